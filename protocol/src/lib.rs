@@ -1,0 +1,49 @@
+//! The messages of Pathema's ring, and the trait that each of its modules implements.
+//!
+//! ```text
+//! mind ── Script ──▶ body ── Frame ──▶ stage ── Report ──▶ mind
+//! ```
+//!
+//! Each module is first given the [`Programme`]. Lengths are metres with y up, and angles are
+//! radians. This crate is a part of `pathema`, which is the crate to depend on.
+
+mod dice;
+mod frame;
+mod look;
+mod module;
+mod programme;
+mod report;
+mod script;
+mod setting;
+mod sound;
+mod trace;
+mod verb;
+
+pub use dice::Dice;
+pub use frame::{Cue, Effect, EffectKind, Frame, Pose, Posture, Sounding};
+pub use look::{Colour, Look, Shape, Solid};
+pub use module::{Fault, Message, Module, Snapshot};
+pub use programme::{Area, Entrance, Gait, Icon, Programme, Role, Sensor, Style, VERSION};
+pub use report::{Datum, Input, News, Report};
+pub use script::{Change, Directive, Script};
+pub use setting::{Camera, Scenery, SceneryKind, Shot, Water};
+pub use sound::{Sound, Timbre};
+pub use trace::{GoalChange, Happened, Line, Outcome};
+pub use verb::{Argument, Skill, Verb};
+
+/// Story time, in milliseconds. Seconds in an `f32` would be a whole second coarse in four months.
+pub type Time = u64;
+
+/// The name of an entity, an area, a verb or a sensor. Cloning one copies no text.
+pub type Name = std::sync::Arc<str>;
+
+/// Story time in seconds, for arithmetic and for people to read.
+pub fn seconds(time: Time) -> f64 {
+    time as f64 / 1000.0
+}
+
+/// Seconds as story time, to the nearest millisecond. What is not positive gives 0, and the result
+/// is capped at 2^52 so that sums of times cannot overflow.
+pub fn milliseconds(seconds: f64) -> Time {
+    ((seconds * 1000.0).round() as Time).min(1 << 52)
+}

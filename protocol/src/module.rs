@@ -1,0 +1,72 @@
+//! What the host asks of a mind, a body or a stage.
+
+use std::fmt;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::{Programme, Time};
+
+/// One of the ring's three parts. It reads no clock and does no I/O, so its output is a function of
+/// the programme and of the messages that it has been given.
+pub trait Module: Send {
+    /// What the module before it sends.
+    type Input: Message;
+    /// What it sends to the module after it.
+    type Output: Message;
+
+    /// Takes the programme, before any other message.
+    fn open(&mut self, programme: &Programme) -> Result<(), Fault>;
+
+    /// Handles one message, and brings the module up to `time`, however far on that is.
+    fn step(&mut self, time: Time, input: Self::Input) -> Result<Self::Output, Fault>;
+
+    /// All that has changed since the module opened. Only the host asks, and only between ticks.
+    fn snapshot(&self) -> Result<Snapshot, Fault>;
+
+    /// Returns a module that has opened with the same programme to the state in a snapshot.
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault>;
+}
+
+/// What passes along one of the ring's channels.
+pub trait Message: Default + Send + Serialize + DeserializeOwned + 'static {
+    /// Folds a later message into this one, for a sender that finds its channel full. Nothing is
+    /// lost but poses, of which the latest win.
+    fn merge(&mut self, later: Self);
+}
+
+/// A module's state, which only that module can read.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Snapshot(serde_json::Value);
+
+impl Snapshot {
+    /// Captures a state.
+    pub fn of(state: &impl Serialize) -> Result<Self, Fault> {
+        let captured = serde_json::to_value(state);
+        captured.map(Self).map_err(|why| Fault::new(format!("cannot take a snapshot: {why}")))
+    }
+
+    /// The state that was captured.
+    pub fn state<State: DeserializeOwned>(&self) -> Result<State, Fault> {
+        State::deserialize(&self.0).map_err(|why| Fault::new(format!("damaged snapshot: {why}")))
+    }
+}
+
+/// Why something cannot go on, in words for the person who runs it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault(String);
+
+impl Fault {
+    /// A fault with this explanation.
+    pub fn new(explanation: impl Into<String>) -> Self {
+        Self(explanation.into())
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Fault {}

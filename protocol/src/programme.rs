@@ -1,0 +1,153 @@
+//! The first message: all that a module needs to know of a play.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{Camera, Colour, Look, Name, Scenery, Sound, Time, Verb, Water};
+
+/// The version of these messages.
+pub const VERSION: u32 = 1;
+
+/// A play as the body and the stage need it, so that neither ever parses one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Programme {
+    /// See [`VERSION`].
+    pub version: u32,
+    /// The play's title.
+    pub title: String,
+    /// Keys every stream of randomness.
+    pub seed: u64,
+    /// The story time at which the run opens.
+    pub start: Time,
+    /// Milliseconds between the ring's ticks.
+    pub tick: Time,
+    /// Whether scripts are to carry trace lines.
+    pub trace: bool,
+    /// Every area, with a place found for those that the play gives none.
+    pub areas: Vec<Area>,
+    /// The props and characters present at the start, in cast order.
+    pub cast: Vec<Entrance>,
+    /// The actions.
+    pub verbs: Vec<Verb>,
+    /// The buttons.
+    pub sensors: Vec<Sensor>,
+    /// The cameras. The show opens on the first.
+    pub cameras: Vec<Camera>,
+    /// The water, if the play is set in it. Otherwise each area is a floor in open air.
+    pub water: Option<Water>,
+    /// What the stage shows that no character cares about.
+    pub scenery: Vec<Scenery>,
+    /// The sounds that anyone can make. The one called `ambience` plays throughout.
+    pub sounds: BTreeMap<Name, Sound>,
+}
+
+/// A box of space with a name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Area {
+    /// Its name.
+    pub name: Name,
+    /// The corner with the least x, y and z.
+    pub from: Vec3,
+    /// The opposite corner.
+    pub to: Vec3,
+    /// The areas that a path leads to from here.
+    pub paths: Vec<Name>,
+}
+
+impl Area {
+    /// Its middle.
+    pub fn centre(&self) -> Vec3 {
+        (self.from + self.to) / 2.0
+    }
+
+    /// The square of the distance to a point: 0 inside.
+    pub fn distance_squared(&self, point: Vec3) -> f32 {
+        point.max(self.from).min(self.to).distance_squared(point)
+    }
+}
+
+/// An entity as it comes on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entrance {
+    /// Its name.
+    pub name: Name,
+    /// Whether it acts. If not, it is a prop.
+    pub character: bool,
+    /// The area that it is in.
+    pub area: Name,
+    /// Its centre, if the play says. Otherwise the body finds it a place in the area.
+    pub at: Option<Vec3>,
+    /// How it looks, moves and sounds.
+    pub role: std::sync::Arc<Role>,
+}
+
+/// How an entity looks, moves and sounds. A whole cast shares one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Role {
+    /// Its appearance.
+    pub look: Look,
+    /// Its speeds.
+    pub gait: Gait,
+    /// Its own sounds, which come before the play's of the same name.
+    pub sounds: BTreeMap<Name, Sound>,
+    /// The style that each feature lends to its movements.
+    pub shows: BTreeMap<Name, Style>,
+}
+
+/// How fast an actor moves, in metres a second.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Gait {
+    /// Its usual speed.
+    pub cruise: f32,
+    /// Its greatest speed.
+    pub top: f32,
+}
+
+impl Default for Gait {
+    fn default() -> Self {
+        Self { cruise: 1.4, top: 4.0 }
+    }
+}
+
+/// A way in which a feature colours every movement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Style {
+    /// Quick, rolling and bouncing.
+    Playful,
+    /// Stiff and arched, with the mouth ajar.
+    Tense,
+    /// Slow and swaying, with soft eyes.
+    Tender,
+    /// Hunched and low, with the fins held in.
+    Timid,
+}
+
+/// A button.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sensor {
+    /// Its name.
+    pub name: Name,
+    /// The key that presses it: a capital letter, a digit, or `SPACE`.
+    pub key: Option<String>,
+    /// Its picture. Without one the stage shows its name.
+    pub icon: Option<Icon>,
+    /// The colour of its button.
+    pub colour: Colour,
+}
+
+/// A wordless picture for a sensor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Icon {
+    /// A smiling face.
+    Smile,
+    /// A scowling face.
+    Scowl,
+    /// A heart.
+    Heart,
+    /// A bolt of lightning.
+    Bolt,
+}

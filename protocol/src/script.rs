@@ -1,0 +1,88 @@
+//! From the mind to the body.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{Datum, Entrance, Line, Message, Name, Time};
+
+/// What the mind has decided since its last script.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Script {
+    /// When it was written.
+    pub time: Time,
+    /// What is to change, in order.
+    pub changes: Vec<Change>,
+    /// Where the audience is, as the stage last reported.
+    pub viewpoint: Option<Vec3>,
+    /// The story, if the programme asks for it.
+    pub trace: Vec<Line>,
+    /// Errors that the play has met. The show goes on.
+    pub errors: Vec<String>,
+}
+
+impl Message for Script {
+    fn merge(&mut self, later: Self) {
+        self.time = later.time;
+        self.changes.extend(later.changes);
+        self.viewpoint = later.viewpoint.or(self.viewpoint);
+        self.trace.extend(later.trace);
+        self.errors.extend(later.errors);
+    }
+}
+
+/// One thing that the body is told.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Change {
+    /// An actor is to do something.
+    Direct(Directive),
+    /// A directive is to stop. No outcome is expected for it.
+    Cancel {
+        /// The directive.
+        id: u64,
+    },
+    /// An entity has been spawned.
+    Enter(Entrance),
+    /// An entity has been removed.
+    Leave {
+        /// The entity.
+        who: Name,
+    },
+    /// An entity has been put in an area, or in another's keeping.
+    Put {
+        /// The entity.
+        who: Name,
+        /// The area or the holder.
+        into: Name,
+    },
+    /// A character's features or mood have changed.
+    Feel {
+        /// The character.
+        who: Name,
+        /// Each of its features that is a number.
+        features: BTreeMap<Name, f64>,
+        /// From miserable, -1, to happy, 1.
+        valence: f64,
+        /// From listless, -1, to excited, 1.
+        activity: f64,
+    },
+}
+
+/// An instruction to an actor, with the values that only the mind can work out.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Directive {
+    /// Names it in its outcome. Less than 2^53.
+    pub id: u64,
+    /// For example `[Tristão] follow [Isolda] neardistance-3 [BOT_SE]`.
+    pub text: String,
+    /// How long it is expected to take, in milliseconds.
+    pub takes: Time,
+    /// The entity or area at which the actor ends.
+    pub goes_to: Option<Name>,
+    /// The values of the options that the text leaves out.
+    pub defaults: BTreeMap<Name, Datum>,
+    /// What is happening, in the play's words.
+    pub caption: Option<String>,
+}

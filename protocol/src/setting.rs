@@ -1,0 +1,84 @@
+//! The water, the scenery and the cameras.
+
+use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use crate::{Colour, Name};
+
+/// A sea whose surface is y = 0.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Water {
+    /// Metres down to the seabed. Its dunes rise no more than [`Water::DUNES`] above that.
+    pub depth: f32,
+    /// The colour of the distance, near the surface.
+    pub colour: Colour,
+    /// The colour of the distance, looking down.
+    pub deep: Colour,
+    /// The colour of the seabed.
+    pub sand: Colour,
+    /// Metres at which things are all but lost in the haze.
+    pub visibility: f32,
+}
+
+impl Water {
+    /// The height of the tallest dune, in metres.
+    pub const DUNES: f32 = 0.3;
+
+    /// The least y that is clear of the seabed everywhere.
+    pub fn floor(&self) -> f32 {
+        Self::DUNES - self.depth
+    }
+}
+
+/// A scattering of things that belong to the stage alone.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Scenery {
+    /// What they are.
+    pub kind: SceneryKind,
+    /// How many there are.
+    pub count: u32,
+    /// The height or length of each, in metres.
+    pub size: f32,
+    /// Their colour.
+    pub colour: Colour,
+    /// The middle of the patch. What grows on the seabed ignores its y.
+    pub at: Vec3,
+    /// The patch's radius, in metres.
+    pub spread: f32,
+}
+
+/// The kinds of scenery.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum SceneryKind {
+    /// Tufts of swaying blades.
+    Seagrass,
+    /// Stones, sunk in the sand.
+    Stones,
+    /// Small fish that swim together, and part for an actor.
+    School,
+}
+
+/// A camera that a play can cut to.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Camera {
+    /// Its name.
+    pub name: Name,
+    /// What it does.
+    pub shot: Shot,
+}
+
+/// What a camera does.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shot {
+    /// Keeps these entities in view, or the first when it cannot keep them all.
+    Follows(Vec<Name>),
+    /// Stands still, and turns to watch an entity or an area.
+    Fixed {
+        /// Where it stands.
+        at: Vec3,
+        /// What it watches.
+        toward: Name,
+    },
+}

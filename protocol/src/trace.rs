@@ -1,0 +1,93 @@
+//! The story, a line at a time.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Name;
+
+/// One line of a trace.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    /// Story seconds, as the mind saw it.
+    pub time: f64,
+    /// What happened.
+    #[serde(flatten)]
+    pub what: Happened,
+}
+
+/// What a line of the trace tells.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Happened {
+    /// A directive was issued.
+    Directive {
+        /// The actor.
+        who: Name,
+        /// The action.
+        verb: Name,
+        /// The directive.
+        text: String,
+    },
+    /// A directive ended.
+    Outcome {
+        /// The actor.
+        who: Name,
+        /// The action.
+        verb: Name,
+        /// How it ended.
+        result: Outcome,
+        /// Why, if it failed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        reason: Option<String>,
+    },
+    /// An emotion was newly felt.
+    Emotion {
+        /// Who felt it.
+        who: Name,
+        /// Its type.
+        emotion: Name,
+        /// Its potential, less the character's threshold.
+        intensity: f64,
+        /// Its direction.
+        toward: Option<Name>,
+    },
+    /// A goal started or ended.
+    Goal {
+        /// Whose it is.
+        who: Name,
+        /// The goal.
+        goal: Name,
+        /// What became of it.
+        change: GoalChange,
+    },
+    /// A sensor fired.
+    Sensor {
+        /// The sensor.
+        sensor: Name,
+    },
+}
+
+/// How a directive ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// It was carried out.
+    Done,
+    /// It could not be.
+    Failed,
+    /// The mind withdrew it.
+    Cancelled,
+}
+
+/// What became of a goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum GoalChange {
+    /// It became active.
+    Started,
+    /// It ended well.
+    Succeeded,
+    /// It ended badly.
+    Failed,
+    /// It ended with no emotion and no event.
+    Stopped,
+}
