@@ -1,0 +1,120 @@
+//! A mixing desk: kira's tracks, with a listener and the voices around it.
+
+use std::fmt::Display;
+use std::time::Duration;
+
+use glam::{EulerRot, Quat, Vec3};
+use kira::backend::Backend;
+use kira::effect::reverb::ReverbBuilder;
+use kira::listener::ListenerHandle;
+use kira::sound::PlaybackState;
+use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
+use kira::track::{MainTrackBuilder, SpatialTrackBuilder, SpatialTrackHandle};
+use kira::{AudioManager, AudioManagerSettings, Decibels, Mix, Tween};
+use pathema_protocol::Time;
+
+use super::limiter::Limiter;
+use crate::view::Lens;
+
+/// How many noises can sound at once.
+const VOICES: usize = 32;
+
+/// The metres within which a noise is at its loudest, and beyond which it is not heard.
+const EARSHOT: (f32, f32) = (3.0, 100.0);
+
+/// Milliseconds that the listener takes to reach a new place. A jump would be heard as a click.
+const GLIDE: Time = 20;
+
+/// Milliseconds that the ambience takes to come up.
+const FADE_IN: Time = 400;
+
+/// What is heard wherever the listener is.
+pub(super) struct Room {
+    /// The sound that loops throughout.
+    pub ambience: Option<StaticSoundData>,
+    /// Whether sounds linger, as they do between the surface and the seabed.
+    pub under_water: bool,
+}
+
+/// Mixes noises as a listener would hear them, for one output.
+pub(super) struct Desk<Output: Backend> {
+    /// Owns the output and the tracks.
+    manager: AudioManager<Output>,
+    /// The ears, which go with the camera.
+    listener: ListenerHandle,
+    /// The noises that may still be sounding. Dropping a track's handle frees it.
+    voices: Vec<(SpatialTrackHandle, StaticSoundHandle)>,
+}
+
+impl<Output: Backend> Desk<Output> {
+    /// Opens the output and starts the ambience, or says why it cannot.
+    pub fn open(room: &Room) -> Result<Self, String>
+    where
+        Output::Settings: Default,
+        Output::Error: Display,
+    {
+        let mut main_track_builder = MainTrackBuilder::new();
+        if room.under_water {
+            let reverb = ReverbBuilder::new().feedback(0.8_f64).damping(0.6_f64).mix(Mix(0.08));
+            main_track_builder.add_effect(reverb);
+        }
+        main_track_builder.add_built_effect(Box::new(Limiter::new()));
+        let settings = AudioManagerSettings::<Output> { main_track_builder, ..Default::default() };
+        let mut manager = AudioManager::new(settings).map_err(|why| why.to_string())?;
+        let listener = manager
+            .add_listener(Vec3::ZERO.to_array(), Quat::IDENTITY.to_array())
+            .map_err(|why| why.to_string())?;
+        if let Some(ambience) = &room.ambience {
+            manager.play(ambience.fade_in_tween(over(FADE_IN))).map_err(|why| why.to_string())?;
+        }
+        Ok(Self { manager, listener, voices: Vec::with_capacity(VOICES) })
+    }
+
+    /// Puts the listener where the camera is, facing the same way.
+    pub fn listen_from(&mut self, lens: Lens) {
+        if lens.eye.is_finite() {
+            self.listener.set_position(lens.eye.to_array(), over(GLIDE));
+        }
+        if let Some(ahead) = (lens.target - lens.eye).try_normalize() {
+            // Unturned, kira's listener faces -z with its right ear to +x.
+            let yaw = (-ahead.x).atan2(-ahead.z);
+            let pitch = ahead.y.clamp(-1.0, 1.0).asin();
+            let orientation = Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0);
+            self.listener.set_orientation(orientation.to_array(), over(GLIDE));
+        }
+    }
+
+    /// Starts a noise at a place. If no voice is free it is dropped, and in such a din not missed.
+    pub fn play(&mut self, take: &StaticSoundData, at: Vec3) {
+        self.voices.retain(|(_, sound)| sound.state() != PlaybackState::Stopped);
+        if self.voices.len() >= VOICES || !at.is_finite() {
+            return;
+        }
+        let builder = SpatialTrackBuilder::new()
+            .sound_capacity(1)
+            .sub_track_capacity(1)
+            .distances(EARSHOT)
+            .spatialization_strength(0.85_f32);
+        let added = self.manager.add_spatial_sub_track(self.listener.id(), at.to_array(), builder);
+        if let Ok(mut track) = added
+            && let Ok(sound) = track.play(take.clone())
+        {
+            self.voices.push((track, sound));
+        }
+    }
+
+    /// Fades everything out over some milliseconds.
+    pub fn fade_out(&mut self, lasts: Time) {
+        self.manager.main_track().set_volume(Decibels::SILENCE, over(lasts));
+    }
+
+    /// Where the mix goes.
+    pub fn output(&mut self) -> &mut Output {
+        self.manager.backend_mut()
+    }
+}
+
+/// A steady change that takes some milliseconds.
+fn over(lasts: Time) -> Tween {
+    Tween { duration: Duration::from_millis(lasts), ..Tween::default() }
+}
