@@ -1,0 +1,178 @@
+//! The graphics device, and the things that are made on it.
+
+use std::sync::{Arc, OnceLock};
+
+use kiss3d::context::Context;
+use pathema_protocol::Fault;
+use wgpu::util::{DeviceExt, TextureDataOrder};
+use wgpu::{BindingType, BufferUsages, TextureFormat, TextureUsages};
+
+use super::Quality;
+use super::mesh::{Mesh, Picture};
+
+/// The format of the textures that the shaders make for one another.
+pub(super) const COLOUR: TextureFormat = TextureFormat::Rgba8Unorm;
+
+/// The format of depths.
+pub(super) const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+
+/// A mesh on the device.
+pub(super) struct Buffers {
+    /// Its corners.
+    pub vertices: wgpu::Buffer,
+    /// Its triangles.
+    pub indices: wgpu::Buffer,
+    /// How many indices there are.
+    pub count: u32,
+    /// Its own picture, if it has one.
+    pub picture: Option<wgpu::BindGroup>,
+}
+
+/// kiss3d's device, and the layouts that all our shaders share.
+pub(super) struct Gpu {
+    /// The device, its queue and its adapter.
+    pub context: Context,
+    /// How finely it draws.
+    pub quality: Quality,
+    /// The format of the finished picture.
+    pub format: TextureFormat,
+    /// The layout of the shaders' group 0.
+    pub scene_layout: wgpu::BindGroupLayout,
+    /// The layout of the shaders' group 1.
+    pub picture_layout: wgpu::BindGroupLayout,
+    /// The first error that the device reported.
+    error: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// Takes the device of the window that has been opened on this thread.
+    pub fn new(quality: Option<Quality>, format: TextureFormat) -> Self {
+        let context = Context::get();
+        let software = context.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        let quality = quality.unwrap_or(if software { Quality::Low } else { Quality::High });
+
+        // Left alone, wgpu panics on an error.
+        let error = Arc::new(OnceLock::new());
+        let first = Arc::clone(&error);
+        context.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            first.get_or_init(|| error.to_string());
+        }));
+
+        let texture = |sample_type| BindingType::Texture {
+            sample_type,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let colour = texture(wgpu::TextureSampleType::Float { filterable: true });
+        let filter = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let comparison = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
+        let uniform = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let depth = texture(wgpu::TextureSampleType::Depth);
+        let scene_layout =
+            layout(&context, &[uniform, filter, filter, comparison, colour, colour, depth]);
+        let picture_layout = layout(&context, &[colour]);
+        Self { context, quality, format, scene_layout, picture_layout, error }
+    }
+
+    /// The samples in each pixel of the scene.
+    pub fn samples(&self) -> u32 {
+        self.quality.pick(1, 4, 4)
+    }
+
+    /// Waits until all that has been asked for is done.
+    pub fn wait(&self) -> Result<(), Fault> {
+        let waited = self.context.device.poll(wgpu::PollType::wait_indefinitely());
+        match self.error.get().cloned().or_else(|| waited.err().map(|why| why.to_string())) {
+            None => Ok(()),
+            Some(why) => Err(Fault::new(format!(
+                "the graphics adapter failed: {why}\nhelp: try `--quality low`, or `--stage none`"
+            ))),
+        }
+    }
+
+    /// A texture to draw on, and to read afterwards unless it has several samples.
+    pub fn target(
+        &self,
+        size: (u32, u32),
+        format: TextureFormat,
+        samples: u32,
+    ) -> wgpu::TextureView {
+        let mut usage = TextureUsages::RENDER_ATTACHMENT;
+        usage.set(TextureUsages::TEXTURE_BINDING, samples == 1);
+        usage.set(TextureUsages::COPY_SRC, samples == 1 && format != DEPTH);
+        let texture = self.context.create_texture(&describe(size, format, samples, usage));
+        texture.create_view(&Default::default())
+    }
+
+    /// Gives a layout's bindings these resources, in order.
+    pub fn bind<const COUNT: usize>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: [wgpu::BindingResource<'_>; COUNT],
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        let entries: Vec<_> = (0..).zip(resources).map(entry).collect();
+        let descriptor = wgpu::BindGroupDescriptor { label: None, layout, entries: &entries };
+        self.context.create_bind_group(&descriptor)
+    }
+
+    /// Makes a texture the shaders' `picture`.
+    pub fn bind_picture(&self, texture: &wgpu::TextureView) -> wgpu::BindGroup {
+        self.bind(&self.picture_layout, [wgpu::BindingResource::TextureView(texture)])
+    }
+
+    /// Copies a mesh to the device.
+    pub fn upload(&self, mesh: &Mesh) -> Buffers {
+        let vertices: Vec<f32> = mesh.vertices.iter().flat_map(|vertex| vertex.floats()).collect();
+        let buffer = |bytes: &[u8], usage| self.context.create_buffer_init(None, bytes, usage);
+        Buffers {
+            vertices: buffer(bytemuck::cast_slice(&vertices), BufferUsages::VERTEX),
+            indices: buffer(bytemuck::cast_slice(&mesh.indices), BufferUsages::INDEX),
+            count: mesh.indices.len() as u32,
+            picture: mesh.picture.as_ref().map(|picture| self.upload_picture(picture)),
+        }
+    }
+
+    /// Copies a picture to the device.
+    fn upload_picture(&self, picture: &Picture) -> wgpu::BindGroup {
+        let texture = self.context.device.create_texture_with_data(
+            &self.context.queue,
+            &describe(picture.size, COLOUR, 1, TextureUsages::TEXTURE_BINDING),
+            TextureDataOrder::LayerMajor,
+            picture.texels.as_flattened(),
+        );
+        self.bind_picture(&texture.create_view(&Default::default()))
+    }
+}
+
+/// A layout with these bindings, in order.
+fn layout(context: &Context, bindings: &[BindingType]) -> wgpu::BindGroupLayout {
+    let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+    let entry = |(binding, ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+    let entries: Vec<_> = (0..).zip(bindings.iter().copied()).map(entry).collect();
+    let descriptor = wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries };
+    context.create_bind_group_layout(&descriptor)
+}
+
+/// The description of a flat texture.
+fn describe(
+    (width, height): (u32, u32),
+    format: TextureFormat,
+    sample_count: u32,
+    usage: TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    }
+}
