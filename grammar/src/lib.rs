@@ -1,1 +1,50 @@
-//! x
+//! Pathema's two languages: plays, which authors write, and directives, which the mind writes.
+//!
+//! Data moves one way: bytes (`decode`), syntax tree (`syntax`), checked play (`check`, [`play`]).
+//! This crate is a part of `pathema`, which is the crate to depend on.
+
+mod check;
+mod decode;
+mod diagnostic;
+pub mod directive;
+pub mod limits;
+pub mod play;
+pub mod repertoire;
+mod source;
+mod suggest;
+mod syntax;
+
+use std::path::Path;
+
+pub use diagnostic::{Diagnostic, Diagnostics};
+pub use source::{Files, Sources, Span};
+pub use suggest::{mend, nearest};
+
+/// Room for the deepest play that the limits allow, whatever thread it is loaded on.
+const STACK_BYTES: usize = 32 << 20;
+
+/// What came of reading a play.
+#[derive(Debug)]
+pub struct Reading {
+    /// The play, unless it has errors.
+    pub play: Option<play::Play>,
+    /// Its text.
+    pub sources: Sources,
+    /// Its errors and warnings.
+    pub diagnostics: Diagnostics,
+}
+
+/// Reads and checks the play whose entry file is at `path`.
+pub fn read(path: &Path, files: &dyn Files) -> Reading {
+    stacker::grow(STACK_BYTES, || {
+        let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+        let syntax = syntax::read(path, files, &mut sources, &mut diagnostics);
+        let play = check::check(&syntax, &sources, files, &mut diagnostics);
+        Reading { play: (diagnostics.errors() == 0).then_some(play), sources, diagnostics }
+    })
+}
+
+/// Text as it is compared: in normal form C.
+pub fn normalised(text: &str) -> String {
+    unicode_normalization::UnicodeNormalization::nfc(text).collect()
+}

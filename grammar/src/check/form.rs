@@ -1,0 +1,86 @@
+//! Reads the calls that describe looks, sounds and scenery, such as `dolphin(length: 2m)`.
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use pathema_protocol::Colour;
+
+use super::Checker;
+use super::pattern::arguments;
+use crate::repertoire;
+use crate::syntax::{self, Node, Rule};
+
+/// A call whose arguments are all plain values.
+pub(super) struct Description<'n> {
+    call: &'n Node,
+    /// The arguments without names.
+    pub objects: Vec<&'n Node>,
+    /// The options that have been asked for. Any other is unknown.
+    asked: Vec<&'static str>,
+}
+
+impl<'n> Description<'n> {
+    pub fn of(call: &'n Node) -> Self {
+        let objects = arguments(call).iter().filter(|node| node.rule != Rule::option).collect();
+        Self { call, objects, asked: Vec::new() }
+    }
+
+    fn options(&self) -> impl Iterator<Item = &'n Node> + use<'n> {
+        arguments(self.call).iter().filter(|node| node.rule == Rule::option)
+    }
+
+    fn option(&mut self, checker: &mut Checker<'_>, name: &'static str) -> Option<&'n Node> {
+        self.asked.push(name);
+        let given: Vec<&Node> = self.options().filter(|option| checker.text(&option[0]).eq_ignore_ascii_case(name)).collect();
+        checker.single(given.into_iter(), name).map(|option| &option[1])
+    }
+
+    pub fn number(&mut self, checker: &mut Checker<'_>, name: &'static str, usual: f32, range: RangeInclusive<f64>) -> f32 {
+        self.option(checker, name).and_then(|node| checker.number_within(node, range)).unwrap_or(usual)
+    }
+
+    pub fn colour(&mut self, checker: &mut Checker<'_>, name: &'static str) -> Option<Colour> {
+        self.option(checker, name).and_then(|node| checker.colour(node))
+    }
+
+    /// The file that is its one object.
+    pub fn file(&mut self, checker: &mut Checker<'_>) -> Option<PathBuf> {
+        let Some(node) = self.objects.pop().filter(|node| node.rule == Rule::string) else {
+            checker.error(self.call.span, "a file's name is needed here", "write it in quotes, as the first thing in the brackets");
+            return None;
+        };
+        let name = syntax::plain_text(node, checker.sources).replace('\\', "/");
+        let path = syntax::beside(checker.sources, node.span, &name);
+        let found = checker.files.identify(&path).map_err(|why| {
+            checker.error(node.span, format!("cannot read `{}`: {why}", path.display()), "the path starts from the folder of this file");
+        });
+        found.ok()
+    }
+
+    /// Reports the arguments that nothing has asked for.
+    pub fn finish(self, checker: &mut Checker<'_>) {
+        self.options().for_each(|option| _ = checker.one_of(&option[0], "option", &self.asked));
+        for object in self.objects {
+            checker.error(object.span, "this value has no name", format!("write it as `{}: ...`", self.asked.first().unwrap_or(&"name")));
+        }
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn number_within(&mut self, node: &Node, range: RangeInclusive<f64>) -> Option<f32> {
+        let number = self.fixed_number(node)?;
+        if !range.contains(&number) {
+            self.error(node.span, format!("`{}` is out of range", self.text(node)), format!("it must be from {} to {}", range.start(), range.end()));
+        }
+        Some(number.clamp(*range.start(), *range.end()) as f32)
+    }
+
+    pub(super) fn colour(&mut self, node: &Node) -> Option<Colour> {
+        let text = (node.rule == Rule::string).then(|| syntax::plain_text(node, self.sources));
+        let colour = text.as_deref().and_then(repertoire::colour);
+        if colour.is_none() {
+            self.error(node.span, format!("`{}` is not a colour", self.text(node)), "write it in quotes as red, green and blue: \"#2a9db8\"");
+        }
+        colour
+    }
+}

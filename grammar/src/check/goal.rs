@@ -1,0 +1,138 @@
+//! Goals and their clauses.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Checker;
+use super::action::all;
+use super::expression::negated;
+use super::graph::Edges;
+use super::scope::{Binding, Context, keep_common};
+use crate::play::{Act, Choice, Expr, Goal, Index, Link, Start, Trait};
+use crate::source::Span;
+use crate::syntax::{Node, Rule};
+
+impl<'a> Checker<'a> {
+    /// Checks every goal, each after those that activate it, since it sees their variables.
+    pub(super) fn check_goals(&mut self) {
+        let mut activators = self.activators();
+        let name = |checker: &Self, index: Index| checker.text(&checker.personas.traits[index as usize].0[1]);
+        let mut kept: FxHashMap<Index, Vec<Binding<'a>>> = FxHashMap::default();
+        let mut slots = FxHashMap::default();
+        for index in self.dependencies_first(&mut activators, "subgoals", name) {
+            let (node, owner) = self.personas.traits[index as usize];
+            if node.rule != Rule::goal {
+                continue;
+            }
+            self.enter(Context::Goal, owner);
+            let mut offers = activators[index as usize].iter().filter_map(|(activator, _)| kept.get(activator));
+            self.scope.bound = offers.next().cloned().unwrap_or_default();
+            offers.for_each(|offer| keep_common(&mut self.scope.bound, offer));
+            self.scope.slots = slots;
+            self.resources.user = index;
+            self.play.traits[index as usize] = Trait::Goal(Box::new(self.goal(node)));
+            slots = std::mem::take(&mut self.scope.slots);
+            kept.insert(index, std::mem::take(&mut self.scope.bound));
+        }
+    }
+
+    /// For each goal, the goals that activate it in some persona.
+    fn activators(&mut self) -> Edges {
+        let traits = self.personas.traits.clone();
+        let activated: Vec<Vec<(Index, Span)>> = Vec::from_iter(traits.iter().map(|&(node, owner)| {
+            self.scope.me = owner;
+            let clauses = node.block().iter().filter(|clause| clause.rule == Rule::children && !clause.has(Rule::DEACTIVATES));
+            let names = clauses.flat_map(|clause| &clause[1].children);
+            names.filter_map(|name| Some((self.goal_name(name)?, name.span))).collect()
+        }));
+        let (mut edges, mut known) = (vec![Vec::new(); traits.len()], FxHashSet::default());
+        for persona in self.play.personas.iter().filter(|persona| persona.traits.iter().any(|&index| !activated[index as usize].is_empty())) {
+            let goals = persona.traits.iter().filter(|&&index| traits[index as usize].0.rule == Rule::goal);
+            let by_name: FxHashMap<Option<Index>, Index> =
+                goals.map(|&index| (self.members.goals.get(self.text(&traits[index as usize].0[1])), index)).collect();
+            for &activator in &persona.traits {
+                for &(name, span) in &activated[activator as usize] {
+                    if let Some(&goal) = by_name.get(&Some(name)).filter(|&&goal| known.insert((goal, activator))) {
+                        edges[goal as usize].push((activator, span));
+                    }
+                }
+            }
+        }
+        edges
+    }
+
+    fn goal(&mut self, node: &'a Node) -> Goal {
+        let clauses = |rule: Rule| node.block().iter().filter(move |clause| clause.rule == rule);
+        let mut goal = Goal { name: self.members.goals.get(self.text(&node[1])).unwrap_or(0), ..Goal::default() };
+        let (starts, whiles) = (Vec::from_iter(clauses(Rule::start).map(Some)), Vec::from_iter(clauses(Rule::lasts_while)));
+        goal.unconditional = starts.is_empty() && whiles.is_empty();
+        let starts = if starts.is_empty() { vec![None] } else { starts };
+        goal.starts = self.alternatives(starts, "by only one of the `start` lines", |checker, start| checker.start(start, &whiles));
+        goal.variables = self.variables_since(0);
+        goal.lasts = self.scoped("only in this line", |checker| all(whiles.iter().map(|clause| checker.polled(&clause[1])).collect()));
+
+        let mut measure = |keyword: Rule, what: &str| {
+            let given = node.block().iter().filter(|clause| !matches!(clause.rule, Rule::start | Rule::ending | Rule::act));
+            self.single(given.filter_map(|clause| clause.after(keyword)), what).map(|value| self.number(value))
+        };
+        (goal.priority, goal.cooldown) = (measure(Rule::PRIORITY, "priority"), measure(Rule::COOLDOWN, "cooldown"));
+        (goal.likelihood, goal.hope, goal.fear) = (measure(Rule::LIKELIHOOD, "likelihood"), measure(Rule::HOPE, "hope"), measure(Rule::FEAR, "fear"));
+        (goal.success, goal.failure) = (measure(Rule::SUCCESS, "importance success"), measure(Rule::FAILURE, "importance failure"));
+        if let Some((number, span)) = goal.likelihood.as_ref().and_then(|value| Some((value.number()?, value.span))).filter(|found| found.0 > 1.0) {
+            self.warn(span, "a likelihood is at most 1", format!("did you mean `{number}%`?"));
+        }
+
+        for clause in node.block() {
+            self.scope.searches = 0;
+            self.scoped("only in this line", |checker| checker.clause(clause, &mut goal));
+        }
+        if let Some(plan) = self.single(clauses(Rule::plan), "plan") {
+            if let Some(act) = clauses(Rule::act).next() {
+                let later = if act.span > plan.span { act } else { plan };
+                self.error(later[0].span, "a goal has one plan or `do` lines, not both", "move the `do` lines into the plan, or into another goal");
+            }
+            goal.plan = Some(self.steps(plan.block(), &mut goal.variables));
+        }
+        goal
+    }
+
+    fn start(&mut self, start: Option<&Node>, whiles: &[&Node]) -> Start {
+        self.scope.searches = 0;
+        let mut trigger = start.map(|start| self.trigger(start)).unwrap_or_default();
+        let conditions = trigger.when.take().into_iter().chain(whiles.iter().map(|clause| self.polled(&clause[1])));
+        trigger.when = all(conditions.collect());
+        let every = start.and_then(|start| self.number_after(start, Rule::EVERY));
+        Start { trigger, every, choice: start.map(|start| self.choice(start)).unwrap_or_default() }
+    }
+
+    fn clause(&mut self, clause: &Node, goal: &mut Goal) {
+        let links = match (clause.rule, clause[0].rule) {
+            (_, Rule::SUBGOALS) => vec![Link::Activates, Link::Deactivates],
+            (_, Rule::ACTIVATES) => vec![Link::Activates],
+            (_, Rule::DEACTIVATES) => vec![Link::Deactivates],
+            (_, Rule::NECESSARY) => vec![Link::Necessary],
+            (_, Rule::SUFFICIENT) => vec![Link::Sufficient],
+            (_, Rule::FACILITATES) => vec![Link::Shifts(self.number(&clause[3]))],
+            (_, Rule::INHIBITS) => vec![Link::Shifts(negated(self.number(&clause[3])))],
+            (Rule::uses, _) => return goal.uses |= self.uses(clause),
+            (Rule::ending, Rule::SUCCEED) => return goal.succeed.push(self.trigger(clause)),
+            (Rule::ending, _) => return goal.fail.push(self.trigger(clause)),
+            (Rule::finally, _) => return goal.finally.extend(self.effects(clause)),
+            (Rule::act, _) => {
+                let (when, choice) = (self.when(clause), self.choice(clause));
+                return goal.acts.push(Act { calls: self.calls(&clause[1]), when, choice });
+            }
+            _ => return,
+        };
+        let names = clause.child(Rule::names).map_or(&[][..], |names| &names.children);
+        for other in names.iter().filter_map(|name| self.goal_name(name)) {
+            goal.links.extend(links.iter().map(|link| (link.clone(), other)));
+        }
+    }
+
+    /// The `prefer` of a statement.
+    pub(super) fn choice(&mut self, statement: &Node) -> Choice {
+        let Some(choice) = statement.child(Rule::choice) else { return Choice::First };
+        let lowest: Option<Expr> = self.number_after(choice, Rule::LOWEST);
+        lowest.or_else(|| self.number_after(choice, Rule::HIGHEST).map(negated)).map_or(Choice::Random, Choice::Lowest)
+    }
+}

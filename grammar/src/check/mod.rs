@@ -1,0 +1,122 @@
+//! From a syntax tree to a checked play.
+//!
+//! The checker goes on after an error, with a stand-in whose type fits anywhere, so that one run
+//! reports every error and none twice.
+
+mod action;
+mod condition;
+mod declare;
+mod effect;
+mod expression;
+mod form;
+mod function;
+mod goal;
+mod graph;
+mod kinds;
+mod lookup;
+mod members;
+mod names;
+mod never;
+mod pattern;
+mod perform;
+mod personas;
+mod plan;
+mod resources;
+mod scope;
+mod staging;
+mod test;
+mod traits;
+mod typing;
+mod world;
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::play::{Index, Play};
+use crate::source::{Files, Sources, Span};
+use crate::syntax::{Node, Syntax};
+
+/// Checks a play. The result is whole only if no error was reported.
+pub(crate) fn check(
+    syntax: &Syntax,
+    sources: &Sources,
+    files: &dyn Files,
+    diagnostics: &mut Diagnostics,
+) -> Play {
+    let mut checker = Checker {
+        syntax,
+        sources,
+        files,
+        diagnostics,
+        play: Play::default(),
+        declared: <_>::default(),
+        personas: <_>::default(),
+        members: <_>::default(),
+        resources: <_>::default(),
+        signatures: <_>::default(),
+        scope: <_>::default(),
+        usage: <_>::default(),
+        staged: <_>::default(),
+    };
+    checker.declare();
+    checker.build_personas();
+    checker.gather_members();
+    checker.assign_resources();
+    checker.check_signatures();
+    checker.check_world();
+    checker.check_traits();
+    checker.check_staging();
+    checker.check_actions();
+    checker.check_tests();
+    checker.check_resources();
+    // What an error has left out may be just what makes the rest possible.
+    if checker.diagnostics.errors() == 0 {
+        checker.warn_of_what_never_happens();
+    }
+    checker.play
+}
+
+/// Each file of this module adds the methods for one job, and owns the field that goes with it.
+struct Checker<'a> {
+    syntax: &'a Syntax,
+    sources: &'a Sources,
+    files: &'a dyn Files,
+    diagnostics: &'a mut Diagnostics,
+    play: Play,
+    declared: declare::Declared<'a>,
+    personas: personas::Personas<'a>,
+    members: members::Members<'a>,
+    resources: resources::Resources<'a>,
+    signatures: action::Signatures<'a>,
+    scope: scope::Scope<'a>,
+    usage: never::Usage,
+    staged: staging::Staged,
+}
+
+impl<'a> Checker<'a> {
+    fn text(&self, node: &Node) -> &'a str {
+        self.sources.text(node.span)
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+
+    fn error(&mut self, span: Span, title: impl Into<String>, help: impl Into<String>) {
+        self.report(Diagnostic::error(span, title).help(help));
+    }
+
+    fn warn(&mut self, span: Span, title: impl Into<String>, help: impl Into<String>) {
+        self.report(Diagnostic::warning(span, title).help(help));
+    }
+
+    /// Whether a name may have been declared by text that could not be read.
+    fn is_excused(&self, name: &str) -> bool {
+        self.syntax.lost_file
+            || self.diagnostics.is_full()
+            || self.syntax.unread.contains(name.trim_start_matches('?'))
+    }
+}
+
+/// The index that the next item of a list will have.
+fn next_index<T>(list: &[T]) -> Index {
+    list.len() as Index
+}

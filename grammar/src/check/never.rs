@@ -1,0 +1,230 @@
+//! Warnings for what can never happen.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Checker;
+use super::members::As;
+use super::personas::Who;
+use super::scope::Context;
+use super::typing::Type;
+use crate::diagnostic::Diagnostic;
+use crate::play::{
+    Act, CHARACTER, Constant, Effect, Emotion, Expr, FACTORS, Form, Goal, Index, Persona, Place, Rule, Trait,
+};
+use crate::source::Span;
+
+/// What the play produces, and what it waits for.
+#[derive(Default)]
+pub(super) struct Usage {
+    /// Actions that a goal or a test does.
+    pub done: FxHashSet<Index>,
+    pub believed: FxHashSet<Index>,
+    /// Attributes that some mind sets in its model of another.
+    pub imagined: FxHashSet<Index>,
+    pub removes: bool,
+    /// Whether an attitude matters other than as love or hate.
+    pub reads_liking: bool,
+    awaited: Vec<(Index, Span)>,
+    sought_facts: Vec<(Index, Span)>,
+    sought_kinds: Vec<(Index, Span)>,
+    /// Reads of another's attribute that is private wherever it is declared.
+    pried: Vec<(Index, Span)>,
+}
+
+impl Usage {
+    pub fn note_sought_fact(&mut self, fact: Index, span: Span) {
+        self.sought_facts.push((fact, span));
+    }
+}
+
+impl Checker<'_> {
+    /// A test may well check that something never happens.
+    fn is_in_earnest(&self) -> bool {
+        matches!(self.scope.context, Context::Mind | Context::Goal)
+    }
+
+    pub(super) fn note_awaited(&mut self, action: Index, span: Span) {
+        self.usage.awaited.extend(self.is_in_earnest().then_some((action, span)));
+    }
+
+    pub(super) fn note_sought_kind(&mut self, kind: Index, span: Span) {
+        self.usage.sought_kinds.extend(self.is_in_earnest().then_some((kind, span)));
+    }
+
+    pub(super) fn note_read_of(&mut self, attribute: Index, whose: &Expr, found: Type, span: Span) {
+        let hidden = !self.could_have(found.who(), As::Visible, attribute) && !self.is_notion_of(found.who(), attribute);
+        let could_be_me = matches!(whose.form, Form::Me) || (matches!(found.who(), Who::Persona(_)) && self.personas.overlap(found.who(), self.scope.me));
+        self.usage.pried.extend((self.is_in_earnest() && hidden && !could_be_me).then_some((attribute, span)));
+    }
+
+    pub(super) fn warn_of_what_never_happens(&mut self) {
+        let usage = std::mem::take(&mut self.usage);
+        for &(action, span) in usage.awaited.iter().filter(|(action, _)| !usage.done.contains(action)) {
+            let name = self.play.actions[action as usize].verb.name.clone();
+            let help = format!("add `do {name}` to a goal; if it comes from outside, show that with `make` in a test");
+            self.warn(span, format!("nothing ever does `{name}`, so this never matches"), help);
+        }
+        for &(fact, span) in usage.sought_facts.iter().filter(|(fact, _)| !usage.believed.contains(fact)) {
+            let name = self.play.facts[fact as usize].0.clone();
+            self.warn(span, format!("no one ever believes `{name}`, so this never matches"), format!("add `believe {name}` to a rule or a reaction"));
+        }
+        for &(kind, span) in &usage.sought_kinds {
+            let name = self.play.kinds[kind as usize].name.clone();
+            if !self.personas.is_peopled(kind) {
+                self.warn(span, format!("nothing is of kind `{name}`, so this never matches"), format!("declare something that `is {name}`, or spawn one"));
+            }
+        }
+        for &(attribute, span) in usage.pried.iter().filter(|(attribute, _)| !usage.imagined.contains(attribute)) {
+            let name = self.play.attributes[attribute as usize].clone();
+            self.warn(span, format!("`{name}` is private, so another's always reads as `none`"), "only a `has` without `private` can be seen");
+        }
+        self.usage = usage;
+        self.warn_of_idle_traits();
+    }
+
+    /// A trait is idle only if it is so for everyone who has it.
+    fn warn_of_idle_traits(&mut self) {
+        let mut idle = FxHashMap::<Index, Vec<Diagnostic>>::default();
+        let mut warnings = Vec::new();
+        for persona in self.play.personas.iter().filter(|persona| persona.used) {
+            let (thresholds, contested) = (self.thresholds(persona), self.contested(persona));
+            for &index in &persona.traits {
+                if idle.get(&index).is_some_and(Vec::is_empty) {
+                    continue;
+                }
+                let found = match &self.play.traits[index as usize] {
+                    Trait::Goal(_) | Trait::Rule(_) | Trait::Reaction(..) if !persona.is(CHARACTER) => {
+                        let span = self.personas.traits[index as usize].0[0].span;
+                        vec![Diagnostic::warning(span, "only characters think, so this never runs").help("declare a `character`, or make the kind `is character`")]
+                    }
+                    Trait::Goal(goal) => self.hidden_lines(goal, contested),
+                    other => self.unfelt(other, persona, &thresholds),
+                };
+                let known = idle.entry(index).or_insert_with(|| found.clone());
+                known.retain(|warning| found.iter().any(|other| other.place() == warning.place()));
+            }
+        }
+        warnings.extend(idle.into_values().flatten());
+        warnings.sort_by_key(Diagnostic::place);
+        warnings.into_iter().for_each(|warning| self.report(warning));
+    }
+
+    /// The resources that more than one of a persona's goals use.
+    fn contested(&self, persona: &Persona) -> u64 {
+        let uses = persona.traits.iter().map(|&index| self.resources.bits_of_trait(index));
+        uses.fold((0, 0), |(once, twice), uses| (once | uses, twice | (once & uses))).1
+    }
+
+    fn hidden_lines(&self, goal: &Goal, contested: u64) -> Vec<Diagnostic> {
+        let uses = |act: &Act| act.calls.iter().fold(0, |bits, call| bits | self.play.actions[call.action as usize].uses);
+        let condition = |act: &Act| act.when.as_ref().map_or("true", |when| self.sources.text(when.span));
+        let is_certain = |object: &Expr| match object.form {
+            Form::Constant(Constant::Entity(entity)) => !self.usage.removes || (entity as usize) < self.play.areas.len(),
+            Form::Constant(value) => value != Constant::None,
+            Form::Me => true,
+            _ => false,
+        };
+        let mut hiders = FxHashMap::<&str, &Act>::default();
+        let mut warnings = Vec::new();
+        for act in &goal.acts {
+            // A line is reached after all if another goal can take what only the one above needs.
+            let above = ["true", condition(act)].map(|condition| hiders.get(condition));
+            if let Some(above) = above.into_iter().flatten().find(|above| uses(above) & !uses(act) & contested == 0) {
+                let warning = Diagnostic::warning(act.calls[0].span, "this `do` line never fires: it is hidden by one above");
+                warnings.push(warning.related(above.calls[0].span, "this always fires first").help("put the line with the narrower condition first"));
+            }
+            if act.calls.iter().flat_map(|call| &call.objects).all(is_certain) && !act.when.as_ref().is_some_and(Expr::is_random) {
+                hiders.entry(condition(act)).or_insert(act);
+            }
+        }
+        warnings
+    }
+
+    /// Each emotion's threshold, or 0 where that is not known before the play runs.
+    fn thresholds(&self, persona: &Persona) -> [f64; 22] {
+        let (mut stated, mut factors) = ([None; 22], [0.0; FACTORS.len()]);
+        for &index in &persona.traits {
+            match &self.play.traits[index as usize] {
+                Trait::Emotions(emotions, Some(threshold), _) => {
+                    (0..22).filter(|bit| emotions >> bit & 1 == 1).for_each(|bit| stated[bit] = Some(threshold.number().unwrap_or(0.0)));
+                }
+                Trait::Personality(given) => given.iter().for_each(|(factor, value)| factors[*factor as usize] = value.number().unwrap_or(0.0)),
+                _ => {}
+            }
+        }
+        Emotion::ALL.map(|emotion| stated[emotion as usize].unwrap_or(emotion.usual_threshold(&factors)))
+    }
+
+    fn unfelt(&self, checked: &Trait, persona: &Persona, thresholds: &[f64; 22]) -> Vec<Diagnostic> {
+        let under = |value: &Expr, emotions: &[Emotion], signed: bool| {
+            let number = value.number().filter(|&number| number != 0.0)?;
+            let mut emotions = emotions.iter().map(|&emotion| if signed { emotion.signed(number) } else { emotion });
+            let first = emotions.clone().next()?;
+            emotions.all(|emotion| number.abs().min(10.0) <= thresholds[emotion as usize]).then(|| {
+                let title = format!("this is never felt: {} is not above the threshold of {} for `{}`", number.abs(), thresholds[first as usize], first.name());
+                Diagnostic::warning(value.span, title).help("raise it, or lower the threshold")
+            })
+        };
+        let (effects, event) = match checked {
+            Trait::Attitude(_, appeal, _) if !self.usage.reads_liking => return Vec::from_iter(under(appeal, &[Emotion::Love], true)),
+            Trait::Reaction(trigger, effects) => (effects, trigger.on.as_ref()),
+            Trait::Rule(rule) => (&rule.effects, None),
+            _ => return Vec::new(),
+        };
+        // With the other sort of appraisal of the same event, it may still make gratitude or anger.
+        let compounds = |effect: &Effect| {
+            let lines = persona.traits.iter().filter_map(|&index| match &self.play.traits[index as usize] {
+                Trait::Reaction(other, effects) if other.on.as_ref().map(|on| on.topic) == event.map(|on| on.topic) => Some(effects),
+                _ => None,
+            });
+            lines.flatten().any(|other| matches!((effect, other), (Effect::Desirability(..), Effect::Praiseworthiness(_)) | (Effect::Praiseworthiness(_), Effect::Desirability(_, None))))
+        };
+        let is_own_act = event.is_some_and(|event| matches!(&event.subject.role, crate::play::Role::Equal(Expr { form: Form::Me, .. })));
+        let unfelt = |effect: &Effect| match effect {
+            Effect::Feel(emotion, potential, _) => under(potential, &[*emotion], false),
+            Effect::Desirability(value, None) => under(value, &[Emotion::Joy], true),
+            Effect::Praiseworthiness(value) if is_own_act => under(value, &[Emotion::Pride], true),
+            // Praise that the subject could earn too is still meant for others.
+            Effect::Praiseworthiness(value) => under(value, &[Emotion::Admiration], true).filter(|_| {
+                !self.could_do(persona, event) || under(value, &[Emotion::Pride], true).is_some()
+            }),
+            _ => None,
+        };
+        effects.iter().filter_map(|effect| unfelt(effect).filter(|_| !compounds(effect))).collect()
+    }
+
+    /// Whether a persona could be the subject of an event that it appraises.
+    fn could_do(&self, persona: &Persona, event: Option<&crate::play::Event>) -> bool {
+        use crate::play::{Class, Role};
+        event.is_some_and(|event| match (&event.subject.role, event.subject.class) {
+            (Role::Equal(Expr { form: Form::Constant(Constant::Entity(entity)), .. }), _) => {
+                std::ptr::eq(&self.play.personas[self.play.entities[*entity as usize].persona as usize], persona)
+            }
+            (_, Class::Kind(kind)) => persona.is(kind),
+            _ => true,
+        })
+    }
+
+    /// A rule fires once for as long as its condition holds, which surprises those who count with it.
+    pub(super) fn warn_of_counting(&mut self, rule: &Rule) {
+        let mut compared = FxHashSet::default();
+        rule.when.walk(&mut |part| {
+            let Form::Compare(..) = part.form else { return };
+            part.walk(&mut |operand| {
+                if let Form::Own(attribute, _) | Form::Attribute(_, attribute) = operand.form {
+                    compared.insert(attribute);
+                }
+            });
+        });
+        for effect in &rule.effects {
+            if let Effect::Set(Place::Attribute(whose, attribute), _, value) = effect
+                && compared.contains(attribute)
+                && self.attribute_type(*attribute) == Type::Number
+            {
+                let title = format!("this rule changes `{}`, which its own condition compares", self.members.attributes.name(*attribute));
+                let help = "a rule fires once, and again only after its condition has stopped holding; to repeat, keep the number in a fact";
+                self.warn(whose.span.to(value.span), title, help);
+            }
+        }
+    }
+}

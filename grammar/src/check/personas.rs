@@ -1,0 +1,239 @@
+//! Works out each entity's kinds and traits, and lets all that have the same share one persona.
+
+use std::cell::RefCell;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::declare::Thing;
+use super::kinds::{self, BUILT_IN_REMOVE, Lineage};
+use super::names::twice;
+use super::{Checker, next_index};
+use crate::limits;
+use crate::play::{AREA, CHARACTER, Entity, Index, Kind, PROP, Persona};
+use crate::syntax::{Node, Rule};
+
+/// The entities that a term could mean.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) enum Who {
+    #[default]
+    Anyone,
+    Kind(Index),
+    Persona(Index),
+}
+
+/// Which traits there are, and who has them.
+#[derive(Default)]
+pub(super) struct Personas<'a> {
+    /// Each trait's statement, and who `self` could be in it.
+    pub traits: Vec<(&'a Node, Who)>,
+    /// Entities that share a persona with an earlier one, and so have only starting values to check.
+    pub followers: Vec<Index>,
+    lineages: Vec<Lineage>,
+    /// The traits in each kind's own braces.
+    traits_of_kind: Vec<Range<Index>>,
+    /// The personas of each kind, in order.
+    of_kind: Vec<Vec<Index>>,
+    /// Whether any entity is, or could be spawned, of each kind.
+    peopled: Vec<bool>,
+    /// How many traits all the personas have between them.
+    inherited: usize,
+    overlaps: RefCell<FxHashMap<(Index, Index), bool>>,
+}
+
+impl Personas<'_> {
+    pub fn is_cast_of_props(&self, kind: Index) -> bool {
+        self.descends(kind, PROP)
+    }
+
+    pub fn descends(&self, kind: Index, ancestor: Index) -> bool {
+        self.lineages.get(kind as usize).is_some_and(|lineage| kinds::is(lineage, ancestor))
+    }
+
+    pub fn is_peopled(&self, kind: Index) -> bool {
+        self.peopled[kind as usize]
+    }
+
+    /// Whether any of some personas, in order, could be meant.
+    pub fn any_of(&self, personas: &[Index], who: Who) -> bool {
+        match who {
+            Who::Anyone => !personas.is_empty(),
+            Who::Persona(persona) => personas.binary_search(&persona).is_ok(),
+            Who::Kind(kind) => {
+                let others = &self.of_kind[kind as usize][..];
+                let (few, many) = if others.len() < personas.len() { (others, personas) } else { (personas, others) };
+                few.iter().any(|persona| many.binary_search(persona).is_ok())
+            }
+        }
+    }
+
+    /// Whether one entity could be both.
+    pub fn overlap(&self, one: Who, other: Who) -> bool {
+        match (one, other) {
+            (Who::Anyone, _) | (_, Who::Anyone) => true,
+            (Who::Persona(persona), other) | (other, Who::Persona(persona)) => self.any_of(&[persona], other),
+            // A kind that has no entities yet may become characters or props.
+            (Who::Kind(CHARACTER | PROP), Who::Kind(kind)) | (Who::Kind(kind), Who::Kind(CHARACTER | PROP))
+                if !self.is_peopled(kind) && ![AREA, CHARACTER, PROP].iter().any(|&nature| self.descends(kind, nature)) => true,
+            (Who::Kind(kind), Who::Kind(second)) => *(self.overlaps.borrow_mut().entry((kind, second)))
+                .or_insert_with(|| self.any_of(&self.of_kind[kind as usize], other)),
+        }
+    }
+}
+
+impl<'a> Checker<'a> {
+    pub(super) fn build_personas(&mut self) {
+        self.personas.lineages = self.lineages();
+        for (kind, (_, node)) in (0..).zip(self.declared.kinds.clone()) {
+            let traits = self.own_traits(node.map_or(&[], Node::block), Who::Kind(kind));
+            self.personas.traits_of_kind.push(traits);
+        }
+        let spawned = self.spawned_kinds();
+        for (kind, (name, node)) in self.declared.kinds.clone().into_iter().enumerate() {
+            let mut lineage = self.personas.lineages[kind].clone();
+            let is_cast = node.is_some_and(|node| node.rule == Rule::cast);
+            let has_nature = kinds::is(&lineage, PROP) || kinds::is(&lineage, CHARACTER);
+            if !has_nature && (is_cast || spawned[kind]) {
+                lineage.insert(0, (if is_cast { CHARACTER } else { PROP }, BUILT_IN_REMOVE));
+            }
+            let persona = self.add_persona(lineage, 0..0, node);
+            self.play.personas[persona as usize].used = spawned[kind];
+            self.play.kinds.push(Kind { name: name.into(), persona });
+        }
+        self.build_entities();
+
+        self.personas.of_kind = vec![Vec::new(); self.play.kinds.len()];
+        self.personas.peopled = vec![false; self.play.kinds.len()];
+        for (index, persona) in (0..).zip(&self.play.personas) {
+            for &(kind, _) in &persona.kinds {
+                self.personas.of_kind[kind as usize].push(index);
+                self.personas.peopled[kind as usize] |= persona.used;
+            }
+        }
+    }
+
+    fn build_entities(&mut self) {
+        let mut shared = FxHashMap::<(Vec<Index>, String), Index>::default();
+        for index in 0..self.declared.entities.len() {
+            let member = &self.declared.entities[index];
+            let (name, node) = ((*member.name).into(), member.node);
+            let persona = match member.cast {
+                Some((kind, _)) => self.play.kinds[kind as usize].persona,
+                None => {
+                    let nature = match node.rule {
+                        Rule::area => AREA,
+                        Rule::prop => PROP,
+                        _ => CHARACTER,
+                    };
+                    let parents = [nature].into_iter().chain(self.parents(node).into_iter().map(|(kind, _)| kind));
+                    let key = (parents.collect(), self.outline(node.block()));
+                    match shared.get(&key) {
+                        Some(&persona) => {
+                            self.personas.followers.push(index as Index);
+                            persona
+                        }
+                        None => {
+                            let lineage = kinds::merged(key.0.iter().map(|&kind| &self.personas.lineages[kind as usize]));
+                            let own = self.own_traits(node.block(), Who::Persona(next_index(&self.play.personas)));
+                            *shared.entry(key).or_insert(self.add_persona(lineage, own, Some(node)))
+                        }
+                    }
+                }
+            };
+            self.play.personas[persona as usize].used = true;
+            self.play.entities.push(Entity { name, persona, area: index as Index, at: None, starts: Vec::new() });
+        }
+    }
+
+    /// The text of some traits without their starting values, which is all that a persona keeps.
+    fn outline(&self, traits: &[Node]) -> String {
+        let mut outline = String::new();
+        for statement in traits {
+            let mut whole = statement.span;
+            statement.walk(&mut |node| whole.end = whole.end.max(node.span.end));
+            let text = self.sources.text(whole);
+            match (statement.rule, statement.child(Rule::start_value)) {
+                (Rule::has | Rule::need, Some(value)) => {
+                    let offset = |at: u32| (at - whole.start) as usize;
+                    outline.extend([&text[..offset(value.span.start)], "=", &text[offset(value.span.end)..]]);
+                }
+                // A file's name means another file in another folder.
+                (Rule::look | Rule::sound, _) => outline.extend([text, &self.sources.place(whole).path.to_string_lossy()]),
+                _ => outline.push_str(text),
+            }
+            outline.push('\n');
+        }
+        outline
+    }
+
+    /// Numbers the traits in one pair of braces.
+    fn own_traits(&mut self, traits: &'a [Node], owner: Who) -> Range<Index> {
+        let first = next_index(&self.personas.traits);
+        let mut named = FxHashMap::default();
+        for node in traits {
+            if let Some(key @ (_, name)) = self.replacement_key(node).filter(|(_, name)| !name.is_empty())
+                && let Some(earlier) = named.insert(key, node[1].span)
+            {
+                self.report(twice(name, node[1].span, earlier));
+            }
+            self.personas.traits.push((node, owner));
+        }
+        first..next_index(&self.personas.traits)
+    }
+
+    /// What a later trait must share with this one to replace it.
+    fn replacement_key(&self, node: &Node) -> Option<(Rule, &'a str)> {
+        use Rule::*;
+        match node.rule {
+            has | need | feature => Some((has, self.text(&node[1]))),
+            opinion | production | goal | sound | shows => Some((node.rule, self.text(&node[1]))),
+            seats | sight | memory | temperament | personality | look | moves => Some((node.rule, "")),
+            _ => None,
+        }
+    }
+
+    fn add_persona(&mut self, mut lineage: Lineage, own: Range<Index>, node: Option<&Node>) -> Index {
+        let inherited = lineage.iter().flat_map(|&(kind, _)| self.personas.traits_of_kind[kind as usize].clone());
+        let (mut traits, mut places) = (Vec::new(), FxHashMap::default());
+        let room = limits::INHERITED_TRAITS.saturating_sub(self.personas.inherited);
+        for index in inherited.chain(own).take(room) {
+            let key = self.replacement_key(self.personas.traits[index as usize].0);
+            let place = key.map_or(usize::MAX, |key| *places.entry(key).or_insert(traits.len()));
+            match traits.get_mut(place) {
+                Some(earlier) => *earlier = index,
+                None => traits.push(index),
+            }
+        }
+        self.personas.inherited += traits.len();
+        if let Some(node) = node {
+            self.check_one_nature(&lineage, node);
+            let reactions = traits.iter().filter(|&&index| self.personas.traits[index as usize].0.rule == Rule::on);
+            if room > 0 && traits.len() == room {
+                let title = format!("too many inherited traits: the limit is {} in all", limits::INHERITED_TRAITS);
+                self.error(node[1].span, title, "use `cast`, or kinds, for characters that are alike");
+            } else if reactions.count() > limits::REACTIONS {
+                let title = format!("too many `on` lines: the limit is {} for one character", limits::REACTIONS);
+                self.error(node[1].span, title, "let one line serve for a whole kind");
+            }
+        }
+        lineage.sort_unstable();
+        self.play.personas.push(Persona { kinds: lineage, traits, ..Persona::default() });
+        next_index(&self.play.personas) - 1
+    }
+
+    /// Whether some action spawns each kind.
+    fn spawned_kinds(&self) -> Vec<bool> {
+        let mut spawned = vec![false; self.declared.kinds.len()];
+        for action in &self.declared.actions.nodes {
+            action.walk(&mut |node| {
+                let Some(name) = node.child(Rule::word).filter(|_| node.rule == Rule::spawn) else { return };
+                let (world, name) = (&self.declared.world, self.text(name));
+                let index = world.get(name).or_else(|| world.loosely(name).first().copied());
+                if let Some(Thing::Kind(kind)) = index.map(|index| self.declared.things[index as usize]) {
+                    spawned[kind as usize] = true;
+                }
+            });
+        }
+        spawned
+    }
+}

@@ -1,0 +1,207 @@
+//! What only the body and the stage care about: looks, gaits, sounds, scenery, cameras and icons.
+
+use std::sync::Arc;
+
+use pathema_protocol::{
+    Camera, Gait, Icon, Look, Name, Role, Scenery, SceneryKind, Sensor, Shape, Shot, Sound, Style, Timbre, Water,
+};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Checker;
+use super::form::Description;
+use super::members::As;
+use super::names::twice;
+use super::personas::Who;
+use super::scope::Context;
+use crate::limits;
+use crate::play::Index;
+use crate::syntax::{self, Node, Rule};
+
+/// What `perform` lines are checked against.
+#[derive(Default)]
+pub(super) struct Staged {
+    /// The name of every sound, whoever has it.
+    pub sounds: FxHashSet<Name>,
+}
+
+/// One trait's part in a role.
+enum Part {
+    Look(Look),
+    Gait(Gait),
+    Sound(Name, Sound),
+    Shows(Name, Style),
+}
+
+impl Checker<'_> {
+    pub(super) fn check_staging(&mut self) {
+        self.enter(Context::World, Who::Anyone);
+        self.roles();
+        for node in self.declared.sounds.nodes.clone() {
+            let sound = self.sound(node);
+            self.play.sounds.extend(sound);
+        }
+        self.declarations(Rule::scenery).for_each(|node| self.scenery(node));
+        for node in self.declared.cameras.nodes.clone() {
+            let camera = self.shot(node).map(|shot| Camera { name: self.text(&node[1]).into(), shot });
+            self.play.cameras.extend(camera);
+        }
+        let mut keys = FxHashMap::default();
+        for node in self.declared.sensors.nodes.clone() {
+            let sensor = self.sensor(node);
+            if let Some((key, string)) = sensor.key.clone().zip(node.after(Rule::KEY))
+                && let Some(first) = keys.insert(key.clone(), string.span)
+            {
+                self.report(twice(&format!("key \"{key}\""), string.span, first));
+            }
+            self.play.sensors.push(sensor);
+        }
+    }
+
+    fn roles(&mut self) {
+        let traits = self.personas.traits.clone();
+        let parts = Vec::from_iter(traits.into_iter().map(|(node, owner)| self.part(node, owner)));
+        let plain = Arc::new(Role::default());
+        for persona in &mut self.play.personas {
+            persona.role = Arc::clone(&plain);
+            for part in persona.traits.iter().filter_map(|&index| parts[index as usize].as_ref()) {
+                let role = Arc::make_mut(&mut persona.role);
+                match part {
+                    Part::Look(look) => role.look = look.clone(),
+                    Part::Gait(gait) => role.gait = *gait,
+                    Part::Sound(name, sound) => _ = role.sounds.insert(name.clone(), sound.clone()),
+                    Part::Shows(feature, style) => _ = role.shows.insert(feature.clone(), *style),
+                }
+            }
+        }
+    }
+
+    fn part(&mut self, node: &Node, owner: Who) -> Option<Part> {
+        match node.rule {
+            Rule::look => self.look(&node[1]).map(Part::Look),
+            Rule::sound => self.sound(node).map(|(name, sound)| Part::Sound(name, sound)),
+            Rule::moves => {
+                self.one_of(&node[1][0], "way of moving", &["swimming"])?;
+                let mut given = Description::of(&node[1]);
+                let cruise = given.number(self, "cruise", Gait::default().cruise, 0.01..=100.0);
+                let top = given.number(self, "top", cruise * 3.0, f64::from(cruise) - 1e-4..=300.0);
+                given.finish(self);
+                Some(Part::Gait(Gait { cruise, top }))
+            }
+            Rule::shows => {
+                let is_feature = |checker: &Self, name: Index| checker.could_have(owner, As::Feature, name);
+                let feature = self.resolve_among(&node[1], "feature", |checker| &checker.members.attributes, &is_feature);
+                let style = self.one_of(&node[3], "style", &["playful", "tense", "tender", "timid"])?;
+                let style = [Style::Playful, Style::Tense, Style::Tender, Style::Timid][style];
+                Some(Part::Shows(self.play.attributes[feature? as usize].clone(), style))
+            }
+            _ => None,
+        }
+    }
+
+    fn look(&mut self, call: &Node) -> Option<Look> {
+        let mut given = Description::of(call);
+        let usual = Look::default();
+        let (shape, length) = match self.one_of(&call[0], "look", &["token", "dolphin", "fish", "plane", "wing", "rock", "model"])? {
+            0 => (Shape::Token, usual.length),
+            1 => (Shape::Dolphin, 2.5),
+            2 => (Shape::Fish, 0.45),
+            3 => (Shape::Plane, 14.0),
+            4 => (Shape::Wing, 6.0),
+            5 => (Shape::Rock, 3.0),
+            _ => (Shape::Model(given.file(self)?), 2.0),
+        };
+        let look = Look {
+            shape,
+            length: given.number(self, "length", length, 0.01..=1000.0),
+            girth: given.number(self, "girth", usual.girth, 0.5..=1.5),
+            beak: given.number(self, "beak", usual.beak, 0.3..=2.0),
+            colour: given.colour(self, "colour").unwrap_or(usual.colour),
+            belly: given.colour(self, "belly").unwrap_or(usual.belly),
+            hourglass: given.colour(self, "hourglass"),
+            heading: given.number(self, "heading", 0.0, -360.0..=360.0).to_radians(),
+        };
+        given.finish(self);
+        Some(look)
+    }
+
+    fn sound(&mut self, node: &Node) -> Option<(Name, Sound)> {
+        let (name, call): (Name, _) = (self.text(&node[1]).into(), &node[2]);
+        self.staged.sounds.insert(name.clone());
+        let mut given = Description::of(call);
+        let timbres = ["whistle", "click", "squawk", "breath", "splash", "clap", "bubbles", "chime", "sea", "file"];
+        let (hertz, seconds) = (20.0..=20_000.0, 0.05..=10.0);
+        let timbre = match timbres[self.one_of(&call[0], "sound", &timbres)?] {
+            "whistle" => {
+                let pitches = std::mem::take(&mut given.objects);
+                self.has_arguments(call, "whistle", &pitches, 2..=limits::ARGUMENTS);
+                let contour = pitches.iter().filter_map(|pitch| self.number_within(pitch, hertz.clone())).collect();
+                Timbre::Whistle { contour, lasts: given.number(self, "lasts", 1.0, seconds) }
+            }
+            "click" => Timbre::Click { pitch: given.number(self, "pitch", 5000.0, hertz) },
+            "squawk" => Timbre::Squawk { pitch: given.number(self, "pitch", 400.0, hertz), lasts: given.number(self, "lasts", 0.5, seconds) },
+            "chime" => Timbre::Chime { pitch: given.number(self, "pitch", 660.0, hertz) },
+            "breath" => Timbre::Breath,
+            "splash" => Timbre::Splash,
+            "clap" => Timbre::Clap,
+            "bubbles" => Timbre::Bubbles,
+            "sea" => Timbre::Sea,
+            _ => Timbre::File(given.file(self)?),
+        };
+        let volume = given.number(self, "volume", 1.0, 0.0..=4.0);
+        given.finish(self);
+        Some((name, Sound { timbre, volume }))
+    }
+
+    fn scenery(&mut self, node: &Node) {
+        let mut given = Description::of(&node[1]);
+        let (kind, size, colour) = match self.one_of(&node[1][0], "scenery", &["seagrass", "stones", "school", "water"]) {
+            Some(0) => (SceneryKind::Seagrass, 1.4, [62, 140, 84]),
+            Some(1) => (SceneryKind::Stones, 0.6, [120, 122, 116]),
+            Some(2) => (SceneryKind::School, 0.2, [200, 214, 220]),
+            Some(_) => {
+                self.play.water = Some(Water {
+                    depth: given.number(self, "depth", 12.0, 2.0..=1000.0),
+                    colour: given.colour(self, "colour").unwrap_or([42, 157, 184]),
+                    deep: given.colour(self, "deep").unwrap_or([7, 58, 92]),
+                    sand: given.colour(self, "sand").unwrap_or([205, 191, 148]),
+                    visibility: given.number(self, "visibility", 38.0, 1.0..=1000.0),
+                });
+                return given.finish(self);
+            }
+            None => return,
+        };
+        let scenery = Scenery {
+            kind,
+            count: given.number(self, "count", 100.0, 0.0..=limits::SCENERY) as u32,
+            size: given.number(self, "size", size, 0.01..=100.0),
+            colour: given.colour(self, "colour").unwrap_or(colour),
+            spread: given.number(self, "spread", 5.0, 0.1..=1000.0),
+            at: node.after(Rule::AT).map(|point| self.fixed_point(point).as_vec3()).unwrap_or_default(),
+        };
+        given.finish(self);
+        self.play.scenery.push(scenery);
+    }
+
+    fn shot(&mut self, camera: &Node) -> Option<Shot> {
+        let at = camera.after(Rule::AT).map(|point| self.fixed_point(point).as_vec3());
+        let mut name = |node: &Node| self.entity(node, None).map(|entity| self.play.entities[entity as usize].name.clone());
+        Some(match at {
+            Some(at) => Shot::Fixed { at, toward: name(camera.after(Rule::TOWARD)?)? },
+            None => Shot::Follows(camera.list_after(Rule::FOLLOWS).iter().filter_map(name).collect()),
+        })
+    }
+
+    fn sensor(&mut self, node: &Node) -> Sensor {
+        let key = node.after(Rule::KEY).map(|string| {
+            let key = syntax::plain_text(string, self.sources).to_uppercase().replace(' ', "SPACE");
+            if key != "SPACE" && !(key.len() == 1 && key.starts_with(|c: char| c.is_ascii_alphanumeric())) {
+                self.warn(string.span, format!("the stage has no key \"{key}\""), "its keys are the letters, the digits and \"space\"");
+            }
+            key
+        });
+        let icon = node.after(Rule::ICON).and_then(|icon| self.one_of(icon, "icon", &["smile", "scowl", "heart", "bolt"]));
+        let icon = icon.map(|icon| [Icon::Smile, Icon::Scowl, Icon::Heart, Icon::Bolt][icon]);
+        let colour = node.after(Rule::COLOUR).and_then(|colour| self.colour(colour)).unwrap_or([150, 190, 220]);
+        Sensor { name: self.text(&node[1]).into(), key, icon, colour }
+    }
+}

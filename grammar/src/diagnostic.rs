@@ -1,0 +1,167 @@
+//! Errors and warnings, and how they are shown.
+
+use std::fmt::Write;
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use rustc_hash::FxHashSet;
+
+use crate::limits::DIAGNOSTICS;
+use crate::source::{Place, Sources, Span};
+
+/// Characters of a long line that are shown on each side of the trouble.
+const MARGIN: usize = 60;
+/// Characters of a message that are shown, since it may quote a name of any length.
+const MESSAGE: usize = 400;
+/// How often the same words are shown before the rest are only counted.
+const REPEATS: usize = 10;
+
+/// Something wrong with a play.
+#[derive(Clone, Debug)]
+pub struct Diagnostic {
+    error: bool,
+    title: String,
+    span: Option<Span>,
+    /// Another place that bears on it, and why.
+    related: Option<(Span, String)>,
+    help: Vec<String>,
+}
+
+impl Diagnostic {
+    /// Something that stops the play, or a test.
+    pub fn error(span: Span, title: impl Into<String>) -> Self {
+        Self { span: Some(span), ..Self::nowhere(title) }
+    }
+
+    /// Something that the author cannot have meant.
+    pub(crate) fn warning(span: Span, title: impl Into<String>) -> Self {
+        Self { error: false, ..Self::error(span, title) }
+    }
+
+    /// An error that has no place in the text.
+    pub(crate) fn nowhere(title: impl Into<String>) -> Self {
+        Self { error: true, title: title.into(), span: None, related: None, help: Vec::new() }
+    }
+
+    /// Adds a likely mend, or a value that was found.
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help.push(help.into());
+        self
+    }
+
+    pub(crate) fn related(mut self, span: Span, label: impl Into<String>) -> Self {
+        self.related = Some((span, label.into()));
+        self
+    }
+
+    /// Where it is.
+    pub(crate) fn place(&self) -> Option<Span> {
+        self.span
+    }
+
+    /// In rustc's style, with the source underlined.
+    pub fn render(&self, sources: &Sources, colour: bool) -> String {
+        let level = if self.error { Level::ERROR } else { Level::WARNING };
+        let mut group = Group::with_title(level.primary_title(clipped(&self.title)));
+        if let Some(span) = self.span {
+            group = excerpt(group, sources, span, AnnotationKind::Primary, None);
+        }
+        if let Some((span, label)) = &self.related {
+            group = excerpt(group, sources, *span, AnnotationKind::Context, Some(label));
+        }
+        let group = group.elements(self.help.iter().map(|help| Level::HELP.message(clipped(help))));
+        let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
+        renderer.term_width(4 * MARGIN).render(&[group])
+    }
+}
+
+fn clipped(message: &str) -> String {
+    let visible = |c: char| if c.is_control() { '\u{FFFD}' } else { c };
+    let mut shown: String = message.chars().take(MESSAGE).map(visible).collect();
+    if message.chars().nth(MESSAGE).is_some() {
+        shown.push('…');
+    }
+    shown
+}
+
+/// Adds the first line of a span, cut down to the part around it if it is long.
+fn excerpt<'a>(
+    group: Group<'a>,
+    sources: &'a Sources,
+    span: Span,
+    kind: AnnotationKind,
+    label: Option<&'a String>,
+) -> Group<'a> {
+    let place = sources.place(span);
+    let Place { text, offset, line, .. } = place;
+    let path = place.path.display().to_string();
+    let first = text[..offset].char_indices().rev().nth(2 * MARGIN).map_or(0, |_| {
+        text[..offset].char_indices().rev().nth(MARGIN).map_or(0, |(at, _)| at)
+    });
+    let last = text[offset..].char_indices().nth(2 * MARGIN).map_or(text.len(), |(at, _)| offset + at);
+    let end = (offset + (span.end - span.start) as usize).min(last);
+    let mark = kind.span(offset - first..end - first).label(label.map(String::as_str));
+    let snippet = Snippet::source(&text[first..last]).line_start(line).annotation(mark);
+    if first == 0 {
+        return group.element(snippet.path(path));
+    }
+    // A snippet works out its column from its own text, which has lost its beginning.
+    group.element(Origin::path(path).line(line).char_column(place.column())).element(snippet)
+}
+
+/// All that one reading of a play found wrong.
+#[derive(Debug, Default)]
+pub struct Diagnostics {
+    kept: Vec<Diagnostic>,
+    /// A trait is checked against each persona that has it, and is to be reported once.
+    seen: FxHashSet<(Option<Span>, bool)>,
+    errors: usize,
+    warnings: usize,
+}
+
+impl Diagnostics {
+    pub(crate) fn push(&mut self, diagnostic: Diagnostic) {
+        if !self.seen.insert((diagnostic.span, diagnostic.error)) {
+            return;
+        }
+        let count = if diagnostic.error { &mut self.errors } else { &mut self.warnings };
+        *count += 1;
+        if *count <= DIAGNOSTICS {
+            self.kept.push(diagnostic);
+        }
+    }
+
+    /// How many errors there are.
+    pub fn errors(&self) -> usize {
+        self.errors
+    }
+
+    /// How many warnings there are.
+    pub fn warnings(&self) -> usize {
+        self.warnings
+    }
+
+    /// Whether further errors would not be shown, so that no time need go on wording them.
+    pub(crate) fn is_full(&self) -> bool {
+        self.errors >= DIAGNOSTICS
+    }
+
+    /// All of them in the order of the text, less those that only repeat others.
+    pub fn render(&self, sources: &Sources, colour: bool) -> String {
+        let mut sorted: Vec<&Diagnostic> = self.kept.iter().collect();
+        sorted.sort_by_key(|diagnostic| diagnostic.span);
+        let (mut report, mut shown) = (String::new(), Vec::<&Diagnostic>::new());
+        for diagnostic in sorted {
+            if shown.iter().filter(|other| other.title == diagnostic.title).count() < REPEATS {
+                report += &diagnostic.render(sources, colour);
+                report += "\n\n";
+                shown.push(diagnostic);
+            }
+        }
+        let hidden = self.errors + self.warnings - shown.len();
+        if hidden > 0 {
+            let more = if self.is_full() { "at least " } else { "" };
+            let _ = writeln!(report, "note: {more}{hidden} more are not shown\n");
+        }
+        report
+    }
+}

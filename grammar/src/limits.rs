@@ -1,0 +1,36 @@
+//! How large a play may be. docs/language.md lists these for authors.
+
+/// Bytes in all of a play's files together.
+pub const BYTES: usize = 32 << 20;
+/// Bytes in one statement, not counting the block that it opens.
+pub const STATEMENT_BYTES: usize = 2 << 20;
+/// Files in a play.
+pub const FILES: usize = 4096;
+/// Brackets, blocks and operators inside one another.
+pub const NESTING: usize = 256;
+/// Kinds that one kind inherits from, at any remove.
+pub const ANCESTORS: usize = 1024;
+/// Traits, summed over each different persona that has them.
+pub const INHERITED_TRAITS: usize = 20_000_000;
+/// Entities and areas, at the start or at any time after.
+pub const CAST: usize = 1_000_000;
+/// Resources that one character has.
+pub const RESOURCES: usize = 64;
+/// `on` lines that one character has.
+pub const REACTIONS: usize = 10_000;
+/// Arguments of a fact, and parameters of an action.
+pub const ARGUMENTS: usize = 128;
+/// Searches in one condition.
+pub const SEARCHES: usize = 1024;
+/// Facts that one character believes.
+pub const FACTS: usize = 1_000_000;
+/// Rule firings of one character in one cycle.
+pub const FIRINGS: usize = 100_000;
+/// Candidates that one character's conditions try in one cycle.
+pub const MATCHES: i64 = 100_000_000;
+/// Bytes in a text made at run time.
+pub const TEXT_BYTES: usize = 64 << 10;
+/// Pieces in one line of scenery.
+pub const SCENERY: f64 = 5000.0;
+/// Errors, and warnings, that one run shows.
+pub const DIAGNOSTICS: usize = 200;

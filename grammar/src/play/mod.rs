@@ -1,0 +1,180 @@
+//! A checked play. Every name has become an index, and every variable is known to be bound.
+
+mod action;
+mod emotion;
+mod expr;
+mod goal;
+mod persona;
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+use pathema_protocol::{Camera, Name, Scenery, Sensor, Sound, Time, Water};
+
+pub use action::{Action, ActionOption, Call, Outcome};
+pub use emotion::{Emotion, Emotions};
+pub use expr::{
+    Aggregate, Class, Comparison, Constant, Event, Expr, Form, Function, Operator, Pattern, Reading,
+    Role, Topic, Variable,
+};
+pub use goal::{Act, Choice, Goal, Link, Start, Step, Trigger};
+pub use persona::{
+    Assign, Attribute, Drift, Effect, FACTORS, Persona, Place, Rule, Sort, Trait,
+};
+
+use crate::Span;
+
+/// A position in one of a [`Play`]'s lists.
+pub type Index = u32;
+
+/// The built-in kind `area`.
+pub const AREA: Index = 0;
+/// The built-in kind `character`.
+pub const CHARACTER: Index = 1;
+/// The built-in kind `prop`.
+pub const PROP: Index = 2;
+
+/// A play that has no errors.
+#[derive(Debug, Default)]
+pub struct Play {
+    /// Its title.
+    pub title: String,
+    /// Whether all the characters think together.
+    pub ensemble: bool,
+    /// The longest that a character goes without a cycle.
+    pub every: Time,
+    /// The time of day at story time 0.
+    pub clock: Time,
+    /// The time between the ring's ticks.
+    pub tick: Time,
+    /// The kinds, the three built in coming first.
+    pub kinds: Vec<Kind>,
+    /// Each different combination of kinds and traits.
+    pub personas: Vec<Persona>,
+    /// Every trait, once.
+    pub traits: Vec<Trait>,
+    /// The areas, and then the props and characters in cast order.
+    pub entities: Vec<Entity>,
+    /// What is particular to each area. An area has the same index here as in `entities`.
+    pub areas: Vec<Area>,
+    /// The names of attributes, needs, opinions and features.
+    pub attributes: Vec<Name>,
+    /// The names of goals.
+    pub goals: Vec<Name>,
+    /// The name of each fact, and how many arguments it has.
+    pub facts: Vec<(Name, usize)>,
+    /// The daily curves: seconds since midnight, rising, and the value then.
+    pub curves: Vec<Vec<(f64, f64)>>,
+    /// The sensors.
+    pub sensors: Vec<Sensor>,
+    /// The happenings.
+    pub happenings: Vec<Happening>,
+    /// The actions.
+    pub actions: Vec<Action>,
+    /// The tests.
+    pub tests: Vec<Test>,
+    /// The texts and symbols that the play spells out.
+    pub texts: Vec<Name>,
+    /// How many [`Variable`]s there are.
+    pub variables: usize,
+    /// The cameras.
+    pub cameras: Vec<Camera>,
+    /// The water.
+    pub water: Option<Water>,
+    /// The scenery.
+    pub scenery: Vec<Scenery>,
+    /// The sounds declared outside any kind.
+    pub sounds: BTreeMap<Name, Sound>,
+}
+
+/// A kind.
+#[derive(Debug)]
+pub struct Kind {
+    /// Its name.
+    pub name: Name,
+    /// The persona of an entity that is spawned as one.
+    pub persona: Index,
+}
+
+/// An area, a prop or a character that is there at the start.
+#[derive(Debug)]
+pub struct Entity {
+    /// Its name.
+    pub name: Name,
+    /// Its persona.
+    pub persona: Index,
+    /// Where it starts. An area is in itself.
+    pub area: Index,
+    /// Its `at` point.
+    pub at: Option<Box<[Expr; 3]>>,
+    /// Its own starting values, by attribute, where they differ from its persona's.
+    pub starts: Vec<(Index, Expr)>,
+}
+
+/// The geometry of an area.
+#[derive(Debug, Default)]
+pub struct Area {
+    /// Its least and greatest corners.
+    pub bounds: Option<(DVec3, DVec3)>,
+    /// The areas that a path leads to.
+    pub paths: Vec<Index>,
+}
+
+/// Something that befalls the whole world for a while.
+#[derive(Debug)]
+pub struct Happening {
+    /// Its name.
+    pub name: Name,
+    /// When it fires.
+    pub timing: Timing,
+    /// How long it lasts, in seconds.
+    pub lasts: Expr,
+}
+
+/// When a happening fires.
+#[derive(Debug)]
+pub enum Timing {
+    /// Daily, this long after midnight.
+    At(Time),
+    /// After each period of this many seconds.
+    Every(Expr),
+    /// When a sensor does.
+    On(Index),
+}
+
+/// A test.
+#[derive(Debug)]
+pub struct Test {
+    /// Its title.
+    pub title: String,
+    /// Its checks, each with its place.
+    pub checks: Vec<(Span, Check)>,
+}
+
+/// One line of a test. Entities are indices into [`Play::entities`].
+#[derive(Debug)]
+pub enum Check {
+    /// `press sensor`
+    Press(Index),
+    /// `make who call`
+    Make(Index, Call),
+    /// `put who in where`
+    Put(Index, Index),
+    /// `set who.attribute = value`
+    Set(Index, Effect),
+    /// `thwart who action`
+    Thwart(Index, Index),
+    /// `cycle`
+    Cycle {
+        /// How many times.
+        times: u64,
+        /// Whether directives keep running.
+        early: bool,
+        /// The time that passes before each.
+        after: Time,
+    },
+    /// `run time always who: condition`
+    Run(Time, Option<(Index, Expr)>),
+    /// `expect who: condition`
+    Expect(Index, Expr),
+}

@@ -1,0 +1,99 @@
+//! The text of a play's files, and places in it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// Where a play's files come from. The grammar itself does no I/O.
+pub trait Files {
+    /// A name for the file that is the same however its path is spelt.
+    fn identify(&self, path: &Path) -> io::Result<PathBuf>;
+
+    /// The file's bytes, or the first `most` of them.
+    fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>>;
+}
+
+/// A stretch of a play's text. Offsets run on from one file to the next.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Span {
+    pub(crate) start: u32,
+    pub(crate) end: u32,
+}
+
+impl Span {
+    pub(crate) fn new(start: usize, end: usize) -> Self {
+        Self { start: start as u32, end: end as u32 }
+    }
+
+    /// From the start of this span to the end of another.
+    pub(crate) fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+}
+
+/// The files of a play, one after another.
+#[derive(Debug, Default)]
+pub struct Sources {
+    text: String,
+    /// Each file's path and first offset.
+    files: Vec<(PathBuf, usize)>,
+    /// The first offset of each line.
+    lines: Vec<u32>,
+}
+
+/// A place as people name it.
+pub(crate) struct Place<'a> {
+    pub path: &'a Path,
+    /// From 1.
+    pub line: usize,
+    /// The whole line, without its break.
+    pub text: &'a str,
+    /// Bytes from the start of the line.
+    pub offset: usize,
+}
+
+impl Place<'_> {
+    /// In characters, from 1.
+    pub fn column(&self) -> usize {
+        self.text[..self.offset].chars().count() + 1
+    }
+}
+
+impl Sources {
+    /// Adds a file, and gives the span of all of it.
+    pub(crate) fn add(&mut self, path: PathBuf, text: &str) -> Span {
+        let start = self.text.len();
+        self.files.push((path, start));
+        self.lines.push(start as u32);
+        self.lines.extend(text.match_indices('\n').map(|(at, _)| (start + at + 1) as u32));
+        self.text.push_str(text);
+        self.text.push('\n');
+        Span::new(start, start + text.len())
+    }
+
+    /// The text of a span.
+    pub fn text(&self, span: Span) -> &str {
+        &self.text[span.start as usize..span.end as usize]
+    }
+
+    /// The text of every file.
+    pub fn all(&self) -> &str {
+        &self.text
+    }
+
+    /// `file:line:column`.
+    pub fn locate(&self, span: Span) -> String {
+        let place = self.place(span);
+        format!("{}:{}:{}", place.path.display(), place.line, place.column())
+    }
+
+    pub(crate) fn place(&self, span: Span) -> Place<'_> {
+        let at = span.start as usize;
+        let (path, file_start) = &self.files[self.files.partition_point(|file| file.1 <= at) - 1];
+        let line_of = |at: usize| self.lines.partition_point(|&start| start as usize <= at) - 1;
+        let line = line_of(at);
+        let start = self.lines[line] as usize;
+        let end = self.lines.get(line + 1).map_or(self.text.len(), |&next| next as usize) - 1;
+        let text = &self.text[start..end];
+        Place { path, line: line - line_of(*file_start) + 1, text, offset: at - start }
+    }
+}

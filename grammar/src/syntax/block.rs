@@ -1,0 +1,90 @@
+//! The kinds of block, and the statements that each may hold.
+
+use super::Rule;
+
+/// What a pair of braces holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Block {
+    /// A whole file, which has no braces.
+    File,
+    Settings,
+    Traits,
+    Goal,
+    Steps,
+    Outcomes,
+    Test,
+}
+
+impl Block {
+    pub const ALL: [Self; 7] =
+        [Self::File, Self::Traits, Self::Goal, Self::Steps, Self::Outcomes, Self::Test, Self::Settings];
+
+    /// The block that a statement opens, when it stands in this one.
+    pub fn opened_by(self, statement: Rule) -> Self {
+        match statement {
+            Rule::play => Self::Settings,
+            Rule::kind | Rule::area | Rule::prop | Rule::character | Rule::cast => Self::Traits,
+            Rule::goal => Self::Goal,
+            Rule::plan => Self::Steps,
+            Rule::action => Self::Outcomes,
+            Rule::test => Self::Test,
+            _ => self,
+        }
+    }
+
+    /// The rule that matches one of its statements.
+    pub fn rule(self) -> Rule {
+        match self {
+            Self::File => Rule::declaration,
+            Self::Settings => Rule::setting,
+            Self::Traits => Rule::a_trait,
+            Self::Goal => Rule::clause,
+            Self::Steps => Rule::step,
+            Self::Outcomes => Rule::outcome,
+            Self::Test => Rule::check,
+        }
+    }
+
+    /// Where its statements belong, for a message.
+    pub fn place(self) -> &'static str {
+        match self {
+            Self::File => "at the top of a file, outside all braces",
+            Self::Settings => "in the braces of `play`",
+            Self::Traits => "in the braces of a kind, a character, a prop or an area",
+            Self::Goal => "in a goal",
+            Self::Steps => "in a plan",
+            Self::Outcomes => "in the braces of an action",
+            Self::Test => "in a test",
+        }
+    }
+
+    /// The words that its statements start with.
+    pub fn keywords(self) -> impl Iterator<Item = &'static str> {
+        let words = match self {
+            Self::File => {
+                "play use kind area path prop character cast sensor fact curve happening action test \
+                 sound scenery camera"
+            }
+            Self::Settings => "pace clock tick",
+            Self::Traits => {
+                "resources has need opinion seats senses sight memory knows believes ignores \
+                 perceives personality temperament emotion likes dislikes on feature rule goal look \
+                 moves shows sound"
+            }
+            Self::Goal => {
+                "priority likelihood hope fear cooldown uses importance start while succeed fail \
+                 subgoals activates deactivates necessary sufficient facilitates inhibits do plan \
+                 finally"
+            }
+            Self::Steps => "do find claim release wait if while try succeed fail feel set believe forget",
+            Self::Outcomes => "perform set spawn remove put if caption",
+            Self::Test => "press make put set thwart cycle run expect",
+        };
+        words.split(' ')
+    }
+
+    /// Whether one of its statements can start with a word.
+    pub fn takes(self, word: &str) -> bool {
+        self.keywords().any(|keyword| keyword.eq_ignore_ascii_case(word))
+    }
+}
