@@ -1,1 +1,5 @@
-fn main(){}
+//! The `pathema` command.
+
+fn main() -> std::process::ExitCode {
+    pathema::command_line()
+}

@@ -36,7 +36,8 @@ fn characters(bytes: &[u8]) -> String {
 /// Keywords are ASCII, so in UTF-16 many of the bytes on one side of each pair are zero.
 fn unmarked_utf_16(bytes: &[u8]) -> Option<&'static Encoding> {
     let sample = &bytes[..bytes.len().min(4096)];
-    let zeros = |side: usize| sample.iter().skip(side).step_by(2).filter(|&&byte| byte == 0).count();
+    let zeros =
+        |side: usize| sample.iter().skip(side).step_by(2).filter(|&&byte| byte == 0).count();
     let (first, second) = (zeros(0), zeros(1));
     match first.abs_diff(second) * 10 > sample.len() {
         true if second > first => Some(UTF_16LE),

@@ -23,7 +23,8 @@ pub struct Diagnostic {
     span: Option<Span>,
     /// Another place that bears on it, and why.
     related: Option<(Span, String)>,
-    help: Vec<String>,
+    notes: Vec<String>,
+    help: Option<String>,
 }
 
 impl Diagnostic {
@@ -33,18 +34,31 @@ impl Diagnostic {
     }
 
     /// Something that the author cannot have meant.
-    pub(crate) fn warning(span: Span, title: impl Into<String>) -> Self {
+    pub fn warning(span: Span, title: impl Into<String>) -> Self {
         Self { error: false, ..Self::error(span, title) }
     }
 
     /// An error that has no place in the text.
-    pub(crate) fn nowhere(title: impl Into<String>) -> Self {
-        Self { error: true, title: title.into(), span: None, related: None, help: Vec::new() }
+    pub fn nowhere(title: impl Into<String>) -> Self {
+        Self {
+            error: true,
+            title: title.into(),
+            span: None,
+            related: None,
+            notes: Vec::new(),
+            help: None,
+        }
     }
 
-    /// Adds a likely mend, or a value that was found.
-    pub fn help(mut self, help: impl Into<String>) -> Self {
-        self.help.push(help.into());
+    /// Adds something that was found.
+    pub fn note(mut self, note: String) -> Self {
+        self.notes.push(note);
+        self
+    }
+
+    /// Adds a likely mend.
+    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
         self
     }
 
@@ -68,6 +82,8 @@ impl Diagnostic {
         if let Some((span, label)) = &self.related {
             group = excerpt(group, sources, *span, AnnotationKind::Context, Some(label));
         }
+        let group =
+            group.elements(self.notes.iter().map(|note| Level::NOTE.message(clipped(note))));
         let group = group.elements(self.help.iter().map(|help| Level::HELP.message(clipped(help))));
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
         renderer.term_width(4 * MARGIN).render(&[group])
@@ -94,10 +110,13 @@ fn excerpt<'a>(
     let place = sources.place(span);
     let Place { text, offset, line, .. } = place;
     let path = place.path.display().to_string();
-    let first = text[..offset].char_indices().rev().nth(2 * MARGIN).map_or(0, |_| {
-        text[..offset].char_indices().rev().nth(MARGIN).map_or(0, |(at, _)| at)
-    });
-    let last = text[offset..].char_indices().nth(2 * MARGIN).map_or(text.len(), |(at, _)| offset + at);
+    let first = text[..offset]
+        .char_indices()
+        .rev()
+        .nth(2 * MARGIN)
+        .map_or(0, |_| text[..offset].char_indices().rev().nth(MARGIN).map_or(0, |(at, _)| at));
+    let last =
+        text[offset..].char_indices().nth(2 * MARGIN).map_or(text.len(), |(at, _)| offset + at);
     let end = (offset + (span.end - span.start) as usize).min(last);
     let mark = kind.span(offset - first..end - first).label(label.map(String::as_str));
     let snippet = Snippet::source(&text[first..last]).line_start(line).annotation(mark);

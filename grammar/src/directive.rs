@@ -40,11 +40,14 @@ impl FromStr for Sentence {
             Fault::new(format!("{cause}; a directive reads `[actor] verb objects options [area]`"))
         };
         let parsed = Grammar::parse(Rule::directive, text).map_err(|error| {
-            let (LineColLocation::Pos((_, column)) | LineColLocation::Span((_, column), _)) = error.line_col;
+            let (LineColLocation::Pos((_, column)) | LineColLocation::Span((_, column), _)) =
+                error.line_col;
             unreadable(&format!("cannot read the directive at column {column}"))
         })?;
-        let mut parts = parsed.flat_map(Pair::into_inner).filter(|part| part.as_rule() != Rule::EOI);
-        let (Some(actor), Some(verb), Some(area)) = (parts.next(), parts.next(), parts.next_back()) else {
+        let mut parts =
+            parsed.flat_map(Pair::into_inner).filter(|part| part.as_rule() != Rule::EOI);
+        let (Some(actor), Some(verb), Some(area)) = (parts.next(), parts.next(), parts.next_back())
+        else {
             return Err(unreadable("the directive names no area"));
         };
         if area.as_rule() != Rule::entity {

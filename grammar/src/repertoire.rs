@@ -52,8 +52,23 @@ pub const SKILLS: &[(&str, Takes, &[&str])] = &[
 
 /// What `gesture` can do.
 pub const GESTURES: &[&str] = &[
-    "nod", "shake", "scan", "gape", "bite", "jaw_clap", "s_posture", "tail_slap", "wave", "flap",
-    "rub", "sway", "belly_up", "gaze", "stare", "cower", "tremble",
+    "nod",
+    "shake",
+    "scan",
+    "gape",
+    "bite",
+    "jaw_clap",
+    "s_posture",
+    "tail_slap",
+    "wave",
+    "flap",
+    "rub",
+    "sway",
+    "belly_up",
+    "gaze",
+    "stare",
+    "cower",
+    "tremble",
 ];
 
 /// What `emit` can leave in the water.

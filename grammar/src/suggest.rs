@@ -25,7 +25,8 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         }
         let folded = fold(candidate);
         let other = folded.chars().count();
-        let stem = length.min(other) >= 4 && (folded.starts_with(&word) || word.starts_with(&folded));
+        let stem =
+            length.min(other) >= 4 && (folded.starts_with(&word) || word.starts_with(&folded));
         let near = length.abs_diff(other) <= allowed;
         let distance = near.then(|| strsim::osa_distance(&word, &folded));
         let distance = distance.filter(|&distance| distance <= allowed && distance < length);

@@ -81,8 +81,8 @@ pub struct Directive {
     pub takes: Time,
     /// The entity or area at which the actor ends.
     pub goes_to: Option<Name>,
-    /// The values of the options that the text leaves out.
-    pub defaults: BTreeMap<Name, Datum>,
+    /// The value of every option, even those that the text leaves out.
+    pub options: BTreeMap<Name, Datum>,
     /// What is happening, in the play's words.
     pub caption: Option<String>,
 }

@@ -1,1 +1,18 @@
-//! x
+//! Pathema's stage: it shows and sounds what the body did, works the camera and reads the sensors.
+//!
+//! [`Stage`] is the part that sits in the ring, and needs no graphics. The host draws its [`View`]s
+//! on a `Screen` and plays what is [`Heard`] through a [`Mixer`], at whatever rate they can manage.
+//! This crate is a part of `pathema`, which is the crate to depend on.
+
+mod camera;
+mod manager;
+#[cfg(feature = "graphics")]
+mod picture;
+mod sound;
+mod view;
+
+pub use manager::{Sighting, Stage};
+#[cfg(feature = "graphics")]
+pub use picture::{Options, Quality, Screen, Touch, empty_scene};
+pub use sound::Mixer;
+pub use view::{Heard, View};

@@ -76,3 +76,46 @@ pub(crate) struct Noise {
     /// From faint, 0, to full, 1.
     pub strength: f32,
 }
+
+impl View {
+    /// Its story time.
+    pub fn time(&self) -> Time {
+        self.time
+    }
+
+    /// The view a share of the way from an earlier one to this, for drawing between ticks.
+    pub fn after(&self, earlier: &Self, share: f32) -> Self {
+        let mut view = self.clone();
+        let turn = |from: f32, to: f32, whole: f32| {
+            from + (to - from - whole * ((to - from) / whole).round()) * share
+        };
+        view.time = earlier.time + (self.time.saturating_sub(earlier.time) as f32 * share) as Time;
+        view.effects.retain(|effect| effect.time <= view.time);
+        view.presses.iter_mut().flatten().for_each(|pressed| *pressed = view.time.min(*pressed));
+        // A cut is not a move.
+        if earlier.lens.eye.distance(self.lens.eye) < 3.0 {
+            view.lens = Lens {
+                eye: earlier.lens.eye.lerp(self.lens.eye, share),
+                target: earlier.lens.target.lerp(self.lens.target, share),
+            };
+        }
+        let poses = view
+            .figures
+            .iter_mut()
+            .map(|figure| &mut figure.pose)
+            .zip(earlier.figures.iter().map(|figure| &figure.pose));
+        for (pose, before) in poses.filter(|(pose, before)| pose.who == before.who) {
+            pose.position = before.position.lerp(pose.position, share);
+            for (angle, from) in [
+                (&mut pose.heading, before.heading),
+                (&mut pose.pitch, before.pitch),
+                (&mut pose.roll, before.roll),
+            ] {
+                *angle = turn(from, *angle, std::f32::consts::TAU);
+            }
+            pose.posture.stroke =
+                turn(before.posture.stroke, pose.posture.stroke, 1.0).rem_euclid(1.0);
+        }
+        view
+    }
+}

@@ -2,12 +2,12 @@
 
 use pathema_protocol::Verb;
 
+use super::Checker;
 use super::names::twice;
 use super::pattern::arguments;
 use super::personas::Who;
 use super::scope::{Binding, Context};
 use super::typing::Type;
-use super::Checker;
 use crate::limits;
 use crate::play::{AREA, Action, ActionOption, Call, Class, Expr, Form, Index, Outcome};
 use crate::syntax::{Node, Rule};
@@ -43,22 +43,49 @@ impl<'a> Checker<'a> {
                     objects.push((self.bind(&parameter[0], Type::of(class)), class));
                 } else {
                     let (default, found) = self.default_of(parameter);
-                    options.push(ActionOption { name: name.into(), variable: self.bind(&parameter[0], found), default });
+                    options.push(ActionOption {
+                        name: name.into(),
+                        variable: self.bind(&parameter[0], found),
+                        default,
+                    });
                 }
             }
             self.signatures.parameters.push(self.scope.bound.clone());
-            let verb = Verb { name: self.text(&node[1]).into(), objects: objects.len(), uses: self.resource_names(index), perform: Vec::new() };
+            let verb = Verb {
+                name: self.text(&node[1]).into(),
+                objects: objects.len(),
+                uses: self.resource_names(index),
+                perform: Vec::new(),
+            };
             let uses = self.resources.bits_of_action(index);
-            let uninterruptible = node.all(Rule::manner).any(|manner| manner.has(Rule::UNINTERRUPTIBLE));
+            let uninterruptible =
+                node.all(Rule::manner).any(|manner| manner.has(Rule::UNINTERRUPTIBLE));
             let (takes, goes_to, requires, caption, outcomes) = <_>::default();
-            self.play.actions.push(Action { verb, objects, options, uses, takes, goes_to, requires, uninterruptible, outcomes, caption });
+            self.play.actions.push(Action {
+                verb,
+                objects,
+                options,
+                uses,
+                takes,
+                goes_to,
+                requires,
+                uninterruptible,
+                outcomes,
+                caption,
+            });
         }
     }
 
     fn default_of(&mut self, option: &Node) -> (Expr, Type) {
         let (name, value) = (self.text(&option[0]), self.text(&option[1]));
-        if matches!(self.thing(value), Some(super::declare::Thing::Kind(_))) || ["number", "text", "any"].contains(&value) {
-            self.error(option.span, "an object's name starts with `?`", format!("write `?{name}:{value}`"));
+        if matches!(self.thing(value), Some(super::declare::Thing::Kind(_)))
+            || ["number", "text", "any"].contains(&value)
+        {
+            self.error(
+                option.span,
+                "an object's name starts with `?`",
+                format!("write `?{name}:{value}`"),
+            );
             return super::typing::nothing(option.span);
         }
         let (default, found) = self.value(&option[1]);
@@ -67,7 +94,11 @@ impl<'a> Checker<'a> {
 
     fn at_most_enough<'n, N: std::borrow::Borrow<Node>>(&mut self, list: &'n [N]) -> &'n [N] {
         if let Some(extra) = list.get(limits::ARGUMENTS) {
-            self.error(extra.borrow().span, format!("too many arguments: the limit is {}", limits::ARGUMENTS), "split it into several");
+            self.error(
+                extra.borrow().span,
+                format!("too many arguments: the limit is {}", limits::ARGUMENTS),
+                "split it into several",
+            );
         }
         &list[..list.len().min(limits::ARGUMENTS)]
     }
@@ -76,14 +107,20 @@ impl<'a> Checker<'a> {
         for (index, node) in self.declared.actions.nodes.clone().into_iter().enumerate() {
             self.enter(Context::Action, Who::Anyone);
             self.scope.bound = self.signatures.parameters[index].clone();
-            let after = |keyword: Rule| node.all(Rule::manner).filter_map(move |manner| manner.after(keyword));
+            let after = |keyword: Rule| {
+                node.all(Rule::manner).filter_map(move |manner| manner.after(keyword))
+            };
             let takes = self.single(after(Rule::TAKES), "takes").map(|takes| self.number(takes));
-            let goes_to = self.single(after(Rule::TO), "goes to").map(|term| self.value_of(term, Type::ENTITY));
-            let captions = node.block().iter().filter(|line| line.rule == Rule::caption).map(|line| &line[1]);
+            let goes_to = self
+                .single(after(Rule::TO), "goes to")
+                .map(|term| self.value_of(term, Type::ENTITY));
+            let captions =
+                node.block().iter().filter(|line| line.rule == Rule::caption).map(|line| &line[1]);
             let caption = self.single(captions, "caption").map(|text| self.value(text).0);
             let performs = node.block().iter().filter(|line| line.rule == Rule::perform);
             let perform = performs.map(|line| self.perform(&line[1], index)).collect();
-            let requires = all(after(Rule::REQUIRES).map(|condition| self.condition(condition)).collect());
+            let requires =
+                all(after(Rule::REQUIRES).map(|condition| self.condition(condition)).collect());
             let outcomes = self.outcomes(node.block(), false);
             let action = &mut self.play.actions[index];
             (action.takes, action.goes_to, action.requires) = (takes, goes_to, requires);
@@ -92,7 +129,11 @@ impl<'a> Checker<'a> {
     }
 
     /// The only one of something that may be said once.
-    pub(super) fn single<'n>(&mut self, mut nodes: impl Iterator<Item = &'n Node>, what: &str) -> Option<&'n Node> {
+    pub(super) fn single<'n>(
+        &mut self,
+        mut nodes: impl Iterator<Item = &'n Node>,
+        what: &str,
+    ) -> Option<&'n Node> {
         let first = nodes.next()?;
         nodes.for_each(|again| self.report(twice(what, again.span, first.span)));
         Some(first)
@@ -111,22 +152,34 @@ impl<'a> Checker<'a> {
                 self.usage.removes = true;
                 Some(Outcome::Remove(self.movable(&node[1])))
             }
-            Rule::put => Some(Outcome::Put(self.movable(&node[1]), self.value_of(&node[3], Type::ENTITY))),
+            Rule::put => {
+                Some(Outcome::Put(self.movable(&node[1]), self.value_of(&node[3], Type::ENTITY)))
+            }
             Rule::spawn => {
-                let (name, place) = (node.child(Rule::word)?, self.value_of(node.after(Rule::IN)?, Type::ENTITY));
+                let (name, place) =
+                    (node.child(Rule::word)?, self.value_of(node.after(Rule::IN)?, Type::ENTITY));
                 let kind = self.kind(name);
                 if kind.is_some_and(|kind| self.personas.descends(kind, AREA)) {
-                    self.error(name.span, "an area cannot be spawned", "spawn a prop or a character");
+                    self.error(
+                        name.span,
+                        "an area cannot be spawned",
+                        "spawn a prop or a character",
+                    );
                 }
                 let found = kind.map_or(Type::Unknown, |kind| Type::of(Class::Kind(kind)));
-                let variable = node.child(Rule::variable).map(|variable| self.bind(variable, found));
+                let variable =
+                    node.child(Rule::variable).map(|variable| self.bind(variable, found));
                 Some(Outcome::Spawn(variable, kind?, place))
             }
             Rule::branch => {
                 let (condition, then) = self.scoped("only inside this `if`", |checker| {
                     (checker.condition(&node[1]), checker.outcomes(node.block(), true))
                 });
-                Some(Outcome::If(condition, then, self.outcomes(node.child(Rule::otherwise).map_or(&[], Node::block), true)))
+                Some(Outcome::If(
+                    condition,
+                    then,
+                    self.outcomes(node.child(Rule::otherwise).map_or(&[], Node::block), true),
+                ))
             }
             _ => {
                 if under_if {
@@ -148,7 +201,11 @@ impl<'a> Checker<'a> {
             Who::Anyone => false,
         };
         if is_area {
-            self.error(node.span, "an area cannot be moved or removed", "name a prop or a character");
+            self.error(
+                node.span,
+                "an area cannot be moved or removed",
+                "name a prop or a character",
+            );
         }
         expr
     }
@@ -159,13 +216,21 @@ impl<'a> Checker<'a> {
 
     pub(super) fn object_classes(&self, action: Index) -> Vec<Class> {
         let action = self.play.actions.get(action as usize);
-        action.map(|action| action.objects.iter().map(|&(_, class)| class).collect()).unwrap_or_default()
+        action
+            .map(|action| action.objects.iter().map(|&(_, class)| class).collect())
+            .unwrap_or_default()
     }
 
     /// The position of an option among its action's, and its type.
     pub(super) fn option_name(&mut self, action: Index, node: &Node) -> Option<(usize, Type)> {
-        let options = self.signatures.parameters.get(action as usize)?.iter().filter(|option| !option.name.starts_with('?'));
-        let (names, types): (Vec<&str>, Vec<Type>) = options.map(|option| (option.name, option.found)).unzip();
+        let options = self
+            .signatures
+            .parameters
+            .get(action as usize)?
+            .iter()
+            .filter(|option| !option.name.starts_with('?'));
+        let (names, types): (Vec<&str>, Vec<Type>) =
+            options.map(|option| (option.name, option.found)).unzip();
         self.one_of(node, "option", &names).map(|position| (position, types[position]))
     }
 
@@ -173,12 +238,17 @@ impl<'a> Checker<'a> {
     pub(super) fn call(&mut self, node: &Node) -> Option<Call> {
         let action = self.action_name(&node[0])?;
         self.usage.done.insert(action);
-        let (given, objects): (Vec<&Node>, Vec<&Node>) = arguments(node).iter().partition(|node| node.rule == Rule::option);
+        let (given, objects): (Vec<&Node>, Vec<&Node>) =
+            arguments(node).iter().partition(|node| node.rule == Rule::option);
         let classes = self.object_classes(action);
         if !self.has_arguments(node, self.text(&node[0]), &objects, classes.len()..=classes.len()) {
             return None;
         }
-        let objects = objects.into_iter().zip(classes).map(|(node, class)| self.value_of(node, Type::of(class))).collect();
+        let objects = objects
+            .into_iter()
+            .zip(classes)
+            .map(|(node, class)| self.value_of(node, Type::of(class)))
+            .collect();
         let mut options: Vec<(usize, Expr)> = Vec::new();
         for option in given {
             let Some((position, wanted)) = self.option_name(action, &option[0]) else { continue };

@@ -12,13 +12,24 @@ impl Checker<'_> {
     /// A condition. What it binds stays bound.
     pub(super) fn condition(&mut self, node: &Node) -> Expr {
         let operands = || node.children.iter().step_by(2);
-        if matches!(node.rule, Rule::sees | Rule::knows | Rule::believes | Rule::does | Rule::active) {
+        if matches!(
+            node.rule,
+            Rule::sees | Rule::knows | Rule::believes | Rule::does | Rule::active
+        ) {
             self.require_character(node);
         }
         let form = match node.rule {
-            Rule::expr => Some(Form::Any(self.alternatives(operands(), "on only one side of this `or`", Self::condition))),
-            Rule::conjunction => Some(Form::All(operands().map(|operand| self.condition(operand)).collect())),
-            Rule::negation => Some(Form::Not(Box::new(self.locally("only inside this `not`", |checker| checker.condition(&node[1]))))),
+            Rule::expr => Some(Form::Any(self.alternatives(
+                operands(),
+                "on only one side of this `or`",
+                Self::condition,
+            ))),
+            Rule::conjunction => {
+                Some(Form::All(operands().map(|operand| self.condition(operand)).collect()))
+            }
+            Rule::negation => Some(Form::Not(Box::new(
+                self.locally("only inside this `not`", |checker| checker.condition(&node[1])),
+            ))),
             Rule::sees => Some(Form::Sees(Box::new(self.sought(&node[1])))),
             Rule::knows => {
                 let pattern = self.sought(&node[1]);
@@ -30,7 +41,10 @@ impl Checker<'_> {
                 Form::Believes(fact, patterns)
             }),
             Rule::does => {
-                let me = Pattern { class: Class::Any, role: Role::Equal(Expr { form: Form::Me, span: node.span }) };
+                let me = Pattern {
+                    class: Class::Any,
+                    role: Role::Equal(Expr { form: Form::Me, span: node.span }),
+                };
                 self.deed(me, &node[1], Topic::Did).map(|event| Form::Does(Box::new(event)))
             }
             Rule::active => self.goal_name(&node[1]).map(Form::Active),
@@ -60,7 +74,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn goal_name(&mut self, node: &Node) -> Option<Index> {
-        let is_own = |checker: &Self, goal: Index| checker.could_have(checker.scope.me, As::Goal, goal);
+        let is_own =
+            |checker: &Self, goal: Index| checker.could_have(checker.scope.me, As::Goal, goal);
         self.resolve_among(node, "goal", |checker| &checker.members.goals, &is_own)
     }
 
@@ -68,7 +83,8 @@ impl Checker<'_> {
     fn count_search(&mut self, node: &Node) {
         self.scope.searches += 1;
         if self.scope.searches == limits::SEARCHES + 1 {
-            let title = format!("too many searches in one statement: the limit is {}", limits::SEARCHES);
+            let title =
+                format!("too many searches in one statement: the limit is {}", limits::SEARCHES);
             self.error(node.span, title, "split it into several");
         }
     }
@@ -80,10 +96,18 @@ impl Checker<'_> {
     fn chance(&mut self, node: &Node) -> Form {
         let probability = Box::new(self.number(&node[1]));
         if let Some(number) = probability.number().filter(|&number| number > 1.0) {
-            self.warn(probability.span, "a chance is at most 1, so this always holds", format!("did you mean `{number}%`?"));
+            self.warn(
+                probability.span,
+                "a chance is at most 1, so this always holds",
+                format!("did you mean `{number}%`?"),
+            );
         }
         if let Some(unit) = node.after(Rule::PER) {
-            return Form::Rate(probability, syntax::seconds_in(self.text(unit)), self.variables_since(0));
+            return Form::Rate(
+                probability,
+                syntax::seconds_in(self.text(unit)),
+                self.variables_since(0),
+            );
         }
         if self.scope.polled {
             let title = "this `chance` is drawn in every cycle, so it depends on how often the character thinks";
@@ -96,7 +120,9 @@ impl Checker<'_> {
         if node.has(Rule::DOES) {
             self.require_character(node);
             let subject = self.sought(&node[0]);
-            return self.deed(subject, &node[2], Topic::Did).map(|event| Form::Does(Box::new(event)));
+            return self
+                .deed(subject, &node[2], Topic::Did)
+                .map(|event| Form::Does(Box::new(event)));
         }
         if node.has(Rule::IS) {
             let (value, _) = self.value(&node[0]);
@@ -111,7 +137,10 @@ impl Checker<'_> {
             _ => Comparison::AtLeast,
         };
         if !matches!(comparison, Comparison::Equal | Comparison::Unequal) {
-            return Some(Form::Compare(comparison, Box::new([self.number(&node[0]), self.number(&node[2])])));
+            return Some(Form::Compare(
+                comparison,
+                Box::new([self.number(&node[0]), self.number(&node[2])]),
+            ));
         }
         let (left, right) = (self.value(&node[0]), self.value(&node[2]));
         self.check_comparable(&left, &right);
@@ -134,9 +163,14 @@ impl Checker<'_> {
     /// What to say of a symbol that an attribute can never hold.
     pub(super) fn not_among(&self, attribute: Index, value: &Expr) -> Option<(String, String)> {
         let Form::Constant(Constant::Text(text)) = value.form else { return None };
-        let (text, symbols) = (&*self.play.texts[text as usize], self.members.among.get(&attribute)?.as_ref()?);
-        let title = format!("`{text}` is not among the values of `{}`", self.members.attributes.name(attribute));
-        let help = || mend(text, symbols.iter().copied()).unwrap_or_else(|| "add it after `among`".into());
+        let (text, symbols) =
+            (&*self.play.texts[text as usize], self.members.among.get(&attribute)?.as_ref()?);
+        let title = format!(
+            "`{text}` is not among the values of `{}`",
+            self.members.attributes.name(attribute)
+        );
+        let help =
+            || mend(text, symbols.iter().copied()).unwrap_or_else(|| "add it after `among`".into());
         (!symbols.contains(&text)).then(|| (title, help()))
     }
 }

@@ -92,7 +92,11 @@ impl<'a> Checker<'a> {
             Rule::kind => _ = self.declare_kind(node, &node[1]),
             Rule::area => {
                 let name = self.text(&node[1]);
-                self.declare_thing(name.into(), &node[1], Thing::Entity(next_index(&self.declared.entities)));
+                self.declare_thing(
+                    name.into(),
+                    &node[1],
+                    Thing::Entity(next_index(&self.declared.entities)),
+                );
                 self.declared.entities.push(Member { name: name.into(), node, cast: None });
             }
             Rule::prop | Rule::character if self.has_room(areas + others.len(), 1.0, &node[1]) => {
@@ -125,13 +129,17 @@ impl<'a> Checker<'a> {
 
     fn declare_thing(&mut self, name: Cow<'a, str>, node: &Node, thing: Thing) -> bool {
         let declared = self.declared.world.declare(name, node.span);
-        declared.map(|_| self.declared.things.push(thing)).map_err(|twice| self.report(twice)).is_ok()
+        declared
+            .map(|_| self.declared.things.push(thing))
+            .map_err(|twice| self.report(twice))
+            .is_ok()
     }
 
     fn has_room(&mut self, so_far: usize, more: f64, node: &Node) -> bool {
         let fits = so_far as f64 + more <= limits::CAST as f64;
         if !fits {
-            let title = format!("the cast is too large: the limit is {} entities and areas", limits::CAST);
+            let title =
+                format!("the cast is too large: the limit is {} entities and areas", limits::CAST);
             self.error(node.span, title, "make it smaller");
         }
         fits
@@ -142,11 +150,18 @@ impl<'a> Checker<'a> {
         let name = self.text(node);
         if let Some(Thing::Entity(entity)) = self.thing(name) {
             let what = self.what_is(entity);
-            self.error(node.span, format!("`{name}` is {what}, and a kind is needed here"), "name a kind, which is declared with `kind` or `cast`");
+            self.error(
+                node.span,
+                format!("`{name}` is {what}, and a kind is needed here"),
+                "name a kind, which is declared with `kind` or `cast`",
+            );
             return None;
         }
-        let is_kind = |checker: &Self, index: Index| matches!(checker.declared.things[index as usize], Thing::Kind(_));
-        let index = self.resolve_among(node, "kind", |checker| &checker.declared.world, &is_kind)?;
+        let is_kind = |checker: &Self, index: Index| {
+            matches!(checker.declared.things[index as usize], Thing::Kind(_))
+        };
+        let index =
+            self.resolve_among(node, "kind", |checker| &checker.declared.world, &is_kind)?;
         Some(self.declared.things[index as usize].index())
     }
 
@@ -163,11 +178,17 @@ impl<'a> Checker<'a> {
         };
         let name = self.text(node);
         if let Some(thing) = self.thing(name).filter(|&thing| !fits(self, thing)) {
-            let found = if let Thing::Entity(entity) = thing { self.what_is(entity) } else { "a kind" };
-            self.error(node.span, format!("`{name}` is {found}"), format!("{wanted} is needed here"));
+            let found =
+                if let Thing::Entity(entity) = thing { self.what_is(entity) } else { "a kind" };
+            self.error(
+                node.span,
+                format!("`{name}` is {found}"),
+                format!("{wanted} is needed here"),
+            );
             return None;
         }
-        let fitting = |checker: &Self, index: Index| fits(checker, checker.declared.things[index as usize]);
+        let fitting =
+            |checker: &Self, index: Index| fits(checker, checker.declared.things[index as usize]);
         let index = self.resolve_among(node, what, |checker| &checker.declared.world, &fitting)?;
         Some(self.declared.things[index as usize].index())
     }

@@ -13,15 +13,27 @@ impl Checker<'_> {
     /// The effects of a statement. Only a reaction to an event can appraise it.
     pub(super) fn effects(&mut self, statement: &Node) -> Vec<Effect> {
         let effects = statement.child(Rule::effects).map_or(&[][..], |effects| &effects.children);
-        effects.iter().filter_map(|effect| self.effect(effect, statement.rule == Rule::on)).collect()
+        effects
+            .iter()
+            .filter_map(|effect| self.effect(effect, statement.rule == Rule::on))
+            .collect()
     }
 
     pub(super) fn effect(&mut self, node: &Node, reacts: bool) -> Option<Effect> {
-        let entity_after = |checker: &mut Self, keyword: Rule| node.after(keyword).map(|term| checker.value_of(term, Type::ENTITY));
+        let entity_after = |checker: &mut Self, keyword: Rule| {
+            node.after(keyword).map(|term| checker.value_of(term, Type::ENTITY))
+        };
         match node.rule {
             Rule::appraisal if !reacts => {
-                let title = format!("`{}` appraises an event, so it stands only after `on`", self.text(&node[0]));
-                self.error(node[0].span, title, "here, launch the emotion directly, as in `feel joy 5`");
+                let title = format!(
+                    "`{}` appraises an event, so it stands only after `on`",
+                    self.text(&node[0])
+                );
+                self.error(
+                    node[0].span,
+                    title,
+                    "here, launch the emotion directly, as in `feel joy 5`",
+                );
                 None
             }
             Rule::appraisal if node.has(Rule::DESIRABILITY) => {
@@ -36,7 +48,8 @@ impl Checker<'_> {
             }
             Rule::believe => self.belief(&node[1]),
             Rule::forget => {
-                let pattern = self.locally("only inside this `forget`", |checker| checker.fact_pattern(&node[1]));
+                let pattern = self
+                    .locally("only inside this `forget`", |checker| checker.fact_pattern(&node[1]));
                 pattern.map(|(fact, patterns)| Effect::Forget(fact, patterns))
             }
             _ => self.set(node),
@@ -51,7 +64,8 @@ impl Checker<'_> {
         if !self.has_arguments(call, self.text(&call[0]), given, classes.len()..=classes.len()) {
             return None;
         }
-        let values = given.iter().zip(classes).map(|(node, class)| self.value_of(node, Type::of(class)));
+        let values =
+            given.iter().zip(classes).map(|(node, class)| self.value_of(node, Type::of(class)));
         Some(Effect::Believe(fact, values.collect(), call.span))
     }
 
@@ -64,7 +78,8 @@ impl Checker<'_> {
         let place = self.place(&node[1]);
         let (value, found) = self.value(&node[3]);
         let (whose, attribute) = place?;
-        let wanted = universal(attribute).map_or(self.attribute_type(attribute), |(_, wanted)| wanted);
+        let wanted =
+            universal(attribute).map_or(self.attribute_type(attribute), |(_, wanted)| wanted);
         if assign != Assign::Set {
             self.require(node[1].span, wanted, Type::Number);
             self.require(value.span, found, Type::Number);
@@ -83,9 +98,17 @@ impl Checker<'_> {
     /// Whose attribute a `set` changes, and which.
     fn place(&mut self, node: &Node) -> Option<(Expr, Index)> {
         let (whose, found, name) = match (node.rule, &node.children[..]) {
-            (Rule::word, _) => (Expr { form: Form::Me, span: node.span }, Type::Entity(self.scope.me), node),
-            (Rule::member, [mood, _]) if self.text(mood) == "mood" && self.members.attributes.get("mood").is_none() => {
-                self.error(node.span, "mood cannot be set", "it moves with the emotions, and rests at the `temperament`");
+            (Rule::word, _) => {
+                (Expr { form: Form::Me, span: node.span }, Type::Entity(self.scope.me), node)
+            }
+            (Rule::member, [mood, _])
+                if self.text(mood) == "mood" && self.members.attributes.get("mood").is_none() =>
+            {
+                self.error(
+                    node.span,
+                    "mood cannot be set",
+                    "it moves with the emotions, and rests at the `temperament`",
+                );
                 return None;
             }
             (Rule::member, [base @ .., name]) => {
@@ -93,13 +116,19 @@ impl Checker<'_> {
                 (whose, found, name)
             }
             _ => {
-                self.error(node.span, format!("`{}` cannot be set", self.text(node)), "name an attribute, as in `set hunger = 0` or `set ?x.trust += 1`");
+                self.error(
+                    node.span,
+                    format!("`{}` cannot be set", self.text(node)),
+                    "name an attribute, as in `set hunger = 0` or `set ?x.trust += 1`",
+                );
                 return None;
             }
         };
         let attribute = match node.rule {
             Rule::word => {
-                let fits = |checker: &Self, own: Index| checker.is_own(own) || (own as usize) < FACTORS.len() + 3;
+                let fits = |checker: &Self, own: Index| {
+                    checker.is_own(own) || (own as usize) < FACTORS.len() + 3
+                };
                 self.resolve_among(name, "attribute", |checker| &checker.members.attributes, &fits)?
             }
             _ => self.attribute_of(&whose, found, name)?,
@@ -108,12 +137,20 @@ impl Checker<'_> {
         let in_mind = matches!(self.scope.context, Context::Mind | Context::Goal);
         let declared = self.could_have(found.who(), As::Attribute, attribute);
         let why_not = match universal(attribute) {
-            Some(_) if (is_me || !in_mind) && text != "impact" => "an action moves things, with `goes to` or `put`",
-            Some(_) if !in_mind => "it is in a character's mind, where only that character can set it",
+            Some(_) if (is_me || !in_mind) && text != "impact" => {
+                "an action moves things, with `goes to` or `put`"
+            }
+            Some(_) if !in_mind => {
+                "it is in a character's mind, where only that character can set it"
+            }
             Some(_) => "",
             None if declared || (in_mind && self.is_notion_of(found.who(), attribute)) => "",
-            None if (attribute as usize) < FACTORS.len() => "personality is given once, by `personality`",
-            None if self.could_have(found.who(), As::Feature, attribute) => "it is a feature, which is worked out from its expression",
+            None if (attribute as usize) < FACTORS.len() => {
+                "personality is given once, by `personality`"
+            }
+            None if self.could_have(found.who(), As::Feature, attribute) => {
+                "it is a feature, which is worked out from its expression"
+            }
             None => "it is an opinion, which only its holder's mind can set",
         };
         if !why_not.is_empty() {

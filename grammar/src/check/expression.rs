@@ -14,8 +14,12 @@ impl Checker<'_> {
         let span = node.span;
         let fixed = |value: Constant, found: Type| (constant(value, span), found);
         match node.rule {
-            Rule::number | Rule::time_of_day => fixed(Constant::Number(self.literal(node)), Type::Number),
-            Rule::TRUE | Rule::FALSE => fixed(Constant::Truth(node.rule == Rule::TRUE), Type::Truth),
+            Rule::number | Rule::time_of_day => {
+                fixed(Constant::Number(self.literal(node)), Type::Number)
+            }
+            Rule::TRUE | Rule::FALSE => {
+                fixed(Constant::Truth(node.rule == Rule::TRUE), Type::Truth)
+            }
             Rule::NONE => nothing(span),
             Rule::string => (self.string(node), Type::Text),
             Rule::SELF => {
@@ -23,12 +27,23 @@ impl Checker<'_> {
                 (Expr { form: Form::Me, span }, Type::Entity(self.scope.me))
             }
             Rule::ANY_ => {
-                self.error(span, "`any` is a pattern, and a value is needed here", "name one thing, or a variable");
+                self.error(
+                    span,
+                    "`any` is a pattern, and a value is needed here",
+                    "name one thing, or a variable",
+                );
                 nothing(span)
             }
             Rule::subject if node.children.len() > 1 => {
                 let text = self.text(node);
-                self.error(span, "a variable is given a type only where it is searched for", format!("bind it with `sees {text}` or `knows {text}`, and write `{}` here", self.text(&node[0])));
+                self.error(
+                    span,
+                    "a variable is given a type only where it is searched for",
+                    format!(
+                        "bind it with `sees {text}` or `knows {text}`, and write `{}` here",
+                        self.text(&node[0])
+                    ),
+                );
                 nothing(span)
             }
             Rule::subject => self.variable(&node[0]),
@@ -42,7 +57,10 @@ impl Checker<'_> {
                 self.error(span, "only an action has options", "give the value alone");
                 nothing(span)
             }
-            _ => (self.locally("only inside this condition", |checker| checker.condition(node)), Type::Truth),
+            _ => (
+                self.locally("only inside this condition", |checker| checker.condition(node)),
+                Type::Truth,
+            ),
         }
     }
 
@@ -67,7 +85,11 @@ impl Checker<'_> {
         let errors = self.diagnostics.errors();
         let number = self.number(node).number();
         if number.is_none() && errors == self.diagnostics.errors() {
-            self.error(node.span, "this must be a plain number", "it is needed before the play runs");
+            self.error(
+                node.span,
+                "this must be a plain number",
+                "it is needed before the play runs",
+            );
         }
         number
     }
@@ -85,9 +107,14 @@ impl Checker<'_> {
     pub(super) fn literal(&mut self, node: &Node) -> f64 {
         let text = self.text(node);
         let (value, title, help) = match node.rule {
-            Rule::time_of_day => (syntax::time_of_day(text), "no clock shows this time", "times run from `00:00` to `23:59`"),
+            Rule::time_of_day => (
+                syntax::time_of_day(text),
+                "no clock shows this time",
+                "times run from `00:00` to `23:59`",
+            ),
             _ => {
-                let value = Some(syntax::number(node, self.sources)).filter(|value| value.is_finite());
+                let value =
+                    Some(syntax::number(node, self.sources)).filter(|value| value.is_finite());
                 (value, "this number is too large", "the limit is about 1e308")
             }
         };
@@ -100,7 +127,8 @@ impl Checker<'_> {
     /// Reports something that only makes sense for a character, where there is none.
     pub(super) fn require_character(&mut self, node: &Node) {
         if self.scope.context == Context::World {
-            let title = format!("`{}` needs a character, and this stands outside any", self.text(node));
+            let title =
+                format!("`{}` needs a character, and this stands outside any", self.text(node));
             self.error(node.span, title, "use plain numbers here");
         }
     }
@@ -112,7 +140,10 @@ impl Checker<'_> {
         }
         let pieces = node.children.iter().map(|part| match part.rule {
             Rule::insert => self.value(&part[0]).0,
-            _ => constant(Constant::Text(self.intern_text(&syntax::piece(part, self.sources))), part.span),
+            _ => constant(
+                Constant::Text(self.intern_text(&syntax::piece(part, self.sources))),
+                part.span,
+            ),
         });
         Expr { form: Form::Template(pieces.collect()), span: node.span }
     }
@@ -131,12 +162,22 @@ impl Checker<'_> {
             if operator == Operator::Divide && operand.number() == Some(0.0) {
                 self.warn(operand.span, "division by zero gives 0", "divide by something else");
             }
-            match first.number().zip(operand.number()).map(|(left, right)| operator.apply(left, right)) {
-                Some(folded) if rest.is_empty() && folded.is_finite() => first = constant(Constant::Number(folded), node.span),
+            match first
+                .number()
+                .zip(operand.number())
+                .map(|(left, right)| operator.apply(left, right))
+            {
+                Some(folded) if rest.is_empty() && folded.is_finite() => {
+                    first = constant(Constant::Number(folded), node.span)
+                }
                 _ => rest.push((operator, operand)),
             }
         }
-        if rest.is_empty() { first } else { Expr { form: Form::Arithmetic(Box::new(first), rest), span: node.span } }
+        if rest.is_empty() {
+            first
+        } else {
+            Expr { form: Form::Arithmetic(Box::new(first), rest), span: node.span }
+        }
     }
 
     fn conditional(&mut self, node: &Node) -> Typed {

@@ -31,12 +31,23 @@ impl<'n> Description<'n> {
 
     fn option(&mut self, checker: &mut Checker<'_>, name: &'static str) -> Option<&'n Node> {
         self.asked.push(name);
-        let given: Vec<&Node> = self.options().filter(|option| checker.text(&option[0]).eq_ignore_ascii_case(name)).collect();
+        let given: Vec<&Node> = self
+            .options()
+            .filter(|option| checker.text(&option[0]).eq_ignore_ascii_case(name))
+            .collect();
         checker.single(given.into_iter(), name).map(|option| &option[1])
     }
 
-    pub fn number(&mut self, checker: &mut Checker<'_>, name: &'static str, usual: f32, range: RangeInclusive<f64>) -> f32 {
-        self.option(checker, name).and_then(|node| checker.number_within(node, range)).unwrap_or(usual)
+    pub fn number(
+        &mut self,
+        checker: &mut Checker<'_>,
+        name: &'static str,
+        usual: f32,
+        range: RangeInclusive<f64>,
+    ) -> f32 {
+        self.option(checker, name)
+            .and_then(|node| checker.number_within(node, range))
+            .unwrap_or(usual)
     }
 
     pub fn colour(&mut self, checker: &mut Checker<'_>, name: &'static str) -> Option<Colour> {
@@ -46,13 +57,21 @@ impl<'n> Description<'n> {
     /// The file that is its one object.
     pub fn file(&mut self, checker: &mut Checker<'_>) -> Option<PathBuf> {
         let Some(node) = self.objects.pop().filter(|node| node.rule == Rule::string) else {
-            checker.error(self.call.span, "a file's name is needed here", "write it in quotes, as the first thing in the brackets");
+            checker.error(
+                self.call.span,
+                "a file's name is needed here",
+                "write it in quotes, as the first thing in the brackets",
+            );
             return None;
         };
         let name = syntax::plain_text(node, checker.sources).replace('\\', "/");
         let path = syntax::beside(checker.sources, node.span, &name);
         let found = checker.files.identify(&path).map_err(|why| {
-            checker.error(node.span, format!("cannot read `{}`: {why}", path.display()), "the path starts from the folder of this file");
+            checker.error(
+                node.span,
+                format!("cannot read `{}`: {why}", path.display()),
+                "the path starts from the folder of this file",
+            );
         });
         found.ok()
     }
@@ -61,7 +80,11 @@ impl<'n> Description<'n> {
     pub fn finish(self, checker: &mut Checker<'_>) {
         self.options().for_each(|option| _ = checker.one_of(&option[0], "option", &self.asked));
         for object in self.objects {
-            checker.error(object.span, "this value has no name", format!("write it as `{}: ...`", self.asked.first().unwrap_or(&"name")));
+            checker.error(
+                object.span,
+                "this value has no name",
+                format!("write it as `{}: ...`", self.asked.first().unwrap_or(&"name")),
+            );
         }
     }
 }
@@ -70,7 +93,11 @@ impl Checker<'_> {
     pub(super) fn number_within(&mut self, node: &Node, range: RangeInclusive<f64>) -> Option<f32> {
         let number = self.fixed_number(node)?;
         if !range.contains(&number) {
-            self.error(node.span, format!("`{}` is out of range", self.text(node)), format!("it must be from {} to {}", range.start(), range.end()));
+            self.error(
+                node.span,
+                format!("`{}` is out of range", self.text(node)),
+                format!("it must be from {} to {}", range.start(), range.end()),
+            );
         }
         Some(number.clamp(*range.start(), *range.end()) as f32)
     }
@@ -79,7 +106,11 @@ impl Checker<'_> {
         let text = (node.rule == Rule::string).then(|| syntax::plain_text(node, self.sources));
         let colour = text.as_deref().and_then(repertoire::colour);
         if colour.is_none() {
-            self.error(node.span, format!("`{}` is not a colour", self.text(node)), "write it in quotes as red, green and blue: \"#2a9db8\"");
+            self.error(
+                node.span,
+                format!("`{}` is not a colour", self.text(node)),
+                "write it in quotes as red, green and blue: \"#2a9db8\"",
+            );
         }
         colour
     }

@@ -33,7 +33,8 @@ impl Checker<'_> {
     pub(super) fn application(&mut self, node: &Node) -> Typed {
         let (span, arguments) = (node.span, &node[1].children[..]);
         let Some(name) = self.function_name(&node[0]) else { return nothing(span) };
-        let feature = self.members.attributes.get(&name).filter(|&feature| self.is_function(feature));
+        let feature =
+            self.members.attributes.get(&name).filter(|&feature| self.is_function(feature));
         if node.has(Rule::FOR) || (feature.is_none() && SPECIAL[..4].contains(&name.as_str())) {
             return self.aggregate(node, &name).unwrap_or_else(|| nothing(span));
         }
@@ -56,10 +57,15 @@ impl Checker<'_> {
                     self.require_character(node);
                 }
                 self.usage.reads_liking |= function == Function::Liking;
-                Some(Form::Apply(function, arguments.iter().map(|argument| self.value_of(argument, wanted)).collect()))
+                Some(Form::Apply(
+                    function,
+                    arguments.iter().map(|argument| self.value_of(argument, wanted)).collect(),
+                ))
             }
             _ if name == "feels" => self.feels(arguments),
-            _ => self.happening(&arguments[0]).map(|happening| Form::Reading(Reading::Progress(happening))),
+            _ => self
+                .happening(&arguments[0])
+                .map(|happening| Form::Reading(Reading::Progress(happening))),
         };
         form.map_or_else(|| nothing(span), |form| (Expr { form, span }, Type::Number))
     }
@@ -78,38 +84,63 @@ impl Checker<'_> {
         if let Some(known) = built_in().find(|known| known.eq_ignore_ascii_case(name)) {
             return Some(known.into());
         }
-        let loose = attributes.loosely(&fold(name)).iter().filter(|&&feature| self.is_function(feature));
-        let loose = loose.map(|&feature| (attributes.name(feature).to_owned(), attributes.name(feature).to_owned()));
+        let loose =
+            attributes.loosely(&fold(name)).iter().filter(|&&feature| self.is_function(feature));
+        let loose = loose.map(|&feature| {
+            (attributes.name(feature).to_owned(), attributes.name(feature).to_owned())
+        });
         self.only_loose_match(node, "function", loose.collect(), |checker| {
             let (attributes, declared) = (&checker.members.attributes, &checker.declared);
-            let features = (0..).zip(attributes.all()).filter(|&(feature, _)| checker.is_function(feature));
+            let features =
+                (0..).zip(attributes.all()).filter(|&(feature, _)| checker.is_function(feature));
             let usage = match attributes.get(name) {
-                Some(own) if checker.is_own(own) => return Some(format!("`{name}` takes no argument: remove the brackets")),
+                Some(own) if checker.is_own(own) => {
+                    return Some(format!("`{name}` takes no argument: remove the brackets"));
+                }
                 _ if declared.facts.names.get(name).is_some() => format!("believes {name}(...)"),
                 _ if declared.actions.names.get(name).is_some() => format!("does {name}(...)"),
                 _ if Emotion::NAMES.contains(&name) => format!("feels({name}, ...)"),
-                _ => nearest(name, features.map(|(_, name)| name).chain(FUNCTIONS.map(|function| function.0)).chain(SPECIAL))?.into(),
+                _ => nearest(
+                    name,
+                    features
+                        .map(|(_, name)| name)
+                        .chain(FUNCTIONS.map(|function| function.0))
+                        .chain(SPECIAL),
+                )?
+                .into(),
             };
             Some(format!("did you mean `{usage}`?"))
         })
     }
 
     /// Reports a call with the wrong number of arguments.
-    pub(super) fn has_arguments(&mut self, call: &Node, name: &str, given: &[impl Sized], wanted: RangeInclusive<usize>) -> bool {
+    pub(super) fn has_arguments(
+        &mut self,
+        call: &Node,
+        name: &str,
+        given: &[impl Sized],
+        wanted: RangeInclusive<usize>,
+    ) -> bool {
         if wanted.contains(&given.len()) {
             return true;
         }
         let count = if given.len() < *wanted.start() { *wanted.start() } else { *wanted.end() };
         let noun = if count == 1 { "argument" } else { "arguments" };
-        let error = Diagnostic::error(call.span, format!("`{name}` takes {count} {noun}, and is given {}", given.len()));
+        let error = Diagnostic::error(
+            call.span,
+            format!("`{name}` takes {count} {noun}, and is given {}", given.len()),
+        );
         let text = self.text(call).as_bytes();
-        let comma = text.windows(3).position(|three| three[1] == b',' && three[0].is_ascii_digit() && three[2].is_ascii_digit());
+        let comma = text.windows(3).position(|three| {
+            three[1] == b',' && three[0].is_ascii_digit() && three[2].is_ascii_digit()
+        });
         self.report(error.help(match comma.filter(|_| given.len() > count) {
             Some(at) => {
                 let (digits, text) = (|c: char| c.is_ascii_digit(), self.text(call));
                 let (whole, fraction) = (&text[..=at], &text[at + 2..]);
                 let whole = &whole[whole.trim_end_matches(digits).len()..];
-                let fraction = &fraction[..fraction.len() - fraction.trim_start_matches(digits).len()];
+                let fraction =
+                    &fraction[..fraction.len() - fraction.trim_start_matches(digits).len()];
                 format!("a decimal is written with a point: `{whole}.{fraction}`")
             }
             None if given.len() < count => "add what is missing".into(),
@@ -135,10 +166,12 @@ impl Checker<'_> {
             let condition = checker.condition(over);
             let variables = checker.variables_since(outer);
             if variables.is_empty() && errors == checker.diagnostics.errors() {
-                let help = "it ranges over the bindings of a new variable, as in `count(sees ?x:fish)`";
+                let help =
+                    "it ranges over the bindings of a new variable, as in `count(sees ?x:fish)`";
                 checker.error(over.span, format!("this `{name}` has no variable of its own"), help);
             }
-            let value = value.map_or(constant(Constant::Number(1.0), node.span), |value| checker.number(value));
+            let value = value
+                .map_or(constant(Constant::Number(1.0), node.span), |value| checker.number(value));
             let form = Form::Aggregate(aggregate, Box::new([value, condition]), variables);
             Some((Expr { form, span: node.span }, Type::Number))
         })

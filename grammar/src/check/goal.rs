@@ -15,7 +15,9 @@ impl<'a> Checker<'a> {
     /// Checks every goal, each after those that activate it, since it sees their variables.
     pub(super) fn check_goals(&mut self) {
         let mut activators = self.activators();
-        let name = |checker: &Self, index: Index| checker.text(&checker.personas.traits[index as usize].0[1]);
+        let name = |checker: &Self, index: Index| {
+            checker.text(&checker.personas.traits[index as usize].0[1])
+        };
         let mut kept: FxHashMap<Index, Vec<Binding<'a>>> = FxHashMap::default();
         let mut slots = FxHashMap::default();
         for index in self.dependencies_first(&mut activators, "subgoals", name) {
@@ -24,7 +26,8 @@ impl<'a> Checker<'a> {
                 continue;
             }
             self.enter(Context::Goal, owner);
-            let mut offers = activators[index as usize].iter().filter_map(|(activator, _)| kept.get(activator));
+            let mut offers =
+                activators[index as usize].iter().filter_map(|(activator, _)| kept.get(activator));
             self.scope.bound = offers.next().cloned().unwrap_or_default();
             offers.for_each(|offer| keep_common(&mut self.scope.bound, offer));
             self.scope.slots = slots;
@@ -38,20 +41,31 @@ impl<'a> Checker<'a> {
     /// For each goal, the goals that activate it in some persona.
     fn activators(&mut self) -> Edges {
         let traits = self.personas.traits.clone();
-        let activated: Vec<Vec<(Index, Span)>> = Vec::from_iter(traits.iter().map(|&(node, owner)| {
-            self.scope.me = owner;
-            let clauses = node.block().iter().filter(|clause| clause.rule == Rule::children && !clause.has(Rule::DEACTIVATES));
-            let names = clauses.flat_map(|clause| &clause[1].children);
-            names.filter_map(|name| Some((self.goal_name(name)?, name.span))).collect()
-        }));
+        let activated: Vec<Vec<(Index, Span)>> =
+            Vec::from_iter(traits.iter().map(|&(node, owner)| {
+                self.scope.me = owner;
+                let clauses = node.block().iter().filter(|clause| {
+                    clause.rule == Rule::children && !clause.has(Rule::DEACTIVATES)
+                });
+                let names = clauses.flat_map(|clause| &clause[1].children);
+                names.filter_map(|name| Some((self.goal_name(name)?, name.span))).collect()
+            }));
         let (mut edges, mut known) = (vec![Vec::new(); traits.len()], FxHashSet::default());
-        for persona in self.play.personas.iter().filter(|persona| persona.traits.iter().any(|&index| !activated[index as usize].is_empty())) {
-            let goals = persona.traits.iter().filter(|&&index| traits[index as usize].0.rule == Rule::goal);
-            let by_name: FxHashMap<Option<Index>, Index> =
-                goals.map(|&index| (self.members.goals.get(self.text(&traits[index as usize].0[1])), index)).collect();
+        for persona in self.play.personas.iter().filter(|persona| {
+            persona.traits.iter().any(|&index| !activated[index as usize].is_empty())
+        }) {
+            let goals =
+                persona.traits.iter().filter(|&&index| traits[index as usize].0.rule == Rule::goal);
+            let by_name: FxHashMap<Option<Index>, Index> = goals
+                .map(|&index| {
+                    (self.members.goals.get(self.text(&traits[index as usize].0[1])), index)
+                })
+                .collect();
             for &activator in &persona.traits {
                 for &(name, span) in &activated[activator as usize] {
-                    if let Some(&goal) = by_name.get(&Some(name)).filter(|&&goal| known.insert((goal, activator))) {
+                    if let Some(&goal) =
+                        by_name.get(&Some(name)).filter(|&&goal| known.insert((goal, activator)))
+                    {
                         edges[goal as usize].push((activator, span));
                     }
                 }
@@ -62,22 +76,51 @@ impl<'a> Checker<'a> {
 
     fn goal(&mut self, node: &'a Node) -> Goal {
         let clauses = |rule: Rule| node.block().iter().filter(move |clause| clause.rule == rule);
-        let mut goal = Goal { name: self.members.goals.get(self.text(&node[1])).unwrap_or(0), ..Goal::default() };
-        let (starts, whiles) = (Vec::from_iter(clauses(Rule::start).map(Some)), Vec::from_iter(clauses(Rule::lasts_while)));
+        let mut goal = Goal {
+            name: self.members.goals.get(self.text(&node[1])).unwrap_or(0),
+            ..Goal::default()
+        };
+        let (starts, whiles) = (
+            Vec::from_iter(clauses(Rule::start).map(Some)),
+            Vec::from_iter(clauses(Rule::lasts_while)),
+        );
         goal.unconditional = starts.is_empty() && whiles.is_empty();
         let starts = if starts.is_empty() { vec![None] } else { starts };
-        goal.starts = self.alternatives(starts, "by only one of the `start` lines", |checker, start| checker.start(start, &whiles));
+        goal.starts =
+            self.alternatives(starts, "by only one of the `start` lines", |checker, start| {
+                checker.start(start, &whiles)
+            });
         goal.variables = self.variables_since(0);
-        goal.lasts = self.scoped("only in this line", |checker| all(whiles.iter().map(|clause| checker.polled(&clause[1])).collect()));
+        goal.bound_at_start = goal.variables.len();
+        goal.lasts = self.scoped("only in this line", |checker| {
+            all(whiles.iter().map(|clause| checker.polled(&clause[1])).collect())
+        });
 
         let mut measure = |keyword: Rule, what: &str| {
-            let given = node.block().iter().filter(|clause| !matches!(clause.rule, Rule::start | Rule::ending | Rule::act));
-            self.single(given.filter_map(|clause| clause.after(keyword)), what).map(|value| self.number(value))
+            let given = node
+                .block()
+                .iter()
+                .filter(|clause| !matches!(clause.rule, Rule::start | Rule::ending | Rule::act));
+            self.single(given.filter_map(|clause| clause.after(keyword)), what)
+                .map(|value| self.number(value))
         };
-        (goal.priority, goal.cooldown) = (measure(Rule::PRIORITY, "priority"), measure(Rule::COOLDOWN, "cooldown"));
-        (goal.likelihood, goal.hope, goal.fear) = (measure(Rule::LIKELIHOOD, "likelihood"), measure(Rule::HOPE, "hope"), measure(Rule::FEAR, "fear"));
-        (goal.success, goal.failure) = (measure(Rule::SUCCESS, "importance success"), measure(Rule::FAILURE, "importance failure"));
-        if let Some((number, span)) = goal.likelihood.as_ref().and_then(|value| Some((value.number()?, value.span))).filter(|found| found.0 > 1.0) {
+        (goal.priority, goal.cooldown) =
+            (measure(Rule::PRIORITY, "priority"), measure(Rule::COOLDOWN, "cooldown"));
+        (goal.likelihood, goal.hope, goal.fear) = (
+            measure(Rule::LIKELIHOOD, "likelihood"),
+            measure(Rule::HOPE, "hope"),
+            measure(Rule::FEAR, "fear"),
+        );
+        (goal.success, goal.failure) = (
+            measure(Rule::SUCCESS, "importance success"),
+            measure(Rule::FAILURE, "importance failure"),
+        );
+        if let Some((number, span)) = goal
+            .likelihood
+            .as_ref()
+            .and_then(|value| Some((value.number()?, value.span)))
+            .filter(|found| found.0 > 1.0)
+        {
             self.warn(span, "a likelihood is at most 1", format!("did you mean `{number}%`?"));
         }
 
@@ -88,7 +131,11 @@ impl<'a> Checker<'a> {
         if let Some(plan) = self.single(clauses(Rule::plan), "plan") {
             if let Some(act) = clauses(Rule::act).next() {
                 let later = if act.span > plan.span { act } else { plan };
-                self.error(later[0].span, "a goal has one plan or `do` lines, not both", "move the `do` lines into the plan, or into another goal");
+                self.error(
+                    later[0].span,
+                    "a goal has one plan or `do` lines, not both",
+                    "move the `do` lines into the plan, or into another goal",
+                );
             }
             goal.plan = Some(self.steps(plan.block(), &mut goal.variables));
         }
@@ -98,7 +145,11 @@ impl<'a> Checker<'a> {
     fn start(&mut self, start: Option<&Node>, whiles: &[&Node]) -> Start {
         self.scope.searches = 0;
         let mut trigger = start.map(|start| self.trigger(start)).unwrap_or_default();
-        let conditions = trigger.when.take().into_iter().chain(whiles.iter().map(|clause| self.polled(&clause[1])));
+        let conditions = trigger
+            .when
+            .take()
+            .into_iter()
+            .chain(whiles.iter().map(|clause| self.polled(&clause[1])));
         trigger.when = all(conditions.collect());
         let every = start.and_then(|start| self.number_after(start, Rule::EVERY));
         Start { trigger, every, choice: start.map(|start| self.choice(start)).unwrap_or_default() }
@@ -133,6 +184,8 @@ impl<'a> Checker<'a> {
     pub(super) fn choice(&mut self, statement: &Node) -> Choice {
         let Some(choice) = statement.child(Rule::choice) else { return Choice::First };
         let lowest: Option<Expr> = self.number_after(choice, Rule::LOWEST);
-        lowest.or_else(|| self.number_after(choice, Rule::HIGHEST).map(negated)).map_or(Choice::Random, Choice::Lowest)
+        lowest
+            .or_else(|| self.number_after(choice, Rule::HIGHEST).map(negated))
+            .map_or(Choice::Random, Choice::Lowest)
     }
 }

@@ -35,11 +35,19 @@ impl<'a> Checker<'a> {
                 if entered[next as usize] && !done[next as usize] {
                     edges[node].remove(edge);
                     let circle = path.iter().rev().take(12).map(|&(node, _)| node as Index);
-                    let mut names: Vec<&str> = circle.take_while(|&node| node != next).map(|node| name(self, node)).collect();
+                    let mut names: Vec<&str> = circle
+                        .take_while(|&node| node != next)
+                        .map(|node| name(self, node))
+                        .collect();
                     names.push(name(self, next));
                     names.reverse();
-                    let title = format!("a cycle of {what}: `{}` -> `{}`", names.join("` -> `"), names[0]);
-                    self.error(span, title, "nothing can depend on itself: remove one of these links");
+                    let title =
+                        format!("a cycle of {what}: `{}` -> `{}`", names.join("` -> `"), names[0]);
+                    self.error(
+                        span,
+                        title,
+                        "nothing can depend on itself: remove one of these links",
+                    );
                     continue;
                 }
                 path[last].1 += 1;

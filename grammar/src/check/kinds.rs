@@ -20,14 +20,22 @@ impl Checker<'_> {
     /// The lineage of each kind, ending with the kind itself.
     pub(super) fn lineages(&mut self) -> Vec<Lineage> {
         let nodes: Vec<Option<&Node>> = self.declared.kinds.iter().map(|&(_, node)| node).collect();
-        let mut edges: Edges = nodes.iter().map(|node| node.map(|node| self.parents(node)).unwrap_or_default()).collect();
-        let order = self.dependencies_first(&mut edges, "kinds", |checker, kind| checker.declared.kinds[kind as usize].0);
+        let mut edges: Edges = nodes
+            .iter()
+            .map(|node| node.map(|node| self.parents(node)).unwrap_or_default())
+            .collect();
+        let order = self.dependencies_first(&mut edges, "kinds", |checker, kind| {
+            checker.declared.kinds[kind as usize].0
+        });
         let mut lineages = vec![Lineage::new(); nodes.len()];
         for kind in order {
             let parents = &edges[kind as usize];
             let mut lineage = merged(parents.iter().map(|&(parent, _)| &lineages[parent as usize]));
             if lineage.len() > limits::ANCESTORS {
-                let title = format!("this inherits from too many kinds: the limit is {}", limits::ANCESTORS);
+                let title = format!(
+                    "this inherits from too many kinds: the limit is {}",
+                    limits::ANCESTORS
+                );
                 self.error(parents[0].1, title, "flatten the hierarchy");
                 lineage.clear();
             }
@@ -49,7 +57,11 @@ impl Checker<'_> {
         let mut found = natures.iter().filter(|(nature, _)| is(lineage, *nature));
         if let (Some((_, one)), Some((_, other))) = (found.next(), found.next()) {
             let span = node.after(Rule::IS).map_or(node.span, |names| names.span);
-            self.error(span, format!("nothing can be both {one} and {other}"), "change the kinds after `is`");
+            self.error(
+                span,
+                format!("nothing can be both {one} and {other}"),
+                "change the kinds after `is`",
+            );
         }
     }
 }

@@ -35,8 +35,14 @@ impl Checker<'_> {
             Some(Meaning::Value(typed)) => typed,
             Some(Meaning::Kind(_)) => {
                 let name = self.text(node);
-                let help = format!("find one with `sees ?x:{name}`, and use `?x`; or ask whether `?x is {name}`");
-                self.error(node.span, format!("`{name}` is a kind, and one thing is needed here"), help);
+                let help = format!(
+                    "find one with `sees ?x:{name}`, and use `?x`; or ask whether `?x is {name}`"
+                );
+                self.error(
+                    node.span,
+                    format!("`{name}` is a kind, and one thing is needed here"),
+                    help,
+                );
                 nothing(node.span)
             }
             None => nothing(node.span),
@@ -48,7 +54,9 @@ impl Checker<'_> {
         let name = self.text(node);
         let meaning = self.exact_meaning(name, node.span).or_else(|| {
             let loose = self.loose_spellings(name).into_iter();
-            let loose = loose.filter_map(|meant| Some((self.exact_meaning(&meant, node.span)?, meant))).collect();
+            let loose = loose
+                .filter_map(|meant| Some((self.exact_meaning(&meant, node.span)?, meant)))
+                .collect();
             self.only_loose_match(node, "name", loose, |checker| checker.advise_on_name(name))
         })?;
         if let Meaning::Value((Expr { form: Form::Reading(reading), .. }, _)) = meaning {
@@ -66,7 +74,8 @@ impl Checker<'_> {
             return self.shared_meaning(name, span);
         };
         // A trait is checked once for all who have it, and only some of them may have the name.
-        match self.shared_meaning(name, span).filter(|_| !matches!(self.scope.me, Who::Persona(_))) {
+        match self.shared_meaning(name, span).filter(|_| !matches!(self.scope.me, Who::Persona(_)))
+        {
             Some(Meaning::Value((otherwise, found))) if own as usize >= FACTORS.len() => {
                 value(Form::Own(own, Some(Box::new(otherwise))), found.or(self.attribute_type(own)))
             }
@@ -90,11 +99,16 @@ impl Checker<'_> {
             });
         }
         if self.members.symbols.get(name).is_some() {
-            return Some(Meaning::Value((constant(Constant::Text(self.intern_text(name)), span), Type::Text)));
+            return Some(Meaning::Value((
+                constant(Constant::Text(self.intern_text(name)), span),
+                Type::Text,
+            )));
         }
         let position = |names: &[&str]| names.iter().position(|&known| known == name);
         let reading = (self.declared.curves.names.get(name).map(Reading::Curve))
-            .or_else(|| READINGS.iter().find(|(known, _)| *known == name).map(|&(_, reading)| reading))
+            .or_else(|| {
+                READINGS.iter().find(|(known, _)| *known == name).map(|&(_, reading)| reading)
+            })
             .or_else(|| position(&Emotion::NAMES).map(|emotion| Reading::Emotions(1 << emotion)));
         let factor = || position(&FACTORS).map(|factor| Form::Own(factor as Index, None));
         reading.map(Form::Reading).or_else(factor).map(number)
@@ -106,15 +120,26 @@ impl Checker<'_> {
     }
 
     fn built_in_names(&self) -> impl Iterator<Item = &str> {
-        let options = self.scope.bound.iter().map(|binding| binding.name).filter(|name| !name.starts_with('?'));
+        let options = self
+            .scope
+            .bound
+            .iter()
+            .map(|binding| binding.name)
+            .filter(|name| !name.starts_with('?'));
         options.chain(READINGS.map(|(name, _)| name)).chain(Emotion::NAMES).chain(FACTORS)
     }
 
     fn loose_spellings(&self, name: &str) -> Vec<String> {
         let (members, declared, folded) = (&self.members, &self.declared, fold(name));
-        let spaces = [&members.attributes, &declared.world, &members.symbols, &declared.curves.names];
-        let declared = spaces.into_iter().flat_map(|space| space.loosely(name).iter().map(|&index| space.name(index)));
-        let mut spellings: Vec<String> = declared.chain(self.built_in_names().filter(|known| fold(known) == folded)).map(Into::into).collect();
+        let spaces =
+            [&members.attributes, &declared.world, &members.symbols, &declared.curves.names];
+        let declared = spaces
+            .into_iter()
+            .flat_map(|space| space.loosely(name).iter().map(|&index| space.name(index)));
+        let mut spellings: Vec<String> = declared
+            .chain(self.built_in_names().filter(|known| fold(known) == folded))
+            .map(Into::into)
+            .collect();
         spellings.sort();
         spellings.dedup();
         spellings
@@ -123,7 +148,9 @@ impl Checker<'_> {
     fn advise_on_name(&self, name: &str) -> Option<String> {
         let (members, declared) = (&self.members, &self.declared);
         let attribute = members.attributes.get(name);
-        let has = |how: As| attribute.is_some_and(|attribute| self.could_have(Who::Anyone, how, attribute));
+        let has = |how: As| {
+            attribute.is_some_and(|attribute| self.could_have(Who::Anyone, how, attribute))
+        };
         let usage = match name {
             _ if self.binding(&format!("?{name}")).is_some() => format!("?{name}"),
             _ if UNIVERSAL.contains(&name) => format!("self.{name}"),
@@ -136,12 +163,27 @@ impl Checker<'_> {
             _ if members.goals.get(name).is_some() => format!("goal {name} active"),
             _ if declared.actions.names.get(name).is_some() => format!("does {name}"),
             _ if has(As::Attribute) || has(As::Feature) => {
-                return Some(format!("others have `{name}`, but no one here does: declare it in this kind too"));
+                return Some(format!(
+                    "others have `{name}`, but no one here does: declare it in this kind too"
+                ));
             }
             _ => {
-                let own = (0..).zip(members.attributes.all()).filter(|&(own, _)| self.is_own(own)).map(|(_, name)| name);
-                let shared = declared.world.all().chain(members.symbols.all()).chain(declared.curves.names.all());
-                nearest(name, own.chain(shared).chain(self.built_in_names()).chain(["self", "true", "false", "none"]))?.into()
+                let own = (0..)
+                    .zip(members.attributes.all())
+                    .filter(|&(own, _)| self.is_own(own))
+                    .map(|(_, name)| name);
+                let shared = declared
+                    .world
+                    .all()
+                    .chain(members.symbols.all())
+                    .chain(declared.curves.names.all());
+                nearest(
+                    name,
+                    own.chain(shared)
+                        .chain(self.built_in_names())
+                        .chain(["self", "true", "false", "none"]),
+                )?
+                .into()
             }
         };
         Some(format!("did you mean `{usage}`?"))
@@ -151,13 +193,25 @@ impl Checker<'_> {
         let (name, in_goal) = (self.text(node), self.scope.context == Context::Goal);
         match reading {
             Reading::Elapsed | Reading::Likelihood if !in_goal => {
-                self.error(node.span, format!("`{name}` has a meaning only inside a goal"), "move this into a goal");
+                self.error(
+                    node.span,
+                    format!("`{name}` has a meaning only inside a goal"),
+                    "move this into a goal",
+                );
             }
             Reading::Emotions(_) if in_goal => {
-                let help = format!("declare `feature ... = {name}`, and read that: then each character can show it in its own way");
-                self.warn(node.span, format!("this goal reads the emotion `{name}`, and should read a feature"), help);
+                let help = format!(
+                    "declare `feature ... = {name}`, and read that: then each character can show it in its own way"
+                );
+                self.warn(
+                    node.span,
+                    format!("this goal reads the emotion `{name}`, and should read a feature"),
+                    help,
+                );
             }
-            Reading::Emotions(_) | Reading::Valence | Reading::Activity => self.require_character(node),
+            Reading::Emotions(_) | Reading::Valence | Reading::Activity => {
+                self.require_character(node)
+            }
             _ => {}
         }
     }
@@ -175,7 +229,9 @@ impl Checker<'_> {
         let Some(attribute) = self.attribute_of(&whose, found, name) else { return nothing(span) };
         let (form, found) = match universal(attribute) {
             Some((function, found)) => (Form::Apply(function, vec![whose]), found),
-            None if matches!(whose.form, Form::Me) && self.is_own(attribute) => (Form::Own(attribute, None), self.attribute_type(attribute)),
+            None if matches!(whose.form, Form::Me) && self.is_own(attribute) => {
+                (Form::Own(attribute, None), self.attribute_type(attribute))
+            }
             None => {
                 self.note_read_of(attribute, &whose, found, name.span);
                 (Form::Attribute(Box::new(whose), attribute), self.attribute_type(attribute))
@@ -190,17 +246,24 @@ impl Checker<'_> {
             return None;
         }
         let dimensions = ["valence", "activity"];
-        let declared = self.members.attributes.get("mood").is_some() || self.thing("mood").is_some();
+        let declared =
+            self.members.attributes.get("mood").is_some() || self.thing("mood").is_some();
         if declared && !dimensions.contains(&self.text(name)) {
             return None;
         }
-        Some(if self.one_of(name, "part of mood", &dimensions) == Some(1) { Reading::Activity } else { Reading::Valence })
+        Some(if self.one_of(name, "part of mood", &dimensions) == Some(1) {
+            Reading::Activity
+        } else {
+            Reading::Valence
+        })
     }
 
     /// The attribute that a name after a dot means.
     pub(super) fn attribute_of(&mut self, whose: &Expr, found: Type, node: &Node) -> Option<Index> {
         // The stand-in for an error has no attributes, and has been reported.
-        if matches!(whose.form, Form::Constant(Constant::None)) && !self.sources.text(whose.span).eq_ignore_ascii_case("none") {
+        if matches!(whose.form, Form::Constant(Constant::None))
+            && !self.sources.text(whose.span).eq_ignore_ascii_case("none")
+        {
             return None;
         }
         self.require(whose.span, found, Type::ENTITY);
@@ -212,12 +275,26 @@ impl Checker<'_> {
                 || checker.is_notion_of(who, attribute)
         };
         let name = self.text(node);
-        let Some(attribute) = self.members.attributes.get(name).filter(|&attribute| !fits(self, attribute)) else {
-            return self.resolve_among(node, "attribute", |checker| &checker.members.attributes, &fits);
+        let Some(attribute) =
+            self.members.attributes.get(name).filter(|&attribute| !fits(self, attribute))
+        else {
+            return self.resolve_among(
+                node,
+                "attribute",
+                |checker| &checker.members.attributes,
+                &fits,
+            );
         };
         let help = match self.could_have(who, As::Feature, attribute) {
             true => Some("it is a feature, which only its owner can read".into()),
-            false => mend(name, (0..).zip(self.members.attributes.all()).skip(FACTORS.len()).filter(|&(other, _)| fits(self, other)).map(|(_, name)| name)),
+            false => mend(
+                name,
+                (0..)
+                    .zip(self.members.attributes.all())
+                    .skip(FACTORS.len())
+                    .filter(|&(other, _)| fits(self, other))
+                    .map(|(_, name)| name),
+            ),
         };
         let title = format!("`{}` has no attribute `{name}`", self.sources.text(whose.span));
         self.error(node.span, title, help.unwrap_or_else(|| "declare it with `has`".into()));
@@ -227,7 +304,8 @@ impl Checker<'_> {
     /// Whether `self` could have an opinion or a percept of this name about someone.
     pub(super) fn is_notion_of(&self, who: Who, name: Index) -> bool {
         let about = self.members.about.get(&name).map_or(&[][..], Vec::as_slice);
-        self.could_have(self.scope.me, As::Notion, name) && about.iter().any(|&about| self.personas.overlap(about, who))
+        self.could_have(self.scope.me, As::Notion, name)
+            && about.iter().any(|&about| self.personas.overlap(about, who))
     }
 }
 

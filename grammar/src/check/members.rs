@@ -56,7 +56,8 @@ impl<'a> Checker<'a> {
         for symbol in traits.iter().flat_map(|(node, _)| node.list_after(Rule::AMONG)) {
             self.members.symbols.intern(self.text(symbol), symbol.span);
         }
-        let gives: Vec<Vec<(As, Index)>> = traits.iter().map(|(node, _)| self.names_given_by(node)).collect();
+        let gives: Vec<Vec<(As, Index)>> =
+            traits.iter().map(|(node, _)| self.names_given_by(node)).collect();
         for (index, persona) in (0..).zip(&self.play.personas) {
             for key in persona.traits.iter().flat_map(|&index| &gives[index as usize]) {
                 let holders = self.members.holders.entry(*key).or_default();
@@ -67,7 +68,10 @@ impl<'a> Checker<'a> {
         }
         for follower in self.personas.followers.clone() {
             let traits = self.declared.entities[follower as usize].node.block();
-            traits.iter().filter(|node| node.rule == Rule::has).for_each(|node| _ = self.names_given_by(node));
+            traits
+                .iter()
+                .filter(|node| node.rule == Rule::has)
+                .for_each(|node| _ = self.names_given_by(node));
         }
         self.play.attributes = self.members.attributes.all().map(Into::into).collect();
         self.play.goals = self.members.goals.all().map(Into::into).collect();
@@ -78,20 +82,31 @@ impl<'a> Checker<'a> {
         let Some(holders) = self.members.holders.get(&(how, name)) else { return false };
         let any = || self.personas.any_of(holders, who);
         match who {
-            Who::Kind(_) => *self.members.answers.borrow_mut().entry((how, name, who)).or_insert_with(any),
+            Who::Kind(_) => {
+                *self.members.answers.borrow_mut().entry((how, name, who)).or_insert_with(any)
+            }
             _ => any(),
         }
     }
 
     pub(super) fn attribute_type(&self, name: Index) -> Type {
         let is_factor = (name as usize) < FACTORS.len();
-        self.members.types.get(&name).copied().unwrap_or(if is_factor { Type::Number } else { Type::Unknown })
+        self.members.types.get(&name).copied().unwrap_or(if is_factor {
+            Type::Number
+        } else {
+            Type::Unknown
+        })
     }
 
     fn names_given_by(&mut self, node: &'a Node) -> Vec<(As, Index)> {
-        let evident = |checker: &Self| node.child(Rule::start_value).map_or(Type::Number, |value| checker.evident_type(&value[0]));
+        let evident = |checker: &Self| {
+            node.child(Rule::start_value)
+                .map_or(Type::Number, |value| checker.evident_type(&value[0]))
+        };
         match node.rule {
-            Rule::goal => vec![(As::Goal, self.members.goals.intern(self.text(&node[1]), node[1].span))],
+            Rule::goal => {
+                vec![(As::Goal, self.members.goals.intern(self.text(&node[1]), node[1].span))]
+            }
             Rule::need => vec![(As::Attribute, self.add_attribute(&node[1], Type::Number, &[]))],
             Rule::feature => {
                 let how = if node.has(Rule::variable) { As::Function } else { As::Feature };
@@ -111,7 +126,11 @@ impl<'a> Checker<'a> {
             }
             Rule::opinion => {
                 let name = self.add_attribute(&node[1], evident(self), &[]);
-                let about = if let Class::Kind(kind) = self.class(&node[3]) { Who::Kind(kind) } else { Who::Anyone };
+                let about = if let Class::Kind(kind) = self.class(&node[3]) {
+                    Who::Kind(kind)
+                } else {
+                    Who::Anyone
+                };
                 vec![self.add_notion(name, about)]
             }
             Rule::perceives => Vec::from_iter(node.all(Rule::percept).map(|percept| {
@@ -133,14 +152,26 @@ impl<'a> Checker<'a> {
     fn add_attribute(&mut self, node: &'a Node, found: Type, among: &'a [Node]) -> Index {
         let text = self.text(node);
         if UNIVERSAL.contains(&text) {
-            self.error(node.span, format!("everything already has `{text}`"), "choose another name");
+            self.error(
+                node.span,
+                format!("everything already has `{text}`"),
+                "choose another name",
+            );
         }
         let name = self.members.attributes.intern(text, node.span);
-        self.members.types.entry(name).and_modify(|known| *known = known.or(found)).or_insert(found);
+        self.members
+            .types
+            .entry(name)
+            .and_modify(|known| *known = known.or(found))
+            .or_insert(found);
         let symbols = self.members.among.entry(name).or_insert(Some(Vec::new()));
         match symbols {
             Some(known) if !among.is_empty() => {
-                let new: Vec<&str> = among.iter().map(|symbol| self.sources.text(symbol.span)).filter(|symbol| !known.contains(symbol)).collect();
+                let new: Vec<&str> = among
+                    .iter()
+                    .map(|symbol| self.sources.text(symbol.span))
+                    .filter(|symbol| !known.contains(symbol))
+                    .collect();
                 known.extend(new);
             }
             _ => *symbols = None,
@@ -154,13 +185,23 @@ impl<'a> Checker<'a> {
         match node.rule {
             number | time_of_day | sum | product | negative => Type::Number,
             string => Type::Text,
-            TRUE | FALSE | expr | conjunction | negation | comparison | does | sees | knows | believes
-            | active | during | chance => Type::Truth,
-            application if ["random", "count", "sum", "min", "max", "clamp"].contains(&self.text(&node[0])) => Type::Number,
+            TRUE | FALSE | expr | conjunction | negation | comparison | does | sees | knows
+            | believes | active | during | chance => Type::Truth,
+            application
+                if ["random", "count", "sum", "min", "max", "clamp"]
+                    .contains(&self.text(&node[0])) =>
+            {
+                Type::Number
+            }
             word => match (self.text(node), self.thing(self.text(node))) {
                 (_, Some(Thing::Entity(_))) => Type::Entity(Who::Anyone),
                 ("positive" | "negative", _) => Type::Number,
-                (other, _) if Emotion::NAMES.contains(&other) && self.members.symbols.get(other).is_none() => Type::Number,
+                (other, _)
+                    if Emotion::NAMES.contains(&other)
+                        && self.members.symbols.get(other).is_none() =>
+                {
+                    Type::Number
+                }
                 _ => Type::Unknown,
             },
             _ => Type::Unknown,

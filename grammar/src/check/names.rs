@@ -47,7 +47,9 @@ impl<'a> Names<'a> {
     pub fn loosely(&self, name: &str) -> &[Index] {
         let folded = self.folded.get_or_init(|| {
             let mut folded = FxHashMap::<String, Vec<Index>>::default();
-            (0..).zip(self.all()).for_each(|(index, name)| folded.entry(fold(name)).or_default().push(index));
+            (0..)
+                .zip(self.all())
+                .for_each(|(index, name)| folded.entry(fold(name)).or_default().push(index));
             folded
         });
         folded.get(&fold(name)).map_or(&[], Vec::as_slice)
@@ -66,7 +68,11 @@ impl<'a> Names<'a> {
     }
 
     /// Adds a name that must be new.
-    pub fn declare(&mut self, name: impl Into<Cow<'a, str>>, span: Span) -> Result<Index, Diagnostic> {
+    pub fn declare(
+        &mut self,
+        name: impl Into<Cow<'a, str>>,
+        span: Span,
+    ) -> Result<Index, Diagnostic> {
         let name = name.into();
         match self.get(&name) {
             None => Ok(self.intern(name, span)),
@@ -78,7 +84,8 @@ impl<'a> Names<'a> {
 /// The error for a second declaration. The first has an empty span if it is built in.
 pub(super) fn twice(name: &str, second: Span, first: Span) -> Diagnostic {
     if first == Span::default() {
-        return Diagnostic::error(second, format!("`{name}` is already built in")).help("choose another name");
+        return Diagnostic::error(second, format!("`{name}` is already built in"))
+            .help("choose another name");
     }
     Diagnostic::error(second, format!("`{name}` is declared twice"))
         .related(first, "it is first declared here")
@@ -90,7 +97,12 @@ pub(super) type Namespace<'a> = for<'c> fn(&'c Checker<'a>) -> &'c Names<'a>;
 
 impl<'a> Checker<'a> {
     /// Finds a name, or reports it as an unknown `what`.
-    pub(super) fn resolve(&mut self, node: &Node, what: &str, names: Namespace<'a>) -> Option<Index> {
+    pub(super) fn resolve(
+        &mut self,
+        node: &Node,
+        what: &str,
+        names: Namespace<'a>,
+    ) -> Option<Index> {
         self.resolve_among(node, what, names, &|_, _| true)
     }
 
@@ -109,7 +121,8 @@ impl<'a> Checker<'a> {
         let loose = space.loosely(name).iter().filter(|&&index| fits(self, index));
         let loose = loose.map(|&index| (index, space.name(index).to_owned())).collect();
         self.only_loose_match(node, what, loose, |checker| {
-            let fitting = (0..).zip(names(checker).all()).filter(|&(index, _)| fits(checker, index));
+            let fitting =
+                (0..).zip(names(checker).all()).filter(|&(index, _)| fits(checker, index));
             mend(name, fitting.map(|(_, name)| name))
         })
     }
@@ -125,9 +138,17 @@ impl<'a> Checker<'a> {
         let name = self.text(node);
         if matches.len() > 1 {
             let choices = listed(matches.iter().take(8).map(|(_, name)| name.as_str()));
-            self.error(node.span, format!("`{name}` could mean several things"), format!("spell it exactly: there are {choices}"));
+            self.error(
+                node.span,
+                format!("`{name}` could mean several things"),
+                format!("spell it exactly: there are {choices}"),
+            );
         } else if let Some((meaning, meant)) = matches.pop() {
-            self.warn(node.span, format!("`{name}` is taken to mean `{meant}`"), format!("write `{meant}`"));
+            self.warn(
+                node.span,
+                format!("`{name}` is taken to mean `{meant}`"),
+                format!("write `{meant}`"),
+            );
             return Some(meaning);
         } else if !self.is_excused(name) {
             let help = advise(self).unwrap_or_else(|| "check its spelling, or declare it".into());

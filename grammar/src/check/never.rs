@@ -9,7 +9,8 @@ use super::scope::Context;
 use super::typing::Type;
 use crate::diagnostic::Diagnostic;
 use crate::play::{
-    Act, CHARACTER, Constant, Effect, Emotion, Expr, FACTORS, Form, Goal, Index, Persona, Place, Rule, Trait,
+    Act, CHARACTER, Constant, Effect, Emotion, Expr, FACTORS, Form, Goal, Index, Persona, Place,
+    Rule, Trait,
 };
 use crate::source::Span;
 
@@ -52,31 +53,56 @@ impl Checker<'_> {
     }
 
     pub(super) fn note_read_of(&mut self, attribute: Index, whose: &Expr, found: Type, span: Span) {
-        let hidden = !self.could_have(found.who(), As::Visible, attribute) && !self.is_notion_of(found.who(), attribute);
-        let could_be_me = matches!(whose.form, Form::Me) || (matches!(found.who(), Who::Persona(_)) && self.personas.overlap(found.who(), self.scope.me));
-        self.usage.pried.extend((self.is_in_earnest() && hidden && !could_be_me).then_some((attribute, span)));
+        let hidden = !self.could_have(found.who(), As::Visible, attribute)
+            && !self.is_notion_of(found.who(), attribute);
+        let could_be_me = matches!(whose.form, Form::Me)
+            || (matches!(found.who(), Who::Persona(_))
+                && self.personas.overlap(found.who(), self.scope.me));
+        self.usage
+            .pried
+            .extend((self.is_in_earnest() && hidden && !could_be_me).then_some((attribute, span)));
     }
 
     pub(super) fn warn_of_what_never_happens(&mut self) {
         let usage = std::mem::take(&mut self.usage);
-        for &(action, span) in usage.awaited.iter().filter(|(action, _)| !usage.done.contains(action)) {
+        for &(action, span) in
+            usage.awaited.iter().filter(|(action, _)| !usage.done.contains(action))
+        {
             let name = self.play.actions[action as usize].verb.name.clone();
-            let help = format!("add `do {name}` to a goal; if it comes from outside, show that with `make` in a test");
+            let help = format!(
+                "add `do {name}` to a goal; if it comes from outside, show that with `make` in a test"
+            );
             self.warn(span, format!("nothing ever does `{name}`, so this never matches"), help);
         }
-        for &(fact, span) in usage.sought_facts.iter().filter(|(fact, _)| !usage.believed.contains(fact)) {
+        for &(fact, span) in
+            usage.sought_facts.iter().filter(|(fact, _)| !usage.believed.contains(fact))
+        {
             let name = self.play.facts[fact as usize].0.clone();
-            self.warn(span, format!("no one ever believes `{name}`, so this never matches"), format!("add `believe {name}` to a rule or a reaction"));
+            self.warn(
+                span,
+                format!("no one ever believes `{name}`, so this never matches"),
+                format!("add `believe {name}` to a rule or a reaction"),
+            );
         }
         for &(kind, span) in &usage.sought_kinds {
             let name = self.play.kinds[kind as usize].name.clone();
             if !self.personas.is_peopled(kind) {
-                self.warn(span, format!("nothing is of kind `{name}`, so this never matches"), format!("declare something that `is {name}`, or spawn one"));
+                self.warn(
+                    span,
+                    format!("nothing is of kind `{name}`, so this never matches"),
+                    format!("declare something that `is {name}`, or spawn one"),
+                );
             }
         }
-        for &(attribute, span) in usage.pried.iter().filter(|(attribute, _)| !usage.imagined.contains(attribute)) {
+        for &(attribute, span) in
+            usage.pried.iter().filter(|(attribute, _)| !usage.imagined.contains(attribute))
+        {
             let name = self.play.attributes[attribute as usize].clone();
-            self.warn(span, format!("`{name}` is private, so another's always reads as `none`"), "only a `has` without `private` can be seen");
+            self.warn(
+                span,
+                format!("`{name}` is private, so another's always reads as `none`"),
+                "only a `has` without `private` can be seen",
+            );
         }
         self.usage = usage;
         self.warn_of_idle_traits();
@@ -93,9 +119,14 @@ impl Checker<'_> {
                     continue;
                 }
                 let found = match &self.play.traits[index as usize] {
-                    Trait::Goal(_) | Trait::Rule(_) | Trait::Reaction(..) if !persona.is(CHARACTER) => {
+                    Trait::Goal(_) | Trait::Rule(_) | Trait::Reaction(..)
+                        if !persona.is(CHARACTER) =>
+                    {
                         let span = self.personas.traits[index as usize].0[0].span;
-                        vec![Diagnostic::warning(span, "only characters think, so this never runs").help("declare a `character`, or make the kind `is character`")]
+                        vec![
+                            Diagnostic::warning(span, "only characters think, so this never runs")
+                                .help("declare a `character`, or make the kind `is character`"),
+                        ]
                     }
                     Trait::Goal(goal) => self.hidden_lines(goal, contested),
                     other => self.unfelt(other, persona, &thresholds),
@@ -116,10 +147,17 @@ impl Checker<'_> {
     }
 
     fn hidden_lines(&self, goal: &Goal, contested: u64) -> Vec<Diagnostic> {
-        let uses = |act: &Act| act.calls.iter().fold(0, |bits, call| bits | self.play.actions[call.action as usize].uses);
-        let condition = |act: &Act| act.when.as_ref().map_or("true", |when| self.sources.text(when.span));
+        let uses = |act: &Act| {
+            act.calls
+                .iter()
+                .fold(0, |bits, call| bits | self.play.actions[call.action as usize].uses)
+        };
+        let condition =
+            |act: &Act| act.when.as_ref().map_or("true", |when| self.sources.text(when.span));
         let is_certain = |object: &Expr| match object.form {
-            Form::Constant(Constant::Entity(entity)) => !self.usage.removes || (entity as usize) < self.play.areas.len(),
+            Form::Constant(Constant::Entity(entity)) => {
+                !self.usage.removes || (entity as usize) < self.play.areas.len()
+            }
             Form::Constant(value) => value != Constant::None,
             Form::Me => true,
             _ => false,
@@ -129,11 +167,22 @@ impl Checker<'_> {
         for act in &goal.acts {
             // A line is reached after all if another goal can take what only the one above needs.
             let above = ["true", condition(act)].map(|condition| hiders.get(condition));
-            if let Some(above) = above.into_iter().flatten().find(|above| uses(above) & !uses(act) & contested == 0) {
-                let warning = Diagnostic::warning(act.calls[0].span, "this `do` line never fires: it is hidden by one above");
-                warnings.push(warning.related(above.calls[0].span, "this always fires first").help("put the line with the narrower condition first"));
+            if let Some(above) =
+                above.into_iter().flatten().find(|above| uses(above) & !uses(act) & contested == 0)
+            {
+                let warning = Diagnostic::warning(
+                    act.calls[0].span,
+                    "this `do` line never fires: it is hidden by one above",
+                );
+                warnings.push(
+                    warning
+                        .related(above.calls[0].span, "this always fires first")
+                        .help("put the line with the narrower condition first"),
+                );
             }
-            if act.calls.iter().flat_map(|call| &call.objects).all(is_certain) && !act.when.as_ref().is_some_and(Expr::is_random) {
+            if act.calls.iter().flat_map(|call| &call.objects).all(is_certain)
+                && !act.when.as_ref().is_some_and(Expr::is_random)
+            {
                 hiders.entry(condition(act)).or_insert(act);
             }
         }
@@ -146,48 +195,86 @@ impl Checker<'_> {
         for &index in &persona.traits {
             match &self.play.traits[index as usize] {
                 Trait::Emotions(emotions, Some(threshold), _) => {
-                    (0..22).filter(|bit| emotions >> bit & 1 == 1).for_each(|bit| stated[bit] = Some(threshold.number().unwrap_or(0.0)));
+                    (0..22)
+                        .filter(|bit| emotions >> bit & 1 == 1)
+                        .for_each(|bit| stated[bit] = Some(threshold.number().unwrap_or(0.0)));
                 }
-                Trait::Personality(given) => given.iter().for_each(|(factor, value)| factors[*factor as usize] = value.number().unwrap_or(0.0)),
+                Trait::Personality(given) => given.iter().for_each(|(factor, value)| {
+                    factors[*factor as usize] = value.number().unwrap_or(0.0)
+                }),
                 _ => {}
             }
         }
-        Emotion::ALL.map(|emotion| stated[emotion as usize].unwrap_or(emotion.usual_threshold(&factors)))
+        Emotion::ALL
+            .map(|emotion| stated[emotion as usize].unwrap_or(emotion.usual_threshold(&factors)))
     }
 
-    fn unfelt(&self, checked: &Trait, persona: &Persona, thresholds: &[f64; 22]) -> Vec<Diagnostic> {
+    fn unfelt(
+        &self,
+        checked: &Trait,
+        persona: &Persona,
+        thresholds: &[f64; 22],
+    ) -> Vec<Diagnostic> {
         let under = |value: &Expr, emotions: &[Emotion], signed: bool| {
             let number = value.number().filter(|&number| number != 0.0)?;
-            let mut emotions = emotions.iter().map(|&emotion| if signed { emotion.signed(number) } else { emotion });
+            let mut emotions = emotions
+                .iter()
+                .map(|&emotion| if signed { emotion.signed(number) } else { emotion });
             let first = emotions.clone().next()?;
-            emotions.all(|emotion| number.abs().min(10.0) <= thresholds[emotion as usize]).then(|| {
-                let title = format!("this is never felt: {} is not above the threshold of {} for `{}`", number.abs(), thresholds[first as usize], first.name());
-                Diagnostic::warning(value.span, title).help("raise it, or lower the threshold")
-            })
+            emotions.all(|emotion| number.abs().min(10.0) <= thresholds[emotion as usize]).then(
+                || {
+                    let title = format!(
+                        "this is never felt: {} is not above the threshold of {} for `{}`",
+                        number.abs(),
+                        thresholds[first as usize],
+                        first.name()
+                    );
+                    Diagnostic::warning(value.span, title).help("raise it, or lower the threshold")
+                },
+            )
         };
         let (effects, event) = match checked {
-            Trait::Attitude(_, appeal, _) if !self.usage.reads_liking => return Vec::from_iter(under(appeal, &[Emotion::Love], true)),
+            Trait::Attitude(_, appeal, _) if !self.usage.reads_liking => {
+                return Vec::from_iter(under(appeal, &[Emotion::Love], true));
+            }
             Trait::Reaction(trigger, effects) => (effects, trigger.on.as_ref()),
             Trait::Rule(rule) => (&rule.effects, None),
             _ => return Vec::new(),
         };
         // With the other sort of appraisal of the same event, it may still make gratitude or anger.
         let compounds = |effect: &Effect| {
-            let lines = persona.traits.iter().filter_map(|&index| match &self.play.traits[index as usize] {
-                Trait::Reaction(other, effects) if other.on.as_ref().map(|on| on.topic) == event.map(|on| on.topic) => Some(effects),
-                _ => None,
+            let lines = persona.traits.iter().filter_map(|&index| {
+                match &self.play.traits[index as usize] {
+                    Trait::Reaction(other, effects)
+                        if other.on.as_ref().map(|on| on.topic) == event.map(|on| on.topic) =>
+                    {
+                        Some(effects)
+                    }
+                    _ => None,
+                }
             });
-            lines.flatten().any(|other| matches!((effect, other), (Effect::Desirability(..), Effect::Praiseworthiness(_)) | (Effect::Praiseworthiness(_), Effect::Desirability(_, None))))
+            lines.flatten().any(|other| {
+                matches!(
+                    (effect, other),
+                    (Effect::Desirability(..), Effect::Praiseworthiness(_))
+                        | (Effect::Praiseworthiness(_), Effect::Desirability(_, None))
+                )
+            })
         };
-        let is_own_act = event.is_some_and(|event| matches!(&event.subject.role, crate::play::Role::Equal(Expr { form: Form::Me, .. })));
+        let is_own_act = event.is_some_and(|event| {
+            matches!(&event.subject.role, crate::play::Role::Equal(Expr { form: Form::Me, .. }))
+        });
         let unfelt = |effect: &Effect| match effect {
             Effect::Feel(emotion, potential, _) => under(potential, &[*emotion], false),
             Effect::Desirability(value, None) => under(value, &[Emotion::Joy], true),
             Effect::Praiseworthiness(value) if is_own_act => under(value, &[Emotion::Pride], true),
             // Praise that the subject could earn too is still meant for others.
-            Effect::Praiseworthiness(value) => under(value, &[Emotion::Admiration], true).filter(|_| {
-                !self.could_do(persona, event) || under(value, &[Emotion::Pride], true).is_some()
-            }),
+            Effect::Praiseworthiness(value) => {
+                under(value, &[Emotion::Admiration], true).filter(|_| {
+                    !self.could_do(persona, event)
+                        || under(value, &[Emotion::Pride], true).is_some()
+                })
+            }
             _ => None,
         };
         effects.iter().filter_map(|effect| unfelt(effect).filter(|_| !compounds(effect))).collect()
@@ -198,7 +285,10 @@ impl Checker<'_> {
         use crate::play::{Class, Role};
         event.is_some_and(|event| match (&event.subject.role, event.subject.class) {
             (Role::Equal(Expr { form: Form::Constant(Constant::Entity(entity)), .. }), _) => {
-                std::ptr::eq(&self.play.personas[self.play.entities[*entity as usize].persona as usize], persona)
+                std::ptr::eq(
+                    &self.play.personas[self.play.entities[*entity as usize].persona as usize],
+                    persona,
+                )
             }
             (_, Class::Kind(kind)) => persona.is(kind),
             _ => true,
@@ -221,7 +311,10 @@ impl Checker<'_> {
                 && compared.contains(attribute)
                 && self.attribute_type(*attribute) == Type::Number
             {
-                let title = format!("this rule changes `{}`, which its own condition compares", self.members.attributes.name(*attribute));
+                let title = format!(
+                    "this rule changes `{}`, which its own condition compares",
+                    self.members.attributes.name(*attribute)
+                );
                 let help = "a rule fires once, and again only after its condition has stopped holding; to repeat, keep the number in a fact";
                 self.warn(whose.span.to(value.span), title, help);
             }

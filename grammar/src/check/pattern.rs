@@ -19,13 +19,22 @@ impl Checker<'_> {
                 match self.binding_meant(&node[0]) {
                     Some(bound) => {
                         self.require(node[0].span, bound.found, found);
-                        (class, Role::Equal(Expr { form: Form::Variable(bound.variable), span: node[0].span }), found)
+                        (
+                            class,
+                            Role::Equal(Expr {
+                                form: Form::Variable(bound.variable),
+                                span: node[0].span,
+                            }),
+                            found,
+                        )
                     }
                     None => (class, Role::Bind(self.bind(&node[0], found)), found),
                 }
             }
             Rule::word => match self.meaning(node) {
-                Some(Meaning::Kind(kind)) => (Class::Kind(kind), Role::Free, Type::of(Class::Kind(kind))),
+                Some(Meaning::Kind(kind)) => {
+                    (Class::Kind(kind), Role::Free, Type::of(Class::Kind(kind)))
+                }
                 Some(Meaning::Value((value, found))) => (Class::Any, Role::Equal(value), found),
                 None => return Pattern::ANY,
             },
@@ -60,15 +69,26 @@ impl Checker<'_> {
     }
 
     /// Checks every argument, even of a call that is wrong, so that its variables are bound.
-    fn patterns<'n>(&mut self, given: impl IntoIterator<Item = &'n Node>, classes: &[Class]) -> Vec<Pattern> {
-        let slots = classes.iter().map(|&class| Type::of(class)).chain(std::iter::repeat(Type::Unknown));
+    fn patterns<'n>(
+        &mut self,
+        given: impl IntoIterator<Item = &'n Node>,
+        classes: &[Class],
+    ) -> Vec<Pattern> {
+        let slots =
+            classes.iter().map(|&class| Type::of(class)).chain(std::iter::repeat(Type::Unknown));
         given.into_iter().zip(slots).map(|(node, slot)| self.pattern(node, slot)).collect()
     }
 
     /// The pattern of someone's doing an action, or failing to.
-    pub(super) fn deed(&mut self, subject: Pattern, call: &Node, topic: fn(Index) -> Topic) -> Option<Event> {
+    pub(super) fn deed(
+        &mut self,
+        subject: Pattern,
+        call: &Node,
+        topic: fn(Index) -> Topic,
+    ) -> Option<Event> {
         let action = self.action_name(&call[0]);
-        let (options, objects): (Vec<&Node>, Vec<&Node>) = arguments(call).iter().partition(|node| node.rule == Rule::option);
+        let (options, objects): (Vec<&Node>, Vec<&Node>) =
+            arguments(call).iter().partition(|node| node.rule == Rule::option);
         let classes = action.map(|action| self.object_classes(action)).unwrap_or_default();
         let patterns = self.patterns(objects.iter().copied(), &classes);
         let options = Vec::from_iter(options.into_iter().filter_map(|option| {
@@ -107,7 +127,10 @@ impl Checker<'_> {
     pub(super) fn trigger(&mut self, node: &Node) -> Trigger {
         match node.child(Rule::event) {
             Some(event) => Trigger { on: self.event(event), when: self.when(node) },
-            None => Trigger { on: None, when: node.after(Rule::WHEN).map(|condition| self.polled(condition)) },
+            None => Trigger {
+                on: None,
+                when: node.after(Rule::WHEN).map(|condition| self.polled(condition)),
+            },
         }
     }
 

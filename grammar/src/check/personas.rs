@@ -61,7 +61,11 @@ impl Personas<'_> {
             Who::Persona(persona) => personas.binary_search(&persona).is_ok(),
             Who::Kind(kind) => {
                 let others = &self.of_kind[kind as usize][..];
-                let (few, many) = if others.len() < personas.len() { (others, personas) } else { (personas, others) };
+                let (few, many) = if others.len() < personas.len() {
+                    (others, personas)
+                } else {
+                    (personas, others)
+                };
                 few.iter().any(|persona| many.binary_search(persona).is_ok())
             }
         }
@@ -71,12 +75,23 @@ impl Personas<'_> {
     pub fn overlap(&self, one: Who, other: Who) -> bool {
         match (one, other) {
             (Who::Anyone, _) | (_, Who::Anyone) => true,
-            (Who::Persona(persona), other) | (other, Who::Persona(persona)) => self.any_of(&[persona], other),
+            (Who::Persona(persona), other) | (other, Who::Persona(persona)) => {
+                self.any_of(&[persona], other)
+            }
             // A kind that has no entities yet may become characters or props.
-            (Who::Kind(CHARACTER | PROP), Who::Kind(kind)) | (Who::Kind(kind), Who::Kind(CHARACTER | PROP))
-                if !self.is_peopled(kind) && ![AREA, CHARACTER, PROP].iter().any(|&nature| self.descends(kind, nature)) => true,
-            (Who::Kind(kind), Who::Kind(second)) => *(self.overlaps.borrow_mut().entry((kind, second)))
-                .or_insert_with(|| self.any_of(&self.of_kind[kind as usize], other)),
+            (Who::Kind(CHARACTER | PROP), Who::Kind(kind))
+            | (Who::Kind(kind), Who::Kind(CHARACTER | PROP))
+                if !self.is_peopled(kind)
+                    && ![AREA, CHARACTER, PROP]
+                        .iter()
+                        .any(|&nature| self.descends(kind, nature)) =>
+            {
+                true
+            }
+            (Who::Kind(kind), Who::Kind(second)) => {
+                *(self.overlaps.borrow_mut().entry((kind, second)))
+                    .or_insert_with(|| self.any_of(&self.of_kind[kind as usize], other))
+            }
         }
     }
 }
@@ -125,7 +140,9 @@ impl<'a> Checker<'a> {
                         Rule::prop => PROP,
                         _ => CHARACTER,
                     };
-                    let parents = [nature].into_iter().chain(self.parents(node).into_iter().map(|(kind, _)| kind));
+                    let parents = [nature]
+                        .into_iter()
+                        .chain(self.parents(node).into_iter().map(|(kind, _)| kind));
                     let key = (parents.collect(), self.outline(node.block()));
                     match shared.get(&key) {
                         Some(&persona) => {
@@ -133,15 +150,26 @@ impl<'a> Checker<'a> {
                             persona
                         }
                         None => {
-                            let lineage = kinds::merged(key.0.iter().map(|&kind| &self.personas.lineages[kind as usize]));
-                            let own = self.own_traits(node.block(), Who::Persona(next_index(&self.play.personas)));
+                            let lineage = kinds::merged(
+                                key.0.iter().map(|&kind| &self.personas.lineages[kind as usize]),
+                            );
+                            let own = self.own_traits(
+                                node.block(),
+                                Who::Persona(next_index(&self.play.personas)),
+                            );
                             *shared.entry(key).or_insert(self.add_persona(lineage, own, Some(node)))
                         }
                     }
                 }
             };
             self.play.personas[persona as usize].used = true;
-            self.play.entities.push(Entity { name, persona, area: index as Index, at: None, starts: Vec::new() });
+            self.play.entities.push(Entity {
+                name,
+                persona,
+                area: index as Index,
+                at: None,
+                starts: Vec::new(),
+            });
         }
     }
 
@@ -155,10 +183,16 @@ impl<'a> Checker<'a> {
             match (statement.rule, statement.child(Rule::start_value)) {
                 (Rule::has | Rule::need, Some(value)) => {
                     let offset = |at: u32| (at - whole.start) as usize;
-                    outline.extend([&text[..offset(value.span.start)], "=", &text[offset(value.span.end)..]]);
+                    outline.extend([
+                        &text[..offset(value.span.start)],
+                        "=",
+                        &text[offset(value.span.end)..],
+                    ]);
                 }
                 // A file's name means another file in another folder.
-                (Rule::look | Rule::sound, _) => outline.extend([text, &self.sources.place(whole).path.to_string_lossy()]),
+                (Rule::look | Rule::sound, _) => {
+                    outline.extend([text, &self.sources.place(whole).path.to_string_lossy()])
+                }
                 _ => outline.push_str(text),
             }
             outline.push('\n');
@@ -171,7 +205,8 @@ impl<'a> Checker<'a> {
         let first = next_index(&self.personas.traits);
         let mut named = FxHashMap::default();
         for node in traits {
-            if let Some(key @ (_, name)) = self.replacement_key(node).filter(|(_, name)| !name.is_empty())
+            if let Some(key @ (_, name)) =
+                self.replacement_key(node).filter(|(_, name)| !name.is_empty())
                 && let Some(earlier) = named.insert(key, node[1].span)
             {
                 self.report(twice(name, node[1].span, earlier));
@@ -187,13 +222,22 @@ impl<'a> Checker<'a> {
         match node.rule {
             has | need | feature => Some((has, self.text(&node[1]))),
             opinion | production | goal | sound | shows => Some((node.rule, self.text(&node[1]))),
-            seats | sight | memory | temperament | personality | look | moves => Some((node.rule, "")),
+            seats | sight | memory | temperament | personality | look | moves => {
+                Some((node.rule, ""))
+            }
             _ => None,
         }
     }
 
-    fn add_persona(&mut self, mut lineage: Lineage, own: Range<Index>, node: Option<&Node>) -> Index {
-        let inherited = lineage.iter().flat_map(|&(kind, _)| self.personas.traits_of_kind[kind as usize].clone());
+    fn add_persona(
+        &mut self,
+        mut lineage: Lineage,
+        own: Range<Index>,
+        node: Option<&Node>,
+    ) -> Index {
+        let inherited = lineage
+            .iter()
+            .flat_map(|&(kind, _)| self.personas.traits_of_kind[kind as usize].clone());
         let (mut traits, mut places) = (Vec::new(), FxHashMap::default());
         let room = limits::INHERITED_TRAITS.saturating_sub(self.personas.inherited);
         for index in inherited.chain(own).take(room) {
@@ -207,12 +251,24 @@ impl<'a> Checker<'a> {
         self.personas.inherited += traits.len();
         if let Some(node) = node {
             self.check_one_nature(&lineage, node);
-            let reactions = traits.iter().filter(|&&index| self.personas.traits[index as usize].0.rule == Rule::on);
+            let reactions = traits
+                .iter()
+                .filter(|&&index| self.personas.traits[index as usize].0.rule == Rule::on);
             if room > 0 && traits.len() == room {
-                let title = format!("too many inherited traits: the limit is {} in all", limits::INHERITED_TRAITS);
-                self.error(node[1].span, title, "use `cast`, or kinds, for characters that are alike");
+                let title = format!(
+                    "too many inherited traits: the limit is {} in all",
+                    limits::INHERITED_TRAITS
+                );
+                self.error(
+                    node[1].span,
+                    title,
+                    "use `cast`, or kinds, for characters that are alike",
+                );
             } else if reactions.count() > limits::REACTIONS {
-                let title = format!("too many `on` lines: the limit is {} for one character", limits::REACTIONS);
+                let title = format!(
+                    "too many `on` lines: the limit is {} for one character",
+                    limits::REACTIONS
+                );
                 self.error(node[1].span, title, "let one line serve for a whole kind");
             }
         }
@@ -226,10 +282,14 @@ impl<'a> Checker<'a> {
         let mut spawned = vec![false; self.declared.kinds.len()];
         for action in &self.declared.actions.nodes {
             action.walk(&mut |node| {
-                let Some(name) = node.child(Rule::word).filter(|_| node.rule == Rule::spawn) else { return };
+                let Some(name) = node.child(Rule::word).filter(|_| node.rule == Rule::spawn) else {
+                    return;
+                };
                 let (world, name) = (&self.declared.world, self.text(name));
                 let index = world.get(name).or_else(|| world.loosely(name).first().copied());
-                if let Some(Thing::Kind(kind)) = index.map(|index| self.declared.things[index as usize]) {
+                if let Some(Thing::Kind(kind)) =
+                    index.map(|index| self.declared.things[index as usize])
+                {
                     spawned[kind as usize] = true;
                 }
             });

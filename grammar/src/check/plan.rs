@@ -8,14 +8,24 @@ use crate::syntax::{Node, Rule};
 impl Checker<'_> {
     /// A block of steps. The variables that it binds are added to those that the goal keeps.
     pub(super) fn steps(&mut self, nodes: &[Node], kept: &mut Vec<Variable>) -> Vec<Step> {
-        self.keeping(kept, |checker, kept| nodes.iter().filter_map(|node| checker.step(node, kept)).collect())
+        self.keeping(kept, |checker, kept| {
+            nodes.iter().filter_map(|node| checker.step(node, kept)).collect()
+        })
     }
 
-    fn keeping<T>(&mut self, kept: &mut Vec<Variable>, check: impl FnOnce(&mut Self, &mut Vec<Variable>) -> T) -> T {
+    fn keeping<T>(
+        &mut self,
+        kept: &mut Vec<Variable>,
+        check: impl FnOnce(&mut Self, &mut Vec<Variable>) -> T,
+    ) -> T {
         self.scoped("only to the end of its block", |checker| {
             let outer = checker.scope.bound.len();
             let checked = check(checker, kept);
-            let new: Vec<Variable> = checker.variables_since(outer).into_iter().filter(|variable| !kept.contains(variable)).collect();
+            let new: Vec<Variable> = checker
+                .variables_since(outer)
+                .into_iter()
+                .filter(|variable| !kept.contains(variable))
+                .collect();
             kept.extend(new);
             checked
         })
@@ -32,12 +42,18 @@ impl Checker<'_> {
             Rule::release => Step::Release(self.value_of(&node[1], Type::ENTITY)),
             Rule::wait if node.has(Rule::UNTIL) => Step::Until(self.condition(&node[2]), within),
             Rule::wait if node.has(Rule::FOR) => {
-                let events = self.alternatives(node.all(Rule::event), "by only one of these events", Self::event);
+                let events = self.alternatives(
+                    node.all(Rule::event),
+                    "by only one of these events",
+                    Self::event,
+                );
                 Step::Await(events.into_iter().flatten().collect(), within)
             }
             Rule::wait => Step::Wait(self.number(&node[1])),
             Rule::branch | Rule::repeat => {
-                let (condition, body) = self.keeping(kept, |checker, kept| (checker.condition(&node[1]), checker.steps(node.block(), kept)));
+                let (condition, body) = self.keeping(kept, |checker, kept| {
+                    (checker.condition(&node[1]), checker.steps(node.block(), kept))
+                });
                 match node.rule {
                     Rule::branch => Step::If(condition, body, self.steps(otherwise, kept)),
                     _ => Step::While(condition, body),

@@ -32,7 +32,9 @@ impl Resources<'_> {
 
     /// All that a goal and its actions use.
     pub fn bits_of_trait(&self, index: Index) -> u64 {
-        self.needed[index as usize].iter().fold(0, |bits, &(resource, ..)| bits | self.bits[resource as usize])
+        self.needed[index as usize]
+            .iter()
+            .fold(0, |bits, &(resource, ..)| bits | self.bits[resource as usize])
     }
 
     fn bits_of(&self, resources: &[Index]) -> u64 {
@@ -55,7 +57,8 @@ impl Checker<'_> {
         }
         let mut holders = vec![Vec::new(); places.len()];
         for (index, persona) in self.play.personas.iter().enumerate() {
-            let resources = persona.traits.iter().flat_map(|&index| &self.resources.given[index as usize]);
+            let resources =
+                persona.traits.iter().flat_map(|&index| &self.resources.given[index as usize]);
             resources.for_each(|&resource| holders[resource as usize].push(index));
         }
         let mut taken = vec![0_u64; self.play.personas.len()];
@@ -63,7 +66,14 @@ impl Checker<'_> {
             let free = !holders.iter().fold(0, |bits, &persona| bits | taken[persona]);
             let bit = free & free.wrapping_neg();
             if bit == 0 {
-                self.error(place, format!("too many resources: the limit is {} for one character", limits::RESOURCES), "join those that are always used together");
+                self.error(
+                    place,
+                    format!(
+                        "too many resources: the limit is {} for one character",
+                        limits::RESOURCES
+                    ),
+                    "join those that are always used together",
+                );
             }
             holders.iter().for_each(|&persona| taken[persona] |= bit);
             self.resources.bits.push(bit);
@@ -81,7 +91,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn resource_names(&self, action: Index) -> Vec<Name> {
-        self.resources.of_action[action as usize].iter().map(|&resource| self.resources.names.name(resource).into()).collect()
+        self.resources.of_action[action as usize]
+            .iter()
+            .map(|&resource| self.resources.names.name(resource).into())
+            .collect()
     }
 
     /// The resources in a goal's `uses` clause.
@@ -101,11 +114,15 @@ impl Checker<'_> {
         for call in &calls {
             let resources = self.resources.of_action[call.action as usize].clone();
             if let Some(&shared) = resources.iter().find(|&resource| so_far.contains(resource)) {
-                let title = format!("these actions cannot run together: both use `{}`", self.resources.names.name(shared));
+                let title = format!(
+                    "these actions cannot run together: both use `{}`",
+                    self.resources.names.name(shared)
+                );
                 self.error(call.span, title, "do one after the other, in a `plan`");
             }
             so_far.extend(resources.iter().copied());
-            let needs = resources.into_iter().map(|resource| (resource, call.span, Some(call.action)));
+            let needs =
+                resources.into_iter().map(|resource| (resource, call.span, Some(call.action)));
             self.resources.needed[self.resources.user as usize].extend(needs);
         }
         calls
@@ -114,17 +131,34 @@ impl Checker<'_> {
     /// Reports each use of a resource by a character that lacks it.
     pub(super) fn check_resources(&mut self) {
         let mut lacks = Vec::new();
-        for (index, persona) in (0..).zip(&self.play.personas).filter(|(_, persona)| persona.used && persona.is(CHARACTER)) {
+        for (index, persona) in (0..)
+            .zip(&self.play.personas)
+            .filter(|(_, persona)| persona.used && persona.is(CHARACTER))
+        {
             let traits = || persona.traits.iter().map(|&index| index as usize);
-            let has: FxHashSet<Index> = traits().flat_map(|index| self.resources.given[index].iter().copied()).collect();
-            let missing = traits().flat_map(|index| &self.resources.needed[index]).filter(|need| !has.contains(&need.0));
-            lacks.extend(missing.map(|&need| (index, need)).take(limits::DIAGNOSTICS.saturating_sub(lacks.len())));
+            let has: FxHashSet<Index> =
+                traits().flat_map(|index| self.resources.given[index].iter().copied()).collect();
+            let missing = traits()
+                .flat_map(|index| &self.resources.needed[index])
+                .filter(|need| !has.contains(&need.0));
+            lacks.extend(
+                missing
+                    .map(|&need| (index, need))
+                    .take(limits::DIAGNOSTICS.saturating_sub(lacks.len())),
+            );
         }
         for (persona, (resource, span, action)) in lacks {
-            let (who, resource) = (self.example_of(persona), self.resources.names.name(resource).to_owned());
-            let user = action.map_or("this goal".into(), |action| format!("`{}`", self.play.actions[action as usize].verb.name));
+            let (who, resource) =
+                (self.example_of(persona), self.resources.names.name(resource).to_owned());
+            let user = action.map_or("this goal".into(), |action| {
+                format!("`{}`", self.play.actions[action as usize].verb.name)
+            });
             if !self.is_excused(&resource) {
-                self.error(span, format!("{user} uses the resource `{resource}`, which `{who}` lacks"), format!("add `resources {resource}` to `{who}`, or to one of its kinds"));
+                self.error(
+                    span,
+                    format!("{user} uses the resource `{resource}`, which `{who}` lacks"),
+                    format!("add `resources {resource}` to `{who}`, or to one of its kinds"),
+                );
             }
         }
     }
@@ -132,7 +166,13 @@ impl Checker<'_> {
     /// The name of one who has a persona, or else of the kind that is spawned with it.
     pub(super) fn example_of(&self, persona: Index) -> Name {
         let kind = self.play.kinds.get(persona as usize).map(|kind| &kind.name);
-        let entity = || self.play.entities.iter().find(|entity| entity.persona == persona).map(|entity| &entity.name);
+        let entity = || {
+            self.play
+                .entities
+                .iter()
+                .find(|entity| entity.persona == persona)
+                .map(|entity| &entity.name)
+        };
         kind.or_else(entity).cloned().unwrap_or_default()
     }
 }

@@ -76,7 +76,8 @@ impl<'a> Checker<'a> {
         let name = self.text(node);
         self.binding(name).or_else(|| {
             let folded = fold(name);
-            let loose: Vec<_> = self.scope.bound.iter().filter(|binding| fold(binding.name) == folded).collect();
+            let loose: Vec<_> =
+                self.scope.bound.iter().filter(|binding| fold(binding.name) == folded).collect();
             let [&meant] = loose[..] else { return None };
             self.only_loose_match(node, "variable", vec![(meant, meant.name.to_owned())], |_| None)
         })
@@ -102,7 +103,11 @@ impl<'a> Checker<'a> {
     }
 
     /// Like `scoped`, for a search that runs in the middle of another, and so needs its own slots.
-    pub(super) fn locally<T>(&mut self, why: &'static str, check: impl FnOnce(&mut Self) -> T) -> T {
+    pub(super) fn locally<T>(
+        &mut self,
+        why: &'static str,
+        check: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let slots = std::mem::take(&mut self.scope.slots);
         let checked = self.scoped(why, check);
         self.scope.slots = slots;
@@ -143,7 +148,10 @@ impl<'a> Checker<'a> {
     /// A variable that is read, and so must be bound.
     pub(super) fn variable(&mut self, node: &Node) -> Typed {
         if let Some(binding) = self.binding_meant(node) {
-            return (Expr { form: Form::Variable(binding.variable), span: node.span }, binding.found);
+            return (
+                Expr { form: Form::Variable(binding.variable), span: node.span },
+                binding.found,
+            );
         }
         let name = self.text(node);
         if self.is_excused(name) {
@@ -151,11 +159,16 @@ impl<'a> Checker<'a> {
         }
         let error = Diagnostic::error(node.span, format!("nothing binds `{name}` here"));
         let ended = self.scope.ended.iter().rev().find(|(binding, _)| binding.name == name);
-        let error = match (ended, nearest(name, self.scope.bound.iter().map(|binding| binding.name))) {
-            (Some((binding, why)), _) => error.related(binding.span, format!("it is bound {why}")).help("bind it where this can see it"),
-            (None, Some(meant)) => error.help(format!("did you mean `{meant}`?")),
-            (None, None) => error.help(format!("bind it first, as in `sees {name}:character` or `believes ...({name})`")),
-        };
+        let error =
+            match (ended, nearest(name, self.scope.bound.iter().map(|binding| binding.name))) {
+                (Some((binding, why)), _) => error
+                    .related(binding.span, format!("it is bound {why}"))
+                    .help("bind it where this can see it"),
+                (None, Some(meant)) => error.help(format!("did you mean `{meant}`?")),
+                (None, None) => error.help(format!(
+                    "bind it first, as in `sees {name}:character` or `believes ...({name})`"
+                )),
+            };
         self.report(error);
         nothing(node.span)
     }

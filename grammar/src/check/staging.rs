@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use pathema_protocol::{
-    Camera, Gait, Icon, Look, Name, Role, Scenery, SceneryKind, Sensor, Shape, Shot, Sound, Style, Timbre, Water,
+    Camera, Gait, Icon, Look, Name, Role, Scenery, SceneryKind, Sensor, Shape, Shot, Sound, Style,
+    Timbre, Water,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -42,7 +43,8 @@ impl Checker<'_> {
         }
         self.declarations(Rule::scenery).for_each(|node| self.scenery(node));
         for node in self.declared.cameras.nodes.clone() {
-            let camera = self.shot(node).map(|shot| Camera { name: self.text(&node[1]).into(), shot });
+            let camera =
+                self.shot(node).map(|shot| Camera { name: self.text(&node[1]).into(), shot });
             self.play.cameras.extend(camera);
         }
         let mut keys = FxHashMap::default();
@@ -88,9 +90,16 @@ impl Checker<'_> {
                 Some(Part::Gait(Gait { cruise, top }))
             }
             Rule::shows => {
-                let is_feature = |checker: &Self, name: Index| checker.could_have(owner, As::Feature, name);
-                let feature = self.resolve_among(&node[1], "feature", |checker| &checker.members.attributes, &is_feature);
-                let style = self.one_of(&node[3], "style", &["playful", "tense", "tender", "timid"])?;
+                let is_feature =
+                    |checker: &Self, name: Index| checker.could_have(owner, As::Feature, name);
+                let feature = self.resolve_among(
+                    &node[1],
+                    "feature",
+                    |checker| &checker.members.attributes,
+                    &is_feature,
+                );
+                let style =
+                    self.one_of(&node[3], "style", &["playful", "tense", "tender", "timid"])?;
                 let style = [Style::Playful, Style::Tense, Style::Tender, Style::Timid][style];
                 Some(Part::Shows(self.play.attributes[feature? as usize].clone(), style))
             }
@@ -101,7 +110,11 @@ impl Checker<'_> {
     fn look(&mut self, call: &Node) -> Option<Look> {
         let mut given = Description::of(call);
         let usual = Look::default();
-        let (shape, length) = match self.one_of(&call[0], "look", &["token", "dolphin", "fish", "plane", "wing", "rock", "model"])? {
+        let (shape, length) = match self.one_of(
+            &call[0],
+            "look",
+            &["token", "dolphin", "fish", "plane", "wing", "rock", "model"],
+        )? {
             0 => (Shape::Token, usual.length),
             1 => (Shape::Dolphin, 2.5),
             2 => (Shape::Fish, 0.45),
@@ -128,17 +141,26 @@ impl Checker<'_> {
         let (name, call): (Name, _) = (self.text(&node[1]).into(), &node[2]);
         self.staged.sounds.insert(name.clone());
         let mut given = Description::of(call);
-        let timbres = ["whistle", "click", "squawk", "breath", "splash", "clap", "bubbles", "chime", "sea", "file"];
+        let timbres = [
+            "whistle", "click", "squawk", "breath", "splash", "clap", "bubbles", "chime", "sea",
+            "file",
+        ];
         let (hertz, seconds) = (20.0..=20_000.0, 0.05..=10.0);
         let timbre = match timbres[self.one_of(&call[0], "sound", &timbres)?] {
             "whistle" => {
                 let pitches = std::mem::take(&mut given.objects);
                 self.has_arguments(call, "whistle", &pitches, 2..=limits::ARGUMENTS);
-                let contour = pitches.iter().filter_map(|pitch| self.number_within(pitch, hertz.clone())).collect();
+                let contour = pitches
+                    .iter()
+                    .filter_map(|pitch| self.number_within(pitch, hertz.clone()))
+                    .collect();
                 Timbre::Whistle { contour, lasts: given.number(self, "lasts", 1.0, seconds) }
             }
             "click" => Timbre::Click { pitch: given.number(self, "pitch", 5000.0, hertz) },
-            "squawk" => Timbre::Squawk { pitch: given.number(self, "pitch", 400.0, hertz), lasts: given.number(self, "lasts", 0.5, seconds) },
+            "squawk" => Timbre::Squawk {
+                pitch: given.number(self, "pitch", 400.0, hertz),
+                lasts: given.number(self, "lasts", 0.5, seconds),
+            },
             "chime" => Timbre::Chime { pitch: given.number(self, "pitch", 660.0, hertz) },
             "breath" => Timbre::Breath,
             "splash" => Timbre::Splash,
@@ -154,29 +176,33 @@ impl Checker<'_> {
 
     fn scenery(&mut self, node: &Node) {
         let mut given = Description::of(&node[1]);
-        let (kind, size, colour) = match self.one_of(&node[1][0], "scenery", &["seagrass", "stones", "school", "water"]) {
-            Some(0) => (SceneryKind::Seagrass, 1.4, [62, 140, 84]),
-            Some(1) => (SceneryKind::Stones, 0.6, [120, 122, 116]),
-            Some(2) => (SceneryKind::School, 0.2, [200, 214, 220]),
-            Some(_) => {
-                self.play.water = Some(Water {
-                    depth: given.number(self, "depth", 12.0, 2.0..=1000.0),
-                    colour: given.colour(self, "colour").unwrap_or([42, 157, 184]),
-                    deep: given.colour(self, "deep").unwrap_or([7, 58, 92]),
-                    sand: given.colour(self, "sand").unwrap_or([205, 191, 148]),
-                    visibility: given.number(self, "visibility", 38.0, 1.0..=1000.0),
-                });
-                return given.finish(self);
-            }
-            None => return,
-        };
+        let (kind, size, colour) =
+            match self.one_of(&node[1][0], "scenery", &["seagrass", "stones", "school", "water"]) {
+                Some(0) => (SceneryKind::Seagrass, 1.4, [62, 140, 84]),
+                Some(1) => (SceneryKind::Stones, 0.6, [120, 122, 116]),
+                Some(2) => (SceneryKind::School, 0.2, [200, 214, 220]),
+                Some(_) => {
+                    self.play.water = Some(Water {
+                        depth: given.number(self, "depth", 12.0, 2.0..=1000.0),
+                        colour: given.colour(self, "colour").unwrap_or([42, 157, 184]),
+                        deep: given.colour(self, "deep").unwrap_or([7, 58, 92]),
+                        sand: given.colour(self, "sand").unwrap_or([205, 191, 148]),
+                        visibility: given.number(self, "visibility", 38.0, 1.0..=1000.0),
+                    });
+                    return given.finish(self);
+                }
+                None => return,
+            };
         let scenery = Scenery {
             kind,
             count: given.number(self, "count", 100.0, 0.0..=limits::SCENERY) as u32,
             size: given.number(self, "size", size, 0.01..=100.0),
             colour: given.colour(self, "colour").unwrap_or(colour),
             spread: given.number(self, "spread", 5.0, 0.1..=1000.0),
-            at: node.after(Rule::AT).map(|point| self.fixed_point(point).as_vec3()).unwrap_or_default(),
+            at: node
+                .after(Rule::AT)
+                .map(|point| self.fixed_point(point).as_vec3())
+                .unwrap_or_default(),
         };
         given.finish(self);
         self.play.scenery.push(scenery);
@@ -184,24 +210,39 @@ impl Checker<'_> {
 
     fn shot(&mut self, camera: &Node) -> Option<Shot> {
         let at = camera.after(Rule::AT).map(|point| self.fixed_point(point).as_vec3());
-        let mut name = |node: &Node| self.entity(node, None).map(|entity| self.play.entities[entity as usize].name.clone());
+        let mut name = |node: &Node| {
+            self.entity(node, None).map(|entity| self.play.entities[entity as usize].name.clone())
+        };
         Some(match at {
             Some(at) => Shot::Fixed { at, toward: name(camera.after(Rule::TOWARD)?)? },
-            None => Shot::Follows(camera.list_after(Rule::FOLLOWS).iter().filter_map(name).collect()),
+            None => {
+                Shot::Follows(camera.list_after(Rule::FOLLOWS).iter().filter_map(name).collect())
+            }
         })
     }
 
     fn sensor(&mut self, node: &Node) -> Sensor {
         let key = node.after(Rule::KEY).map(|string| {
             let key = syntax::plain_text(string, self.sources).to_uppercase().replace(' ', "SPACE");
-            if key != "SPACE" && !(key.len() == 1 && key.starts_with(|c: char| c.is_ascii_alphanumeric())) {
-                self.warn(string.span, format!("the stage has no key \"{key}\""), "its keys are the letters, the digits and \"space\"");
+            if key != "SPACE"
+                && !(key.len() == 1 && key.starts_with(|c: char| c.is_ascii_alphanumeric()))
+            {
+                self.warn(
+                    string.span,
+                    format!("the stage has no key \"{key}\""),
+                    "its keys are the letters, the digits and \"space\"",
+                );
             }
             key
         });
-        let icon = node.after(Rule::ICON).and_then(|icon| self.one_of(icon, "icon", &["smile", "scowl", "heart", "bolt"]));
+        let icon = node
+            .after(Rule::ICON)
+            .and_then(|icon| self.one_of(icon, "icon", &["smile", "scowl", "heart", "bolt"]));
         let icon = icon.map(|icon| [Icon::Smile, Icon::Scowl, Icon::Heart, Icon::Bolt][icon]);
-        let colour = node.after(Rule::COLOUR).and_then(|colour| self.colour(colour)).unwrap_or([150, 190, 220]);
+        let colour = node
+            .after(Rule::COLOUR)
+            .and_then(|colour| self.colour(colour))
+            .unwrap_or([150, 190, 220]);
         Sensor { name: self.text(&node[1]).into(), key, icon, colour }
     }
 }

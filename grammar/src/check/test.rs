@@ -9,12 +9,25 @@ use crate::syntax::{self, Node, Rule};
 impl Checker<'_> {
     pub(super) fn check_tests(&mut self) {
         for node in self.declarations(Rule::test) {
-            let checks = node.block().iter().filter_map(|check| Some((check.span, self.a_check(check)?))).collect();
-            let asserts = node.block().iter().any(|check| check.rule == Rule::expect || check.has(Rule::ALWAYS));
+            let checks = node
+                .block()
+                .iter()
+                .filter_map(|check| Some((check.span, self.a_check(check)?)))
+                .collect();
+            let asserts = node
+                .block()
+                .iter()
+                .any(|check| check.rule == Rule::expect || check.has(Rule::ALWAYS));
             if !asserts && !self.is_excused("expect") && !self.is_excused("always") {
-                self.error(node[1].span, "this test has no `expect` or `always`, so it cannot fail", "say what should hold, as in `expect Name: condition`");
+                self.error(
+                    node[1].span,
+                    "this test has no `expect` or `always`, so it cannot fail",
+                    "say what should hold, as in `expect Name: condition`",
+                );
             }
-            self.play.tests.push(Test { title: syntax::plain_text(&node[1], self.sources), checks });
+            self.play
+                .tests
+                .push(Test { title: syntax::plain_text(&node[1], self.sources), checks });
         }
     }
 
@@ -26,13 +39,18 @@ impl Checker<'_> {
             Rule::put => {
                 let (who, place) = (self.entity(&node[1], None), self.entity(&node[3], None));
                 if who.is_some_and(|who| (who as usize) < self.play.areas.len()) {
-                    self.error(node[1].span, "an area cannot be moved", "name a prop or a character");
+                    self.error(
+                        node[1].span,
+                        "an area cannot be moved",
+                        "name a prop or a character",
+                    );
                 }
                 Check::Put(who?, place?)
             }
             Rule::set => self.set_check(node)?,
             Rule::thwart => {
-                let (who, action) = (self.entity(&node[1], Some(Rule::character)), self.action_name(&node[2]));
+                let (who, action) =
+                    (self.entity(&node[1], Some(Rule::character)), self.action_name(&node[2]));
                 Check::Thwart(who?, action?)
             }
             Rule::cycle => Check::Cycle {
@@ -42,13 +60,24 @@ impl Checker<'_> {
             },
             Rule::run => {
                 let time = self.duration(&node[1], 0);
-                Check::Run(time, node.after(Rule::ALWAYS).and_then(|who| self.expectation(who, &node[4], Some(Rule::character))))
+                Check::Run(
+                    time,
+                    node.after(Rule::ALWAYS)
+                        .and_then(|who| self.expectation(who, &node[4], Some(Rule::character))),
+                )
             }
-            _ => self.expectation(&node[1], &node[2], None).map(|(who, condition)| Check::Expect(who, condition))?,
+            _ => self
+                .expectation(&node[1], &node[2], None)
+                .map(|(who, condition)| Check::Expect(who, condition))?,
         })
     }
 
-    fn expectation(&mut self, who: &Node, condition: &Node, rule: Option<Rule>) -> Option<(Index, Expr)> {
+    fn expectation(
+        &mut self,
+        who: &Node,
+        condition: &Node,
+        rule: Option<Rule>,
+    ) -> Option<(Index, Expr)> {
         Some((self.viewpoint(who, rule)?, self.condition(condition)))
     }
 
@@ -61,7 +90,11 @@ impl Checker<'_> {
 
     fn set_check(&mut self, node: &Node) -> Option<Check> {
         if node[1].rule != Rule::member {
-            self.error(node[1].span, "a test must say whose attribute it sets", format!("write `set Name.{}`", self.text(&node[1])));
+            self.error(
+                node[1].span,
+                "a test must say whose attribute it sets",
+                format!("write `set Name.{}`", self.text(&node[1])),
+            );
             return None;
         }
         let who = self.viewpoint(&node[1][0], None)?;

@@ -9,7 +9,9 @@ use super::members::declared_type;
 use super::personas::Who;
 use super::scope::Context;
 use super::typing::{Type, constant};
-use crate::play::{self, Attribute, Class, Constant, Drift, Expr, FACTORS, Form, Index, Sort, Trait};
+use crate::play::{
+    self, Attribute, Class, Constant, Drift, Expr, FACTORS, Form, Index, Sort, Trait,
+};
 use crate::syntax::{self, Node, Rule};
 
 impl Checker<'_> {
@@ -25,7 +27,9 @@ impl Checker<'_> {
             self.enter(Context::Mind, Who::Persona(self.play.entities[follower as usize].persona));
             let traits = self.declared.entities[follower as usize].node.block();
             let valued = traits.iter().filter(|node| matches!(node.rule, Rule::has | Rule::need));
-            let starts = valued.filter_map(|node| self.attribute(node)).filter_map(|attribute| Some((attribute.name, attribute.start?)));
+            let starts = valued
+                .filter_map(|node| self.attribute(node))
+                .filter_map(|attribute| Some((attribute.name, attribute.start?)));
             let mut starts: Vec<(Index, Expr)> = starts.collect();
             starts.shrink_to_fit();
             self.play.entities[follower as usize].starts = starts;
@@ -34,35 +38,62 @@ impl Checker<'_> {
 
     fn a_trait(&mut self, node: &Node) -> Option<Trait> {
         Some(match node.rule {
-            Rule::has | Rule::need | Rule::opinion => Trait::Attribute(Box::new(self.attribute(node)?)),
+            Rule::has | Rule::need | Rule::opinion => {
+                Trait::Attribute(Box::new(self.attribute(node)?))
+            }
             Rule::seats => Trait::Seats(self.literal(&node[1]) as u32),
-            Rule::senses => Trait::Senses(self.sought(&node[1]), node.after(Rule::WITHIN).map(|hops| self.literal(hops) as u32)),
+            Rule::senses => Trait::Senses(
+                self.sought(&node[1]),
+                node.after(Rule::WITHIN).map(|hops| self.literal(hops) as u32),
+            ),
             Rule::sight => {
                 node.children[1..].iter().for_each(|measure| _ = self.number(measure));
                 Trait::Sight
             }
-            Rule::memory => Trait::Memory(self.literal(&node[1]) as usize, self.number_after(node, Rule::FOR)),
+            Rule::memory => {
+                Trait::Memory(self.literal(&node[1]) as usize, self.number_after(node, Rule::FOR))
+            }
             Rule::knows => Trait::Knows(self.sought(&node[1])),
             Rule::believes => Trait::Believes(self.belief(&node[1])?),
             Rule::ignores => Trait::Ignores(self.trigger(node)),
             Rule::perceives => {
                 let (whom, when) = (self.sought(&node[1]), self.when(node));
-                Trait::Perceives(whom, when, node.all(Rule::percept).filter_map(|percept| self.percept(percept)).collect())
+                Trait::Perceives(
+                    whom,
+                    when,
+                    node.all(Rule::percept).filter_map(|percept| self.percept(percept)).collect(),
+                )
             }
             Rule::personality => Trait::Personality(self.personality(node)),
-            Rule::temperament => Trait::Temperament(Box::new([self.number(&node[2]), self.number(&node[4])]), self.number_after(node, Rule::FADES)),
+            Rule::temperament => Trait::Temperament(
+                Box::new([self.number(&node[2]), self.number(&node[4])]),
+                self.number_after(node, Rule::FADES),
+            ),
             Rule::emotion => {
-                let emotions = node[1].children.iter().filter_map(|name| self.emotions(name)).fold(0, |all, one| all | one);
-                Trait::Emotions(emotions, self.number_after(node, Rule::THRESHOLD), self.number_after(node, Rule::FADES))
+                let emotions = node[1]
+                    .children
+                    .iter()
+                    .filter_map(|name| self.emotions(name))
+                    .fold(0, |all, one| all | one);
+                Trait::Emotions(
+                    emotions,
+                    self.number_after(node, Rule::THRESHOLD),
+                    self.number_after(node, Rule::FADES),
+                )
             }
             Rule::attitude => {
                 let (whom, when) = (self.sought(&node[1]), self.when(node));
                 let appeal = self.number(&node[2]);
-                Trait::Attitude(whom, if node.has(Rule::DISLIKES) { negated(appeal) } else { appeal }, when)
+                Trait::Attitude(
+                    whom,
+                    if node.has(Rule::DISLIKES) { negated(appeal) } else { appeal },
+                    when,
+                )
             }
             Rule::on => Trait::Reaction(self.trigger(node), self.effects(node)),
             Rule::feature => {
-                let parameter = node.child(Rule::variable).map(|variable| self.bind(variable, Type::Unknown));
+                let parameter =
+                    node.child(Rule::variable).map(|variable| self.bind(variable, Type::Unknown));
                 let (value, _) = self.value(&node.child(Rule::start_value)?[0]);
                 Trait::Feature(self.members.attributes.get(self.text(&node[1]))?, parameter, value)
             }
@@ -73,7 +104,8 @@ impl Checker<'_> {
 
     fn attribute(&mut self, node: &Node) -> Option<Attribute> {
         let name = self.members.attributes.get(self.text(&node[1]))?;
-        let range = node.child(Rule::range).map(|range| [self.number(&range[1]), self.number(&range[2])]);
+        let range =
+            node.child(Rule::range).map(|range| [self.number(&range[1]), self.number(&range[2])]);
         if let Some([low, high]) = &range
             && low.number().zip(high.number()).is_some_and(|(low, high)| low > high)
         {
@@ -81,10 +113,17 @@ impl Checker<'_> {
         }
         let (sort, wanted) = match node.rule {
             Rule::need => (Sort::Need(self.drift(node)?), Type::Number),
-            Rule::opinion => (Sort::Opinion(self.class(&node[3]), self.number_after(node, Rule::FADES)), Type::Unknown),
+            Rule::opinion => (
+                Sort::Opinion(self.class(&node[3]), self.number_after(node, Rule::FADES)),
+                Type::Unknown,
+            ),
             _ => {
                 let class = declared_type(node).map_or(Class::Any, |class| self.class(class));
-                let among = Vec::from_iter(node.list_after(Rule::AMONG).iter().map(|symbol| self.intern_text(self.text(symbol))));
+                let among = Vec::from_iter(
+                    node.list_after(Rule::AMONG)
+                        .iter()
+                        .map(|symbol| self.intern_text(self.text(symbol))),
+                );
                 (Sort::Has { private: node.has(Rule::PRIVATE), class, among }, Type::of(class))
             }
         };
@@ -96,17 +135,29 @@ impl Checker<'_> {
             && value != Constant::None
             && !among.iter().any(|&symbol| value == Constant::Text(symbol))
         {
-            let title = format!("`{}` is not among the values of `{}`", self.sources.text(start.span), self.text(&node[1]));
-            self.error(start.span, title, "start with one of the symbols after `among`; they must not also name entities");
+            let title = format!(
+                "`{}` is not among the values of `{}`",
+                self.sources.text(start.span),
+                self.text(&node[1])
+            );
+            self.error(
+                start.span,
+                title,
+                "start with one of the symbols after `among`; they must not also name entities",
+            );
         }
         Some(Attribute { name, start, range, sort })
     }
 
     fn drift(&mut self, need: &Node) -> Option<Drift> {
         if let Some(curve) = need.after(Rule::FOLLOWS) {
-            return self.resolve(curve, "curve", |checker| &checker.declared.curves.names).map(Drift::Follows);
+            return self
+                .resolve(curve, "curve", |checker| &checker.declared.curves.names)
+                .map(Drift::Follows);
         }
-        let rate = self.number_after(need, Rule::GROWS).or_else(|| self.number_after(need, Rule::FALLS).map(negated));
+        let rate = self
+            .number_after(need, Rule::GROWS)
+            .or_else(|| self.number_after(need, Rule::FALLS).map(negated));
         Some(Drift::Rate(match rate.zip(need.after(Rule::PER)) {
             Some((rate, unit)) => scaled(rate, 1.0 / syntax::seconds_in(self.text(unit))),
             None => constant(Constant::Number(0.0), need.span),
@@ -116,7 +167,11 @@ impl Checker<'_> {
     fn percept(&mut self, node: &Node) -> Option<(Index, Expr)> {
         let name = self.members.attributes.get(self.text(&node[0]))?;
         if super::lookup::universal(name).is_some() {
-            self.error(node[0].span, format!("`{}` cannot be perceived as other than it is", self.text(&node[0])), "choose another name");
+            self.error(
+                node[0].span,
+                format!("`{}` cannot be perceived as other than it is", self.text(&node[0])),
+                "choose another name",
+            );
         }
         Some((name, self.value_of(&node[1], self.attribute_type(name))))
     }
@@ -124,7 +179,10 @@ impl Checker<'_> {
     fn personality(&mut self, node: &Node) -> Vec<(Index, Expr)> {
         let Some(string) = node.child(Rule::string) else {
             let factor = |factor: &Node| {
-                let (name, value) = (self.one_of(&factor[0], "factor of personality", &FACTORS), self.number(&factor[1]));
+                let (name, value) = (
+                    self.one_of(&factor[0], "factor of personality", &FACTORS),
+                    self.number(&factor[1]),
+                );
                 Some((name? as Index, value))
             };
             return node.all(Rule::factor).filter_map(factor).collect();
@@ -132,12 +190,18 @@ impl Checker<'_> {
         // For each letter of the type: the two that it can be, and the factor that the first raises.
         let letters = [(b'E', b'I', 2), (b'N', b'S', 0), (b'F', b'T', 3), (b'J', b'P', 1)];
         let written = syntax::plain_text(string, self.sources).to_ascii_uppercase();
-        let factors = Vec::from_iter(written.bytes().zip(letters).filter_map(|(letter, (high, low, factor))| {
-            let value = Constant::Number(if letter == high { 0.5 } else { -0.5 });
-            (letter == high || letter == low).then(|| (factor, constant(value, string.span)))
-        }));
+        let factors = Vec::from_iter(written.bytes().zip(letters).filter_map(
+            |(letter, (high, low, factor))| {
+                let value = Constant::Number(if letter == high { 0.5 } else { -0.5 });
+                (letter == high || letter == low).then(|| (factor, constant(value, string.span)))
+            },
+        ));
         if factors.len() != 4 || written.len() != 4 {
-            self.error(string.span, format!("`{written}` is not a Myers-Briggs type"), "it has four letters: E or I, N or S, F or T, and J or P");
+            self.error(
+                string.span,
+                format!("`{written}` is not a Myers-Briggs type"),
+                "it has four letters: E or I, N or S, F or T, and J or P",
+            );
         }
         factors
     }
@@ -146,7 +210,14 @@ impl Checker<'_> {
         let priority = node.after(Rule::PRIORITY).map_or(0.0, |priority| self.literal(priority));
         let when = self.polled(node.after(Rule::WHEN)?);
         let (variables, effects) = (self.variables_since(0), self.effects(node));
-        let rule = play::Rule { name: self.text(&node[1]).into(), span: node[1].span, priority, when, variables, effects };
+        let rule = play::Rule {
+            name: self.text(&node[1]).into(),
+            span: node[1].span,
+            priority,
+            when,
+            variables,
+            effects,
+        };
         self.warn_of_counting(&rule);
         Some(rule)
     }
@@ -167,13 +238,24 @@ impl Checker<'_> {
         let mut known = rustc_hash::FxHashSet::default();
         for persona in &self.play.personas {
             let features: FxHashMap<Index, Index> = (persona.traits.iter())
-                .filter_map(|&index| if let Trait::Feature(name, ..) = traits[index as usize] { Some((name, index)) } else { None })
+                .filter_map(|&index| {
+                    if let Trait::Feature(name, ..) = traits[index as usize] {
+                        Some((name, index))
+                    } else {
+                        None
+                    }
+                })
                 .collect();
             for &reader in &persona.traits {
-                let read = reads[reader as usize].iter().filter_map(|(name, span)| Some((*features.get(name)?, *span)));
-                edges[reader as usize].extend(read.filter(|&(read, _)| known.insert((reader, read))));
+                let read = reads[reader as usize]
+                    .iter()
+                    .filter_map(|(name, span)| Some((*features.get(name)?, *span)));
+                edges[reader as usize]
+                    .extend(read.filter(|&(read, _)| known.insert((reader, read))));
             }
         }
-        self.dependencies_first(&mut edges, "features", |checker, index| checker.text(&checker.personas.traits[index as usize].0[1]));
+        self.dependencies_first(&mut edges, "features", |checker, index| {
+            checker.text(&checker.personas.traits[index as usize].0[1])
+        });
     }
 }

@@ -82,12 +82,20 @@ impl Checker<'_> {
             return;
         }
         let text = self.sources.text(span);
-        let title = format!("wrong type: `{text}` is {}, and {} is needed here", self.describe(found), self.describe(wanted));
+        let title = format!(
+            "wrong type: `{text}` is {}, and {} is needed here",
+            self.describe(found),
+            self.describe(wanted)
+        );
         let help = match (found, wanted) {
             (Type::Number, Type::Truth) => format!("compare it, as in `{text} > 0`"),
-            (Type::Entity(_), Type::Truth) => format!("did you mean `sees {text}`, or `{text} != none`?"),
+            (Type::Entity(_), Type::Truth) => {
+                format!("did you mean `sees {text}`, or `{text} != none`?")
+            }
             (Type::Truth, Type::Number) => format!("write `if {text} then 1 else 0`"),
-            (Type::Text, Type::Number | Type::Entity(_)) if text.starts_with(['"', '“']) => "remove the quotes".into(),
+            (Type::Text, Type::Number | Type::Entity(_)) if text.starts_with(['"', '“']) => {
+                "remove the quotes".into()
+            }
             (Type::Entity(_), Type::Entity(_)) => "no entity in the play can be both".into(),
             _ => format!("give {}", self.describe(wanted)),
         };
@@ -104,7 +112,10 @@ impl Checker<'_> {
             Type::Entity(Who::Anyone) => "an entity".into(),
             Type::Entity(Who::Kind(kind)) => format!("something {}", of_kind(kind)),
             Type::Entity(Who::Persona(persona)) => {
-                let nearest = self.play.personas[persona as usize].kinds.iter().min_by_key(|(_, remove)| remove);
+                let nearest = self.play.personas[persona as usize]
+                    .kinds
+                    .iter()
+                    .min_by_key(|(_, remove)| remove);
                 nearest.map_or("an entity".into(), |&(kind, _)| of_kind(kind))
             }
         }

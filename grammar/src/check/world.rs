@@ -47,7 +47,8 @@ impl Checker<'_> {
                 Rule::pace => {
                     self.play.ensemble = setting.has(Rule::ENSEMBLE);
                     let usual = if self.play.ensemble { 10_000 } else { 1000 };
-                    self.play.every = setting.after(Rule::EVERY).map_or(usual, |every| self.duration(every, 1));
+                    self.play.every =
+                        setting.after(Rule::EVERY).map_or(usual, |every| self.duration(every, 1));
                 }
                 Rule::tick => self.play.tick = self.duration(&setting[1], 1),
                 _ => self.play.clock = milliseconds(self.literal(&setting[1])),
@@ -59,14 +60,19 @@ impl Checker<'_> {
         DVec3::from_array([0, 1, 2].map(|axis| {
             let metres = self.fixed_number(&point[axis]).unwrap_or(0.0);
             if metres.abs() > FARTHEST {
-                self.error(point[axis].span, "this is too far away", format!("the limit is {FARTHEST} m from the origin"));
+                self.error(
+                    point[axis].span,
+                    "this is too far away",
+                    format!("the limit is {FARTHEST} m from the origin"),
+                );
             }
             metres
         }))
     }
 
     fn path(&mut self, node: &Node) {
-        let areas = Vec::from_iter(node.all(Rule::word).map(|name| self.entity(name, Some(Rule::area))));
+        let areas =
+            Vec::from_iter(node.all(Rule::word).map(|name| self.entity(name, Some(Rule::area))));
         let ways = node.children[2..].iter().step_by(2);
         for (ends, way) in areas.windows(2).zip(ways) {
             let [Some(from), Some(to)] = *ends else { continue };
@@ -78,7 +84,10 @@ impl Checker<'_> {
     }
 
     fn curve(&mut self, node: &Node) -> Vec<(f64, f64)> {
-        let mut knots = Vec::from_iter(node.all(Rule::knot).map(|knot| (self.literal(&knot[0]), self.literal(&knot[1]), knot[0].span)));
+        let mut knots = Vec::from_iter(
+            node.all(Rule::knot)
+                .map(|knot| (self.literal(&knot[0]), self.literal(&knot[1]), knot[0].span)),
+        );
         knots.sort_by(|one, other| one.0.total_cmp(&other.0));
         for pair in knots.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
             self.report(super::names::twice(self.sources.text(pair[1].2), pair[1].2, pair[0].2));
@@ -105,14 +114,18 @@ impl Checker<'_> {
     fn place_entities(&mut self) {
         let mut dealt: Vec<Index> = Vec::new();
         for index in self.play.areas.len()..self.play.entities.len() {
-            let (node, cast) = (self.declared.entities[index].node, self.declared.entities[index].cast);
+            let (node, cast) =
+                (self.declared.entities[index].node, self.declared.entities[index].cast);
             let position = cast.map_or(0, |(_, position)| position);
             if position == 0 {
                 dealt = self.areas_of(node);
             }
-            let at = node.after(Rule::AT).map(|point| Box::new([0, 1, 2].map(|axis| self.number(&point[axis]))));
+            let at = node
+                .after(Rule::AT)
+                .map(|point| Box::new([0, 1, 2].map(|axis| self.number(&point[axis]))));
             let entity = &mut self.play.entities[index];
-            (entity.area, entity.at) = (dealt.get(position % dealt.len().max(1)).copied().unwrap_or(0), at);
+            (entity.area, entity.at) =
+                (dealt.get(position % dealt.len().max(1)).copied().unwrap_or(0), at);
         }
         // A cast of none has no member to have had its areas checked.
         self.declarations(Rule::cast).for_each(|cast| _ = self.areas_of(cast));
@@ -120,7 +133,11 @@ impl Checker<'_> {
 
     fn areas_of(&mut self, node: &Node) -> Vec<Index> {
         let Some(place) = node.after(Rule::IN) else { return Vec::new() };
-        let names = if place.rule == Rule::names { &place.children[..] } else { std::slice::from_ref(place) };
+        let names = if place.rule == Rule::names {
+            &place.children[..]
+        } else {
+            std::slice::from_ref(place)
+        };
         names.iter().filter_map(|name| self.entity(name, Some(Rule::area))).collect()
     }
 }

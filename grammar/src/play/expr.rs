@@ -255,7 +255,9 @@ impl Expr {
             Constant(_) | Me | Variable(_) | Reading(_) | Active(_) | During(_) => Vec::new(),
             Own(_, otherwise) => otherwise.iter().map(AsRef::as_ref).collect(),
             Template(parts) | Apply(_, parts) | All(parts) | Any(parts) => parts.iter().collect(),
-            Feature(_, part) | Attribute(part, _) | Feels(_, part) | Not(part) | Is(part, _) => vec![part],
+            Feature(_, part) | Attribute(part, _) | Feels(_, part) | Not(part) | Is(part, _) => {
+                vec![part]
+            }
             Chance(part) | Rate(part, ..) => vec![part],
             Arithmetic(first, rest) => {
                 std::iter::once(&**first).chain(rest.iter().map(|(_, part)| part)).collect()

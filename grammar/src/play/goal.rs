@@ -9,6 +9,8 @@ pub struct Goal {
     pub name: Index,
     /// The variables that it keeps: its activator's, then its own, then its plan's.
     pub variables: Vec<Variable>,
+    /// How many of them are bound as it starts.
+    pub bound_at_start: usize,
     /// `priority`
     pub priority: Option<Expr>,
     /// `likelihood`

@@ -14,13 +14,11 @@ use pathema_protocol::{Camera, Name, Scenery, Sensor, Sound, Time, Water};
 pub use action::{Action, ActionOption, Call, Outcome};
 pub use emotion::{Emotion, Emotions};
 pub use expr::{
-    Aggregate, Class, Comparison, Constant, Event, Expr, Form, Function, Operator, Pattern, Reading,
-    Role, Topic, Variable,
+    Aggregate, Class, Comparison, Constant, Event, Expr, Form, Function, Operator, Pattern,
+    Reading, Role, Topic, Variable,
 };
 pub use goal::{Act, Choice, Goal, Link, Start, Step, Trigger};
-pub use persona::{
-    Assign, Attribute, Drift, Effect, FACTORS, Persona, Place, Rule, Sort, Trait,
-};
+pub use persona::{Assign, Attribute, Drift, Effect, FACTORS, Persona, Place, Rule, Sort, Trait};
 
 use crate::Span;
 

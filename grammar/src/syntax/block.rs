@@ -16,8 +16,15 @@ pub(super) enum Block {
 }
 
 impl Block {
-    pub const ALL: [Self; 7] =
-        [Self::File, Self::Traits, Self::Goal, Self::Steps, Self::Outcomes, Self::Test, Self::Settings];
+    pub const ALL: [Self; 7] = [
+        Self::File,
+        Self::Traits,
+        Self::Goal,
+        Self::Steps,
+        Self::Outcomes,
+        Self::Test,
+        Self::Settings,
+    ];
 
     /// The block that a statement opens, when it stands in this one.
     pub fn opened_by(self, statement: Rule) -> Self {
@@ -76,7 +83,9 @@ impl Block {
                  subgoals activates deactivates necessary sufficient facilitates inhibits do plan \
                  finally"
             }
-            Self::Steps => "do find claim release wait if while try succeed fail feel set believe forget",
+            Self::Steps => {
+                "do find claim release wait if while try succeed fail feel set believe forget"
+            }
             Self::Outcomes => "perform set spawn remove put if caption",
             Self::Test => "press make put set thwart cycle run expect",
         };

@@ -26,14 +26,19 @@ impl Node {
         let mut inner = pair.into_inner();
         let wraps = is_wrapper(rule) && inner.len() == 1;
         // Brackets leave no node of their own, so they count here, where they are still seen.
-        let depth = depth + usize::from(matches!(rule, Rule::expr | Rule::negation | Rule::negative));
-        if depth > NESTING + 2 || (matches!(rule, Rule::member | Rule::term) && inner.len() > NESTING) {
+        let depth =
+            depth + usize::from(matches!(rule, Rule::expr | Rule::negation | Rule::negative));
+        if depth > NESTING + 2
+            || (matches!(rule, Rule::member | Rule::term) && inner.len() > NESTING)
+        {
             return Err(Span::new(span.start as usize, span.start as usize));
         }
         if wraps && let Some(only) = inner.next() {
             let mut node = Self::from_pair(only, base, depth)?;
-            if rule == Rule::member && found.as_str().starts_with('(') && !node.children.is_empty() {
-                node.span = if is_operation(node.rule) { trimmed(span, found.as_str()) } else { node.span };
+            if rule == Rule::member && found.as_str().starts_with('(') && !node.children.is_empty()
+            {
+                node.span =
+                    if is_operation(node.rule) { trimmed(span, found.as_str()) } else { node.span };
             }
             return Ok(node);
         }

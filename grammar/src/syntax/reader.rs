@@ -79,12 +79,16 @@ impl<'a> Reader<'a> {
         let head = node.span;
         let inner = block.opened_by(node.rule);
         if let Some(open) = node.children.last_mut().filter(|last| last.rule == Rule::open) {
-            open.children = self.nested(head, inner, |reader| reader.statements(inner, Some(head))).into();
+            open.children =
+                self.nested(head, inner, |reader| reader.statements(inner, Some(head))).into();
         } else if node.rule == Rule::otherwise {
             // `else if` is an `else` whose block is that `if`.
             self.skip_blanks();
-            let children = self.nested(head, block, |reader| Vec::from_iter(reader.statement(block, Rule::branch)));
-            node.children = [Node { rule: Rule::open, span: head, children: children.into() }].into();
+            let children = self.nested(head, block, |reader| {
+                Vec::from_iter(reader.statement(block, Rule::branch))
+            });
+            node.children =
+                [Node { rule: Rule::open, span: head, children: children.into() }].into();
         }
         if matches!(node.rule, Rule::branch | Rule::attempt) {
             self.skip_blanks();
@@ -100,7 +104,8 @@ impl<'a> Reader<'a> {
 
     /// Parses a statement as far as its brace. An error comes with the offset to look on from.
     fn head(&self, block: Block, rule: Rule) -> Result<Node, (Diagnostic, usize)> {
-        let window = &self.rest()[..self.rest().floor_char_boundary(STATEMENT_BYTES + STATEMENT_BYTES / 8)];
+        let window =
+            &self.rest()[..self.rest().floor_char_boundary(STATEMENT_BYTES + STATEMENT_BYTES / 8)];
         let word = slip::word(window);
         let here = Span::new(self.at, self.at + word.len());
         let line_end = || self.at + self.rest().find('\n').unwrap_or(self.rest().len());
@@ -110,17 +115,28 @@ impl<'a> Reader<'a> {
         // Once its keyword has matched, a statement fails only by running pest out of stack.
         let pair = Grammar::parse(rule, window).ok().and_then(|mut pairs| pairs.next());
         let pair = pair.ok_or_else(|| (slip::too_deep(here), line_end()))?;
-        let node = Node::from_pair(pair, self.at, 0).map_err(|span| (slip::too_deep(span), line_end()))?;
+        let node =
+            Node::from_pair(pair, self.at, 0).map_err(|span| (slip::too_deep(span), line_end()))?;
         if node.span.end as usize - self.at > STATEMENT_BYTES {
             return Err((slip::too_long(here), line_end()));
         }
-        match slip::in_statement(self.sources, &node, block, self.after_blanks(node.span.end as usize)) {
+        match slip::in_statement(
+            self.sources,
+            &node,
+            block,
+            self.after_blanks(node.span.end as usize),
+        ) {
             Some(error) => Err(error),
             None => Ok(node),
         }
     }
 
-    fn nested(&mut self, head: Span, block: Block, read: impl FnOnce(&mut Self) -> Vec<Node>) -> Vec<Node> {
+    fn nested(
+        &mut self,
+        head: Span,
+        block: Block,
+        read: impl FnOnce(&mut Self) -> Vec<Node>,
+    ) -> Vec<Node> {
         if self.blocks.len() > NESTING {
             self.diagnostics.push(slip::too_deep(head));
             self.abandon();
@@ -140,7 +156,8 @@ impl<'a> Reader<'a> {
         while !self.rest().is_empty() {
             let line = self.rest().split_inclusive('\n').next().unwrap_or_default();
             let word = slip::word(line.trim_start());
-            let may_resume = depth <= 0 || (self.unclosed > 0 && block == Block::File && line.starts_with(word));
+            let may_resume =
+                depth <= 0 || (self.unclosed > 0 && block == Block::File && line.starts_with(word));
             if line_start && may_resume && self.starts_statement(word, block) {
                 self.unclosed -= depth.max(0);
                 break;
@@ -160,7 +177,8 @@ impl<'a> Reader<'a> {
     }
 
     fn starts_statement(&self, word: &str, block: Block) -> bool {
-        block.takes(word) || (self.unclosed > 0 && self.blocks.iter().any(|outer| outer.takes(word)))
+        block.takes(word)
+            || (self.unclosed > 0 && self.blocks.iter().any(|outer| outer.takes(word)))
     }
 
     /// Gives up on the rest of the file.
@@ -195,14 +213,21 @@ impl<'a> Reader<'a> {
         if rest.starts_with('}') {
             self.starts_line(self.at) && here < opened
         } else {
-            outer && (!block.takes(word) || (self.starts_line(self.at) && here <= opened && opened > 0))
+            outer
+                && (!block.takes(word)
+                    || (self.starts_line(self.at) && here <= opened && opened > 0))
         }
     }
 
     fn report_unclosed(&mut self, opener: Span) {
         // After an error that swallowed a brace, or after giving up, the count is already settled.
         if self.unclosed > 0 || self.diagnostics.errors() == 0 {
-            self.diagnostics.push(slip::unclosed(self.sources, opener, self.at, self.rest().is_empty()));
+            self.diagnostics.push(slip::unclosed(
+                self.sources,
+                opener,
+                self.at,
+                self.rest().is_empty(),
+            ));
         }
         self.unclosed -= 1;
     }
@@ -221,7 +246,8 @@ impl<'a> Reader<'a> {
 
     /// The offset of the next statement, past blanks, comments and semicolons.
     fn after_blanks(&self, from: usize) -> usize {
-        let blank = |c: char| c.is_whitespace() || matches!(c, ';' | '\u{200B}' | '\u{2060}' | '\u{FEFF}');
+        let blank =
+            |c: char| c.is_whitespace() || matches!(c, ';' | '\u{200B}' | '\u{2060}' | '\u{FEFF}');
         let mut rest = self.text[from..].trim_start_matches(blank);
         while rest.starts_with('#') {
             rest = rest.trim_start_matches(|c| c != '\n').trim_start_matches(blank);

@@ -102,12 +102,18 @@ fn decimal_comma(text: &str, at: usize) -> Option<Diagnostic> {
     let end = text.len() - text[comma + 1..].trim_start_matches(digits).len();
     (start < comma && end > comma + 1).then(|| {
         let help = format!("write `{}.{}`", &text[start..comma], &text[comma + 1..end]);
-        Diagnostic::error(Span::new(start, end), "a decimal is written with a point, not a comma").help(help)
+        Diagnostic::error(Span::new(start, end), "a decimal is written with a point, not a comma")
+            .help(help)
     })
 }
 
 /// Line breaks mean nothing, so an unfinished line takes the next one's keyword as its last word.
-fn swallowed_line(text: &str, start: usize, at: usize, block: Block) -> Option<(Diagnostic, usize)> {
+fn swallowed_line(
+    text: &str,
+    start: usize,
+    at: usize,
+    block: Block,
+) -> Option<(Diagnostic, usize)> {
     let seen = text[start..at].trim_end();
     let line = start + seen.rfind('\n')? + 1;
     let keyword = line + text[line..].len() - text[line..].trim_start().len();
@@ -149,12 +155,17 @@ fn missing(sources: &Sources, marker: Rule, at: usize) -> Diagnostic {
     let end = end_of_code(text, at);
     let error = match elsewhere {
         true => Diagnostic::error(Span::new(end, end), format!("expected {wanted} after this")),
-        false => Diagnostic::error(Span::new(at, at + found.len()), format!("expected {wanted}, found `{found}`")),
+        false => Diagnostic::error(
+            Span::new(at, at + found.len()),
+            format!("expected {wanted}, found `{found}`"),
+        ),
     };
     let keywords = wanted.split('`').skip(1).step_by(2).chain(WITHIN_STATEMENTS.split_whitespace());
     let is_word = !elsewhere && found.starts_with(char::is_alphabetic);
     match nearest(found, keywords.filter(|&keyword| is_word && keyword != found)) {
-        _ if is_word && marker == Rule::no_name => error.help(format!("`{found}` is reserved, and cannot be a name")),
+        _ if is_word && marker == Rule::no_name => {
+            error.help(format!("`{found}` is reserved, and cannot be a name"))
+        }
         _ if found == ":" => error.help("a variable starts with `?`, as in `?x:dolphin`"),
         _ if ["'", "‘", "’"].contains(&found) => error.help("text goes between double quotes"),
         Some(meant) if found.len() > 3 => error.help(format!("did you mean `{meant}`?")),
@@ -165,31 +176,47 @@ fn missing(sources: &Sources, marker: Rule, at: usize) -> Diagnostic {
 /// What a `no_...` rule stands in for, and an example if that is not plain.
 fn wanted(marker: Rule) -> (String, Option<&'static str>) {
     let (wanted, advice) = match marker {
-        Rule::no_arrow => ("`->`", Some("`->` leads to the effects, as in `on any sing -> desirability 4`")),
-        Rule::no_brace => ("`}`", Some("close the brace; in a string, write `\\{` for a plain one")),
+        Rule::no_arrow => {
+            ("`->`", Some("`->` leads to the effects, as in `on any sing -> desirability 4`"))
+        }
+        Rule::no_brace => {
+            ("`}`", Some("close the brace; in a string, write `\\{` for a plain one"))
+        }
         Rule::no_change => ("`started`, `succeeded` or `failed`", None),
         Rule::no_choice => ("`lowest`, `highest` or `random`", None),
         Rule::no_clock => ("a time of day", Some("write it as `08:30`")),
-        Rule::no_close => ("`)`", Some("close the bracket, and put commas between the things in it")),
+        Rule::no_close => {
+            ("`)`", Some("close the bracket, and put commas between the things in it"))
+        }
         Rule::no_colon => ("`:`", None),
         Rule::no_comma => ("`,`", None),
         Rule::no_dots => ("`..`", Some("a range is written `in 0..10`")),
-        Rule::no_effect => ("`desirability`, `praiseworthiness`, `feel`, `set`, `believe` or `forget`", None),
+        Rule::no_effect => {
+            ("`desirability`, `praiseworthiness`, `feel`, `set`, `believe` or `forget`", None)
+        }
         Rule::no_equals => ("`=`", None),
         Rule::no_integer => ("a whole number", Some("write it with no unit and no decimals")),
-        Rule::no_name => ("a name", Some("a name starts with a letter, and has no spaces or quotes")),
+        Rule::no_name => {
+            ("a name", Some("a name starts with a letter, and has no spaces or quotes"))
+        }
         Rule::no_number => ("a number", None),
         Rule::no_open => ("`{`", None),
         Rule::no_pace => ("`solo` or `ensemble`", None),
         Rule::no_period => ("`s`, `min` or `h`", Some("a rate is written `0.5 per min`")),
         Rule::no_point => ("a point", Some("write it as `(x, y, z)`, in metres")),
-        Rule::no_reach => ("`within` or `everywhere`", Some("write `within 2 areas` or `everywhere`")),
+        Rule::no_reach => {
+            ("`within` or `everywhere`", Some("write `within 2 areas` or `everywhere`"))
+        }
         Rule::no_shot => ("`follows` or `at`", None),
-        Rule::no_stake => ("`success` or `failure`", Some("write `importance success 3, failure 5`")),
+        Rule::no_stake => {
+            ("`success` or `failure`", Some("write `importance success 3, failure 5`"))
+        }
         Rule::no_string => ("a text in quotes", Some("write it as \"some text\"")),
         Rule::no_term => ("a name, a variable, `self` or `any`", None),
         Rule::no_timing => ("`at`, `every` or `on sensor`", None),
-        Rule::no_trigger => ("`on` or `when`", Some("write `on` and an event, or `when` and a condition")),
+        Rule::no_trigger => {
+            ("`on` or `when`", Some("write `on` and an event, or `when` and a condition"))
+        }
         Rule::no_type => ("a kind, `number`, `text` or `any`", None),
         Rule::no_value => ("a value", None),
         Rule::no_variable => ("a variable", Some("a variable starts with `?`")),
@@ -208,11 +235,15 @@ fn leftover(span: Span, found: &str, statement: &Node, sources: &Sources) -> Dia
         (":", _) => "a variable starts with `?`, as in `?x:dolphin`".into(),
         (")", _) => "no bracket is open here".into(),
         ("/", _) => "a comment starts with `#`".into(),
-        ("when", _) if statement.rule == Rule::do_step => "in a plan, write `if condition { do ... }`".into(),
+        ("when", _) if statement.rule == Rule::do_step => {
+            "in a plan, write `if condition { do ... }`".into()
+        }
         ("if", _) => "a condition here starts with `when`".into(),
         ("(", _) => "remove the brackets".into(),
         (_, Some(meant)) => format!("did you mean `{meant}`?"),
-        _ => "the statement is complete before it: is a comma, an operator or `and` missing?".into(),
+        _ => {
+            "the statement is complete before it: is a comma, an operator or `and` missing?".into()
+        }
     })
 }
 
@@ -223,30 +254,42 @@ pub(super) fn not_a_statement(sources: &Sources, span: Span, block: Block) -> Di
         let title = format!("`{found}` does not belong {}", block.place());
         return Diagnostic::error(span, title).help(format!("it goes {}", home.place()));
     }
-    let error = Diagnostic::error(span, format!("no statement {} starts with `{found}`", block.place()));
+    let error =
+        Diagnostic::error(span, format!("no statement {} starts with `{found}`", block.place()));
     let inside = nearest(found, WITHIN_STATEMENTS.split_whitespace());
     error.help(match (found, nearest(found, block.keywords()), inside) {
         ("/", ..) => "a comment starts with `#`".into(),
         ("{", ..) => "the line before takes no braces".into(),
-        (_, _, Some(meant)) if meant == found => format!("`{found}` cannot follow what comes before it"),
+        (_, _, Some(meant)) if meant == found => {
+            format!("`{found}` cannot follow what comes before it")
+        }
         (_, Some(meant), _) | (_, None, Some(meant)) => format!("did you mean `{meant}`?"),
         _ => mend(found, block.keywords()).unwrap_or("a comment starts with `#`".into()),
     })
 }
 
-pub(super) fn unclosed(sources: &Sources, opener: Span, noticed: usize, at_end: bool) -> Diagnostic {
+pub(super) fn unclosed(
+    sources: &Sources,
+    opener: Span,
+    noticed: usize,
+    at_end: bool,
+) -> Diagnostic {
     let brace = Span { start: opener.end - 1, end: opener.end };
     let line = sources.place(Span::new(noticed, noticed)).line;
-    let place = if at_end { "at the end of the block".into() } else { format!("before line {line}") };
-    Diagnostic::error(brace, "unclosed brace: this `{` is never closed").help(format!("add `}}` {place}"))
+    let place =
+        if at_end { "at the end of the block".into() } else { format!("before line {line}") };
+    Diagnostic::error(brace, "unclosed brace: this `{` is never closed")
+        .help(format!("add `}}` {place}"))
 }
 
 pub(super) fn stray_brace(span: Span) -> Diagnostic {
-    Diagnostic::error(span, "this `}` closes nothing").help("remove it, or add the `{` that is missing above")
+    Diagnostic::error(span, "this `}` closes nothing")
+        .help("remove it, or add the `{` that is missing above")
 }
 
 pub(super) fn try_without_else(span: Span) -> Diagnostic {
-    Diagnostic::error(span, "this `try` has no `else`").help("add `else { }` to carry on after a failure")
+    Diagnostic::error(span, "this `try` has no `else`")
+        .help("add `else { }` to carry on after a failure")
 }
 
 pub(super) fn too_deep(span: Span) -> Diagnostic {

@@ -1,0 +1,173 @@
+//! The fourth phase: goals take turns, by priority, at the character's resources.
+
+mod directives;
+pub(crate) mod plan;
+mod seats;
+
+use smallvec::SmallVec;
+
+use crate::character::Holder;
+use crate::compile::{Choice, GoalRole};
+use crate::thought::Thought;
+use crate::value::TOLERANCE;
+
+/// The resources that have been taken so far in this cycle.
+#[derive(Default)]
+struct Taken {
+    /// By directives and plans, with the goal that holds each set.
+    held: SmallVec<[(usize, u64); 6]>,
+    /// By a `uses` clause.
+    reserved: SmallVec<[(usize, u64); 2]>,
+}
+
+impl Thought<'_> {
+    pub fn act(&mut self) {
+        self.let_go_for_ended_goals();
+        let mut taken = Taken::default();
+        for position in self.turns() {
+            if !self.me.goals[position].active {
+                continue;
+            }
+            let role = self.attend_to(position);
+            let denied = self.denied(position, &taken);
+            if role.goal.uses != 0 {
+                let own = role.goal.uses & !denied;
+                taken.reserved.iter_mut().for_each(|(_, resources)| *resources &= !own);
+                taken.reserved.push((position, own));
+            }
+            let held = match &role.goal.plan {
+                Some(plan) => self.follow_plan(role, plan, denied),
+                None => self.choose_actions(role, denied),
+            };
+            taken.held.push((position, held));
+            if !self.me.goals[position].active {
+                self.let_go_for_ended_goals();
+                self.weigh_shifted();
+                taken.held.retain(|(goal, _)| self.me.goals[*goal].active);
+                taken.reserved.retain(|(goal, _)| self.me.goals[*goal].active);
+            }
+        }
+        self.drop_old_events();
+    }
+
+    /// The active goals, in the order of their turns.
+    fn turns(&mut self) -> impl Iterator<Item = usize> + use<> {
+        let mut turns = SmallVec::<[(f64, bool, usize); 8]>::new();
+        for &position in &self.persona.activators_first {
+            let state = &self.me.goals[position];
+            if !state.active {
+                continue;
+            }
+            let is_under_way = state.plan.is_some()
+                || self.me.running.iter().any(|running| running.goal == Some(position as u32));
+            let inherited =
+                state.activator.map_or(0.0, |activator| self.me.goals[activator as usize].priority);
+            let priority = self
+                .attend_to(position)
+                .goal
+                .priority
+                .as_ref()
+                .map_or(inherited, |priority| priority.get(self).or(f64::MIN));
+            self.me.goals[position].priority = priority;
+            // Priorities that are equal as the language counts it must sort as equal.
+            turns.push((-(priority / TOLERANCE).round_ties_even() + 0.0, !is_under_way, position));
+        }
+        turns.sort_unstable_by(|one, other| {
+            one.0.total_cmp(&other.0).then((one.1, one.2).cmp(&(other.1, other.2)))
+        });
+        turns.into_iter().map(|turn| turn.2)
+    }
+
+    /// The resources that a goal cannot have.
+    fn denied(&self, position: usize, taken: &Taken) -> u64 {
+        let others = self.me.running.iter().filter(|running| running.goal != Some(position as u32));
+        let unbreakable = others
+            .map(|running| &self.program.actions[running.action as usize])
+            .filter(|action| action.uninterruptible);
+        let reserved =
+            taken.reserved.iter().filter(|(holder, _)| !self.activates(*holder, position));
+        unbreakable
+            .map(|action| action.uses)
+            .chain(taken.held.iter().chain(reserved).map(|taken| taken.1))
+            .fold(0, |all, some| all | some)
+    }
+
+    /// Whether one goal activates another, at any depth.
+    fn activates(&self, ancestor: usize, goal: usize) -> bool {
+        let mut found = SmallVec::<[usize; 8]>::from_slice(&[goal]);
+        let mut next = 0;
+        while let Some(&goal) = found.get(next) {
+            for &activator in &self.persona.goals[goal].activators {
+                if !found.contains(&activator) {
+                    found.push(activator);
+                }
+            }
+            next += 1;
+        }
+        found.contains(&ancestor)
+    }
+
+    /// The turn of a goal with `do` lines. Gives the resources that it then holds.
+    fn choose_actions(&mut self, role: &GoalRole, denied: u64) -> u64 {
+        if self.held_by_directives().is_some_and(|held| held & denied != 0) {
+            self.cancel_where(|thought, running| running.goal == Some(thought.goal as u32));
+        }
+        if let Some(held) = self.held_by_directives() {
+            return held;
+        }
+        for act in role.goal.acts.iter().filter(|act| act.uses & denied == 0) {
+            let chosen = act.choice.make(self, |thought, found| {
+                act.when.search(thought, &mut |thought| {
+                    thought.find_objects(&act.calls) && found(thought)
+                })
+            });
+            if chosen && (matches!(act.choice, Choice::First) || self.find_objects(&act.calls)) {
+                self.issue(&act.calls, act.uses);
+                return act.uses;
+            }
+        }
+        0
+    }
+
+    /// The resources of the present goal's directives, if it has any running.
+    fn held_by_directives(&self) -> Option<u64> {
+        let own = self.me.running.iter().filter(|running| running.goal == Some(self.goal as u32));
+        own.map(|running| self.program.actions[running.action as usize].uses)
+            .reduce(|all, some| all | some)
+    }
+
+    /// Cancels the directives, and frees the seats, of goals that have ended.
+    #[inline]
+    fn let_go_for_ended_goals(&mut self) {
+        if self.me.running.is_empty() && self.me.claims.is_empty() {
+            return;
+        }
+        let has_ended = |thought: &Self, goal: Option<u32>| {
+            goal.is_some_and(|goal| !thought.me.goals[goal as usize].active)
+        };
+        self.cancel_where(|thought, running| has_ended(thought, running.goal));
+        for position in 0..self.me.running.len() {
+            let (id, goal) = (self.me.running[position].id, self.me.running[position].goal);
+            if has_ended(self, goal) {
+                self.me.running[position].goal = None;
+                let claims = self
+                    .me
+                    .claims
+                    .iter()
+                    .filter(|claim| goal.map(Holder::Goal) == Some(claim.holder));
+                let inherited = Vec::from_iter(claims.map(|claim| crate::character::Claim {
+                    seat: claim.seat,
+                    holder: Holder::Directive(id),
+                }));
+                self.me.claims.extend(inherited);
+            }
+        }
+        let goals = std::mem::take(&mut self.me.goals);
+        self.me.release(
+            self.id,
+            self.world,
+            |claim| matches!(claim.holder, Holder::Goal(goal) if !goals[goal as usize].active),
+        );
+        self.me.goals = goals;
+    }
+}

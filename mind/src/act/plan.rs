@@ -1,0 +1,224 @@
+//! Follows a plan, from where it last had to wait.
+
+use pathema_protocol::{GoalChange, Time};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::compile::{Call, Code, EventPattern, GoalRole, Instruction, Occurrence, Plan};
+use crate::thought::Thought;
+use crate::value::Value;
+
+/// The most events that a character holds for its plans. Beyond that the oldest are dropped.
+const MOST_HEARD: usize = 4096;
+
+/// A character's place in a plan.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Progress {
+    step: usize,
+    /// Whether that step has begun, and is waiting.
+    is_waiting: bool,
+    /// Whether a `do` step has issued its calls.
+    has_issued: bool,
+    /// Whether one of those has failed.
+    pub has_failed: bool,
+    /// Whether it has come to its first `do`, and so holds its resources.
+    is_holding: bool,
+    /// When the step's time is up.
+    deadline: Option<Time>,
+    /// The character's cycles in which the latest step, and the one before, began.
+    began: [u64; 2],
+    /// For each loop, the cycle of its latest turn.
+    turns: Vec<u64>,
+}
+
+/// A kept event that no wait has used up.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Heard {
+    topic: u32,
+    cycle: u64,
+    subject: Value,
+    objects: usize,
+    pub arguments: SmallVec<[Value; 2]>,
+}
+
+impl Heard {
+    pub fn of(topic: u32, event: Occurrence<'_>, cycle: u64) -> Self {
+        Self {
+            topic,
+            cycle,
+            subject: event.subject,
+            objects: event.objects,
+            arguments: event.arguments.into(),
+        }
+    }
+}
+
+/// What came of trying a step.
+enum Status {
+    Done,
+    Waiting,
+    Failed,
+}
+
+impl Thought<'_> {
+    /// The turn of a goal with a plan. Gives the resources that it then holds.
+    pub(super) fn follow_plan(&mut self, role: &GoalRole, plan: &Plan, denied: u64) -> u64 {
+        let position = self.goal;
+        if plan.uses & denied != 0 {
+            if self.me.goals[position].plan.as_ref().is_some_and(|progress| progress.is_holding) {
+                self.end_goal(position, GoalChange::Stopped);
+            }
+            return 0;
+        }
+        let begin = Progress { began: [self.me.cycles; 2], ..Progress::default() };
+        let mut progress = self.me.goals[position].plan.take().unwrap_or_else(|| Box::new(begin));
+        progress.turns.resize(plan.loops, 0);
+        let ending = self.run_steps(role, plan, &mut progress);
+        self.keep_variables(role);
+        let held = if progress.is_holding { plan.uses } else { 0 };
+        match ending {
+            Some(change) => self.end_goal(position, change),
+            None => self.me.goals[position].plan = Some(progress),
+        }
+        held
+    }
+
+    /// Runs steps until one has to wait, or the plan ends.
+    fn run_steps(
+        &mut self,
+        role: &GoalRole,
+        plan: &Plan,
+        progress: &mut Progress,
+    ) -> Option<GoalChange> {
+        loop {
+            let ((instruction, rescue), next) = (&plan.steps[progress.step], progress.step + 1);
+            progress.step = match *instruction {
+                Instruction::Finish(true) => return Some(GoalChange::Succeeded),
+                Instruction::Finish(false) => return Some(GoalChange::Failed),
+                Instruction::Jump(to) => to,
+                Instruction::Unless(ref condition, to) => {
+                    if condition.holds(self) {
+                        next
+                    } else {
+                        to
+                    }
+                }
+                Instruction::Turn(number) if progress.turns[number] == self.me.cycles => {
+                    return None;
+                }
+                Instruction::Turn(number) => {
+                    progress.turns[number] = self.me.cycles;
+                    next
+                }
+                _ => {
+                    let status = self.try_step(role, instruction, progress);
+                    progress.is_waiting = matches!(status, Status::Waiting);
+                    match (status, rescue) {
+                        (Status::Waiting, _) => return None,
+                        (Status::Done, _) => next,
+                        (Status::Failed, Some(rescue)) => *rescue,
+                        (Status::Failed, None) => return Some(GoalChange::Failed),
+                    }
+                }
+            };
+        }
+    }
+
+    fn try_step(
+        &mut self,
+        role: &GoalRole,
+        instruction: &Instruction,
+        progress: &mut Progress,
+    ) -> Status {
+        if !progress.is_waiting {
+            let limit: Option<&Code> = match instruction {
+                Instruction::Claim(_, within)
+                | Instruction::Until(_, within)
+                | Instruction::Await(_, within) => within.as_ref(),
+                Instruction::Wait(time) => Some(time),
+                _ => None,
+            };
+            progress.deadline = limit.map(|limit| self.world.now + limit.time(self));
+            (progress.began, progress.has_issued, progress.has_failed) =
+                ([self.me.cycles, progress.began[0]], false, false);
+        }
+        let is_late = progress.deadline.is_some_and(|deadline| self.world.now >= deadline);
+        let (done, can_wait) = match instruction {
+            Instruction::Do(calls, uses) => return self.do_step(calls, *uses, progress),
+            Instruction::Find(condition, choice) => {
+                (choice.make(self, |thought, found| condition.search(thought, found)), false)
+            }
+            Instruction::Claim(seat, within) => {
+                let seat = seat.get(self);
+                (self.claim(seat), within.is_some())
+            }
+            Instruction::Release(seat) => {
+                let seat = seat.get(self).entity();
+                let holder = crate::character::Holder::Goal(self.goal as u32);
+                self.me.release(self.id, self.world, |claim| {
+                    Some(claim.seat) == seat && claim.holder == holder
+                });
+                (true, false)
+            }
+            Instruction::Until(condition, _) => (condition.holds(self), true),
+            Instruction::Await(events, _) => (self.take_event(events, progress.began[1]), true),
+            Instruction::Wait(_) => (is_late, true),
+            Instruction::Effect(effect) => {
+                self.apply(effect, &self.causes(role));
+                (true, false)
+            }
+            _ => (true, false),
+        };
+        match () {
+            _ if done => Status::Done,
+            _ if can_wait && !is_late => Status::Waiting,
+            _ => Status::Failed,
+        }
+    }
+
+    fn do_step(&mut self, calls: &[Call], uses: u64, progress: &mut Progress) -> Status {
+        progress.is_holding = true;
+        match (self.held_by_directives(), progress.has_issued) {
+            // What an earlier step left running was uninterruptible, and is waited for too.
+            (Some(_), _) => Status::Waiting,
+            (None, true) if progress.has_failed => Status::Failed,
+            (None, true) => Status::Done,
+            (None, false) if self.find_objects(calls) => {
+                self.issue(calls, uses);
+                progress.has_issued = true;
+                Status::Waiting
+            }
+            (None, false) => Status::Failed,
+        }
+    }
+
+    /// Uses up the oldest event that matches, from this cycle or from after the cycle `since`.
+    fn take_event(&mut self, patterns: &[EventPattern], since: u64) -> bool {
+        let mut heard = std::mem::take(&mut self.me.heard);
+        let position = heard.iter().position(|event| {
+            let occurrence = Occurrence {
+                subject: event.subject,
+                arguments: &event.arguments,
+                objects: event.objects,
+            };
+            (event.cycle > since || event.cycle == self.me.cycles)
+                && patterns.iter().any(|pattern| {
+                    pattern.topic == event.topic && pattern.matches(self, occurrence)
+                })
+        });
+        let found = position.map(|position| heard.remove(position)).is_some();
+        self.me.heard = heard;
+        found
+    }
+
+    /// Drops the events that no step to come can match.
+    #[inline]
+    pub(super) fn drop_old_events(&mut self) {
+        if !self.me.heard.is_empty() {
+            let since =
+                self.me.goals.iter().filter_map(|goal| Some(goal.plan.as_ref()?.began[1])).min();
+            self.me.heard.retain(|event| since.is_some_and(|since| event.cycle > since));
+            self.me.heard.drain(..self.me.heard.len().saturating_sub(MOST_HEARD));
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Attributes and needs: reading them and setting them.
+
+use pathema_grammar::play::{Assign, Index};
+use pathema_protocol::Time;
+
+use super::Character;
+use crate::compile::{Persona, Slot};
+use crate::thought::Thought;
+use crate::value::{Id, Value};
+use crate::world::{Shown, World};
+
+/// Milliseconds in a day.
+pub(crate) const DAY: Time = 86_400_000;
+
+/// After its value, a ranged attribute or a need keeps its range.
+pub(crate) const LOW: usize = 1;
+pub(crate) const HIGH: usize = 2;
+/// After that, a need keeps the time at which it had that value, and its change per millisecond.
+pub(crate) const SINCE: usize = 3;
+pub(crate) const RATE: usize = 4;
+
+impl Character {
+    /// An attribute or a need now, or `None` if the slot is for neither.
+    #[inline]
+    pub fn stored(&self, slot: &Slot, world: &World) -> Option<Value> {
+        match slot {
+            Slot::Has { at, .. } => Some(world.unless_gone(self.values[*at as usize])),
+            Slot::Need { at, curve } => {
+                let need = &self.values[*at as usize..][..=RATE];
+                let [value, low, high, since, rate] =
+                    [0, LOW, HIGH, SINCE, RATE].map(|part| need[part].float());
+                Some(Value::number(match curve {
+                    None => within(value + rate * (world.now as f64 - since), low, high),
+                    Some(curve) => follow(
+                        curve,
+                        world.clock_at(since as Time),
+                        world.now - since as Time,
+                        value,
+                        [low, high],
+                    ),
+                }))
+            }
+            Slot::Zero => Some(Value::number(0.0)),
+            Slot::Absent | Slot::Feature(_) => None,
+        }
+    }
+
+    /// Sets an attribute or a need, within its range. One that it does not have is left alone.
+    pub fn store(&mut self, slot: &Slot, value: Value, now: Time) {
+        match slot {
+            Slot::Has { among: Some(among), .. }
+                if value != Value::NONE && !among.contains(&value) => {}
+            Slot::Has { at, ranged, visible, .. } => {
+                let cells = &mut self.values[*at as usize..];
+                cells[0] = if *ranged { kept_in_range(value, cells) } else { value };
+                self.changed_in_public |= visible;
+            }
+            Slot::Need { at, .. } if value.is_number() => {
+                let cells = &mut self.values[*at as usize..];
+                (cells[0], cells[SINCE]) = (kept_in_range(value, cells), Value::number(now as f64));
+            }
+            _ => {}
+        }
+    }
+
+    /// What others can see of it.
+    pub fn shown(&self, persona: &Persona, holder: Option<Id>) -> Shown {
+        let visible = persona.visible.iter().map(|&(name, at)| (name, self.values[at as usize]));
+        Shown::of(visible.chain(holder.map(|holder| (Shown::HOLDER, holder.into()))))
+    }
+}
+
+impl Thought<'_> {
+    /// One's own attribute, need or feature, or `None` if one has none of that name.
+    #[inline]
+    pub fn own(&mut self, name: Index) -> Option<Value> {
+        match self.persona.slots.get(name) {
+            Slot::Feature(feature) => Some(self.feature(feature, Value::NONE)),
+            slot => self.me.stored(slot, self.world),
+        }
+    }
+
+    /// `whose.name`: the truth in an action, and otherwise what the model says.
+    #[inline]
+    pub fn attribute(&mut self, whose: Value, name: Index) -> Value {
+        let Some(id) = whose.entity() else { return Value::NONE };
+        let real = match &self.truth {
+            _ if id == self.id => self.me.stored(self.persona.slots.get(name), self.world),
+            Some(others) => self.world.entity(id).and_then(|entity| {
+                others
+                    .get(id)
+                    .stored(self.program.persona(entity.persona).slots.get(name), self.world)
+            }),
+            None => None,
+        };
+        real.unwrap_or_else(|| self.modelled(id, name))
+    }
+
+    /// `set whose.name`: the truth in an action, and otherwise oneself or the model.
+    pub fn set(&mut self, whose: Value, name: Index, assign: Assign, value: Value) {
+        let Some(id) = whose.entity() else { return };
+        let value = if assign == Assign::Set {
+            value
+        } else {
+            assigned(self.attribute(whose, name), assign, value)
+        };
+        let slot = self.persona.slots.get(name);
+        match &mut self.truth {
+            _ if id == self.id && !matches!(slot, Slot::Absent) => {
+                self.me.store(slot, value, self.world.now)
+            }
+            Some(others) if id != self.id => {
+                let Some(entity) = self.world.entity(id) else { return };
+                others.get_mut(id).store(
+                    self.program.persona(entity.persona).slots.get(name),
+                    value,
+                    self.world.now,
+                );
+                self.desk.out.changed.push(id);
+            }
+            Some(_) => {}
+            None => self.imagine(id, name, value),
+        }
+        self.notice(crate::reason::Change::Attribute(name));
+    }
+}
+
+/// The result of `=`, `+=` or `-=`.
+pub(crate) fn assigned(old: Value, assign: Assign, value: Value) -> Value {
+    match assign {
+        Assign::Set => value,
+        Assign::Add => Value::number(old.float() + value.float()),
+        Assign::Subtract => Value::number(old.float() - value.float()),
+    }
+}
+
+/// A value within the range that follows it in `cells`. An end that is `none` is no limit.
+pub(crate) fn kept_in_range(value: Value, cells: &[Value]) -> Value {
+    if value.is_number() {
+        Value::number(within(value.float(), cells[LOW].float(), cells[HIGH].float()))
+    } else {
+        value
+    }
+}
+
+/// Unlike `f64::clamp`, it accepts any range, and leaves not-a-number as it is.
+#[inline]
+pub(crate) fn within(number: f64, low: f64, high: f64) -> f64 {
+    let number = if number < low { low } else { number };
+    if number > high { high } else { number }
+}
+
+/// A daily curve's value, some seconds after a midnight.
+pub(crate) fn on_curve(curve: &[(f64, f64)], seconds: f64) -> f64 {
+    let day = pathema_protocol::seconds(DAY);
+    let (seconds, last) = (seconds % day, curve.len() - 1);
+    let next = curve.partition_point(|&(time, _)| time <= seconds);
+    let from = if next == 0 { (curve[last].0 - day, curve[last].1) } else { curve[next - 1] };
+    let to = if next > last { (curve[0].0 + day, curve[0].1) } else { curve[next] };
+    from.1 + (to.1 - from.1) * (seconds - from.0) / (to.0 - from.0)
+}
+
+/// Moves a value as a curve moves, knot by knot, since it may meet the end of its range on the way.
+fn follow(
+    curve: &[(f64, f64)],
+    clock: Time,
+    elapsed: Time,
+    mut value: f64,
+    [low, high]: [f64; 2],
+) -> f64 {
+    // A whole day adds nothing, and only clips. So after the first, more days change nothing.
+    let elapsed = if elapsed > DAY { DAY + elapsed % DAY } else { elapsed };
+    let [from, to, day] = [clock, clock + elapsed, DAY].map(pathema_protocol::seconds);
+    let knots = (0..3).flat_map(|days| {
+        curve.iter().map(move |&(time, level)| (time + f64::from(days) * day, level))
+    });
+    let passed = knots.skip_while(|&(time, _)| time <= from).take_while(|&(time, _)| time < to);
+    let mut level = on_curve(curve, from);
+    for next in passed.map(|(_, level)| level).chain([on_curve(curve, to)]) {
+        value = within(value + next - std::mem::replace(&mut level, next), low, high);
+    }
+    value
+}

@@ -1,0 +1,135 @@
+//! What is private to one entity. Only its own thinking, and the outcomes of actions, change it.
+
+pub(crate) mod attributes;
+pub(crate) mod facts;
+pub(crate) mod feelings;
+pub(crate) mod models;
+
+use pathema_grammar::play::Index;
+use pathema_protocol::{Dice, Time};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use crate::act::plan::{Heard, Progress};
+use crate::rows::Rows;
+use crate::value::{Id, Value};
+
+/// An entity's own state. For a prop or an area, all but `values` stay empty.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Character {
+    /// Its directives, in the order issued.
+    pub running: SmallVec<[Running; 2]>,
+    /// How many directives have been issued from this slot, by it and by those before it.
+    pub issued: u32,
+    /// Its attributes and needs, laid out by its persona.
+    pub values: Box<[Value]>,
+    /// Whether a visible attribute has changed since others were shown them.
+    pub changed_in_public: bool,
+    /// In cast order.
+    pub models: Vec<models::Model>,
+    pub feelings: feelings::Feelings,
+    pub facts: facts::Facts,
+    /// For each rule, the bindings for which it has fired and still holds.
+    pub fired: Box<[Rows]>,
+    /// For each goal, where it stands.
+    pub goals: Box<[Pursuit]>,
+    /// The variables that its goals keep.
+    pub kept: Box<[Value]>,
+    /// The topics of its goals' events, to be perceived in its next cycle.
+    pub goal_events: Vec<u32>,
+    /// Events that a `wait for` may yet match.
+    pub heard: Vec<Heard>,
+    pub claims: Vec<Claim>,
+    /// Made when first drawn from, since most of a large cast never draw.
+    pub dice: Option<Box<Dice>>,
+    /// How many cycles it has begun.
+    pub cycles: u64,
+    pub last_cycle: Time,
+    /// The number of the first event that no cycle of its has seen.
+    pub perceived: u64,
+    /// The events before this number, in this area, are known to be of no interest.
+    pub screened: (u64, Index),
+    /// How many removals it has taken account of.
+    pub removals: u64,
+}
+
+/// A directive that has not ended.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Running {
+    pub id: u64,
+    /// The world's cycle in which it was issued.
+    pub cycle: u64,
+    pub action: Index,
+    /// The area in which it began.
+    pub began_in: Index,
+    /// Its goal's position, unless it has outlived that.
+    pub goal: Option<u32>,
+    /// Whether a test has doomed it to fail.
+    pub thwarted: bool,
+    /// `BLANK` if the action goes nowhere.
+    pub goes_to: Value,
+    /// The objects, and then every option.
+    pub arguments: SmallVec<[Value; 2]>,
+}
+
+/// A seat that is held.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Claim {
+    pub seat: Id,
+    pub holder: Holder,
+}
+
+/// What a claim lasts as long as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Holder {
+    Goal(u32),
+    /// An uninterruptible directive, whose goal has ended.
+    Directive(u64),
+}
+
+/// Where one goal stands.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Pursuit {
+    pub active: bool,
+    /// Whether it has started since an activator last did.
+    pub spent: bool,
+    /// Whether its likelihood has been at least a half since it started.
+    pub was_likely: bool,
+    /// Whether it has been less.
+    pub was_unlikely: bool,
+    /// The goal under which it started.
+    pub activator: Option<u32>,
+    /// When it started if it is active. If not, when it last ended, or its owner was created.
+    pub since: Time,
+    /// The owner's cycle in which it last ended.
+    pub ended_in: u64,
+    /// When its cooldown is over.
+    pub ready: Time,
+    pub likelihood: f64,
+    /// What other goals have added to its likelihood.
+    pub shift: f64,
+    /// The intensity of its hope, or the negative of that of its fear.
+    pub prospect: f64,
+    pub priority: f64,
+    /// A random `start every`, which is drawn once for each wait.
+    pub period: Value,
+    /// How far its plan has come, once that has begun.
+    pub plan: Option<Box<Progress>>,
+}
+
+impl Character {
+    /// Every value that it holds.
+    pub fn each_value(&self, visit: &mut impl FnMut(Value)) {
+        let rows =
+            self.facts.relations().map(|(_, rows)| rows).chain(&self.fired).flat_map(Rows::iter);
+        let running = self.running.iter().map(|running| &running.arguments[..]);
+        let heard = self.heard.iter().map(|heard| &heard.arguments[..]);
+        let lists =
+            [&self.values[..], &self.kept].into_iter().chain(rows).chain(running).chain(heard);
+        lists
+            .flatten()
+            .copied()
+            .chain(self.models.iter().flat_map(models::Model::values))
+            .for_each(visit);
+    }
+}

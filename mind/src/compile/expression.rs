@@ -1,0 +1,306 @@
+//! Compiles expressions that give a value.
+
+use pathema_grammar::play::{Aggregate, Expr, Form, Function, Index, Operator, Reading, Variable};
+use pathema_grammar::{Span, limits};
+use pathema_protocol::seconds;
+use smallvec::SmallVec;
+
+use super::{Compiler, Slot};
+use crate::character::attributes::{on_curve, within};
+use crate::rows::Rows;
+use crate::thought::Thought;
+use crate::value::{TOLERANCE, Value};
+
+/// A compiled expression. The commonest forms are told apart, to save a call.
+pub(crate) enum Code {
+    Fixed(Value),
+    Variable(usize),
+    Me,
+    Run(Box<dyn Fn(&mut Thought<'_>) -> Value + Send + Sync>),
+}
+
+impl Code {
+    fn run(code: impl Fn(&mut Thought<'_>) -> Value + Send + Sync + 'static) -> Self {
+        Self::Run(Box::new(code))
+    }
+
+    fn reckon(code: impl Fn(&mut Thought<'_>) -> f64 + Send + Sync + 'static) -> Self {
+        Self::run(move |thought| Value::number(code(thought)))
+    }
+
+    #[inline]
+    pub fn get(&self, thought: &mut Thought<'_>) -> Value {
+        if let Self::Run(code) = self {
+            return code(thought);
+        }
+        match *self {
+            Self::Fixed(value) => value,
+            Self::Variable(variable) => thought.desk.variables[variable],
+            _ => thought.id.into(),
+        }
+    }
+
+    /// Its number, or not-a-number.
+    #[inline]
+    pub fn float(&self, thought: &mut Thought<'_>) -> f64 {
+        self.get(thought).float()
+    }
+
+    /// Its number of seconds, as story time.
+    pub fn time(&self, thought: &mut Thought<'_>) -> pathema_protocol::Time {
+        pathema_protocol::milliseconds(self.float(thought))
+    }
+}
+
+impl Compiler<'_> {
+    pub fn code(&mut self, expr: &Expr) -> Code {
+        match &expr.form {
+            Form::Constant(constant) => Code::Fixed(Value::of(*constant)),
+            Form::Me => Code::Me,
+            Form::Variable(variable) => Code::Variable(*variable as usize),
+            Form::Template(pieces) => template(self.codes(pieces), expr.span),
+            &Form::Own(name, None) => {
+                Code::run(move |thought| thought.own(name).unwrap_or_default())
+            }
+            Form::Own(name, Some(otherwise)) => {
+                let (name, otherwise) = (*name, self.code(otherwise));
+                Code::run(move |thought| {
+                    thought.own(name).unwrap_or_else(|| otherwise.get(thought))
+                })
+            }
+            Form::Feature(name, argument) => {
+                let (name, argument) = (*name, self.code(argument));
+                Code::run(move |thought| {
+                    match (argument.get(thought), thought.persona.slots.get(name)) {
+                        (argument, Slot::Feature(feature)) => thought.feature(feature, argument),
+                        _ => Value::NONE,
+                    }
+                })
+            }
+            Form::Attribute(whose, name) => {
+                self.reads.models = true;
+                let name = *name;
+                unary(self.code(whose), move |thought, whose| thought.attribute(whose, name))
+            }
+            Form::Reading(reading) => read(*reading),
+            Form::Apply(function, arguments) => self.function(*function, arguments),
+            Form::Feels(emotions, toward) => {
+                let emotions = *emotions;
+                unary(self.code(toward), move |thought, toward| {
+                    Value::number(
+                        toward
+                            .entity()
+                            .map_or(0.0, |toward| thought.feels_toward(emotions, toward)),
+                    )
+                })
+            }
+            Form::Arithmetic(first, rest) => self.arithmetic(first, rest),
+            Form::If(parts) => {
+                let (condition, then, otherwise) =
+                    (self.condition(&parts[0]), self.code(&parts[1]), self.code(&parts[2]));
+                Code::run(move |thought| {
+                    if condition.holds(thought) {
+                        then.get(thought)
+                    } else {
+                        otherwise.get(thought)
+                    }
+                })
+            }
+            Form::Aggregate(aggregate, parts, variables) => {
+                self.aggregate(*aggregate, parts, variables.clone())
+            }
+            _ => {
+                let condition = self.condition(expr);
+                Code::run(move |thought| Value::truth(condition.holds(thought)))
+            }
+        }
+    }
+
+    pub fn codes(&mut self, exprs: &[Expr]) -> Vec<Code> {
+        exprs.iter().map(|expr| self.code(expr)).collect()
+    }
+
+    pub fn optional(&mut self, expr: &Option<Expr>) -> Option<Code> {
+        expr.as_ref().map(|expr| self.code(expr))
+    }
+
+    fn arithmetic(&mut self, first: &Expr, rest: &[(Operator, Expr)]) -> Code {
+        let first = self.code(first);
+        let rest = Vec::from_iter(
+            rest.iter().map(|(operator, operand)| (*operator, self.code(operand), operand.span)),
+        );
+        Code::reckon(move |thought| {
+            rest.iter().fold(first.float(thought), |left, (operator, operand, span)| {
+                let right = operand.float(thought);
+                if right == 0.0 && *operator == Operator::Divide && !left.is_nan() {
+                    thought.report(*span, false, "division by zero gives 0".into());
+                }
+                operator.apply(left, right)
+            })
+        })
+    }
+
+    fn function(&mut self, function: Function, arguments: &[Expr]) -> Code {
+        use Function::*;
+        self.reads.models |= matches!(function, Hops | Holder | Impact | Area)
+            && !matches!(arguments[0].form, Form::Me);
+        self.reads.seats |= function == Free;
+        let mut rest = self.codes(arguments);
+        let first = rest.remove(0);
+        let number = |apply: fn(f64) -> f64| {
+            move |_: &mut Thought<'_>, value: Value| Value::number(apply(value.float()))
+        };
+        match function {
+            Abs => unary(first, number(f64::abs)),
+            // What equals a whole number has that number as its floor.
+            Floor => unary(first, number(|number| (number + TOLERANCE).floor())),
+            Min | Max => Code::reckon(move |thought| {
+                rest.iter().fold(first.float(thought), |best, next| match next.float(thought) {
+                    next if next.is_nan() || best.is_nan() => f64::NAN,
+                    next if function == Min => best.min(next),
+                    next => best.max(next),
+                })
+            }),
+            Clamp => Code::reckon(move |thought| {
+                let [number, low, high] =
+                    [&first, &rest[0], &rest[1]].map(|code| code.float(thought));
+                if low.is_nan() || high.is_nan() { f64::NAN } else { within(number, low, high) }
+            }),
+            Random => Code::reckon(move |thought| {
+                let (low, high) = (first.float(thought), rest[0].float(thought));
+                low + (high - low) * thought.draw()
+            }),
+            Distance | Route => unary(first, |thought, to| thought.distance(to)),
+            Hops => unary(first, |thought, to| thought.hops(to)),
+            Free => unary(first, |thought, seat| thought.free(seat)),
+            Liking => unary(first, |thought, whom| {
+                Value::number(whom.entity().map_or(0.0, |whom| thought.liking_within(whom)))
+            }),
+            Area | Holder | Impact => {
+                unary(first, move |thought, whose| thought.universal(whose, function))
+            }
+        }
+    }
+
+    fn aggregate(
+        &mut self,
+        aggregate: Aggregate,
+        [value, over]: &[Expr; 2],
+        variables: Vec<Variable>,
+    ) -> Code {
+        let may_repeat = super::condition::may_repeat(over);
+        let (value, over) = (self.code(value), self.condition(over));
+        Code::reckon(move |thought| {
+            let (mut result, mut counted) = (
+                if aggregate == Aggregate::Sum { 0.0 } else { f64::NAN },
+                Rows::new(variables.len()),
+            );
+            over.search(thought, &mut |thought| {
+                if may_repeat {
+                    let binding = thought.binding(&variables);
+                    if counted.position(&binding).is_some() {
+                        return false;
+                    }
+                    counted.push(0, &binding);
+                    // Remembering a binding takes room, so it is charged as many tries.
+                    thought.budget -= 20 + 4 * binding.len() as i64;
+                }
+                // `min` and `max` pass over not-a-number.
+                result = match (aggregate, value.get(thought)) {
+                    (Aggregate::Sum, value) => result + value.or(0.0),
+                    (Aggregate::Lowest, value) if value.is_number() => result.min(value.float()),
+                    (Aggregate::Highest, value) if value.is_number() => result.max(value.float()),
+                    _ => result,
+                };
+                false
+            });
+            result
+        })
+    }
+}
+
+fn unary(
+    argument: Code,
+    apply: impl Fn(&mut Thought<'_>, Value) -> Value + Send + Sync + 'static,
+) -> Code {
+    Code::run(move |thought| {
+        let argument = argument.get(thought);
+        apply(thought, argument)
+    })
+}
+
+fn read(reading: Reading) -> Code {
+    let clock = |thought: &Thought<'_>| seconds(thought.world.clock_at(thought.world.now));
+    match reading {
+        Reading::Time => Code::reckon(|thought| seconds(thought.world.now)),
+        Reading::Clock => Code::reckon(move |thought| clock(thought)),
+        Reading::Elapsed => Code::reckon(|thought| match &thought.me.goals[thought.goal] {
+            goal if goal.active => seconds(thought.world.now - goal.since),
+            _ => 0.0,
+        }),
+        Reading::Likelihood => Code::reckon(|thought| thought.me.goals[thought.goal].likelihood),
+        Reading::Valence => Code::reckon(|thought| thought.mood(0)),
+        Reading::Activity => Code::reckon(|thought| thought.mood(1)),
+        Reading::Emotions(emotions) => Code::reckon(move |thought| thought.feels(emotions)),
+        Reading::Curve(curve) => Code::reckon(move |thought| {
+            on_curve(&thought.program.play.curves[curve as usize], clock(thought))
+        }),
+        Reading::Progress(index) => Code::reckon(move |thought| {
+            thought.world.happenings[index as usize].progress(thought.world.now)
+        }),
+    }
+}
+
+fn template(pieces: Vec<Code>, span: Span) -> Code {
+    Code::run(move |thought| {
+        let mut text = String::new();
+        for piece in &pieces {
+            let value = piece.get(thought);
+            thought.write(&mut text, value);
+            if text.len() > limits::TEXT_BYTES {
+                thought.give_up(
+                    span,
+                    format!("this text is over the limit of {} KB", limits::TEXT_BYTES >> 10),
+                );
+                return Value::NONE;
+            }
+        }
+        let value = thought.world.texts().intern(&text);
+        value.unwrap_or_else(|| {
+            thought.give_up(span, "the play holds too much text: the limit is 256 MB".into());
+            Value::NONE
+        })
+    })
+}
+
+impl Thought<'_> {
+    /// The values of some variables.
+    #[inline]
+    pub fn binding(&self, variables: &[Variable]) -> SmallVec<[Value; 4]> {
+        variables.iter().map(|&variable| self.desk.variables[variable as usize]).collect()
+    }
+
+    /// Gives some variables those values again.
+    #[inline]
+    pub fn rebind(&mut self, variables: &[Variable], binding: &[Value]) {
+        variables
+            .iter()
+            .zip(binding)
+            .for_each(|(&variable, &value)| self.desk.variables[variable as usize] = value);
+    }
+
+    fn distance(&self, to: Value) -> Value {
+        let to = to.entity().and_then(|id| self.world.entity(id)).filter(|entity| entity.present);
+        to.map_or(Value::NONE, |to| {
+            Value::number(to.position.distance(self.world.entities[self.id.slot()].position))
+        })
+    }
+
+    fn hops(&self, to: Value) -> Value {
+        let area =
+            self.universal(to, Function::Area).entity().filter(|&area| self.world.is_area(area));
+        let hops =
+            area.and_then(|area| self.program.places.hops(self.area(), area.slot() as Index));
+        hops.map_or(Value::NONE, |hops| Value::number(hops.into()))
+    }
+}

@@ -1,0 +1,240 @@
+//! Compiles patterns of values and of events.
+
+use pathema_grammar::play::{self, Class, Expr, Form, Role, Variable};
+
+use super::condition::Found;
+use super::{Code, Compiler, Condition};
+use crate::thought::Thought;
+use crate::value::Value;
+
+/// What a value must be.
+pub(crate) struct Pattern {
+    pub class: Class,
+    test: Test,
+}
+
+enum Test {
+    Free,
+    Bind(usize),
+    /// Equal to something that is known before the search begins.
+    Key(Code),
+    /// Equal to something that an earlier part of the same pattern binds.
+    Dependent(Code),
+}
+
+/// A pattern of events.
+pub(crate) struct EventPattern {
+    pub topic: u32,
+    pub subject: Pattern,
+    /// Each with its position among the objects, or else among the options.
+    arguments: Vec<(bool, usize, Pattern)>,
+}
+
+/// An event, as a pattern sees it.
+#[derive(Clone, Copy)]
+pub(crate) struct Occurrence<'a> {
+    pub subject: Value,
+    /// The objects, and then the options.
+    pub arguments: &'a [Value],
+    pub objects: usize,
+}
+
+/// An event, a condition, or both.
+pub(crate) struct Trigger {
+    pub on: Option<EventPattern>,
+    pub when: Condition,
+}
+
+impl Pattern {
+    /// The only value that can match, or `BLANK`.
+    #[inline]
+    pub fn key(&self, thought: &mut Thought<'_>) -> Value {
+        match &self.test {
+            Test::Key(code) => code.get(thought),
+            Test::Bind(variable) if thought.desk.pinned[*variable] => {
+                thought.desk.variables[*variable]
+            }
+            _ => Value::BLANK,
+        }
+    }
+
+    /// Matches a value that is already known to equal the key.
+    #[inline]
+    pub fn accepts(&self, thought: &mut Thought<'_>, value: Value) -> bool {
+        thought.is_of(value, self.class)
+            && match &self.test {
+                Test::Bind(variable) => {
+                    thought.desk.variables[*variable] = value;
+                    true
+                }
+                Test::Dependent(code) => code.get(thought).equals(value),
+                _ => true,
+            }
+    }
+
+    #[inline]
+    pub fn matches(&self, thought: &mut Thought<'_>, value: Value) -> bool {
+        let key = self.key(thought);
+        (key == Value::BLANK || key.equals(value)) && self.accepts(thought, value)
+    }
+
+    /// Whether it names one entity, and not a kind of them.
+    pub fn is_particular(&self) -> bool {
+        matches!(self.test, Test::Key(_))
+    }
+
+    fn is_anything(&self) -> bool {
+        self.class == Class::Any && matches!(self.test, Test::Free)
+    }
+}
+
+impl EventPattern {
+    /// Whether an event of its topic matches.
+    #[inline]
+    pub fn matches(&self, thought: &mut Thought<'_>, event: Occurrence<'_>) -> bool {
+        self.subject.matches(thought, event.subject) && self.arguments_match(thought, event)
+    }
+
+    #[inline]
+    pub fn arguments_match(&self, thought: &mut Thought<'_>, event: Occurrence<'_>) -> bool {
+        self.arguments.iter().all(|(is_option, position, pattern)| {
+            pattern.matches(
+                thought,
+                event.arguments[position + usize::from(*is_option) * event.objects],
+            )
+        })
+    }
+
+    pub fn matches_all(&self) -> bool {
+        self.subject.is_anything() && self.arguments.is_empty()
+    }
+}
+
+impl Trigger {
+    /// Tries each kept event, if `events` count, and each binding.
+    #[inline]
+    pub fn search(&self, thought: &mut Thought<'_>, events: bool, found: Found<'_>) -> bool {
+        let Some(on) = &self.on else { return self.when.search(thought, found) };
+        events
+            && (0..thought.desk.kept.len()).any(|position| {
+                let kept = thought.desk.kept[position];
+                kept.topic == on.topic
+                    && on.matches(thought, kept.occurrence(thought.world, thought.id))
+                    && self.when.search(thought, found)
+            })
+    }
+
+    #[inline]
+    pub fn holds(&self, thought: &mut Thought<'_>, events: bool) -> bool {
+        if self.on.is_none() {
+            self.when.holds(thought)
+        } else {
+            self.search(thought, events, &mut |_| true)
+        }
+    }
+
+    /// Whether one event, of its topic, sets it off.
+    #[inline]
+    pub fn answers(&self, thought: &mut Thought<'_>, event: Occurrence<'_>) -> bool {
+        self.on.as_ref().is_some_and(|on| on.matches(thought, event)) && self.when.holds(thought)
+    }
+}
+
+impl Compiler<'_> {
+    pub fn pattern(&mut self, pattern: &play::Pattern) -> Pattern {
+        self.pattern_after(pattern, &mut Vec::new())
+    }
+
+    pub fn patterns(&mut self, patterns: &[play::Pattern]) -> Vec<Pattern> {
+        let mut bound = Vec::new();
+        patterns.iter().map(|pattern| self.pattern_after(pattern, &mut bound)).collect()
+    }
+
+    fn pattern_after(&mut self, pattern: &play::Pattern, bound: &mut Vec<Variable>) -> Pattern {
+        let test = match &pattern.role {
+            Role::Free => Test::Free,
+            Role::Bind(variable) => {
+                bound.push(*variable);
+                Test::Bind(*variable as usize)
+            }
+            Role::Equal(expr)
+                if expr.holds_any(
+                    &|form| matches!(form, Form::Variable(read) if bound.contains(read)),
+                ) =>
+            {
+                Test::Dependent(self.code(expr))
+            }
+            Role::Equal(expr) => Test::Key(self.code(expr)),
+        };
+        Pattern { class: pattern.class, test }
+    }
+
+    pub fn event(&mut self, event: &play::Event) -> EventPattern {
+        self.event_with(event, Self::pattern)
+    }
+
+    /// A pattern as a character's interest, where no goal is at hand and so its variables match anything.
+    pub fn interest(&mut self, event: &play::Event) -> EventPattern {
+        let of_goal = |form: &Form| {
+            matches!(
+                form,
+                Form::Variable(_)
+                    | Form::Reading(play::Reading::Elapsed | play::Reading::Likelihood)
+            )
+        };
+        self.event_with(event, |compiler, pattern| match &pattern.role {
+            Role::Equal(expr) if !expr.holds_any(&of_goal) && !expr.is_random() => {
+                compiler.pattern(pattern)
+            }
+            _ => Pattern { class: pattern.class, test: Test::Free },
+        })
+    }
+
+    fn event_with(
+        &mut self,
+        event: &play::Event,
+        compile: impl Fn(&mut Self, &play::Pattern) -> Pattern,
+    ) -> EventPattern {
+        let objects =
+            event.objects.iter().enumerate().map(|(position, pattern)| (false, position, pattern));
+        let options = event.options.iter().map(|(position, pattern)| (true, *position, pattern));
+        let arguments = objects
+            .chain(options)
+            .map(|(is_option, position, pattern)| (is_option, position, compile(self, pattern)));
+        let arguments = arguments.filter(|argument| !argument.2.is_anything()).collect();
+        EventPattern {
+            topic: super::topic(self.play, event.topic),
+            subject: compile(self, &event.subject),
+            arguments,
+        }
+    }
+
+    pub fn trigger(&mut self, trigger: &play::Trigger) -> Trigger {
+        Trigger {
+            on: trigger.on.as_ref().map(|event| self.event(event)),
+            when: self.when(&trigger.when),
+        }
+    }
+}
+
+/// The variables that an event and a condition bind.
+pub(super) fn bound_by(event: Option<&play::Event>, when: Option<&Expr>) -> Vec<Variable> {
+    let mut patterns: Vec<&play::Pattern> =
+        event.into_iter().flat_map(play::Event::patterns).collect();
+    let mut open = Vec::from_iter(when);
+    while let Some(expr) = open.pop() {
+        match &expr.form {
+            Form::All(parts) | Form::Any(parts) => open.extend(parts),
+            Form::Sees(pattern) | Form::Knows(pattern, _) => patterns.push(pattern),
+            Form::Believes(_, arguments) => patterns.extend(arguments),
+            Form::Does(event) => patterns.extend(event.patterns()),
+            _ => {}
+        }
+    }
+    patterns
+        .iter()
+        .filter_map(
+            |pattern| if let Role::Bind(variable) = pattern.role { Some(variable) } else { None },
+        )
+        .collect()
+}

@@ -1,0 +1,383 @@
+//! Gathers a persona's traits into the tables that its cycle runs on.
+
+use std::sync::Arc;
+
+use pathema_grammar::play::{self, CHARACTER, Class, Drift, FACTORS, Index, Sort, Trait};
+use rustc_hash::FxHashMap;
+
+use super::pattern::Pattern;
+use super::table::Table;
+use super::traits::{Attitude, Compiled, Line, Percept};
+use super::{
+    Attribute, Code, Compiler, Effect, EventPattern, Feature, GoalRole, Input, Link, Reaction,
+    Reads, Rule, Sense, Trigger,
+};
+use crate::character::attributes::{HIGH, RATE};
+use crate::character::models::HALF_LIFE;
+use crate::thought::Thought;
+use crate::value::Value;
+
+/// All that entities of one persona share.
+#[derive(Default)]
+pub(crate) struct Persona {
+    pub is_character: bool,
+    /// A bit for each of the first 64 kinds that it is of.
+    pub kinds: u64,
+    pub seats: u32,
+
+    /// What each of its own names is.
+    pub slots: Table<Slot>,
+    pub opinions: Table<Option<Opinion>>,
+    /// How many values each entity keeps.
+    pub values: usize,
+    /// Its attributes, needs and factors in written order, and then its opinions.
+    pub attributes: Vec<Arc<Attribute>>,
+    pub opinion_terms: Vec<Arc<Attribute>>,
+    /// The name and the place of each visible attribute, in order of name.
+    pub visible: Vec<(Index, u32)>,
+    /// The features that take no argument.
+    pub features: Vec<Index>,
+    pub knows: Vec<Arc<Pattern>>,
+    pub believes: Vec<Arc<Effect>>,
+
+    /// Whom it senses, and within how many areas if not everywhere.
+    pub senses: Vec<(Arc<Pattern>, Option<u32>)>,
+    pub has_sight: bool,
+    pub memory: Option<(usize, Option<Arc<Code>>)>,
+    pub percepts: Vec<Arc<Percept>>,
+    /// By topic.
+    pub interests: Table<Interest>,
+    /// Whether anything could tell if it did not. Models cost the square of the crowd.
+    pub keeps_models: bool,
+
+    pub temperament: Option<Arc<[Option<Code>; 3]>>,
+    pub thresholds: [Measure; 22],
+    pub half_lives: [Measure; 22],
+    /// The measures that are drawn once for each entity, and where they are kept.
+    pub drawn: Vec<(usize, Arc<Code>)>,
+    pub attitudes: Vec<Arc<Attitude>>,
+    pub attitude_variables: Vec<play::Variable>,
+    pub reactions: u32,
+
+    /// Highest priority first, and then in written order.
+    pub rules: Vec<Arc<Rule>>,
+    /// The rules that read each input.
+    watchers: FxHashMap<Input, Vec<(usize, Sense)>>,
+    /// In written order.
+    pub goals: Vec<GoalRole>,
+    /// Their positions, each after those that activate it.
+    pub activators_first: Vec<usize>,
+    goal_positions: Table<Option<usize>>,
+    /// How many variables its goals keep.
+    pub kept: usize,
+    /// The first phase in which it reads or claims seats, from which on it must wait its turn.
+    pub takes_turns_to_think: bool,
+    pub takes_turns_to_act: bool,
+}
+
+/// What one of a persona's own names is.
+#[derive(Default)]
+pub(crate) enum Slot {
+    #[default]
+    Absent,
+    /// A factor of personality that is not given.
+    Zero,
+    Has {
+        at: u32,
+        ranged: bool,
+        visible: bool,
+        class: Class,
+        among: Option<Box<[Value]>>,
+    },
+    Need {
+        at: u32,
+        curve: Option<Box<[(f64, f64)]>>,
+    },
+    Feature(Arc<Feature>),
+}
+
+pub(crate) struct Opinion {
+    pub about: Class,
+    /// Where its starting value, range and half-life are kept.
+    pub at: u32,
+    pub fades: bool,
+}
+
+/// What a persona does with events of one topic.
+#[derive(Default)]
+pub(crate) struct Interest {
+    /// Whether every such event matches some pattern.
+    pub is_total: bool,
+    pub patterns: Vec<Arc<EventPattern>>,
+    pub ignores: Vec<Arc<Trigger>>,
+    /// Each with its number among the persona's.
+    pub reactions: Vec<(u32, Arc<Reaction>)>,
+    /// Whether a `wait for` names it.
+    pub is_awaited: bool,
+}
+
+/// A threshold or a half-life.
+#[derive(Clone, Default)]
+pub(crate) enum Measure {
+    #[default]
+    Usual,
+    Fixed(f64),
+    /// Among the entity's values.
+    Drawn(usize),
+    Live(Arc<Code>),
+}
+
+impl Measure {
+    #[inline]
+    pub fn get(&self, thought: &mut Thought<'_>, usual: f64) -> f64 {
+        match self {
+            Self::Usual => usual,
+            Self::Fixed(number) => *number,
+            Self::Drawn(at) => thought.me.values[*at].or(usual),
+            Self::Live(code) => {
+                thought.guarded(|thought| code.get(thought)).unwrap_or_default().or(usual)
+            }
+        }
+    }
+}
+
+impl Persona {
+    /// The position of the goal of a name.
+    #[inline]
+    pub fn goal(&self, name: Index) -> Option<usize> {
+        *self.goal_positions.get(name)
+    }
+
+    /// The rules that a change of an input can affect.
+    pub fn watching(&self, input: Input) -> impl Iterator<Item = &(usize, Sense)> {
+        [input, Input::Anything].into_iter().filter_map(|input| self.watchers.get(&input)).flatten()
+    }
+
+    fn reserve(&mut self, values: usize) -> u32 {
+        self.values += values;
+        (self.values - values) as u32
+    }
+
+    fn take_interest(&mut self, pattern: &Arc<EventPattern>) -> &mut Interest {
+        let interest = self.interests.entry(pattern.topic);
+        interest.is_total |= pattern.matches_all();
+        interest.patterns.push(Arc::clone(pattern));
+        interest
+    }
+
+    fn measure(&mut self, (code, is_random): &(Arc<Code>, bool)) -> Measure {
+        match **code {
+            Code::Fixed(value) if value.is_number() => Measure::Fixed(value.float()),
+            _ if *is_random => {
+                let at = self.reserve(1) as usize;
+                self.drawn.push((at, Arc::clone(code)));
+                Measure::Drawn(at)
+            }
+            _ => Measure::Live(Arc::clone(code)),
+        }
+    }
+}
+
+impl Compiler<'_> {
+    /// `reads` is what anyone's actions read.
+    pub(super) fn persona(
+        &self,
+        checked: &play::Persona,
+        traits: &[Compiled],
+        mut reads: Reads,
+    ) -> Persona {
+        let mut persona =
+            Persona { is_character: checked.is(CHARACTER), seats: 1, ..Persona::default() };
+        if !checked.used {
+            return persona;
+        }
+        persona.kinds = checked
+            .kinds
+            .iter()
+            .fold(0, |kinds, &(kind, _)| kinds | 1_u64.checked_shl(kind).unwrap_or(0));
+        (0..FACTORS.len()).for_each(|factor| *persona.slots.entry(factor as Index) = Slot::Zero);
+        for &index in &checked.traits {
+            reads |= traits[index as usize].reads;
+            self.add_trait(
+                &mut persona,
+                &self.play.traits[index as usize],
+                &traits[index as usize].line,
+            );
+        }
+        // A test can ask about anything.
+        persona.keeps_models = reads.models || !self.play.tests.is_empty();
+        persona.takes_turns_to_think = reads.seats;
+        persona.takes_turns_to_act |= reads.seats;
+        persona.visible.sort_unstable();
+        persona.rules.sort_by(|one, other| (other.priority + 0.0).total_cmp(&(one.priority + 0.0)));
+        for (position, rule) in persona.rules.iter().enumerate() {
+            rule.reads.iter().for_each(|(input, sense)| {
+                persona.watchers.entry(*input).or_default().push((position, sense.clone()))
+            });
+        }
+        self.link_goals(&mut persona);
+        persona
+    }
+
+    fn add_trait(&self, persona: &mut Persona, checked: &Trait, line: &Line) {
+        match (line, checked) {
+            (Line::Attribute(attribute), Trait::Attribute(checked)) => {
+                self.add_attribute(persona, checked, attribute)
+            }
+            (_, Trait::Seats(seats)) => persona.seats = *seats,
+            (_, Trait::Sight) => persona.has_sight = true,
+            (Line::Senses(whom), Trait::Senses(_, reach)) => {
+                persona.senses.push((Arc::clone(whom), *reach))
+            }
+            (Line::Memory(time), Trait::Memory(count, _)) => {
+                persona.memory = Some((*count, time.clone()))
+            }
+            (Line::Knows(whom), _) => persona.knows.push(Arc::clone(whom)),
+            (Line::Believes(belief), _) => persona.believes.push(Arc::clone(belief)),
+            (Line::Ignores(trigger), _) => trigger
+                .on
+                .iter()
+                .for_each(|on| persona.interests.entry(on.topic).ignores.push(Arc::clone(trigger))),
+            (Line::Perceives(percept), _) => persona.percepts.push(Arc::clone(percept)),
+            (Line::Personality(factors), _) => factors.iter().for_each(|factor| {
+                let at = persona.reserve(1);
+                *persona.slots.entry(factor.name) = Slot::Has {
+                    at,
+                    ranged: false,
+                    visible: false,
+                    class: Class::Number,
+                    among: None,
+                };
+                persona.attributes.push(Arc::clone(factor));
+            }),
+            (Line::Temperament(temperament), _) => {
+                persona.temperament = Some(Arc::clone(temperament))
+            }
+            (Line::Emotions(emotions, [threshold, half_life]), _) => {
+                let [threshold, half_life] = [threshold, half_life]
+                    .map(|code| code.as_ref().map(|code| persona.measure(code)));
+                for emotion in (0..22).filter(|emotion| emotions >> emotion & 1 == 1) {
+                    threshold
+                        .iter()
+                        .for_each(|threshold| persona.thresholds[emotion] = threshold.clone());
+                    half_life
+                        .iter()
+                        .for_each(|half_life| persona.half_lives[emotion] = half_life.clone());
+                }
+            }
+            (Line::Attitude(attitude), Trait::Attitude(whom, _, when)) => {
+                persona.attitudes.push(Arc::clone(attitude));
+                persona.attitude_variables.extend(super::pattern::bound_by(None, when.as_ref()));
+                if let play::Role::Bind(variable) = whom.role {
+                    persona.attitude_variables.push(variable);
+                }
+            }
+            (Line::Reaction(reaction, pattern), _) => {
+                let number = persona.reactions;
+                persona.reactions += 1;
+                persona.take_interest(pattern).reactions.push((number, Arc::clone(reaction)));
+            }
+            (Line::Feature(name, feature), _) => {
+                persona.features.extend(feature.parameter.is_none().then_some(*name));
+                *persona.slots.entry(*name) = Slot::Feature(Arc::clone(feature));
+            }
+            (Line::Rule(rule), _) => persona.rules.push(Arc::clone(rule)),
+            (Line::Goal(goal, patterns, acting), _) => {
+                patterns.iter().for_each(|(pattern, awaited)| {
+                    persona.take_interest(pattern).is_awaited |= awaited
+                });
+                persona.takes_turns_to_act |= acting.seats;
+                *persona.goal_positions.entry(goal.name) = Some(persona.goals.len());
+                let (linked, activators, events) = <_>::default();
+                persona.goals.push(GoalRole {
+                    goal: Arc::clone(goal),
+                    kept_at: persona.kept,
+                    linked,
+                    activators,
+                    events,
+                });
+                persona.kept += goal.variables.len();
+            }
+            _ => {}
+        }
+    }
+
+    fn add_attribute(
+        &self,
+        persona: &mut Persona,
+        checked: &play::Attribute,
+        attribute: &Arc<Attribute>,
+    ) {
+        let slot = match &checked.sort {
+            Sort::Has { private, class, among } => {
+                let ranged = checked.range.is_some();
+                let at = persona.reserve(if ranged { HIGH + 1 } else { 1 });
+                persona.visible.extend((!private).then_some((checked.name, at)));
+                let among = (!among.is_empty())
+                    .then(|| among.iter().map(|&symbol| Value::text(symbol)).collect());
+                Slot::Has {
+                    at,
+                    ranged,
+                    visible: !private,
+                    class: if ranged { Class::Number } else { *class },
+                    among,
+                }
+            }
+            Sort::Need(drift) => {
+                let curve = if let Drift::Follows(curve) = drift {
+                    Some(self.play.curves[*curve as usize][..].into())
+                } else {
+                    None
+                };
+                Slot::Need { at: persona.reserve(RATE + 1), curve }
+            }
+            Sort::Opinion(about, half_life) => {
+                let at = persona.reserve(HALF_LIFE + 1);
+                *persona.opinions.entry(checked.name) =
+                    Some(Opinion { about: *about, at, fades: half_life.is_some() });
+                return persona.opinion_terms.push(Arc::clone(attribute));
+            }
+        };
+        *persona.slots.entry(checked.name) = slot;
+        persona.attributes.push(Arc::clone(attribute));
+    }
+
+    fn link_goals(&self, persona: &mut Persona) {
+        for position in 0..persona.goals.len() {
+            let goal = Arc::clone(&persona.goals[position].goal);
+            let linked = Vec::from_iter(goal.links.iter().map(|&(_, name)| persona.goal(name)));
+            let activated = goal
+                .links
+                .iter()
+                .zip(&linked)
+                .filter(|((link, _), _)| matches!(link, Link::Activates));
+            activated
+                .filter_map(|(_, other)| *other)
+                .for_each(|other| persona.goals[other].activators.push(position));
+            let events = self
+                .goal_topics(goal.name)
+                .map(|topic| (!persona.interests.get(topic).patterns.is_empty()).then_some(topic));
+            (persona.goals[position].linked, persona.goals[position].events) = (linked, events);
+        }
+        // In written order, but a goal waits for its activators. The checker has refused cycles.
+        let mut waiting = Vec::from_iter(persona.goals.iter().map(|goal| goal.activators.len()));
+        let mut ready = std::collections::BTreeSet::from_iter(
+            (0..waiting.len()).filter(|&goal| waiting[goal] == 0),
+        );
+        while let Some(position) = ready.pop_first() {
+            persona.activators_first.push(position);
+            let role = &persona.goals[position];
+            for (_, other) in role
+                .goal
+                .links
+                .iter()
+                .zip(&role.linked)
+                .filter(|((link, _), _)| matches!(link, Link::Activates))
+            {
+                let Some(other) = *other else { continue };
+                waiting[other] -= 1;
+                ready.extend((waiting[other] == 0).then_some(other));
+            }
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! Compiles rules, and works out which changes can affect each.
+
+use pathema_grammar::Span;
+use pathema_grammar::play::{self, Expr, Form, Function, Index, Place, Reading, Role, Variable};
+use pathema_protocol::Name;
+
+use super::{Compiler, Condition, Effect};
+
+/// A production rule.
+pub(crate) struct Rule {
+    pub name: Name,
+    pub span: Span,
+    pub priority: f64,
+    pub when: Condition,
+    pub variables: Vec<Variable>,
+    pub effects: Vec<Effect>,
+    /// What its condition reads that a firing can change, and how.
+    pub reads: Vec<(Input, Sense)>,
+    /// What its effects can change, and whether by adding.
+    pub writes: Vec<(Input, bool)>,
+    /// Whether its condition reads nothing but facts.
+    pub is_factual: bool,
+}
+
+/// Something that a firing can change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Input {
+    Fact(Index),
+    Attribute(Index),
+    /// Emotions, mood and impact.
+    Feelings,
+    /// Who is known, and where they are thought to be.
+    Acquaintance,
+    /// Any of those: what a feature or `liking` may read.
+    Anything,
+}
+
+/// How a condition depends on an input.
+#[derive(Clone, Debug)]
+pub(crate) enum Sense {
+    /// A new fact can only add bindings, and in those these variables have its values.
+    Positive(Vec<(usize, Variable)>),
+    /// A new fact can only take bindings away.
+    Negative,
+    Either,
+}
+
+impl Compiler<'_> {
+    pub(super) fn rule(&mut self, rule: &play::Rule) -> Rule {
+        let (mut reads, source) = (Vec::new(), self.source());
+        self.inputs(&rule.when, Sense::Positive(Vec::new()), &rule.variables, &mut reads);
+        let writes = rule.effects.iter().flat_map(|effect| match effect {
+            play::Effect::Believe(fact, ..) => vec![(Input::Fact(*fact), true)],
+            play::Effect::Forget(fact, _) => vec![(Input::Fact(*fact), false)],
+            play::Effect::Set(Place::Attribute(Expr { form: Form::Me, .. }, name), ..) => {
+                vec![(Input::Attribute(*name), true)]
+            }
+            play::Effect::Set(Place::Attribute(_, name), ..) => {
+                vec![(Input::Attribute(*name), true), (Input::Acquaintance, true)]
+            }
+            play::Effect::Set(..) => vec![(Input::Acquaintance, true)],
+            _ => vec![(Input::Feelings, true)],
+        });
+        let is_volatile = |form: &Form| match form {
+            Form::Apply(function, _) => !matches!(
+                function,
+                Function::Min | Function::Max | Function::Abs | Function::Clamp | Function::Floor
+            ),
+            _ => !matches!(
+                form,
+                Form::Constant(_)
+                    | Form::Template(_)
+                    | Form::Me
+                    | Form::Variable(_)
+                    | Form::Arithmetic(..)
+                    | Form::If(_)
+                    | Form::Aggregate(..)
+                    | Form::All(_)
+                    | Form::Any(_)
+                    | Form::Not(_)
+                    | Form::Compare(..)
+                    | Form::Is(..)
+                    | Form::Believes(..)
+            ),
+        };
+        Rule {
+            name: rule.name.clone(),
+            span: rule.span,
+            priority: rule.priority,
+            when: self.condition(&rule.when),
+            variables: rule.variables.clone(),
+            effects: self.effects(&rule.effects, source),
+            reads,
+            writes: writes.collect(),
+            is_factual: !rule.when.holds_any(&is_volatile),
+        }
+    }
+
+    fn inputs(
+        &self,
+        expr: &Expr,
+        sense: Sense,
+        variables: &[Variable],
+        reads: &mut Vec<(Input, Sense)>,
+    ) {
+        let mut inner = Sense::Either;
+        let inputs: &[Input] = match (&expr.form, sense) {
+            (Form::All(_) | Form::Any(_), sense) => {
+                inner = sense;
+                &[]
+            }
+            (Form::Not(_), Sense::Positive(_)) => {
+                inner = Sense::Negative;
+                &[]
+            }
+            (Form::Believes(fact, patterns), Sense::Positive(_)) => {
+                let pins =
+                    patterns.iter().enumerate().filter_map(|(column, pattern)| {
+                        match pattern.role {
+                            Role::Bind(variable)
+                            | Role::Equal(Expr { form: Form::Variable(variable), .. }) => {
+                                Some((column, variable))
+                            }
+                            _ => None,
+                        }
+                    });
+                reads.push((
+                    Input::Fact(*fact),
+                    Sense::Positive(pins.filter(|pin| variables.contains(&pin.1)).collect()),
+                ));
+                &[]
+            }
+            (Form::Believes(fact, _), sense) => {
+                reads.push((Input::Fact(*fact), sense));
+                &[]
+            }
+            (Form::Own(name, _) | Form::Feature(name, _), _) if self.features.contains(name) => {
+                &[Input::Anything]
+            }
+            (Form::Own(name, _) | Form::Attribute(_, name), _) => &[Input::Attribute(*name)],
+            (Form::Apply(Function::Liking, _), _) => &[Input::Anything],
+            (Form::Apply(Function::Impact, _), _) => &[Input::Feelings, Input::Acquaintance],
+            (
+                Form::Feels(..)
+                | Form::Reading(Reading::Emotions(_) | Reading::Valence | Reading::Activity),
+                _,
+            ) => &[Input::Feelings],
+            (
+                Form::Knows(..)
+                | Form::Apply(Function::Area | Function::Holder | Function::Hops, _),
+                _,
+            ) => &[Input::Acquaintance],
+            _ => &[],
+        };
+        reads.extend(inputs.iter().map(|&input| (input, Sense::Either)));
+        expr.parts()
+            .into_iter()
+            .for_each(|part| self.inputs(part, inner.clone(), variables, reads));
+    }
+}

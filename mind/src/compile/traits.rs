@@ -1,0 +1,189 @@
+//! Compiles each trait by itself.
+
+use std::sync::Arc;
+
+use pathema_grammar::play::{self, Drift, Emotions, Expr, Form, Function, Index, Sort, Trait};
+
+use super::pattern::Pattern;
+use super::{Code, Compiler, Condition, Effect, EventPattern, Reads, Rule, Trigger, goal};
+use crate::character::feelings::Source;
+
+/// A compiled trait, and what it reads before the character acts.
+pub(super) struct Compiled {
+    pub line: Line,
+    pub reads: Reads,
+}
+
+pub(super) enum Line {
+    /// One that has no code: the persona reads the checked trait.
+    Plain,
+    Attribute(Arc<Attribute>),
+    Senses(Arc<Pattern>),
+    Memory(Option<Arc<Code>>),
+    Knows(Arc<Pattern>),
+    Believes(Arc<Effect>),
+    Ignores(Arc<Trigger>),
+    Perceives(Arc<Percept>),
+    Personality(Vec<Arc<Attribute>>),
+    Temperament(Arc<[Option<Code>; 3]>),
+    /// The threshold and the half-life, each with whether it is random.
+    Emotions(Emotions, [Option<(Arc<Code>, bool)>; 2]),
+    Attitude(Arc<Attitude>),
+    Reaction(Arc<Reaction>, Arc<EventPattern>),
+    Feature(Index, Arc<Feature>),
+    Rule(Arc<Rule>),
+    Goal(Arc<goal::Goal>, Vec<(Arc<EventPattern>, bool)>, Reads),
+}
+
+/// What is evaluated once, as an entity is created, to give it an attribute, a need or an opinion.
+#[derive(Default)]
+pub(crate) struct Attribute {
+    pub name: Index,
+    pub start: Option<Code>,
+    pub range: Option<[Code; 2]>,
+    /// A need's change per second, or an opinion's half-life.
+    pub pace: Option<Code>,
+    /// The entity's own names that those read, which must be given their values first.
+    pub needs: Vec<Index>,
+}
+
+pub(crate) struct Percept {
+    pub whom: Pattern,
+    pub when: Condition,
+    pub attributes: Vec<(Index, Code)>,
+}
+
+pub(crate) struct Attitude {
+    pub whom: Pattern,
+    pub appeal: Code,
+    pub when: Condition,
+}
+
+pub(crate) struct Reaction {
+    pub trigger: Trigger,
+    pub effects: Vec<Effect>,
+    pub source: Source,
+}
+
+pub(crate) struct Feature {
+    pub parameter: Option<usize>,
+    pub value: Code,
+    /// Whether it is sure to call no other.
+    pub is_leaf: bool,
+}
+
+impl Compiler<'_> {
+    pub(super) fn a_trait(&mut self, checked: &Trait) -> Compiled {
+        let line = match checked {
+            Trait::Settled | Trait::Seats(_) | Trait::Sight => Line::Plain,
+            Trait::Attribute(attribute) => Line::Attribute(Arc::new(self.attribute(attribute))),
+            Trait::Senses(whom, _) => Line::Senses(Arc::new(self.pattern(whom))),
+            Trait::Memory(_, time) => Line::Memory(self.optional(time).map(Arc::new)),
+            Trait::Knows(whom) => Line::Knows(Arc::new(self.pattern(whom))),
+            Trait::Believes(belief) => Line::Believes(Arc::new(self.effect(belief, 0))),
+            Trait::Ignores(trigger) => Line::Ignores(Arc::new(self.trigger(trigger))),
+            Trait::Perceives(whom, when, attributes) => {
+                self.reads.models = true;
+                let attributes =
+                    attributes.iter().map(|(name, value)| (*name, self.code(value))).collect();
+                Line::Perceives(Arc::new(Percept {
+                    whom: self.pattern(whom),
+                    when: self.when(when),
+                    attributes,
+                }))
+            }
+            Trait::Personality(factors) => {
+                Line::Personality(Vec::from_iter(factors.iter().map(|(name, value)| {
+                    Arc::new(Attribute {
+                        name: *name,
+                        start: Some(self.code(value)),
+                        needs: own_names([value]),
+                        ..Attribute::default()
+                    })
+                })))
+            }
+            Trait::Temperament(rest, fades) => Line::Temperament(Arc::new([
+                Some(self.code(&rest[0])),
+                Some(self.code(&rest[1])),
+                self.optional(fades),
+            ])),
+            Trait::Emotions(emotions, threshold, fades) => Line::Emotions(
+                *emotions,
+                [threshold, fades].map(|expr| {
+                    expr.as_ref().map(|expr| (Arc::new(self.code(expr)), expr.is_random()))
+                }),
+            ),
+            Trait::Attitude(whom, appeal, when) => Line::Attitude(Arc::new(Attitude {
+                whom: self.pattern(whom),
+                appeal: self.code(appeal),
+                when: self.when(when),
+            })),
+            Trait::Reaction(trigger, effects) => trigger.on.as_ref().map_or(Line::Plain, |event| {
+                let source = self.source();
+                let reaction = Reaction {
+                    trigger: self.trigger(trigger),
+                    effects: self.effects(effects, source),
+                    source,
+                };
+                Line::Reaction(Arc::new(reaction), Arc::new(self.interest(event)))
+            }),
+            Trait::Feature(name, parameter, value) => {
+                let is_leaf = !value.holds_any(&|form| match form {
+                    Form::Own(name, _) | Form::Feature(name, _) => self.features.contains(name),
+                    other => matches!(other, Form::Apply(Function::Liking, _)),
+                });
+                Line::Feature(
+                    *name,
+                    Arc::new(Feature {
+                        parameter: parameter.map(|variable| variable as usize),
+                        value: self.code(value),
+                        is_leaf,
+                    }),
+                )
+            }
+            Trait::Rule(rule) => Line::Rule(Arc::new(self.rule(rule))),
+            Trait::Goal(checked) => {
+                let goal::Compiled { goal, interests, acting } = self.goal(checked);
+                self.reads |= Reads { seats: false, ..acting };
+                Line::Goal(
+                    goal,
+                    interests
+                        .into_iter()
+                        .map(|(pattern, awaited)| (Arc::new(pattern), awaited))
+                        .collect(),
+                    acting,
+                )
+            }
+        };
+        Compiled { line, reads: std::mem::take(&mut self.reads) }
+    }
+
+    fn attribute(&mut self, attribute: &play::Attribute) -> Attribute {
+        let pace = match &attribute.sort {
+            Sort::Need(Drift::Rate(pace)) | Sort::Opinion(_, Some(pace)) => Some(pace),
+            _ => None,
+        };
+        Attribute {
+            name: attribute.name,
+            start: self.optional(&attribute.start),
+            range: attribute.range.as_ref().map(|range| range.each_ref().map(|end| self.code(end))),
+            pace: pace.map(|pace| self.code(pace)),
+            needs: own_names(
+                attribute.start.iter().chain(attribute.range.iter().flatten()).chain(pace),
+            ),
+        }
+    }
+}
+
+/// The names of its own that some expressions read.
+pub(crate) fn own_names<'e>(exprs: impl IntoIterator<Item = &'e Expr>) -> Vec<Index> {
+    let mut names = Vec::new();
+    for expr in exprs {
+        expr.walk(&mut |part| {
+            if let Form::Own(name, _) = part.form {
+                names.push(name);
+            }
+        });
+    }
+    names
+}

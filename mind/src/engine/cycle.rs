@@ -1,0 +1,229 @@
+//! A cycle: everyone who is due thinks, and then the world hears what they decided.
+
+use pathema_grammar::limits;
+use pathema_protocol::Time;
+use rayon::prelude::*;
+
+use super::Engine;
+use crate::character::Character;
+use crate::compile::{Action, Program};
+use crate::output::{Order, Trouble, in_cast_order};
+use crate::thought::{Desk, Thought};
+use crate::value::{Id, Value};
+use crate::world::World;
+
+/// A smaller share of a cycle is not worth handing to another thread.
+const LEAST_SHARE: usize = 32;
+/// Shares for each thread, so that one that is held up does not hold up the cycle.
+const SHARES_PER_THREAD: usize = 8;
+
+impl Thought<'_> {
+    /// The first three phases. Says whether there was a cycle: see `perceive`.
+    fn think(&mut self, is_due: bool) -> bool {
+        self.in_cycle = true;
+        if !self.perceive(is_due) {
+            return false;
+        }
+        self.react();
+        self.reason();
+        self.check_budget();
+        self.desk.out.thinkers.push(self.id);
+        true
+    }
+
+    /// The last phase.
+    fn conclude(&mut self) {
+        self.in_cycle = true;
+        self.act();
+        self.check_budget();
+        (self.me.last_cycle, self.me.perceived) = (self.world.now, self.world.log.end());
+        if self.me.changed_in_public {
+            self.desk.out.changed.push(self.id);
+        }
+    }
+
+    pub(crate) fn check_budget(&mut self) {
+        if self.budget < 0 {
+            let message = format!(
+                "{} gave up a search: it had tried {} candidates in one cycle, or something depends on itself",
+                self.name(),
+                limits::MATCHES
+            );
+            self.desk.out.report(self.id, Trouble { span: None, is_error: true, message });
+        }
+    }
+}
+
+/// Does all that some characters can do without waiting their turn. `characters` starts at slot `first`.
+fn think_apart(
+    program: &Program,
+    world: &World,
+    called: &[(Id, bool)],
+    characters: &mut [Character],
+    first: usize,
+    desk: &mut Desk,
+) {
+    for &(id, is_due) in called {
+        let mut thought =
+            Thought::new(program, world, id, &mut characters[id.slot() - first], desk);
+        if thought.persona.takes_turns_to_think {
+            thought.desk.out.waiting.push((id, Some(is_due)));
+        } else if thought.think(is_due) {
+            match thought.persona.takes_turns_to_act {
+                true => thought.desk.out.waiting.push((id, None)),
+                false => thought.conclude(),
+            }
+        }
+    }
+}
+
+impl Engine {
+    /// Gives a cycle to everyone who is due one now, and says who took one.
+    pub(crate) fn cycle(&mut self) -> Option<Vec<Id>> {
+        self.fire_due_happenings();
+        let called = self.roll_call()?;
+        self.state.world.cycles += 1;
+        // Expressions nest as deeply as the checker allows, whatever thread the host calls from.
+        stacker::maybe_grow(1 << 20, 16 << 20, || self.think_and_commit(called));
+        let thinkers = std::mem::take(&mut self.out().thinkers);
+        if thinkers.is_empty() && !self.program.play.ensemble {
+            self.state.world.cycles -= 1;
+        }
+        self.state.character_cycles += thinkers.len() as u64;
+        let perceived_before = self.note_cycle(thinkers.clone());
+        self.tidy(perceived_before);
+        Some(thinkers)
+    }
+
+    fn think_and_commit(&mut self, called: Vec<(Id, bool)>) {
+        let out = self.out();
+        let (orders, lines, troubles) = (out.orders.len(), out.lines.len(), out.troubles.len());
+        self.think_in_parallel(called);
+        let mut waiting = std::mem::take(&mut self.out().waiting);
+        in_cast_order(&mut waiting);
+        for (id, unthought) in waiting {
+            let mut thought = self.thought(id);
+            if unthought.is_none_or(|is_due| thought.think(is_due)) {
+                thought.conclude();
+            }
+        }
+        let out = self.out();
+        in_cast_order(&mut out.orders[orders..]);
+        in_cast_order(&mut out.lines[lines..]);
+        in_cast_order(&mut out.troubles[troubles..]);
+        out.thinkers.sort_unstable();
+        self.publish_changes();
+        (orders..self.out().orders.len()).for_each(|position| self.commit(position));
+    }
+
+    fn think_in_parallel(&mut self, mut called: Vec<(Id, bool)>) {
+        let (program, world) = (&*self.program, &self.state.world);
+        let Some(pool) = self.pool.as_ref().filter(|_| called.len() >= 2 * LEAST_SHARE) else {
+            return think_apart(
+                program,
+                world,
+                &called,
+                &mut self.state.characters,
+                0,
+                &mut self.desk,
+            );
+        };
+        called.sort_by_key(|(id, _)| id.slot());
+        let size =
+            called.len().div_ceil(pool.current_num_threads() * SHARES_PER_THREAD).max(LEAST_SHARE);
+        let tracing = self.desk.out.tracing;
+        self.desks.resize_with(self.desks.len().max(called.len().div_ceil(size)), || {
+            Desk::new(program, tracing)
+        });
+        let (mut rest, mut first, mut shares) = (&mut self.state.characters[..], 0, Vec::new());
+        for (called, desk) in called.chunks(size).zip(&mut self.desks) {
+            let end = called.last().map_or(first, |(id, _)| id.slot() + 1);
+            let (characters, later) = rest.split_at_mut(end - first);
+            shares.push((called, characters, first, desk));
+            (rest, first) = (later, end);
+        }
+        let shares = shares.into_par_iter().with_max_len(1);
+        pool.install(|| {
+            shares.for_each(|(called, characters, first, desk)| {
+                think_apart(program, world, called, characters, first, desk)
+            })
+        });
+        self.desks.iter_mut().for_each(|desk| self.desk.out.append(&mut desk.out));
+    }
+
+    /// Takes account of one order, and works out what in it needs the truth.
+    #[inline]
+    fn commit(&mut self, position: usize) {
+        let (who, order) = &self.desk.out.orders[position];
+        let who = *who;
+        match *order {
+            Order::Direct { id, takes, .. } => {
+                self.state.pace.running += 1;
+                if takes.is_none() {
+                    let time = self.work_out(who, id);
+                    if let Order::Direct { takes, .. } = &mut self.desk.out.orders[position].1 {
+                        *takes = Some(time);
+                    }
+                }
+            }
+            Order::Cancel(_) => self.state.pace.running -= 1,
+            _ => {}
+        }
+        self.publish_deeds(who);
+    }
+
+    /// Notes where a directive goes to, and gives how long it takes.
+    fn work_out(&mut self, who: Id, id: u64) -> Time {
+        let mut thought = self.truth(who);
+        let Some(position) = thought.me.running.iter().position(|running| running.id == id) else {
+            return Action::time(None);
+        };
+        let running = thought.me.running[position].clone();
+        let action = &thought.program.actions[running.action as usize];
+        thought.rebind(&action.parameters, &running.arguments);
+        let takes = Action::time(action.takes.as_ref().map(|takes| takes.float(&mut thought)));
+        thought.me.running[position].goes_to =
+            action.goes_to.as_ref().map_or(Value::BLANK, |target| target.get(&mut thought));
+        takes
+    }
+
+    /// Lets others see what a character is doing.
+    #[inline]
+    pub(super) fn publish_deeds(&mut self, id: Id) {
+        if self.program.watches_deeds {
+            let (running, doing) = (
+                &self.state.characters[id.slot()].running,
+                &mut self.state.world.entities[id.slot()].doing,
+            );
+            doing.clear();
+            doing.extend(running.iter().map(|running| (running.action, running.arguments.clone())));
+        }
+    }
+
+    /// Drops the events, the removed entities and the texts that no one can need any more.
+    fn tidy(&mut self, perceived_before: Time) {
+        let world = &mut self.state.world;
+        world.log.drop_before(perceived_before);
+        // The body has yet to be told of the latest, by name.
+        while let Some((_, id)) =
+            world.departed.pop_front_if(|(time, _)| *time < perceived_before.min(world.now))
+        {
+            world.vacant.push(id.slot());
+            world.entities[id.slot()].id = Id::new(Id::SERIALS, id.slot());
+            let character = &mut self.state.characters[id.slot()];
+            *character = Character { issued: character.issued, ..Character::default() };
+        }
+        let mut texts = world.texts();
+        if texts.is_cluttered() {
+            texts.sweep(|mut visit| {
+                self.state.characters.iter().for_each(|character| character.each_value(&mut visit));
+                world
+                    .entities
+                    .iter()
+                    .flat_map(|entity| entity.shown.values())
+                    .chain(world.log.values())
+                    .for_each(visit);
+            });
+        }
+    }
+}

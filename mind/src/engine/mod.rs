@@ -1,0 +1,165 @@
+//! All the minds of a play, with their world: what a body, real or stand-in, drives.
+
+mod birth;
+mod cycle;
+mod outside;
+mod pace;
+mod settle;
+
+use std::sync::Arc;
+
+use pathema_grammar::Span;
+use pathema_protocol::{Fault, Name, Snapshot, Time};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use outside::find;
+pub(crate) use settle::{Ending, Mover};
+
+use crate::character::Character;
+use crate::compile::Program;
+use crate::output::{Output, Trouble};
+use crate::thought::{Desk, Others, Thought};
+use crate::value::Id;
+use crate::world::{Log, Texts, World};
+
+/// Why a `put` is refused.
+pub(crate) const UNPUTTABLE: &str =
+    "nothing can be put in itself or in what it carries, and an area cannot be moved";
+
+/// A running play, less its body.
+pub(crate) struct Engine {
+    pub program: Arc<Program>,
+    pub state: State,
+    /// The desk for whatever is done in turn. Its output is the engine's.
+    pub desk: Desk,
+    /// A desk for each share of a cycle that is done in parallel.
+    desks: Vec<Desk>,
+    pool: Option<rayon::ThreadPool>,
+    /// Who has each name. It is built when first needed, which a rehearsal may never do.
+    names: Option<FxHashMap<Name, Id>>,
+    /// The places whose troubles have been reported, so that months of them fill no disk.
+    reported: FxHashSet<Option<Span>>,
+}
+
+/// All that a snapshot holds.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct State {
+    pub world: World,
+    /// By slot.
+    pub characters: Vec<Character>,
+    /// Holds the dice for the expressions that belong to no character.
+    narrator: Character,
+    pace: pace::Pace,
+    pub character_cycles: u64,
+}
+
+impl Engine {
+    /// Opens a play at a story time.
+    pub fn new(program: Arc<Program>, seed: u64, start: Time, tracing: bool) -> Self {
+        let (play, desk) = (&program.play, Desk::new(&program, tracing));
+        let (occupants, log) = (vec![Vec::new(); play.areas.len()], Log::new(play.areas.len()));
+        let texts = Texts::new(&play.texts).into();
+        let world = World {
+            now: start,
+            clock: play.clock,
+            seed,
+            occupants,
+            log,
+            texts,
+            ..World::default()
+        };
+        let state = State { world, ..State::default() };
+        let mut engine = Self {
+            program,
+            state,
+            desk,
+            desks: Vec::new(),
+            pool: None,
+            names: None,
+            reported: FxHashSet::default(),
+        };
+        stacker::grow(32 << 20, || engine.open());
+        engine
+    }
+
+    /// Sets how many threads think. It never changes a result.
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), Fault> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20);
+        self.pool = (threads > 1)
+            .then(|| pool.build())
+            .transpose()
+            .map_err(|why| Fault::new(format!("cannot start {threads} threads: {why}")))?;
+        Ok(())
+    }
+
+    pub fn now(&self) -> Time {
+        self.state.world.now
+    }
+
+    pub fn out(&mut self) -> &mut Output {
+        &mut self.desk.out
+    }
+
+    /// An entity's mind, outside its cycle.
+    pub fn thought(&mut self, id: Id) -> Thought<'_> {
+        Thought::new(
+            &self.program,
+            &self.state.world,
+            id,
+            &mut self.state.characters[id.slot()],
+            &mut self.desk,
+        )
+    }
+
+    /// An entity as the `self` of an action, which reads and sets the truth.
+    pub fn truth(&mut self, id: Id) -> Thought<'_> {
+        let (me, others) = Others::around(&mut self.state.characters, id);
+        Thought {
+            truth: Some(others),
+            ..Thought::new(&self.program, &self.state.world, id, me, &mut self.desk)
+        }
+    }
+
+    /// For expressions that belong to no character.
+    fn narration(&mut self) -> Thought<'_> {
+        Thought::new(
+            &self.program,
+            &self.state.world,
+            Id::default(),
+            &mut self.state.narrator,
+            &mut self.desk,
+        )
+    }
+
+    /// The entity or area of a name, if it is present.
+    pub fn named(&mut self, name: &str) -> Option<Id> {
+        let present = self.state.world.entities.iter().filter(|entity| entity.present);
+        let names = self.names.get_or_insert_with(|| {
+            present.map(|entity| (entity.name.clone(), entity.id)).collect()
+        });
+        names.get(name).copied()
+    }
+
+    /// The errors and warnings since the last call, less those of places that have been reported.
+    pub fn take_troubles(&mut self) -> Vec<Trouble> {
+        let troubles = self.desk.out.troubles.drain(..).map(|(_, trouble)| trouble);
+        troubles.filter(|trouble| self.reported.insert(trouble.span)).collect()
+    }
+
+    pub fn snapshot(&self) -> Result<Snapshot, Fault> {
+        Snapshot::of(&self.state)
+    }
+
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
+        let mut state: State = snapshot.state()?;
+        state.world.texts().reindex();
+        for character in &mut state.characters {
+            character.facts.reindex();
+            character.fired.iter_mut().for_each(crate::rows::Rows::reindex);
+        }
+        (self.state, self.names, self.desk) =
+            (state, None, Desk::new(&self.program, self.desk.out.tracing));
+        Ok(())
+    }
+}

@@ -1,0 +1,204 @@
+//! What the outside can do, and what it can ask. It speaks in names, any of which may be wrong.
+
+use glam::Vec3;
+use pathema_grammar::play::{Assign, Index};
+use pathema_grammar::{limits, mend, normalised};
+use pathema_protocol::{Datum, Fault, Input, Name};
+
+use super::{Engine, Mover, UNPUTTABLE};
+use crate::compile::{Call, Code, Slot};
+use crate::value::{Id, Value};
+
+/// The position of a name in a list, or a fault with a likely mend.
+pub(crate) fn find<'n>(
+    what: &str,
+    name: &str,
+    names: impl Iterator<Item = &'n Name> + Clone,
+) -> Result<Index, Fault> {
+    let name = normalised(name);
+    names.clone().position(|known| **known == *name).map(|position| position as Index).ok_or_else(
+        || {
+            let help = mend(&name, names.map(|known| &**known))
+                .map(|help| format!("; {help}"))
+                .unwrap_or_default();
+            Fault::new(format!("the play has no {what} `{}`{help}", name.escape_debug()))
+        },
+    )
+}
+
+/// An input whose names have all been found.
+pub(crate) enum Resolved {
+    Press(Index),
+    Make(Id, Call),
+    Put(Id, Id),
+    Set(Id, Index, Value),
+}
+
+impl Engine {
+    /// Takes an input, or refuses it and changes nothing.
+    pub(crate) fn input(&mut self, input: &Input) -> Result<(), Fault> {
+        match self.resolve(input)? {
+            Resolved::Press(sensor) => self.press(sensor),
+            Resolved::Make(who, call) => self.make(who, &call)?,
+            Resolved::Put(what, place) if !self.put(what, place) => {
+                return Err(Fault::new(UNPUTTABLE));
+            }
+            Resolved::Put(..) => {}
+            Resolved::Set(who, name, value) => {
+                self.truth(who).set(who.into(), name, Assign::Set, value);
+                self.publish(who);
+            }
+        }
+        Ok(())
+    }
+
+    /// Finds an input's names, and checks its values.
+    pub(crate) fn resolve(&mut self, input: &Input) -> Result<Resolved, Fault> {
+        let program = self.program.clone();
+        Ok(match input {
+            Input::Press { sensor } => Resolved::Press(find(
+                "sensor",
+                sensor,
+                program.play.sensors.iter().map(|sensor| &sensor.name),
+            )?),
+            Input::Make { who, verb, objects } => {
+                let (who, action) = (
+                    self.find(who)?,
+                    find("action", verb, program.actions.iter().map(|action| &action.name))?,
+                );
+                let classes = &program.actions[action as usize].objects;
+                let objects = objects.iter().map(|object| self.value(object)).collect::<Result<
+                    Vec<Value>,
+                    _,
+                >>(
+                )?;
+                let fits = |(&object, &class): (&Value, _)| {
+                    object != Value::NONE && program.is_of(&self.state.world, object, class)
+                };
+                if objects.len() != classes.len() || !objects.iter().zip(classes).all(fits) {
+                    return Err(Fault::new(format!(
+                        "`{verb}` is given the wrong number or type of objects: it takes {}",
+                        classes.len()
+                    )));
+                }
+                Resolved::Make(
+                    who,
+                    Call {
+                        action,
+                        objects: objects.into_iter().map(Code::Fixed).collect(),
+                        options: Vec::new(),
+                    },
+                )
+            }
+            Input::Put { who, into } => Resolved::Put(self.find(who)?, self.find(into)?),
+            Input::Set { who, attribute, value } => self.resolve_set(who, attribute, value)?,
+        })
+    }
+
+    /// Someone has just done an action.
+    pub(crate) fn make(&mut self, who: Id, call: &Call) -> Result<(), Fault> {
+        let mut thought = self.truth(who);
+        let action = &thought.program.actions[call.action as usize];
+        if !thought.find_objects(std::slice::from_ref(call)) {
+            return Err(Fault::new(format!(
+                "an object of `{}` is `none`, removed or of the wrong type",
+                action.name
+            )));
+        }
+        let (arguments, began_in) = (thought.arguments(call, 0), thought.area());
+        thought.rebind(&action.parameters, &arguments);
+        let target = action.goes_to.as_ref().map(|target| target.get(&mut thought));
+        let failure = target.and_then(|target| self.travel(who, target, Mover::Outside));
+        let area = self.state.world.entities[who.slot()].area;
+        if area != began_in {
+            self.out().orders.push((who, crate::output::Order::Put(Id::declared(area))));
+        }
+        self.complete(who, call.action, arguments, began_in, failure, false);
+        self.wake_everyone();
+        Ok(())
+    }
+
+    fn resolve_set(
+        &mut self,
+        who: &str,
+        attribute: &str,
+        value: &Datum,
+    ) -> Result<Resolved, Fault> {
+        let (id, value) = (self.find(who)?, self.value(value)?);
+        let name = find("attribute", attribute, self.program.play.attributes.iter())?;
+        let thought = self.thought(id);
+        let fits = match thought.persona.slots.get(name) {
+            Slot::Has { class, among, .. } => {
+                value == Value::NONE
+                    || (thought.is_of(value, *class)
+                        && among.as_ref().is_none_or(|among| among.contains(&value)))
+            }
+            Slot::Need { .. } => value.is_number(),
+            _ => return Err(Fault::new(format!("`{who}` has no attribute or need `{attribute}`"))),
+        };
+        if !fits {
+            return Err(Fault::new(format!("`{who}.{attribute}` cannot hold that value")));
+        }
+        Ok(Resolved::Set(id, name, value))
+    }
+
+    pub(crate) fn find(&mut self, name: &str) -> Result<Id, Fault> {
+        if let Some(id) = self.named(name) {
+            return Ok(id);
+        }
+        let present = || self.state.world.entities.iter().filter(|entity| entity.present);
+        let position = find("entity or area", name, present().map(|entity| &entity.name))?;
+        Ok(present().nth(position as usize).map(|entity| entity.id).unwrap_or_default())
+    }
+
+    fn value(&mut self, datum: &Datum) -> Result<Value, Fault> {
+        match datum {
+            Datum::None => Ok(Value::NONE),
+            Datum::Truth(truth) => Ok(Value::truth(*truth)),
+            Datum::Number(number) => Some(Value::number(*number))
+                .filter(|value| value.is_number())
+                .ok_or(Fault::new("a number must be finite")),
+            Datum::Entity { name } => self.find(name).map(Value::from),
+            Datum::Text(text) => (text.len() <= limits::TEXT_BYTES)
+                .then(|| self.state.world.texts().intern(&normalised(text)))
+                .flatten()
+                .ok_or_else(|| {
+                    Fault::new(format!(
+                        "the text is too long: the limit is {} KB",
+                        limits::TEXT_BYTES >> 10
+                    ))
+                }),
+        }
+    }
+
+    /// The body says that an entity is in an area, or at a point.
+    pub(crate) fn locate(&mut self, who: &str, area: Option<&str>, at: Option<Vec3>) {
+        // It may be news of one that the mind has since removed.
+        let (Some(id), area) = (self.named(who), area.and_then(|area| self.named(area))) else {
+            return;
+        };
+        let world = &mut self.state.world;
+        let entity = &world.entities[id.slot()];
+        if entity.holder.is_none() && !world.is_area(id) {
+            let area = area
+                .filter(|&area| world.is_area(area))
+                .map_or(entity.area, |area| area.slot() as Index);
+            world.relocate(
+                id,
+                area,
+                at.filter(|at| at.is_finite()).map_or(entity.position, |at| at.as_dvec3()),
+            );
+        }
+    }
+
+    /// One of an entity's own attributes, needs or features. Looking changes nothing, not even the dice.
+    pub(crate) fn peek(&mut self, id: Id, names: &[Index]) -> Vec<Value> {
+        let mut thought = self.thought(id);
+        let dice = thought.me.dice.clone();
+        let values = thought.with_stack(|thought| {
+            names.iter().map(|&name| thought.own(name).unwrap_or(Value::BLANK)).collect()
+        });
+        thought.me.dice = dice;
+        values
+    }
+}

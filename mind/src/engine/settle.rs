@@ -1,0 +1,230 @@
+//! What follows when a directive ends: `requires`, the outcomes, and the event.
+
+use std::borrow::Cow;
+
+use pathema_grammar::play::{Index, Topic};
+use pathema_protocol::{Happened, Outcome as Result};
+use smallvec::SmallVec;
+
+use super::Engine;
+use crate::character::{Holder, Running};
+use crate::compile::{Code, Outcome, topic};
+use crate::value::{Id, Value};
+use crate::world::Event;
+
+/// Why something could not be done.
+type Failure = Option<Cow<'static, str>>;
+
+/// How a directive ended.
+pub(crate) enum Ending {
+    Done,
+    Failed(String),
+    /// Its time is up, and the stand-in body has yet to move the actor.
+    Due,
+}
+
+/// Who moves an actor to where its action goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mover {
+    /// The stand-in body, along the paths.
+    StandIn,
+    /// A `make`, whatever the paths.
+    Outside,
+}
+
+impl Engine {
+    /// A running directive. One that has ended or been cancelled is not found.
+    pub(crate) fn directive(&self, id: u64) -> Option<(Id, &Running)> {
+        let slot = (id & ((1 << Id::SLOT_BITS) - 1)) as usize;
+        let running =
+            self.state.characters.get(slot)?.running.iter().find(|running| running.id == id)?;
+        Some((self.state.world.entities[slot].id, running))
+    }
+
+    /// Settles directives that end together. They must be in the order issued.
+    pub(crate) fn settle(&mut self, endings: impl IntoIterator<Item = (u64, Ending)>) {
+        let mut failed_steps = Vec::new();
+        stacker::maybe_grow(1 << 20, 16 << 20, || {
+            for (id, ending) in endings {
+                failed_steps.extend(self.settle_one(id, ending));
+            }
+        });
+        // A step's first failure cancels its calls that are still running.
+        for (actor, goal) in failed_steps {
+            let mut thought = self.thought(actor);
+            let before = thought.me.running.len();
+            thought.cancel_where(|_, running| running.goal == Some(goal));
+            self.state.pace.running -= before - self.state.characters[actor.slot()].running.len();
+            self.publish_deeds(actor);
+            self.wake(actor);
+        }
+    }
+
+    /// Gives the actor and the goal, if this fails a step of a plan.
+    #[inline]
+    fn settle_one(&mut self, id: u64, ending: Ending) -> Option<(Id, u32)> {
+        let slot = (id & ((1 << Id::SLOT_BITS) - 1)) as usize;
+        let character = self.state.characters.get_mut(slot)?;
+        let running = character
+            .running
+            .remove(character.running.iter().position(|running| running.id == id)?);
+        let actor = self.state.world.entities[slot].id;
+        if running.goal.is_none() {
+            character
+                .release(actor, &self.state.world, |claim| claim.holder == Holder::Directive(id));
+        }
+        self.state.pace.running -= 1;
+        let failure = match ending {
+            Ending::Failed(reason) => Some(reason.into()),
+            _ if running.thwarted => Some("thwarted by the test".into()),
+            Ending::Due if running.goes_to != Value::BLANK => self
+                .missing_object(running.action, &running.arguments)
+                .or_else(|| self.travel(actor, running.goes_to, Mover::StandIn)),
+            _ => None,
+        };
+        let failed = self.complete(
+            actor,
+            running.action,
+            running.arguments,
+            running.began_in,
+            failure,
+            true,
+        );
+        self.publish_deeds(actor);
+        self.wake(actor);
+        let goal = running.goal.filter(|_| failed)?;
+        self.state.characters[slot].goals[goal as usize].plan.as_mut()?.has_failed = true;
+        Some((actor, goal))
+    }
+
+    /// Leaves an actor where its target is.
+    pub(super) fn travel(&mut self, actor: Id, target: Value, mover: Mover) -> Failure {
+        let world = &mut self.state.world;
+        let Some(target) =
+            target.entity().and_then(|id| world.entity(id)).filter(|target| target.present)
+        else {
+            return Some("it has nowhere to go to".into());
+        };
+        let (from, to, position) = (&world.entities[actor.slot()], target.area, target.position);
+        if mover == Mover::StandIn && !self.program.places.has_route(from.area, to) {
+            return Some("no route leads there".into());
+        }
+        if from.holder.is_none() && !world.is_area(actor) {
+            world.relocate(actor, to, position);
+        }
+        None
+    }
+
+    #[inline]
+    fn missing_object(&self, action: Index, arguments: &[Value]) -> Failure {
+        let objects = &arguments[..self.program.actions[action as usize].objects.len()];
+        objects
+            .iter()
+            .any(|&object| self.state.world.unless_gone(object) != object)
+            .then(|| "its object is gone".into())
+    }
+
+    /// Finishes an action that its actor has been through. Says whether it failed.
+    #[inline]
+    pub(super) fn complete(
+        &mut self,
+        actor: Id,
+        action: Index,
+        arguments: SmallVec<[Value; 2]>,
+        began_in: Index,
+        failure: Failure,
+        is_directed: bool,
+    ) -> bool {
+        let mut failure = failure.or_else(|| self.missing_object(action, &arguments));
+        let compiled = &self.program.actions[action as usize];
+        let (objects, has_outcomes) =
+            (compiled.objects.len() as u32, !compiled.outcomes.is_empty());
+        if failure.is_none() && (has_outcomes || compiled.requires.is_some()) {
+            let mut thought = self.truth(actor);
+            let compiled = &thought.program.actions[action as usize];
+            thought.rebind(&compiled.parameters, &arguments);
+            failure = compiled
+                .requires
+                .as_ref()
+                .filter(|requires| !requires.holds(&mut thought))
+                .map(|_| "what it requires does not hold".into());
+            thought.check_budget();
+        }
+        if is_directed && self.desk.out.tracing {
+            let (result, reason) = (
+                if failure.is_some() { Result::Failed } else { Result::Done },
+                failure.as_deref().map(String::from),
+            );
+            self.thought(actor).trace(|thought, who| Happened::Outcome {
+                who,
+                verb: thought.program.actions[action as usize].name.clone(),
+                result,
+                reason,
+            });
+        }
+        let ended_in = self.state.world.entities[actor.slot()].area;
+        if failure.is_none() && has_outcomes {
+            let program = self.program.clone();
+            self.bring_about(actor, &program.actions[action as usize].outcomes);
+            self.out().changed.push(actor);
+            self.publish_changes();
+        }
+        let topic = topic(
+            &self.program.play,
+            if failure.is_some() { Topic::Failed(action) } else { Topic::Did(action) },
+        );
+        let world = &mut self.state.world;
+        let last = &mut world.entities[actor.slot()].last_event;
+        *last = world.log.push(
+            Event {
+                topic,
+                objects,
+                subject: actor.into(),
+                arguments,
+                areas: Some([began_in, ended_in]),
+                previous: *last,
+            },
+            world.now,
+        );
+        failure.is_some()
+    }
+
+    fn bring_about(&mut self, actor: Id, outcomes: &[Outcome]) {
+        let present = |engine: &mut Self, term: &Code| {
+            term.get(&mut engine.truth(actor))
+                .entity()
+                .filter(|&id| engine.state.world.is_present(id))
+        };
+        for outcome in outcomes {
+            match outcome {
+                Outcome::Set(effect) => self.truth(actor).apply(effect, &[]),
+                Outcome::If(condition, then, otherwise) => {
+                    let holds = condition.holds(&mut self.truth(actor));
+                    self.bring_about(actor, if holds { then } else { otherwise });
+                }
+                Outcome::Remove(what) => {
+                    if let Some(id) =
+                        present(self, what).filter(|&id| !self.state.world.is_area(id))
+                    {
+                        self.remove(id);
+                    }
+                }
+                Outcome::Put(what, place, span) => {
+                    if present(self, what)
+                        .zip(present(self, place))
+                        .is_some_and(|(what, place)| !self.put(what, place))
+                    {
+                        self.thought(actor).report(*span, true, super::UNPUTTABLE.into());
+                    }
+                }
+                Outcome::Spawn(variable, kind, place, span) => {
+                    let spawned = present(self, place)
+                        .and_then(|place| self.spawn(actor, *kind, place, *span));
+                    variable.iter().for_each(|&variable| {
+                        self.desk.variables[variable as usize] = spawned.into()
+                    });
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! What thinking and settling produce, on its way out of the mind.
+
+use std::ops::Range;
+
+use pathema_grammar::play::Index;
+use pathema_grammar::{Diagnostic, Span};
+use pathema_protocol::{Happened, Time};
+
+use crate::value::Id;
+
+/// Each item is marked with whose it is, so that the work of several threads can be put in cast order.
+#[derive(Default)]
+pub(crate) struct Output {
+    pub orders: Vec<(Id, Order)>,
+    /// The texts of the directives, one after another.
+    pub text: String,
+    pub tracing: bool,
+    pub lines: Vec<(Id, Happened)>,
+    pub troubles: Vec<(Id, Trouble)>,
+    /// Entities whose visible attributes may have changed.
+    pub changed: Vec<Id>,
+    /// Characters that have taken a cycle.
+    pub thinkers: Vec<Id>,
+    /// Those that must take turns, each with whether it is due if it has yet to think at all.
+    pub waiting: Vec<(Id, Option<bool>)>,
+}
+
+/// Something that the body is to be told.
+#[derive(Clone, Debug)]
+pub(crate) enum Order {
+    Direct {
+        id: u64,
+        action: Index,
+        text: Range<usize>,
+        /// `None` until it has been worked out, if that needs the truth.
+        takes: Option<Time>,
+    },
+    Cancel(u64),
+    /// The entity has been spawned.
+    Enter,
+    /// It has been removed.
+    Leave,
+    /// It has been put in an area or in a holder.
+    Put(Id),
+}
+
+/// An error or a warning at run time.
+#[derive(Clone, Debug)]
+pub struct Trouble {
+    pub(crate) span: Option<Span>,
+    /// Whether it is an error, and not a warning.
+    pub is_error: bool,
+    pub(crate) message: String,
+}
+
+impl Trouble {
+    /// It, in the form of the checker's errors.
+    pub fn diagnostic(&self) -> Diagnostic {
+        match (self.span, self.is_error) {
+            (Some(span), true) => Diagnostic::error(span, &self.message),
+            (Some(span), false) => Diagnostic::warning(span, &self.message),
+            (None, _) => Diagnostic::nowhere(&self.message),
+        }
+    }
+}
+
+impl Output {
+    pub fn report(&mut self, who: Id, trouble: Trouble) {
+        let mut recent = self.troubles.iter().rev().take(8);
+        if !recent.any(|(_, known)| known.span == trouble.span) {
+            self.troubles.push((who, trouble));
+        }
+    }
+
+    /// Moves everything from another to the end of this one.
+    pub fn append(&mut self, other: &mut Self) {
+        let offset = self.text.len();
+        self.text.push_str(&other.text);
+        other.text.clear();
+        self.orders.extend(other.orders.drain(..).map(|(who, mut order)| {
+            if let Order::Direct { text, .. } = &mut order {
+                *text = text.start + offset..text.end + offset;
+            }
+            (who, order)
+        }));
+        self.lines.append(&mut other.lines);
+        self.troubles.append(&mut other.troubles);
+        self.changed.append(&mut other.changed);
+        self.thinkers.append(&mut other.thinkers);
+        self.waiting.append(&mut other.waiting);
+    }
+}
+
+/// Puts items in cast order, keeping the order of each character's own.
+pub(crate) fn in_cast_order<T>(items: &mut [(Id, T)]) {
+    if !items.is_sorted_by_key(|item| item.0) {
+        items.sort_by_key(|item| item.0);
+    }
+}

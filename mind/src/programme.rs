@@ -1,0 +1,91 @@
+//! Writes the programme: a play as the body and the stage need it.
+
+use glam::{Vec3, vec3};
+use pathema_grammar::play::{CHARACTER, Play};
+use pathema_protocol::{Area, Entrance, Programme, VERSION};
+
+use crate::engine::Engine;
+use crate::world::Entity;
+
+/// The space between areas that are laid out, in metres.
+const GAP: f32 = 2.0;
+
+impl Engine {
+    /// The programme, as the play stands.
+    pub(crate) fn programme(&self) -> Programme {
+        let (play, world) = (&self.program.play, &self.state.world);
+        let name = |area: usize| play.entities[area].name.clone();
+        let areas = layout(play, world.occupants.iter().map(Vec::len).max().unwrap_or(0))
+            .into_iter()
+            .zip(&play.areas)
+            .enumerate();
+        let areas = areas.map(|(index, ((from, to), area))| Area {
+            name: name(index),
+            from,
+            to,
+            paths: area.paths.iter().map(|&to| name(to as usize)).collect(),
+        });
+        let mut cast = Vec::from_iter(
+            world.entities[play.areas.len()..].iter().filter(|entity| entity.present),
+        );
+        cast.sort_by_key(|entity| entity.id);
+        Programme {
+            version: VERSION,
+            title: play.title.clone(),
+            seed: world.seed,
+            start: world.now,
+            tick: play.tick,
+            trace: self.desk.out.tracing,
+            areas: areas.collect(),
+            cast: cast.into_iter().map(|entity| self.entrance(entity)).collect(),
+            verbs: play.actions.iter().map(|action| action.verb.clone()).collect(),
+            sensors: play.sensors.clone(),
+            cameras: play.cameras.clone(),
+            water: play.water.clone(),
+            scenery: play.scenery.clone(),
+            sounds: play.sounds.clone(),
+        }
+    }
+
+    pub(crate) fn entrance(&self, entity: &Entity) -> Entrance {
+        let play = &self.program.play;
+        let persona = &play.personas[entity.persona as usize];
+        let is_placed = play
+            .entities
+            .get(entity.id.serial() as usize)
+            .is_some_and(|declared| declared.at.is_some());
+        Entrance {
+            name: entity.name.clone(),
+            character: persona.is(CHARACTER),
+            area: play.entities[entity.area as usize].name.clone(),
+            at: is_placed
+                .then(|| entity.position.as_vec3().clamp(Vec3::splat(-1e6), Vec3::splat(1e6))),
+            role: persona.role.clone(),
+        }
+    }
+}
+
+/// Each area's corners. Those that the play gives none are set out in rows, beside any that it does.
+fn layout(play: &Play, most_occupants: usize) -> Vec<(Vec3, Vec3)> {
+    let stated = || {
+        play.areas.iter().map(|area| area.bounds.map(|(from, to)| (from.as_vec3(), to.as_vec3())))
+    };
+    let columns = (stated().filter(Option::is_none).count() as f32).sqrt().ceil().max(1.0) as usize;
+    let side = (2.0 * (most_occupants as f32).sqrt()).max(8.0);
+    let left = stated()
+        .flatten()
+        .map(|(_, to)| to.x + GAP)
+        .reduce(f32::max)
+        .unwrap_or(-(columns as f32 * (side + GAP) - GAP) / 2.0);
+    // In water an area runs from the seabed to the surface. In air it is a floor with room to stand.
+    let (bottom, top) = play.water.as_ref().map_or((0.0, 1.0), |water| (-water.depth, 0.0));
+    let mut places = (0..).map(|place| {
+        let corner = vec3(
+            left + (place % columns) as f32 * (side + GAP),
+            bottom,
+            -side / 2.0 - (place / columns) as f32 * (side + GAP),
+        );
+        (corner, vec3(corner.x + side, top, corner.z + side))
+    });
+    stated().filter_map(|bounds| bounds.or_else(|| places.next())).collect()
+}

@@ -1,0 +1,131 @@
+//! Event and attribution reactions, and the emotions that are compounds of both.
+
+use pathema_grammar::play::Emotion;
+use smallvec::SmallVec;
+
+use crate::compile::{Effect, Occurrence, Reaction};
+use crate::thought::Thought;
+use crate::value::{Id, Value};
+
+/// Sources from here on are pairs of lines.
+const PAIRS: u32 = 1 << 27;
+
+/// The appraisal of greatest magnitude that any line has given an event, and that line's number.
+#[derive(Clone, Copy, Default)]
+struct Strongest(f64, u32);
+
+impl Strongest {
+    fn consider(&mut self, appraisal: f64, line: u32) {
+        if appraisal.abs() > self.0.abs() {
+            *self = Self(appraisal, line);
+        }
+    }
+}
+
+/// One event, while it is appraised.
+struct Appraisal {
+    subject: Option<Id>,
+    /// Its subject and objects.
+    causes: SmallVec<[Value; 4]>,
+    desirability: Strongest,
+    praise: Strongest,
+}
+
+impl Thought<'_> {
+    pub(super) fn appraise_events(&mut self) {
+        for position in 0..self.desk.kept.len() {
+            let kept = self.desk.kept[position];
+            let reactions = &self.persona.interests.get(kept.topic).reactions;
+            if !reactions.is_empty() {
+                self.appraise(kept.occurrence(self.world, self.id), reactions);
+            }
+        }
+    }
+
+    fn appraise(&mut self, event: Occurrence<'_>, reactions: &[(u32, std::sync::Arc<Reaction>)]) {
+        let mut causes = SmallVec::new();
+        causes.push(event.subject);
+        event.arguments[..event.objects].iter().for_each(|&object| causes.push(object));
+        let mut appraisal = Appraisal {
+            subject: event.subject.entity(),
+            causes,
+            desirability: <_>::default(),
+            praise: <_>::default(),
+        };
+        for (line, reaction) in reactions {
+            if reaction.trigger.answers(self, event) {
+                reaction
+                    .effects
+                    .iter()
+                    .for_each(|effect| self.respond(effect, *line, reaction, &mut appraisal));
+            }
+        }
+        let Appraisal {
+            desirability: Strongest(d, first),
+            praise: Strongest(p, second),
+            subject,
+            ..
+        } = appraisal;
+        if d * p > 0.0 {
+            let emotion =
+                if subject == Some(self.id) { Emotion::Gratification } else { Emotion::Gratitude };
+            let source = PAIRS + first * self.persona.reactions + second;
+            self.launch(
+                emotion.signed(d),
+                (d.abs() + p.abs()) / 2.0,
+                source,
+                subject,
+                &appraisal.causes,
+            );
+        }
+    }
+
+    #[inline]
+    fn respond(
+        &mut self,
+        effect: &Effect,
+        line: u32,
+        reaction: &Reaction,
+        appraisal: &mut Appraisal,
+    ) {
+        let (source, causes) = (reaction.source, &appraisal.causes);
+        match effect {
+            Effect::Desirability(value, whom) => {
+                let d = value.get(self).or(0.0);
+                let Some(whom) =
+                    whom.as_ref().map_or(Some(self.id), |whom| whom.get(self).entity())
+                else {
+                    return;
+                };
+                if whom == self.id {
+                    appraisal.desirability.consider(d, line);
+                    return self.launch(Emotion::Joy.signed(d), d.abs(), source, None, causes);
+                }
+                let liking = self.liking_within(whom);
+                let emotion = if liking > 0.0 {
+                    Emotion::HappyFor.signed(d)
+                } else {
+                    Emotion::Gloating.signed(-d)
+                };
+                if liking != 0.0 && d != 0.0 {
+                    self.launch(
+                        emotion,
+                        (d.abs() + liking.abs()) / 2.0,
+                        source,
+                        Some(whom),
+                        causes,
+                    );
+                }
+            }
+            Effect::Praiseworthiness(value) => {
+                let (p, Some(subject)) = (value.get(self).or(0.0), appraisal.subject) else {
+                    return;
+                };
+                appraisal.praise.consider(p, line);
+                let emotion = if subject == self.id { Emotion::Pride } else { Emotion::Admiration };
+                self.launch(emotion.signed(p), p.abs(), source, Some(subject), causes);
+            }
+            other => self.apply(other, causes),
+        }
+    }
+}

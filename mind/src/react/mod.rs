@@ -1,0 +1,18 @@
+//! The second phase: fading and attitudes, goals, and the appraisal of events.
+
+mod appraisal;
+mod attitudes;
+mod goals;
+mod prospects;
+
+use crate::thought::Thought;
+
+impl Thought<'_> {
+    pub fn react(&mut self) {
+        self.fade();
+        self.appraise_the_seen();
+        self.settle_goals(true);
+        self.appraise_events();
+        self.forget_the_removed();
+    }
+}

@@ -1,0 +1,113 @@
+//! The mind alone, with the stand-in body: no geometry, and every action takes what it `takes`.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use pathema_protocol::{Fault, Input, Line, Name, Time, seconds};
+
+use crate::compile::Program;
+use crate::engine::{Ending, Engine};
+use crate::output::{Order, Trouble};
+use crate::value::Id;
+
+/// A play being run at full speed, one instant at a time.
+pub struct Rehearsal {
+    pub(crate) engine: Engine,
+    /// The directives that end at each time, in the order issued.
+    ending: BTreeMap<Time, Vec<u64>>,
+    /// How many directives each action has had.
+    counts: Vec<u64>,
+}
+
+impl Rehearsal {
+    /// Opens a play at a story time. With `trace`, it keeps the story for [`Self::take_trace`].
+    pub fn new(program: Arc<Program>, seed: u64, start: Time, trace: bool) -> Self {
+        let counts = vec![0; program.actions.len()];
+        Self { engine: Engine::new(program, seed, start, trace), ending: BTreeMap::new(), counts }
+    }
+
+    /// Sets how many threads think. It never changes a result.
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), Fault> {
+        self.engine.set_threads(threads)
+    }
+
+    /// When something next happens, if anything ever will.
+    pub fn next_time(&self) -> Option<Time> {
+        let ending = self.ending.first_key_value().map(|(&time, _)| time.max(self.engine.now()));
+        ending.into_iter().chain(self.engine.next_due()).min()
+    }
+
+    /// Plays one instant, no later than [`Self::next_time`]: directives end, the inputs arrive, and
+    /// whoever is then due thinks.
+    pub fn step(&mut self, time: Time, inputs: &[Input]) -> Result<(), Fault> {
+        self.engine.advance_to(time);
+        self.end_directives(time);
+        inputs.iter().try_for_each(|input| self.engine.input(input))?;
+        self.think();
+        Ok(())
+    }
+
+    /// Ends the directives whose time is up by `time`.
+    pub(crate) fn end_directives(&mut self, time: Time) {
+        let mut ids = Vec::new();
+        while let Some(due) = self.ending.first_entry().filter(|entry| *entry.key() <= time) {
+            let is_first = ids.is_empty();
+            if is_first {
+                ids = due.remove()
+            } else {
+                ids.extend(due.remove())
+            }
+            if !is_first {
+                ids.sort_by_cached_key(|&id| {
+                    self.engine.directive(id).map(|(who, running)| (running.cycle, who, id))
+                });
+            }
+        }
+        self.engine.settle(ids.into_iter().map(|id| (id, Ending::Due)));
+    }
+
+    /// Gives a cycle to whoever is due, and takes up their directives. Says who thought.
+    pub(crate) fn think(&mut self) -> Vec<Id> {
+        let (thinkers, now) = (self.engine.cycle().unwrap_or_default(), self.engine.now());
+        let out = self.engine.out();
+        let directives = out.orders.drain(..).filter_map(|(_, order)| match order {
+            Order::Direct { id, action, takes, .. } => {
+                Some((id, action, takes.unwrap_or_default()))
+            }
+            _ => None,
+        });
+        for (id, action, takes) in directives {
+            self.counts[action as usize] += 1;
+            self.ending.entry(now + takes).or_default().push(id);
+        }
+        out.text.clear();
+        thinkers
+    }
+
+    /// The story since the last call, which must have been at this instant or the step before.
+    pub fn take_trace(&mut self) -> impl Iterator<Item = Line> {
+        let time = seconds(self.engine.now());
+        self.engine.out().lines.drain(..).map(move |(_, what)| Line { time, what })
+    }
+
+    /// The errors and warnings since the last call. Each place is reported once in a run.
+    pub fn take_troubles(&mut self) -> Vec<Trouble> {
+        self.engine.take_troubles()
+    }
+
+    /// How many instants there have been at which anyone thought.
+    pub fn cycles(&self) -> u64 {
+        self.engine.state.world.cycles
+    }
+
+    /// How many cycles the characters have taken between them.
+    pub fn character_cycles(&self) -> u64 {
+        self.engine.state.character_cycles
+    }
+
+    /// How many directives there have been of each verb that has had any.
+    pub fn directives(&self) -> BTreeMap<Name, u64> {
+        let verbs = self.engine.program.actions.iter().map(|action| action.name.clone());
+        verbs.zip(self.counts.iter().copied()).filter(|&(_, count)| count > 0).collect()
+    }
+}

@@ -1,0 +1,242 @@
+//! The mind as a module of the ring: it takes reports, and writes scripts.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use pathema_grammar::Sources;
+use pathema_protocol::{
+    Change, Datum, Directive, Fault, Input, Line, Module, Name, News, Programme, Report, Script,
+    Snapshot, Time, seconds,
+};
+
+use crate::compile::Program;
+use crate::engine::{Ending, Engine, find};
+use crate::output::Order;
+use crate::value::{Id, Value};
+
+/// Features and mood reach the body in steps of this size, so that slow fading is not sent each cycle.
+const FEELING_STEP: f64 = 0.05;
+
+/// The minds of a play's characters, for a body that is somewhere else.
+pub struct Scriptwriter {
+    engine: Engine,
+    sources: Arc<Sources>,
+    threads: usize,
+    /// The features and the mood of each character, in steps, as the body last had them.
+    felt: BTreeMap<Id, Vec<i64>>,
+}
+
+impl Scriptwriter {
+    /// Opens a play at a story time. With `trace`, its scripts carry the story.
+    pub fn new(
+        program: Arc<Program>,
+        sources: Arc<Sources>,
+        seed: u64,
+        start: Time,
+        trace: bool,
+    ) -> Self {
+        Self {
+            engine: Engine::new(program, seed, start, trace),
+            sources,
+            threads: 1,
+            felt: BTreeMap::new(),
+        }
+    }
+
+    /// Sets how many threads think. It never changes a result.
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), Fault> {
+        self.threads = threads;
+        self.engine.set_threads(threads)
+    }
+
+    /// What the other modules need to know of the play, as it stands.
+    pub fn programme(&self) -> Programme {
+        self.engine.programme()
+    }
+
+    /// Takes a report, lets whoever is due think, and gives what they decide.
+    pub fn write(&mut self, time: Time, report: Report) -> Script {
+        let mut script = Script { time, viewpoint: report.viewpoint, ..Script::default() };
+        self.engine.advance_to(time);
+        if !report.news.is_empty() {
+            self.hear(report.news);
+        }
+        let refusals = report.inputs.iter().filter_map(|input| self.engine.input(input).err());
+        script
+            .errors
+            .extend(refusals.map(|refusal| format!("error: an input was refused: {refusal}")));
+        // A removed entity's slot may be given up in the cycle, so the body is told of it before.
+        self.write_orders(&mut script);
+        for id in self.engine.cycle().unwrap_or_default() {
+            script.changes.extend(self.feelings(id));
+        }
+        self.write_orders(&mut script);
+        script.trace.extend(
+            self.engine.out().lines.drain(..).map(|(_, what)| Line { time: seconds(time), what }),
+        );
+        script.errors.extend(
+            self.engine
+                .take_troubles()
+                .iter()
+                .map(|trouble| trouble.diagnostic().render(&self.sources, false)),
+        );
+        script
+    }
+
+    /// Says whether an input would be refused, as things stand.
+    pub fn check(&mut self, input: &Input) -> Result<(), Fault> {
+        self.engine.resolve(input).map(drop)
+    }
+
+    /// The name of an entity or an area that is present, as the play spells it.
+    pub fn name(&mut self, name: &str) -> Result<Name, Fault> {
+        self.engine.find(name).map(|id| self.engine.state.world.entities[id.slot()].name.clone())
+    }
+
+    /// One of an entity's own features, attributes or needs, now.
+    pub fn read(&mut self, who: &str, name: &str) -> Result<Datum, Fault> {
+        let (id, index) = (
+            self.engine.find(who)?,
+            find("feature or attribute", name, self.engine.program.play.attributes.iter())?,
+        );
+        match self.engine.peek(id, &[index])[..] {
+            [value] if value != Value::BLANK => Ok(self.engine.state.world.datum(value)),
+            _ => Err(Fault::new(format!("`{who}` has no feature or attribute `{name}`"))),
+        }
+    }
+
+    /// Moves come first, since `requires` asks where things are when a directive ends.
+    fn hear(&mut self, news: Vec<News>) {
+        let mut endings = Vec::new();
+        for item in news {
+            match item {
+                News::Crossed { who, area } => self.engine.locate(&who, Some(&area), None),
+                News::Moved { who, at } => self.engine.locate(&who, None, Some(at)),
+                News::Done { id } => endings.push((id, Ending::Done)),
+                News::Failed { id, reason } => endings.push((id, Ending::Failed(reason))),
+            }
+        }
+        endings.sort_by_key(|&(id, _)| {
+            self.engine.directive(id).map(|(who, running)| (running.cycle, who, id))
+        });
+        self.engine.settle(endings);
+    }
+
+    fn write_orders(&mut self, script: &mut Script) {
+        for (who, order) in std::mem::take(&mut self.engine.out().orders) {
+            let world = &self.engine.state.world;
+            let name = |id: Id| world.entities[id.slot()].name.clone();
+            script.changes.extend(match order {
+                Order::Cancel(id) => Some(Change::Cancel { id }),
+                Order::Enter => {
+                    Some(Change::Enter(self.engine.entrance(&world.entities[who.slot()])))
+                }
+                Order::Put(place) => Some(Change::Put { who: name(who), into: name(place) }),
+                Order::Leave => {
+                    self.felt.remove(&who);
+                    Some(Change::Leave { who: name(who) })
+                }
+                Order::Direct { id, text, takes, .. } => {
+                    let text = self.engine.desk.out.text[text].to_owned();
+                    self.directive(Directive {
+                        id,
+                        text,
+                        takes: takes.unwrap_or_default(),
+                        ..Directive::default()
+                    })
+                    .map(Change::Direct)
+                }
+            });
+        }
+        self.engine.out().text.clear();
+    }
+
+    /// Fills in a directive, unless it was cancelled in the cycle that issued it.
+    fn directive(&mut self, mut directive: Directive) -> Option<Directive> {
+        let (who, running) =
+            self.engine.directive(directive.id).map(|(who, running)| (who, running.clone()))?;
+        let mut thought = self.engine.truth(who);
+        let (action, world) = (&thought.program.actions[running.action as usize], thought.world);
+        let options = action.options.iter().zip(&running.arguments[action.objects.len()..]);
+        directive.options =
+            options.map(|((name, _), &value)| (name.clone(), world.datum(value))).collect();
+        directive.goes_to = running
+            .goes_to
+            .entity()
+            .and_then(|id| world.entity(id))
+            .map(|entity| entity.name.clone());
+        if let Some(caption) = &action.caption {
+            // A caption must not change the story, so it draws from a copy of the dice.
+            let (dice, mut text) = (thought.me.dice.clone(), String::new());
+            thought.rebind(&action.parameters, &running.arguments);
+            let value = thought.with_stack(|thought| caption.get(thought));
+            thought.write(&mut text, value);
+            (thought.me.dice, directive.caption) = (dice, Some(text));
+        }
+        Some(directive)
+    }
+
+    fn feelings(&mut self, id: Id) -> Option<Change> {
+        let program = Arc::clone(&self.engine.program);
+        let names = &program.persona(self.engine.state.world.entities[id.slot()].persona).features;
+        let values = self.engine.peek(id, names);
+        let mut thought = self.engine.thought(id);
+        let (who, valence, activity) = (thought.name().clone(), thought.mood(0), thought.mood(1));
+        let steps = values
+            .iter()
+            .map(|value| value.float())
+            .chain([valence, activity])
+            .map(|value| (value / FEELING_STEP).round() as i64);
+        let steps = Vec::from_iter(steps);
+        (self.felt.insert(id, steps.clone()) != Some(steps)).then(|| {
+            let features = names.iter().zip(values).filter(|(_, value)| value.is_number());
+            let features: BTreeMap<Name, f64> = features
+                .map(|(&name, value)| {
+                    (program.play.attributes[name as usize].clone(), value.float())
+                })
+                .collect();
+            Change::Feel { who, features, valence, activity }
+        })
+    }
+}
+
+impl Module for Scriptwriter {
+    type Input = Report;
+    type Output = Script;
+
+    fn open(&mut self, programme: &Programme) -> Result<(), Fault> {
+        let (engine, threads) = (&self.engine, self.threads);
+        if (
+            engine.state.world.seed,
+            engine.now(),
+            engine.desk.out.tracing,
+            engine.state.world.cycles,
+        ) != (programme.seed, programme.start, programme.trace, 0)
+        {
+            *self = Self::new(
+                Arc::clone(&engine.program),
+                Arc::clone(&self.sources),
+                programme.seed,
+                programme.start,
+                programme.trace,
+            );
+            self.set_threads(threads)?;
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, time: Time, report: Report) -> Result<Script, Fault> {
+        Ok(self.write(time, report))
+    }
+
+    fn snapshot(&self) -> Result<Snapshot, Fault> {
+        Snapshot::of(&(self.engine.snapshot()?, &self.felt))
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
+        let (engine, felt) = snapshot.state()?;
+        self.engine.restore(&engine)?;
+        self.felt = felt;
+        Ok(())
+    }
+}

@@ -1,0 +1,240 @@
+//! One character's turn at thinking: all that an expression can reach.
+
+use pathema_grammar::directive::write_number;
+use pathema_grammar::play::{Class, Index};
+use pathema_grammar::{Span, limits};
+use pathema_protocol::{Datum, Dice, Happened, Name};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::character::Character;
+use crate::character::feelings::Shares;
+use crate::compile::{Feature, Persona, Program};
+use crate::output::{Output, Trouble};
+use crate::perceive::Kept;
+use crate::reason::Agendas;
+use crate::value::{Id, Value};
+use crate::world::World;
+
+/// How deeply features, likings and half-lives may call one another in a circle that the checker
+/// cannot see, such as a `likes` whose condition reads `liking`.
+const DEEPEST: u32 = 10_000;
+
+/// One character, and the world as it stands.
+pub(crate) struct Thought<'a> {
+    pub program: &'a Program,
+    pub world: &'a World,
+    pub persona: &'a Persona,
+    pub id: Id,
+    pub me: &'a mut Character,
+    pub desk: &'a mut Desk,
+    /// Everyone else's private state, where the truth is read and set: in actions, and at birth.
+    pub truth: Option<Others<'a>>,
+    /// Whether this is a part of the character's own cycle.
+    pub in_cycle: bool,
+    /// The goal whose clauses are being evaluated.
+    pub goal: usize,
+    /// How many more candidates its conditions may try. Searches find nothing once it runs out.
+    pub budget: i64,
+    /// Whether the desk's `seen`, and its `totals`, are this character's.
+    pub has_seen: bool,
+    pub has_totals: bool,
+    /// How many calls of `guarded` are under way.
+    pub depth: u32,
+}
+
+/// Working space for one thread. Nothing in it outlasts a cycle, so none of it is saved.
+#[derive(Default)]
+pub(crate) struct Desk {
+    pub variables: Vec<Value>,
+    /// Variables whose values are fixed, so that a pattern compares with one instead of binding it.
+    pub pinned: Vec<bool>,
+    /// Whom the character sees, in cast order.
+    pub seen: Vec<Id>,
+    /// Those whose deeds it perceives from afar.
+    pub sensed: Vec<Id>,
+    /// The events that it keeps.
+    pub kept: Vec<Kept>,
+    /// The intensity of each emotion.
+    pub totals: [f64; 22],
+    pub shares: Shares,
+    /// The draws of `chance ... per`, by place and binding.
+    pub draws: FxHashMap<(Span, SmallVec<[Value; 2]>), f64>,
+    pub agendas: Agendas,
+    /// The objects of the calls being considered.
+    pub objects: Vec<Value>,
+    pub out: Output,
+}
+
+/// The characters on either side of the one that is thinking.
+pub(crate) struct Others<'a> {
+    before: &'a mut [Character],
+    after: &'a mut [Character],
+}
+
+impl<'a> Others<'a> {
+    /// Parts one character from the rest.
+    pub fn around(all: &'a mut [Character], id: Id) -> (&'a mut Character, Self) {
+        let (before, rest) = all.split_at_mut(id.slot());
+        let (me, after) = rest.split_at_mut(1);
+        (&mut me[0], Self { before, after })
+    }
+
+    pub fn get(&self, id: Id) -> &Character {
+        self.before.get(id.slot()).unwrap_or_else(|| &self.after[id.slot() - self.before.len() - 1])
+    }
+
+    pub fn get_mut(&mut self, id: Id) -> &mut Character {
+        match id.slot().checked_sub(self.before.len() + 1) {
+            Some(slot) => &mut self.after[slot],
+            None => &mut self.before[id.slot()],
+        }
+    }
+}
+
+impl Desk {
+    pub fn new(program: &Program, tracing: bool) -> Self {
+        let count = program.play.variables;
+        let out = Output { tracing, ..Output::default() };
+        Self {
+            variables: vec![Value::NONE; count],
+            pinned: vec![false; count],
+            out,
+            ..Self::default()
+        }
+    }
+}
+
+impl<'a> Thought<'a> {
+    /// `id` is that of an entity in the world, or else the default, for an expression that needs none.
+    #[inline]
+    pub fn new(
+        program: &'a Program,
+        world: &'a World,
+        id: Id,
+        me: &'a mut Character,
+        desk: &'a mut Desk,
+    ) -> Self {
+        if !desk.draws.is_empty() {
+            desk.draws.clear();
+        }
+        let persona =
+            program.persona(world.entities.get(id.slot()).map_or(0, |entity| entity.persona));
+        let (in_cycle, has_seen, has_totals) = (false, false, false);
+        Self {
+            program,
+            world,
+            persona,
+            id,
+            me,
+            desk,
+            truth: None,
+            in_cycle,
+            goal: 0,
+            budget: limits::MATCHES,
+            has_seen,
+            has_totals,
+            depth: 0,
+        }
+    }
+
+    pub fn name(&self) -> &'a Name {
+        &self.world.entities[self.id.slot()].name
+    }
+
+    /// The area that it is in.
+    #[inline]
+    pub fn area(&self) -> Index {
+        self.world.entities[self.id.slot()].area
+    }
+
+    #[inline]
+    pub fn is_of(&self, value: Value, class: Class) -> bool {
+        self.program.is_of(self.world, value, class)
+    }
+
+    /// A number from 0 up to 1, from the character's own stream.
+    pub fn draw(&mut self) -> f64 {
+        let (seed, world, id) = (self.world.seed, self.world, self.id);
+        self.me
+            .dice
+            .get_or_insert_with(|| {
+                Box::new(Dice::new(seed, "mind", &world.entities[id.slot()].name))
+            })
+            .unit()
+    }
+
+    pub fn feature(&mut self, feature: &Feature, argument: Value) -> Value {
+        if let Some(parameter) = feature.parameter {
+            self.desk.variables[parameter] = argument;
+        }
+        if feature.is_leaf {
+            feature.value.get(self)
+        } else {
+            self.guarded(|thought| feature.value.get(thought)).unwrap_or_default()
+        }
+    }
+
+    /// Runs something that may lead back to itself, or branch without end, unless that has happened.
+    pub fn guarded<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.budget -= 1;
+        if self.depth > DEEPEST {
+            self.budget = -1;
+        }
+        (self.budget >= 0).then(|| {
+            self.depth += 1;
+            let result = self.with_stack(run);
+            self.depth -= 1;
+            result
+        })
+    }
+
+    /// Runs something with room for the deepest expression that the checker allows.
+    pub fn with_stack<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        stacker::maybe_grow(1 << 20, 8 << 20, || run(self))
+    }
+
+    /// Adds a line to the trace, if there is one.
+    #[inline]
+    pub fn trace(&mut self, line: impl FnOnce(&Self, Name) -> Happened) {
+        if self.desk.out.tracing {
+            let line = line(self, self.name().clone());
+            self.desk.out.lines.push((self.id, line));
+        }
+    }
+
+    pub fn report(&mut self, span: Span, is_error: bool, message: String) {
+        self.desk.out.report(self.id, Trouble { span: Some(span), is_error, message });
+    }
+
+    /// Reports an error, and stops the reasoning that is under way.
+    pub fn give_up(&mut self, span: Span, message: String) {
+        self.report(span, true, message);
+        self.desk.agendas.abandon();
+    }
+
+    /// Writes a value as a string inserts it.
+    pub fn write(&self, text: &mut String, value: Value) {
+        match self.world.datum(value) {
+            Datum::Entity { name } => text.push_str(&name),
+            Datum::Text(content) => text.push_str(&content),
+            Datum::Number(number) => write_number(text, number),
+            other => pathema_grammar::directive::write_datum(text, &other),
+        }
+    }
+}
+
+impl World {
+    /// A value as the outside knows it.
+    pub fn datum(&self, value: Value) -> Datum {
+        match (value.entity().and_then(|id| self.entity(id)), value.text_index()) {
+            (Some(entity), _) => Datum::Entity { name: entity.name.clone() },
+            (_, Some(text)) => Datum::Text(self.texts().get(text).into()),
+            _ if value.is_number() => Datum::Number(value.float()),
+            _ if value == Value::TRUE || value == Value::FALSE => {
+                Datum::Truth(value == Value::TRUE)
+            }
+            _ => Datum::None,
+        }
+    }
+}

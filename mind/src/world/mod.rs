@@ -1,0 +1,164 @@
+//! What all the characters share. It stands still while they think.
+
+mod events;
+mod happenings;
+mod places;
+mod texts;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use glam::DVec3;
+use pathema_grammar::play::Index;
+use pathema_protocol::{Name, Time};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+pub(crate) use events::{Event, Log, NO_EVENT};
+pub(crate) use happenings::Happening;
+pub(crate) use places::Places;
+pub(crate) use texts::Texts;
+
+use crate::character::attributes::DAY;
+use crate::value::{Id, Value};
+
+/// The truth, less what is private to each entity.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct World {
+    pub now: Time,
+    /// The time of day at story time 0.
+    pub clock: Time,
+    pub seed: u64,
+    /// How many instants there have been at which anyone thought.
+    pub cycles: u64,
+    /// By slot. The areas come first.
+    pub entities: Vec<Entity>,
+    /// For each area, who is in it, in cast order.
+    pub occupants: Vec<Vec<Id>>,
+    /// Slots that can be used again.
+    pub vacant: Vec<usize>,
+    /// Removed entities that events may still name, with when they went.
+    pub departed: VecDeque<(Time, Id)>,
+    /// How many entities have ever been removed.
+    pub removals: u64,
+    /// How many have ever been created.
+    pub serials: u32,
+    /// For each kind that has been spawned, the last number that it gave.
+    pub spawned: BTreeMap<Index, u64>,
+    pub log: Log,
+    pub happenings: Vec<Happening>,
+    /// Who holds a seat of what. Characters take turns at this, in cast order.
+    pub seats: Mutex<BTreeMap<Id, Vec<Id>>>,
+    pub texts: Mutex<Texts>,
+}
+
+/// What anyone could find out about an entity.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Entity {
+    pub id: Id,
+    /// A bit for each of the first 64 kinds that it is of.
+    pub kinds: u64,
+    pub persona: Index,
+    pub area: Index,
+    /// False once it has been removed.
+    pub present: bool,
+    pub shown: Shown,
+    /// The number of the last event whose subject it was.
+    pub last_event: u64,
+    pub name: Name,
+    pub position: DVec3,
+    pub holder: Option<Id>,
+    pub carries: Vec<Id>,
+    /// Its running directives' actions and arguments, if anyone in the play asks what others do.
+    pub doing: Vec<(Index, SmallVec<[Value; 2]>)>,
+}
+
+/// An entity's visible attributes at one time. A model copies them by sharing them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Shown(Option<Arc<Vec<(Index, Value)>>>);
+
+impl Shown {
+    /// The name under which the holder is kept.
+    pub const HOLDER: Index = Index::MAX;
+
+    /// From attributes in order of name.
+    pub fn of(attributes: impl Iterator<Item = (Index, Value)>) -> Self {
+        Self(Some(Vec::from_iter(attributes)).filter(|list| !list.is_empty()).map(Arc::new))
+    }
+
+    #[inline]
+    pub fn get(&self, name: Index) -> Option<Value> {
+        let list = self.0.as_ref()?;
+        list.binary_search_by_key(&name, |&(name, _)| name).ok().map(|position| list[position].1)
+    }
+
+    /// Whether the two are the very same copy.
+    #[inline]
+    pub fn is(&self, other: &Self) -> bool {
+        self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        self.0.iter().flat_map(|list| list.iter().map(|&(_, value)| value))
+    }
+}
+
+impl World {
+    /// An entity that is present, or so lately removed that events may name it.
+    #[inline]
+    pub fn entity(&self, id: Id) -> Option<&Entity> {
+        self.entities.get(id.slot()).filter(|entity| entity.id == id)
+    }
+
+    #[inline]
+    pub fn is_present(&self, id: Id) -> bool {
+        self.entity(id).is_some_and(|entity| entity.present)
+    }
+
+    #[inline]
+    pub fn is_area(&self, id: Id) -> bool {
+        id.slot() < self.occupants.len()
+    }
+
+    /// An attribute that held an entity reads as `none` once that is removed.
+    #[inline]
+    pub fn unless_gone(&self, value: Value) -> Value {
+        if value.entity().is_some_and(|id| !self.is_present(id)) { Value::NONE } else { value }
+    }
+
+    /// The time since midnight at a story time.
+    pub fn clock_at(&self, time: Time) -> Time {
+        (self.clock + time) % DAY
+    }
+
+    /// Moves an entity, and all that it carries.
+    pub fn relocate(&mut self, id: Id, area: Index, position: DVec3) {
+        let mut moving = SmallVec::<[Id; 4]>::from_slice(&[id]);
+        while let Some(id) = moving.pop() {
+            let entity = &mut self.entities[id.slot()];
+            let from = std::mem::replace(&mut entity.area, area);
+            entity.position = position;
+            moving.extend_from_slice(&entity.carries);
+            if from != area {
+                self.leave_area(id, from);
+                let occupants = &mut self.occupants[area as usize];
+                occupants.insert(occupants.partition_point(|&other| other < id), id);
+            }
+        }
+    }
+
+    pub fn leave_area(&mut self, id: Id, area: Index) {
+        let occupants = &mut self.occupants[area as usize];
+        if let Ok(position) = occupants.binary_search(&id) {
+            occupants.remove(position);
+        }
+    }
+
+    pub fn seats(&self) -> MutexGuard<'_, BTreeMap<Id, Vec<Id>>> {
+        self.seats.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn texts(&self) -> MutexGuard<'_, Texts> {
+        self.texts.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,72 @@
+//! The graph of areas.
+
+use std::collections::VecDeque;
+
+use glam::DVec3;
+use pathema_grammar::play::{Area, Index};
+use rustc_hash::FxHashSet;
+
+/// The areas and their paths, which never change.
+pub(crate) struct Places {
+    paths: Vec<Vec<Index>>,
+    centres: Vec<DVec3>,
+    /// Areas that two-way paths join have the same number here, which settles most routes at once.
+    regions: Vec<Index>,
+}
+
+impl Places {
+    pub fn new(areas: &[Area]) -> Self {
+        let paths: Vec<Vec<Index>> = areas.iter().map(|area| area.paths.clone()).collect();
+        let mut regions = vec![Index::MAX; areas.len()];
+        for root in 0..areas.len() as Index {
+            let mut open = vec![root];
+            while let Some(area) = open.pop() {
+                if regions[area as usize] == Index::MAX {
+                    regions[area as usize] = root;
+                    open.extend(
+                        paths[area as usize]
+                            .iter()
+                            .filter(|&&next| paths[next as usize].binary_search(&area).is_ok()),
+                    );
+                }
+            }
+        }
+        let centres = areas
+            .iter()
+            .map(|area| area.bounds.map_or(DVec3::ZERO, |(from, to)| (from + to) / 2.0));
+        Self { paths, centres: centres.collect(), regions }
+    }
+
+    /// The middle of an area, or the origin if it has no geometry.
+    pub fn centre(&self, area: Index) -> DVec3 {
+        self.centres[area as usize]
+    }
+
+    /// The areas that can be reached from one, nearest first, each with its number of paths.
+    pub fn around(&self, from: Index) -> impl Iterator<Item = (Index, u32)> {
+        let (mut found, mut open) = (FxHashSet::from_iter([from]), VecDeque::from([(from, 0)]));
+        std::iter::from_fn(move || {
+            let (area, hops) = open.pop_front()?;
+            open.extend(
+                self.paths[area as usize]
+                    .iter()
+                    .filter(|&&next| found.insert(next))
+                    .map(|&next| (next, hops + 1)),
+            );
+            Some((area, hops))
+        })
+    }
+
+    /// The fewest paths from one area to another.
+    pub fn hops(&self, from: Index, to: Index) -> Option<u32> {
+        match () {
+            _ if from == to => Some(0),
+            _ if self.paths[from as usize].binary_search(&to).is_ok() => Some(1),
+            _ => self.around(from).find(|&(area, _)| area == to).map(|(_, hops)| hops),
+        }
+    }
+
+    pub fn has_route(&self, from: Index, to: Index) -> bool {
+        self.regions[from as usize] == self.regions[to as usize] || self.hops(from, to).is_some()
+    }
+}

@@ -1,0 +1,217 @@
+//! The commands and their options.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use pathema_grammar::{mend, normalised};
+use pathema_protocol::{Input, Time, milliseconds};
+
+use super::Failure;
+use crate::Play;
+use crate::ring::Agenda;
+
+/// Believable characters, written as plays.
+#[derive(Parser)]
+#[command(
+    name = "pathema",
+    version,
+    after_help = "PLAY is a .play file, a folder with a main.play, or the built-in `dolphins`."
+)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Perform a play, in a window unless told otherwise
+    Run(Run),
+    /// Run the mind alone at full speed, with a stand-in body, and print the story
+    Rehearse(Rehearse),
+    /// Report every error and warning in a play
+    Check {
+        /// A .play file, a folder with a main.play, or `dolphins`
+        #[arg(default_value = "dolphins")]
+        play: PathBuf,
+    },
+    /// Run a play's tests
+    Test {
+        /// A .play file, a folder with a main.play, or `dolphins`
+        #[arg(default_value = "dolphins")]
+        play: PathBuf,
+    },
+}
+
+/// What `run` and `rehearse` share.
+#[derive(Args)]
+pub(super) struct Story {
+    /// A .play file, a folder with a main.play, or `dolphins`
+    #[arg(default_value = "dolphins")]
+    pub play: PathBuf,
+    /// The same seed gives the same story
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    pub seed: u64,
+    /// How much story time to play, such as 90s, 10min, 2h or 7d
+    #[arg(long = "for", value_name = "TIME", value_parser = duration)]
+    pub length: Option<Time>,
+    /// The story time to open at
+    #[arg(long, value_name = "TIME", value_parser = duration, default_value = "0s")]
+    pub start: Time,
+    /// Fire a sensor at a story time, such as please@12s; may be repeated
+    #[arg(long, value_name = "NAME@TIME", value_parser = press)]
+    press: Vec<(String, Time)>,
+    /// Write the story as JSON Lines (- is standard output)
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+    /// Threads for thinking; never changes a result
+    #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub threads: u16,
+    /// Do not keep to the wall clock (a rehearsal never does)
+    #[arg(long)]
+    pub fast: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Run {
+    #[command(flatten)]
+    pub story: Story,
+    /// Where the pictures go
+    #[arg(long, default_value = "window", value_name = "STAGE")]
+    pub stage: Venue,
+    /// Which body performs
+    #[arg(long, default_value = "built-in", value_name = "BODY")]
+    pub body: Body,
+    /// Write every character's place every 100 ms, as CSV (- is standard output)
+    #[arg(long, value_name = "FILE")]
+    pub poses: Option<PathBuf>,
+    /// Save the last picture, as PNG (- is standard output)
+    #[arg(long, value_name = "FILE")]
+    pub screenshot: Option<PathBuf>,
+    /// Record the pictures and the sound with ffmpeg: .mp4, .mkv, .webm or .gif
+    #[arg(long, value_name = "FILE")]
+    pub video: Option<PathBuf>,
+    /// Record the sound (- is standard output)
+    #[arg(long, value_name = "FILE")]
+    pub wav: Option<PathBuf>,
+    /// The picture's width and height
+    #[arg(long, default_value = "1024x768", value_name = "WxH", value_parser = size)]
+    pub size: (u32, u32),
+    /// How fine the pictures are [default: high on a GPU, low without one]
+    #[arg(long)]
+    pub quality: Option<Quality>,
+    /// Tell the story in words, from the play's captions
+    #[arg(long)]
+    pub captions: bool,
+    /// Hide the sensors' icons, for a venue that has real buttons
+    #[arg(long)]
+    pub no_icons: bool,
+    /// Play no sound
+    #[arg(long)]
+    pub mute: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Rehearse {
+    #[command(flatten)]
+    pub story: Story,
+    /// Stop after this many cycles [without this or --for: after 10min]
+    #[arg(long, value_name = "N")]
+    pub cycles: Option<u64>,
+    /// Do not print the story
+    #[arg(long)]
+    pub quiet: bool,
+    /// Write the counts of cycles and directives, and the time taken, as JSON (- is standard output)
+    #[arg(long, value_name = "FILE")]
+    pub summary: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum Venue {
+    /// A window, with sound
+    Window,
+    /// Pictures for --screenshot and --video, with no display
+    Offscreen,
+    /// No pictures
+    None,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Body {
+    /// Actors that swim and walk
+    BuiltIn,
+    /// No geometry: every action takes what it `takes`
+    StandIn,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Quality {
+    Low,
+    Medium,
+    High,
+}
+
+impl Story {
+    /// The time at which the run is over.
+    pub fn end(&self) -> Option<Time> {
+        self.length.map(|length| self.start + length)
+    }
+
+    /// The presses, each of a sensor that the play has.
+    pub fn agenda(&self, play: &Play) -> Result<Agenda, Failure> {
+        let sensors = || play.program.play().sensors.iter().map(|sensor| &*sensor.name);
+        let presses = self.press.iter().map(|(name, time)| {
+            if !sensors().any(|sensor| sensor == name) {
+                let help = mend(name, sensors()).unwrap_or("it has none like that".into());
+                return Err(Failure::usage(format!(
+                    "--press: the play has no sensor `{name}`; {help}"
+                )));
+            } else if *time < self.start {
+                return Err(Failure::usage(format!(
+                    "--press: `{name}` is pressed before --start; give its story time"
+                )));
+            }
+            Ok((*time, Input::Press { sensor: name.as_str().into() }))
+        });
+        presses.collect::<Result<_, _>>().map(Agenda::new)
+    }
+}
+
+/// A time as plays write it, or in days.
+fn duration(text: &str) -> Result<Time, String> {
+    const LONGEST: f64 = 36_500.0 * 86_400.0;
+    let text = text.trim().to_ascii_lowercase();
+    let units =
+        [("ms", 0.001), ("min", 60.0), ("s", 1.0), ("h", 3600.0), ("d", 86_400.0), ("", 1.0)];
+    let in_unit = |(unit, seconds): (&str, f64)| {
+        Some(text.strip_suffix(unit)?.trim_end().parse::<f64>().ok()? * seconds)
+    };
+    let on_clock = || {
+        text.split_once(':').and_then(|(hours, minutes)| {
+            Some(
+                f64::from(hours.parse::<u16>().ok()?) * 3600.0
+                    + f64::from(minutes.parse::<u8>().ok()?) * 60.0,
+            )
+        })
+    };
+    match units.into_iter().find_map(in_unit).or_else(on_clock) {
+        Some(seconds) if (0.0..=LONGEST).contains(&seconds) => Ok(milliseconds(seconds)),
+        Some(_) => Err("a time runs from 0s to 36500d".into()),
+        None => {
+            Err("write a number and one of the units ms, s, min, h and d, such as 1.5s or 10min"
+                .into())
+        }
+    }
+}
+
+fn press(text: &str) -> Result<(String, Time), String> {
+    let (name, time) =
+        text.rsplit_once('@').ok_or("write the sensor, `@` and the time, such as please@12s")?;
+    Ok((normalised(name), duration(time)?))
+}
+
+fn size(text: &str) -> Result<(u32, u32), String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|pixels| (16..=8192).contains(pixels));
+    let sides =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
+    sides.ok_or("write the width and the height, each from 16 to 8192, such as 1024x768".into())
+}

@@ -1,0 +1,53 @@
+//! `pathema check` and `pathema test`.
+
+use std::path::Path;
+
+use pathema_mind::run_test;
+
+use super::output::{Output, remark};
+use super::{Failure, has_colour, is_stopped, load};
+
+pub(super) fn check(path: &Path) -> Result<(), Failure> {
+    let reading = crate::play::read(path).map_err(|error| Failure::Usage(error.to_string()))?;
+    let (errors, warnings) = (reading.diagnostics.errors(), reading.diagnostics.warnings());
+    let count =
+        |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
+    let tally = if errors + warnings == 0 {
+        "ok".into()
+    } else {
+        format!("{}, {}", count(errors, "error"), count(warnings, "warning"))
+    };
+    let report = format!(
+        "{}{}: {tally}",
+        reading.diagnostics.render(&reading.sources, has_colour()),
+        path.display()
+    );
+    if errors > 0 {
+        return Err(Failure::Usage(report));
+    }
+    remark(report);
+    Ok(())
+}
+
+pub(super) fn test(path: &Path) -> Result<(), Failure> {
+    let (play, mut output) = (load(path)?, Output::standard());
+    let (mut passed, mut failed) = (0, 0);
+    super::stop_on_interrupt();
+    let tests = &play.program.play().tests;
+    for test in tests.iter().take_while(|_| !is_stopped()) {
+        let verdict = run_test(&play.program, &play.sources, test, &|| !is_stopped());
+        *if verdict.failure.is_some() { &mut failed } else { &mut passed } += 1;
+        let title = test.title.replace(char::is_control, " ");
+        output.line(format!(
+            "{} {title}",
+            if verdict.failure.is_some() { "FAILED" } else { "ok    " }
+        ))?;
+        output.flush()?;
+        for diagnostic in verdict.warnings.iter().chain(&verdict.failure) {
+            remark(format!("{}\n", diagnostic.render(&play.sources, has_colour())));
+        }
+    }
+    output.line(format!("{passed} passed, {failed} failed"))?;
+    output.flush()?;
+    if passed == tests.len() { Ok(()) } else { Err(Failure::Reported) }
+}

@@ -1,0 +1,100 @@
+//! The command line.
+
+mod arguments;
+mod audience;
+mod check;
+mod crew;
+mod output;
+mod rehearse;
+mod run;
+mod story;
+#[cfg(feature = "graphics")]
+mod video;
+
+use std::io::IsTerminal;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use clap::Parser;
+use pathema_protocol::Fault;
+
+use crate::{Play, play};
+use arguments::{Arguments, Command};
+use output::remark;
+
+/// Set by Ctrl-C, a closed pipe or a closed window. Whatever is running then ends cleanly.
+static STOP: AtomicBool = AtomicBool::new(false);
+
+fn is_stopped() -> bool {
+    STOP.load(Ordering::Relaxed)
+}
+
+/// Why a command did not succeed.
+enum Failure {
+    /// The play or the command is wrong, and this says how.
+    Usage(String),
+    /// The run could not go on.
+    Run(Fault),
+    /// A test failed, and that has been reported.
+    Reported,
+}
+
+impl Failure {
+    fn usage(cause: impl std::fmt::Display) -> Self {
+        Self::Usage(format!("error: {cause}"))
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        Self::Run(fault)
+    }
+}
+
+/// Runs the `pathema` command. It is not a part of the library's interface.
+pub fn command_line() -> ExitCode {
+    let done = match Arguments::parse().command {
+        Command::Run(options) => run::run(&options),
+        Command::Rehearse(options) => rehearse::rehearse(&options),
+        Command::Check { play } => check::check(&play),
+        Command::Test { play } => check::test(&play),
+    };
+    match done {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Usage(report)) => {
+            remark(report);
+            return ExitCode::from(2);
+        }
+        Err(Failure::Run(fault)) => remark(format!("error: {fault}")),
+        Err(Failure::Reported) => {}
+    }
+    ExitCode::FAILURE
+}
+
+/// From here on, Ctrl-C asks for a clean end. A second one does not wait for it.
+fn stop_on_interrupt() {
+    // Without a handler Ctrl-C still ends the program, only less tidily.
+    let _ = ctrlc::set_handler(|| {
+        static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+        STOP.store(true, Ordering::Relaxed);
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    });
+}
+
+fn has_colour() -> bool {
+    std::io::stderr().is_terminal()
+        && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// Loads a play, and shows its warnings.
+fn load(path: &Path) -> Result<Play, Failure> {
+    let loaded = play::read(path).and_then(|reading| Play::from_reading(reading, has_colour()));
+    let play = loaded.map_err(|error| Failure::Usage(error.to_string()))?;
+    if !play.warnings().is_empty() {
+        remark(format!("{}\n", play.warnings().trim_end()));
+    }
+    Ok(play)
+}

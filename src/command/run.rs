@@ -1,0 +1,138 @@
+//! `pathema run`.
+
+use std::path::PathBuf;
+
+use crossbeam_channel::bounded;
+use pathema_body::{Company, StandIn};
+use pathema_mind::Scriptwriter;
+use pathema_protocol::{Fault, Programme, Script, Time};
+use pathema_stage::{Stage, View};
+
+use super::arguments::{Body, Run, Venue};
+use super::audience::Audience;
+use super::crew::Call;
+use super::output::{Output, check_paths, is_standard, remark, scratch};
+use super::{Failure, STOP, is_stopped, load};
+use crate::Play;
+use crate::ring::live::{self, Stagehand};
+use crate::ring::{AnyBody, Ring};
+
+/// How many presses can wait for the stage's next tick.
+const TOUCHES: usize = 256;
+
+pub(super) fn run(options: &Run) -> Result<(), Failure> {
+    let story = &options.story;
+    check_paths([&story.trace, &options.poses, &options.screenshot, &options.video, &options.wav])?;
+    if options.stage == Venue::None && (options.screenshot.is_some() || options.video.is_some()) {
+        return Err(Failure::usage("`--stage none` draws no pictures: use `--stage offscreen`"));
+    }
+    let play = load(&story.play)?;
+    let agenda = story.agenda(&play)?;
+    let (ring, programme) = open(&play, options)?;
+    let (press, touches) = bounded(TOUCHES);
+    let mut audience = (options.stage != Venue::None)
+        .then(|| Audience::open(options, &programme, press))
+        .transpose()?;
+    let mut trace = story.trace.as_deref().map(Output::create).transpose()?;
+    let poses = options.poses.as_deref().map(Output::create).transpose()?;
+
+    // A WAV's header is written last, so one for a pipe or a video is made in a file first.
+    let is_piped = options.wav.as_deref().is_some_and(is_standard);
+    let folder = (is_piped || (options.wav.is_none() && options.video.is_some()))
+        .then(scratch)
+        .transpose()?;
+    let wav: Option<PathBuf> =
+        folder.as_ref().map(|folder| folder.path().join("sound.wav")).or(options.wav.clone());
+    let speakers = options.stage == Venue::Window && !story.fast && !options.mute;
+    let call = Call {
+        agenda,
+        touches,
+        poses,
+        wav: wav.clone(),
+        speakers,
+        views: None,
+        is_live: !story.fast,
+    };
+    let tell = |script: Script| {
+        script.errors.iter().for_each(|error| remark(format!("{error}\n")));
+        let Some(trace) = trace.as_mut().filter(|_| !script.trace.is_empty()) else {
+            return Ok(());
+        };
+        script.trace.iter().try_for_each(|line| trace.json(line))?;
+        if story.fast { Ok(()) } else { trace.flush() }
+    };
+    super::stop_on_interrupt();
+    let perform = if story.fast { fast } else { live };
+    let last =
+        perform(ring, story.end().unwrap_or(Time::MAX), &programme, call, audience.as_mut(), tell)?;
+
+    trace.iter_mut().try_for_each(Output::flush)?;
+    audience.map_or(Ok(()), |audience| audience.finish(last.as_ref(), wav.as_deref()))?;
+    wav.filter(|_| is_piped).map_or(Ok(()), |wav| Output::standard().copy(&wav))?;
+    Ok(())
+}
+
+fn open(play: &Play, options: &Run) -> Result<(Ring, Programme), Fault> {
+    let story = &options.story;
+    let mut mind = Scriptwriter::new(
+        play.program.clone(),
+        play.sources.clone(),
+        story.seed,
+        story.start,
+        story.trace.is_some(),
+    );
+    mind.set_threads(story.threads.into())?;
+    let programme = mind.programme();
+    let body: AnyBody = match options.body {
+        Body::BuiltIn => Box::new(Company::default()),
+        Body::StandIn => Box::new(StandIn::default()),
+    };
+    Ok((Ring::open(Box::new(mind), body, Stage::new(options.size), &programme)?, programme))
+}
+
+/// On this thread, as fast as it goes. Gives the last view.
+fn fast(
+    mut ring: Ring,
+    end: Time,
+    programme: &Programme,
+    call: Call,
+    mut audience: Option<&mut Audience>,
+    mut tell: impl FnMut(Script) -> Result<(), Fault> + Send,
+) -> Result<Option<View>, Fault> {
+    let mut crew = call.hire(programme)?;
+    while ring.time < end && !is_stopped() {
+        crew.before(&mut ring.stage, ring.time);
+        tell(ring.step()?)?;
+        crew.after(&ring.stage)?;
+        audience.iter_mut().try_for_each(|audience| audience.glance(ring.stage.view()))?;
+    }
+    crew.finish()?;
+    Ok(Some(ring.stage.view().clone()))
+}
+
+/// On three threads, by the wall clock, while this one draws. Gives the last view.
+fn live(
+    ring: Ring,
+    end: Time,
+    programme: &Programme,
+    mut call: Call,
+    audience: Option<&mut Audience>,
+    tell: impl FnMut(Script) -> Result<(), Fault> + Send,
+) -> Result<Option<View>, Fault> {
+    let ((sender, views), mut last) = (bounded(1), None);
+    call.views = Some((sender, views.clone()));
+    let watch = || {
+        last = match audience {
+            Some(audience) => audience.watch(&views)?,
+            None => views.iter().last(),
+        };
+        Ok(())
+    };
+    let late = live::run(ring, end, &STOP, tell, || call.hire(programme), watch)?;
+    if late > 0 {
+        remark(format!(
+            "note: the mind was late in {late} ticks, so this run may differ from others with its seed"
+        ));
+    }
+    Ok(last)
+}

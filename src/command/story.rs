@@ -1,0 +1,38 @@
+//! A line of the trace, in words.
+
+use pathema_grammar::directive::write_number;
+use pathema_protocol::{GoalChange, Happened, Line, Outcome};
+
+/// The line as `rehearse` prints it. That a directive was done goes without saying.
+pub(super) fn in_words(line: &Line) -> Option<String> {
+    let words = match &line.what {
+        Happened::Directive { text, .. } => text.clone(),
+        Happened::Outcome { result: Outcome::Done, .. } => return None,
+        Happened::Outcome { who, verb, result: Outcome::Cancelled, .. } => {
+            format!("{who} breaks off {verb}")
+        }
+        Happened::Outcome { who, verb, reason, .. } => {
+            format!("{who} fails to {verb}: {}", reason.as_deref().unwrap_or("no reason given"))
+        }
+        Happened::Emotion { who, emotion, intensity, toward } => {
+            let mut words = format!("{who} feels {emotion} ");
+            write_number(&mut words, (intensity * 100.0).round() / 100.0);
+            words + &toward.as_ref().map(|toward| format!(" toward {toward}")).unwrap_or_default()
+        }
+        Happened::Goal { who, goal, change } => match change {
+            GoalChange::Started => format!("{who} starts the goal {goal}"),
+            GoalChange::Succeeded => format!("{who} succeeds in the goal {goal}"),
+            GoalChange::Failed => format!("{who} fails in the goal {goal}"),
+            GoalChange::Stopped => format!("{who} stops the goal {goal}"),
+        },
+        Happened::Sensor { sensor } => format!("{sensor} is pressed"),
+    };
+    let tenths = (line.time * 10.0) as u64;
+    Some(format!(
+        "{}:{:02}:{:02}.{}  {words}",
+        tenths / 36_000,
+        tenths / 600 % 60,
+        tenths / 10 % 60,
+        tenths % 10
+    ))
+}

@@ -1,0 +1,332 @@
+//! The stage as a module of the ring: it takes frames, keeps the scene, and passes on the news.
+
+use glam::Vec3;
+use pathema_protocol::{
+    Cue, Entrance, Fault, Frame, Input, Module, Name, Pose, Programme, Report, Shot, Snapshot,
+    Solid, Time, seconds,
+};
+use serde::{Deserialize, Serialize};
+
+use crate::camera::{Brief, Operator, Subject};
+use crate::view::{EFFECT_LIFE, Figure, Heard, Noise, View};
+
+/// Milliseconds for which a caption stands.
+const CAPTION_LIFE: Time = 4000;
+/// The most captions, and effects, that are shown at once.
+const CAPTIONS: usize = 2;
+const EFFECTS: usize = 256;
+/// How strongly a light cue tints the scene.
+const TINT: f32 = 0.6;
+
+/// The stage manager.
+pub struct Stage {
+    programme: Programme,
+    /// The picture's width over its height.
+    aspect: f32,
+    state: State,
+    solids: Vec<Solid>,
+    heard: Heard,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct State {
+    view: View,
+    operator: Operator,
+    /// The camera in use, and until when.
+    camera: (usize, Option<Time>),
+    /// What cues have asked to see, and until when: in the picture, and close.
+    focus: [Option<(Name, Time)>; 2],
+    /// The light that is cued, and until when.
+    light: (Vec3, Time),
+    /// The tint as it is, on its way to that.
+    tint: Vec3,
+    /// Whose each caption is, and when it goes.
+    captions: Vec<(Name, Time)>,
+    /// From the outside, for the next report.
+    inputs: Vec<Input>,
+}
+
+/// A character's place, and whether the audience can see it.
+pub struct Sighting<'a> {
+    /// Its pose.
+    pub pose: &'a Pose,
+    /// Whether its centre is in the picture.
+    pub in_frame: bool,
+}
+
+impl Stage {
+    /// A stage whose picture is this many pixels wide and high.
+    pub fn new((width, height): (u32, u32)) -> Self {
+        let aspect = width as f32 / height as f32;
+        Self {
+            programme: Programme::default(),
+            aspect,
+            state: State::default(),
+            solids: Vec::new(),
+            heard: Heard::default(),
+        }
+    }
+
+    /// Queues an input from the outside. It goes to the mind with the next report.
+    pub fn input(&mut self, input: Input) {
+        self.state.inputs.push(input);
+    }
+
+    /// What the audience sees now.
+    pub fn view(&self) -> &View {
+        &self.state.view
+    }
+
+    /// What it has heard in the last step.
+    pub fn heard(&self) -> &Heard {
+        &self.heard
+    }
+
+    /// The characters, in cast order.
+    pub fn sightings(&self) -> impl Iterator<Item = Sighting<'_>> {
+        let (view, range) =
+            (self.view(), self.programme.water.as_ref().map_or(f32::MAX, |water| water.visibility));
+        view.figures.iter().filter(|figure| figure.character).map(move |Figure { pose, .. }| {
+            Sighting {
+                pose,
+                in_frame: view.lens.frames(pose.position, self.aspect)
+                    && pose.position.distance(view.lens.eye) < range,
+            }
+        })
+    }
+
+    fn figure(&self, name: &str) -> Option<&Figure> {
+        self.state.view.figures.iter().find(|figure| *figure.pose.who == *name)
+    }
+
+    fn update_figures(&mut self, frame: &mut Frame) {
+        let figures = &mut self.state.view.figures;
+        figures.extend(frame.entered.iter().map(figure));
+        figures.retain(|figure| !frame.left.contains(&figure.pose.who));
+        let (mut props_moved, mut from) = (!frame.left.is_empty(), 0);
+        // Poses mostly come in cast order, so each search starts where the last ended.
+        for pose in frame.poses.drain(..).filter(|pose| pose.position.is_finite()) {
+            let Some(position) = (from..figures.len())
+                .chain(0..from)
+                .find(|&position| figures[position].pose.who == pose.who)
+            else {
+                continue;
+            };
+            props_moved |= !figures[position].character;
+            (figures[position].pose, from) = (pose, position + 1);
+        }
+        if props_moved {
+            self.survey();
+        }
+    }
+
+    fn survey(&mut self) {
+        let props = self.state.view.figures.iter().filter(|figure| !figure.character);
+        self.solids = props
+            .flat_map(|prop| prop.role.look.solids(prop.pose.position, prop.pose.heading))
+            .collect();
+    }
+
+    fn take_cue(&mut self, cue: Cue) {
+        let (state, now) = (&mut self.state, self.heard.time);
+        match cue {
+            Cue::Cut { camera, lasts } => {
+                let Some(camera) =
+                    self.programme.cameras.iter().position(|known| known.name == camera)
+                else {
+                    return;
+                };
+                state.operator.is_rolling &= camera == state.camera.0;
+                state.camera = (camera, lasts.map(|lasts| now.saturating_add(lasts)));
+            }
+            Cue::Focus { on, close, lasts } => {
+                state.focus[usize::from(close)] = Some((on, now.saturating_add(lasts)))
+            }
+            Cue::Light { colour, lasts } => {
+                state.light = (Vec3::from_array(colour.map(f32::from)), now.saturating_add(lasts));
+                state.tint = if state.view.tinted < 0.05 { state.light.0 } else { state.tint };
+            }
+            Cue::Caption { who, text } => {
+                // Each character has one line, and the oldest makes room for another's.
+                let outdated = state
+                    .captions
+                    .iter()
+                    .position(|caption| caption.0 == who)
+                    .or((state.captions.len() == CAPTIONS).then_some(0));
+                outdated.into_iter().for_each(|position| {
+                    _ = (state.captions.remove(position), state.view.captions.remove(position))
+                });
+                state.captions.push((who, now + CAPTION_LIFE));
+                state.view.captions.push(text);
+            }
+        }
+    }
+
+    /// Lets cues, captions and effects run out.
+    fn age(&mut self, elapsed: f32) {
+        let (state, now) = (&mut self.state, self.heard.time);
+        if state.camera.1.is_some_and(|until| now >= until) {
+            (state.operator.is_rolling, state.camera) = (state.camera.0 == 0, (0, None));
+        }
+        state.focus.iter_mut().for_each(|focus| _ = focus.take_if(|(_, until)| now >= *until));
+        let expired = state.captions.partition_point(|caption| caption.1 <= now);
+        _ = (state.captions.drain(..expired), state.view.captions.drain(..expired));
+        let effects = &mut state.view.effects;
+        effects.drain(
+            ..effects
+                .partition_point(|effect| effect.time + EFFECT_LIFE <= now)
+                .max(effects.len().saturating_sub(EFFECTS)),
+        );
+        // A light comes up at once, and goes down slowly.
+        state.view.tinted = (state.view.tinted
+            + if now < state.light.1 { 2.5 } else { -0.5 } * elapsed)
+            .clamp(0.0, TINT);
+        state.tint = state.tint.move_towards(state.light.0, 1200.0 * elapsed);
+        state.view.tint = state.tint.to_array().map(|channel| channel as u8);
+    }
+
+    fn subject(&self, name: &str) -> Option<Subject> {
+        let area = || {
+            self.programme.areas.iter().find(|area| *area.name == *name).map(|area| Subject {
+                at: area.centre(),
+                heading: 0.0,
+                length: 2.0,
+            })
+        };
+        self.figure(name).map(subject).or_else(area)
+    }
+
+    fn work_camera(&mut self, elapsed: f32) {
+        let [focus, close] = self
+            .state
+            .focus
+            .each_ref()
+            .map(|focus| focus.as_ref().and_then(|(name, _)| self.subject(name)));
+        let (stand, mut subjects) = match (
+            close,
+            self.programme.cameras.get(self.state.camera.0).map(|camera| &camera.shot),
+        ) {
+            (Some(close), _) => (None, vec![close]),
+            (_, Some(Shot::Fixed { at, toward })) => {
+                (Some(*at), Vec::from_iter(self.subject(toward)))
+            }
+            (_, Some(Shot::Follows(names))) => {
+                (None, names.iter().filter_map(|name| self.subject(name)).collect())
+            }
+            (_, None) => (None, Vec::new()),
+        };
+        let figures = &self.state.view.figures;
+        let characters = || figures.iter().filter(|figure| figure.character);
+        if subjects.is_empty() {
+            // With no one named, it follows the first of those who are large enough to see.
+            let least =
+                characters().map(|figure| figure.role.look.length / 2.0).fold(0.0, f32::max);
+            subjects.extend(
+                characters().filter(|figure| figure.role.look.length >= least).take(8).map(subject),
+            );
+        }
+        let scene = || self.programme.areas.first().and_then(|area| self.subject(&area.name));
+        subjects.extend(
+            focus
+                .filter(|_| close.is_none() && stand.is_none())
+                .or_else(|| subjects.is_empty().then(scene).flatten()),
+        );
+        let eye = self.state.view.lens.eye;
+        let near = characters().filter(|figure| {
+            figure.role.look.length > 1.0
+                && figure.pose.position.distance(eye) < 2.0 * figure.role.look.length
+        });
+        let bodies = Vec::from_iter(near.map(|figure| Solid {
+            from: figure.pose.position,
+            to: figure.pose.position,
+            radius: 0.45 * figure.role.look.length,
+        }));
+        let water = self.programme.water.as_ref();
+        let brief = Brief {
+            subjects: &subjects,
+            is_close: close.is_some(),
+            stand,
+            water,
+            solids: &self.solids,
+            bodies: &bodies,
+            aspect: self.aspect,
+        };
+        // A close-up that interrupts a fixed camera is a cut back, not a flight across the set.
+        if close.is_some() && self.state.camera.1.is_some() {
+            (self.state.camera, self.state.operator.is_rolling) = ((0, None), false);
+        }
+        self.state.operator.step(&brief, elapsed);
+        self.state.view.lens = self.state.operator.lens;
+    }
+}
+
+fn figure(entrance: &Entrance) -> Figure {
+    let pose = Pose {
+        who: entrance.name.clone(),
+        position: entrance.at.unwrap_or_default(),
+        ..Pose::default()
+    };
+    Figure { character: entrance.character, role: entrance.role.clone(), pose }
+}
+
+fn subject(figure: &Figure) -> Subject {
+    Subject {
+        at: figure.pose.position,
+        heading: figure.pose.heading,
+        length: figure.role.look.length,
+    }
+}
+
+impl Module for Stage {
+    type Input = Frame;
+    type Output = Report;
+
+    fn open(&mut self, programme: &Programme) -> Result<(), Fault> {
+        let view = View {
+            time: programme.start,
+            figures: programme.cast.iter().map(figure).collect(),
+            presses: vec![None; programme.sensors.len()],
+            ..View::default()
+        };
+        (self.programme, self.state) = (programme.clone(), State { view, ..State::default() });
+        Ok(())
+    }
+
+    fn step(&mut self, time: Time, mut frame: Frame) -> Result<Report, Fault> {
+        let elapsed = seconds(time.saturating_sub(self.state.view.time)) as f32;
+        (self.state.view.time, self.heard.time) = (time, time);
+        self.update_figures(&mut frame);
+        self.state.view.effects.append(&mut frame.effects);
+        frame.cues.into_iter().for_each(|cue| self.take_cue(cue));
+        self.age(elapsed);
+        self.work_camera(elapsed);
+        let noises = frame.sounds.iter().filter_map(|sounding| {
+            let own = self
+                .figure(&sounding.who)
+                .and_then(|figure| figure.role.sounds.get(&sounding.sound));
+            let sound = own.or(self.programme.sounds.get(&sounding.sound))?.clone();
+            Some(Noise { sound, at: sounding.at, strength: sounding.strength })
+        });
+        self.heard = Heard { time, lens: self.state.view.lens, sounds: noises.collect() };
+        let inputs = std::mem::take(&mut self.state.inputs);
+        for (sensor, pressed) in self.programme.sensors.iter().zip(&mut self.state.view.presses) {
+            if inputs
+                .iter()
+                .any(|input| matches!(input, Input::Press { sensor: name } if *name == sensor.name))
+            {
+                *pressed = Some(time);
+            }
+        }
+        Ok(Report { time, news: frame.news, inputs, viewpoint: Some(self.state.view.lens.eye) })
+    }
+
+    fn snapshot(&self) -> Result<Snapshot, Fault> {
+        Snapshot::of(&self.state)
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
+        self.state = snapshot.state()?;
+        self.survey();
+        Ok(())
+    }
+}
