@@ -99,7 +99,7 @@ impl Actor {
         self.ahead = direction(self.pose.heading, self.pose.pitch);
 
         // It slows for a sharp turn, or it would circle what it is after.
-        let slowing = if wish.tumble.is_some() {
+        let slowing = if wish.tumble.is_some() || wish.speed < 0.6 * gait.cruise {
             1.0
         } else {
             1.0 - 0.75 * (off_course.abs() / (0.6 * PI)).min(1.0)

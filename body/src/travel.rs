@@ -154,7 +154,7 @@ impl Actor {
                     partner,
                     ..Wish::toward(
                         turned,
-                        if scene.set.water.is_some() { 0.06 * gait.cruise } else { 0.0 },
+                        step.option("speed").unwrap_or(0.0),
                     )
                 }
             }

@@ -63,17 +63,11 @@ impl Operator {
         let Some(&lead) = brief.subjects.first() else { return };
         let is_cut = !std::mem::replace(&mut self.is_rolling, true);
         let (centre, distance, best_bearing) = self.compose(brief, lead);
-        // Either side is as good, so it drifts to whichever is nearer.
-        let off = (best_bearing - self.bearing + FRAC_PI_2).rem_euclid(PI) - FRAC_PI_2;
-        self.bearing = (self.bearing
-            + if is_cut {
-                off
-            } else if brief.is_close {
-                0.0
-            } else {
-                (0.5 * off).clamp(-0.22, 0.22) * seconds
-            })
-        .rem_euclid(TAU);
+        // In a wide shot either side is as good, so it drifts to whichever is nearer.
+        let (period, quickest) = if brief.is_close { (TAU, 0.3) } else { (PI, 0.22) };
+        let off = (best_bearing - self.bearing + period / 2.0).rem_euclid(period) - period / 2.0;
+        let turn = if is_cut { off } else { (0.5 * off).clamp(-quickest, quickest) * seconds };
+        self.bearing = (self.bearing + turn).rem_euclid(TAU);
         let is_blocked = (1..8).any(|part| {
             brief
                 .solids
@@ -105,16 +99,22 @@ impl Operator {
             seconds,
         );
         self.lens.eye = kept_clear(self.lens.eye, brief, CLEARANCE);
+        // However the springs lag, it pans to hold the first subject, ever harder toward the edge.
+        let (to_lead, to_target) = (lead.at - self.lens.eye, self.lens.target - self.lens.eye);
+        let stray = to_lead.angle_between(to_target) / (Lens::FIELD / 2.0);
+        if stray > 0.7 {
+            let pull = ((stray - 0.7) * 25.0 * seconds).min(0.2);
+            self.lens.target += (lead.at - self.lens.target) * pull;
+        }
     }
 
     /// The middle of the picture, how far away the camera must be, and a bearing that shows it well.
     fn compose(&mut self, brief: &Brief<'_>, lead: Subject) -> (Vec3, f32, f32) {
         if brief.is_close {
-            return (
-                lead.at - Vec3::Y * (0.04 * lead.length),
-                1.85 * lead.length.max(0.8),
-                self.bearing,
-            );
+            // It edges round until the next subject is in the background, a little to one side.
+            let beyond = brief.subjects.get(1).map(|other| lead.at - other.at);
+            let bearing = beyond.map_or(self.bearing, |beyond| beyond.x.atan2(beyond.z) + 0.6);
+            return (lead.at - Vec3::Y * (0.04 * lead.length), 1.85 * lead.length.max(0.8), bearing);
         }
         let mut framed: Vec<&Subject> = Vec::new();
         for (bit, subject) in brief.subjects.iter().take(32).enumerate() {

@@ -202,19 +202,21 @@ impl Stage {
             .focus
             .each_ref()
             .map(|focus| focus.as_ref().and_then(|(name, _)| self.subject(name)));
-        let (stand, mut subjects) = match (
-            close,
-            self.programme.cameras.get(self.state.camera.0).map(|camera| &camera.shot),
-        ) {
-            (Some(close), _) => (None, vec![close]),
-            (_, Some(Shot::Fixed { at, toward })) => {
+        let (mut stand, mut subjects) = match self.programme.cameras.get(self.state.camera.0).map(|camera| &camera.shot) {
+            
+            Some(Shot::Fixed { at, toward }) => {
                 (Some(*at), Vec::from_iter(self.subject(toward)))
             }
-            (_, Some(Shot::Follows(names))) => {
+            Some(Shot::Follows(names)) => {
                 (None, names.iter().filter_map(|name| self.subject(name)).collect())
             }
-            (_, None) => (None, Vec::new()),
+            None => (None, Vec::new()),
         };
+        if let Some(close) = close {
+            subjects.retain(|subject| subject.at != close.at);
+            subjects.insert(0, close);
+            stand = None;
+        }
         let figures = &self.state.view.figures;
         let characters = || figures.iter().filter(|figure| figure.character);
         if subjects.is_empty() {

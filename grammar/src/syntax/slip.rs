@@ -43,7 +43,7 @@ pub(super) fn in_statement(
     let text = sources.all();
     let mut first = None;
     statement.walk(&mut |node| {
-        if first.is_none() && (node.span.start == node.span.end || is_bad(node.rule)) {
+        if first.is_none() && (node.span.start == node.span.end && node.children.is_empty() || is_bad(node.rule)) {
             first = Some(node).filter(|node| node.rule != Rule::arguments);
         }
     });
@@ -78,7 +78,8 @@ fn is_bad(rule: Rule) -> bool {
 fn bad(node: &Node, text: &str) -> Diagnostic {
     let (title, help) = match (node.rule, text) {
         (Rule::bad_equals, "=") => ("`=` sets a value, and does not compare", "write `==`".into()),
-        (Rule::bad_equals, _) => ("this is not an operator", "write `>=`, `<=` or `->`".into()),
+        (Rule::bad_equals, "<>") => ("this is not an operator", "write `!=`".into()),
+(Rule::bad_equals, _) => ("this is not an operator", "write `>=`, `<=` or `->`".into()),
         (Rule::bad_logic, "||") => ("this is not an operator", "write `or`".into()),
         (Rule::bad_logic, _) => ("this is not an operator", "write `and`".into()),
         (Rule::bad_not, _) => ("this is not an operator", "write `not`".into()),
@@ -150,7 +151,8 @@ fn missing(sources: &Sources, marker: Rule, at: usize) -> Diagnostic {
             .help("end it with `\"` on the same line; `\\n` stands for a line break");
     }
     let (wanted, advice) = wanted(marker);
-    let found = word(&text[at..]);
+    let number = text[at..].trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
+    let found = &text[at..][..word(&text[at..]).len().max(text.len() - at - number.len())];
     let elsewhere = starts_line(text, at) || found.trim().is_empty();
     let end = end_of_code(text, at);
     let error = match elsewhere {

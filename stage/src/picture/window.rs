@@ -65,6 +65,10 @@ pub(super) fn open(title: &str, (width, height): (u32, u32), real: bool) -> Resu
             pollster::block_on(Window::new_headless_with_setup(width, height, setup))
         }
     });
+    // A window that is dropped resets kiss3d's 2D materials, and panics if they were never made.
+    if opened.is_ok() {
+        kiss3d::resource::MaterialManager2d::get_global_manager(|_| ());
+    }
     opened.map_err(|why| {
         let no_adapter = !real || why.contains("adapter") || why.contains("create device");
         Fault::new(if no_adapter { NO_ADAPTER } else { NO_DISPLAY })
