@@ -1,0 +1,168 @@
+//! Runs the `pathema` command, and reads what it writes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Output};
+use std::thread;
+use std::time::Duration;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+/// A path from the root of the repository.
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The files directly in a folder of the repository that have an extension. There must be some.
+pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let mut paths: Vec<PathBuf> = fs::read_dir(repository(folder))
+        .unwrap_or_else(|error| panic!("cannot list {folder}: {error}"))
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|found| found == extension))
+        .collect();
+    assert!(!paths.is_empty(), "{folder} has no .{extension} files");
+    paths.sort();
+    paths
+}
+
+/// The command, ready to start in the root of the repository.
+pub fn command(args: &[&str]) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pathema"));
+    command.args(args).current_dir(env!("CARGO_MANIFEST_DIR")).env("NO_COLOR", "1");
+    command
+}
+
+/// Runs the command to its end, in the root of the repository.
+pub fn pathema(args: &[&str]) -> Output {
+    command(args).output().unwrap()
+}
+
+/// The arguments of a command line in which none holds a space.
+pub fn words(line: &str) -> Vec<&str> {
+    line.split_whitespace().collect()
+}
+
+/// What a run wrote to standard output.
+pub fn stdout(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}
+
+/// What a run wrote to standard error.
+pub fn stderr(output: &Output) -> String {
+    String::from_utf8_lossy(&output.stderr).into_owned()
+}
+
+/// The standard output of a run that must have succeeded.
+#[track_caller]
+pub fn succeeded(output: &Output) -> String {
+    assert_eq!(output.status.code(), Some(0), "{}", stderr(output));
+    stdout(output)
+}
+
+/// Asserts a run's exit code, and that its standard error holds some phrases and no panic.
+#[track_caller]
+pub fn assert_says(output: &Output, code: i32, phrases: &[&str]) {
+    let said = stderr(output);
+    assert_eq!(output.status.code(), Some(code), "expected {phrases:?}, and it said:\n{said}");
+    assert!(!said.contains("panicked"), "{said}");
+    for phrase in phrases {
+        assert!(said.contains(phrase), "`{phrase}` is not in:\n{said}");
+    }
+}
+
+/// The lines of a trace, each of which must be whole.
+#[track_caller]
+pub fn trace(text: &str) -> Vec<Value> {
+    assert!(text.ends_with('\n'), "the trace is empty, or stops within a line");
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+/// A play with one character, `Ann` in `ROOM`, who has some traits, and other declarations.
+pub fn ann(traits: &str, declarations: &str) -> String {
+    format!("area ROOM\ncharacter Ann in ROOM {{\n{traits}\n}}\n{declarations}\n")
+}
+
+/// A folder that lasts as long as its test.
+pub struct Folder(TempDir);
+
+impl Folder {
+    /// An empty one.
+    pub fn empty() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// One that holds a text as its `main.play`.
+    pub fn with_play(play: &str) -> Self {
+        let folder = Self::empty();
+        folder.write("main.play", play);
+        folder
+    }
+
+    /// The whole path of something in it.
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// Writes a file in it, and the folders on the way.
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+
+    /// The command, ready to start in it.
+    pub fn command(&self, line: &str) -> Command {
+        let mut prepared = command(&words(line));
+        prepared.current_dir(self.0.path());
+        prepared
+    }
+
+    /// Runs the command to its end in it.
+    pub fn pathema(&self, line: &str) -> Output {
+        self.command(line).output().unwrap()
+    }
+}
+
+/// A process that does not outlive its test, even one that fails.
+pub struct Process(pub Child);
+
+impl Process {
+    /// Starts it.
+    pub fn start(command: &mut Command) -> Self {
+        Self(command.spawn().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}")))
+    }
+
+    /// Waits for it to end. There is no code if a signal ended it.
+    #[track_caller]
+    pub fn exit_code(&mut self) -> Option<i32> {
+        eventually("the process ends", || self.0.try_wait().unwrap()).code()
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+/// Looks until something is found, and gives up after a minute or more.
+#[track_caller]
+pub fn eventually<T>(awaited: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    for _ in 0..1200 {
+        if let Some(found) = look() {
+            return found;
+        }
+        thread::sleep(Duration::from_millis(50));
+    }
+    panic!("gave up waiting until {awaited}");
+}
+
+/// Waits until a file that is being written holds a phrase.
+#[track_caller]
+pub fn await_phrase(path: &Path, phrase: &str) {
+    eventually(&format!("{} holds `{phrase}`", path.display()), || {
+        String::from_utf8_lossy(&fs::read(path).ok()?).contains(phrase).then_some(())
+    });
+}

@@ -1,0 +1,76 @@
+//! A play tells the same story however it was saved, and wherever it is run from.
+
+use crate::harness::{Folder, stderr, succeeded};
+
+const CAFE: &str = include_str!("plays/cafe.play");
+const REHEARSE: &str = "rehearse --for 30s --trace -";
+
+fn story(play: &[u8]) -> String {
+    let folder = Folder::empty();
+    folder.write("cafe.play", play);
+    let output = folder.pathema(&format!("{REHEARSE} cafe.play"));
+    assert_eq!(stderr(&output), "");
+    succeeded(&output)
+}
+
+fn replaced(pairs: &[(&str, &str)]) -> Vec<u8> {
+    pairs.iter().fold(CAFE.to_owned(), |text, (old, new)| text.replace(old, new)).into_bytes()
+}
+
+fn utf_16(mark: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    mark.encode_utf16().chain(CAFE.encode_utf16()).flat_map(order).collect()
+}
+
+#[test]
+fn accents_quotes_and_minus_signs_reach_the_directives() {
+    let plain = story(CAFE.as_bytes());
+    assert!(plain.contains(r#"[Tristão] say \"Olá, Inês: são 2 cafés\" [SALÃO]"#), "{plain}");
+    assert!(plain.contains("[Tristão] frown depth--2 [SALÃO]"), "{plain}");
+}
+
+#[test]
+fn every_saved_form_gives_the_same_trace() {
+    let decomposed = [("ã", "a\u{303}"), ("Ã", "A\u{303}"), ("é", "e\u{301}"), ("ê", "e\u{302}")];
+    let curly = [("(\"", "(“"), (" \"", " “"), ("\"", "”")];
+    let forms: [(&str, Vec<u8>); 14] = [
+        ("a byte-order mark", format!("\u{FEFF}{CAFE}").into_bytes()),
+        ("CRLF", replaced(&[("\n", "\r\n")])),
+        ("CR", replaced(&[("\n", "\r")])),
+        ("UTF-16LE", utf_16("\u{FEFF}", u16::to_le_bytes)),
+        ("UTF-16BE", utf_16("\u{FEFF}", u16::to_be_bytes)),
+        ("UTF-16LE with no mark", utf_16("", u16::to_le_bytes)),
+        ("Windows-1252", CAFE.chars().map(|letter| u8::try_from(letter).unwrap()).collect()),
+        ("decomposed accents", replaced(&decomposed)),
+        ("tabs", replaced(&[("  ", "\t")])),
+        ("no-break spaces", replaced(&[("  ", "\u{A0}\u{A0}"), (" in ", "\u{A0}in\u{A0}")])),
+        ("curly quotes", replaced(&curly)),
+        ("a typographic minus", replaced(&[(" -4", " \u{2212}4"), (" -2", " \u{2212}2")])),
+        ("no newline after a last brace", CAFE.trim_end().as_bytes().to_vec()),
+        ("no newline after a last name", format!("{CAFE}area KITCHEN").into_bytes()),
+    ];
+    let plain = story(CAFE.as_bytes());
+    for (form, bytes) in forms {
+        assert_ne!(bytes, CAFE.as_bytes(), "{form} changes nothing");
+        assert_eq!(story(&bytes), plain, "{form}");
+    }
+}
+
+#[test]
+fn the_locale_the_working_folder_and_the_path_change_nothing() {
+    let folder = Folder::empty();
+    folder.write("As peças/São João/main.play", "use \"um ato/o café.play\"\n");
+    folder.write("As peças/São João/um ato/o café.play", CAFE);
+    folder.write("elsewhere/notes.txt", "");
+    let whole = folder.path("As peças/São João");
+    let plain = story(CAFE.as_bytes());
+    for (locale, working, play) in [
+        ("C", "elsewhere", whole.to_str().unwrap()),
+        ("pt_PT.UTF-8", "elsewhere", "../As peças/São João/main.play"),
+        ("tr_TR.ISO-8859-9", "As peças", "São João"),
+        ("de_DE.UTF-8", "As peças/São João", "."),
+    ] {
+        let mut command = folder.command(REHEARSE);
+        command.arg(play).current_dir(folder.path(working)).env("LC_ALL", locale);
+        assert_eq!(succeeded(&command.output().unwrap()), plain, "{play} under {locale}");
+    }
+}

@@ -1,0 +1,43 @@
+//! A run with no end of its own stops cleanly when it is told to.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use crate::harness::{Folder, Process, await_phrase, trace};
+
+const ENDLESS: [&str; 3] =
+    ["run --stage none", "run --stage none --fast", "rehearse --quiet --for 3000d"];
+
+#[test]
+fn an_interrupt_ends_a_run_with_success_and_whole_lines() {
+    for line in ENDLESS {
+        let folder = Folder::empty();
+        let mut run = Process::start(&mut folder.command(&format!("{line} --trace story.jsonl")));
+        await_phrase(&folder.path("story.jsonl"), "directive");
+        let kill = format!("kill -INT {}", run.0.id());
+        assert!(Command::new("sh").arg("-c").arg(kill).status().unwrap().success());
+
+        assert_eq!(run.exit_code(), Some(0), "{line}");
+        let lines = trace(&fs::read_to_string(folder.path("story.jsonl")).unwrap());
+        assert!(lines.iter().any(|line| line["type"] == "directive"));
+    }
+}
+
+#[test]
+fn a_closed_pipe_ends_a_run_with_success_and_no_complaint() {
+    for line in ENDLESS {
+        let folder = Folder::empty();
+        let remarks = fs::File::create(folder.path("remarks.txt")).unwrap();
+        let mut command = folder.command(&format!("{line} --trace -"));
+        let mut run = Process::start(command.stdout(Stdio::piped()).stderr(remarks));
+        let (mut pipe, mut first) = (BufReader::new(run.0.stdout.take().unwrap()), String::new());
+        pipe.read_line(&mut first).unwrap();
+        drop(pipe);
+
+        assert_eq!(run.exit_code(), Some(0), "{line}");
+        assert_eq!(trace(&first)[0]["time"].as_f64(), Some(0.0));
+        let said = fs::read_to_string(folder.path("remarks.txt")).unwrap();
+        assert!(said.lines().all(|remark| remark.starts_with("note:")), "{said}");
+    }
+}
