@@ -152,10 +152,7 @@ impl Actor {
                     urgency: 0.9,
                     steepest: 0.3,
                     partner,
-                    ..Wish::toward(
-                        turned,
-                        step.option("speed").unwrap_or(0.0),
-                    )
+                    ..Wish::toward(turned, step.option("speed").unwrap_or(0.0))
                 }
             }
             Travel::Hide => {

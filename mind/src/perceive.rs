@@ -143,7 +143,7 @@ impl Thought<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_of_interest(&mut self, kept: Kept) -> bool {
         let interest = self.persona.interests.get(kept.topic);
         if interest.patterns.is_empty() {
@@ -155,9 +155,8 @@ impl Thought<'_> {
     }
 
     fn hold_for_plans(&mut self) {
-        for kept in
-            self.desk.kept.iter().filter(|kept| self.persona.interests.get(kept.topic).is_awaited)
-        {
+        let awaited = |kept: &&Kept| self.persona.interests.get(kept.topic).is_awaited;
+        for kept in self.desk.kept.iter().take_while(|_| self.persona.awaits).filter(awaited) {
             self.me.heard.push(Heard::of(
                 kept.topic,
                 kept.occurrence(self.world, self.id),
@@ -181,11 +180,11 @@ impl Thought<'_> {
             }
             models[position].copy(&world.entities[id.slot()], world.now, cycle);
         }
-        if !self.persona.has_sight {
-            let missed = models
-                .iter_mut()
-                .filter(|model| model.area == here && model.recency != 2 * cycle + 1);
-            missed.for_each(|model| model.area = Value::NONE);
+        let area_if_missed = if self.persona.has_sight { here } else { Value::NONE };
+        for (position, model) in models.iter_mut().enumerate() {
+            self.desk.hints.of(model.id).set(position as u32);
+            let is_missed = (model.area == here) & (model.recency != 2 * cycle + 1);
+            model.area = if is_missed { area_if_missed } else { model.area };
         }
         for position in 0..if self.persona.percepts.is_empty() { 0 } else { self.desk.seen.len() } {
             self.apply_percepts(self.desk.seen[position]);
@@ -226,7 +225,7 @@ impl Thought<'_> {
         let oldest = time.as_ref().map_or(0, |time| self.world.now.saturating_sub(time.time(self)));
         let (seen_now, mut models) = (2 * self.me.cycles + 1, std::mem::take(&mut self.me.models));
         let is_exempt = |model: &Model| model.given || self.has_opinion(model);
-        models.retain(|model| model.time >= oldest || is_exempt(model));
+        models.retain(|model| is_exempt(model) || model.time >= oldest);
         if models.len() > *count {
             let counted = models.iter().filter(|model| model.known && !is_exempt(model));
             let mut latest =
@@ -243,12 +242,14 @@ impl Thought<'_> {
         self.me.models = models;
     }
 
-    /// Forgets the entities that have been removed, and the facts that name them.
-    pub fn forget_the_removed(&mut self) {
+    /// Forgets the entities that have been removed, and the facts that name them. Says whether any had.
+    pub fn forget_the_removed(&mut self) -> bool {
         let world = self.world;
-        if std::mem::replace(&mut self.me.removals, world.removals) != world.removals {
+        let is_news = std::mem::replace(&mut self.me.removals, world.removals) != world.removals;
+        if is_news {
             self.me.models.retain(|model| world.is_present(model.id));
             self.me.facts.retain(|value| world.unless_gone(value) == value);
         }
+        is_news
     }
 }

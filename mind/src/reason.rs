@@ -86,7 +86,9 @@ impl Thought<'_> {
         if !self.persona.rules.is_empty() {
             self.run_rules();
         }
-        self.settle_goals(false);
+        if self.persona.may_unsettle || self.is_unsettled {
+            self.settle_goals(false);
+        }
     }
 
     /// Records a change, if a rule is making it.

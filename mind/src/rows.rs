@@ -86,7 +86,7 @@ impl Rows {
     }
 
     /// The position of the search's next row. Each row tried takes one from `budget`.
-    #[inline]
+    #[inline(always)]
     pub fn next(&self, cursor: &mut Cursor, keys: &[Value], budget: &mut i64) -> Option<usize> {
         while cursor.row < self.count {
             let row = cursor.row as usize;
@@ -112,7 +112,17 @@ impl Rows {
 
     #[inline]
     pub fn position(&self, values: &[Value]) -> Option<usize> {
-        self.next(&mut self.search(values), values, &mut 0)
+        match values {
+            _ if self.live == 0 => None,
+            // The commonest case of all: a few rows of one entity each, where equal means the same.
+            [only] if self.index.is_none() && !only.is_number() => self
+                .cells
+                .as_chunks()
+                .0
+                .iter()
+                .position(|[serial, value]| value == only && *serial != Value::BLANK),
+            _ => self.next(&mut self.search(values), values, &mut 0),
+        }
     }
 
     /// Adds a row that is not there, with a serial number no less than any before.
@@ -214,7 +224,7 @@ impl Index {
                 Cursor { row: found.map_or(END, |chain| chain.first), chain: Some(column as u32) };
             (found.map_or(0, |chain| chain.length), cursor)
         };
-        if keys.iter().all(is_sure) {
+        if keys.len() + 1 == self.chains.len() && keys.iter().all(is_sure) {
             return Some(chain(keys.len(), hash(keys)).1);
         }
         let chains = keys

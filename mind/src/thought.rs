@@ -39,6 +39,8 @@ pub(crate) struct Thought<'a> {
     /// Whether the desk's `seen`, and its `totals`, are this character's.
     pub has_seen: bool,
     pub has_totals: bool,
+    /// Whether a removal may have upset the goals since they settled.
+    pub is_unsettled: bool,
     /// How many calls of `guarded` are under way.
     pub depth: u32,
 }
@@ -58,6 +60,7 @@ pub(crate) struct Desk {
     /// The intensity of each emotion.
     pub totals: [f64; 22],
     pub shares: Shares,
+    pub hints: crate::character::models::Hints,
     /// The draws of `chance ... per`, by place and binding.
     pub draws: FxHashMap<(Span, SmallVec<[Value; 2]>), f64>,
     pub agendas: Agendas,
@@ -134,6 +137,7 @@ impl<'a> Thought<'a> {
             budget: limits::MATCHES,
             has_seen,
             has_totals,
+            is_unsettled: false,
             depth: 0,
         }
     }

@@ -107,7 +107,7 @@ pub struct Gait {
 
 impl Default for Gait {
     fn default() -> Self {
-        Self { cruise: 1.4, top: 4.0 }
+        Self { cruise: 1.4, top: 4.2 }
     }
 }
 

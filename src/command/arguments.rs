@@ -87,7 +87,7 @@ pub(super) struct Run {
     /// Save the last picture, as PNG (- is standard output)
     #[arg(long, value_name = "FILE")]
     pub screenshot: Option<PathBuf>,
-    /// Record the pictures and the sound with ffmpeg: .mp4, .mkv, .webm or .gif
+    /// Record the pictures and the sound with ffmpeg: .mp4, .mkv, .mov, .webm, .avi or .gif
     #[arg(long, value_name = "FILE")]
     pub video: Option<PathBuf>,
     /// Record the sound (- is standard output)

@@ -202,16 +202,16 @@ impl Stage {
             .focus
             .each_ref()
             .map(|focus| focus.as_ref().and_then(|(name, _)| self.subject(name)));
-        let (mut stand, mut subjects) = match self.programme.cameras.get(self.state.camera.0).map(|camera| &camera.shot) {
-            
-            Some(Shot::Fixed { at, toward }) => {
-                (Some(*at), Vec::from_iter(self.subject(toward)))
-            }
-            Some(Shot::Follows(names)) => {
-                (None, names.iter().filter_map(|name| self.subject(name)).collect())
-            }
-            None => (None, Vec::new()),
-        };
+        let (mut stand, mut subjects) =
+            match self.programme.cameras.get(self.state.camera.0).map(|camera| &camera.shot) {
+                Some(Shot::Fixed { at, toward }) => {
+                    (Some(*at), Vec::from_iter(self.subject(toward)))
+                }
+                Some(Shot::Follows(names)) => {
+                    (None, names.iter().filter_map(|name| self.subject(name)).collect())
+                }
+                None => (None, Vec::new()),
+            };
         if let Some(close) = close {
             subjects.retain(|subject| subject.at != close.at);
             subjects.insert(0, close);

@@ -1,1 +1,121 @@
-//! The movement that `--poses` writes.
+//! How the dolphins move and are filmed, over an hour of `--poses`, quiet and mashed.
+
+use std::f64::consts::{PI, TAU};
+
+use pathema_protocol::{Dice, Look, Shape};
+
+use crate::harness::pathema;
+
+const HOUR: f64 = 3600.0;
+
+#[derive(Clone, Copy)]
+struct Row {
+    time: f64,
+    at: [f64; 3],
+    heading: f64,
+    in_frame: bool,
+}
+
+/// Presses of random buttons, with gaps drawn from a list.
+fn presses(seed: u64, gaps: &[f64]) -> Vec<String> {
+    let mut dice = Dice::new(seed, "visitors", "");
+    let mut pick = |count: usize| (dice.unit() * count as f64) as usize;
+    let (mut time, mut arguments) = (5.0, Vec::new());
+    while !gaps.is_empty() && time < HOUR {
+        let sensor = ["please", "displease", "passion", "frighten"][pick(4)];
+        arguments.push(format!("--press={sensor}@{time:.2}s"));
+        time += gaps[pick(gaps.len())];
+    }
+    arguments
+}
+
+/// Isolda's rows, and Tristão's.
+fn an_hour(seed: u64, gaps: &[f64]) -> [Vec<Row>; 2] {
+    let (seed_text, presses) = (seed.to_string(), presses(seed, gaps));
+    let mut arguments =
+        vec!["run", "--stage=none", "--fast", "--for=1h", "--poses=-", "--seed", &seed_text];
+    arguments.extend(presses.iter().map(String::as_str));
+    let output = pathema(&arguments);
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let csv = String::from_utf8(output.stdout).unwrap();
+    assert_eq!(csv.lines().next(), Some("time,who,x,y,z,heading,in_frame"));
+    [",Isolda,", ",Tristão,"].map(|who| {
+        let row = |line: &str| {
+            let cells: Vec<f64> =
+                line.split(',').map(|cell| cell.parse().unwrap_or(f64::NAN)).collect();
+            Row {
+                time: cells[0],
+                at: [cells[2], cells[3], cells[4]],
+                heading: cells[5],
+                in_frame: cells[6] == 1.0,
+            }
+        };
+        csv.lines().filter(|line| line.contains(who)).map(row).collect()
+    })
+}
+
+fn distance(one: &Row, other: &Row) -> f64 {
+    one.at.iter().zip(other.at).map(|(one, other)| (one - other).powi(2)).sum::<f64>().sqrt()
+}
+
+fn share<T>(items: &[T], holds: impl Fn(&T) -> bool) -> f64 {
+    items.iter().filter(|item| holds(item)).count() as f64 / items.len() as f64
+}
+
+fn check_swimming(rows: &[Row]) {
+    assert_eq!(rows.len(), 36_000);
+    let plane = Look { shape: Shape::Plane, length: 13.0, ..Look::default() };
+    let wreck = plane.solids([8.0, -8.8, 6.5].into(), (-115_f32).to_radians());
+    let speeds: Vec<f64> =
+        rows.windows(2).map(|pair| distance(&pair[0], &pair[1]) * 10.0).collect();
+    let mut breathed = 0.0;
+    for (pair, speed) in rows.windows(2).zip(speeds.windows(2)) {
+        let Row { time, at, heading, .. } = pair[1];
+        let turn = ((heading - pair[0].heading + PI).rem_euclid(TAU) - PI).abs();
+        assert!(speed[0] <= 10.0 && (speed[1] - speed[0]).abs() < 4.0, "{speed:?} m/s at {time}s");
+        assert!(turn < 0.4, "a turn of {turn} radians at {time}s");
+        assert!(at[1] > -9.6, "in the seabed at {time}s");
+        let centre = at.map(|metres| metres as f32).into();
+        assert!(wreck.iter().all(|solid| solid.clearance(centre) > 0.1), "in the wreck at {time}s");
+        assert!(time - breathed <= 120.0, "no breath from {breathed}s to {time}s");
+        breathed = if at[1] > -0.6 { time } else { breathed };
+    }
+    let cruising = share(&speeds, |speed| (1.0..=4.0).contains(speed));
+    assert!(cruising > 0.7, "cruising for {cruising} of the time");
+}
+
+fn check(seed: u64, gaps: &[f64]) {
+    let [isolda, tristao] = an_hour(seed, gaps);
+    check_swimming(&isolda);
+    check_swimming(&tristao);
+    let pairs: Vec<(Row, Row)> = isolda.iter().copied().zip(tristao).collect();
+    let closest = pairs.iter().map(|(her, him)| distance(her, him)).fold(f64::MAX, f64::min);
+    let area = |row: &Row| (row.at[0] > 0.0, row.at[1] > -4.5, row.at[2] > 0.0);
+    let together: Vec<_> = pairs.iter().filter(|(her, him)| area(her) == area(him)).collect();
+    let (her, both) = (
+        share(&isolda, |row| row.in_frame),
+        share(&together, |(her, him)| her.in_frame && him.in_frame),
+    );
+    println!(
+        "seed {seed}, gaps {gaps:?}: closest {closest:.2} m, her in frame {her:.3}, both {both:.3}"
+    );
+    assert!(closest >= 0.5, "they came within {closest} m");
+    assert!(her >= 0.95, "she is in frame for {her} of the time");
+    assert!(both >= 0.7, "both are in frame for {both} of the time that they share an area");
+}
+
+#[test]
+fn left_alone_they_swim_breathe_keep_apart_and_stay_in_frame() {
+    (0..3).for_each(|seed| check(seed, &[]));
+}
+
+#[test]
+fn with_the_buttons_mashed_they_still_do() {
+    check(3, &[0.1, 0.2, 0.3, 0.5]);
+    check(4, &[0.15, 0.3, 0.6, 1.2, 2.0]);
+}
+
+#[test]
+fn with_a_steady_stream_of_lone_presses_they_still_do() {
+    check(5, &[2.0, 4.0, 5.0, 9.0, 20.0]);
+}

@@ -229,7 +229,8 @@ impl Pattern {
     /// `any`
     pub const ANY: Self = Self { class: Class::Any, role: Role::Free };
 
-    fn expr(&self) -> Option<&Expr> {
+    /// What the value must equal, if anything.
+    pub fn expr(&self) -> Option<&Expr> {
         if let Role::Equal(expr) = &self.role { Some(expr) } else { None }
     }
 }

@@ -43,7 +43,9 @@ pub(super) fn in_statement(
     let text = sources.all();
     let mut first = None;
     statement.walk(&mut |node| {
-        if first.is_none() && (node.span.start == node.span.end && node.children.is_empty() || is_bad(node.rule)) {
+        if first.is_none()
+            && (node.span.start == node.span.end && node.children.is_empty() || is_bad(node.rule))
+        {
             first = Some(node).filter(|node| node.rule != Rule::arguments);
         }
     });
@@ -52,6 +54,7 @@ pub(super) fn in_statement(
     let ends_well = opens
         || statement.rule == Rule::otherwise
         || following == "}"
+        || following == "\n"
         || starts_line(text, next)
         || Block::ALL.iter().any(|block| block.takes(following));
     let at = first.map(|node| node.span.start as usize).or((!ends_well).then_some(next))?;
@@ -64,10 +67,25 @@ pub(super) fn in_statement(
     }
     let error = match first {
         Some(node) if is_bad(node.rule) => bad(node, sources.text(node.span)),
+        Some(node) if node.rule == Rule::no_close && starts_line(text, at) => {
+            unclosed_bracket(text, statement.span.start as usize, at)
+        }
         Some(node) => missing(sources, node.rule, at),
         None => leftover(Span::new(next, next + following.len()), following, statement, sources),
     };
     Some((error, at))
+}
+
+/// A bracket that is still open at the start of a later line is shown where it opened.
+fn unclosed_bracket(text: &str, start: usize, at: usize) -> Diagnostic {
+    let mut depth = 0;
+    let opening = text[start..at].rfind(|c| {
+        depth += i32::from(c == ')') - i32::from(c == '(');
+        depth < 0
+    });
+    let opening = start + opening.unwrap_or(0);
+    Diagnostic::error(Span::new(opening, opening + 1), "unclosed bracket: this `(` is never closed")
+        .help("add `)`, or the comma that is missing before the next line")
 }
 
 fn is_bad(rule: Rule) -> bool {
@@ -79,7 +97,7 @@ fn bad(node: &Node, text: &str) -> Diagnostic {
     let (title, help) = match (node.rule, text) {
         (Rule::bad_equals, "=") => ("`=` sets a value, and does not compare", "write `==`".into()),
         (Rule::bad_equals, "<>") => ("this is not an operator", "write `!=`".into()),
-(Rule::bad_equals, _) => ("this is not an operator", "write `>=`, `<=` or `->`".into()),
+        (Rule::bad_equals, _) => ("this is not an operator", "write `>=`, `<=` or `->`".into()),
         (Rule::bad_logic, "||") => ("this is not an operator", "write `or`".into()),
         (Rule::bad_logic, _) => ("this is not an operator", "write `and`".into()),
         (Rule::bad_not, _) => ("this is not an operator", "write `not`".into()),
@@ -257,11 +275,11 @@ pub(super) fn not_a_statement(sources: &Sources, span: Span, block: Block) -> Di
         return Diagnostic::error(span, title).help(format!("it goes {}", home.place()));
     }
     let error =
-        Diagnostic::error(span, format!("no statement {} starts with `{found}`", block.place()));
+        Diagnostic::error(span, format!("`{found}` cannot start a statement {}", block.place()));
     let inside = nearest(found, WITHIN_STATEMENTS.split_whitespace());
     error.help(match (found, nearest(found, block.keywords()), inside) {
         ("/", ..) => "a comment starts with `#`".into(),
-        ("{", ..) => "the line before takes no braces".into(),
+        ("{", ..) => "a brace opens only after `kind`, `goal`, `test` and the like".into(),
         (_, _, Some(meant)) if meant == found => {
             format!("`{found}` cannot follow what comes before it")
         }

@@ -21,7 +21,7 @@ pub(crate) const RATE: usize = 4;
 
 impl Character {
     /// An attribute or a need now, or `None` if the slot is for neither.
-    #[inline]
+    #[inline(always)]
     pub fn stored(&self, slot: &Slot, world: &World) -> Option<Value> {
         match slot {
             Slot::Has { at, .. } => Some(world.unless_gone(self.values[*at as usize])),
@@ -81,9 +81,17 @@ impl Thought<'_> {
     }
 
     /// `whose.name`: the truth in an action, and otherwise what the model says.
-    #[inline]
+    #[inline(always)]
     pub fn attribute(&mut self, whose: Value, name: Index) -> Value {
         let Some(id) = whose.entity() else { return Value::NONE };
+        if id != self.id && self.truth.is_none() {
+            self.modelled(id, name)
+        } else {
+            self.real_attribute(id, name)
+        }
+    }
+
+    fn real_attribute(&self, id: Id, name: Index) -> Value {
         let real = match &self.truth {
             _ if id == self.id => self.me.stored(self.persona.slots.get(name), self.world),
             Some(others) => self.world.entity(id).and_then(|entity| {
@@ -161,6 +169,7 @@ pub(crate) fn on_curve(curve: &[(f64, f64)], seconds: f64) -> f64 {
 }
 
 /// Moves a value as a curve moves, knot by knot, since it may meet the end of its range on the way.
+#[inline(never)]
 fn follow(
     curve: &[(f64, f64)],
     clock: Time,

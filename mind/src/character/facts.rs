@@ -29,6 +29,16 @@ impl Facts {
     }
 
     #[inline]
+    pub fn holds(&self, fact: Index, values: &[Value]) -> bool {
+        self.find(fact).is_some_and(|position| self.rows(position).position(values).is_some())
+    }
+
+    /// A number that changes whenever the facts do, and is never 0.
+    pub fn version(&self) -> u64 {
+        2 * self.serial + 1 - self.count as u64
+    }
+
+    #[inline]
     pub fn rows(&self, position: usize) -> &Rows {
         &self.relations[position].1
     }

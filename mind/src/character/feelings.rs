@@ -24,6 +24,8 @@ pub(crate) type Source = u32;
 pub(crate) struct Feelings {
     /// In order of key. The hope and fear of active goals are kept with the goals.
     felt: Vec<Felt>,
+    /// The types among them, and perhaps some that have just gone.
+    types: Emotions,
     /// The time at which the intensities and the mood were as they are stored.
     pub time: Time,
     /// Valence and activity.
@@ -34,6 +36,13 @@ pub(crate) struct Feelings {
     pub usual_thresholds: [f64; 2],
     /// Likewise, the half-life of negative emotions.
     pub usual_half_life: f64,
+}
+
+impl Feelings {
+    /// Something from each cache line: see `Character::prefetch`.
+    pub fn sample(&self) -> u64 {
+        self.felt.iter().step_by(4).take(32).fold(0, |sum, felt| sum ^ felt.key)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -85,17 +94,28 @@ impl Thought<'_> {
         let mood = [self.mood(0), self.mood(1)];
         let shares = self.shares_left();
         let mut totals = self.prospects();
-        let (felt, mut kept) = (&mut self.me.feelings.felt, 0);
-        for position in 0..felt.len() {
-            let Felt { key, intensity } = felt[position];
-            let emotion = (key >> TYPE_SHIFT) as usize;
-            let intensity = intensity * shares[emotion];
-            let lasts = intensity >= FAINTEST;
-            felt[kept] = Felt { key, intensity };
-            kept += usize::from(lasts);
-            totals[emotion] += if lasts { intensity } else { 0.0 };
+        let (felt, mut types) = (&mut self.me.feelings.felt, 0);
+        let (mut position, mut kept, cells) =
+            (0, 0, std::cell::Cell::from_mut(&mut felt[..]).as_slice_of_cells());
+        // A type at a time. Every one is written back, and is kept or not by counting, with no branch.
+        while let Some(first) = cells.get(position) {
+            let emotion = first.get().key >> TYPE_SHIFT;
+            let (share, mut total) = (shares[emotion as usize], 0.0);
+            while let Some(Felt { key, intensity }) = cells
+                .get(position)
+                .map(std::cell::Cell::get)
+                .filter(|felt| felt.key >> TYPE_SHIFT == emotion)
+            {
+                let intensity = intensity * share;
+                cells[kept].set(Felt { key, intensity });
+                total += if intensity >= FAINTEST { intensity } else { 0.0 };
+                (position, kept) = (position + 1, kept + usize::from(intensity >= FAINTEST));
+            }
+            totals[emotion as usize] += total;
+            types |= 1 << emotion;
         }
         felt.truncate(kept);
+        self.me.feelings.types = types;
         (self.me.feelings.mood, self.me.feelings.time) = (mood, self.world.now);
         (self.desk.totals, self.has_totals) = (totals, true);
     }
@@ -103,12 +123,7 @@ impl Thought<'_> {
     /// For each emotion that is felt, how much of its stored intensity is left by now.
     fn shares_left(&mut self) -> [f64; 22] {
         let (mut shares, elapsed) = ([1.0; 22], seconds(self.world.now - self.me.feelings.time));
-        let mut felt = self
-            .me
-            .feelings
-            .felt
-            .iter()
-            .fold(0_u32, |types, felt| types | 1 << (felt.key >> TYPE_SHIFT));
+        let mut felt = self.me.feelings.types;
         while felt != 0 && elapsed > 0.0 {
             let emotion = felt.trailing_zeros() as usize;
             let usual = if Emotion::ALL[emotion].is_positive() {
@@ -217,6 +232,7 @@ impl Thought<'_> {
                     usize::from(felt.len() == felt.capacity()) * (felt.len() / 4 + 4),
                 );
                 felt.insert(position, Felt { key, intensity: 0.0 });
+                self.me.feelings.types |= emotion.bit();
                 self.leave_marks(emotion, intensity, toward, causes);
                 intensity
             }

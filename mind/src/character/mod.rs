@@ -118,6 +118,28 @@ pub(crate) struct Pursuit {
 }
 
 impl Character {
+    /// Reads a little from each part of its state, so that the processor fetches them all at once
+    /// from memory and not one by one as they are needed. A large cast does not stay in the cache.
+    #[inline]
+    pub fn prefetch(&self) {
+        let values = self.values.iter().step_by(8).map(|value| value.bits());
+        let goals = self.goals.iter().map(|goal| goal.since);
+        let models = self.models.iter().take(32).map(|model| model.time);
+        let rows = self
+            .facts
+            .relations()
+            .map(|(_, rows)| rows)
+            .chain(&self.fired)
+            .take(8)
+            .map(|rows| u64::from(rows.get(0).is_some()));
+        let sum = values
+            .chain(goals)
+            .chain(models)
+            .chain(rows)
+            .fold(self.feelings.sample(), |sum, one| sum ^ one);
+        std::hint::black_box(sum);
+    }
+
     /// Every value that it holds.
     pub fn each_value(&self, visit: &mut impl FnMut(Value)) {
         let rows =

@@ -1,5 +1,7 @@
 //! What a character believes about other entities, which need not be the truth.
 
+use std::cell::Cell;
+
 use pathema_grammar::play::{Assign, Function, Index};
 use pathema_protocol::{Time, seconds};
 use serde::{Deserialize, Serialize};
@@ -16,6 +18,22 @@ use crate::world::{Entity, Shown};
 /// After its starting value and range, an opinion keeps its half-life.
 pub(crate) const HALF_LIFE: usize = 3;
 
+/// Where the models of a few entities were last found. Each is checked before it is trusted.
+pub(crate) struct Hints([Cell<u32>; 64]);
+
+impl Default for Hints {
+    fn default() -> Self {
+        Self([const { Cell::new(0) }; 64])
+    }
+}
+
+impl Hints {
+    #[inline(always)]
+    pub fn of(&self, id: Id) -> &Cell<u32> {
+        &self.0[id.slot() % self.0.len()]
+    }
+}
+
 /// One character's picture of one entity.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Model {
@@ -26,6 +44,8 @@ pub(crate) struct Model {
     pub recency: u64,
     pub area: Value,
     pub impact: f64,
+    /// Its appeal, with the version of the facts from which that was worked out.
+    pub appeal: (u64, f64),
     /// Its visible attributes when it was last seen.
     pub shown: Shown,
     /// Opinions, and whatever the mind has put in place of what was shown.
@@ -34,15 +54,34 @@ pub(crate) struct Model {
     pub known: bool,
     /// Whether a `knows` trait gave it.
     pub given: bool,
+    /// Whether it holds an opinion that does not fade, and is not at its starting value.
+    pub is_firm: bool,
 }
 
 /// An attribute that exists only in a model.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Note {
     name: Index,
-    is_opinion: bool,
+    sort: Sort,
     value: Value,
     since: Time,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Sort {
+    /// It stands in for an attribute, until that is seen.
+    Guess,
+    /// An opinion that does not fade, and is at its starting value.
+    Opinion,
+    /// One that does not fade, and is not.
+    FirmOpinion,
+    FadingOpinion,
+}
+
+/// Whether an opinion stands apart from its starting value.
+fn stands_apart(opinion: Value, start: Value) -> bool {
+    let apart = (opinion.float() - start.float()).abs();
+    if apart.is_nan() { opinion != start } else { apart >= FAINTEST - TOLERANCE }
 }
 
 impl Model {
@@ -54,10 +93,12 @@ impl Model {
             recency: 2 * cycle,
             area: Value::NONE,
             impact: 0.0,
+            appeal: (0, 0.0),
             shown,
             notes,
             known: false,
             given: false,
+            is_firm: false,
         }
     }
 
@@ -70,7 +111,7 @@ impl Model {
     }
 
     /// Copies what can be seen of the entity now.
-    #[inline]
+    #[inline(always)]
     pub fn copy(&mut self, entity: &Entity, time: Time, cycle: u64) {
         (self.time, self.recency, self.known) = (time, 2 * cycle + 1, true);
         self.area = Id::declared(entity.area).into();
@@ -78,7 +119,7 @@ impl Model {
             self.shown = entity.shown.clone();
         }
         let is_outdated = |note: &Note| {
-            !note.is_opinion
+            note.sort == Sort::Guess
                 && (note.name == Shown::HOLDER || entity.shown.get(note.name).is_some())
         };
         if self.notes.iter().any(is_outdated) {
@@ -101,19 +142,15 @@ impl Thought<'_> {
         self.model_position(id).ok().map(|position| &self.me.models[position])
     }
 
-    #[inline]
+    #[inline(always)]
     fn model_position(&self, id: Id) -> Result<usize, usize> {
-        let models = &self.me.models;
-        if models.len() > 32 {
-            return models.binary_search_by_key(&id, |model| model.id);
+        let (models, hint) = (&self.me.models, self.desk.hints.of(id));
+        if models.get(hint.get() as usize).is_some_and(|model| model.id == id) {
+            return Ok(hint.get() as usize);
         }
-        // Counting has no branch to mispredict, which matters more than the number of steps.
-        let position = models.iter().filter(|model| model.id < id).count();
-        if models.get(position).is_some_and(|model| model.id == id) {
-            Ok(position)
-        } else {
-            Err(position)
-        }
+        models
+            .binary_search_by_key(&id, |model| model.id)
+            .inspect(|&position| hint.set(position as u32))
     }
 
     /// The model of an entity, which is begun if there is none.
@@ -139,10 +176,18 @@ impl Thought<'_> {
     }
 
     /// An attribute as the model has it.
-    #[inline]
+    #[inline(always)]
     pub fn modelled(&self, id: Id, name: Index) -> Value {
-        let model = self.model(id);
-        let note = model.and_then(|model| model.note(name));
+        let note = self.model(id).and_then(|model| model.note(name));
+        match note {
+            Some(note) if note.sort == Sort::Opinion || note.sort == Sort::FirmOpinion => {
+                note.value
+            }
+            _ => self.modelled_slowly(id, name, note),
+        }
+    }
+
+    fn modelled_slowly(&self, id: Id, name: Index, note: Option<&Note>) -> Value {
         if let Some(opinion) = self.opinion_about(id, name) {
             return self.opinion_now(opinion, note);
         }
@@ -151,7 +196,8 @@ impl Thought<'_> {
             .is_area(id)
             .then(|| self.world.entities[id.slot()].shown.get(name))
             .flatten();
-        let value = current.or(note.map(|note| note.value)).or_else(|| model?.shown.get(name));
+        let value =
+            current.or(note.map(|note| note.value)).or_else(|| self.model(id)?.shown.get(name));
         self.world.unless_gone(value.unwrap_or_default())
     }
 
@@ -181,27 +227,40 @@ impl Thought<'_> {
     }
 
     /// Whether some opinion about an entity stands apart from its starting value.
+    #[inline(always)]
     pub fn has_opinion(&self, model: &Model) -> bool {
-        model.notes.iter().filter(|note| note.is_opinion).any(|note| {
-            self.persona.opinions.get(note.name).as_ref().is_some_and(|opinion| {
-                let (now, start) =
-                    (self.opinion_now(opinion, Some(note)), self.me.values[opinion.at as usize]);
-                let apart = (now.float() - start.float()).abs();
-                if apart.is_nan() { now != start } else { apart >= FAINTEST - TOLERANCE }
+        model.is_firm
+            || model.notes.iter().any(|note| match note.sort {
+                Sort::FadingOpinion => {
+                    self.persona.opinions.get(note.name).as_ref().is_some_and(|opinion| {
+                        stands_apart(
+                            self.opinion_now(opinion, Some(note)),
+                            self.me.values[opinion.at as usize],
+                        )
+                    })
+                }
+                _ => false,
             })
-        })
     }
 
     /// Sets an attribute in the model alone.
     pub fn imagine(&mut self, id: Id, name: Index, value: Value) {
-        let opinion = self.opinion_about(id, name).map(|opinion| opinion.at as usize);
-        let value = opinion.map_or(value, |at| kept_in_range(value, &self.me.values[at..]));
-        let note = Note { name, is_opinion: opinion.is_some(), value, since: self.world.now };
+        let (value, sort) = self.opinion_about(id, name).map_or((value, Sort::Guess), |opinion| {
+            let terms = &self.me.values[opinion.at as usize..];
+            let value = kept_in_range(value, terms);
+            match (opinion.fades, stands_apart(value, terms[0])) {
+                (true, _) => (value, Sort::FadingOpinion),
+                (false, true) => (value, Sort::FirmOpinion),
+                (false, false) => (value, Sort::Opinion),
+            }
+        });
+        let note = Note { name, sort, value, since: self.world.now };
         let Some(model) = self.acquaint(id) else { return };
         match model.notes.iter_mut().find(|note| note.name == name) {
             Some(old) => *old = note,
             None => model.notes.push(note),
         }
+        model.is_firm = model.notes.iter().any(|note| note.sort == Sort::FirmOpinion);
     }
 
     /// The model that a `set` changes. A stranger becomes known, and one who is gone does not.

@@ -54,7 +54,12 @@ fn run(mut stages: &[Stage], thought: &mut Thought<'_>, found: Found<'_>) -> boo
             Stage::Test(_) => return false,
             Stage::Search(search) if rest.is_empty() => return search(thought, found),
             Stage::Search(search) => {
-                return search(thought, &mut |thought| run(rest, thought, found));
+                return match rest {
+                    [Stage::Test(test)] => {
+                        search(thought, &mut |thought| test(thought) && found(thought))
+                    }
+                    _ => search(thought, &mut |thought| run(rest, thought, found)),
+                };
             }
         }
     }
@@ -115,6 +120,35 @@ impl Compiler<'_> {
         }
     }
 
+    /// The values of a fact that is spelt out in full, so that it is looked up and not searched for.
+    fn whole_fact(&mut self, patterns: &[play::Pattern]) -> Option<Vec<Code>> {
+        let value = |pattern: &play::Pattern| match &pattern.role {
+            Role::Equal(value) if pattern.class == play::Class::Any => Some(self.code(value)),
+            _ => None,
+        };
+        patterns.iter().map(value).collect()
+    }
+
+    /// The commonest left sides are read in the comparison itself, to save two calls.
+    fn comparison(&mut self, comparison: Comparison, [left, right]: &[Expr; 2]) -> Stage {
+        let (code, right) = (self.code(left), self.code(right));
+        match left.form {
+            Form::Own(name, None) => {
+                compare(comparison, move |thought| thought.own(name).unwrap_or_default(), right)
+            }
+            Form::Attribute(ref whose, name) if let Form::Variable(variable) = whose.form => {
+                compare(
+                    comparison,
+                    move |thought| {
+                        thought.attribute(thought.desk.variables[variable as usize], name)
+                    },
+                    right,
+                )
+            }
+            _ => compare(comparison, move |thought| code.get(thought), right),
+        }
+    }
+
     fn add_stages(&mut self, expr: &Expr, stages: &mut Vec<Stage>) {
         let stage = match &expr.form {
             Form::All(parts) => return parts.iter().for_each(|part| self.add_stages(part, stages)),
@@ -130,9 +164,7 @@ impl Compiler<'_> {
                 let inner = self.condition(inner);
                 test(move |thought| !inner.holds(thought))
             }
-            Form::Compare(comparison, parts) => {
-                compare(*comparison, self.code(&parts[0]), self.code(&parts[1]))
-            }
+            Form::Compare(comparison, parts) => self.comparison(*comparison, parts),
             Form::Is(value, class) => {
                 let (value, class) = (self.code(value), *class);
                 test(move |thought| {
@@ -143,7 +175,7 @@ impl Compiler<'_> {
             Form::Sees(pattern) => {
                 let pattern = self.pattern(pattern);
                 search(expr, move |thought, found| {
-                    thought.each_seen(&pattern, &mut |thought, _| found(thought))
+                    thought.each_seen(&pattern, |thought, _| found(thought))
                 })
             }
             Form::Knows(pattern, areas) => {
@@ -151,10 +183,23 @@ impl Compiler<'_> {
                 let (pattern, areas) = (self.pattern(pattern), *areas);
                 search(expr, move |thought, found| thought.each_known(&pattern, areas, found))
             }
+            &Form::Believes(fact, ref patterns) if let Some(values) = self.whole_fact(patterns) => {
+                match <[Code; 1]>::try_from(values) {
+                    Ok([only]) => test(move |thought| {
+                        let value = only.get(thought);
+                        thought.me.facts.holds(fact, &[value])
+                    }),
+                    Err(values) => test(move |thought| {
+                        let values: SmallVec<[Value; 4]> =
+                            values.iter().map(|value| value.get(thought)).collect();
+                        thought.me.facts.holds(fact, &values)
+                    }),
+                }
+            }
             Form::Believes(fact, patterns) => {
                 let (fact, patterns) = (*fact, self.patterns(patterns));
                 search(expr, move |thought, found| {
-                    thought.each_fact(fact, &patterns, &mut |thought, _| found(thought))
+                    thought.each_fact(fact, &patterns, |thought, _| found(thought))
                 })
             }
             Form::Does(event) => {
@@ -201,15 +246,19 @@ fn search(
     }
 }
 
-fn compare(comparison: Comparison, left: Code, right: Code) -> Stage {
+/// Gives one side of a comparison.
+trait Side: Fn(&mut Thought<'_>) -> Value + Send + Sync + 'static {}
+impl<F: Fn(&mut Thought<'_>) -> Value + Send + Sync + 'static> Side for F {}
+
+fn compare(comparison: Comparison, left: impl Side, right: Code) -> Stage {
     fn by(
-        left: Code,
+        left: impl Side,
         right: Code,
         holds: impl Fn(Value, Value) -> bool + Send + Sync + 'static,
     ) -> Stage {
         match right {
-            Code::Fixed(right) => test(move |thought| holds(left.get(thought), right)),
-            right => test(move |thought| holds(left.get(thought), right.get(thought))),
+            Code::Fixed(right) => test(move |thought| holds(left(thought), right)),
+            right => test(move |thought| holds(left(thought), right.get(thought))),
         }
     }
     match comparison {
@@ -258,7 +307,7 @@ pub(super) fn may_repeat(expr: &Expr) -> bool {
 
 impl Thought<'_> {
     /// Goes on with one candidate. Its rank among the others orders a rule's bindings.
-    #[inline]
+    #[inline(always)]
     fn offer(&mut self, rank: u64, found: &mut (impl FnMut(&mut Self) -> bool + ?Sized)) -> bool {
         self.budget -= 1;
         if !self.desk.agendas.is_ranking {
@@ -270,6 +319,7 @@ impl Thought<'_> {
         stopped
     }
 
+    #[inline(always)]
     fn offer_entity(
         &mut self,
         id: Id,
@@ -283,7 +333,7 @@ impl Thought<'_> {
     fn each_seen(
         &mut self,
         pattern: &Pattern,
-        found: &mut dyn FnMut(&mut Thought<'_>, Id) -> bool,
+        mut found: impl FnMut(&mut Thought<'_>, Id) -> bool,
     ) -> bool {
         self.look();
         let positions = match pattern.key(self) {
@@ -320,20 +370,31 @@ impl Thought<'_> {
         &mut self,
         fact: Index,
         patterns: &[Pattern],
-        found: &mut dyn FnMut(&mut Thought<'_>, usize) -> bool,
+        mut found: impl FnMut(&mut Thought<'_>, usize) -> bool,
     ) -> bool {
         let Some(relation) =
             self.me.facts.find(fact).filter(|&relation| self.me.facts.rows(relation).len() > 0)
         else {
             return false;
         };
+        if let [only] = patterns
+            && only.is_open(self)
+        {
+            return (0..self.me.facts.rows(relation).extent()).any(|row| {
+                let rows = self.me.facts.rows(relation);
+                let Some(&[value]) = rows.get(row) else { return false };
+                let age = if self.desk.agendas.is_ranking { rows.age(row) } else { 0 };
+                only.accepts(self, value) && self.offer(age, &mut |thought| found(thought, row))
+            });
+        }
         let keys: SmallVec<[Value; 4]> = patterns.iter().map(|pattern| pattern.key(self)).collect();
-        let mut cursor = self.me.facts.rows(relation).search(&keys);
+        let keys = if keys.iter().all(|&key| key == Value::BLANK) { &[] } else { &keys[..] };
+        let mut cursor = self.me.facts.rows(relation).search(keys);
         while let Some(row) = self
             .me
             .facts
             .rows(relation)
-            .next(&mut cursor, &keys, &mut self.budget)
+            .next(&mut cursor, keys, &mut self.budget)
             .filter(|_| self.budget >= 0)
         {
             let matches = patterns.iter().enumerate().all(|(column, pattern)| {
@@ -373,7 +434,7 @@ impl Thought<'_> {
                 running.map(|running| running.arguments.clone()).collect();
             return event.subject.accepts(self, self.id.into()) && try_all(self, self.id, &deeds);
         }
-        self.each_seen(&event.subject, &mut |thought, id| {
+        self.each_seen(&event.subject, |thought, id| {
             let other = &world.entities[id.slot()];
             let from = if thought.in_cycle { thought.me.perceived } else { u64::MAX };
             let done =

@@ -78,7 +78,7 @@ impl Thought<'_> {
             }
             Effect::Forget(fact, patterns) => {
                 let mut rows = SmallVec::<[usize; 4]>::new();
-                self.each_fact(*fact, patterns, &mut |_, row| {
+                self.each_fact(*fact, patterns, |_, row| {
                     rows.push(row);
                     false
                 });

@@ -126,18 +126,26 @@ impl Compiler<'_> {
 
     fn arithmetic(&mut self, first: &Expr, rest: &[(Operator, Expr)]) -> Code {
         let first = self.code(first);
+        if let [(operator, operand)] = rest {
+            match (operator, self.code(operand)) {
+                (Operator::Add, operand) => {
+                    return binary(first, operand, |left, right| left + right);
+                }
+                (Operator::Subtract, operand) => {
+                    return binary(first, operand, |left, right| left - right);
+                }
+                (Operator::Multiply, operand) => {
+                    return binary(first, operand, |left, right| left * right);
+                }
+                (Operator::Divide, operand) => {
+                    return chain(first, vec![(*operator, operand, rest[0].1.span)]);
+                }
+            }
+        }
         let rest = Vec::from_iter(
             rest.iter().map(|(operator, operand)| (*operator, self.code(operand), operand.span)),
         );
-        Code::reckon(move |thought| {
-            rest.iter().fold(first.float(thought), |left, (operator, operand, span)| {
-                let right = operand.float(thought);
-                if right == 0.0 && *operator == Operator::Divide && !left.is_nan() {
-                    thought.report(*span, false, "division by zero gives 0".into());
-                }
-                operator.apply(left, right)
-            })
-        })
+        chain(first, rest)
     }
 
     fn function(&mut self, function: Function, arguments: &[Expr]) -> Code {
@@ -217,6 +225,26 @@ impl Compiler<'_> {
             result
         })
     }
+}
+
+fn binary(
+    left: Code,
+    right: Code,
+    apply: impl Fn(f64, f64) -> f64 + Send + Sync + 'static,
+) -> Code {
+    Code::reckon(move |thought| apply(left.float(thought), right.float(thought)))
+}
+
+fn chain(first: Code, rest: Vec<(Operator, Code, Span)>) -> Code {
+    Code::reckon(move |thought| {
+        rest.iter().fold(first.float(thought), |left, (operator, operand, span)| {
+            let right = operand.float(thought);
+            if right == 0.0 && *operator == Operator::Divide && !left.is_nan() {
+                thought.report(*span, false, "division by zero gives 0".into());
+            }
+            operator.apply(left, right)
+        })
+    })
 }
 
 fn unary(

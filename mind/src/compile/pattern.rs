@@ -10,6 +10,8 @@ use crate::value::Value;
 /// What a value must be.
 pub(crate) struct Pattern {
     pub class: Class,
+    /// The class as a bit of an entity's `kinds`, or 0 if it is not one of those.
+    bit: u64,
     test: Test,
 }
 
@@ -47,7 +49,7 @@ pub(crate) struct Trigger {
 
 impl Pattern {
     /// The only value that can match, or `BLANK`.
-    #[inline]
+    #[inline(always)]
     pub fn key(&self, thought: &mut Thought<'_>) -> Value {
         match &self.test {
             Test::Key(code) => code.get(thought),
@@ -58,24 +60,44 @@ impl Pattern {
         }
     }
 
-    /// Matches a value that is already known to equal the key.
-    #[inline]
-    pub fn accepts(&self, thought: &mut Thought<'_>, value: Value) -> bool {
-        thought.is_of(value, self.class)
-            && match &self.test {
-                Test::Bind(variable) => {
-                    thought.desk.variables[*variable] = value;
-                    true
-                }
-                Test::Dependent(code) => code.get(thought).equals(value),
-                _ => true,
-            }
+    fn new(class: Class, test: Test) -> Self {
+        let bit = if let Class::Kind(kind @ ..64) = class { 1 << kind } else { 0 };
+        Self { class, bit, test }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn admits(&self, thought: &Thought<'_>, value: Value) -> bool {
+        if self.bit == 0 {
+            return self.class == Class::Any || thought.is_of(value, self.class);
+        }
+        value
+            .entity()
+            .and_then(|id| thought.world.entity(id))
+            .is_some_and(|entity| entity.kinds & self.bit != 0)
+    }
+
+    /// Matches a value that is already known to equal the key.
+    #[inline(always)]
+    pub fn accepts(&self, thought: &mut Thought<'_>, value: Value) -> bool {
+        if !self.admits(thought, value) {
+            return false;
+        }
+        if let Test::Bind(variable) = self.test {
+            thought.desk.variables[variable] = value;
+        }
+        !matches!(&self.test, Test::Dependent(code) if !code.get(thought).equals(value))
+    }
+
+    #[inline(always)]
     pub fn matches(&self, thought: &mut Thought<'_>, value: Value) -> bool {
         let key = self.key(thought);
         (key == Value::BLANK || key.equals(value)) && self.accepts(thought, value)
+    }
+
+    /// Whether it has no key, so that everything must be tried.
+    #[inline(always)]
+    pub fn is_open(&self, thought: &Thought<'_>) -> bool {
+        matches!(self.test, Test::Bind(variable) if !thought.desk.pinned[variable])
     }
 
     /// Whether it names one entity, and not a kind of them.
@@ -90,19 +112,20 @@ impl Pattern {
 
 impl EventPattern {
     /// Whether an event of its topic matches.
-    #[inline]
+    #[inline(always)]
     pub fn matches(&self, thought: &mut Thought<'_>, event: Occurrence<'_>) -> bool {
         self.subject.matches(thought, event.subject) && self.arguments_match(thought, event)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn arguments_match(&self, thought: &mut Thought<'_>, event: Occurrence<'_>) -> bool {
-        self.arguments.iter().all(|(is_option, position, pattern)| {
-            pattern.matches(
-                thought,
-                event.arguments[position + usize::from(*is_option) * event.objects],
-            )
-        })
+        self.arguments.is_empty()
+            || self.arguments.iter().all(|(is_option, position, pattern)| {
+                pattern.matches(
+                    thought,
+                    event.arguments[position + usize::from(*is_option) * event.objects],
+                )
+            })
     }
 
     pub fn matches_all(&self) -> bool {
@@ -166,7 +189,7 @@ impl Compiler<'_> {
             }
             Role::Equal(expr) => Test::Key(self.code(expr)),
         };
-        Pattern { class: pattern.class, test }
+        Pattern::new(pattern.class, test)
     }
 
     pub fn event(&mut self, event: &play::Event) -> EventPattern {
@@ -186,7 +209,7 @@ impl Compiler<'_> {
             Role::Equal(expr) if !expr.holds_any(&of_goal) && !expr.is_random() => {
                 compiler.pattern(pattern)
             }
-            _ => Pattern { class: pattern.class, test: Test::Free },
+            _ => Pattern::new(pattern.class, Test::Free),
         })
     }
 

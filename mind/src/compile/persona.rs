@@ -57,7 +57,13 @@ pub(crate) struct Persona {
     pub drawn: Vec<(usize, Arc<Code>)>,
     pub attitudes: Vec<Arc<Attitude>>,
     pub attitude_variables: Vec<play::Variable>,
+    /// Whether they read nothing but facts, and there are models to remember their results in.
+    pub attitudes_are_factual: bool,
     pub reactions: u32,
+    /// Whether any plan of its has a `wait for`.
+    pub awaits: bool,
+    /// Whether its goals need to settle again after the rules have run.
+    pub may_unsettle: bool,
 
     /// Highest priority first, and then in written order.
     pub rules: Vec<Arc<Rule>>,
@@ -128,11 +134,19 @@ pub(crate) enum Measure {
 }
 
 impl Measure {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, thought: &mut Thought<'_>, usual: f64) -> f64 {
         match self {
             Self::Usual => usual,
             Self::Fixed(number) => *number,
+            _ => self.work_out(thought, usual),
+        }
+    }
+
+    #[cold]
+    fn work_out(&self, thought: &mut Thought<'_>, usual: f64) -> f64 {
+        match self {
+            Self::Usual | Self::Fixed(_) => self.get(thought, usual),
             Self::Drawn(at) => thought.me.values[*at].or(usual),
             Self::Live(code) => {
                 thought.guarded(|thought| code.get(thought)).unwrap_or_default().or(usual)
@@ -206,6 +220,14 @@ impl Compiler<'_> {
         }
         // A test can ask about anything.
         persona.keeps_models = reads.models || !self.play.tests.is_empty();
+        persona.may_unsettle = self.may_unsettle(&checked.traits);
+        persona.attitudes_are_factual = persona.keeps_models
+            && checked.traits.iter().all(|&index| match &self.play.traits[index as usize] {
+                Trait::Attitude(whom, appeal, when) => {
+                    when.iter().chain([appeal]).chain(whom.expr()).all(super::rule::is_factual)
+                }
+                _ => true,
+            });
         persona.takes_turns_to_think = reads.seats;
         persona.takes_turns_to_act |= reads.seats;
         persona.visible.sort_unstable();
@@ -287,6 +309,7 @@ impl Compiler<'_> {
                     persona.take_interest(pattern).is_awaited |= awaited
                 });
                 persona.takes_turns_to_act |= acting.seats;
+                persona.awaits |= patterns.iter().any(|(_, awaited)| *awaited);
                 *persona.goal_positions.entry(goal.name) = Some(persona.goals.len());
                 let (linked, activators, events) = <_>::default();
                 persona.goals.push(GoalRole {

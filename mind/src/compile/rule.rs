@@ -49,40 +49,6 @@ impl Compiler<'_> {
     pub(super) fn rule(&mut self, rule: &play::Rule) -> Rule {
         let (mut reads, source) = (Vec::new(), self.source());
         self.inputs(&rule.when, Sense::Positive(Vec::new()), &rule.variables, &mut reads);
-        let writes = rule.effects.iter().flat_map(|effect| match effect {
-            play::Effect::Believe(fact, ..) => vec![(Input::Fact(*fact), true)],
-            play::Effect::Forget(fact, _) => vec![(Input::Fact(*fact), false)],
-            play::Effect::Set(Place::Attribute(Expr { form: Form::Me, .. }, name), ..) => {
-                vec![(Input::Attribute(*name), true)]
-            }
-            play::Effect::Set(Place::Attribute(_, name), ..) => {
-                vec![(Input::Attribute(*name), true), (Input::Acquaintance, true)]
-            }
-            play::Effect::Set(..) => vec![(Input::Acquaintance, true)],
-            _ => vec![(Input::Feelings, true)],
-        });
-        let is_volatile = |form: &Form| match form {
-            Form::Apply(function, _) => !matches!(
-                function,
-                Function::Min | Function::Max | Function::Abs | Function::Clamp | Function::Floor
-            ),
-            _ => !matches!(
-                form,
-                Form::Constant(_)
-                    | Form::Template(_)
-                    | Form::Me
-                    | Form::Variable(_)
-                    | Form::Arithmetic(..)
-                    | Form::If(_)
-                    | Form::Aggregate(..)
-                    | Form::All(_)
-                    | Form::Any(_)
-                    | Form::Not(_)
-                    | Form::Compare(..)
-                    | Form::Is(..)
-                    | Form::Believes(..)
-            ),
-        };
         Rule {
             name: rule.name.clone(),
             span: rule.span,
@@ -91,12 +57,12 @@ impl Compiler<'_> {
             variables: rule.variables.clone(),
             effects: self.effects(&rule.effects, source),
             reads,
-            writes: writes.collect(),
-            is_factual: !rule.when.holds_any(&is_volatile),
+            writes: writes(&rule.effects),
+            is_factual: is_factual(&rule.when),
         }
     }
 
-    fn inputs(
+    pub(super) fn inputs(
         &self,
         expr: &Expr,
         sense: Sense,
@@ -156,5 +122,95 @@ impl Compiler<'_> {
         expr.parts()
             .into_iter()
             .for_each(|part| self.inputs(part, inner.clone(), variables, reads));
+    }
+}
+
+/// What some effects can change, and whether by adding.
+pub(super) fn writes(effects: &[play::Effect]) -> Vec<(Input, bool)> {
+    let writes = effects.iter().flat_map(|effect| match effect {
+        play::Effect::Believe(fact, ..) => vec![(Input::Fact(*fact), true)],
+        play::Effect::Forget(fact, _) => vec![(Input::Fact(*fact), false)],
+        play::Effect::Set(Place::Attribute(Expr { form: Form::Me, .. }, name), ..) => {
+            vec![(Input::Attribute(*name), true)]
+        }
+        play::Effect::Set(Place::Attribute(_, name), ..) => {
+            vec![(Input::Attribute(*name), true), (Input::Acquaintance, true)]
+        }
+        play::Effect::Set(..) => vec![(Input::Acquaintance, true)],
+        _ => vec![(Input::Feelings, true)],
+    });
+    writes.collect()
+}
+
+/// Whether an expression reads nothing but facts.
+pub(super) fn is_factual(expr: &Expr) -> bool {
+    let is_volatile = |form: &Form| match form {
+        Form::Apply(function, _) => !matches!(
+            function,
+            Function::Min | Function::Max | Function::Abs | Function::Clamp | Function::Floor
+        ),
+        _ => !matches!(
+            form,
+            Form::Constant(_)
+                | Form::Template(_)
+                | Form::Me
+                | Form::Variable(_)
+                | Form::Arithmetic(..)
+                | Form::If(_)
+                | Form::Aggregate(..)
+                | Form::All(_)
+                | Form::Any(_)
+                | Form::Not(_)
+                | Form::Compare(..)
+                | Form::Is(..)
+                | Form::Believes(..)
+        ),
+    };
+    !expr.holds_any(&is_volatile)
+}
+
+impl Compiler<'_> {
+    /// Whether anything that happens after the goals first settle in a cycle can change what they read.
+    pub(super) fn may_unsettle(&self, traits: &[Index]) -> bool {
+        let (mut reads, mut written) =
+            (Vec::new(), vec![(Input::Feelings, true), (Input::Anything, true)]);
+        let is_fickle = |form: &Form| {
+            matches!(
+                form,
+                Form::Chance(_)
+                    | Form::Apply(Function::Random, _)
+                    | Form::Reading(Reading::Likelihood)
+            )
+        };
+        for &index in traits {
+            match &self.play.traits[index as usize] {
+                play::Trait::Reaction(_, effects) => written.extend(writes(effects)),
+                play::Trait::Rule(rule) => written.extend(writes(&rule.effects)),
+                play::Trait::Goal(goal) => {
+                    let triggers = goal
+                        .starts
+                        .iter()
+                        .map(|start| &start.trigger)
+                        .chain(&goal.succeed)
+                        .chain(&goal.fail);
+                    let periods = goal.starts.iter().map(|start| &start.every);
+                    for expr in triggers
+                        .map(|trigger| &trigger.when)
+                        .chain(periods)
+                        .chain([&goal.lasts, &goal.likelihood])
+                        .flatten()
+                    {
+                        self.inputs(expr, Sense::Either, &[], &mut reads);
+                        reads.extend(
+                            expr.holds_any(&is_fickle).then_some((Input::Anything, Sense::Either)),
+                        );
+                    }
+                }
+                _ => {}
+            }
+        }
+        let written: rustc_hash::FxHashSet<Input> =
+            written.into_iter().map(|(input, _)| input).collect();
+        reads.iter().any(|(input, _)| written.contains(input))
     }
 }

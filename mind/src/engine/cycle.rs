@@ -21,6 +21,7 @@ impl Thought<'_> {
     /// The first three phases. Says whether there was a cycle: see `perceive`.
     fn think(&mut self, is_due: bool) -> bool {
         self.in_cycle = true;
+        self.me.prefetch();
         if !self.perceive(is_due) {
             return false;
         }

@@ -16,7 +16,11 @@ impl Thought<'_> {
         self.look();
         for position in 0..self.desk.seen.len() {
             let id = self.desk.seen[position];
-            let appeal = self.liking(id);
+            let appeal = if self.persona.attitudes_are_factual {
+                self.remembered_liking(id)
+            } else {
+                self.liking(id)
+            };
             self.launch(
                 Emotion::Love.signed(appeal),
                 appeal.abs(),
@@ -25,6 +29,20 @@ impl Thought<'_> {
                 &[id.into()],
             );
         }
+    }
+
+    /// Attitudes that read only facts give the same appeal until the facts change.
+    #[inline]
+    fn remembered_liking(&mut self, id: Id) -> f64 {
+        let version = self.me.facts.version();
+        if let Some(&(_, appeal)) =
+            self.model(id).map(|model| &model.appeal).filter(|known| known.0 == version)
+        {
+            return appeal;
+        }
+        let appeal = self.liking(id);
+        self.model_mut(id).appeal = (version, appeal);
+        appeal
     }
 
     /// The appeal of the most specific attitude that holds, and of the latest among equals.

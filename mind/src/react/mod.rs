@@ -13,6 +13,6 @@ impl Thought<'_> {
         self.appraise_the_seen();
         self.settle_goals(true);
         self.appraise_events();
-        self.forget_the_removed();
+        self.is_unsettled = self.forget_the_removed();
     }
 }
