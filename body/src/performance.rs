@@ -219,7 +219,7 @@ fn signal(
 /// A blow of the jaw or the tail.
 fn strike(actor: &Actor, name: &str, strength: f32, scene: &Scene<'_>, frame: &mut Frame) {
     sound(actor, name, strength, frame);
-    let mut burst = effect(actor, EffectKind::Burst, 0.45 * strength, scene);
+    let mut burst = effect(actor, EffectKind::Burst, 0.12 * strength, scene);
     if name != "clap" {
         burst.at = 2.0 * actor.pose.position - actor.nose();
         burst.kind =
@@ -244,7 +244,7 @@ pub(crate) fn effect(actor: &Actor, kind: EffectKind, strength: f32, scene: &Sce
     let (at, toward) = match kind {
         EffectKind::Sonar | EffectKind::Burst => (actor.nose(), actor.ahead),
         EffectKind::Ring | EffectKind::Heart => (
-            blowhole + Vec3::Y * (0.2 * length),
+            blowhole + Vec3::Y * (0.1 * length),
             (0.6 * actor.ahead + Vec3::Y * 0.4).normalize_or(Vec3::Y),
         ),
         EffectKind::Silt => {

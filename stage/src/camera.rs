@@ -64,9 +64,9 @@ impl Operator {
         let is_cut = !std::mem::replace(&mut self.is_rolling, true);
         let (centre, distance, best_bearing) = self.compose(brief, lead);
         // In a wide shot either side is as good, so it drifts to whichever is nearer.
-        let (period, quickest) = if brief.is_close { (TAU, 0.45) } else { (PI, 0.22) };
+        let (period, quickest) = if brief.is_close { (TAU, 0.9) } else { (PI, 0.22) };
         let off = (best_bearing - self.bearing + period / 2.0).rem_euclid(period) - period / 2.0;
-        let turn = if is_cut { off } else { (0.5 * off).clamp(-quickest, quickest) * seconds };
+        let turn = if is_cut { off } else { (2.0 * quickest * off).clamp(-quickest, quickest) * seconds };
         self.bearing = (self.bearing + turn).rem_euclid(TAU);
         let is_blocked = (1..8).any(|part| {
             brief
@@ -113,10 +113,10 @@ impl Operator {
         if brief.is_close {
             // It edges round until the next subject is in the background, a little to one side.
             let beyond = brief.subjects.get(1).map(|other| lead.at - other.at);
-            let bearing = beyond.map_or(self.bearing, |beyond| beyond.x.atan2(beyond.z) + 0.42);
+            let bearing = beyond.map_or(self.bearing, |beyond| beyond.x.atan2(beyond.z) + 0.45);
             return (
                 lead.at - Vec3::Y * (0.04 * lead.length),
-                1.85 * lead.length.max(0.8),
+                1.45 * lead.length.max(0.8),
                 bearing,
             );
         }

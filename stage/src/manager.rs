@@ -15,8 +15,9 @@ const CAPTION_LIFE: Time = 4000;
 /// The most captions, and effects, that are shown at once.
 const CAPTIONS: usize = 2;
 const EFFECTS: usize = 256;
-/// How strongly a light cue tints the scene.
-const TINT: f32 = 0.6;
+/// How strongly a light cue tints the scene, if it is black and if it is bright. More of a bright
+/// one would leave no water to be seen.
+const TINT: [f32; 2] = [0.62, 0.4];
 
 /// The stage manager.
 pub struct Stage {
@@ -180,7 +181,7 @@ impl Stage {
         // A light comes up at once, and goes down slowly.
         state.view.tinted = (state.view.tinted
             + if now < state.light.1 { 2.5 } else { -0.5 } * elapsed)
-            .clamp(0.0, TINT);
+            .clamp(0.0, TINT[0] + (TINT[1] - TINT[0]) * state.tint.max_element() / 255.0);
         state.tint = state.tint.move_towards(state.light.0, 1200.0 * elapsed);
         state.view.tint = state.tint.to_array().map(|channel| channel as u8);
     }
