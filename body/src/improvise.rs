@@ -43,7 +43,10 @@ impl Bearing {
         let mood = |value: f64| if value.is_finite() { value.clamp(-1.0, 1.0) as f32 } else { 0.0 };
         self.told = [0.0, 0.0, 0.0, 0.0, mood(valence), mood(activity)];
         for (feature, &style) in &role.shows {
-            let value = features.get(feature).map_or(0.0, |&value| value.max(0.0).min(1e6) as f32);
+            let value = features
+                .get(feature)
+                .filter(|&&value| value > 0.0)
+                .map_or(0.0, |&value| value.min(1e6) as f32);
             self.told[style as usize] = self.told[style as usize].max(value / (value + HALF_SHOWN));
         }
     }

@@ -48,6 +48,8 @@ impl Thought<'_> {
                 self.desk.kept.insert(0, kept);
             }
         }
+        self.desk.topics =
+            self.desk.kept.iter().fold(0, |topics, kept| topics | 1 << (kept.topic % 64));
         self.hold_for_plans();
         if self.persona.keeps_models {
             self.update_models();
@@ -191,18 +193,21 @@ impl Thought<'_> {
         }
         for position in 0..self.desk.kept.len() {
             let event = self.desk.kept[position].occurrence(world, self.id);
-            for id in [&event.subject]
-                .into_iter()
-                .chain(&event.arguments[..event.objects])
-                .filter_map(|named| named.entity())
-            {
-                let is_here = world
-                    .entity(id)
-                    .is_some_and(|entity| entity.present && entity.area == self.area());
-                if !is_here && id != self.id && !world.is_area(id) && !self.has_forgotten(id) {
-                    self.hear_of(id);
-                }
-            }
+            self.note_named(event.subject);
+            event.arguments[..event.objects].iter().for_each(|&object| self.note_named(object));
+        }
+    }
+
+    /// Makes known an entity that an event names, if it is not here to be seen.
+    #[inline(always)]
+    fn note_named(&mut self, named: Value) {
+        let Some(id) = named.entity() else { return };
+        let is_here = self
+            .world
+            .entity(id)
+            .is_some_and(|entity| entity.present && entity.area == self.area());
+        if !is_here && id != self.id && !self.world.is_area(id) && !self.has_forgotten(id) {
+            self.hear_of(id);
         }
     }
 

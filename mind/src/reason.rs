@@ -92,7 +92,7 @@ impl Thought<'_> {
     }
 
     /// Records a change, if a rule is making it.
-    #[inline]
+    #[inline(always)]
     pub fn notice(&mut self, change: Change) {
         if self.desk.agendas.is_firing {
             self.desk.agendas.changes.push(change);

@@ -127,8 +127,13 @@ impl Rows {
 
     /// Adds a row that is not there, with a serial number no less than any before.
     pub fn push(&mut self, serial: u64, values: &[Value]) {
-        if self.extent() > 2 * self.len() + 4 || self.live == 0 {
+        let room = if self.index.is_some() { 2 * self.len() } else { self.len() };
+        if self.extent() > room {
             self.compact();
+        }
+        if self.cells.len() == self.cells.capacity() && self.extent() < INDEXED_FROM {
+            // Most stay small, and every character has several.
+            self.cells.reserve_exact(2 * (values.len() + 1));
         }
         self.cells.push(Value::number(serial as f64));
         self.cells.extend_from_slice(values);

@@ -57,6 +57,8 @@ pub(crate) struct Desk {
     pub sensed: Vec<Id>,
     /// The events that it keeps.
     pub kept: Vec<Kept>,
+    /// A bit for each of their topics, modulo 64.
+    pub topics: u64,
     /// The intensity of each emotion.
     pub totals: [f64; 22],
     pub shares: Shares,
@@ -168,6 +170,7 @@ impl<'a> Thought<'a> {
             .unit()
     }
 
+    #[inline(never)]
     pub fn feature(&mut self, feature: &Feature, argument: Value) -> Value {
         if let Some(parameter) = feature.parameter {
             self.desk.variables[parameter] = argument;

@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 use crate::view::Lens;
 
 /// Metres between two subjects at which the second is taken into the picture, and given up.
-const JOINS: f32 = 13.0;
-const PARTS: f32 = 17.0;
+const JOINS: f32 = 11.0;
+const PARTS: f32 = 14.0;
 /// Metres that the camera keeps from anything solid.
 const CLEARANCE: f32 = 0.7;
 /// The fastest that it travels, in metres a second.
-const FASTEST: f32 = 16.0;
+const FASTEST: f32 = 24.0;
 
 /// Something to keep in the picture.
 #[derive(Clone, Copy)]
@@ -66,7 +66,8 @@ impl Operator {
         // In a wide shot either side is as good, so it drifts to whichever is nearer.
         let (period, quickest) = if brief.is_close { (TAU, 0.9) } else { (PI, 0.22) };
         let off = (best_bearing - self.bearing + period / 2.0).rem_euclid(period) - period / 2.0;
-        let turn = if is_cut { off } else { (2.0 * quickest * off).clamp(-quickest, quickest) * seconds };
+        let turn =
+            if is_cut { off } else { (2.0 * quickest * off).clamp(-quickest, quickest) * seconds };
         self.bearing = (self.bearing + turn).rem_euclid(TAU);
         let is_blocked = (1..8).any(|part| {
             brief
@@ -89,7 +90,7 @@ impl Operator {
         }
         // In a close-up it leads the subject, or a quick one would swim out of it.
         let (stiffness, lead_by) =
-            if brief.is_close { (5.5, drift * 0.17) } else { (1.7, Vec3::ZERO) };
+            if brief.is_close { (6.5, drift * 0.15) } else { (1.7, Vec3::ZERO) };
         spring(&mut self.lens.eye, &mut self.eye_velocity, wanted + lead_by, stiffness, seconds);
         spring(
             &mut self.lens.target,

@@ -69,7 +69,8 @@ impl<'a> Reader<'a> {
         let start = self.at;
         let mut node = match self.head(block, rule) {
             Ok(node) => node,
-            Err((error, resume)) => {
+            Err(slip) => {
+                let (error, resume) = *slip;
                 self.diagnostics.push(error);
                 self.recover(block, start, resume);
                 return None;
@@ -103,14 +104,16 @@ impl<'a> Reader<'a> {
     }
 
     /// Parses a statement as far as its brace. An error comes with the offset to look on from.
-    fn head(&self, block: Block, rule: Rule) -> Result<Node, (Diagnostic, usize)> {
+    fn head(&self, block: Block, rule: Rule) -> Result<Node, Box<(Diagnostic, usize)>> {
         let window =
             &self.rest()[..self.rest().floor_char_boundary(STATEMENT_BYTES + STATEMENT_BYTES / 8)];
         let word = slip::word(window);
         let here = Span::new(self.at, self.at + word.len());
         let line_end = || self.at + self.rest().find('\n').unwrap_or(self.rest().len());
         if rule == block.rule() && !block.takes(word) && !slip::is_appraisal(word, block) {
-            return Err((slip::not_a_statement(self.sources, here, block), self.at + word.len()));
+            return Err(
+                (slip::not_a_statement(self.sources, here, block), self.at + word.len()).into()
+            );
         }
         // Once its keyword has matched, a statement fails only by running pest out of stack.
         let pair = Grammar::parse(rule, window).ok().and_then(|mut pairs| pairs.next());
@@ -118,7 +121,7 @@ impl<'a> Reader<'a> {
         let node =
             Node::from_pair(pair, self.at, 0).map_err(|span| (slip::too_deep(span), line_end()))?;
         if node.span.end as usize - self.at > STATEMENT_BYTES {
-            return Err((slip::too_long(here), line_end()));
+            return Err((slip::too_long(here), line_end()).into());
         }
         match slip::in_statement(
             self.sources,
@@ -126,7 +129,7 @@ impl<'a> Reader<'a> {
             block,
             self.after_blanks(node.span.end as usize),
         ) {
-            Some(error) => Err(error),
+            Some(error) => Err(error.into()),
             None => Ok(node),
         }
     }

@@ -72,7 +72,7 @@ impl Character {
 
 impl Thought<'_> {
     /// One's own attribute, need or feature, or `None` if one has none of that name.
-    #[inline]
+    #[inline(always)]
     pub fn own(&mut self, name: Index) -> Option<Value> {
         match self.persona.slots.get(name) {
             Slot::Feature(feature) => Some(self.feature(feature, Value::NONE)),

@@ -26,6 +26,8 @@ pub(crate) struct Feelings {
     felt: Vec<Felt>,
     /// The types among them, and perhaps some that have just gone.
     types: Emotions,
+    /// For each type, how many are of it or of a type before it.
+    ends: [u32; 22],
     /// The time at which the intensities and the mood were as they are stored.
     pub time: Time,
     /// Valence and activity.
@@ -39,6 +41,19 @@ pub(crate) struct Feelings {
 }
 
 impl Feelings {
+    /// Adds one, growing the list by less than a `Vec` would, since every character has one.
+    #[inline(never)]
+    fn insert(&mut self, emotion: Emotion, position: usize, felt: Felt) {
+        if self.felt.len() == self.felt.capacity() {
+            self.felt.reserve_exact(self.felt.len() / 8 + 8);
+        }
+        self.felt.insert(position, felt);
+        self.types |= emotion.bit();
+        (0..)
+            .zip(&mut self.ends)
+            .for_each(|(other, end)| *end += u32::from(other >= emotion as u32));
+    }
+
     /// Something from each cache line: see `Character::prefetch`.
     pub fn sample(&self) -> u64 {
         self.felt.iter().step_by(4).take(32).fold(0, |sum, felt| sum ^ felt.key)
@@ -94,7 +109,7 @@ impl Thought<'_> {
         let mood = [self.mood(0), self.mood(1)];
         let shares = self.shares_left();
         let mut totals = self.prospects();
-        let (felt, mut types) = (&mut self.me.feelings.felt, 0);
+        let (felt, mut types, mut ends) = (&mut self.me.feelings.felt, 0, [0; 22]);
         let (mut position, mut kept, cells) =
             (0, 0, std::cell::Cell::from_mut(&mut felt[..]).as_slice_of_cells());
         // A type at a time. Every one is written back, and is kept or not by counting, with no branch.
@@ -113,9 +128,11 @@ impl Thought<'_> {
             }
             totals[emotion as usize] += total;
             types |= 1 << emotion;
+            ends[emotion as usize] = kept as u32;
         }
         felt.truncate(kept);
-        self.me.feelings.types = types;
+        (1..ends.len()).for_each(|emotion| ends[emotion] = ends[emotion].max(ends[emotion - 1]));
+        (self.me.feelings.types, self.me.feelings.ends) = (types, ends);
         (self.me.feelings.mood, self.me.feelings.time) = (mood, self.world.now);
         (self.desk.totals, self.has_totals) = (totals, true);
     }
@@ -214,6 +231,7 @@ impl Thought<'_> {
     }
 
     /// Launches an emotion. `causes` are the values whose entities it leaves an impact on.
+    #[inline(always)]
     pub fn launch(
         &mut self,
         emotion: Emotion,
@@ -223,27 +241,28 @@ impl Thought<'_> {
         causes: &[Value],
     ) {
         let Some(intensity) = self.intensity(emotion, potential) else { return };
-        let (felt, key) = (&mut self.me.feelings.felt, key(emotion as usize, toward, source));
-        let position = felt.partition_point(|felt| felt.key < key);
-        let rise = match felt.get_mut(position).filter(|felt| felt.key == key) {
-            Some(old) => intensity.max(old.intensity) - old.intensity,
-            None => {
-                felt.reserve_exact(
-                    usize::from(felt.len() == felt.capacity()) * (felt.len() / 4 + 4),
-                );
-                felt.insert(position, Felt { key, intensity: 0.0 });
-                self.me.feelings.types |= emotion.bit();
-                self.leave_marks(emotion, intensity, toward, causes);
-                intensity
+        let (Feelings { felt, ends, .. }, key) =
+            (&mut self.me.feelings, key(emotion as usize, toward, source));
+        let first = (emotion as usize).checked_sub(1).map_or(0, |before| ends[before] as usize);
+        let of_type = &mut felt[first..ends[emotion as usize] as usize];
+        let position = of_type.partition_point(|felt| felt.key < key);
+        match of_type.get_mut(position).filter(|felt| felt.key == key) {
+            Some(old) => {
+                let greater = if intensity > old.intensity { intensity } else { old.intensity };
+                self.desk.totals[emotion as usize] +=
+                    greater - std::mem::replace(&mut old.intensity, greater);
             }
-        };
-        let stored = &mut self.me.feelings.felt[position].intensity;
-        *stored = stored.max(intensity);
-        self.desk.totals[emotion as usize] += rise;
+            None => {
+                self.me.feelings.insert(emotion, first + position, Felt { key, intensity });
+                self.desk.totals[emotion as usize] += intensity;
+                self.leave_marks(emotion, intensity, toward, causes);
+            }
+        }
         self.notice(Change::Feeling);
     }
 
     /// What an emotion does when it is newly felt: to impact, to mood, and to the trace.
+    #[inline(never)]
     pub fn leave_marks(
         &mut self,
         emotion: Emotion,

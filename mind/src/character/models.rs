@@ -44,8 +44,9 @@ pub(crate) struct Model {
     pub recency: u64,
     pub area: Value,
     pub impact: f64,
-    /// Its appeal, with the version of the facts from which that was worked out.
-    pub appeal: (u64, f64),
+    /// Its appeal, and the version of the facts from which that was worked out.
+    pub appeal: f64,
+    pub appraised: u32,
     /// Its visible attributes when it was last seen.
     pub shown: Shown,
     /// Opinions, and whatever the mind has put in place of what was shown.
@@ -93,7 +94,8 @@ impl Model {
             recency: 2 * cycle,
             area: Value::NONE,
             impact: 0.0,
-            appeal: (0, 0.0),
+            appeal: 0.0,
+            appraised: 0,
             shown,
             notes,
             known: false,
@@ -105,7 +107,7 @@ impl Model {
     /// Inserts one, growing the list by less than a `Vec` would, since every character has one.
     pub fn insert(models: &mut Vec<Self>, position: usize, model: Self) {
         if models.len() == models.capacity() {
-            models.reserve_exact(models.len() / 4 + 2);
+            models.reserve_exact(models.len() / 8 + 2);
         }
         models.insert(position, model);
     }

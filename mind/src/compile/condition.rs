@@ -13,9 +13,11 @@ use crate::value::{Id, TOLERANCE, Value};
 /// Is called with each binding in turn, and says whether to stop at that one.
 pub(crate) type Found<'f> = &'f mut dyn FnMut(&mut Thought<'_>) -> bool;
 
+type Search = Box<dyn Fn(&mut Thought<'_>, Found<'_>) -> bool + Send + Sync>;
+
 enum Stage {
     Test(Box<dyn Fn(&mut Thought<'_>) -> bool + Send + Sync>),
-    Search(Box<dyn Fn(&mut Thought<'_>, Found<'_>) -> bool + Send + Sync>),
+    Search(Search),
 }
 
 /// The operands of an `and`, from left to right.
@@ -31,19 +33,21 @@ pub(crate) enum Choice {
 
 impl Condition {
     /// Tries the bindings in order, and says whether `found` stopped at one. That one stays bound.
-    #[inline]
+    #[inline(always)]
     pub fn search(&self, thought: &mut Thought<'_>, found: Found<'_>) -> bool {
-        run(&self.0, thought, found)
+        // Most conditions fail at a test at their start, and each caller gets its own copy of that call.
+        match &self.0[..] {
+            [] => found(thought),
+            [Stage::Test(test)] => test(thought) && found(thought),
+            [Stage::Test(test), rest @ ..] => test(thought) && run(rest, thought, found),
+            stages => run(stages, thought, found),
+        }
     }
 
     /// Whether it holds. If so, its first binding stays bound.
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, thought: &mut Thought<'_>) -> bool {
-        match &self.0[..] {
-            [] => true,
-            [Stage::Test(test)] => test(thought),
-            stages => run(stages, thought, &mut |_| true),
-        }
+        self.search(thought, &mut |_| true)
     }
 }
 

@@ -303,9 +303,12 @@ fn template(pieces: Vec<Code>, span: Span) -> Code {
 
 impl Thought<'_> {
     /// The values of some variables.
-    #[inline]
+    #[inline(always)]
     pub fn binding(&self, variables: &[Variable]) -> SmallVec<[Value; 4]> {
-        variables.iter().map(|&variable| self.desk.variables[variable as usize]).collect()
+        variables.iter().fold(SmallVec::new(), |mut binding, &variable| {
+            binding.push(self.desk.variables[variable as usize]);
+            binding
+        })
     }
 
     /// Gives some variables those values again.

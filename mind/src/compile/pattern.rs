@@ -135,10 +135,11 @@ impl EventPattern {
 
 impl Trigger {
     /// Tries each kept event, if `events` count, and each binding.
-    #[inline]
+    #[inline(always)]
     pub fn search(&self, thought: &mut Thought<'_>, events: bool, found: Found<'_>) -> bool {
         let Some(on) = &self.on else { return self.when.search(thought, found) };
         events
+            && thought.desk.topics >> (on.topic % 64) & 1 == 1
             && (0..thought.desk.kept.len()).any(|position| {
                 let kept = thought.desk.kept[position];
                 kept.topic == on.topic
@@ -147,7 +148,7 @@ impl Trigger {
             })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn holds(&self, thought: &mut Thought<'_>, events: bool) -> bool {
         if self.on.is_none() {
             self.when.holds(thought)
@@ -157,7 +158,7 @@ impl Trigger {
     }
 
     /// Whether one event, of its topic, sets it off.
-    #[inline]
+    #[inline(always)]
     pub fn answers(&self, thought: &mut Thought<'_>, event: Occurrence<'_>) -> bool {
         self.on.as_ref().is_some_and(|on| on.matches(thought, event)) && self.when.holds(thought)
     }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use pathema_grammar::play::{self, CHARACTER, Class, Drift, FACTORS, Index, Sort, Trait};
-use rustc_hash::FxHashMap;
 
 use super::pattern::Pattern;
 use super::table::Table;
@@ -68,7 +67,7 @@ pub(crate) struct Persona {
     /// Highest priority first, and then in written order.
     pub rules: Vec<Arc<Rule>>,
     /// The rules that read each input.
-    watchers: FxHashMap<Input, Vec<(usize, Sense)>>,
+    watchers: Table<Vec<(usize, Sense)>>,
     /// In written order.
     pub goals: Vec<GoalRole>,
     /// Their positions, each after those that activate it.
@@ -164,7 +163,7 @@ impl Persona {
 
     /// The rules that a change of an input can affect.
     pub fn watching(&self, input: Input) -> impl Iterator<Item = &(usize, Sense)> {
-        [input, Input::Anything].into_iter().filter_map(|input| self.watchers.get(&input)).flatten()
+        self.watchers.get(input.number()).iter().chain(self.watchers.get(Input::Anything.number()))
     }
 
     fn reserve(&mut self, values: usize) -> u32 {
@@ -234,7 +233,7 @@ impl Compiler<'_> {
         persona.rules.sort_by(|one, other| (other.priority + 0.0).total_cmp(&(one.priority + 0.0)));
         for (position, rule) in persona.rules.iter().enumerate() {
             rule.reads.iter().for_each(|(input, sense)| {
-                persona.watchers.entry(*input).or_default().push((position, sense.clone()))
+                persona.watchers.entry(input.number()).push((position, sense.clone()))
             });
         }
         self.link_goals(&mut persona);

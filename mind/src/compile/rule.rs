@@ -35,6 +35,20 @@ pub(crate) enum Input {
     Anything,
 }
 
+impl Input {
+    /// A small number that tells it from the others.
+    #[inline]
+    pub fn number(self) -> u32 {
+        match self {
+            Self::Anything => 0,
+            Self::Feelings => 1,
+            Self::Acquaintance => 2,
+            Self::Fact(fact) => 3 + 2 * fact,
+            Self::Attribute(name) => 4 + 2 * name,
+        }
+    }
+}
+
 /// How a condition depends on an input.
 #[derive(Clone, Debug)]
 pub(crate) enum Sense {

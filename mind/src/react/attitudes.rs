@@ -35,13 +35,12 @@ impl Thought<'_> {
     #[inline]
     fn remembered_liking(&mut self, id: Id) -> f64 {
         let version = self.me.facts.version();
-        if let Some(&(_, appeal)) =
-            self.model(id).map(|model| &model.appeal).filter(|known| known.0 == version)
-        {
-            return appeal;
+        if let Some(model) = self.model(id).filter(|model| u64::from(model.appraised) == version) {
+            return model.appeal;
         }
         let appeal = self.liking(id);
-        self.model_mut(id).appeal = (version, appeal);
+        let model = self.model_mut(id);
+        (model.appeal, model.appraised) = (appeal, version.try_into().unwrap_or(0));
         appeal
     }
 
