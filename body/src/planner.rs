@@ -184,3 +184,39 @@ fn effect(name: &str) -> Option<EffectKind> {
     let position = repertoire::EFFECTS.iter().position(|&known| known == name)?;
     [Bubbles, Burst, Ring, Heart, Silt, Spout, Splash].get(position).copied()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_body_has_all_that_the_checker_accepts_under_the_same_names() {
+        let spelling = |kind: &dyn std::fmt::Debug| format!("{kind:?}").to_lowercase();
+        for name in repertoire::GESTURES {
+            assert_eq!(spelling(&Gesture::named(name).unwrap()), name.replace('_', ""));
+        }
+        for name in repertoire::EFFECTS {
+            assert_eq!(spelling(&effect(name).unwrap()), *name);
+        }
+        let sentence = "[Ann] act [ROOM]".parse().unwrap();
+        let (set, keys, directive) = (Set::default(), BTreeMap::new(), Directive::default());
+        let planner =
+            Planner { set: &set, keys: &keys, sentence: &sentence, directive: &directive };
+        for &(name, takes, _) in repertoire::SKILLS {
+            let word = match takes {
+                repertoire::Takes::Gesture => "nod",
+                repertoire::Takes::Effect => "ring",
+                repertoire::Takes::Colour => "#fc3",
+                _ => AUDIENCE,
+            };
+            let skill = Skill {
+                name: name.into(),
+                objects: vec![Argument::Word(word.into())],
+                options: BTreeMap::new(),
+            };
+            if let Kind::Travel(travel) = planner.skill(&skill).unwrap().kind {
+                assert_eq!(spelling(&travel), name);
+            }
+        }
+    }
+}

@@ -147,3 +147,20 @@ fn write_quoted(text: &mut String, content: &str) {
     }
     text.push('"');
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_papers_own_directive_is_read() {
+        let sentence: Sentence =
+            "[Tristao] follow [Isolda] neardistance-3 [BOT_SE]".parse().unwrap();
+        assert_eq!(
+            [&*sentence.actor, &*sentence.verb, &*sentence.area],
+            ["Tristao", "follow", "BOT_SE"]
+        );
+        assert_eq!(sentence.objects, [Datum::Entity { name: "Isolda".into() }]);
+        assert_eq!(sentence.options, [("neardistance".into(), Datum::Number(3.0))]);
+    }
+}

@@ -106,7 +106,7 @@ impl Thought<'_> {
         let (world, area, from) = (self.world, self.area(), self.me.perceived);
         let (log, (screened, screened_in)) = (&world.log, self.me.screened);
         self.desk.kept.clear();
-        if log.end() == from {
+        if log.end() == from || !self.persona.is_interested {
             return;
         }
         let is_here = |number: u64| {

@@ -279,6 +279,9 @@ pub(super) fn not_a_statement(sources: &Sources, span: Span, block: Block) -> Di
     let inside = nearest(found, WITHIN_STATEMENTS.split_whitespace());
     error.help(match (found, nearest(found, block.keywords()), inside) {
         ("/", ..) => "a comment starts with `#`".into(),
+        _ if found.starts_with(char::is_control) => {
+            "it is a control character, such as a terminal's colour code: remove it".into()
+        }
         ("{", ..) => "a brace opens only after `kind`, `goal`, `test` and the like".into(),
         (_, _, Some(meant)) if meant == found => {
             format!("`{found}` cannot follow what comes before it")

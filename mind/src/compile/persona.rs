@@ -46,6 +46,8 @@ pub(crate) struct Persona {
     pub percepts: Vec<Arc<Percept>>,
     /// By topic.
     pub interests: Table<Interest>,
+    /// Whether it has any. If not, it need not look through a crowd's events.
+    pub is_interested: bool,
     /// Whether anything could tell if it did not. Models cost the square of the crowd.
     pub keeps_models: bool,
 
@@ -172,6 +174,7 @@ impl Persona {
     }
 
     fn take_interest(&mut self, pattern: &Arc<EventPattern>) -> &mut Interest {
+        self.is_interested = true;
         let interest = self.interests.entry(pattern.topic);
         interest.is_total |= pattern.matches_all();
         interest.patterns.push(Arc::clone(pattern));
