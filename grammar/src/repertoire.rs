@@ -40,6 +40,11 @@ pub const SKILLS: &[(&str, Takes, &[&str])] = &[
     ("leap", Takes::Nothing, &["height", "turns"]),
     ("loop", Takes::Nothing, &["speed", "radius"]),
     ("spin", Takes::Nothing, &["speed", "turns", "lasts"]),
+    ("sit", Takes::Target, &["speed"]),
+    ("queue", Takes::Target, &["speed"]),
+    ("attend", Takes::Target, &["speed"]),
+    ("talk", Takes::Target, &["speed", "near", "lasts"]),
+    ("carry", Takes::Target, &["speed"]),
     ("gesture", Takes::Gesture, &["strength", "lasts"]),
     ("emit", Takes::Effect, &["strength", "lasts"]),
     ("sound", Takes::Sound, &["strength"]),
@@ -69,6 +74,16 @@ pub const GESTURES: &[&str] = &[
     "stare",
     "cower",
     "tremble",
+    "clap",
+    "cheer",
+    "drink",
+    "eat",
+    "read",
+    "deal",
+    "dance",
+    "shrug",
+    "point",
+    "slump",
 ];
 
 /// What `emit` can leave in the water.
