@@ -190,7 +190,9 @@ fn order(change: Change) -> Option<Order> {
         }
         Change::Leave { who } => Order::Leave(who.to_string()),
         Change::Put { who, into } => Order::Put { who: who.to_string(), into: into.to_string() },
-        Change::Feel { .. } => return None,
+        Change::Feel { .. } | Change::Build(_) | Change::Strike { .. } | Change::Status(_) => {
+            return None;
+        }
     })
 }
 

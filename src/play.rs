@@ -13,21 +13,8 @@ use pathema_protocol::Fault;
 /// The file in a play's folder that it starts from.
 const ENTRY: &str = "main.play";
 
-macro_rules! scripts {
-    ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("../scripts/", $path)))),*] };
-}
-
-/// The plays that are built in, file by file.
-const BUILT_IN: &[(&str, &str)] = scripts![
-    "dolphins/main.play",
-    "dolphins/estuary.play",
-    "dolphins/fish.play",
-    "dolphins/dolphin.play",
-    "dolphins/isolda.play",
-    "dolphins/displays.play",
-    "dolphins/tristao.play",
-    "dolphins/tests.play",
-];
+/// The plays that are built in, file by file: all of `scripts/`, as `build.rs` lists it.
+const BUILT_IN: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/scripts.rs"));
 
 /// A play that has been read, checked and compiled. It is cheap to clone, and any number of minds
 /// can share it.
@@ -43,7 +30,8 @@ pub struct Play {
 pub struct Error(String);
 
 impl Play {
-    /// Loads a `.play` file, a folder that holds a `main.play`, or the built-in `dolphins`.
+    /// Loads a `.play` file, a folder that holds a `main.play`, or one that is built in:
+    /// `dolphins`, `casino`, `park` or `street`.
     ///
     /// The error lists all that is wrong with the play, as `pathema check` does.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
@@ -91,7 +79,7 @@ pub(crate) fn read(path: &Path) -> Result<Reading, Error> {
             format!("error: there is no play `{shown}`; did you mean `{}`?\n", suffixed.display())
         }
         _ => format!(
-            "error: there is no play `{shown}`; give a .play file, a folder with a `{ENTRY}`, or `dolphins`\n"
+            "error: there is no play `{shown}`; give a .play file, a folder with a `{ENTRY}`, or one of `dolphins`, `casino`, `park` and `street`\n"
         ),
     }))
 }

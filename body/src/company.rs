@@ -142,9 +142,12 @@ impl Company {
                     .values_mut()
                     .for_each(|actor| actor.holder = actor.holder.filter(|&holder| holder != key));
                 self.survey();
-                frame.left.push(who);
+                frame.leave(who);
             }
             Change::Put { who, into } => self.put(&who, &into),
+            Change::Status(status) => frame.cues.push(Cue::Status(status)),
+            Change::Build(site) => frame.built.push(site),
+            Change::Strike { site } => frame.strike(site),
             Change::Feel { who, features, valence, activity } => {
                 let Some(actor) = state.keys.get(&who).map(|&key| &mut state.actors[key]) else {
                     return;

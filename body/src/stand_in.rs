@@ -87,8 +87,12 @@ impl Module for StandIn {
                     frame.entered.push(entrance);
                 }
                 Change::Leave { who } => {
-                    frame.left.extend(self.state.places.remove(&who).map(|_| who))
+                    self.state.places.remove(&who);
+                    frame.leave(who);
                 }
+                Change::Status(status) => frame.cues.push(pathema_protocol::Cue::Status(status)),
+                Change::Build(site) => frame.built.push(site),
+                Change::Strike { site } => frame.strike(site),
                 Change::Feel { .. } => {}
             }
         }

@@ -182,7 +182,7 @@ impl Thought<'_> {
             }
             models[position].copy(&world.entities[id.slot()], world.now, cycle);
         }
-        let area_if_missed = if self.persona.has_sight { here } else { Value::NONE };
+        let area_if_missed = if self.persona.sight.is_some() { here } else { Value::NONE };
         for (position, model) in models.iter_mut().enumerate() {
             self.desk.hints.of(model.id).set(position as u32);
             let is_missed = (model.area == here) & (model.recency != 2 * cycle + 1);

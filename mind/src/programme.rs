@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 use pathema_grammar::play::{CHARACTER, Play};
-use pathema_protocol::{Area, Entrance, Programme, VERSION};
+use pathema_protocol::{Area, Entrance, Programme, VERSION, Way};
 
 use crate::engine::Engine;
 use crate::world::Entity;
@@ -23,6 +23,7 @@ impl Engine {
             name: name(index),
             from,
             to,
+            floor: area.floor,
             paths: area.paths.iter().map(|&to| name(to as usize)).collect(),
         });
         let mut cast = Vec::from_iter(
@@ -34,7 +35,14 @@ impl Engine {
             title: play.title.clone(),
             seed: world.seed,
             start: world.now,
+            clock: play.clock,
             tick: play.tick,
+            walls: play.walls.clone(),
+            town: None,
+            on_foot: play
+                .personas
+                .iter()
+                .any(|persona| persona.used && persona.role.gait.way != Way::Swimming),
             trace: self.desk.out.tracing,
             areas: areas.collect(),
             cast: cast.into_iter().map(|entity| self.entrance(entity)).collect(),
@@ -61,6 +69,7 @@ impl Engine {
             at: is_placed
                 .then(|| entity.position.as_vec3().clamp(Vec3::splat(-1e6), Vec3::splat(1e6))),
             role: persona.role.clone(),
+            sight: entity.cone,
         }
     }
 }

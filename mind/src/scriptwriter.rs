@@ -112,6 +112,7 @@ impl Scriptwriter {
             match item {
                 News::Crossed { who, area } => self.engine.locate(&who, Some(&area), None),
                 News::Moved { who, at } => self.engine.locate(&who, None, Some(at)),
+                News::Saw { .. } | News::Surveyed { .. } => {}
                 News::Done { id } => endings.push((id, Ending::Done)),
                 News::Failed { id, reason } => endings.push((id, Ending::Failed(reason))),
             }

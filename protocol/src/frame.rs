@@ -1,19 +1,25 @@
 //! From the body to the stage.
 
 use glam::{EulerRot, Quat, Vec3};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Colour, Entrance, Message, Name, News, Time};
+use crate::{Colour, Entrance, Message, Name, News, Site, Status, Time};
 
 /// What the body did in one step.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct Frame {
     /// The instant that the poses are for.
     pub time: Time,
-    /// Entities that have come on since the programme.
-    pub entered: Vec<Entrance>,
-    /// Entities that have gone.
+    /// Entities that have gone. They go before any come on.
     pub left: Vec<Name>,
+    /// Sites that have been taken down. They go before any are built.
+    pub struck: Vec<Name>,
+    /// Sites that have been built.
+    pub built: Vec<Site>,
+    /// Entities that have come on.
+    pub entered: Vec<Entrance>,
     /// Every character, and each prop that has been placed or moved.
     pub poses: Vec<Pose>,
     /// Sounds that have begun.
@@ -26,15 +32,33 @@ pub struct Frame {
     pub news: Vec<News>,
 }
 
+impl Frame {
+    /// Notes that an entity has gone, even one that came on in this frame.
+    pub fn leave(&mut self, who: Name) {
+        self.entered.retain(|entrance| entrance.name != who);
+        self.poses.retain(|pose| pose.who != who);
+        self.left.push(who);
+    }
+
+    /// Notes that a site has been taken down, even one that was built in this frame.
+    pub fn strike(&mut self, site: Name) {
+        self.built.retain(|built| built.name != site);
+        self.struck.push(site);
+    }
+}
+
 impl Message for Frame {
     fn merge(&mut self, later: Self) {
         self.time = later.time;
+        later.left.into_iter().for_each(|who| self.leave(who));
+        later.struck.into_iter().for_each(|site| self.strike(site));
+        self.built.extend(later.built);
         let outdated: std::collections::BTreeSet<&Name> =
             later.poses.iter().map(|pose| &pose.who).collect();
         self.poses.retain(|pose| !outdated.contains(&pose.who));
         self.poses.extend(later.poses);
         self.entered.extend(later.entered);
-        self.left.extend(later.left);
+
         self.sounds.extend(later.sounds);
         self.effects.extend(later.effects);
         self.cues.extend(later.cues);
@@ -43,11 +67,13 @@ impl Message for Frame {
 }
 
 /// Where an entity is, and how it holds itself.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct Pose {
     /// The entity.
     pub who: Name,
     /// Its centre.
+    #[schemars(with = "[f32; 3]")]
     pub position: Vec3,
     /// Its turn about y: 0 faces +z, and a quarter turn faces +x.
     pub heading: f32,
@@ -66,8 +92,10 @@ impl Pose {
     }
 }
 
-/// The joints of a swimmer. All are 0 at rest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// The joints of a swimmer or a person. All are 0 at rest. For a person the tail's beat is the
+/// stride, the flippers are the arms, and a positive `arch` lifts the chest.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct Posture {
     /// The phase of the tail's beat, 0..1.
     pub stroke: f32,
@@ -93,38 +121,57 @@ pub struct Posture {
     pub right_fin: f32,
     /// The rear third of the body, up, in radians.
     pub tail: f32,
+    /// A person's left elbow, from straight, 0, to the hand at the face, 1.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub left_elbow: f32,
+    /// The right elbow, likewise.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub right_elbow: f32,
+    /// A person, from standing, 0, to seated, 1.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub sit: f32,
+    /// A person, from upright, 0, to lying on the back, 1.
+    #[serde(skip_serializing_if = "is_zero")]
+    pub lie: f32,
+}
+
+fn is_zero(joint: &f32) -> bool {
+    *joint == 0.0
 }
 
 /// A sound as it begins.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Sounding {
     /// Who makes it.
     pub who: Name,
     /// One of its maker's sounds, or else one of the play's. If neither has it, nothing is heard.
     pub sound: Name,
     /// Where it is made.
+    #[schemars(with = "[f32; 3]")]
     pub at: Vec3,
     /// From faint, 0, to full, 1.
     pub strength: f32,
 }
 
 /// A passing mark in the water.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Effect {
     /// What it is.
     pub kind: EffectKind,
     /// When it began.
     pub time: Time,
     /// Where it began.
+    #[schemars(with = "[f32; 3]")]
     pub at: Vec3,
     /// The unit direction in which it was sent.
+    #[schemars(with = "[f32; 3]")]
     pub toward: Vec3,
     /// From slight, 0, to full, 1.
     pub strength: f32,
 }
 
 /// The marks that the stage can draw.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum EffectKind {
     /// Spray above the surface, and a plume of bubbles under it.
@@ -146,7 +193,7 @@ pub enum EffectKind {
 }
 
 /// A request to the camera, the lights or the captions.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Cue {
     /// Cut to a named camera.
@@ -179,4 +226,6 @@ pub enum Cue {
         /// The play's words.
         text: String,
     },
+    /// Show how someone who is watched is doing.
+    Status(Status),
 }

@@ -9,6 +9,8 @@
 
 mod dice;
 mod frame;
+mod furniture;
+mod ground;
 mod look;
 mod module;
 mod programme;
@@ -21,11 +23,15 @@ mod verb;
 
 pub use dice::Dice;
 pub use frame::{Cue, Effect, EffectKind, Frame, Pose, Posture, Sounding};
-pub use look::{Colour, Look, Shape, Solid};
+pub use furniture::{PIECES, Piece, Seat, Seating};
+pub use ground::{Floor, Ground, Site, Surface, Town, Wall};
+pub use look::{Colour, Costume, Look, Shape, Solid};
 pub use module::{Fault, Message, Module, Snapshot};
-pub use programme::{Area, Entrance, Gait, Icon, Programme, Role, Sensor, Style, VERSION};
+pub use programme::{
+    Area, Entrance, Gait, Icon, Programme, Role, Sensor, Sight, Style, VERSION, Way,
+};
 pub use report::{Datum, Input, News, Report};
-pub use script::{Change, Directive, Script};
+pub use script::{Change, Directive, Script, Status};
 pub use setting::{Camera, Scenery, SceneryKind, Shot, Water};
 pub use sound::{Sound, Timbre};
 pub use trace::{GoalChange, Happened, Line, Outcome};

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use glam::{Quat, Vec3, vec3};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Red, green and blue in sRGB.
@@ -10,12 +11,20 @@ pub type Colour = [u8; 3];
 
 /// An entity's appearance. In a shape's own space its centre is the origin, +z is ahead, +y is up
 /// and +x is to its left.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct Look {
     /// What it is drawn as.
     pub shape: Shape,
-    /// From nose to tail, in metres.
+    /// The glTF file of a `model`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<PathBuf>,
+    /// From nose to tail, or from front to back, in metres.
     pub length: f32,
+    /// From side to side, for a shape that belongs on the ground.
+    pub width: f32,
+    /// From the ground to its top, likewise. Its centre is half as high.
+    pub height: f32,
     /// Its thickness, as a multiple of what is usual for the shape.
     pub girth: f32,
     /// The length of a dolphin's beak, as a multiple of the usual.
@@ -26,15 +35,38 @@ pub struct Look {
     pub belly: Colour,
     /// The colour of an hourglass on a dolphin's flanks, if it has one.
     pub hourglass: Option<Colour>,
+    /// What a person wears and is like.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub costume: Option<Costume>,
     /// The heading that it starts with.
     pub heading: f32,
+}
+
+/// How a person differs from others. Whatever is left out is chosen by the person's name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Costume {
+    /// The colour of the shirt.
+    pub shirt: Option<Colour>,
+    /// The colour of the trousers or the skirt.
+    pub legs: Option<Colour>,
+    /// The colour of the skin.
+    pub skin: Option<Colour>,
+    /// The colour of the hair.
+    pub hair: Option<Colour>,
+    /// Whether the figure is a woman's or a girl's.
+    pub female: Option<bool>,
 }
 
 impl Default for Look {
     fn default() -> Self {
         Self {
             shape: Shape::Token,
+            file: None,
             length: 1.0,
+            width: 1.0,
+            height: 1.0,
+            costume: None,
             girth: 1.0,
             beak: 1.0,
             colour: [128, 140, 150],
@@ -46,7 +78,7 @@ impl Default for Look {
 }
 
 /// The models that the stage has.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Shape {
     /// A plain figure with its name over it, for an entity with no look.
@@ -62,15 +94,71 @@ pub enum Shape {
     /// A boulder.
     Rock,
     /// A glTF file, scaled to the look's length.
-    Model(PathBuf),
+    Model,
+    /// A person.
+    Person,
+    /// A car.
+    Car,
+    /// A spot on the ground to go to.
+    Mark,
+    /// A plain block, such as a crate or a pillar.
+    Box,
+    /// A table, with a chair for each seat.
+    Table,
+    /// A table for cards, with a stool for each seat.
+    CardTable,
+    /// A roulette table, likewise.
+    Roulette,
+    /// A slot machine, likewise.
+    SlotMachine,
+    /// A bar, likewise.
+    Counter,
+    /// A stool.
+    Stool,
+    /// A chair.
+    Chair,
+    /// A park bench.
+    Bench,
+    /// A sofa.
+    Sofa,
+    /// A bed.
+    Bed,
+    /// A toilet.
+    Toilet,
+    /// A shower.
+    Shower,
+    /// A stove.
+    Stove,
+    /// A fridge.
+    Fridge,
+    /// A low stage.
+    Platform,
+    /// A stall with an awning.
+    Stall,
+    /// A tree. Its width and length are those of its trunk.
+    Tree,
+    /// A plant in a pot.
+    Plant,
+    /// A street lamp.
+    Lamp,
+    /// The sign of a way out.
+    Exit,
+    /// A drink.
+    Glass,
+    /// A meal.
+    Plate,
+    /// A newspaper.
+    Newspaper,
 }
 
 /// A capsule: all the points within `radius` of a line segment.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Solid {
     /// One end of the segment.
+    #[schemars(with = "[f32; 3]")]
     pub from: Vec3,
     /// The other end.
+    #[schemars(with = "[f32; 3]")]
     pub to: Vec3,
     /// Its thickness.
     pub radius: f32,

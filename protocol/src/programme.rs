@@ -3,15 +3,17 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Camera, Colour, Look, Name, Scenery, Sound, Time, Verb, Water};
+use crate::{Camera, Colour, Floor, Look, Name, Scenery, Sound, Time, Town, Verb, Wall, Water};
 
 /// The version of these messages.
 pub const VERSION: u32 = 1;
 
 /// A play as the body and the stage need it, so that neither ever parses one.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct Programme {
     /// See [`VERSION`].
     pub version: u32,
@@ -21,12 +23,20 @@ pub struct Programme {
     pub seed: u64,
     /// The story time at which the run opens.
     pub start: Time,
+    /// Milliseconds since midnight at story time 0.
+    pub clock: Time,
     /// Milliseconds between the ring's ticks.
     pub tick: Time,
     /// Whether scripts are to carry trace lines.
     pub trace: bool,
     /// Every area, with a place found for those that the play gives none.
     pub areas: Vec<Area>,
+    /// The walls.
+    pub walls: Vec<Wall>,
+    /// The town, if the play has one.
+    pub town: Option<Town>,
+    /// Whether the play has walkers or drivers. If so, everyone keeps to its floors and walls.
+    pub on_foot: bool,
     /// The props and characters present at the start, in cast order.
     pub cast: Vec<Entrance>,
     /// The actions.
@@ -44,16 +54,22 @@ pub struct Programme {
 }
 
 /// A box of space with a name.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Area {
     /// Its name.
     pub name: Name,
     /// The corner with the least x, y and z.
+    #[schemars(with = "[f32; 3]")]
     pub from: Vec3,
     /// The opposite corner.
+    #[schemars(with = "[f32; 3]")]
     pub to: Vec3,
     /// The areas that a path leads to from here.
+    #[serde(default)]
     pub paths: Vec<Name>,
+    /// What it is paved with, if the play says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub floor: Option<Floor>,
 }
 
 impl Area {
@@ -69,7 +85,7 @@ impl Area {
 }
 
 /// An entity as it comes on.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Entrance {
     /// Its name.
     pub name: Name,
@@ -78,18 +94,35 @@ pub struct Entrance {
     /// The area that it is in.
     pub area: Name,
     /// Its centre, if the play says. Otherwise the body finds it a place in the area.
+    #[schemars(with = "Option<[f32; 3]>")]
     pub at: Option<Vec3>,
     /// How it looks, moves and sounds.
+    #[serde(default)]
     pub role: std::sync::Arc<Role>,
+    /// Its cone of vision, if it has one. The body then says whom it sees.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sight: Option<Sight>,
+}
+
+/// A cone of vision.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Sight {
+    /// The whole angle, from one side to the other.
+    pub angle: f32,
+    /// How far it reaches.
+    pub range: f32,
 }
 
 /// How an entity looks, moves and sounds. A whole cast shares one.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct Role {
     /// Its appearance.
     pub look: Look,
     /// Its speeds.
     pub gait: Gait,
+    /// Its `seats`, if the play gives it any.
+    pub seats: Option<u32>,
     /// Its own sounds, which come before the play's of the same name.
     pub sounds: BTreeMap<Name, Sound>,
     /// The style that each feature lends to its movements.
@@ -97,22 +130,37 @@ pub struct Role {
 }
 
 /// How fast an actor moves, in metres a second.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct Gait {
+    /// How it gets about.
+    pub way: Way,
     /// Its usual speed.
     pub cruise: f32,
     /// Its greatest speed.
     pub top: f32,
 }
 
+/// The ways of getting about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Way {
+    /// Through the water, or over the floors of a play that has no walkers.
+    Swimming,
+    /// On foot, round walls, furniture and other people.
+    Walking,
+    /// On wheels, stopping for whatever is ahead.
+    Driving,
+}
+
 impl Default for Gait {
     fn default() -> Self {
-        Self { cruise: 1.4, top: 4.2 }
+        Self { way: Way::Swimming, cruise: 1.4, top: 4.2 }
     }
 }
 
 /// A way in which a feature colours every movement.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Style {
     /// Quick, rolling and bouncing.
@@ -126,7 +174,7 @@ pub enum Style {
 }
 
 /// A button.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Sensor {
     /// Its name.
     pub name: Name,
@@ -139,7 +187,7 @@ pub struct Sensor {
 }
 
 /// A wordless picture for a sensor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Icon {
     /// A smiling face.

@@ -1,12 +1,14 @@
 //! From the stage to the mind.
 
 use glam::Vec3;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Message, Name, Time};
+use crate::{Ground, Message, Name, Time};
 
 /// What has happened since the last report.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct Report {
     /// The time now.
     pub time: Time,
@@ -15,6 +17,7 @@ pub struct Report {
     /// From the outside, in order.
     pub inputs: Vec<Input>,
     /// Where the audience is. It reaches the body with the next script.
+    #[schemars(with = "Option<[f32; 3]>")]
     pub viewpoint: Option<Vec3>,
 }
 
@@ -28,7 +31,7 @@ impl Message for Report {
 }
 
 /// Something that the body has to tell.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum News {
     /// A directive has been carried out.
@@ -41,6 +44,7 @@ pub enum News {
         /// The directive.
         id: u64,
         /// Why not.
+        #[serde(default)]
         reason: String,
     },
     /// An actor has crossed into an area.
@@ -55,12 +59,33 @@ pub enum News {
         /// The entity.
         who: Name,
         /// Its centre.
+        #[schemars(with = "[f32; 3]")]
         at: Vec3,
+    },
+    /// What a character with a cone of vision sees has changed. Until the first such news of it, it
+    /// sees its area.
+    Saw {
+        /// The character.
+        who: Name,
+        /// Those that have come into sight.
+        #[serde(default)]
+        gained: Vec<Name>,
+        /// Those that have gone out of it.
+        #[serde(default)]
+        lost: Vec<Name>,
+    },
+    /// Where walkers can go has been worked out, or has changed.
+    Surveyed {
+        /// The site. Without one, it is the programme's set.
+        #[serde(default)]
+        site: Option<Name>,
+        /// Its floors and barriers.
+        ground: Ground,
     },
 }
 
 /// Something that the outside does.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Input {
     /// Fires a sensor.
@@ -75,6 +100,7 @@ pub enum Input {
         /// The action.
         verb: Name,
         /// Its objects.
+        #[serde(default)]
         objects: Vec<Datum>,
     },
     /// Moves an entity.
@@ -93,10 +119,15 @@ pub enum Input {
         /// Its new value.
         value: Datum,
     },
+    /// Says all that is being looked at from now on.
+    Watch {
+        /// Characters, areas and houses.
+        names: Vec<Name>,
+    },
 }
 
 /// A value of the play language, outside the mind.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Datum {
     /// `none`.

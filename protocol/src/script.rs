@@ -3,23 +3,28 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Datum, Entrance, Line, Message, Name, Time};
+use crate::{Datum, Entrance, Line, Message, Name, Site, Time};
 
 /// What the mind has decided since its last script.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct Script {
     /// When it was written.
     pub time: Time,
     /// What is to change, in order.
     pub changes: Vec<Change>,
     /// Where the audience is, as the stage last reported.
+    #[schemars(with = "Option<[f32; 3]>")]
     pub viewpoint: Option<Vec3>,
     /// The story, if the programme asks for it.
     pub trace: Vec<Line>,
     /// Errors that the play has met. The show goes on.
     pub errors: Vec<String>,
+    /// Whether the play has come to its end, so that the run is over.
+    pub curtain: bool,
 }
 
 impl Message for Script {
@@ -29,11 +34,12 @@ impl Message for Script {
         self.viewpoint = later.viewpoint.or(self.viewpoint);
         self.trace.extend(later.trace);
         self.errors.extend(later.errors);
+        self.curtain |= later.curtain;
     }
 }
 
 /// One thing that the body is told.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Change {
     /// An actor is to do something.
@@ -68,10 +74,38 @@ pub enum Change {
         /// From listless, -1, to excited, 1.
         activity: f64,
     },
+    /// A site has been built. Whatever is in it enters afterward.
+    Build(Site),
+    /// A site has been taken down. Whatever was in it has left.
+    Strike {
+        /// The site.
+        site: Name,
+    },
+    /// How someone who is watched is doing. The body passes it on as a cue.
+    Status(Status),
+}
+
+/// A character's state of mind, for the audience.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Status {
+    /// The character.
+    pub who: Name,
+    /// Its needs in written order, each as a share of its range.
+    pub needs: Vec<(Name, f32)>,
+    /// Its valence and its activity, each from -1 to 1.
+    pub mood: [f32; 2],
+    /// Its strongest emotion.
+    pub emotion: Option<Name>,
+    /// The goal that it is acting on.
+    pub goal: Option<Name>,
+    /// The verbs of its running directives.
+    pub doing: Vec<Name>,
 }
 
 /// An instruction to an actor, with the values that only the mind can work out.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
 pub struct Directive {
     /// Names it in its outcome. Less than 2^53.
     pub id: u64,
@@ -85,4 +119,6 @@ pub struct Directive {
     pub options: BTreeMap<Name, Datum>,
     /// What is happening, in the play's words.
     pub caption: Option<String>,
+    /// Whether it began while no one was watching, so that the actor is already where it goes to.
+    pub under_way: bool,
 }

@@ -40,6 +40,10 @@ pub(super) enum Command {
         #[arg(default_value = "dolphins")]
         play: PathBuf,
     },
+    #[command(flatten)]
+    Town(super::town::Town),
+    #[command(flatten)]
+    Authoring(super::authoring::Authoring),
 }
 
 /// What `run` and `rehearse` share.

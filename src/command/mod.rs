@@ -2,12 +2,14 @@
 
 mod arguments;
 mod audience;
+mod authoring;
 mod check;
 mod crew;
 mod output;
 mod rehearse;
 mod run;
 mod story;
+mod town;
 #[cfg(feature = "graphics")]
 mod video;
 
@@ -59,6 +61,8 @@ pub fn command_line() -> ExitCode {
         Command::Rehearse(options) => rehearse::rehearse(&options),
         Command::Check { play } => check::check(&play),
         Command::Test { play } => check::test(&play),
+        Command::Town(command) => town::perform(command),
+        Command::Authoring(command) => authoring::perform(command),
     };
     match done {
         Ok(()) => return ExitCode::SUCCESS,

@@ -102,8 +102,8 @@ impl Stage {
 
     fn update_figures(&mut self, frame: &mut Frame) {
         let figures = &mut self.state.view.figures;
-        figures.extend(frame.entered.iter().map(figure));
         figures.retain(|figure| !frame.left.contains(&figure.pose.who));
+        figures.extend(frame.entered.iter().map(figure));
         let (mut props_moved, mut from) = (!frame.left.is_empty(), 0);
         // Poses mostly come in cast order, so each search starts where the last ended.
         for pose in frame.poses.drain(..).filter(|pose| pose.position.is_finite()) {
@@ -147,6 +147,7 @@ impl Stage {
                 state.light = (Vec3::from_array(colour.map(f32::from)), now.saturating_add(lasts));
                 state.tint = if state.view.tinted < 0.05 { state.light.0 } else { state.tint };
             }
+            Cue::Status(_) => {}
             Cue::Caption { who, text } => {
                 // Each character has one line, and the oldest makes room for another's.
                 let outdated = state

@@ -1,11 +1,15 @@
 //! Pathema as its users meet it: through the `pathema` command, and through the library.
 
+mod crowds;
 mod docs;
+mod editor;
+mod examples;
 mod failures;
 mod harness;
 mod library;
 mod limits;
 mod mistakes;
+mod modules;
 #[cfg(feature = "graphics")]
 mod pictures;
 mod plays;
@@ -17,3 +21,6 @@ mod saved_forms;
 mod sound;
 #[cfg(unix)]
 mod stopping;
+mod town;
+mod trials;
+mod walking;

@@ -87,7 +87,7 @@ impl Checker<'_> {
                 let cruise = given.number(self, "cruise", Gait::default().cruise, 0.01..=100.0);
                 let top = given.number(self, "top", cruise * 3.0, f64::from(cruise) - 1e-4..=300.0);
                 given.finish(self);
-                Some(Part::Gait(Gait { cruise, top }))
+                Some(Part::Gait(Gait { cruise, top, ..Gait::default() }))
             }
             Rule::shows => {
                 let is_feature =
@@ -121,10 +121,14 @@ impl Checker<'_> {
             3 => (Shape::Plane, 14.0),
             4 => (Shape::Wing, 6.0),
             5 => (Shape::Rock, 3.0),
-            _ => (Shape::Model(given.file(self)?), 2.0),
+            _ => (Shape::Model, 2.0),
         };
         let look = Look {
             shape,
+            file: if shape == Shape::Model { Some(given.file(self)?) } else { None },
+            width: length,
+            height: length,
+            costume: None,
             length: given.number(self, "length", length, 0.01..=1000.0),
             girth: given.number(self, "girth", usual.girth, 0.5..=1.5),
             beak: given.number(self, "beak", usual.beak, 0.3..=2.0),

@@ -46,10 +46,7 @@ impl Checker<'_> {
                 self.sought(&node[1]),
                 node.after(Rule::WITHIN).map(|hops| self.literal(hops) as u32),
             ),
-            Rule::sight => {
-                node.children[1..].iter().for_each(|measure| _ = self.number(measure));
-                Trait::Sight
-            }
+            Rule::sight => Trait::Sight(Box::new([self.number(&node[1]), self.number(&node[2])])),
             Rule::memory => {
                 Trait::Memory(self.literal(&node[1]) as usize, self.number_after(node, Rule::FOR))
             }

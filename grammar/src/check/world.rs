@@ -20,7 +20,7 @@ impl Checker<'_> {
             let corners = node.after(Rule::FROM).zip(node.after(Rule::TO));
             let corners = corners.map(|(from, to)| (self.fixed_point(from), self.fixed_point(to)));
             let bounds = corners.map(|(from, to)| (from.min(to), from.max(to)));
-            self.play.areas.push(Area { bounds, paths: Vec::new() });
+            self.play.areas.push(Area { bounds, ..Area::default() });
         }
         self.declarations(Rule::path).for_each(|node| self.path(node));
         for area in &mut self.play.areas {

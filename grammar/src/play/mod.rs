@@ -9,7 +9,7 @@ mod persona;
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use pathema_protocol::{Camera, Name, Scenery, Sensor, Sound, Time, Water};
+use pathema_protocol::{Camera, Floor, Name, Scenery, Sensor, Sound, Time, Wall, Water};
 
 pub use action::{Action, ActionOption, Call, Outcome};
 pub use emotion::{Emotion, Emotions};
@@ -45,6 +45,8 @@ pub struct Play {
     pub clock: Time,
     /// The time between the ring's ticks.
     pub tick: Time,
+    /// Whether the run ends once no goal is active and no directive is running.
+    pub ends_when_idle: bool,
     /// The kinds, the three built in coming first.
     pub kinds: Vec<Kind>,
     /// Each different combination of kinds and traits.
@@ -77,6 +79,8 @@ pub struct Play {
     pub variables: usize,
     /// The cameras.
     pub cameras: Vec<Camera>,
+    /// The walls, with their doors cut out.
+    pub walls: Vec<Wall>,
     /// The water.
     pub water: Option<Water>,
     /// The scenery.
@@ -114,6 +118,8 @@ pub struct Entity {
 pub struct Area {
     /// Its least and greatest corners.
     pub bounds: Option<(DVec3, DVec3)>,
+    /// What it is paved with.
+    pub floor: Option<Floor>,
     /// The areas that a path leads to.
     pub paths: Vec<Index>,
 }

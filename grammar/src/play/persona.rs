@@ -47,8 +47,8 @@ pub enum Trait {
     Seats(u32),
     /// `senses`, and within how many areas if not everywhere.
     Senses(Pattern, Option<u32>),
-    /// `sight`
-    Sight,
+    /// `sight`: the angle in degrees, and the range.
+    Sight(Box<[Expr; 2]>),
     /// `memory`: how many, and for how long.
     Memory(usize, Option<Expr>),
     /// `knows`

@@ -41,7 +41,8 @@ pub(crate) struct Persona {
 
     /// Whom it senses, and within how many areas if not everywhere.
     pub senses: Vec<(Arc<Pattern>, Option<u32>)>,
-    pub has_sight: bool,
+    /// The angle and the range of its cone of vision.
+    pub sight: Option<Arc<[Code; 2]>>,
     pub memory: Option<(usize, Option<Arc<Code>>)>,
     pub percepts: Vec<Arc<Percept>>,
     /// By topic.
@@ -249,7 +250,7 @@ impl Compiler<'_> {
                 self.add_attribute(persona, checked, attribute)
             }
             (_, Trait::Seats(seats)) => persona.seats = *seats,
-            (_, Trait::Sight) => persona.has_sight = true,
+            (Line::Sight(cone), _) => persona.sight = Some(Arc::clone(cone)),
             (Line::Senses(whom), Trait::Senses(_, reach)) => {
                 persona.senses.push((Arc::clone(whom), *reach))
             }

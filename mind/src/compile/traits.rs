@@ -19,6 +19,7 @@ pub(super) enum Line {
     Plain,
     Attribute(Arc<Attribute>),
     Senses(Arc<Pattern>),
+    Sight(Arc<[Code; 2]>),
     Memory(Option<Arc<Code>>),
     Knows(Arc<Pattern>),
     Believes(Arc<Effect>),
@@ -75,7 +76,10 @@ pub(crate) struct Feature {
 impl Compiler<'_> {
     pub(super) fn a_trait(&mut self, checked: &Trait) -> Compiled {
         let line = match checked {
-            Trait::Settled | Trait::Seats(_) | Trait::Sight => Line::Plain,
+            Trait::Settled | Trait::Seats(_) => Line::Plain,
+            Trait::Sight(cone) => {
+                Line::Sight(Arc::new(cone.each_ref().map(|part| self.code(part))))
+            }
             Trait::Attribute(attribute) => Line::Attribute(Arc::new(self.attribute(attribute))),
             Trait::Senses(whom, _) => Line::Senses(Arc::new(self.pattern(whom))),
             Trait::Memory(_, time) => Line::Memory(self.optional(time).map(Arc::new)),

@@ -90,6 +90,7 @@ impl Engine {
                     },
                 )
             }
+            Input::Watch { .. } => return Err(Fault::new("nothing can be watched")),
             Input::Put { who, into } => Resolved::Put(self.find(who)?, self.find(into)?),
             Input::Set { who, attribute, value } => self.resolve_set(who, attribute, value)?,
         })

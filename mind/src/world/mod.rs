@@ -67,6 +67,8 @@ pub(crate) struct Entity {
     pub last_event: u64,
     pub name: Name,
     pub position: DVec3,
+    /// Its cone of vision.
+    pub cone: Option<pathema_protocol::Sight>,
     pub holder: Option<Id>,
     pub carries: Vec<Id>,
     /// Its running directives' actions and arguments, if anyone in the play asks what others do.

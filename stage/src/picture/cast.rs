@@ -60,7 +60,7 @@ impl Cast {
 
     /// Reads a look's model, if it has one that has not been read.
     pub fn admit(&mut self, gpu: &Gpu, look: &Look) -> Result<(), Fault> {
-        if let Shape::Model(path) = &look.shape
+        if let Some(path) = &look.file
             && !self.models.contains_key(path)
         {
             let parts = shapes::model(path)?.iter().map(|part| gpu.upload(part)).collect();
@@ -117,16 +117,23 @@ impl Cast {
     fn parts(&self, figure: &Figure) -> (Technique, &[Buffers]) {
         let (technique, mesh) = match &figure.role.look.shape {
             Shape::Token if figure.character => (Technique::PLAIN, &self.pawn),
-            Shape::Token => (Technique::PLAIN, &self.block),
+
             Shape::Dolphin => (Technique::DOLPHIN, &self.dolphin),
             Shape::Fish => (Technique::FISH, &self.fish),
             Shape::Plane => (Technique::WRECK, &self.plane),
             Shape::Wing => (Technique::WRECK, &self.wing),
             Shape::Rock => (Technique::ROCK, &self.rock),
-            Shape::Model(path) => {
-                let parts = self.models.get(path).map(Vec::as_slice);
+            Shape::Model => {
+                let parts = figure
+                    .role
+                    .look
+                    .file
+                    .as_ref()
+                    .and_then(|path| self.models.get(path))
+                    .map(Vec::as_slice);
                 return (Technique::MODEL, parts.unwrap_or_default());
             }
+            _ => (Technique::PLAIN, &self.block),
         };
         (technique, std::slice::from_ref(mesh))
     }

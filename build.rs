@@ -1,0 +1,23 @@
+//! Lists the plays in `scripts/`, which are built into the program.
+
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=scripts");
+    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts");
+    let mut entries = Vec::new();
+    for folder in fs::read_dir(&root)? {
+        let folder = folder?.path();
+        for file in fs::read_dir(&folder).into_iter().flatten() {
+            let path = file?.path();
+            if path.extension().is_some_and(|extension| extension == "play") {
+                let name = path.strip_prefix(&root).unwrap_or(&path);
+                entries.push(format!("({name:?}, include_str!({path:?}))"));
+            }
+        }
+    }
+    entries.sort();
+    let list = PathBuf::from(env::var_os("OUT_DIR").unwrap_or_default()).join("scripts.rs");
+    fs::write(list, format!("[{}]", entries.join(",\n")))
+}

@@ -1,0 +1,1 @@
+//! Pathema's formatter and language server.

@@ -1,0 +1,106 @@
+//! Floors and walls. On the ground a point is its x and its z.
+
+use glam::Vec2;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Area, Colour, Name};
+
+/// What an area is paved with.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Floor {
+    /// What it is made of.
+    pub surface: Surface,
+    /// Its colour.
+    pub colour: Colour,
+}
+
+/// What a floor is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Surface {
+    /// Plain, with a faint pattern.
+    Carpet,
+    /// Squares.
+    Tiles,
+    /// Planks.
+    Boards,
+    /// Slabs.
+    Paving,
+    /// A lawn.
+    Grass,
+    /// A path.
+    Gravel,
+    /// For drivers alone.
+    Road,
+    /// Stripes, for walkers and drivers.
+    Crossing,
+    /// Water, for no one.
+    Pond,
+}
+
+impl Surface {
+    /// Whether a walker may step on it.
+    pub fn bears_walkers(self) -> bool {
+        !matches!(self, Self::Road | Self::Pond)
+    }
+}
+
+/// A straight piece of wall. Its doors have been cut out, so they are the gaps between pieces.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Wall {
+    /// One end of its middle line. It reaches no further.
+    #[schemars(with = "[f32; 2]")]
+    pub from: Vec2,
+    /// The other end.
+    #[schemars(with = "[f32; 2]")]
+    pub to: Vec2,
+    /// Its thickness.
+    pub thickness: f32,
+    /// Its height.
+    pub height: f32,
+    /// Its colour.
+    pub colour: Colour,
+    /// Whether it can be seen through, as a window or a fence can.
+    pub clear: bool,
+}
+
+/// A piece of the set that comes and goes as a whole, such as a house. No one walks from one site
+/// to another.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Site {
+    /// Its name.
+    pub name: Name,
+    /// Its areas.
+    pub areas: Vec<Area>,
+    /// Its walls.
+    pub walls: Vec<Wall>,
+}
+
+/// Where a walker can go. The body tells the mind, which measures `route` over it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Ground {
+    /// Rectangles that can be walked on, each by its least and its greatest corner. They may touch
+    /// and overlap.
+    #[schemars(with = "Vec<[[f32; 2]; 2]>")]
+    pub floors: Vec<[Vec2; 2]>,
+    /// What must be walked round: convex shapes, each by its four corners in order.
+    #[schemars(with = "Vec<[[f32; 2]; 4]>")]
+    pub barriers: Vec<[Vec2; 4]>,
+}
+
+/// Lots in rows, with a house on each. A house is a site while it is watched.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Town {
+    /// The houses are this name, `_` and a number from 1.
+    pub name: Name,
+    /// How many there are.
+    pub houses: u64,
+    /// How many are in a row. Rows run along +x from the origin, and follow one another along +z.
+    pub columns: u64,
+    /// The width and the depth of a lot, with its share of the street.
+    #[schemars(with = "[f32; 2]")]
+    pub lot: Vec2,
+}

@@ -1,0 +1,1 @@
+//! The formatter, the language server and the starter play.

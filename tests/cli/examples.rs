@@ -1,0 +1,1 @@
+//! The replacement modules in `examples/`.

@@ -1,0 +1,1 @@
+//! Houses, families and their days.

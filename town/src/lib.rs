@@ -1,0 +1,1 @@
+//! Pathema's houses and families, from seeds.
