@@ -17,6 +17,8 @@ mod reason;
 mod rehearsal;
 mod rows;
 mod scriptwriter;
+mod stack;
+mod status;
 mod testing;
 mod thought;
 mod value;

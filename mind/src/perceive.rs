@@ -66,7 +66,12 @@ impl Thought<'_> {
         }
         let (me, here) = (self.id, &self.world.occupants[self.area() as usize]);
         self.desk.seen.clear();
-        self.desk.seen.extend(here.iter().filter(|&&id| id != me));
+        match &self.me.vision {
+            Some(vision) => {
+                self.desk.seen.extend(vision.seen.iter().filter(|&&id| self.world.is_present(id)))
+            }
+            None => self.desk.seen.extend(here.iter().filter(|&&id| id != me)),
+        }
         if !self.persona.senses.is_empty() {
             self.sense();
         }
@@ -109,8 +114,13 @@ impl Thought<'_> {
         if log.end() == from || !self.persona.is_interested {
             return;
         }
+        let by_area = self.me.vision.is_none();
         let is_here = |number: u64| {
-            log.get(number).and_then(|event| event.areas).is_some_and(|areas| areas.contains(&area))
+            by_area
+                && log
+                    .get(number)
+                    .and_then(|event| event.areas)
+                    .is_some_and(|areas| areas.contains(&area))
         };
         let deeds = |id: Id| {
             log.chain(world.entities[id.slot()].last_event, from.max(screened))
@@ -129,8 +139,15 @@ impl Thought<'_> {
                     .filter(|&number| !is_here(number)),
             );
         }
-        let here =
-            log.since(Some(area), if screened_in == area { from.max(screened) } else { from });
+        let here = match &mut self.me.vision {
+            Some(vision) => {
+                afar.extend(vision.witnessed.drain(..));
+                &[]
+            }
+            None => {
+                log.since(Some(area), if screened_in == area { from.max(screened) } else { from })
+            }
+        };
         if !afar.is_empty() {
             afar.extend_from_slice(here);
             afar.sort_unstable();
@@ -202,10 +219,13 @@ impl Thought<'_> {
     #[inline(always)]
     fn note_named(&mut self, named: Value) {
         let Some(id) = named.entity() else { return };
-        let is_here = self
-            .world
-            .entity(id)
-            .is_some_and(|entity| entity.present && entity.area == self.area());
+        let is_here = self.world.entity(id).is_some_and(|entity| {
+            entity.present
+                && match self.me.vision {
+                    Some(_) => self.desk.seen.binary_search(&id).is_ok(),
+                    None => entity.area == self.area(),
+                }
+        });
         if !is_here && id != self.id && !self.world.is_area(id) && !self.has_forgotten(id) {
             self.hear_of(id);
         }
@@ -253,6 +273,10 @@ impl Thought<'_> {
         let is_news = std::mem::replace(&mut self.me.removals, world.removals) != world.removals;
         if is_news {
             self.me.models.retain(|model| world.is_present(model.id));
+            self.me
+                .vision
+                .iter_mut()
+                .for_each(|vision| vision.seen.retain(|&id| world.is_present(id)));
             self.me.facts.retain(|value| world.unless_gone(value) == value);
         }
         is_news

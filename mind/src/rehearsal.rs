@@ -34,7 +34,7 @@ impl Rehearsal {
     /// When something next happens, if anything ever will.
     pub fn next_time(&self) -> Option<Time> {
         let ending = self.ending.first_key_value().map(|(&time, _)| time.max(self.engine.now()));
-        ending.into_iter().chain(self.engine.next_due()).min()
+        ending.into_iter().chain(self.engine.next_due()).min().filter(|_| !self.engine.is_over())
     }
 
     /// Plays one instant, no later than [`Self::next_time`]: directives end, the inputs arrive, and

@@ -67,10 +67,21 @@ impl Scriptwriter {
             .extend(refusals.map(|refusal| format!("error: an input was refused: {refusal}")));
         // A removed entity's slot may be given up in the cycle, so the body is told of it before.
         self.write_orders(&mut script);
+        let mut statuses = Vec::new();
         for id in self.engine.cycle().unwrap_or_default() {
             script.changes.extend(self.feelings(id));
+            if self.engine.is_watched(id) {
+                statuses.push(id);
+            }
         }
         self.write_orders(&mut script);
+        if report.inputs.iter().any(|input| matches!(input, Input::Watch { .. })) {
+            statuses = self.engine.watched_characters();
+        }
+        script
+            .changes
+            .extend(statuses.into_iter().map(|id| Change::Status(self.engine.status(id))));
+        script.curtain = self.engine.is_over();
         script.trace.extend(
             self.engine.out().lines.drain(..).map(|(_, what)| Line { time: seconds(time), what }),
         );
@@ -112,7 +123,8 @@ impl Scriptwriter {
             match item {
                 News::Crossed { who, area } => self.engine.locate(&who, Some(&area), None),
                 News::Moved { who, at } => self.engine.locate(&who, None, Some(at)),
-                News::Saw { .. } | News::Surveyed { .. } => {}
+                News::Saw { who, gained, lost } => self.engine.see(&who, &gained, &lost),
+                News::Surveyed { site, ground } => self.engine.state.world.ways.learn(site, ground),
                 News::Done { id } => endings.push((id, Ending::Done)),
                 News::Failed { id, reason } => endings.push((id, Ending::Failed(reason))),
             }

@@ -28,7 +28,7 @@ pub fn run_test(
 ) -> Verdict {
     let rehearsal = Rehearsal::new(Arc::clone(program), 0, 0, false);
     let mut runner = Runner { program, sources, rehearsal, warnings: Vec::new(), keep_going };
-    let failure = stacker::grow(32 << 20, || {
+    let failure = crate::stack::to_compile(|| {
         test.checks.iter().find_map(|(span, check)| {
             runner.check(*span, check).and_then(|()| runner.go_on(*span)).err()
         })

@@ -198,7 +198,7 @@ impl<'a> Thought<'a> {
 
     /// Runs something with room for the deepest expression that the checker allows.
     pub fn with_stack<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
-        stacker::maybe_grow(1 << 20, 8 << 20, || run(self))
+        crate::stack::to_think(|| run(self))
     }
 
     /// Adds a line to the trace, if there is one.

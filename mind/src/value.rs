@@ -16,7 +16,7 @@ pub(crate) const TOLERANCE: f64 = 1e-6;
 pub(crate) struct Id(u64);
 
 impl Id {
-    pub const SLOT_BITS: u32 = 20;
+    const SLOT_BITS: u32 = 20;
     /// Serial numbers are less than this.
     pub const SERIALS: u32 = (1 << 31) - 1;
 
@@ -31,6 +31,16 @@ impl Id {
 
     pub fn slot(self) -> usize {
         (self.0 & ((1 << Self::SLOT_BITS) - 1)) as usize
+    }
+
+    /// The id of the directive that an entity issues as its slot's `count`th.
+    pub fn directive(self, count: u32) -> u64 {
+        Self::new(count, self.slot()).0
+    }
+
+    /// The slot of the entity that issued a directive.
+    pub fn slot_of_directive(directive: u64) -> usize {
+        Self(directive).slot()
     }
 
     pub fn serial(self) -> u32 {

@@ -8,7 +8,7 @@ use crate::character::Running;
 use crate::compile::Call;
 use crate::output::Order;
 use crate::thought::Thought;
-use crate::value::{Id, Value};
+use crate::value::Value;
 
 impl Thought<'_> {
     /// Leaves the calls' objects on the desk, and says whether they can all be sent.
@@ -64,7 +64,7 @@ impl Thought<'_> {
                 (&self.program.actions[call.action as usize], self.arguments(call, first));
             first += call.objects.len();
             self.me.issued = self.me.issued.wrapping_add(1);
-            let id = u64::from(self.me.issued) << Id::SLOT_BITS | self.id.slot() as u64;
+            let id = self.id.directive(self.me.issued);
             let text = self.write_directive(call, &arguments);
             self.trace(|thought, who| Happened::Directive {
                 who,

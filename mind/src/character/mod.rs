@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use crate::act::plan::{Heard, Progress};
+use crate::engine::Vision;
 use crate::rows::Rows;
 use crate::value::{Id, Value};
 
@@ -27,6 +28,8 @@ pub(crate) struct Character {
     pub changed_in_public: bool,
     /// In cast order.
     pub models: Vec<models::Model>,
+    /// What its cone of vision shows it, once the body has said. Until then it sees its area.
+    pub vision: Option<Box<Vision>>,
     pub feelings: feelings::Feelings,
     pub facts: facts::Facts,
     /// For each rule, the bindings for which it has fired and still holds.

@@ -1,5 +1,6 @@
 //! Compiles expressions that give a value.
 
+use glam::DVec3;
 use pathema_grammar::play::{Aggregate, Expr, Form, Function, Index, Operator, Reading, Variable};
 use pathema_grammar::{Span, limits};
 use pathema_protocol::seconds;
@@ -178,7 +179,12 @@ impl Compiler<'_> {
                 let (low, high) = (first.float(thought), rest[0].float(thought));
                 low + (high - low) * thought.draw()
             }),
-            Distance | Route => unary(first, |thought, to| thought.distance(to)),
+            Distance => {
+                unary(first, |thought, to| thought.measure(to, |from, to| Some(from.distance(to))))
+            }
+            Route => unary(first, |thought, to| {
+                thought.measure(to, |from, to| thought.world.ways.route(from, to))
+            }),
             Hops => unary(first, |thought, to| thought.hops(to)),
             Free => unary(first, |thought, seat| thought.free(seat)),
             Liking => unary(first, |thought, whom| {
@@ -320,11 +326,11 @@ impl Thought<'_> {
             .for_each(|(&variable, &value)| self.desk.variables[variable as usize] = value);
     }
 
-    fn distance(&self, to: Value) -> Value {
+    /// Metres to an entity, by some way of measuring between two points.
+    fn measure(&self, to: Value, metres: impl Fn(DVec3, DVec3) -> Option<f64>) -> Value {
         let to = to.entity().and_then(|id| self.world.entity(id)).filter(|entity| entity.present);
-        to.map_or(Value::NONE, |to| {
-            Value::number(to.position.distance(self.world.entities[self.id.slot()].position))
-        })
+        let from = self.world.entities[self.id.slot()].position;
+        to.and_then(|to| metres(from, to.position)).map_or(Value::NONE, Value::number)
     }
 
     fn hops(&self, to: Value) -> Value {

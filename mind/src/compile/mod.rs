@@ -74,7 +74,7 @@ impl std::ops::BitOrAssign for Reads {
 impl Program {
     /// Compiles a play.
     pub fn new(play: Play) -> Self {
-        stacker::grow(32 << 20, || {
+        crate::stack::to_compile(|| {
             let mut compiler = Compiler::new(&play);
             compiler.features = (play.traits.iter())
                 .filter_map(|line| {

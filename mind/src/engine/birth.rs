@@ -42,6 +42,7 @@ impl Engine {
             if let Some(at) = at {
                 self.state.world.entities[id.slot()].position = DVec3::from_array(at);
             }
+            self.open_eyes(id);
             self.publish(id);
         }
         declared().for_each(|(id, _)| self.thought(id).take_starting_knowledge());
@@ -114,6 +115,7 @@ impl Engine {
         };
         let id = self.create(name.into(), checked.persona, area);
         self.truth(id).take_starting_values(&[]);
+        self.open_eyes(id);
         self.publish(id);
         self.thought(id).take_starting_knowledge();
         self.out().orders.push((id, Order::Enter));
@@ -157,6 +159,7 @@ impl Engine {
             thought = self.thought(id);
         }
         thought.me.release(id, thought.world, |_| true);
+        self.blind(id);
         self.hand_over(id, None);
         for carried in self.state.world.entities[id.slot()].carries.clone() {
             self.hand_over(carried, None);

@@ -84,8 +84,7 @@ impl Engine {
         self.fire_due_happenings();
         let called = self.roll_call()?;
         self.state.world.cycles += 1;
-        // Expressions nest as deeply as the checker allows, whatever thread the host calls from.
-        stacker::maybe_grow(1 << 20, 16 << 20, || self.think_and_commit(called));
+        crate::stack::to_think(|| self.think_and_commit(called));
         let thinkers = std::mem::take(&mut self.out().thinkers);
         if thinkers.is_empty() && !self.program.play.ensemble {
             self.state.world.cycles -= 1;

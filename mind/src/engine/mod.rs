@@ -5,6 +5,7 @@ mod cycle;
 mod outside;
 mod pace;
 mod settle;
+mod sight;
 
 use std::sync::Arc;
 
@@ -15,6 +16,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use outside::find;
 pub(crate) use settle::{Ending, Mover};
+pub(crate) use sight::Vision;
 
 use crate::character::Character;
 use crate::compile::Program;
@@ -52,6 +54,8 @@ pub(crate) struct State {
     narrator: Character,
     pace: pace::Pace,
     pub character_cycles: u64,
+    /// The characters and the areas that are being looked at, in cast order.
+    pub watched: Vec<Id>,
 }
 
 impl Engine {
@@ -79,13 +83,14 @@ impl Engine {
             names: None,
             reported: FxHashSet::default(),
         };
-        stacker::grow(32 << 20, || engine.open());
+        crate::stack::to_compile(|| engine.open());
         engine
     }
 
     /// Sets how many threads think. It never changes a result.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), Fault> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(16 << 20);
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(crate::stack::THINKING);
         self.pool = (threads > 1)
             .then(|| pool.build())
             .transpose()
@@ -139,6 +144,12 @@ impl Engine {
             present.map(|entity| (entity.name.clone(), entity.id)).collect()
         });
         names.get(name).copied()
+    }
+
+    /// Whether an entity, or the area that it is in, is being looked at.
+    pub fn is_watched(&self, id: Id) -> bool {
+        let area = Id::declared(self.state.world.entities[id.slot()].area);
+        [id, area].iter().any(|id| self.state.watched.binary_search(id).is_ok())
     }
 
     /// The errors and warnings since the last call, less those of places that have been reported.

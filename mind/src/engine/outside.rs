@@ -3,10 +3,11 @@
 use glam::Vec3;
 use pathema_grammar::play::{Assign, Index};
 use pathema_grammar::{limits, mend, normalised};
-use pathema_protocol::{Datum, Fault, Input, Name};
+use pathema_protocol::{Datum, Fault, Input, Name, Status};
 
 use super::{Engine, Mover, UNPUTTABLE};
 use crate::compile::{Call, Code, Slot};
+use crate::thought::Thought;
 use crate::value::{Id, Value};
 
 /// The position of a name in a list, or a fault with a likely mend.
@@ -32,6 +33,7 @@ pub(crate) enum Resolved {
     Make(Id, Call),
     Put(Id, Id),
     Set(Id, Index, Value),
+    Watch(Vec<Id>),
 }
 
 impl Engine {
@@ -44,6 +46,7 @@ impl Engine {
                 return Err(Fault::new(UNPUTTABLE));
             }
             Resolved::Put(..) => {}
+            Resolved::Watch(watched) => self.state.watched = watched,
             Resolved::Set(who, name, value) => {
                 self.truth(who).set(who.into(), name, Assign::Set, value);
                 self.publish(who);
@@ -90,7 +93,12 @@ impl Engine {
                     },
                 )
             }
-            Input::Watch { .. } => return Err(Fault::new("nothing can be watched")),
+            Input::Watch { names } => {
+                let mut watched =
+                    names.iter().map(|name| self.find(name)).collect::<Result<Vec<Id>, _>>()?;
+                watched.sort_unstable();
+                Resolved::Watch(watched)
+            }
             Input::Put { who, into } => Resolved::Put(self.find(who)?, self.find(into)?),
             Input::Set { who, attribute, value } => self.resolve_set(who, attribute, value)?,
         })
@@ -190,6 +198,28 @@ impl Engine {
                 at.filter(|at| at.is_finite()).map_or(entity.position, |at| at.as_dvec3()),
             );
         }
+    }
+
+    /// The characters that are being looked at, or are in areas that are.
+    pub(crate) fn watched_characters(&self) -> Vec<Id> {
+        let world = &self.state.world;
+        let within = self.state.watched.iter().flat_map(|id| {
+            world.occupants.get(id.slot()).map_or(std::slice::from_ref(id), Vec::as_slice)
+        });
+        let is_character = |id: &Id| {
+            world.is_present(*id)
+                && self.program.persona(world.entities[id.slot()].persona).is_character
+        };
+        within.copied().filter(is_character).collect()
+    }
+
+    /// How a character is doing. Looking changes nothing, not even the dice.
+    pub(crate) fn status(&mut self, id: Id) -> Status {
+        let mut thought = self.thought(id);
+        let dice = thought.me.dice.clone();
+        let status = thought.with_stack(Thought::status);
+        thought.me.dice = dice;
+        status
     }
 
     /// One of an entity's own attributes, needs or features. Looking changes nothing, not even the dice.

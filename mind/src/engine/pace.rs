@@ -30,6 +30,8 @@ pub(super) struct Pace {
     latest: Time,
     /// In solo, the characters that are due at once.
     woken: Vec<Id>,
+    /// In solo, those who have seen an event that they may keep.
+    pub alerted: Vec<Id>,
     /// In solo, who thought when, oldest first.
     history: VecDeque<(Time, Vec<Id>)>,
     /// In solo, the first event whose witnesses have not been called.
@@ -66,6 +68,17 @@ impl Engine {
         }
     }
 
+    /// Whether the play `ends when idle`, and has: no one is doing or pursuing anything.
+    pub(crate) fn is_over(&self) -> bool {
+        let (pace, characters) = (&self.state.pace, &self.state.characters);
+        let is_idle = |id: &Id| !characters[id.slot()].goals.iter().any(|goal| goal.active);
+        self.program.play.ends_when_idle
+            && pace.running == 0
+            && !pace.is_everyone_due
+            && pace.woken.is_empty()
+            && pace.cast.iter().all(is_idle)
+    }
+
     /// When there is next anything to do, unless the body or the outside does something first.
     pub(crate) fn next_due(&self) -> Option<Time> {
         let (pace, play, now) = (&self.state.pace, &self.program.play, self.now());
@@ -88,6 +101,7 @@ impl Engine {
     pub(super) fn roll_call(&mut self) -> Option<Vec<(Id, bool)>> {
         let (pace, world, play) = (&mut self.state.pace, &self.state.world, &self.program.play);
         let unheralded = std::mem::replace(&mut pace.unheralded, world.log.end());
+        let alerted = std::mem::take(&mut pace.alerted);
         if std::mem::take(&mut pace.is_everyone_due) || (play.ensemble && world.now >= pace.latest)
         {
             pace.woken.clear();
@@ -108,6 +122,7 @@ impl Engine {
                     .map(|id| (id, true)),
             );
         }
+        called.extend(alerted.into_iter().map(|id| (id, false)));
         let events = (unheralded..world.log.end()).filter_map(|number| world.log.get(number));
         let mut stirred =
             Vec::from_iter(events.flat_map(|event| {
@@ -118,7 +133,10 @@ impl Engine {
         for &(area, topic) in &stirred {
             let cares = |id: &&Id| {
                 let persona = self.program.persona(world.entities[id.slot()].persona);
-                persona.is_character && !persona.interests.get(topic).patterns.is_empty()
+                persona.is_character
+                    && !persona.interests.get(topic).patterns.is_empty()
+                    && (persona.sight.is_none()
+                        || self.state.characters[id.slot()].vision.is_none())
             };
             called
                 .extend(world.occupants[area as usize].iter().filter(cares).map(|&id| (id, false)));

@@ -35,7 +35,7 @@ pub(crate) enum Mover {
 impl Engine {
     /// A running directive. One that has ended or been cancelled is not found.
     pub(crate) fn directive(&self, id: u64) -> Option<(Id, &Running)> {
-        let slot = (id & ((1 << Id::SLOT_BITS) - 1)) as usize;
+        let slot = Id::slot_of_directive(id);
         let running =
             self.state.characters.get(slot)?.running.iter().find(|running| running.id == id)?;
         Some((self.state.world.entities[slot].id, running))
@@ -44,7 +44,7 @@ impl Engine {
     /// Settles directives that end together. They must be in the order issued.
     pub(crate) fn settle(&mut self, endings: impl IntoIterator<Item = (u64, Ending)>) {
         let mut failed_steps = Vec::new();
-        stacker::maybe_grow(1 << 20, 16 << 20, || {
+        crate::stack::to_think(|| {
             for (id, ending) in endings {
                 failed_steps.extend(self.settle_one(id, ending));
             }
@@ -63,7 +63,7 @@ impl Engine {
     /// Gives the actor and the goal, if this fails a step of a plan.
     #[inline]
     fn settle_one(&mut self, id: u64, ending: Ending) -> Option<(Id, u32)> {
-        let slot = (id & ((1 << Id::SLOT_BITS) - 1)) as usize;
+        let slot = Id::slot_of_directive(id);
         let character = self.state.characters.get_mut(slot)?;
         let running = character
             .running
@@ -186,6 +186,8 @@ impl Engine {
             },
             world.now,
         );
+        let number = *last;
+        self.show(actor, topic, number);
         failure.is_some()
     }
 

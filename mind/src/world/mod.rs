@@ -4,6 +4,7 @@ mod events;
 mod happenings;
 mod places;
 mod texts;
+mod ways;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -18,6 +19,7 @@ pub(crate) use events::{Event, Log, NO_EVENT};
 pub(crate) use happenings::Happening;
 pub(crate) use places::Places;
 pub(crate) use texts::Texts;
+pub(crate) use ways::Ways;
 
 use crate::character::attributes::DAY;
 use crate::value::{Id, Value};
@@ -50,6 +52,7 @@ pub(crate) struct World {
     /// Who holds a seat of what. Characters take turns at this, in cast order.
     pub seats: Mutex<BTreeMap<Id, Vec<Id>>>,
     pub texts: Mutex<Texts>,
+    pub ways: Ways,
 }
 
 /// What anyone could find out about an entity.
@@ -69,6 +72,8 @@ pub(crate) struct Entity {
     pub position: DVec3,
     /// Its cone of vision.
     pub cone: Option<pathema_protocol::Sight>,
+    /// The characters in whose cones it is.
+    pub seen_by: Vec<Id>,
     pub holder: Option<Id>,
     pub carries: Vec<Id>,
     /// Its running directives' actions and arguments, if anyone in the play asks what others do.
