@@ -32,5 +32,7 @@ pub const MATCHES: i64 = 100_000_000;
 pub const TEXT_BYTES: usize = 64 << 10;
 /// Pieces in one line of scenery.
 pub const SCENERY: f64 = 5000.0;
+/// Straight runs of wall, before their doors are cut.
+pub const WALLS: usize = 1_000_000;
 /// Errors, and warnings, that one run shows.
 pub const DIAGNOSTICS: usize = 200;

@@ -54,6 +54,38 @@ impl<'n> Description<'n> {
         self.option(checker, name).and_then(|node| checker.colour(node))
     }
 
+    pub fn truth(&mut self, checker: &mut Checker<'_>, name: &'static str) -> Option<bool> {
+        let node = self.option(checker, name)?;
+        if !matches!(node.rule, Rule::TRUE | Rule::FALSE) {
+            let title = format!("`{name}` is either so or not");
+            checker.error(node.span, title, "write `true` or `false`");
+        }
+        Some(node.rule == Rule::TRUE)
+    }
+
+    /// Whether an option is given.
+    pub fn has(&self, checker: &Checker<'_>, name: &str) -> bool {
+        self.options().any(|option| checker.text(&option[0]).eq_ignore_ascii_case(name))
+    }
+
+    /// Which of two spellings of one option is given.
+    pub fn either(
+        &mut self,
+        checker: &mut Checker<'_>,
+        usual: &'static str,
+        other: &'static str,
+    ) -> &'static str {
+        if !self.has(checker, usual) {
+            self.asked.push(if self.has(checker, other) { usual } else { other });
+            return if self.has(checker, other) { other } else { usual };
+        }
+        if let Some(node) = self.option(checker, other) {
+            let title = format!("`{other}` is another word for `{usual}`, which is given too");
+            checker.error(node.span, title, "keep one of them");
+        }
+        usual
+    }
+
     /// The file that is its one object.
     pub fn file(&mut self, checker: &mut Checker<'_>) -> Option<PathBuf> {
         let Some(node) = self.objects.pop().filter(|node| node.rule == Rule::string) else {

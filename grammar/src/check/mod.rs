@@ -6,13 +6,16 @@
 mod action;
 mod condition;
 mod declare;
+mod doors;
 mod effect;
 mod expression;
 mod form;
 mod function;
 mod goal;
 mod graph;
+mod ground;
 mod kinds;
+mod looks;
 mod lookup;
 mod members;
 mod names;

@@ -1,21 +1,22 @@
-//! What only the body and the stage care about: looks, gaits, sounds, scenery, cameras and icons.
+//! What only the body and the stage care about: roles, sounds, scenery, cameras and icons.
 
 use std::sync::Arc;
 
 use pathema_protocol::{
-    Camera, Gait, Icon, Look, Name, Role, Scenery, SceneryKind, Sensor, Shape, Shot, Sound, Style,
-    Timbre, Water,
+    Camera, Gait, Icon, Name, Role, Scenery, SceneryKind, Sensor, Shot, Sound, Style, Timbre, Water,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
 use super::form::Description;
+use super::ground::Flooring;
+use super::looks::{self, Looks};
 use super::members::As;
 use super::names::twice;
 use super::personas::Who;
 use super::scope::Context;
 use crate::limits;
-use crate::play::Index;
+use crate::play::{AREA, CHARACTER, Index};
 use crate::syntax::{self, Node, Rule};
 
 /// What `perform` lines are checked against.
@@ -27,7 +28,8 @@ pub(super) struct Staged {
 
 /// One trait's part in a role.
 enum Part {
-    Look(Look),
+    Look(Looks),
+    Seats(u32),
     Gait(Gait),
     Sound(Name, Sound),
     Shows(Name, Style),
@@ -36,7 +38,11 @@ enum Part {
 impl Checker<'_> {
     pub(super) fn check_staging(&mut self) {
         self.enter(Context::World, Who::Anyone);
-        self.roles();
+        let floors = self.roles();
+        self.check_ground(&floors);
+        if self.play.tick == 0 {
+            self.play.tick = if self.play.on_foot() { 100 } else { 20 };
+        }
         for node in self.declared.sounds.nodes.clone() {
             let sound = self.sound(node);
             self.play.sounds.extend(sound);
@@ -59,36 +65,52 @@ impl Checker<'_> {
         }
     }
 
-    fn roles(&mut self) {
+    /// Gives each persona its role, and returns each one's floor.
+    fn roles(&mut self) -> Vec<Option<Flooring>> {
         let traits = self.personas.traits.clone();
         let parts = Vec::from_iter(traits.into_iter().map(|(node, owner)| self.part(node, owner)));
-        let plain = Arc::new(Role::default());
+        let (plain, mut floors) = (Arc::new(Role::default()), Vec::new());
+        let mut misfits = Vec::new();
         for persona in &mut self.play.personas {
-            persona.role = Arc::clone(&plain);
-            for part in persona.traits.iter().filter_map(|&index| parts[index as usize].as_ref()) {
-                let role = Arc::make_mut(&mut persona.role);
+            let (mut role, mut gait, mut floor) = (Role::default(), None, None);
+            for &index in &persona.traits {
+                let Some(part) = &parts[index as usize] else { continue };
                 match part {
-                    Part::Look(look) => role.look = look.clone(),
-                    Part::Gait(gait) => role.gait = *gait,
+                    Part::Look(Looks::Thing(look)) if !persona.is(AREA) => role.look = look.clone(),
+                    Part::Look(Looks::Floor(given)) if persona.is(AREA) => floor = Some(*given),
+                    Part::Look(_) => {
+                        misfits.extend(persona.used.then_some((index, persona.is(AREA))))
+                    }
+                    Part::Gait(given) => gait = Some(*given),
+                    Part::Seats(seats) => role.seats = Some(*seats),
                     Part::Sound(name, sound) => _ = role.sounds.insert(name.clone(), sound.clone()),
                     Part::Shows(feature, style) => _ = role.shows.insert(feature.clone(), *style),
                 }
             }
+            let implied = persona.is(CHARACTER).then(|| looks::usual_gait(role.look.shape));
+            role.gait = gait.or(implied).unwrap_or_default();
+            persona.role = if role == *plain { Arc::clone(&plain) } else { Arc::new(role) };
+            floors.push(floor);
         }
+        misfits.into_iter().for_each(|(index, is_area)| self.warn_of_look(index, is_area));
+        floors
+    }
+
+    fn warn_of_look(&mut self, index: Index, is_area: bool) {
+        let name = &self.personas.traits[index as usize].0[1][0];
+        let (title, help) = match is_area {
+            true => ("is no floor, so an area cannot look like it", "declare a `prop` in the area"),
+            false => ("is a floor, and only an area has one", "declare an `area` with this look"),
+        };
+        self.warn(name.span, format!("`{}` {title}", self.text(name)), help);
     }
 
     fn part(&mut self, node: &Node, owner: Who) -> Option<Part> {
         match node.rule {
             Rule::look => self.look(&node[1]).map(Part::Look),
             Rule::sound => self.sound(node).map(|(name, sound)| Part::Sound(name, sound)),
-            Rule::moves => {
-                self.one_of(&node[1][0], "way of moving", &["swimming"])?;
-                let mut given = Description::of(&node[1]);
-                let cruise = given.number(self, "cruise", Gait::default().cruise, 0.01..=100.0);
-                let top = given.number(self, "top", cruise * 3.0, f64::from(cruise) - 1e-4..=300.0);
-                given.finish(self);
-                Some(Part::Gait(Gait { cruise, top, ..Gait::default() }))
-            }
+            Rule::moves => self.gait(&node[1]).map(Part::Gait),
+            Rule::seats => Some(Part::Seats(self.literal(&node[1]) as u32)),
             Rule::shows => {
                 let is_feature =
                     |checker: &Self, name: Index| checker.could_have(owner, As::Feature, name);
@@ -105,40 +127,6 @@ impl Checker<'_> {
             }
             _ => None,
         }
-    }
-
-    fn look(&mut self, call: &Node) -> Option<Look> {
-        let mut given = Description::of(call);
-        let usual = Look::default();
-        let (shape, length) = match self.one_of(
-            &call[0],
-            "look",
-            &["token", "dolphin", "fish", "plane", "wing", "rock", "model"],
-        )? {
-            0 => (Shape::Token, usual.length),
-            1 => (Shape::Dolphin, 2.5),
-            2 => (Shape::Fish, 0.45),
-            3 => (Shape::Plane, 14.0),
-            4 => (Shape::Wing, 6.0),
-            5 => (Shape::Rock, 3.0),
-            _ => (Shape::Model, 2.0),
-        };
-        let look = Look {
-            shape,
-            file: if shape == Shape::Model { Some(given.file(self)?) } else { None },
-            width: length,
-            height: length,
-            costume: None,
-            length: given.number(self, "length", length, 0.01..=1000.0),
-            girth: given.number(self, "girth", usual.girth, 0.5..=1.5),
-            beak: given.number(self, "beak", usual.beak, 0.3..=2.0),
-            colour: given.colour(self, "colour").unwrap_or(usual.colour),
-            belly: given.colour(self, "belly").unwrap_or(usual.belly),
-            hourglass: given.colour(self, "hourglass"),
-            heading: given.number(self, "heading", 0.0, -360.0..=360.0).to_radians(),
-        };
-        given.finish(self);
-        Some(look)
     }
 
     fn sound(&mut self, node: &Node) -> Option<(Name, Sound)> {

@@ -39,7 +39,7 @@ impl Checker<'_> {
     }
 
     fn settings(&mut self) {
-        (self.play.every, self.play.tick) = (1000, 20);
+        self.play.every = 1000;
         let Some(play) = self.single(self.declarations(Rule::play), "play") else { return };
         self.play.title = syntax::plain_text(&play[1], self.sources);
         for setting in play.block() {
@@ -51,6 +51,7 @@ impl Checker<'_> {
                         setting.after(Rule::EVERY).map_or(usual, |every| self.duration(every, 1));
                 }
                 Rule::tick => self.play.tick = self.duration(&setting[1], 1),
+                Rule::ends => self.play.ends_when_idle = true,
                 _ => self.play.clock = milliseconds(self.literal(&setting[1])),
             }
         }

@@ -9,7 +9,7 @@ mod persona;
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use pathema_protocol::{Camera, Floor, Name, Scenery, Sensor, Sound, Time, Wall, Water};
+use pathema_protocol::{Camera, Floor, Name, Scenery, Sensor, Sound, Time, Wall, Water, Way};
 
 pub use action::{Action, ActionOption, Call, Outcome};
 pub use emotion::{Emotion, Emotions};
@@ -87,6 +87,13 @@ pub struct Play {
     pub scenery: Vec<Scenery>,
     /// The sounds declared outside any kind.
     pub sounds: BTreeMap<Name, Sound>,
+}
+
+impl Play {
+    /// Whether anyone in it walks or drives.
+    pub fn on_foot(&self) -> bool {
+        self.personas.iter().any(|persona| persona.used && persona.role.gait.way != Way::Swimming)
+    }
 }
 
 /// A kind.

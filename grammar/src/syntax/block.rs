@@ -70,9 +70,9 @@ impl Block {
         let words = match self {
             Self::File => {
                 "play use kind area path prop character cast sensor fact curve happening action test \
-                 sound scenery camera"
+                 sound scenery camera wall door"
             }
-            Self::Settings => "pace clock tick",
+            Self::Settings => "pace clock tick ends",
             Self::Traits => {
                 "resources has need opinion seats senses sight memory knows believes ignores \
                  perceives personality temperament emotion likes dislikes on feature rule goal look \

@@ -1,0 +1,243 @@
+//! Floors, walls and doors.
+
+use glam::{DVec2, Vec3Swizzles, dvec2};
+use pathema_protocol::{Colour, Floor, Surface, Wall};
+
+use super::Checker;
+use super::doors::{self, Door, Run};
+use super::form::Description;
+use crate::limits;
+use crate::play::CHARACTER;
+use crate::source::Span;
+use crate::syntax::{Node, Rule};
+
+/// Each floor, with its usual colour.
+pub(super) const FLOORS: [(&str, Surface, Colour); 9] = [
+    ("carpet", Surface::Carpet, [128, 44, 56]),
+    ("tiles", Surface::Tiles, [208, 212, 210]),
+    ("boards", Surface::Boards, [172, 128, 84]),
+    ("paving", Surface::Paving, [168, 166, 158]),
+    ("grass", Surface::Grass, [104, 156, 78]),
+    ("gravel", Surface::Gravel, [198, 180, 144]),
+    ("road", Surface::Road, [66, 68, 74]),
+    ("crossing", Surface::Crossing, [66, 68, 74]),
+    ("pond", Surface::Pond, [70, 140, 180]),
+];
+
+const PLASTER: Build = Build { thickness: 0.2, height: 2.6, colour: [226, 218, 202], clear: false };
+const BUILDS: [(&str, Build); 4] = [
+    ("plaster", PLASTER),
+    ("glass", Build { colour: [176, 214, 226], clear: true, ..PLASTER }),
+    ("fence", Build { thickness: 0.1, height: 1.1, colour: [140, 104, 68], clear: true }),
+    ("hedge", Build { thickness: 0.6, height: 1.8, colour: [56, 108, 58], clear: false }),
+];
+
+/// The length in metres under which a wall or a door has none.
+const SHORTEST: f64 = 0.01;
+/// How far outside its area something may be placed, in metres, as a sign on a wall is.
+const LEEWAY: f64 = 0.5;
+
+/// An area's `look`.
+#[derive(Clone, Copy)]
+pub(super) struct Flooring {
+    floor: Floor,
+    /// The height of the walls round it, or 0.
+    walls: f32,
+}
+
+/// What a wall is made of.
+#[derive(Clone, Copy)]
+struct Build {
+    thickness: f32,
+    height: f32,
+    colour: Colour,
+    clear: bool,
+}
+
+/// The walls before their doors are cut.
+#[derive(Default)]
+struct Masonry {
+    runs: Vec<Run>,
+    /// What each run is made of, and where it is declared.
+    builds: Vec<(Build, Span)>,
+}
+
+impl Masonry {
+    /// Adds a wall through some corners. Its runs go on past each bend, to fill it on the outside.
+    fn add(&mut self, corners: &[DVec2], build: Build, span: Span) {
+        let ways =
+            Vec::from_iter(corners.windows(2).map(|ends| (ends[1] - ends[0]).normalize_or_zero()));
+        let (count, closed) = (ways.len(), corners.first() == corners.last());
+        let half = f64::from(build.thickness) / 2.0;
+        let mitre = |corner: usize| {
+            let (before, after) = (ways[(corner + count - 1) % count], ways[corner % count]);
+            let tangent = (before - after).length() / (before + after).length().max(1e-9);
+            if closed || (1..count).contains(&corner) { half * tangent.min(1.0) } else { 0.0 }
+        };
+        for (index, &way) in ways.iter().enumerate() {
+            let from = corners[index] - way * mitre(index);
+            self.runs.push(Run { from, to: corners[index + 1] + way * mitre(index + 1), half });
+            self.builds.push((build, span));
+        }
+    }
+}
+
+impl Checker<'_> {
+    pub(super) fn flooring(&mut self, index: usize, mut given: Description<'_>) -> Flooring {
+        let (_, surface, colour) = FLOORS[index];
+        let floor = Floor { surface, colour: given.colour(self, "colour").unwrap_or(colour) };
+        let walls = given.number(self, "walls", 0.0, 0.0..=100.0);
+        given.finish(self);
+        Flooring { floor, walls }
+    }
+
+    /// Paves the areas, and builds the walls. `floors` has each persona's.
+    pub(super) fn check_ground(&mut self, floors: &[Option<Flooring>]) {
+        let mut masonry = Masonry::default();
+        for index in 0..self.play.areas.len() {
+            if let Some(flooring) = floors[self.play.entities[index].persona as usize] {
+                self.pave(index, flooring, &mut masonry);
+            }
+        }
+        for node in self.declarations(Rule::wall) {
+            let build = node.after(Rule::LOOK).map_or(PLASTER, |call| self.build(call));
+            if let Some(corners) = self.corners(node, "wall") {
+                masonry.add(&corners, build, node[0].span);
+            }
+        }
+        self.cut_doors(&masonry);
+        if self.play.on_foot() {
+            self.warn_of_lost_walkers();
+        } else if let Some(&(_, span)) = masonry.builds.first()
+            && self.play.personas.iter().any(|persona| persona.used && persona.is(CHARACTER))
+        {
+            let help = "give the characters `look person`, or `moves walking`";
+            self.warn(span, "no one walks in this play, so its walls stop no one", help);
+        }
+    }
+
+    fn pave(&mut self, index: usize, flooring: Flooring, masonry: &mut Masonry) {
+        let name = &self.declared.entities[index].node[1];
+        self.play.areas[index].floor = Some(flooring.floor);
+        if flooring.walls == 0.0 {
+            return;
+        }
+        let bounds = self.play.areas[index].bounds.map(|(from, to)| (from.xz(), to.xz()));
+        match bounds.filter(|&(from, to)| (to - from).min_element() >= SHORTEST) {
+            Some((from, to)) => {
+                let corners = [from, dvec2(to.x, from.y), to, dvec2(from.x, to.y), from];
+                masonry.add(&corners, Build { height: flooring.walls, ..PLASTER }, name.span);
+            }
+            None => self.error(
+                name.span,
+                format!("`{}` has walls, but no floor for them to go round", self.text(name)),
+                "give it corners that differ in x and in z, as in `from (0, 0, 0) to (8, 3, 5)`",
+            ),
+        }
+    }
+
+    fn build(&mut self, call: &Node) -> Build {
+        let Some(index) = self.one_of(&call[0], "look of a wall", &BUILDS.map(|build| build.0))
+        else {
+            return PLASTER;
+        };
+        let (usual, mut given) = (BUILDS[index].1, Description::of(call));
+        let build = Build {
+            height: given.number(self, "height", usual.height, 0.01..=100.0),
+            thickness: given.number(self, "thickness", usual.thickness, 0.01..=10.0),
+            colour: given.colour(self, "colour").unwrap_or(usual.colour),
+            ..usual
+        };
+        given.finish(self);
+        build
+    }
+
+    /// The points of a wall or a door, on the ground, unless there is something wrong with them.
+    fn corners(&mut self, node: &Node, what: &str) -> Option<Vec<DVec2>> {
+        let (errors, mut corners) = (self.diagnostics.errors(), Vec::<DVec2>::new());
+        for point in node.all(Rule::point) {
+            let corner = self.fixed_point(point).xz();
+            if self.diagnostics.errors() == errors
+                && corners.last().is_some_and(|last| last.distance(corner) < SHORTEST)
+            {
+                let help = "a point is (x, y, z), and y is the height: change its x or its z";
+                self.error(point.span, format!("this {what} ends where it starts"), help);
+            }
+            corners.push(corner);
+        }
+        (self.diagnostics.errors() == errors).then_some(corners)
+    }
+
+    fn cut_doors(&mut self, masonry: &Masonry) {
+        let (mut doors, mut spans) = (Vec::new(), Vec::new());
+        for node in self.declarations(Rule::door) {
+            if let Some(ends) = self.corners(node, "door") {
+                doors.push(Door { from: ends[0], to: ends[1] });
+                spans.push(node.span);
+            }
+        }
+        if let Some(&(_, span)) = masonry.builds.get(limits::WALLS) {
+            let title = format!("too many walls: the limit is {} straight runs", limits::WALLS);
+            return self.error(span, title, "join those that are in line");
+        }
+        let Some(cut) = doors::cut(&masonry.runs, &doors) else {
+            let title = "too many doors and walls lie on top of one another";
+            return self.error(spans[0], title, "declare each of them once");
+        };
+        // A wall that could not be read may be the one that the door was meant for.
+        if self.diagnostics.errors() == 0 {
+            for (&span, _) in spans.iter().zip(cut.used).filter(|(_, used)| !used) {
+                let help = "both its ends must be on the line of a wall, and some of it within it";
+                self.warn(span, "this door cuts no wall", help);
+            }
+        }
+        self.play.walls = Vec::from_iter(cut.pieces.into_iter().map(|(run, from, to)| {
+            let (Build { thickness, height, colour, clear }, _) = masonry.builds[run];
+            Wall { from: from.as_vec2(), to: to.as_vec2(), thickness, height, colour, clear }
+        }));
+    }
+
+    /// Warns of what works in a rehearsal, but cannot on foot.
+    fn warn_of_lost_walkers(&mut self) {
+        for node in self.declarations(Rule::scenery) {
+            if self.text(&node[1][0]).eq_ignore_ascii_case("water") {
+                let title = "this play has walkers or drivers, who cannot go in water";
+                self.warn(node[1][0].span, title, "for a lake, give an area `look pond`");
+            }
+        }
+        let mut joined = Vec::from_iter(self.play.areas.iter().map(|area| !area.paths.is_empty()));
+        for &to in self.play.areas.iter().flat_map(|area| &area.paths) {
+            joined[to as usize] = true;
+        }
+        for (index, is_joined) in joined.into_iter().enumerate() {
+            let name = &self.declared.entities[index].node[1];
+            if is_joined && self.play.areas[index].bounds.is_none() {
+                self.warn(
+                    name.span,
+                    format!("`{}` has no corners, so no one can walk in or out", self.text(name)),
+                    "walkers go by floors, not paths: add `from (x, y, z) to (x, y, z)`, so that \
+                     it touches its neighbours",
+                );
+            }
+        }
+        (self.play.areas.len()..self.play.entities.len()).for_each(|index| self.warn_if_out(index));
+    }
+
+    /// On foot, what decides the area that something is in is where it stands.
+    fn warn_if_out(&mut self, index: usize) {
+        let entity = &self.play.entities[index];
+        let at = entity.at.as_ref().and_then(|at| Some(dvec2(at[0].number()?, at[2].number()?)));
+        let bounds = self.play.areas.get(entity.area as usize).and_then(|area| area.bounds);
+        if let Some((at, (from, to))) = at.zip(bounds)
+            && at.max(from.xz()).min(to.xz()).distance(at) > LEEWAY
+            && self.diagnostics.errors() == 0
+            && let Some(point) = self.declared.entities[index].node.after(Rule::AT)
+        {
+            let area = &self.play.entities[entity.area as usize].name;
+            let title = format!("this point is outside `{area}`");
+            let help =
+                format!("there x is {} to {}, and z is {} to {}", from.x, to.x, from.z, to.z);
+            self.warn(point.span, title, help);
+        }
+    }
+}
