@@ -57,7 +57,7 @@ impl<'n> Description<'n> {
     pub fn truth(&mut self, checker: &mut Checker<'_>, name: &'static str) -> Option<bool> {
         let node = self.option(checker, name)?;
         if !matches!(node.rule, Rule::TRUE | Rule::FALSE) {
-            let title = format!("`{name}` is either so or not");
+            let title = format!("`{}` is neither true nor false", checker.text(node));
             checker.error(node.span, title, "write `true` or `false`");
         }
         Some(node.rule == Rule::TRUE)

@@ -116,7 +116,8 @@ impl Checker<'_> {
             _ => cruise * 1.5,
         };
         // A `top` under the usual `cruise` is met by slowing that, unless both are stated.
-        let least = if given.has(self, "cruise") { f64::from(cruise) - 1e-4 } else { 0.01 };
+        let as_written = (f64::from(cruise) * 1e3 + 0.01).floor() / 1e3;
+        let least = if given.has(self, "cruise") { as_written } else { 0.01 };
         let top = given.number(self, "top", top, least..=300.0);
         given.finish(self);
         Some(Gait { cruise: cruise.min(top), top, ..usual })
