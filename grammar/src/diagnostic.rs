@@ -68,8 +68,24 @@ impl Diagnostic {
     }
 
     /// Where it is.
-    pub(crate) fn place(&self) -> Option<Span> {
+    pub fn place(&self) -> Option<Span> {
         self.span
+    }
+
+    /// Whether it is more than a warning.
+    pub fn is_error(&self) -> bool {
+        self.error
+    }
+
+    /// Its words without the source: the title, then each note and the help on a line of its own.
+    pub fn message(&self) -> String {
+        let lines = [&self.title].into_iter().chain(&self.notes).chain(&self.help);
+        Vec::from_iter(lines.map(|line| clipped(line))).join("\n")
+    }
+
+    /// Another place that bears on it, and why.
+    pub fn other_place(&self) -> Option<(Span, &str)> {
+        self.related.as_ref().map(|(span, why)| (*span, why.as_str()))
     }
 
     /// In rustc's style, with the source underlined.
@@ -147,6 +163,11 @@ impl Diagnostics {
         if *count <= DIAGNOSTICS {
             self.kept.push(diagnostic);
         }
+    }
+
+    /// Each of them, as far as the limit, in the order in which they were found.
+    pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.kept.iter()
     }
 
     /// How many errors there are.

@@ -7,6 +7,7 @@ mod check;
 mod decode;
 mod diagnostic;
 pub mod directive;
+pub mod index;
 pub mod limits;
 pub mod play;
 pub mod repertoire;
@@ -16,9 +17,12 @@ mod syntax;
 
 use std::path::Path;
 
+pub use decode::Text;
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use source::{Files, Sources, Span};
 pub use suggest::{mend, nearest};
+pub use syntax::expected::{Expected, is_letter, is_name, keywords};
+pub use syntax::token::{Part, Token, tokens};
 
 /// Room for the deepest play that the limits allow, whatever thread it is loaded on.
 const STACK_BYTES: usize = 32 << 20;
@@ -39,7 +43,7 @@ pub fn read(path: &Path, files: &dyn Files) -> Reading {
     stacker::grow(STACK_BYTES, || {
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
         let syntax = syntax::read(path, files, &mut sources, &mut diagnostics);
-        let play = check::check(&syntax, &sources, files, &mut diagnostics);
+        let play = check::check(&syntax, &sources, files, &mut diagnostics, None);
         Reading { play: (diagnostics.errors() == 0).then_some(play), sources, diagnostics }
     })
 }

@@ -1,6 +1,7 @@
 //! The text of a play's files, and places in it.
 
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 /// Where a play's files come from. The grammar itself does no I/O.
@@ -78,6 +79,24 @@ impl Sources {
     /// The text of every file.
     pub fn all(&self) -> &str {
         &self.text
+    }
+
+    /// Each file's path as it was named, in the order in which they were read.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|(path, _)| path.as_path())
+    }
+
+    /// Which of [`paths`](Self::paths) a span is in, and its bytes in that file's decoded text.
+    pub fn in_file(&self, span: Span) -> (usize, Range<usize>) {
+        let file = self.files.partition_point(|file| file.1 <= span.start as usize) - 1;
+        let start = self.files[file].1;
+        (file, span.start as usize - start..span.end as usize - start)
+    }
+
+    /// The empty span at an offset in a file's decoded text.
+    pub fn point(&self, file: usize, offset: usize) -> Span {
+        let at = self.files[file].1 + offset;
+        Span::new(at, at)
     }
 
     /// `file:line:column`.

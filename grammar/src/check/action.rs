@@ -223,15 +223,12 @@ impl<'a> Checker<'a> {
 
     /// The position of an option among its action's, and its type.
     pub(super) fn option_name(&mut self, action: Index, node: &Node) -> Option<(usize, Type)> {
-        let options = self
-            .signatures
-            .parameters
-            .get(action as usize)?
-            .iter()
-            .filter(|option| !option.name.starts_with('?'));
-        let (names, types): (Vec<&str>, Vec<Type>) =
-            options.map(|option| (option.name, option.found)).unzip();
-        self.one_of(node, "option", &names).map(|position| (position, types[position]))
+        let parameters = self.signatures.parameters.get(action as usize)?.iter().copied();
+        let options = Vec::from_iter(parameters.filter(|option| !option.name.starts_with('?')));
+        let names = Vec::from_iter(options.iter().map(|option| option.name));
+        let position = self.one_of(node, "option", &names)?;
+        self.note(node.span, "option", options[position].span);
+        Some((position, options[position].found))
     }
 
     /// A call that is to be carried out, so that every argument is a value.

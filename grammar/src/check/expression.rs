@@ -66,6 +66,7 @@ impl Checker<'_> {
 
     /// An expression that must be able to give one type.
     pub(super) fn value_of(&mut self, node: &Node, wanted: Type) -> Expr {
+        self.offer_values(node, wanted, false);
         let (expr, found) = self.value(node);
         self.require(node.span, found, wanted);
         expr

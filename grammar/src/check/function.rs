@@ -4,9 +4,11 @@ use std::ops::RangeInclusive;
 
 use super::Checker;
 use super::members::As;
+use super::mention::Space;
 use super::typing::{Type, Typed, constant, nothing};
 use crate::diagnostic::Diagnostic;
 use crate::play::{Aggregate, Constant, Emotion, Emotions, Expr, Form, Function, Index, Reading};
+use crate::source::Span;
 use crate::suggest::{fold, nearest};
 use crate::syntax::{Node, Rule};
 
@@ -35,6 +37,10 @@ impl Checker<'_> {
         let Some(name) = self.function_name(&node[0]) else { return nothing(span) };
         let feature =
             self.members.attributes.get(&name).filter(|&feature| self.is_function(feature));
+        match feature {
+            Some(_) => self.note_member(node[0].span, (Space::Attributes, &name), self.scope.me),
+            None => self.note(node[0].span, "function", Span::default()),
+        }
         if node.has(Rule::FOR) || (feature.is_none() && SPECIAL[..4].contains(&name.as_str())) {
             return self.aggregate(node, &name).unwrap_or_else(|| nothing(span));
         }
@@ -74,8 +80,16 @@ impl Checker<'_> {
         self.could_have(self.scope.me, As::Function, name)
     }
 
+    /// The features that take an argument, and the functions.
+    pub(super) fn function_names(&self) -> Vec<String> {
+        let own = (0..).zip(self.members.attributes.all()).filter(|own| self.is_function(own.0));
+        let built_in = FUNCTIONS.iter().map(|function| function.0).chain(SPECIAL);
+        own.map(|(_, name)| name).chain(built_in).map(Into::into).collect()
+    }
+
     /// The right spelling of a function or a feature.
     fn function_name(&mut self, node: &Node) -> Option<String> {
+        self.offer_values(node, Type::Unknown, false);
         let (name, attributes) = (self.text(node), &self.members.attributes);
         let built_in = || FUNCTIONS.iter().map(|function| function.0).chain(SPECIAL);
         if attributes.get(name).is_some_and(|feature| self.is_function(feature)) {
@@ -121,7 +135,8 @@ impl Checker<'_> {
         given: &[impl Sized],
         wanted: RangeInclusive<usize>,
     ) -> bool {
-        if wanted.contains(&given.len()) {
+        // The arguments of a call that is being typed are checked, however many it has so far.
+        if wanted.contains(&given.len()) || (!given.is_empty() && self.holds_cursor(call)) {
             return true;
         }
         let count = if given.len() < *wanted.start() { *wanted.start() } else { *wanted.end() };
@@ -188,11 +203,13 @@ impl Checker<'_> {
 
     /// An emotion, or `positive` or `negative`.
     pub(super) fn emotions(&mut self, node: &Node) -> Option<Emotions> {
-        match self.text(node) {
-            "positive" => Some(Emotion::POSITIVE),
-            "negative" => Some(Emotion::NEGATIVE),
-            _ => self.emotion(node).map(Emotion::bit),
-        }
+        let all = match self.text(node) {
+            "positive" => Emotion::POSITIVE,
+            "negative" => Emotion::NEGATIVE,
+            _ => return self.emotion(node).map(Emotion::bit),
+        };
+        self.note(node.span, "value", Span::default());
+        Some(all)
     }
 
     pub(super) fn emotion(&mut self, node: &Node) -> Option<Emotion> {

@@ -28,8 +28,10 @@ impl<'a> Checker<'a> {
             self.enter(Context::Goal, owner);
             let mut offers =
                 activators[index as usize].iter().filter_map(|(activator, _)| kept.get(activator));
-            self.scope.bound = offers.next().cloned().unwrap_or_default();
-            offers.for_each(|offer| keep_common(&mut self.scope.bound, offer));
+            let mut bound = offers.next().cloned().unwrap_or_default();
+            offers.clone().for_each(|offer| keep_common(&mut bound, offer));
+            offers.for_each(|offer| self.note_joined(&bound, offer));
+            self.scope.bound = bound;
             self.scope.slots = slots;
             self.resources.user = index;
             self.play.traits[index as usize] = Trait::Goal(Box::new(self.goal(node)));

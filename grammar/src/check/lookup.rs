@@ -3,6 +3,7 @@
 use super::Checker;
 use super::declare::Thing;
 use super::members::{As, UNIVERSAL};
+use super::mention::Space;
 use super::personas::Who;
 use super::scope::Context;
 use super::typing::{Type, Typed, constant, nothing};
@@ -31,6 +32,7 @@ pub(super) enum Meaning {
 impl Checker<'_> {
     /// A bare name where a value is needed.
     pub(super) fn named_value(&mut self, node: &Node) -> Typed {
+        self.offer_values(node, Type::Unknown, false);
         match self.meaning(node) {
             Some(Meaning::Value(typed)) => typed,
             Some(Meaning::Kind(_)) => {
@@ -52,20 +54,22 @@ impl Checker<'_> {
     /// Resolves a bare name, or reports it.
     pub(super) fn meaning(&mut self, node: &Node) -> Option<Meaning> {
         let name = self.text(node);
-        let meaning = self.exact_meaning(name, node.span).or_else(|| {
-            let loose = self.loose_spellings(name).into_iter();
-            let loose = loose
-                .filter_map(|meant| Some((self.exact_meaning(&meant, node.span)?, meant)))
-                .collect();
+        let exact = self.exact_meaning(name, node.span).map(|meaning| (meaning, None));
+        let (meaning, meant) = exact.or_else(|| {
+            let loose = self.loose_spellings(name).into_iter().filter_map(|meant| {
+                Some(((self.exact_meaning(&meant, node.span)?, Some(meant.clone())), meant))
+            });
+            let loose = loose.collect();
             self.only_loose_match(node, "name", loose, |checker| checker.advise_on_name(name))
         })?;
+        self.note_meaning(node.span, meant.as_deref().unwrap_or(name));
         if let Meaning::Value((Expr { form: Form::Reading(reading), .. }, _)) = meaning {
             self.check_reading(node, reading);
         }
         Some(meaning)
     }
 
-    fn exact_meaning(&mut self, name: &str, span: Span) -> Option<Meaning> {
+    pub(super) fn exact_meaning(&mut self, name: &str, span: Span) -> Option<Meaning> {
         let value = |form: Form, found: Type| Some(Meaning::Value((Expr { form, span }, found)));
         if let Some(option) = self.binding(name) {
             return value(Form::Variable(option.variable), option.found);
@@ -119,7 +123,7 @@ impl Checker<'_> {
         (constant(Constant::Entity(entity), span), Type::Entity(Who::Persona(persona)))
     }
 
-    fn built_in_names(&self) -> impl Iterator<Item = &str> {
+    pub(super) fn built_in_names(&self) -> impl Iterator<Item = &str> {
         let options = self
             .scope
             .bound
@@ -251,6 +255,7 @@ impl Checker<'_> {
         if declared && !dimensions.contains(&self.text(name)) {
             return None;
         }
+        self.note(word.span, "value", Span::default());
         Some(if self.one_of(name, "part of mood", &dimensions) == Some(1) {
             Reading::Activity
         } else {
@@ -278,12 +283,11 @@ impl Checker<'_> {
         let Some(attribute) =
             self.members.attributes.get(name).filter(|&attribute| !fits(self, attribute))
         else {
-            return self.resolve_among(
-                node,
-                "attribute",
-                |checker| &checker.members.attributes,
-                &fits,
-            );
+            let found =
+                self.find_among(node, "attribute", |checker| &checker.members.attributes, &fits)?;
+            let meant = self.play.attributes[found as usize].clone();
+            self.note_member(node.span, (Space::Attributes, &meant), who);
+            return Some(found);
         };
         let help = match self.could_have(who, As::Feature, attribute) {
             true => Some("it is a feature, which only its owner can read".into()),

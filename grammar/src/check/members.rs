@@ -75,6 +75,7 @@ impl<'a> Checker<'a> {
         }
         self.play.attributes = self.members.attributes.all().map(Into::into).collect();
         self.play.goals = self.members.goals.all().map(Into::into).collect();
+        self.note_traits();
     }
 
     /// Whether anyone who could be meant has a name in this way.

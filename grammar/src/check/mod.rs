@@ -18,8 +18,10 @@ mod kinds;
 mod looks;
 mod lookup;
 mod members;
+pub(crate) mod mention;
 mod names;
 mod never;
+mod offer;
 mod pattern;
 mod perform;
 mod personas;
@@ -43,12 +45,14 @@ pub(crate) fn check(
     sources: &Sources,
     files: &dyn Files,
     diagnostics: &mut Diagnostics,
+    notes: Option<&mut mention::Notes>,
 ) -> Play {
     let mut checker = Checker {
         syntax,
         sources,
         files,
         diagnostics,
+        notes,
         play: Play::default(),
         declared: <_>::default(),
         personas: <_>::default(),
@@ -74,6 +78,7 @@ pub(crate) fn check(
     if checker.diagnostics.errors() == 0 {
         checker.warn_of_what_never_happens();
     }
+    checker.note_declarations();
     checker.play
 }
 
@@ -83,6 +88,8 @@ struct Checker<'a> {
     sources: &'a Sources,
     files: &'a dyn Files,
     diagnostics: &'a mut Diagnostics,
+    /// Only for an editor.
+    notes: Option<&'a mut mention::Notes>,
     play: Play,
     declared: declare::Declared<'a>,
     personas: personas::Personas<'a>,

@@ -59,6 +59,11 @@ impl<'a> Names<'a> {
         &self.list[index as usize].0
     }
 
+    /// Where a name is first declared. The span of one that is built in is empty.
+    pub fn span(&self, index: Index) -> Span {
+        self.list[index as usize].1
+    }
+
     pub fn all(&self) -> impl Iterator<Item = &str> {
         self.list.iter().map(|(name, _)| &**name)
     }
@@ -114,6 +119,28 @@ impl<'a> Checker<'a> {
         names: Namespace<'a>,
         fits: &dyn Fn(&Self, Index) -> bool,
     ) -> Option<Index> {
+        let index = self.find_among(node, what, names, fits)?;
+        if self.notes.is_some() {
+            let (name, declaration) = (names(self).name(index).to_owned(), names(self).span(index));
+            match self.space_of(names(self)) {
+                Some(space) => self.note_member(node.span, (space, &name), self.me_at(node.span)),
+                None => self.note(node.span, what, declaration),
+            }
+        }
+        Some(index)
+    }
+
+    /// Like `resolve_among`, but leaves it to the caller to note what the name means.
+    pub(super) fn find_among(
+        &mut self,
+        node: &Node,
+        what: &str,
+        names: Namespace<'a>,
+        fits: &dyn Fn(&Self, Index) -> bool,
+    ) -> Option<Index> {
+        if self.is_cursor(node) {
+            self.offer_among(what, names, fits);
+        }
         let (name, space) = (self.text(node), names(self));
         if let Some(index) = space.get(name).filter(|&index| fits(self, index)) {
             return Some(index);
@@ -159,11 +186,14 @@ impl<'a> Checker<'a> {
 
     /// Finds a word in a fixed list.
     pub(super) fn one_of(&mut self, node: &Node, what: &str, choices: &[&str]) -> Option<usize> {
+        self.offer_words(node, what, choices);
         let name = self.text(node);
-        choices.iter().position(|&choice| choice == name).or_else(|| {
+        let position = choices.iter().position(|&choice| choice == name).or_else(|| {
             let loose = choices.iter().enumerate().filter(|(_, choice)| fold(choice) == fold(name));
             let loose = loose.map(|(index, &choice)| (index, choice.to_owned())).collect();
             self.only_loose_match(node, what, loose, |_| mend(name, choices.iter().copied()))
-        })
+        })?;
+        self.note(node.span, what, Span::default());
+        Some(position)
     }
 }

@@ -11,6 +11,7 @@ use crate::syntax::{Node, Rule};
 impl Checker<'_> {
     /// A term or an expression, in a place where the value will be of type `slot`.
     pub(super) fn pattern(&mut self, node: &Node, slot: Type) -> Pattern {
+        self.offer_values(node, slot, true);
         let (class, role, found) = match node.rule {
             Rule::ANY_ => return Pattern::ANY,
             Rule::subject => {

@@ -3,8 +3,11 @@
 use pathema_protocol::{Argument, Skill};
 
 use super::Checker;
+use super::declare::Thing;
+use super::names::Names;
 use super::pattern::arguments;
 use crate::repertoire::{self, AUDIENCE, EFFECTS, GESTURES, SKILLS, Takes};
+use crate::source::Span;
 use crate::suggest::mend;
 use crate::syntax::{self, Node, Rule};
 
@@ -17,6 +20,7 @@ impl Checker<'_> {
     fn skill(&mut self, call: &Node, action: usize) -> Skill {
         let name = self.text(&call[0]);
         let known = SKILLS.iter().find(|skill| skill.0 == name);
+        self.note_skill(call, known.map(|known| (known.1, known.2)));
         if known.is_none() {
             self.warn_of_unknown(
                 &call[0],
@@ -69,6 +73,64 @@ impl Checker<'_> {
         skill
     }
 
+    /// Tells an editor what the words of a call mean. The body looks them up, not the checker.
+    fn note_skill(&mut self, call: &Node, known: Option<(Takes, &[&str])>) {
+        if self.notes.is_none() {
+            return;
+        }
+        self.offer_words(&call[0], "motor skill", &Vec::from_iter(SKILLS.iter().map(|s| s.0)));
+        self.note(call[0].span, "motor skill", Span::default());
+        let (takes, options) = known.unwrap_or((Takes::Target, &[]));
+        for (position, node) in arguments(call).iter().enumerate() {
+            if node.rule == Rule::option {
+                self.offer_words(&node[0], "option", options);
+                self.note(node[0].span, "option", Span::default());
+                self.note_skill_word(&node[1], Takes::Nothing);
+            } else {
+                self.note_skill_word(node, if position == 0 { takes } else { Takes::Nothing });
+            }
+        }
+    }
+
+    fn note_skill_word(&mut self, node: &Node, takes: Takes) {
+        if node.rule != Rule::word {
+            return;
+        }
+        let built_in = |what, words: &[&str]| {
+            Vec::from_iter(words.iter().map(|&word| (word.to_owned(), what, Span::default())))
+        };
+        let declared = |names: &Names<'_>| {
+            let all = (0..).zip(names.all());
+            Vec::from_iter(all.map(|(index, name)| (name.to_owned(), "", names.span(index))))
+        };
+        let mut choices = match takes {
+            Takes::Target => {
+                let mut targets = declared(&self.declared.world);
+                targets.retain(|(name, ..)| matches!(self.thing(name), Some(Thing::Entity(_))));
+                targets.extend(built_in("value", &[AUDIENCE]));
+                targets
+            }
+            Takes::Gesture => built_in("gesture", GESTURES),
+            Takes::Effect => built_in("effect", EFFECTS),
+            Takes::Sound => self.sounds_declared(),
+            Takes::Camera => declared(&self.declared.cameras.names),
+            _ => Vec::new(),
+        };
+        let bound = self.scope.bound.iter().map(|bound| (bound.name.to_owned(), "", bound.span));
+        let (objects, options): (Vec<_>, Vec<_>) = bound.partition(|b| b.0.starts_with('?'));
+        let meant = options.iter().chain(&choices).find(|choice| choice.0 == self.text(node));
+        if let Some(&(_, what, declaration)) = meant {
+            self.note(node.span, what, declaration);
+        } else if self.is_cursor(node) {
+            match takes {
+                Takes::Target => _ = choices.splice(..0, objects),
+                Takes::Nothing => choices = options,
+                _ => {}
+            }
+            self.offer(choices, true);
+        }
+    }
+
     fn skill_argument(&mut self, node: &Node, action: usize) -> Argument {
         let text = self.text(node);
         match node.rule {
@@ -112,8 +174,7 @@ impl Checker<'_> {
         let (what, mut choices): (&str, Vec<String>) = match takes {
             Takes::Colour if repertoire::colour(word).is_some() => return,
             Takes::Target
-                if word == AUDIENCE
-                    || matches!(self.thing(word), Some(super::declare::Thing::Entity(_))) =>
+                if word == AUDIENCE || matches!(self.thing(word), Some(Thing::Entity(_))) =>
             {
                 return;
             }

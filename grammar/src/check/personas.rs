@@ -144,7 +144,8 @@ impl<'a> Checker<'a> {
                         .into_iter()
                         .chain(self.parents(node).into_iter().map(|(kind, _)| kind));
                     let key = (parents.collect(), self.outline(node.block()));
-                    match shared.get(&key) {
+                    // An editor needs the words of each entity to be checked, however alike.
+                    match shared.get(&key).filter(|_| self.notes.is_none() || key.1.is_empty()) {
                         Some(&persona) => {
                             self.personas.followers.push(index as Index);
                             persona
@@ -157,7 +158,9 @@ impl<'a> Checker<'a> {
                                 node.block(),
                                 Who::Persona(next_index(&self.play.personas)),
                             );
-                            *shared.entry(key).or_insert(self.add_persona(lineage, own, Some(node)))
+                            let persona = self.add_persona(lineage, own, Some(node));
+                            shared.insert(key, persona);
+                            persona
                         }
                     }
                 }

@@ -55,6 +55,13 @@ impl Checker<'_> {
             let given = given.collect();
             self.resources.given.push(given);
         }
+        for (node, _) in self.notes.as_ref().map_or(Vec::new(), |_| self.personas.traits.clone()) {
+            for name in node.list_after(Rule::RESOURCES) {
+                let first = self.resources.names.get(self.text(name));
+                self.note_declared(name.span, "resource");
+                self.note(name.span, "", first.map_or(name.span, |first| places[first as usize]));
+            }
+        }
         let mut holders = vec![Vec::new(); places.len()];
         for (index, persona) in self.play.personas.iter().enumerate() {
             let resources =

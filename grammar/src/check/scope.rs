@@ -74,13 +74,15 @@ impl<'a> Checker<'a> {
     /// The binding that a variable means, which may differ from it in case or accents.
     pub(super) fn binding_meant(&mut self, node: &Node) -> Option<Binding<'a>> {
         let name = self.text(node);
-        self.binding(name).or_else(|| {
+        let binding = self.binding(name).or_else(|| {
             let folded = fold(name);
             let loose: Vec<_> =
                 self.scope.bound.iter().filter(|binding| fold(binding.name) == folded).collect();
             let [&meant] = loose[..] else { return None };
             self.only_loose_match(node, "variable", vec![(meant, meant.name.to_owned())], |_| None)
-        })
+        })?;
+        self.note(node.span, "variable", binding.span);
+        Some(binding)
     }
 
     pub(super) fn bind(&mut self, node: &Node, found: Type) -> Variable {
@@ -90,6 +92,7 @@ impl<'a> Checker<'a> {
             self.play.variables as Variable - 1
         });
         self.scope.bound.push(Binding { name, variable, found, span: node.span });
+        self.note_declared(node.span, if name.starts_with('?') { "variable" } else { "option" });
         variable
     }
 
@@ -123,15 +126,19 @@ impl<'a> Checker<'a> {
     ) -> Vec<T> {
         let outer = self.scope.bound.len();
         let mut common: Option<Vec<Binding<'a>>> = None;
+        let mut every = Vec::new();
         let checked = Vec::from_iter(items.into_iter().map(|item| {
             self.scoped(why, |checker| {
                 let checked = check(checker, item);
                 let bound = &checker.scope.bound[outer..];
                 keep_common(common.get_or_insert_with(|| bound.to_vec()), bound);
+                every.extend(bound.iter().filter(|_| checker.notes.is_some()));
                 checked
             })
         }));
-        self.scope.bound.extend(common.unwrap_or_default());
+        let common = common.unwrap_or_default();
+        self.note_joined(&common, &every);
+        self.scope.bound.extend(common);
         if self.scope.context != Context::Goal {
             // If a name that only some of them bound is bound again, that is another variable.
             let bound = &self.scope.bound;
@@ -147,6 +154,7 @@ impl<'a> Checker<'a> {
 
     /// A variable that is read, and so must be bound.
     pub(super) fn variable(&mut self, node: &Node) -> Typed {
+        self.offer_values(node, Type::Unknown, false);
         if let Some(binding) = self.binding_meant(node) {
             return (
                 Expr { form: Form::Variable(binding.variable), span: node.span },

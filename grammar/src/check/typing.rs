@@ -60,12 +60,18 @@ impl Checker<'_> {
     /// The type that a `word` or `any` names.
     pub(super) fn class(&mut self, node: &Node) -> Class {
         let name = self.text(node);
-        match name.to_ascii_lowercase().as_str() {
-            _ if node.rule == Rule::ANY_ => Class::Any,
+        let class = match name.to_ascii_lowercase().as_str() {
+            _ if node.rule == Rule::ANY_ => return Class::Any,
             "number" if self.thing(name).is_none() => Class::Number,
             "text" if self.thing(name).is_none() => Class::Text,
-            _ => self.kind(node).map_or(Class::Any, Class::Kind),
-        }
+            _ => {
+                let kind = self.kind(node);
+                self.offer_too(node, "kind", &["number", "text"]);
+                return kind.map_or(Class::Any, Class::Kind);
+            }
+        };
+        self.note(node.span, "kind", Span::default());
+        class
     }
 
     pub(super) fn fits(&self, found: Type, wanted: Type) -> bool {

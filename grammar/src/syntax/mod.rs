@@ -2,10 +2,12 @@
 //! for each that is not.
 
 mod block;
+pub(crate) mod expected;
 mod literal;
 mod node;
 mod reader;
 mod slip;
+pub(crate) mod token;
 
 use std::path::{Path, PathBuf};
 
