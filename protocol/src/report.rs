@@ -124,6 +124,28 @@ pub enum Input {
         /// Characters, areas and houses.
         names: Vec<Name>,
     },
+    /// Moves the camera of a play on foot. The stage keeps it, so it never reaches the mind.
+    Steer {
+        /// Radians round the middle of the picture, and radians up.
+        #[serde(default)]
+        turn: [f32; 2],
+        /// To the right and ahead, as shares of the camera's distance.
+        #[serde(default)]
+        pan: [f32; 2],
+        /// How many times the camera's distance is halved.
+        #[serde(default)]
+        zoom: f32,
+    },
+    /// Has the camera follow someone, or no one. The stage turns it into a `watch`.
+    Follow {
+        /// The character.
+        who: Option<Name>,
+    },
+    /// Sets how fast the story goes in a live run. The host's clock obeys it.
+    Pace {
+        /// Story seconds to a second: 1, 60 or 3600 from the stage's keys.
+        speed: u32,
+    },
 }
 
 /// A value of the play language, outside the mind.

@@ -111,6 +111,12 @@ pub struct Directive {
     pub id: u64,
     /// For example `[Tristão] follow [Isolda] neardistance-3 [BOT_SE]`.
     pub text: String,
+    /// The actor, as the text has it. Filled in for a module that is outside the host.
+    pub who: Name,
+    /// The action, likewise.
+    pub verb: Name,
+    /// Its objects, likewise.
+    pub objects: Vec<Datum>,
     /// How long it is expected to take, in milliseconds.
     pub takes: Time,
     /// The entity or area at which the actor ends.

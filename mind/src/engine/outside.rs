@@ -34,6 +34,8 @@ pub(crate) enum Resolved {
     Put(Id, Id),
     Set(Id, Index, Value),
     Watch(Vec<Id>),
+    /// It is for the stage or the host.
+    Nothing,
 }
 
 impl Engine {
@@ -45,7 +47,7 @@ impl Engine {
             Resolved::Put(what, place) if !self.put(what, place) => {
                 return Err(Fault::new(UNPUTTABLE));
             }
-            Resolved::Put(..) => {}
+            Resolved::Put(..) | Resolved::Nothing => {}
             Resolved::Watch(watched) => self.state.watched = watched,
             Resolved::Set(who, name, value) => {
                 self.truth(who).set(who.into(), name, Assign::Set, value);
@@ -99,6 +101,7 @@ impl Engine {
                 watched.sort_unstable();
                 Resolved::Watch(watched)
             }
+            Input::Steer { .. } | Input::Follow { .. } | Input::Pace { .. } => Resolved::Nothing,
             Input::Put { who, into } => Resolved::Put(self.find(who)?, self.find(into)?),
             Input::Set { who, attribute, value } => self.resolve_set(who, attribute, value)?,
         })
