@@ -9,6 +9,7 @@ mod character;
 mod compile;
 mod engine;
 mod explain;
+mod label;
 mod output;
 mod perceive;
 mod programme;

@@ -13,7 +13,7 @@ use crate::value::Id;
 pub(crate) struct Output {
     pub orders: Vec<(Id, Order)>,
     /// The texts of the directives, one after another.
-    pub text: String,
+    pub text: Vec<u8>,
     pub tracing: bool,
     pub lines: Vec<(Id, Happened)>,
     pub troubles: Vec<(Id, Trouble)>,
@@ -65,6 +65,11 @@ impl Trouble {
 }
 
 impl Output {
+    /// The text of a directive.
+    pub fn sentence(&self, place: Range<usize>) -> String {
+        String::from_utf8_lossy(&self.text[place]).into_owned()
+    }
+
     pub fn report(&mut self, who: Id, trouble: Trouble) {
         let mut recent = self.troubles.iter().rev().take(8);
         if !recent.any(|(_, known)| known.span == trouble.span) {
@@ -75,8 +80,7 @@ impl Output {
     /// Moves everything from another to the end of this one.
     pub fn append(&mut self, other: &mut Self) {
         let offset = self.text.len();
-        self.text.push_str(&other.text);
-        other.text.clear();
+        self.text.append(&mut other.text);
         self.orders.extend(other.orders.drain(..).map(|(who, mut order)| {
             if let Order::Direct { text, .. } = &mut order {
                 *text = text.start + offset..text.end + offset;

@@ -1,6 +1,8 @@
 //! The first phase: visibility, interest, the model and memory.
 
-use pathema_grammar::play::Index;
+use std::hint::select_unpredictable;
+
+use pathema_grammar::play::{Assign, Index};
 use smallvec::SmallVec;
 
 use crate::act::plan::Heard;
@@ -19,15 +21,23 @@ pub(crate) struct Kept {
 }
 
 impl Kept {
-    #[inline]
+    #[inline(always)]
     pub fn occurrence(self, world: &World, me: Id) -> Occurrence<'_> {
         match world.log.get(self.number) {
             Some(event) => Occurrence {
                 subject: event.subject,
+                first: event.first,
+                kinds: event.kinds,
                 arguments: &event.arguments,
                 objects: event.objects as usize,
             },
-            None => Occurrence { subject: me.into(), arguments: &[], objects: 0 },
+            None => Occurrence {
+                subject: me.into(),
+                first: Value::NONE,
+                kinds: world.entities[me.slot()].kinds,
+                arguments: &[],
+                objects: 0,
+            },
         }
     }
 }
@@ -42,7 +52,7 @@ impl Thought<'_> {
             return false;
         }
         self.me.cycles += 1;
-        for topic in std::mem::take(&mut self.me.goal_events).into_iter().rev() {
+        while let Some(topic) = self.me.goal_events.pop() {
             let kept = Kept { topic, number: NO_EVENT };
             if self.is_of_interest(kept) {
                 self.desk.kept.insert(0, kept);
@@ -61,16 +71,23 @@ impl Thought<'_> {
     /// Works out whom the character sees, unless that is known.
     #[inline]
     pub fn look(&mut self) {
-        if std::mem::replace(&mut self.has_seen, true) {
-            return;
+        if !std::mem::replace(&mut self.has_seen, true) {
+            self.look_around();
         }
+    }
+
+    #[inline(never)]
+    fn look_around(&mut self) {
         let (me, here) = (self.id, &self.world.occupants[self.area() as usize]);
         self.desk.seen.clear();
         match &self.me.vision {
             Some(vision) => {
                 self.desk.seen.extend(vision.seen.iter().filter(|&&id| self.world.is_present(id)))
             }
-            None => self.desk.seen.extend(here.iter().filter(|&&id| id != me)),
+            None => {
+                self.desk.seen.extend_from_slice(here);
+                here.binary_search(&me).into_iter().for_each(|own| _ = self.desk.seen.remove(own));
+            }
         }
         if !self.persona.senses.is_empty() {
             self.sense();
@@ -153,23 +170,45 @@ impl Thought<'_> {
             afar.sort_unstable();
             afar.dedup();
         }
-        for &number in if afar.is_empty() { here } else { &afar } {
-            let Some(event) = log.get(number) else { continue };
-            let kept = Kept { topic: event.topic, number };
-            if self.is_of_interest(kept) {
-                self.desk.kept.push(kept);
+        self.keep_those_of_interest(if afar.is_empty() { here } else { &afar });
+    }
+
+    #[inline(never)]
+    fn keep_those_of_interest(&mut self, numbers: &[u64]) {
+        let ((events, first), interests, me) =
+            (self.world.log.held(), &self.persona.interests, Value::from(self.id));
+        for numbers in numbers.chunks(u64::BITS as usize) {
+            // Which are kept cannot be foreseen, so they are first picked out with no branch.
+            let mut picked = numbers.iter().rev().fold(0_u64, |picked, number| {
+                let is_picked =
+                    events.get(number.wrapping_sub(first) as usize).is_some_and(|event| {
+                        let [anyone, at_self, by_self] = interests.get(event.topic).kinds;
+                        let kinds = anyone
+                            | select_unpredictable(event.first == me, at_self, 0)
+                            | select_unpredictable(event.subject == me, by_self, 0);
+                        kinds & event.kinds != 0
+                    });
+                picked << 1 | u64::from(is_picked)
+            });
+            while picked != 0 {
+                let number = numbers[picked.trailing_zeros() as usize];
+                let topic = events[(number - first) as usize].topic;
+                self.desk.kept.push(Kept { topic, number });
+                picked &= picked - 1;
             }
+        }
+        if self.persona.has_subtle_interests {
+            let mut kept = std::mem::take(&mut self.desk.kept);
+            kept.retain(|&kept| !interests.get(kept.topic).is_subtle || self.is_of_interest(kept));
+            self.desk.kept = kept;
         }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn is_of_interest(&mut self, kept: Kept) -> bool {
-        let interest = self.persona.interests.get(kept.topic);
-        if interest.patterns.is_empty() {
-            return false;
-        }
-        let event = kept.occurrence(self.world, self.id);
-        (interest.is_total || interest.patterns.iter().any(|pattern| pattern.matches(self, event)))
+        let (interest, event) =
+            (self.persona.interests.get(kept.topic), kept.occurrence(self.world, self.id));
+        interest.patterns.iter().any(|pattern| pattern.matches(self, event))
             && !interest.ignores.iter().any(|ignored| ignored.answers(self, event))
     }
 
@@ -184,49 +223,56 @@ impl Thought<'_> {
         }
     }
 
+    #[inline(never)]
     fn update_models(&mut self) {
         self.look();
-        let (world, cycle, here) =
-            (self.world, self.me.cycles, Value::from(Id::declared(self.area())));
-        // Both lists are in cast order, so one walk serves for both.
-        let (models, mut position) = (&mut self.me.models, 0);
-        for &id in &self.desk.seen {
-            while models.get(position).is_some_and(|model| model.id < id) {
-                position += 1;
-            }
-            if models.get(position).is_none_or(|model| model.id != id) {
-                Model::insert(models, position, Model::new(id, world.now, cycle));
-            }
-            models[position].copy(&world.entities[id.slot()], world.now, cycle);
+        self.know_the_seen();
+        if self.persona.keeps_details {
+            self.copy_details();
         }
+        let (world, area) = (self.world, self.area());
+        for position in 0..self.desk.kept.len() {
+            let Some(event) = world.log.get(self.desk.kept[position].number) else { continue };
+            self.note_named(event.subject, area);
+            if event.objects > 0 {
+                event.arguments[..event.objects as usize]
+                    .iter()
+                    .for_each(|&object| self.note_named(object, area));
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn copy_details(&mut self) {
+        let (here, seen_now, models) =
+            (Value::from(Id::declared(self.area())), self.seen_now(), &mut self.me.models);
         let area_if_missed = if self.persona.sight.is_some() { here } else { Value::NONE };
-        for (position, model) in models.iter_mut().enumerate() {
-            self.desk.hints.of(model.id).set(position as u32);
-            let is_missed = (model.area == here) & (model.recency != 2 * cycle + 1);
-            model.area = if is_missed { area_if_missed } else { model.area };
+        for (model, detail) in models.list.iter().zip(&mut models.details) {
+            if model.recency == seen_now {
+                detail.copy(&self.world.entities[model.id.slot()]);
+            } else if detail.area == here {
+                detail.area = area_if_missed;
+            }
         }
         for position in 0..if self.persona.percepts.is_empty() { 0 } else { self.desk.seen.len() } {
             self.apply_percepts(self.desk.seen[position]);
-        }
-        for position in 0..self.desk.kept.len() {
-            let event = self.desk.kept[position].occurrence(world, self.id);
-            self.note_named(event.subject);
-            event.arguments[..event.objects].iter().for_each(|&object| self.note_named(object));
         }
     }
 
     /// Makes known an entity that an event names, if it is not here to be seen.
     #[inline(always)]
-    fn note_named(&mut self, named: Value) {
+    fn note_named(&mut self, named: Value, area: Index) {
         let Some(id) = named.entity() else { return };
-        let is_here = self.world.entity(id).is_some_and(|entity| {
-            entity.present
-                && match self.me.vision {
-                    Some(_) => self.desk.seen.binary_search(&id).is_ok(),
-                    None => entity.area == self.area(),
-                }
-        });
-        if !is_here && id != self.id && !self.world.is_area(id) && !self.has_forgotten(id) {
+        let is_here =
+            self.world.entity(id).is_some_and(|entity| entity.present & (entity.area == area));
+        if !is_here || self.me.vision.is_some() {
+            self.note_unseen(id);
+        }
+    }
+
+    #[inline(never)]
+    fn note_unseen(&mut self, id: Id) {
+        if id != self.id && !self.world.is_area(id) && !self.has_forgotten(id) {
             self.hear_of(id);
         }
     }
@@ -236,34 +282,44 @@ impl Thought<'_> {
             if percept.whom.matches(self, id.into()) && percept.when.holds(self) {
                 for (name, value) in &percept.attributes {
                     let value = value.get(self);
-                    self.imagine(id, *name, value);
+                    self.imagine(id, *name, Assign::Set, value);
                 }
             }
         }
     }
 
+    #[inline(never)]
     fn drop_old_models(&mut self) {
         let Some((count, time)) = &self.persona.memory else { return };
-        if self.me.models.len() == self.desk.seen.len() {
+        let oldest = time.as_ref().map_or(0, |time| self.world.now.saturating_sub(time.time(self)));
+        let may_go =
+            |model: &Model| (model.ties & !Model::FADING_OPINION == 0) & (model.time < oldest);
+        let known = self.me.models.list.len();
+        if known == self.desk.seen.len()
+            || (known <= *count
+                && !self.me.models.iter().fold(false, |any, model| any | may_go(model)))
+        {
             return;
         }
-        let oldest = time.as_ref().map_or(0, |time| self.world.now.saturating_sub(time.time(self)));
-        let (seen_now, mut models) = (2 * self.me.cycles + 1, std::mem::take(&mut self.me.models));
-        let is_exempt = |model: &Model| model.given || self.has_opinion(model);
-        models.retain(|model| is_exempt(model) || model.time >= oldest);
-        if models.len() > *count {
-            let counted = models.iter().filter(|model| model.known && !is_exempt(model));
-            let mut latest =
-                Vec::from_iter(counted.map(|model| (std::cmp::Reverse(model.recency), model.id)));
-            latest.sort_unstable();
-            if let Some(&first_out) = latest.get(*count) {
-                models.retain(|model| {
-                    (std::cmp::Reverse(model.recency), model.id) < first_out
+        let (seen_now, mut models) = (self.seen_now(), std::mem::take(&mut self.me.models));
+        models
+            .retain(|model, detail| self.is_unforgettable(model, detail) | (model.time >= oldest));
+        if models.list.len() > *count {
+            let age = |model: &Model| (seen_now.wrapping_sub(model.recency), model.id);
+            let counted = models.iter().enumerate().filter(|&(position, model)| {
+                model.known && !self.is_unforgettable(model, models.details.get(position))
+            });
+            let mut ages = Vec::from_iter(counted.map(|(_, model)| age(model)));
+            if ages.len() > *count {
+                let first_out = *ages.select_nth_unstable(*count).1;
+                models.retain(|model, detail| {
+                    age(model) < first_out
                         || model.recency == seen_now
-                        || is_exempt(model)
+                        || self.is_unforgettable(model, detail)
                 });
             }
         }
+        models.hint(&self.desk.hints);
         self.me.models = models;
     }
 
@@ -272,7 +328,7 @@ impl Thought<'_> {
         let world = self.world;
         let is_news = std::mem::replace(&mut self.me.removals, world.removals) != world.removals;
         if is_news {
-            self.me.models.retain(|model| world.is_present(model.id));
+            self.me.models.retain(|model, _| world.is_present(model.id));
             self.me
                 .vision
                 .iter_mut()

@@ -76,10 +76,17 @@ impl Rehearsal {
             }
             _ => None,
         });
-        for (id, action, takes) in directives {
-            self.counts[action as usize] += 1;
-            self.ending.entry(now + takes).or_default().push(id);
+        let mut directives =
+            directives.inspect(|&(_, action, _)| self.counts[action as usize] += 1).peekable();
+        // Those that come together mostly end together.
+        while let Some((id, _, takes)) = directives.next() {
+            let ids = self.ending.entry(now + takes).or_default();
+            ids.push(id);
+            while let Some((id, ..)) = directives.next_if(|next| next.2 == takes) {
+                ids.push(id);
+            }
         }
+        drop(directives);
         out.text.clear();
         thinkers
     }

@@ -78,6 +78,15 @@ impl Rows {
         (0..self.extent()).filter_map(|row| self.get(row))
     }
 
+    /// The position and the value of the next row that passes a test, if rows have one value each.
+    #[inline(always)]
+    pub fn next_single(&self, from: usize, test: impl Fn(Value) -> bool) -> Option<(usize, Value)> {
+        let rows = &self.cells.as_chunks().0[from..];
+        let skipped =
+            rows.iter().position(|&[serial, value]| serial != Value::BLANK && test(value))?;
+        Some((from + skipped, rows[skipped][1]))
+    }
+
     /// Starts a search for the rows that equal `keys` wherever those are not `BLANK`.
     #[inline]
     pub fn search(&self, keys: &[Value]) -> Cursor {
@@ -110,7 +119,7 @@ impl Rows {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn position(&self, values: &[Value]) -> Option<usize> {
         match values {
             _ if self.live == 0 => None,
@@ -121,8 +130,13 @@ impl Rows {
                 .0
                 .iter()
                 .position(|[serial, value]| value == only && *serial != Value::BLANK),
-            _ => self.next(&mut self.search(values), values, &mut 0),
+            _ => self.seek(values),
         }
+    }
+
+    #[inline(never)]
+    fn seek(&self, values: &[Value]) -> Option<usize> {
+        self.next(&mut self.search(values), values, &mut 0)
     }
 
     /// Adds a row that is not there, with a serial number no less than any before.
@@ -156,6 +170,21 @@ impl Rows {
             chain.length -= 1;
             while chain.first != END && self.cells[chain.first as usize * stride] == Value::BLANK {
                 chain.first = index.next[chain.first as usize * stride + column];
+            }
+        }
+    }
+
+    /// Keeps the rows whose bits are set. There are no more rows than bits.
+    #[inline(always)]
+    pub fn keep_only(&mut self, rows: u64) {
+        if rows == 0 {
+            self.cells.clear();
+            (self.count, self.live, self.index) = (0, 0, None);
+        } else if rows.count_ones() != self.live {
+            for row in (0..self.extent()).filter(|row| rows >> row & 1 == 0) {
+                if self.get(row).is_some() {
+                    self.remove(row);
+                }
             }
         }
     }

@@ -150,7 +150,7 @@ impl Scriptwriter {
                     Some(Change::Leave { who: name(who) })
                 }
                 Order::Direct { id, text, takes, .. } => {
-                    let text = self.engine.desk.out.text[text].to_owned();
+                    let text = self.engine.desk.out.sentence(text);
                     self.directive(Directive {
                         id,
                         text,

@@ -8,11 +8,12 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::character::Character;
-use crate::character::feelings::Shares;
+use crate::character::fading::Shares;
+use crate::character::feelings::Directory;
 use crate::compile::{Feature, Persona, Program};
 use crate::output::{Output, Trouble};
 use crate::perceive::Kept;
-use crate::reason::Agendas;
+use crate::reason::{Agendas, Due};
 use crate::value::{Id, Value};
 use crate::world::World;
 
@@ -36,9 +37,10 @@ pub(crate) struct Thought<'a> {
     pub goal: usize,
     /// How many more candidates its conditions may try. Searches find nothing once it runs out.
     pub budget: i64,
-    /// Whether the desk's `seen`, and its `totals`, are this character's.
+    /// Whether the desk's `seen`, its `totals` and its `directory` are this character's.
     pub has_seen: bool,
     pub has_totals: bool,
+    pub has_directory: bool,
     /// Whether a removal may have upset the goals since they settled.
     pub is_unsettled: bool,
     /// How many calls of `guarded` are under way.
@@ -60,12 +62,17 @@ pub(crate) struct Desk {
     /// A bit for each of their topics, modulo 64.
     pub topics: u64,
     /// The intensity of each emotion.
-    pub totals: [f64; 22],
+    pub totals: [f64; 32],
+    pub directory: Directory,
     pub shares: Shares,
     pub hints: crate::character::models::Hints,
     /// The draws of `chance ... per`, by place and binding.
     pub draws: FxHashMap<(Span, SmallVec<[Value; 2]>), f64>,
+    /// For each rule.
+    pub due: Vec<Due>,
     pub agendas: Agendas,
+    /// The subject and the objects of the event being appraised.
+    pub causes: Vec<Value>,
     /// The objects of the calls being considered.
     pub objects: Vec<Value>,
     pub out: Output,
@@ -139,6 +146,7 @@ impl<'a> Thought<'a> {
             budget: limits::MATCHES,
             has_seen,
             has_totals,
+            has_directory: false,
             is_unsettled: false,
             depth: 0,
         }

@@ -72,8 +72,9 @@ impl Emotion {
     }
 
     /// This positive emotion for an appraisal above 0, and its opposite for one below.
-    pub fn signed(self, appraisal: f64) -> Self {
-        if appraisal < 0.0 { Self::ALL[self as usize + 11] } else { self }
+    #[inline]
+pub fn signed(self, appraisal: f64) -> Self {
+        Self::ALL[self as usize + 11 * usize::from(appraisal < 0.0)]
     }
 
     /// Its threshold for one who states none, from the Big Five.

@@ -9,6 +9,7 @@ use crate::compile::Call;
 use crate::output::Order;
 use crate::thought::Thought;
 use crate::value::Value;
+use crate::world::{Entity, World};
 
 impl Thought<'_> {
     /// Leaves the calls' objects on the desk, and says whether they can all be sent.
@@ -27,6 +28,7 @@ impl Thought<'_> {
     }
 
     /// A call's objects, which start at a place on the desk, and then all its options.
+    #[inline(always)]
     pub fn arguments(&mut self, call: &Call, first: usize) -> SmallVec<[Value; 2]> {
         let action = &self.program.actions[call.action as usize];
         let mut arguments = SmallVec::new();
@@ -69,7 +71,7 @@ impl Thought<'_> {
             self.trace(|thought, who| Happened::Directive {
                 who,
                 verb: action.name.clone(),
-                text: thought.desk.out.text[text.clone()].into(),
+                text: thought.desk.out.sentence(text.clone()),
             });
             self.desk.out.orders.push((
                 self.id,
@@ -100,36 +102,20 @@ impl Thought<'_> {
 
     /// Writes `[actor] verb objects options [area]`, and gives its place in the output's text.
     fn write_directive(&mut self, call: &Call, arguments: &[Value]) -> std::ops::Range<usize> {
-        let (world, action, name, area) =
-            (self.world, &self.program.actions[call.action as usize], self.name(), self.area());
-        let text = &mut self.desk.out.text;
+        let (world, action) = (self.world, &self.program.actions[call.action as usize]);
+        let (me, text) = (&world.entities[self.id.slot()], &mut self.desk.out.text);
         let start = text.len();
-        let bracketed = |text: &mut String, name: &str| {
-            text.push('[');
-            text.push_str(name);
-            text.push(']');
-        };
-        let write = |text: &mut String, value: Value| match value
-            .entity()
-            .and_then(|id| world.entity(id))
-        {
-            Some(entity) => bracketed(text, &entity.name),
-            None => write_datum(text, &world.datum(value)),
-        };
-        bracketed(text, name);
-        text.push(' ');
-        text.push_str(&action.name);
-        for &object in &arguments[..call.objects.len()] {
-            text.push(' ');
-            write(text, object);
-        }
+        write_name(text, me);
+        action.label.write(text, || [&action.name, " "]);
+        arguments[..call.objects.len()].iter().for_each(|&object| write_value(text, object, world));
         for (position, _) in &call.options {
-            text.extend([" ", &action.options[*position].0, "-"]);
-            write(text, arguments[call.objects.len() + position]);
+            text.extend_from_slice(action.options[*position].0.as_bytes());
+            text.push(b'-');
+            write_value(text, arguments[call.objects.len() + position], world);
         }
-        text.push(' ');
-        bracketed(text, &world.entities[area as usize].name);
-        start..text.len()
+        write_name(text, &world.entities[me.area as usize]);
+        // Each part ends in a space.
+        start..text.len() - 1
     }
 
     fn can_cancel(&self, running: &Running) -> bool {
@@ -150,7 +136,7 @@ impl Thought<'_> {
     }
 
     pub fn cancel(&mut self, position: usize) {
-        let Running { id, action, .. } = self.me.running.remove(position);
+        let Running { id, action, .. } = self.me.take_running(position);
         self.desk.out.orders.push((self.id, Order::Cancel(id)));
         self.trace(|thought, who| Happened::Outcome {
             who,
@@ -159,4 +145,20 @@ impl Thought<'_> {
             reason: None,
         });
     }
+}
+
+#[inline(always)]
+fn write_name(text: &mut Vec<u8>, entity: &Entity) {
+    entity.label.write(text, || ["[", &entity.name, "] "]);
+}
+
+#[inline(always)]
+fn write_value(text: &mut Vec<u8>, value: Value, world: &World) {
+    if let Some(entity) = value.entity().and_then(|id| world.entity(id)) {
+        return write_name(text, entity);
+    }
+    let mut written = String::new();
+    write_datum(&mut written, &world.datum(value));
+    text.extend_from_slice(written.as_bytes());
+    text.push(b' ');
 }

@@ -11,11 +11,22 @@ use crate::compile::{Choice, GoalRole};
 use crate::thought::Thought;
 use crate::value::TOLERANCE;
 
+/// So many goals are put in order as they come, and more are sorted.
+const FEW_TURNS: usize = 8;
+
+/// The nearest whole number. Unlike `round`, it needs no call on any processor.
+fn rounded(number: f64) -> f64 {
+    const WHOLE: f64 = (3_u64 << 51) as f64;
+    number + WHOLE - WHOLE
+}
+
 /// The resources that have been taken so far in this cycle.
 #[derive(Default)]
 struct Taken {
     /// By directives and plans, with the goal that holds each set.
     held: SmallVec<[(usize, u64); 6]>,
+    /// All of those together.
+    all_held: u64,
     /// By a `uses` clause.
     reserved: SmallVec<[(usize, u64); 2]>,
 }
@@ -40,10 +51,12 @@ impl Thought<'_> {
                 None => self.choose_actions(role, denied),
             };
             taken.held.push((position, held));
+            taken.all_held |= held;
             if !self.me.goals[position].active {
                 self.let_go_for_ended_goals();
                 self.weigh_shifted();
                 taken.held.retain(|(goal, _)| self.me.goals[*goal].active);
+                taken.all_held = taken.held.iter().fold(0, |all, (_, held)| all | held);
                 taken.reserved.retain(|(goal, _)| self.me.goals[*goal].active);
             }
         }
@@ -52,7 +65,7 @@ impl Thought<'_> {
 
     /// The active goals, in the order of their turns.
     fn turns(&mut self) -> impl Iterator<Item = usize> + use<> {
-        let mut turns = SmallVec::<[(f64, bool, usize); 8]>::new();
+        let mut turns = SmallVec::<[(f64, bool, usize); FEW_TURNS]>::new();
         for &position in &self.persona.activators_first {
             let state = &self.me.goals[position];
             if !state.active {
@@ -70,16 +83,28 @@ impl Thought<'_> {
                 .map_or(inherited, |priority| priority.get(self).or(f64::MIN));
             self.me.goals[position].priority = priority;
             // Priorities that are equal as the language counts it must sort as equal.
-            turns.push((-(priority / TOLERANCE).round_ties_even() + 0.0, !is_under_way, position));
+            let turn = (-rounded(priority / TOLERANCE), !is_under_way, position);
+            turns.push(turn);
+            let mut place = turns.len() - 1;
+            while place > 0 && turn < turns[place - 1] && turns.len() <= FEW_TURNS {
+                turns.swap(place - 1, place);
+                place -= 1;
+            }
         }
-        turns.sort_unstable_by(|one, other| {
-            one.0.total_cmp(&other.0).then((one.1, one.2).cmp(&(other.1, other.2)))
-        });
+        if turns.spilled() {
+            turns.sort_unstable_by(|one, other| {
+                one.partial_cmp(other).unwrap_or(std::cmp::Ordering::Equal)
+            });
+        }
         turns.into_iter().map(|turn| turn.2)
     }
 
     /// The resources that a goal cannot have.
+    #[inline(always)]
     fn denied(&self, position: usize, taken: &Taken) -> u64 {
+        if taken.reserved.is_empty() && !self.program.has_uninterruptible {
+            return taken.all_held;
+        }
         let others = self.me.running.iter().filter(|running| running.goal != Some(position as u32));
         let unbreakable = others
             .map(|running| &self.program.actions[running.action as usize])
@@ -88,8 +113,8 @@ impl Thought<'_> {
             taken.reserved.iter().filter(|(holder, _)| !self.activates(*holder, position));
         unbreakable
             .map(|action| action.uses)
-            .chain(taken.held.iter().chain(reserved).map(|taken| taken.1))
-            .fold(0, |all, some| all | some)
+            .chain(reserved.map(|taken| taken.1))
+            .fold(taken.all_held, |all, some| all | some)
     }
 
     /// Whether one goal activates another, at any depth.
@@ -109,17 +134,18 @@ impl Thought<'_> {
 
     /// The turn of a goal with `do` lines. Gives the resources that it then holds.
     fn choose_actions(&mut self, role: &GoalRole, denied: u64) -> u64 {
-        if self.held_by_directives().is_some_and(|held| held & denied != 0) {
-            self.cancel_where(|thought, running| running.goal == Some(thought.goal as u32));
-        }
         if let Some(held) = self.held_by_directives() {
-            return held;
+            if held & denied != 0 {
+                self.cancel_where(|thought, running| running.goal == Some(thought.goal as u32));
+            }
+            if let Some(held) = self.held_by_directives() {
+                return held;
+            }
         }
         for act in role.goal.acts.iter().filter(|act| act.uses & denied == 0) {
             let chosen = act.choice.make(self, |thought, found| {
-                act.when.search(thought, &mut |thought| {
-                    thought.find_objects(&act.calls) && found(thought)
-                })
+                act.when
+                    .search(thought, |thought| thought.find_objects(&act.calls) && found(thought))
             });
             if chosen && (matches!(act.choice, Choice::First) || self.find_objects(&act.calls)) {
                 self.issue(&act.calls, act.uses);

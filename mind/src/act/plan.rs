@@ -37,6 +37,7 @@ pub(crate) struct Heard {
     topic: u32,
     cycle: u64,
     subject: Value,
+    kinds: u64,
     objects: usize,
     pub arguments: SmallVec<[Value; 2]>,
 }
@@ -47,6 +48,7 @@ impl Heard {
             topic,
             cycle,
             subject: event.subject,
+            kinds: event.kinds,
             objects: event.objects,
             arguments: event.arguments.into(),
         }
@@ -197,7 +199,9 @@ impl Thought<'_> {
         let mut heard = std::mem::take(&mut self.me.heard);
         let position = heard.iter().position(|event| {
             let occurrence = Occurrence {
+                first: event.arguments.first().copied().unwrap_or_default(),
                 subject: event.subject,
+                kinds: event.kinds,
                 arguments: &event.arguments,
                 objects: event.objects,
             };

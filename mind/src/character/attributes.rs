@@ -25,23 +25,31 @@ impl Character {
     pub fn stored(&self, slot: &Slot, world: &World) -> Option<Value> {
         match slot {
             Slot::Has { at, .. } => Some(world.unless_gone(self.values[*at as usize])),
-            Slot::Need { at, curve } => {
+            Slot::Need { curve: None, .. } => self.plain_number(slot, world).map(Value::number),
+            Slot::Need { at, curve: Some(curve) } => {
                 let need = &self.values[*at as usize..][..=RATE];
-                let [value, low, high, since, rate] =
-                    [0, LOW, HIGH, SINCE, RATE].map(|part| need[part].float());
-                Some(Value::number(match curve {
-                    None => within(value + rate * (world.now as f64 - since), low, high),
-                    Some(curve) => follow(
-                        curve,
-                        world.clock_at(since as Time),
-                        world.now - since as Time,
-                        value,
-                        [low, high],
-                    ),
-                }))
+                let [value, low, high, since] =
+                    [0, LOW, HIGH, SINCE].map(|part| need[part].float());
+                let (clock, elapsed) = (world.clock_at(since as Time), world.now - since as Time);
+                Some(Value::number(follow(curve, clock, elapsed, value, [low, high])))
             }
             Slot::Zero => Some(Value::number(0.0)),
             Slot::Absent | Slot::Feature(_) => None,
+        }
+    }
+
+    /// An attribute, or a need with a steady rate, as a number or not-a-number.
+    #[inline(always)]
+    pub fn plain_number(&self, slot: &Slot, world: &World) -> Option<f64> {
+        match slot {
+            Slot::Has { at, .. } => Some(self.values[*at as usize].float()),
+            Slot::Need { at, curve: None } => {
+                let need = &self.values[*at as usize..*at as usize + RATE + 1];
+                let [value, low, high, since, rate] =
+                    [0, LOW, HIGH, SINCE, RATE].map(|part| need[part].float());
+                Some(within(value + rate * (world.now as i64 as f64 - since), low, high))
+            }
+            _ => None,
         }
     }
 
@@ -80,9 +88,25 @@ impl Thought<'_> {
         }
     }
 
+    /// The same as a number, or not-a-number.
+    #[inline(always)]
+    pub fn own_number(&mut self, name: Index) -> f64 {
+        self.me
+            .plain_number(self.persona.slots.get(name), self.world)
+            .unwrap_or_else(|| self.own_worked_out(name))
+    }
+
+    #[inline(never)]
+    fn own_worked_out(&mut self, name: Index) -> f64 {
+        match self.persona.slots.get(name) {
+            Slot::Feature(feature) if let Some(emotions) = feature.emotions => self.feels(emotions),
+            _ => self.own(name).unwrap_or_default().float(),
+        }
+    }
+
     /// `whose.name`: the truth in an action, and otherwise what the model says.
     #[inline(always)]
-    pub fn attribute(&mut self, whose: Value, name: Index) -> Value {
+    pub fn attribute(&self, whose: Value, name: Index) -> Value {
         let Some(id) = whose.entity() else { return Value::NONE };
         if id != self.id && self.truth.is_none() {
             self.modelled(id, name)
@@ -91,6 +115,7 @@ impl Thought<'_> {
         }
     }
 
+    #[inline(never)]
     fn real_attribute(&self, id: Id, name: Index) -> Value {
         let real = match &self.truth {
             _ if id == self.id => self.me.stored(self.persona.slots.get(name), self.world),
@@ -105,12 +130,22 @@ impl Thought<'_> {
     }
 
     /// `set whose.name`: the truth in an action, and otherwise oneself or the model.
+    #[inline(always)]
     pub fn set(&mut self, whose: Value, name: Index, assign: Assign, value: Value) {
         let Some(id) = whose.entity() else { return };
+        if id != self.id && self.truth.is_none() {
+            self.imagine(id, name, assign, value)
+        } else {
+            self.set_truly(id, name, assign, value)
+        }
+        self.notice(crate::reason::Change::Attribute(name));
+    }
+
+    fn set_truly(&mut self, id: Id, name: Index, assign: Assign, value: Value) {
         let value = if assign == Assign::Set {
             value
         } else {
-            assigned(self.attribute(whose, name), assign, value)
+            assigned(self.real_attribute(id, name), assign, value)
         };
         let slot = self.persona.slots.get(name);
         match &mut self.truth {
@@ -127,13 +162,13 @@ impl Thought<'_> {
                 self.desk.out.changed.push(id);
             }
             Some(_) => {}
-            None => self.imagine(id, name, value),
+            None => self.imagine(id, name, Assign::Set, value),
         }
-        self.notice(crate::reason::Change::Attribute(name));
     }
 }
 
 /// The result of `=`, `+=` or `-=`.
+#[inline]
 pub(crate) fn assigned(old: Value, assign: Assign, value: Value) -> Value {
     match assign {
         Assign::Set => value,

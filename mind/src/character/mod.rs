@@ -2,8 +2,10 @@
 
 pub(crate) mod attributes;
 pub(crate) mod facts;
+pub(crate) mod fading;
 pub(crate) mod feelings;
 pub(crate) mod models;
+pub(crate) mod notes;
 
 use pathema_grammar::play::Index;
 use pathema_protocol::{Dice, Time};
@@ -26,8 +28,7 @@ pub(crate) struct Character {
     pub values: Box<[Value]>,
     /// Whether a visible attribute has changed since others were shown them.
     pub changed_in_public: bool,
-    /// In cast order.
-    pub models: Vec<models::Model>,
+    pub models: models::Models,
     /// What its cone of vision shows it, once the body has said. Until then it sees its area.
     pub vision: Option<Box<Vision>>,
     pub feelings: feelings::Feelings,
@@ -121,25 +122,23 @@ pub(crate) struct Pursuit {
 }
 
 impl Character {
+    /// Takes out one of its directives. They are so few that swapping beats a call to move them.
+    #[inline(always)]
+    pub fn take_running(&mut self, position: usize) -> Running {
+        (position + 1..self.running.len()).for_each(|later| self.running.swap(later - 1, later));
+        self.running.swap_remove(self.running.len() - 1)
+    }
+
     /// Reads a little from each part of its state, so that the processor fetches them all at once
     /// from memory and not one by one as they are needed. A large cast does not stay in the cache.
-    #[inline]
+    #[inline(never)]
     pub fn prefetch(&self) {
-        let values = self.values.iter().step_by(8).map(|value| value.bits());
-        let goals = self.goals.iter().map(|goal| goal.since);
-        let models = self.models.iter().take(32).map(|model| model.time);
-        let rows = self
-            .facts
-            .relations()
-            .map(|(_, rows)| rows)
-            .chain(&self.fired)
-            .take(8)
-            .map(|rows| u64::from(rows.get(0).is_some()));
-        let sum = values
-            .chain(goals)
-            .chain(models)
-            .chain(rows)
-            .fold(self.feelings.sample(), |sum, one| sum ^ one);
+        let mut sum = self.values.iter().step_by(8).fold(0, |sum, value| sum ^ value.bits());
+        self.goals.iter().for_each(|goal| sum ^= goal.since);
+        self.models.iter().step_by(2).take(16).for_each(|model| sum ^= model.time);
+        self.feelings.felt.iter().step_by(4).take(8).for_each(|felt| sum ^= felt.key);
+        let rows = self.facts.relations().map(|(_, rows)| rows).chain(&self.fired);
+        rows.take(8).for_each(|rows| sum ^= u64::from(rows.get(0).is_some()));
         std::hint::black_box(sum);
     }
 
@@ -151,10 +150,6 @@ impl Character {
         let heard = self.heard.iter().map(|heard| &heard.arguments[..]);
         let lists =
             [&self.values[..], &self.kept].into_iter().chain(rows).chain(running).chain(heard);
-        lists
-            .flatten()
-            .copied()
-            .chain(self.models.iter().flat_map(models::Model::values))
-            .for_each(visit);
+        lists.flatten().copied().chain(self.models.values()).for_each(visit);
     }
 }

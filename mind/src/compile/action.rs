@@ -5,6 +5,7 @@ use pathema_grammar::play::{self, Class, Form, Index, Variable};
 use pathema_protocol::{Name, Time, milliseconds};
 
 use super::{Code, Compiler, Condition, Effect};
+use crate::label::Label;
 
 /// How long an action takes unless it says, and the least that it can.
 const USUAL_TIME: Time = 1000;
@@ -13,6 +14,8 @@ const LEAST_TIME: Time = 100;
 /// Something that characters can do.
 pub(crate) struct Action {
     pub name: Name,
+    /// Its name, and the space after it.
+    pub label: Label,
     pub uses: u64,
     pub uninterruptible: bool,
     pub objects: Vec<Class>,
@@ -71,6 +74,7 @@ impl Compiler<'_> {
         });
         Action {
             name: action.verb.name.clone(),
+            label: Label::of(&[&action.verb.name, " "]),
             uses: action.uses,
             uninterruptible: action.uninterruptible,
             objects: action.objects.iter().map(|object| object.1).collect(),

@@ -5,7 +5,7 @@ use pathema_grammar::play::{self, Assign, Emotion, Form, Function, Index, Place}
 use smallvec::SmallVec;
 
 use super::pattern::Pattern;
-use super::{Code, Compiler};
+use super::{Code, Compiler, Reads};
 use crate::character::feelings::Source;
 use crate::reason::Change;
 use crate::thought::Thought;
@@ -38,11 +38,13 @@ impl Compiler<'_> {
                 Effect::Feel(*emotion, self.code(potential), self.optional(toward), source)
             }
             play::Effect::Set(Place::Attribute(whose, name), assign, value) => {
-                self.reads.models |= !matches!(whose.form, Form::Me);
+                if !matches!(whose.form, Form::Me) {
+                    self.note_attribute(*name);
+                }
                 Effect::Set(self.code(whose), *name, *assign, self.code(value))
             }
             play::Effect::Set(Place::Model(whose, which), assign, value) => {
-                self.reads.models = true;
+                self.reads |= Reads::DETAILS;
                 Effect::SetUniversal(self.code(whose), *which, *assign, self.code(value))
             }
             play::Effect::Believe(fact, values, span) => {
@@ -55,18 +57,31 @@ impl Compiler<'_> {
 
 impl Thought<'_> {
     /// Carries out any effect but an appraisal. `causes` are what an emotion has an impact on.
+    #[inline(always)]
     pub fn apply(&mut self, effect: &Effect, causes: &[Value]) {
         match effect {
-            Effect::Desirability(..) | Effect::Praiseworthiness(_) => {}
+            Effect::Set(whose, name, assign, value) => self.apply_set(whose, *name, *assign, value),
+            _ => self.apply_other(effect, causes),
+        }
+    }
+
+    #[inline(never)]
+    fn apply_set(&mut self, whose: &Code, name: Index, assign: Assign, value: &Code) {
+        let (whose, value) = (whose.get(self), value.get(self));
+        self.set(whose, name, assign, value);
+    }
+
+    #[inline(never)]
+    fn apply_other(&mut self, effect: &Effect, causes: &[Value]) {
+        match effect {
+            Effect::Desirability(..) | Effect::Praiseworthiness(_) | Effect::Set(..) => {}
             Effect::Feel(emotion, potential, toward, source) => {
                 let potential = potential.float(self);
                 let toward = toward.as_ref().and_then(|toward| toward.get(self).entity());
                 self.launch(*emotion, potential, *source, toward, causes);
+                self.notice(Change::Feeling);
             }
-            Effect::Set(whose, name, assign, value) => {
-                let (whose, value) = (whose.get(self), value.get(self));
-                self.set(whose, *name, *assign, value);
-            }
+
             Effect::SetUniversal(whose, which, assign, value) => {
                 let (whose, value) = (whose.get(self), value.get(self));
                 self.imagine_universal(whose, *which, *assign, value);
@@ -78,7 +93,7 @@ impl Thought<'_> {
             }
             Effect::Forget(fact, patterns) => {
                 let mut rows = SmallVec::<[usize; 4]>::new();
-                self.each_fact(*fact, patterns, |_, row| {
+                self.each_fact(*fact, patterns, None, |_, row| {
                     rows.push(row);
                     false
                 });

@@ -1,12 +1,12 @@
 //! Compiles expressions that give a value.
 
 use glam::DVec3;
-use pathema_grammar::play::{Aggregate, Expr, Form, Function, Index, Operator, Reading, Variable};
+use pathema_grammar::play::{Aggregate, Expr, Form, Function, Index, Reading, Variable};
 use pathema_grammar::{Span, limits};
 use pathema_protocol::seconds;
 use smallvec::SmallVec;
 
-use super::{Compiler, Slot};
+use super::{Compiler, Reads, Slot};
 use crate::character::attributes::{on_curve, within};
 use crate::rows::Rows;
 use crate::thought::Thought;
@@ -25,7 +25,7 @@ impl Code {
         Self::Run(Box::new(code))
     }
 
-    fn reckon(code: impl Fn(&mut Thought<'_>) -> f64 + Send + Sync + 'static) -> Self {
+    pub(super) fn reckon(code: impl Fn(&mut Thought<'_>) -> f64 + Send + Sync + 'static) -> Self {
         Self::run(move |thought| Value::number(code(thought)))
     }
 
@@ -79,8 +79,8 @@ impl Compiler<'_> {
                 })
             }
             Form::Attribute(whose, name) => {
-                self.reads.models = true;
                 let name = *name;
+                self.note_attribute(name);
                 unary(self.code(whose), move |thought, whose| thought.attribute(whose, name))
             }
             Form::Reading(reading) => read(*reading),
@@ -95,7 +95,7 @@ impl Compiler<'_> {
                     )
                 })
             }
-            Form::Arithmetic(first, rest) => self.arithmetic(first, rest),
+            Form::Arithmetic(first, rest) => self.arithmetic(expr, first, rest),
             Form::If(parts) => {
                 let (condition, then, otherwise) =
                     (self.condition(&parts[0]), self.code(&parts[1]), self.code(&parts[2]));
@@ -125,34 +125,14 @@ impl Compiler<'_> {
         expr.as_ref().map(|expr| self.code(expr))
     }
 
-    fn arithmetic(&mut self, first: &Expr, rest: &[(Operator, Expr)]) -> Code {
-        let first = self.code(first);
-        if let [(operator, operand)] = rest {
-            match (operator, self.code(operand)) {
-                (Operator::Add, operand) => {
-                    return binary(first, operand, |left, right| left + right);
-                }
-                (Operator::Subtract, operand) => {
-                    return binary(first, operand, |left, right| left - right);
-                }
-                (Operator::Multiply, operand) => {
-                    return binary(first, operand, |left, right| left * right);
-                }
-                (Operator::Divide, operand) => {
-                    return chain(first, vec![(*operator, operand, rest[0].1.span)]);
-                }
-            }
-        }
-        let rest = Vec::from_iter(
-            rest.iter().map(|(operator, operand)| (*operator, self.code(operand), operand.span)),
-        );
-        chain(first, rest)
-    }
-
     fn function(&mut self, function: Function, arguments: &[Expr]) -> Code {
         use Function::*;
-        self.reads.models |= matches!(function, Hops | Holder | Impact | Area)
-            && !matches!(arguments[0].form, Form::Me);
+        if matches!(function, Hops | Holder | Impact | Area)
+            && !matches!(arguments[0].form, Form::Me)
+        {
+            self.reads |= Reads::DETAILS;
+            self.reads.impacts |= function == Impact;
+        }
         self.reads.seats |= function == Free;
         let mut rest = self.codes(arguments);
         let first = rest.remove(0);
@@ -209,7 +189,7 @@ impl Compiler<'_> {
                 if aggregate == Aggregate::Sum { 0.0 } else { f64::NAN },
                 Rows::new(variables.len()),
             );
-            over.search(thought, &mut |thought| {
+            over.search(thought, |thought| {
                 if may_repeat {
                     let binding = thought.binding(&variables);
                     if counted.position(&binding).is_some() {
@@ -233,26 +213,6 @@ impl Compiler<'_> {
     }
 }
 
-fn binary(
-    left: Code,
-    right: Code,
-    apply: impl Fn(f64, f64) -> f64 + Send + Sync + 'static,
-) -> Code {
-    Code::reckon(move |thought| apply(left.float(thought), right.float(thought)))
-}
-
-fn chain(first: Code, rest: Vec<(Operator, Code, Span)>) -> Code {
-    Code::reckon(move |thought| {
-        rest.iter().fold(first.float(thought), |left, (operator, operand, span)| {
-            let right = operand.float(thought);
-            if right == 0.0 && *operator == Operator::Divide && !left.is_nan() {
-                thought.report(*span, false, "division by zero gives 0".into());
-            }
-            operator.apply(left, right)
-        })
-    })
-}
-
 fn unary(
     argument: Code,
     apply: impl Fn(&mut Thought<'_>, Value) -> Value + Send + Sync + 'static,
@@ -268,10 +228,7 @@ fn read(reading: Reading) -> Code {
     match reading {
         Reading::Time => Code::reckon(|thought| seconds(thought.world.now)),
         Reading::Clock => Code::reckon(move |thought| clock(thought)),
-        Reading::Elapsed => Code::reckon(|thought| match &thought.me.goals[thought.goal] {
-            goal if goal.active => seconds(thought.world.now - goal.since),
-            _ => 0.0,
-        }),
+        Reading::Elapsed => Code::reckon(|thought| thought.elapsed()),
         Reading::Likelihood => Code::reckon(|thought| thought.me.goals[thought.goal].likelihood),
         Reading::Valence => Code::reckon(|thought| thought.mood(0)),
         Reading::Activity => Code::reckon(|thought| thought.mood(1)),
@@ -308,6 +265,13 @@ fn template(pieces: Vec<Code>, span: Span) -> Code {
 }
 
 impl Thought<'_> {
+    /// Seconds since the present goal started.
+    #[inline(always)]
+    pub fn elapsed(&self) -> f64 {
+        let goal = &self.me.goals[self.goal];
+        if goal.active { (self.world.now - goal.since) as i64 as f64 / 1000.0 } else { 0.0 }
+    }
+
     /// The values of some variables.
     #[inline(always)]
     pub fn binding(&self, variables: &[Variable]) -> SmallVec<[Value; 4]> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pathema_grammar::play::{self, Index, Step, Topic, Variable};
 use pathema_protocol::GoalChange;
 
-use super::{Call, Choice, Code, Compiler, Condition, Effect, EventPattern, Reads, Trigger};
+use super::{Call, Choice, Code, Compiler, Condition, Effect, EventPattern, Limit, Reads, Trigger};
 use crate::character::feelings::Source;
 
 /// A goal, as every persona that has it shares it.
@@ -15,6 +15,10 @@ pub(crate) struct Goal {
     pub variables: Vec<Variable>,
     pub bound_at_start: usize,
     pub starts: Vec<Start>,
+    /// A bit for each topic, modulo 64, on which it starts, if it starts in no other way.
+    pub start_topics: Option<u64>,
+    /// A test of one's own name that every start begins with.
+    pub start_limit: Option<(Index, Limit)>,
     pub unconditional: bool,
     pub lasts: Condition,
     pub succeed: Vec<Trigger>,
@@ -129,12 +133,19 @@ impl Compiler<'_> {
             plan
         });
         let (acting, source) = (std::mem::replace(&mut self.reads, before), self.source());
+        let starts = Vec::from_iter(goal.starts.iter().map(|start| self.start(start)));
+        let topic = |start: &Start| Some(1 << (start.trigger.on.as_ref()?.topic % 64));
         let compiled = Goal {
+            start_topics: starts.iter().try_fold(0, |topics, start| Some(topics | topic(start)?)),
+            start_limit: match &starts[..] {
+                [only] if only.every.is_none() => only.trigger.when.first_limit(),
+                _ => None,
+            },
             name: goal.name,
             source,
             variables: goal.variables.clone(),
             bound_at_start: goal.bound_at_start,
-            starts: goal.starts.iter().map(|start| self.start(start)).collect(),
+            starts,
             unconditional: goal.unconditional,
             lasts: self.when(&goal.lasts),
             succeed: goal.succeed.iter().map(|trigger| self.trigger(trigger)).collect(),

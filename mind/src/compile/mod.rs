@@ -2,6 +2,7 @@
 //! persona that has it.
 
 mod action;
+mod arithmetic;
 mod condition;
 mod effect;
 mod expression;
@@ -9,21 +10,22 @@ mod goal;
 mod pattern;
 mod persona;
 mod rule;
+mod search;
 mod table;
 mod traits;
 
-use pathema_grammar::play::{self, Class, Index, Play, Topic};
+use pathema_grammar::play::{self, Class, Index, Play, Sort, Topic};
 use pathema_protocol::GoalChange;
 use rustc_hash::FxHashSet;
 
 pub(crate) use action::{Action, Call, Outcome};
-pub(crate) use condition::{Choice, Condition};
 pub(crate) use effect::Effect;
 pub(crate) use expression::Code;
 pub(crate) use goal::{Instruction, Link, Plan, Role as GoalRole};
 pub(crate) use pattern::{EventPattern, Occurrence, Trigger};
 pub(crate) use persona::{Opinion, Persona, Slot};
 pub(crate) use rule::{Input, Rule, Sense};
+pub(crate) use search::{Choice, Condition, Limit};
 pub(crate) use traits::{Attribute, Feature, Reaction, own_names};
 
 use crate::value::Value;
@@ -36,8 +38,12 @@ pub struct Program {
     personas: Vec<Persona>,
     pub(crate) actions: Vec<Action>,
     pub(crate) places: Places,
+    pub(crate) has_uninterruptible: bool,
     /// Whether anyone asks what another is doing, so that it must be published.
     pub(crate) watches_deeds: bool,
+    /// The first opinion that never fades, and is nothing else to anyone. Most plays that have opinions
+    /// have one that they go by, and it is kept where a search finds it soonest.
+    pub(crate) chief_opinion: Option<Index>,
     /// The names that the play has given out. Only spawning needs them.
     declared: std::sync::OnceLock<FxHashSet<pathema_protocol::Name>>,
 }
@@ -47,6 +53,7 @@ pub(crate) struct Compiler<'a> {
     play: &'a Play,
     /// The names that are features to anyone.
     features: FxHashSet<Index>,
+    chief_opinion: Option<Index>,
     /// What the code compiled since this was last taken can read.
     reads: Reads,
     /// How many sources of emotion have been numbered.
@@ -57,14 +64,24 @@ pub(crate) struct Compiler<'a> {
 #[derive(Clone, Copy, Default)]
 struct Reads {
     models: bool,
+    /// Of the models, more than who is known and the chief opinion.
+    details: bool,
+    impacts: bool,
     seats: bool,
     deeds: bool,
+}
+
+impl Reads {
+    const DETAILS: Self =
+        Self { models: true, details: true, impacts: false, seats: false, deeds: false };
 }
 
 impl std::ops::BitOrAssign for Reads {
     fn bitor_assign(&mut self, other: Self) {
         *self = Self {
             models: self.models | other.models,
+            details: self.details | other.details,
+            impacts: self.impacts | other.impacts,
             seats: self.seats | other.seats,
             deeds: self.deeds | other.deeds,
         };
@@ -81,6 +98,7 @@ impl Program {
                     if let play::Trait::Feature(name, ..) = line { Some(*name) } else { None }
                 })
                 .collect();
+            compiler.chief_opinion = chief_opinion(&play);
             let actions: Vec<Action> =
                 play.actions.iter().map(|action| compiler.action(action)).collect();
             let mut everyone = std::mem::take(&mut compiler.reads);
@@ -88,6 +106,12 @@ impl Program {
             let watches_deeds = everyone.deeds
                 || !play.tests.is_empty()
                 || traits.iter().any(|line| line.reads.deeds);
+            // An action reads the truth, and the model only for what exists nowhere else.
+            let has_more = |line: &play::Trait| {
+                opinion_name(line).is_some_and(|name| Some(name) != compiler.chief_opinion)
+            };
+            everyone.details =
+                everyone.impacts || (everyone.details && play.traits.iter().any(has_more));
             everyone.seats = false;
             let personas = play
                 .personas
@@ -97,8 +121,10 @@ impl Program {
             Self {
                 places: Places::new(&play.areas),
                 personas,
+                has_uninterruptible: actions.iter().any(|action| action.uninterruptible),
                 actions,
                 watches_deeds,
+                chief_opinion: compiler.chief_opinion,
                 declared: <_>::default(),
                 play,
             }
@@ -140,7 +166,19 @@ impl Program {
 
 impl<'a> Compiler<'a> {
     pub fn new(play: &'a Play) -> Self {
-        Self { play, features: FxHashSet::default(), reads: Reads::default(), sources: 0 }
+        Self {
+            play,
+            features: FxHashSet::default(),
+            chief_opinion: None,
+            reads: Reads::default(),
+            sources: 0,
+        }
+    }
+
+    /// Notes that some code reads or sets another's attribute.
+    fn note_attribute(&mut self, name: Index) {
+        self.reads.models = true;
+        self.reads.details |= Some(name) != self.chief_opinion;
     }
 
     /// A source of emotion. 0 is that of the attitudes.
@@ -148,6 +186,21 @@ impl<'a> Compiler<'a> {
         self.sources += 1;
         self.sources
     }
+}
+
+fn opinion_name(line: &play::Trait) -> Option<Index> {
+    let play::Trait::Attribute(attribute) = line else { return None };
+    matches!(attribute.sort, Sort::Opinion(..)).then_some(attribute.name)
+}
+
+fn chief_opinion(play: &Play) -> Option<Index> {
+    let unfit = FxHashSet::from_iter(play.traits.iter().filter_map(|line| match line {
+        play::Trait::Attribute(attribute) if !matches!(attribute.sort, Sort::Opinion(_, None)) => {
+            Some(attribute.name)
+        }
+        _ => None,
+    }));
+    play.traits.iter().filter_map(opinion_name).find(|name| !unfit.contains(name))
 }
 
 /// A small number for each sort of event, by which reactions are dispatched.

@@ -2,10 +2,10 @@
 
 use pathema_grammar::play::{self, Class, Expr, Form, Role, Variable};
 
-use super::condition::Found;
+use super::search::Found;
 use super::{Code, Compiler, Condition};
 use crate::thought::Thought;
-use crate::value::Value;
+use crate::value::{Id, Value};
 
 /// What a value must be.
 pub(crate) struct Pattern {
@@ -30,12 +30,49 @@ pub(crate) struct EventPattern {
     pub subject: Pattern,
     /// Each with its position among the objects, or else among the options.
     arguments: Vec<(bool, usize, Pattern)>,
+    /// All of it, if it is of the commonest form.
+    pub gist: Option<Gist>,
+}
+
+/// A pattern of events that asks only what kind of entity the subject is, and whether oneself is
+/// the subject or the first object. It is matched with no branch.
+#[derive(Clone, Copy)]
+pub(crate) struct Gist {
+    /// The subject is of one of these kinds.
+    pub kinds: u64,
+    pub by_self: bool,
+    pub at_self: bool,
+    /// The variable that the subject binds.
+    subject: Option<usize>,
+}
+
+impl Gist {
+    fn of(subject: &Pattern, arguments: &[(bool, usize, Pattern)]) -> Option<Self> {
+        let is_self = |pattern: &Pattern| matches!(pattern.test, Test::Key(Code::Me));
+        let at_self = match arguments {
+            [] => false,
+            [(false, 0, object)] if is_self(object) && object.class == Class::Any => true,
+            _ => return None,
+        };
+        let kinds = if subject.class == Class::Any { u64::MAX } else { subject.bit };
+        let is_plain = is_self(subject) || matches!(subject.test, Test::Free | Test::Bind(_));
+        (is_plain && kinds != 0).then(|| Self {
+            kinds,
+            by_self: is_self(subject),
+            at_self,
+            subject: subject.variable(),
+        })
+    }
 }
 
 /// An event, as a pattern sees it.
 #[derive(Clone, Copy)]
 pub(crate) struct Occurrence<'a> {
     pub subject: Value,
+    /// The subject's kinds, or all if there is none.
+    pub kinds: u64,
+    /// The first of its arguments, or `none`.
+    pub first: Value,
     /// The objects, and then the options.
     pub arguments: &'a [Value],
     pub objects: usize,
@@ -66,7 +103,7 @@ impl Pattern {
     }
 
     #[inline(always)]
-    fn admits(&self, thought: &Thought<'_>, value: Value) -> bool {
+    pub fn admits(&self, thought: &Thought<'_>, value: Value) -> bool {
         if self.bit == 0 {
             return self.class == Class::Any || thought.is_of(value, self.class);
         }
@@ -76,12 +113,27 @@ impl Pattern {
             .is_some_and(|entity| entity.kinds & self.bit != 0)
     }
 
+    /// Whether an entity that is known to be present is of its class.
+    #[inline(always)]
+    pub fn admits_present(&self, thought: &Thought<'_>, id: Id) -> bool {
+        thought.world.entities[id.slot()].kinds & self.bit != 0
+            || (self.bit == 0 && self.admits(thought, id.into()))
+    }
+
+    /// The variable that it binds.
+    pub fn variable(&self) -> Option<usize> {
+        if let Test::Bind(variable) = self.test { Some(variable) } else { None }
+    }
+
     /// Matches a value that is already known to equal the key.
     #[inline(always)]
     pub fn accepts(&self, thought: &mut Thought<'_>, value: Value) -> bool {
-        if !self.admits(thought, value) {
-            return false;
-        }
+        self.admits(thought, value) && self.binds(thought, value)
+    }
+
+    /// Matches a value that is also known to be of its class.
+    #[inline(always)]
+    pub fn binds(&self, thought: &mut Thought<'_>, value: Value) -> bool {
         if let Test::Bind(variable) = self.test {
             thought.desk.variables[variable] = value;
         }
@@ -114,6 +166,18 @@ impl EventPattern {
     /// Whether an event of its topic matches.
     #[inline(always)]
     pub fn matches(&self, thought: &mut Thought<'_>, event: Occurrence<'_>) -> bool {
+        let Some(gist) = &self.gist else { return self.matches_in_full(thought, event) };
+        let me = Value::from(thought.id);
+        gist.subject
+            .into_iter()
+            .for_each(|variable| thought.desk.variables[variable] = event.subject);
+        (event.kinds & gist.kinds != 0)
+            & (!gist.by_self | (event.subject == me))
+            & (!gist.at_self | (event.first == me))
+    }
+
+    #[inline(never)]
+    fn matches_in_full(&self, thought: &mut Thought<'_>, event: Occurrence<'_>) -> bool {
         self.subject.matches(thought, event.subject) && self.arguments_match(thought, event)
     }
 
@@ -127,34 +191,41 @@ impl EventPattern {
                 )
             })
     }
-
-    pub fn matches_all(&self) -> bool {
-        self.subject.is_anything() && self.arguments.is_empty()
-    }
 }
 
 impl Trigger {
     /// Tries each kept event, if `events` count, and each binding.
     #[inline(always)]
-    pub fn search(&self, thought: &mut Thought<'_>, events: bool, found: Found<'_>) -> bool {
+    pub fn search(
+        &self,
+        thought: &mut Thought<'_>,
+        events: bool,
+        mut found: impl FnMut(&mut Thought<'_>) -> bool,
+    ) -> bool {
         let Some(on) = &self.on else { return self.when.search(thought, found) };
         events
             && thought.desk.topics >> (on.topic % 64) & 1 == 1
-            && (0..thought.desk.kept.len()).any(|position| {
-                let kept = thought.desk.kept[position];
-                kept.topic == on.topic
-                    && on.matches(thought, kept.occurrence(thought.world, thought.id))
-                    && self.when.search(thought, found)
-            })
+            && self.search_events(thought, on, &mut found)
+    }
+
+    #[inline(never)]
+    fn search_events(
+        &self,
+        thought: &mut Thought<'_>,
+        on: &EventPattern,
+        found: Found<'_>,
+    ) -> bool {
+        (0..thought.desk.kept.len()).any(|position| {
+            let kept = thought.desk.kept[position];
+            kept.topic == on.topic
+                && on.matches(thought, kept.occurrence(thought.world, thought.id))
+                && self.when.search(thought, &mut *found)
+        })
     }
 
     #[inline(always)]
     pub fn holds(&self, thought: &mut Thought<'_>, events: bool) -> bool {
-        if self.on.is_none() {
-            self.when.holds(thought)
-        } else {
-            self.search(thought, events, &mut |_| true)
-        }
+        self.search(thought, events, |_| true)
     }
 
     /// Whether one event, of its topic, sets it off.
@@ -225,10 +296,12 @@ impl Compiler<'_> {
         let arguments = objects
             .chain(options)
             .map(|(is_option, position, pattern)| (is_option, position, compile(self, pattern)));
-        let arguments = arguments.filter(|argument| !argument.2.is_anything()).collect();
+        let arguments = Vec::from_iter(arguments.filter(|argument| !argument.2.is_anything()));
+        let subject = compile(self, &event.subject);
         EventPattern {
             topic: super::topic(self.play, event.topic),
-            subject: compile(self, &event.subject),
+            gist: Gist::of(&subject, &arguments),
+            subject,
             arguments,
         }
     }

@@ -12,7 +12,9 @@ use super::{
     Reads, Rule, Sense, Trigger,
 };
 use crate::character::attributes::{HIGH, RATE};
-use crate::character::models::HALF_LIFE;
+use crate::character::models::Model;
+use crate::character::notes::HALF_LIFE;
+use crate::reason::BITS;
 use crate::thought::Thought;
 use crate::value::Value;
 
@@ -49,18 +51,25 @@ pub(crate) struct Persona {
     pub interests: Table<Interest>,
     /// Whether it has any. If not, it need not look through a crowd's events.
     pub is_interested: bool,
+    pub has_subtle_interests: bool,
     /// Whether anything could tell if it did not. Models cost the square of the crowd.
     pub keeps_models: bool,
+    /// Likewise, for the models' details.
+    pub keeps_details: bool,
 
     pub temperament: Option<Arc<[Option<Code>; 3]>>,
     pub thresholds: [Measure; 22],
+    /// Each threshold as a number and a multiple of the usual one. The number is not-a-number if
+    /// that cannot be done.
+    pub plain_thresholds: [(f64, f64); 22],
     pub half_lives: [Measure; 22],
     /// The measures that are drawn once for each entity, and where they are kept.
     pub drawn: Vec<(usize, Arc<Code>)>,
     pub attitudes: Vec<Arc<Attitude>>,
     pub attitude_variables: Vec<play::Variable>,
-    /// Whether they read nothing but facts, and there are models to remember their results in.
-    pub attitudes_are_factual: bool,
+    /// The appeal of each, and then of none. It is empty unless those are fixed, the attitudes read
+    /// nothing but facts, and there are models in which to remember the one that holds.
+    pub appeals: Vec<f64>,
     pub reactions: u32,
     /// Whether any plan of its has a `wait for`.
     pub awaits: bool,
@@ -69,6 +78,9 @@ pub(crate) struct Persona {
 
     /// Highest priority first, and then in written order.
     pub rules: Vec<Arc<Rule>>,
+    /// Of the first 64 rules, those that read only facts, and for each, those that it can affect.
+    pub factual_rules: u64,
+    pub affected_rules: Vec<u64>,
     /// The rules that read each input.
     watchers: Table<Vec<(usize, Sense)>>,
     /// In written order.
@@ -114,8 +126,11 @@ pub(crate) struct Opinion {
 /// What a persona does with events of one topic.
 #[derive(Default)]
 pub(crate) struct Interest {
-    /// Whether every such event matches some pattern.
-    pub is_total: bool,
+    /// Its patterns' gists together: the kinds of subject that match whatever the object, those that
+    /// match if the first object is oneself, and those that match if the subject is.
+    pub kinds: [u64; 3],
+    /// Whether there is more to it than that: a pattern with no gist, or an `ignores`.
+    pub is_subtle: bool,
     pub patterns: Vec<Arc<EventPattern>>,
     pub ignores: Vec<Arc<Trigger>>,
     /// Each with its number among the persona's.
@@ -136,6 +151,11 @@ pub(crate) enum Measure {
 }
 
 impl Measure {
+    /// Whether it is the same for everyone with the same usual value.
+    pub fn is_plain(&self) -> bool {
+        matches!(self, Self::Usual | Self::Fixed(_))
+    }
+
     #[inline(always)]
     pub fn get(&self, thought: &mut Thought<'_>, usual: f64) -> f64 {
         match self {
@@ -177,7 +197,16 @@ impl Persona {
     fn take_interest(&mut self, pattern: &Arc<EventPattern>) -> &mut Interest {
         self.is_interested = true;
         let interest = self.interests.entry(pattern.topic);
-        interest.is_total |= pattern.matches_all();
+        match pattern.gist.filter(|gist| !(gist.at_self && gist.by_self)) {
+            Some(gist) => {
+                interest.kinds[usize::from(gist.at_self) + 2 * usize::from(gist.by_self)] |=
+                    gist.kinds
+            }
+            None => {
+                (interest.kinds[0], interest.is_subtle, self.has_subtle_interests) =
+                    (u64::MAX, true, true)
+            }
+        }
         interest.patterns.push(Arc::clone(pattern));
         interest
     }
@@ -223,14 +252,16 @@ impl Compiler<'_> {
         }
         // A test can ask about anything.
         persona.keeps_models = reads.models || !self.play.tests.is_empty();
+        persona.keeps_details = reads.details || !self.play.tests.is_empty();
+        persona.plain_thresholds = persona.thresholds.each_ref().map(|threshold| match threshold {
+            Measure::Usual => (0.0, 1.0),
+            Measure::Fixed(number) => (*number, 0.0),
+            _ => (f64::NAN, 0.0),
+        });
         persona.may_unsettle = self.may_unsettle(&checked.traits);
-        persona.attitudes_are_factual = persona.keeps_models
-            && checked.traits.iter().all(|&index| match &self.play.traits[index as usize] {
-                Trait::Attitude(whom, appeal, when) => {
-                    when.iter().chain([appeal]).chain(whom.expr()).all(super::rule::is_factual)
-                }
-                _ => true,
-            });
+        if persona.keeps_models && persona.attitudes.len() < Model::UNAPPRAISED.into() {
+            persona.appeals = self.fixed_appeals(&checked.traits).unwrap_or_default();
+        }
         persona.takes_turns_to_think = reads.seats;
         persona.takes_turns_to_act |= reads.seats;
         persona.visible.sort_unstable();
@@ -240,8 +271,32 @@ impl Compiler<'_> {
                 persona.watchers.entry(input.number()).push((position, sense.clone()))
             });
         }
+        for (position, rule) in
+            persona.rules.iter().enumerate().filter(|_| persona.rules.len() <= BITS)
+        {
+            let watchers = rule.writes.iter().flat_map(|&(input, _)| persona.watching(input));
+            let affected = watchers.fold(0, |all, (watcher, _)| all | 1 << watcher);
+            persona.affected_rules.push(affected);
+            persona.factual_rules |= u64::from(rule.is_factual) << position;
+        }
+        // With room for every action, looking one up never takes the other branch.
+        persona.interests.widen(self.play.actions.len());
         self.link_goals(&mut persona);
         persona
+    }
+
+    fn fixed_appeals(&self, traits: &[Index]) -> Option<Vec<f64>> {
+        let appeals = traits.iter().filter_map(|&index| {
+            let Trait::Attitude(whom, appeal, when) = &self.play.traits[index as usize] else {
+                return None;
+            };
+            Some(
+                appeal
+                    .number()
+                    .filter(|_| when.iter().chain(whom.expr()).all(super::rule::is_factual)),
+            )
+        });
+        appeals.chain([Some(0.0)]).collect()
     }
 
     fn add_trait(&self, persona: &mut Persona, checked: &Trait, line: &Line) {
@@ -259,10 +314,11 @@ impl Compiler<'_> {
             }
             (Line::Knows(whom), _) => persona.knows.push(Arc::clone(whom)),
             (Line::Believes(belief), _) => persona.believes.push(Arc::clone(belief)),
-            (Line::Ignores(trigger), _) => trigger
-                .on
-                .iter()
-                .for_each(|on| persona.interests.entry(on.topic).ignores.push(Arc::clone(trigger))),
+            (Line::Ignores(trigger), _) => trigger.on.iter().for_each(|on| {
+                let interest = persona.interests.entry(on.topic);
+                interest.ignores.push(Arc::clone(trigger));
+                (interest.is_subtle, persona.has_subtle_interests) = (true, true);
+            }),
             (Line::Perceives(percept), _) => persona.percepts.push(Arc::clone(percept)),
             (Line::Personality(factors), _) => factors.iter().for_each(|factor| {
                 let at = persona.reserve(1);

@@ -27,6 +27,13 @@ impl<T: Default> Table<T> {
         self.hashed.get(&index).unwrap_or(&self.absent)
     }
 
+    /// Makes the first so many indices as quick to look up as it can, unless it is empty.
+    pub fn widen(&mut self, count: usize) {
+        if !self.direct.is_empty() {
+            self.direct.resize_with(self.direct.len().max(count.min(DIRECT as usize)), T::default);
+        }
+    }
+
     pub fn entry(&mut self, index: u32) -> &mut T {
         if index >= DIRECT {
             return self.hashed.entry(index).or_default();

@@ -69,6 +69,8 @@ pub(crate) struct Reaction {
 pub(crate) struct Feature {
     pub parameter: Option<usize>,
     pub value: Code,
+    /// The emotions that it sums, if that is all that it does.
+    pub emotions: Option<Emotions>,
     /// Whether it is sure to call no other.
     pub is_leaf: bool,
 }
@@ -87,7 +89,7 @@ impl Compiler<'_> {
             Trait::Believes(belief) => Line::Believes(Arc::new(self.effect(belief, 0))),
             Trait::Ignores(trigger) => Line::Ignores(Arc::new(self.trigger(trigger))),
             Trait::Perceives(whom, when, attributes) => {
-                self.reads.models = true;
+                self.reads |= Reads::DETAILS;
                 let attributes =
                     attributes.iter().map(|(name, value)| (*name, self.code(value))).collect();
                 Line::Perceives(Arc::new(Percept {
@@ -141,6 +143,13 @@ impl Compiler<'_> {
                     Arc::new(Feature {
                         parameter: parameter.map(|variable| variable as usize),
                         value: self.code(value),
+                        emotions: if let Form::Reading(play::Reading::Emotions(emotions)) =
+                            value.form
+                        {
+                            Some(emotions)
+                        } else {
+                            None
+                        },
                         is_leaf,
                     }),
                 )

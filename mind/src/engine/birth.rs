@@ -8,7 +8,7 @@ use pathema_protocol::{Dice, Name, seconds};
 use super::Engine;
 use crate::character::attributes::{HIGH, LOW, RATE, SINCE, kept_in_range, on_curve, within};
 use crate::character::feelings;
-use crate::character::models::HALF_LIFE;
+use crate::character::notes::HALF_LIFE;
 use crate::character::{Character, Pursuit};
 use crate::compile::{Attribute, Code, Compiler, Slot, own_names};
 use crate::output::Order;
@@ -68,6 +68,7 @@ impl Engine {
             persona,
             area,
             present: true,
+            label: crate::label::Label::of_entity(&name),
             name,
             position,
             ..Entity::default()
@@ -312,9 +313,7 @@ impl Thought<'_> {
                 candidates.iter().filter(|entity| entity.present && !world.is_area(entity.id))
             {
                 if entity.id != self.id && whom.matches(self, entity.id.into()) {
-                    let model = self.model_mut(entity.id);
-                    model.copy(entity, world.now, 0);
-                    model.given = true;
+                    self.know_for_good(entity);
                 }
             }
         }

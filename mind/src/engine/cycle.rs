@@ -12,6 +12,8 @@ use crate::thought::{Desk, Thought};
 use crate::value::{Id, Value};
 use crate::world::World;
 
+/// About the largest cast whose state stays in the processor's cache.
+const CACHED_CAST: usize = 4000;
 /// A smaller share of a cycle is not worth handing to another thread.
 const LEAST_SHARE: usize = 32;
 /// Shares for each thread, so that one that is held up does not hold up the cycle.
@@ -21,7 +23,10 @@ impl Thought<'_> {
     /// The first three phases. Says whether there was a cycle: see `perceive`.
     fn think(&mut self, is_due: bool) -> bool {
         self.in_cycle = true;
-        self.me.prefetch();
+
+        if is_due && self.world.entities.len() > CACHED_CAST {
+            self.me.prefetch();
+        }
         if !self.perceive(is_due) {
             return false;
         }
@@ -188,7 +193,7 @@ impl Engine {
     }
 
     /// Lets others see what a character is doing.
-    #[inline]
+    #[inline(always)]
     pub(super) fn publish_deeds(&mut self, id: Id) {
         if self.program.watches_deeds {
             let (running, doing) = (

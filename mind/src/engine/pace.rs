@@ -248,6 +248,8 @@ impl Engine {
                 topic,
                 objects: 0,
                 subject: Value::NONE,
+                kinds: u64::MAX,
+                first: Value::NONE,
                 arguments: <_>::default(),
                 areas: None,
                 previous: NO_EVENT,

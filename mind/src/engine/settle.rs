@@ -10,7 +10,7 @@ use super::Engine;
 use crate::character::{Holder, Running};
 use crate::compile::{Code, Outcome, topic};
 use crate::value::{Id, Value};
-use crate::world::Event;
+use crate::world::{Entity, Event};
 
 /// Why something could not be done.
 type Failure = Option<Cow<'static, str>>;
@@ -65,9 +65,8 @@ impl Engine {
     fn settle_one(&mut self, id: u64, ending: Ending) -> Option<(Id, u32)> {
         let slot = Id::slot_of_directive(id);
         let character = self.state.characters.get_mut(slot)?;
-        let running = character
-            .running
-            .remove(character.running.iter().position(|running| running.id == id)?);
+        let running =
+            character.take_running(character.running.iter().position(|running| running.id == id)?);
         let actor = self.state.world.entities[slot].id;
         if running.goal.is_none() {
             character
@@ -125,7 +124,7 @@ impl Engine {
     }
 
     /// Finishes an action that its actor has been through. Says whether it failed.
-    #[inline]
+    #[inline(always)]
     pub(super) fn complete(
         &mut self,
         actor: Id,
@@ -174,12 +173,14 @@ impl Engine {
             if failure.is_some() { Topic::Failed(action) } else { Topic::Did(action) },
         );
         let world = &mut self.state.world;
-        let last = &mut world.entities[actor.slot()].last_event;
+        let Entity { last_event: last, kinds, .. } = &mut world.entities[actor.slot()];
         *last = world.log.push(
             Event {
                 topic,
                 objects,
                 subject: actor.into(),
+                kinds: *kinds,
+                first: arguments.first().copied().unwrap_or_default(),
                 arguments,
                 areas: Some([began_in, ended_in]),
                 previous: *last,

@@ -1,7 +1,6 @@
 //! Event and attribution reactions, and the emotions that are compounds of both.
 
 use pathema_grammar::play::Emotion;
-use smallvec::SmallVec;
 
 use crate::compile::{Effect, Occurrence, Reaction};
 use crate::thought::Thought;
@@ -23,29 +22,39 @@ impl Strongest {
 }
 
 /// One event, while it is appraised.
-struct Appraisal {
+struct Appraisal<'c> {
     subject: Option<Id>,
-    /// Its subject and objects.
-    causes: SmallVec<[Value; 4]>,
+    /// Its subject and objects, if the character keeps their impacts.
+    causes: &'c [Value],
     desirability: Strongest,
     praise: Strongest,
 }
 
 impl Thought<'_> {
+    #[inline(never)]
     pub(super) fn appraise_events(&mut self) {
+        let mut causes = std::mem::take(&mut self.desk.causes);
+        causes.clear();
         for position in 0..self.desk.kept.len() {
             let kept = self.desk.kept[position];
-            let reactions = &self.persona.interests.get(kept.topic).reactions;
-            if !reactions.is_empty() {
-                self.appraise(kept.occurrence(self.world, self.id), reactions);
+            let event = kept.occurrence(self.world, self.id);
+            if self.persona.keeps_details {
+                causes.clear();
+                causes.push(event.subject);
+                causes.extend_from_slice(&event.arguments[..event.objects]);
             }
+            self.appraise(event, &self.persona.interests.get(kept.topic).reactions, &causes);
         }
+        self.desk.causes = causes;
     }
 
-    fn appraise(&mut self, event: Occurrence<'_>, reactions: &[(u32, std::sync::Arc<Reaction>)]) {
-        let mut causes = SmallVec::new();
-        causes.push(event.subject);
-        event.arguments[..event.objects].iter().for_each(|&object| causes.push(object));
+    #[inline(always)]
+    fn appraise(
+        &mut self,
+        event: Occurrence<'_>,
+        reactions: &[(u32, std::sync::Arc<Reaction>)],
+        causes: &[Value],
+    ) {
         let mut appraisal = Appraisal {
             subject: event.subject.entity(),
             causes,
@@ -75,7 +84,7 @@ impl Thought<'_> {
                 (d.abs() + p.abs()) / 2.0,
                 source,
                 subject,
-                &appraisal.causes,
+                appraisal.causes,
             );
         }
     }
@@ -86,9 +95,9 @@ impl Thought<'_> {
         effect: &Effect,
         line: u32,
         reaction: &Reaction,
-        appraisal: &mut Appraisal,
+        appraisal: &mut Appraisal<'_>,
     ) {
-        let (source, causes) = (reaction.source, &appraisal.causes);
+        let (source, causes) = (reaction.source, appraisal.causes);
         match effect {
             Effect::Desirability(value, whom) => {
                 let d = value.get(self).or(0.0);

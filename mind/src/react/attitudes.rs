@@ -2,6 +2,7 @@
 
 use pathema_grammar::play::{Class, Emotion};
 
+use crate::character::models::Model;
 use crate::thought::Thought;
 use crate::value::Id;
 
@@ -9,18 +10,23 @@ use crate::value::Id;
 const ATTITUDES: u32 = 0;
 
 impl Thought<'_> {
+    #[inline(never)]
     pub(super) fn appraise_the_seen(&mut self) {
-        if self.persona.attitudes.is_empty() {
+        let persona = self.persona;
+        if persona.attitudes.is_empty() {
             return;
         }
         self.look();
+        // Attitudes that read only facts give the same appeal until the facts change.
+        let (models, version) = (&mut self.me.models, self.me.facts.version());
+        if std::mem::replace(&mut models.appraised, version) != version {
+            models.list.iter_mut().for_each(|model| model.attitude = Model::UNAPPRAISED);
+        }
         for position in 0..self.desk.seen.len() {
             let id = self.desk.seen[position];
-            let appeal = if self.persona.attitudes_are_factual {
-                self.remembered_liking(id)
-            } else {
-                self.liking(id)
-            };
+            let remembered =
+                self.model(id).and_then(|model| persona.appeals.get(usize::from(model.attitude)));
+            let appeal = remembered.copied().unwrap_or_else(|| self.appraise_afresh(id));
             self.launch(
                 Emotion::Love.signed(appeal),
                 appeal.abs(),
@@ -31,48 +37,48 @@ impl Thought<'_> {
         }
     }
 
-    /// Attitudes that read only facts give the same appeal until the facts change.
-    #[inline]
-    fn remembered_liking(&mut self, id: Id) -> f64 {
-        let version = self.me.facts.version();
-        if let Some(model) = self.model(id).filter(|model| u64::from(model.appraised) == version) {
-            return model.appeal;
+    #[inline(never)]
+    fn appraise_afresh(&mut self, id: Id) -> f64 {
+        let (attitude, appeal) = self.liking(id);
+        if !self.persona.appeals.is_empty() {
+            let position = self.model_for(id);
+            self.me.models.list[position].attitude = attitude as u16;
         }
-        let appeal = self.liking(id);
-        let model = self.model_mut(id);
-        (model.appeal, model.appraised) = (appeal, version.try_into().unwrap_or(0));
         appeal
     }
 
-    /// The appeal of the most specific attitude that holds, and of the latest among equals.
+    /// The position and the appeal of the most specific attitude that holds, and of the latest among
+    /// equals. If none does, the position is one past the last.
     #[inline]
-    fn liking(&mut self, id: Id) -> f64 {
-        let Some(entity) = self.world.entity(id) else { return 0.0 };
+    fn liking(&mut self, id: Id) -> (usize, f64) {
+        let mut found = (self.persona.attitudes.len(), 0.0);
+        let Some(entity) = self.world.entity(id) else { return found };
         let kinds = &self.program.play.personas[entity.persona as usize];
         let rank = |whom: (bool, Class)| match whom {
             (true, _) => 0,
             (_, Class::Kind(kind)) => kinds.remove(kind).map_or(u32::MAX, |remove| remove + 1),
             _ => u32::MAX,
         };
-        let (mut best, mut appeal) = (None, 0.0);
-        for attitude in self.persona.attitudes.iter().rev() {
+        let mut best = None;
+        for (position, attitude) in self.persona.attitudes.iter().enumerate().rev() {
             let whom = (attitude.whom.is_particular(), attitude.whom.class);
-            if best != Some(whom)
+            if attitude.whom.admits_present(self, id)
+                && best != Some(whom)
                 && attitude.whom.matches(self, id.into())
                 && best.is_none_or(|best| rank(whom) < rank(best))
                 && attitude.when.holds(self)
             {
-                (best, appeal) = (Some(whom), attitude.appeal.get(self).or(0.0));
+                (best, found) = (Some(whom), (position, attitude.appeal.get(self).or(0.0)));
             }
         }
-        appeal
+        found
     }
 
     /// `liking(x)`, which may be called in the middle of an attitude, whose variables it must spare.
     pub fn liking_within(&mut self, id: Id) -> f64 {
         let variables = &self.persona.attitude_variables;
         let saved = self.binding(variables);
-        let appeal = self.guarded(|thought| thought.liking(id));
+        let appeal = self.guarded(|thought| thought.liking(id).1);
         self.rebind(variables, &saved);
         appeal.unwrap_or(0.0)
     }

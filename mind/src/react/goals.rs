@@ -19,7 +19,8 @@ impl<'a> Thought<'a> {
                 changed |= self.me.goals[position].active && self.try_to_end(position, events);
             }
             for &position in &persona.activators_first {
-                changed |= !self.me.goals[position].active && self.try_to_start(position, events);
+                changed |=
+                    self.might_start(position, events) && self.try_to_start(position, events);
             }
             if !changed {
                 break;
@@ -68,7 +69,20 @@ impl<'a> Thought<'a> {
         true
     }
 
-    #[inline]
+    /// Rules out at a glance most of the goals that cannot start.
+    #[inline(always)]
+    fn might_start(&self, position: usize, events: bool) -> bool {
+        let goal = &*self.persona.goals[position].goal;
+        !self.me.goals[position].active
+            && goal.start_topics.is_none_or(|topics| events && topics & self.desk.topics != 0)
+            && goal.start_limit.is_none_or(|(name, limit)| {
+                self.me
+                    .plain_number(self.persona.slots.get(name), self.world)
+                    .is_none_or(|number| limit.admits(number))
+            })
+    }
+
+    #[inline(never)]
     fn try_to_start(&mut self, position: usize, events: bool) -> bool {
         let (role, state) = (&self.persona.goals[position], &self.me.goals[position]);
         if state.ended_in == self.me.cycles || self.world.now < state.ready {
@@ -104,7 +118,7 @@ impl<'a> Thought<'a> {
                             >= pathema_protocol::milliseconds(period.float())
                 })
                 && start.choice.make(self, |thought, found| {
-                    start.trigger.search(thought, events, &mut |thought| {
+                    start.trigger.search(thought, events, |thought| {
                         !goal.succeed.iter().any(|trigger| trigger.holds(thought, false))
                             && found(thought)
                     })

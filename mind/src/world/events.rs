@@ -18,6 +18,10 @@ pub(crate) struct Event {
     /// How many of the arguments are objects.
     pub objects: u32,
     pub subject: Value,
+    /// The subject's kinds, or all if there is none.
+    pub kinds: u64,
+    /// The first of its arguments, or `none`.
+    pub first: Value,
     /// The objects, and then the options.
     pub arguments: SmallVec<[Value; 2]>,
     /// Where it began and ended. A sensor or a happening is everywhere.
@@ -57,7 +61,14 @@ impl Log {
         self.events.get(number.wrapping_sub(self.dropped + 1) as usize)
     }
 
+    /// The events that are held, and the number of the first.
+    #[inline(always)]
+    pub fn held(&self) -> (&[Event], u64) {
+        (&self.events, self.dropped + 1)
+    }
+
     /// Adds an event, and gives its number.
+    #[inline(always)]
     pub fn push(&mut self, event: Event, time: Time) -> u64 {
         let number = self.end();
         if self.times.last().is_none_or(|last| last.0 != time) {

@@ -69,6 +69,7 @@ pub(crate) struct Entity {
     /// The number of the last event whose subject it was.
     pub last_event: u64,
     pub name: Name,
+    pub label: crate::label::Label,
     pub position: DVec3,
     /// Its cone of vision.
     pub cone: Option<pathema_protocol::Sight>,

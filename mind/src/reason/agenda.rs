@@ -1,7 +1,4 @@
-//! The third phase: production rules, run to a fixed point.
-//!
-//! The language speaks as if every rule were matched afresh after every firing. That would take
-//! quadratic time, so each rule keeps an agenda of bindings that held when they were found:
+//! Runs the rules in a busy cycle. Each keeps an agenda of bindings that held when they were found:
 //!
 //! - a new fact adds just the bindings that use it, found with its values pinned;
 //! - a change that can only take bindings away leaves the agenda alone, and each binding is tried
@@ -43,7 +40,9 @@ pub(crate) struct Agendas {
     pub is_ranking: bool,
     pub ranks: Vec<u64>,
     is_firing: bool,
-    is_abandoned: bool,
+    pub(super) is_abandoned: bool,
+    /// The rule of each firing before the cycle was found to be busy.
+    pub(super) early_firings: Vec<usize>,
     changes: Vec<Change>,
     rules: Vec<Agenda>,
     /// No rule before this one has anything to fire.
@@ -82,15 +81,6 @@ impl Agendas {
 }
 
 impl Thought<'_> {
-    pub fn reason(&mut self) {
-        if !self.persona.rules.is_empty() {
-            self.run_rules();
-        }
-        if self.persona.may_unsettle || self.is_unsettled {
-            self.settle_goals(false);
-        }
-    }
-
     /// Records a change, if a rule is making it.
     #[inline(always)]
     pub fn notice(&mut self, change: Change) {
@@ -99,17 +89,20 @@ impl Thought<'_> {
         }
     }
 
-    fn run_rules(&mut self) {
+    #[inline(never)]
+    pub(super) fn fire_from_agendas(&mut self) {
         let (rules, agendas) = (&self.persona.rules, &mut self.desk.agendas);
         agendas.rules.resize_with(agendas.rules.len().max(rules.len()), Agenda::default);
-        (agendas.first_open, agendas.is_abandoned) = (0, false);
+        agendas.first_open = 0;
         for (agenda, rule) in agendas.rules.iter_mut().zip(rules) {
-            let is_open = !(rule.is_factual && self.me.facts.reasoned);
+            let is_open =
+                !(rule.is_factual && self.me.facts.reasoned && agendas.early_firings.is_empty());
             agenda.due.clear();
             (agenda.is_stale, agenda.is_unpruned, agenda.horizon, agenda.batch, agenda.firings) =
                 (is_open, is_open, None, FIRST_BATCH, 0);
         }
-        let mut firings = 0;
+        agendas.early_firings.iter().for_each(|&position| agendas.rules[position].firings += 1);
+        let mut firings = agendas.early_firings.len();
         while let Some((position, entry)) = self.next_firing() {
             if firings == FIRINGS {
                 self.report_runaway(&format!(
@@ -128,7 +121,6 @@ impl Thought<'_> {
             self.budget = pathema_grammar::limits::MATCHES / 10;
         }
         (0..rules.len()).for_each(|position| self.prune(position));
-        self.me.facts.reasoned = !self.desk.agendas.is_abandoned;
     }
 
     fn report_runaway(&mut self, what: &str) {
@@ -197,16 +189,11 @@ impl Thought<'_> {
             (&mut self.desk.agendas.rules[position], &mut self.me.fired[position]);
         // A whole search has also shown which of the fired bindings hold, if they are few.
         if horizon.is_none()
-            && fired.extent() <= 64
+            && fired.extent() <= super::BITS
             && self.budget >= 0
             && std::mem::take(&mut agenda.is_unpruned)
-            && held.count_ones() as usize != fired.len()
         {
-            for row in (0..fired.extent()).filter(|row| held >> row & 1 == 0) {
-                if fired.get(row).is_some() {
-                    fired.remove(row);
-                }
-            }
+            fired.keep_only(held);
         }
         (agenda.is_stale, agenda.horizon, agenda.batch) =
             (false, horizon, (batch * 2).min(LARGEST_BATCH));
@@ -217,7 +204,7 @@ impl Thought<'_> {
     fn gather(&mut self, position: usize, mut most: usize) -> (Option<Ranks>, u64) {
         let (rule, mut horizon, mut held) = (&*self.persona.rules[position], None, 0_u64);
         self.desk.agendas.is_ranking = true;
-        rule.when.search(self, &mut |thought| {
+        rule.when.search(self, |thought| {
             let binding = thought.binding(&rule.variables);
             if let Some(row) = thought.me.fired[position].position(&binding) {
                 held |= 1_u64.checked_shl(row as u32).unwrap_or(0);
@@ -255,7 +242,7 @@ impl Thought<'_> {
         let mut ranks = None;
         (self.desk.agendas.is_ranking, self.budget) = (true, self.budget - 4);
         self.with_pins(rule.variables.iter().copied().zip(binding.iter().copied()), |thought| {
-            rule.when.search(thought, &mut |thought| {
+            rule.when.search(thought, |thought| {
                 ranks.replace(Ranks::from_slice(&thought.desk.agendas.ranks)).is_none()
             })
         });

@@ -1,0 +1,246 @@
+//! What a character believes about another entity: what it saw, its guesses and its opinions.
+
+use pathema_grammar::play::{Assign, Function, Index};
+use pathema_protocol::{Time, seconds};
+use serde::{Deserialize, Serialize};
+
+use super::attributes::{assigned, kept_in_range, within};
+use super::fading::share_left;
+use super::feelings::FAINTEST;
+use super::models::Model;
+use crate::compile::Opinion;
+use crate::reason::Change;
+use crate::thought::Thought;
+use crate::value::{Id, TOLERANCE, Value};
+use crate::world::{Entity, Shown};
+
+/// After its starting value and range, an opinion keeps its half-life.
+pub(crate) const HALF_LIFE: usize = 3;
+
+/// The part of a model that only some plays read.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Detail {
+    pub area: Value,
+    pub impact: f64,
+    /// Its visible attributes when it was last seen.
+    shown: Shown,
+    /// Opinions, and whatever the mind has put in place of what was shown.
+    notes: Vec<Note>,
+}
+
+/// An attribute that exists only in a model.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Note {
+    name: Index,
+    sort: Sort,
+    value: Value,
+    since: Time,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+enum Sort {
+    /// It stands in for an attribute, until that is seen.
+    Guess,
+    /// An opinion that does not fade, and is at its starting value.
+    Opinion,
+    /// One that does not fade, and is not.
+    FirmOpinion,
+    FadingOpinion,
+}
+
+/// Whether an opinion stands apart from its starting value.
+#[inline]
+fn stands_apart(opinion: Value, start: Value) -> bool {
+    let apart = (opinion.float() - start.float()).abs();
+    if apart.is_nan() { opinion != start } else { apart >= FAINTEST - TOLERANCE }
+}
+
+impl Detail {
+    /// Copies what can be seen of the entity now.
+    #[inline(always)]
+    pub fn copy(&mut self, entity: &Entity) {
+        self.area = Id::declared(entity.area).into();
+        if !self.shown.is(&entity.shown) {
+            self.shown = entity.shown.clone();
+        }
+        let is_outdated = |note: &Note| {
+            note.sort == Sort::Guess
+                && (note.name == Shown::HOLDER || entity.shown.get(note.name).is_some())
+        };
+        if self.notes.iter().any(is_outdated) {
+            self.notes.retain(|note| !is_outdated(note));
+        }
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        self.shown.values().chain(self.notes.iter().map(|note| note.value))
+    }
+}
+
+impl<'a> Thought<'a> {
+    #[inline]
+    fn detail(&self, id: Id) -> Option<&Detail> {
+        self.me.models.details.get(self.model_position(id).ok()?)
+    }
+
+    /// An attribute as the model has it.
+    #[inline(always)]
+    pub fn modelled(&self, id: Id, name: Index) -> Value {
+        if Some(name) != self.program.chief_opinion {
+            return self.noted(id, name);
+        }
+        self.model(id).map_or_else(|| self.first_opinion(id), |model| model.opinion)
+    }
+
+    /// The chief opinion about an entity, until it is set.
+    #[inline(never)]
+    pub(super) fn first_opinion(&self, id: Id) -> Value {
+        let opinion = self.program.chief_opinion.and_then(|name| self.opinion_about(id, name));
+        opinion.map_or(Value::NONE, |opinion| self.me.values[opinion.at as usize])
+    }
+
+    fn noted(&self, id: Id, name: Index) -> Value {
+        let detail = self.detail(id);
+        let note = detail.and_then(|detail| detail.notes.iter().find(|note| note.name == name));
+        if let Some(opinion) = self.opinion_about(id, name) {
+            return self.opinion_now(opinion, note);
+        }
+        let is_area = self.world.is_area(id);
+        let current = is_area.then(|| self.world.entities[id.slot()].shown.get(name)).flatten();
+        let value = current.or(note.map(|note| note.value)).or_else(|| detail?.shown.get(name));
+        self.world.unless_gone(value.unwrap_or_default())
+    }
+
+    #[inline(always)]
+    fn opinion_about(&self, id: Id, name: Index) -> Option<&'a Opinion> {
+        let opinion = self.persona.opinions.get(name).as_ref();
+        opinion.filter(|opinion| self.is_of(id.into(), opinion.about))
+    }
+
+    #[inline]
+    fn opinion_now(&self, opinion: &Opinion, note: Option<&Note>) -> Value {
+        let terms = &self.me.values[opinion.at as usize..];
+        match note {
+            Some(note) if opinion.fades && note.value.is_number() && terms[0].is_number() => {
+                let left =
+                    share_left(seconds(self.world.now - note.since), terms[HALF_LIFE].float());
+                Value::number(terms[0].float() + (note.value.float() - terms[0].float()) * left)
+            }
+            Some(note) => note.value,
+            None => terms[0],
+        }
+    }
+
+    /// Whether a model is beyond the reach of `memory`.
+    #[inline(always)]
+    pub fn is_unforgettable(&self, model: &Model, detail: Option<&Detail>) -> bool {
+        if model.ties != Model::FADING_OPINION {
+            return model.ties != 0;
+        }
+        detail.into_iter().flat_map(|detail| &detail.notes).any(|note| {
+            let opinion = self.persona.opinions.get(note.name).as_ref();
+            opinion.filter(|_| note.sort == Sort::FadingOpinion).is_some_and(|opinion| {
+                let start = self.me.values[opinion.at as usize];
+                stands_apart(self.opinion_now(opinion, Some(note)), start)
+            })
+        })
+    }
+
+    /// Changes an attribute in the model alone.
+    #[inline]
+    pub fn imagine(&mut self, id: Id, name: Index, assign: Assign, value: Value) {
+        let Some(position) = self.acquaint(id) else { return };
+        let is_chief = Some(name) == self.program.chief_opinion;
+        let value = match assign {
+            Assign::Set => value,
+            _ if is_chief => assigned(self.me.models.list[position].opinion, assign, value),
+            _ => assigned(self.noted(id, name), assign, value),
+        };
+        let (value, sort) = self.opinion_about(id, name).map_or((value, Sort::Guess), |opinion| {
+            let terms = &self.me.values[opinion.at as usize..];
+            let value = kept_in_range(value, terms);
+            match (opinion.fades, stands_apart(value, terms[0])) {
+                (true, _) => (value, Sort::FadingOpinion),
+                (false, true) => (value, Sort::FirmOpinion),
+                (false, false) => (value, Sort::Opinion),
+            }
+        });
+        if !is_chief {
+            return self.note(position, Note { name, sort, value, since: self.world.now });
+        }
+        let model = &mut self.me.models.list[position];
+        model.opinion = value;
+        model.tie(Model::CHIEF_OPINION, sort == Sort::FirmOpinion);
+    }
+
+    #[inline(never)]
+    fn note(&mut self, position: usize, note: Note) {
+        let Some(Detail { notes, .. }) = self.me.models.details.get_mut(position) else { return };
+        match notes.iter_mut().find(|old| old.name == note.name) {
+            Some(old) => *old = note,
+            None => {
+                notes.reserve_exact(1);
+                notes.push(note);
+            }
+        }
+        let (model, has) =
+            (&mut self.me.models.list[position], |sort| notes.iter().any(|note| note.sort == sort));
+        model.tie(Model::FIRM_OPINION, has(Sort::FirmOpinion));
+        model.tie(Model::FADING_OPINION, has(Sort::FadingOpinion));
+    }
+
+    /// The model that a `set` changes. A stranger becomes known, and one who is gone does not.
+    #[inline(always)]
+    fn acquaint(&mut self, id: Id) -> Option<usize> {
+        match self.model_position(id) {
+            Ok(position) if self.me.models.list[position].known => Some(position),
+            _ if self.has_forgotten(id) => None,
+            _ => {
+                self.notice(Change::Acquaintance);
+                Some(self.hear_of(id))
+            }
+        }
+    }
+
+    /// Adds to the impact of an entity.
+    pub fn add_impact(&mut self, id: Id, intensity: f64) {
+        let position = self.model_for(id);
+        if let Some(Detail { impact, .. }) = self.me.models.details.get_mut(position) {
+            *impact = within(*impact + intensity, -10.0, 10.0);
+        }
+    }
+
+    /// `x.area`, `x.holder` or `x.impact`.
+    pub fn universal(&self, whose: Value, which: Function) -> Value {
+        let Some(id) = whose.entity() else { return Value::NONE };
+        let truth = || self.world.entity(id).filter(|entity| entity.present);
+        let is_certain = id == self.id || self.truth.is_some() || self.world.is_area(id);
+        match which {
+            Function::Area if is_certain => truth().map(|entity| Id::declared(entity.area)).into(),
+            Function::Area => self.detail(id).map_or(Value::NONE, |detail| detail.area),
+            Function::Holder if is_certain => truth().and_then(|entity| entity.holder).into(),
+            Function::Holder => self.noted(id, Shown::HOLDER),
+            _ => Value::number(self.detail(id).map_or(0.0, |detail| detail.impact)),
+        }
+    }
+
+    /// Sets one of those three in the model.
+    pub fn imagine_universal(
+        &mut self,
+        whose: Value,
+        which: Function,
+        assign: Assign,
+        value: Value,
+    ) {
+        let Some(id) = whose.entity() else { return };
+        let value = assigned(self.universal(whose, which), assign, value);
+        let detail =
+            self.acquaint(id).and_then(|position| self.me.models.details.get_mut(position));
+        match (which, detail) {
+            (Function::Area, Some(detail)) => detail.area = value,
+            (Function::Impact, Some(detail)) => detail.impact = within(value.or(0.0), -10.0, 10.0),
+            _ => self.imagine(id, Shown::HOLDER, Assign::Set, value),
+        }
+        self.notice(Change::Acquaintance);
+    }
+}
