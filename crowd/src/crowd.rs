@@ -1,125 +1,145 @@
-//! Walkers.
+//! Walkers who share some ground.
+
+use std::sync::OnceLock;
 
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
-use slotmap::SlotMap;
 
-use crate::Map;
+use crate::grid::Grid;
+use crate::person::Person;
+use crate::step::Step;
+use crate::tree::Bounds;
+use crate::{Errand, LIMIT, Map, Presence, Progress, Vehicle};
 
-slotmap::new_key_type! {
-    /// One walker of a crowd.
-    pub struct Walker;
+/// The longest that walkers go without choosing again. It lets 0.1 s be rounded up.
+const BEAT: f32 = 0.1001;
+/// The longest step. Every errand is over well within it.
+const DAY: f32 = 86_400.0;
+
+/// One walker of a crowd. The default is no one.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct Walker {
+    /// Its slot.
+    slot: u32,
+    /// Which of the slot's tenants it is, from 1.
+    tenant: u32,
 }
 
-/// Where a walker is sent.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Errand {
-    /// The point. If no walker fits there, the nearest side that can be reached stands for it.
-    pub to: Vec2,
-    /// The speed with no one in the way. The walker is never faster, even when it is jostled.
-    pub speed: f32,
-    /// How near to `to` is near enough, with no wall between.
-    pub within: f32,
-}
-
-/// How an errand stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Progress {
-    /// There is none.
-    #[default]
-    Idle,
-    /// It is under way.
-    Walking,
-    /// The walker is there, or as near as those who stand there allow.
-    Arrived,
-    /// There is no way.
-    Unreachable,
-}
-
-/// How a walker counts for the others.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Presence {
-    /// It avoids them, and makes way when it has no errand.
-    #[default]
-    Afoot,
-    /// It stays where it is put, even inside a barrier, and they go round it.
-    Pinned,
-    /// It stays where it is put, and they ignore it. [`Crowd::near`] still finds it.
-    Absent,
-}
-
-/// A moving box that walkers keep out of.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Vehicle {
-    /// Its middle.
-    pub centre: Vec2,
-    /// The unit vector along its length.
-    pub forward: Vec2,
-    /// Half its length and half its width.
-    pub half: Vec2,
-    /// Its velocity.
-    pub velocity: Vec2,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct State {
-    position: Vec2,
-    velocity: Vec2,
-    errand: Option<Errand>,
-    progress: Progress,
-    presence: Presence,
-}
-
-/// Walkers who share some ground. A walker that has been removed is ignored.
+/// Walkers who share some ground. A walker that has been removed is ignored, and so is a position
+/// that is not finite.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Crowd {
-    walkers: SlotMap<Walker, State>,
+    /// By slot. An empty slot holds someone absent.
+    people: Vec<Person>,
+    /// For each slot, how many times it has been taken or left. It is odd while the slot is taken.
+    tenants: Vec<u32>,
+    /// The empty slots. `slotmap` would do, but it does not save their order.
+    vacant: Vec<u32>,
+    /// What they keep out of.
     vehicles: Vec<Vehicle>,
+    /// The print of the map that they last walked on.
+    print: u32,
+    /// Whether no one moved in the last step, and nothing has changed since.
+    asleep: bool,
+    /// Whether threads may be used.
     parallel: bool,
+    /// Everyone by place, made when it is first asked for.
+    #[serde(skip)]
+    census: OnceLock<(Grid, Vec<(Walker, Vec2)>)>,
+    /// Working space.
+    #[serde(skip)]
+    step: Step,
+}
+
+/// A point within the ground's limit, if it is finite.
+fn bounded(point: Vec2) -> Option<Vec2> {
+    point.is_finite().then(|| point.clamp(Vec2::splat(-LIMIT), Vec2::splat(LIMIT)))
 }
 
 impl Crowd {
-    /// Adds a walker, standing still.
+    /// Adds a walker, standing still. If it is in a barrier or on someone else, it will walk out.
     pub fn add(&mut self, position: Vec2) -> Walker {
-        self.walkers.insert(State { position, ..State::default() })
+        let slot = self.vacant.pop().unwrap_or_else(|| {
+            self.people.push(Person::default());
+            self.tenants.push(0);
+            self.people.len() as u32 - 1
+        });
+        self.people[slot as usize] = Person::new(slot, Presence::Afoot);
+        self.tenants[slot as usize] = self.tenants[slot as usize].wrapping_add(1);
+        let walker = Walker { slot, tenant: self.tenants[slot as usize] };
+        self.place(walker, bounded(position).unwrap_or_default());
+        walker
     }
 
     /// Removes a walker.
     pub fn remove(&mut self, walker: Walker) {
-        self.walkers.remove(walker);
+        if let Some(person) = self.change(walker) {
+            *person = Person::new(walker.slot, Presence::Absent);
+            self.tenants[walker.slot as usize] = walker.tenant.wrapping_add(1);
+            self.vacant.push(walker.slot);
+            self.census.take();
+        }
+    }
+
+    fn person(&self, walker: Walker) -> Option<&Person> {
+        let present = self.tenants.get(walker.slot as usize) == Some(&walker.tenant);
+        self.people.get(walker.slot as usize).filter(|_| present)
+    }
+
+    fn change(&mut self, walker: Walker) -> Option<&mut Person> {
+        self.person(walker)?;
+        self.asleep = false;
+        self.people.get_mut(walker.slot as usize)
     }
 
     /// Sends a walker somewhere. It is cheap to call at every step with a point that moves.
     pub fn send(&mut self, walker: Walker, errand: Errand) {
-        if let Some(state) = self.walkers.get_mut(walker) {
-            (state.errand, state.progress) = (Some(errand), Progress::Walking);
+        let Some(person) = self.change(walker) else { return };
+        let sane = |number: f32, most| if number > 0.0 { number.min(most) } else { 0.0 };
+        let (speed, within) = (sane(errand.speed, 20.0), sane(errand.within, LIMIT));
+        match bounded(errand.to) {
+            Some(to) => person.send(Errand { to, speed, within }),
+            None => person.finish(Progress::Unreachable),
         }
     }
 
     /// Ends a walker's errand.
     pub fn hold(&mut self, walker: Walker) {
-        if let Some(state) = self.walkers.get_mut(walker) {
-            (state.errand, state.progress) = (None, Progress::Idle);
+        if self.progress(walker) != Progress::Idle
+            && let Some(person) = self.change(walker)
+        {
+            person.finish(Progress::Idle);
         }
     }
 
     /// Puts a walker somewhere at once.
     pub fn place(&mut self, walker: Walker, position: Vec2) {
-        if let Some(state) = self.walkers.get_mut(walker) {
-            (state.position, state.velocity) = (position, Vec2::ZERO);
+        if let Some(position) = bounded(position)
+            && let Some(person) = self.change(walker)
+        {
+            person.position = position;
+            person.disorient();
+            self.census.take();
         }
     }
 
-    /// Sets how a walker counts for the others.
+    /// Sets how a walker counts for the others. Unless it is afoot, its errand waits.
     pub fn set_presence(&mut self, walker: Walker, presence: Presence) {
-        if let Some(state) = self.walkers.get_mut(walker) {
-            state.presence = presence;
+        if self.person(walker).is_some_and(|person| person.presence != presence)
+            && let Some(person) = self.change(walker)
+        {
+            person.presence = presence;
+            person.disorient();
         }
     }
 
     /// Says where the vehicles are now.
     pub fn set_vehicles(&mut self, vehicles: impl IntoIterator<Item = Vehicle>) {
-        self.vehicles = vehicles.into_iter().collect();
+        self.vehicles.clear();
+        self.vehicles.extend(vehicles.into_iter().filter(Vehicle::is_finite));
+        self.asleep &= self.vehicles.is_empty();
     }
 
     /// Lets large crowds use rayon's threads. No result depends on it.
@@ -127,43 +147,61 @@ impl Crowd {
         self.parallel = parallel;
     }
 
-    /// Moves everyone on.
-    pub fn step(&mut self, _map: &Map, seconds: f32) {
-        for state in self.walkers.values_mut() {
-            state.velocity = Vec2::ZERO;
-            let Some(errand) = state.errand.filter(|_| state.presence == Presence::Afoot) else {
-                continue;
-            };
-            state.velocity =
-                ((errand.to - state.position) / seconds).clamp_length_max(errand.speed);
-            state.position += state.velocity * seconds;
-            if state.position.distance(errand.to) <= errand.within.max(0.01) {
-                (state.errand, state.progress) = (None, Progress::Arrived);
+    /// Moves everyone on, in equal parts of at most 0.1 s. It costs nothing once all are at rest.
+    pub fn step(&mut self, map: &Map, seconds: f32) {
+        if seconds.is_nan() || seconds < 1e-6 {
+            return;
+        }
+        if self.print != map.print {
+            (self.print, self.asleep) = (map.print, false);
+            self.people.iter_mut().for_each(|person| person.resurvey(map));
+        }
+        let seconds = seconds.min(DAY);
+        let parts = (seconds / BEAT).ceil();
+        for _ in 0..parts as u32 {
+            if self.asleep {
+                break;
             }
+            self.step.run(&mut self.people, map, &self.vehicles, seconds / parts, self.parallel);
+            self.asleep = self.people.iter().all(Person::is_at_rest);
+            self.census.take();
         }
     }
 
     /// Where a walker is.
     pub fn position(&self, walker: Walker) -> Vec2 {
-        self.walkers.get(walker).map_or(Vec2::ZERO, |state| state.position)
+        self.person(walker).map_or(Vec2::ZERO, |person| person.position)
     }
 
-    /// A walker's velocity over the last step.
+    /// A walker's velocity as the last step ended.
     pub fn velocity(&self, walker: Walker) -> Vec2 {
-        self.walkers.get(walker).map_or(Vec2::ZERO, |state| state.velocity)
+        self.person(walker).map_or(Vec2::ZERO, |person| person.velocity)
     }
 
     /// How a walker's errand stands.
     pub fn progress(&self, walker: Walker) -> Progress {
-        self.walkers.get(walker).map_or(Progress::Idle, |state| state.progress)
+        self.person(walker).map_or(Progress::Idle, |person| person.progress)
     }
 
-    /// Visits everyone within a distance of a point, as they stood when the last step ended.
+    /// Visits everyone within a distance of a point. The first call after anyone has moved sorts
+    /// the whole crowd, so do not take turns at this and at [`Self::place`].
     pub fn near(&self, point: Vec2, distance: f32, mut visit: impl FnMut(Walker, Vec2)) {
-        for (walker, state) in &self.walkers {
-            if state.position.distance(point) <= distance {
-                visit(walker, state.position);
+        let (grid, sorted) = self.census.get_or_init(|| {
+            let all = self.tenants.iter().zip(0..).map(|(&tenant, slot)| Walker { slot, tenant });
+            let walkers: Vec<_> = all.filter(|walker| walker.tenant % 2 == 1).collect();
+            let points: Vec<_> = walkers.iter().map(|&walker| self.position(walker)).collect();
+            let mut grid = Grid::default();
+            grid.fill(&points);
+            let sorted = grid.order.iter().map(|&at| (walkers[at as usize], points[at as usize]));
+            let sorted = sorted.collect();
+            (grid, sorted)
+        });
+        grid.each(Bounds::about(point, distance), |run| {
+            for &(walker, position) in &sorted[run] {
+                if position.distance_squared(point) <= distance * distance.abs() {
+                    visit(walker, position);
+                }
             }
-        }
+        });
     }
 }

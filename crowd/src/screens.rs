@@ -2,23 +2,28 @@
 
 use glam::Vec2;
 
+use crate::solid::cross;
+use crate::tree::{Bounds, Tree};
+
 /// Segments that cannot be seen through, filed by place.
 #[derive(Clone, Debug, Default)]
 pub struct Screens {
+    /// The ends of each.
     segments: Vec<[Vec2; 2]>,
+    /// The same, by place.
+    tree: Tree,
 }
 
 impl Screens {
     /// Files the segments, each given by its two ends.
     pub fn new(segments: impl IntoIterator<Item = [Vec2; 2]>) -> Self {
-        Self { segments: segments.into_iter().collect() }
+        let finite = |[a, b]: &[Vec2; 2]| a.is_finite() && b.is_finite();
+        let segments: Vec<_> = segments.into_iter().filter(finite).collect();
+        Self { tree: Tree::new(segments.iter().map(|ends| Bounds::of(ends))), segments }
     }
 
-    /// Whether a segment lies between the two points.
+    /// Whether a segment lies between the two points. One that a point lies on does not.
     pub fn hide(&self, from: Vec2, to: Vec2) -> bool {
-        let parts = |a: Vec2, b: Vec2, c: Vec2, d: Vec2| {
-            (b - a).perp_dot(c - a) * (b - a).perp_dot(d - a) < 0.0
-        };
-        self.segments.iter().any(|&[a, b]| parts(a, b, from, to) && parts(from, to, a, b))
+        self.tree.find_along(from, to, |index| cross([from, to], self.segments[index])).is_some()
     }
 }

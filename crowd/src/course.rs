@@ -1,0 +1,219 @@
+//! Following a path.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::{Errand, Map};
+
+/// How near to a point is at it.
+const THERE: f32 = 0.02;
+/// How far a walker goes between looks at its path.
+const GLANCE: f32 = 0.4;
+/// The deceleration at the end, in m/s².
+const BRAKING: f32 = 3.0;
+
+/// An errand under way.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Course {
+    /// What was asked.
+    pub errand: Errand,
+    /// Where the errand led when the path was found. There is none before that.
+    planned: Option<Vec2>,
+    /// The corner that the walker is making for, or the path's end.
+    next: Vec2,
+    /// The corners after it, the end first.
+    later: Vec<Vec2>,
+    /// The length of the path after `next`.
+    beyond: f32,
+    /// How far short of the path's end is near enough.
+    spare: f32,
+    /// How many corners, from `next` on, go round something that is not on the map.
+    forced: usize,
+    /// Where the walker last looked at its path.
+    looked: Vec2,
+    /// The least that has been left to walk.
+    best: f32,
+    /// The seconds since that was bettered.
+    pub stalled: f32,
+    /// How many of those, lately, it has spent within a step of the end.
+    pub hovered: f32,
+    /// How many detours it has sought in that time.
+    detours: u32,
+    /// Whether the last of them could not be found.
+    pub blocked: bool,
+}
+
+impl Course {
+    /// One that has no path yet.
+    pub fn new(errand: Errand) -> Self {
+        Self {
+            errand,
+            planned: None,
+            next: errand.to,
+            later: Vec::new(),
+            beyond: 0.0,
+            spare: 0.0,
+            forced: 0,
+            looked: errand.to,
+            best: f32::MAX,
+            stalled: 0.0,
+            hovered: 0.0,
+            detours: 0,
+            blocked: false,
+        }
+    }
+
+    /// Changes the errand, and keeps the path for as long as it serves.
+    pub fn redirect(&mut self, errand: Errand) {
+        self.best = (self.best + errand.to.distance(self.errand.to) * 2.0).min(f32::MAX);
+        if errand.within != self.errand.within {
+            self.planned = None;
+        }
+        self.errand = errand;
+    }
+
+    /// Drops the path.
+    pub fn forget(&mut self) {
+        *self = Self::new(self.errand);
+    }
+
+    /// Whether the path is still good on a new map. Finding every path again would stall a large
+    /// crowd.
+    pub fn holds(&self, map: &Map, position: Vec2) -> bool {
+        let mut from = position;
+        let mut corners = std::iter::once(&self.next).chain(self.later.iter().rev());
+        corners.all(|&corner| map.is_clear(std::mem::replace(&mut from, corner), corner))
+            && (from == self.errand.to || !map.is_free(self.errand.to))
+    }
+
+    /// How far is left to walk.
+    pub fn left(&self, position: Vec2) -> f32 {
+        position.distance(self.next) + self.beyond - self.spare
+    }
+
+    /// How far it is to the next corner, or to the end.
+    pub fn leg(&self, position: Vec2) -> f32 {
+        position.distance(self.next)
+    }
+
+    /// Whether the walker is near enough, on a path that is up to date.
+    pub fn is_done(&self, position: Vec2) -> bool {
+        let slack = if self.spare > THERE { 0.0 } else { THERE - self.spare };
+        self.planned.is_some() && self.left(position) <= slack
+    }
+
+    /// Brings the path up to date. `None` if there is no way.
+    pub fn review(&mut self, map: &Map, position: Vec2) -> Option<()> {
+        let drift = self.planned.map_or(f32::INFINITY, |to| to.distance(self.errand.to));
+        if drift > 0.15 * self.beyond {
+            self.replan(map, position)?;
+        }
+        let turning = !self.later.is_empty() && position.distance(self.next) < 1.0;
+        let glance = if turning || self.stalled > 0.5 { 0.03 } else { GLANCE };
+        if position.distance(self.looked) > glance || turning && self.is_at_corner(position) {
+            self.look(map, position)?;
+        }
+        Some(())
+    }
+
+    fn is_at_corner(&self, position: Vec2) -> bool {
+        position.distance(self.next) < if self.forced > 0 { 0.2 } else { 0.05 }
+    }
+
+    /// Cuts the corners that can be cut, and finds the way back to a path that is out of sight.
+    fn look(&mut self, map: &Map, position: Vec2) -> Option<()> {
+        self.looked = position;
+        let Some(here) = map.footing(position) else { return self.replan(map, position) };
+        let mut advanced = false;
+        while let Some(&after) = self.later.last() {
+            if !(self.is_at_corner(position) || self.forced == 0 && map.sees(here, after)) {
+                break;
+            }
+            self.beyond = (self.beyond - self.next.distance(after)).max(0.0);
+            (self.next, self.forced, advanced) = (after, self.forced.saturating_sub(1), true);
+            self.later.pop();
+        }
+        if self.later.is_empty() {
+            self.beyond = 0.0;
+        }
+        if !advanced && !map.sees(here, self.next) && !map.is_clear(position, self.next) {
+            let rejoin = self.later.pop().unwrap_or(self.next);
+            self.forced = 0;
+            self.splice(position, &map.path(position, rejoin)?);
+        }
+        Some(())
+    }
+
+    fn replan(&mut self, map: &Map, position: Vec2) -> Option<()> {
+        self.later.clear();
+        (self.planned, self.forced) = (Some(self.errand.to), 0);
+        self.splice(position, &map.path(position, self.errand.to)?);
+        Some(())
+    }
+
+    /// Puts a path from the walker before the `later` corners.
+    fn splice(&mut self, position: Vec2, path: &[Vec2]) {
+        self.later.extend(path.iter().skip(1).rev());
+        let end = self.later.first().copied().unwrap_or(position);
+        self.beyond = self.later.windows(2).map(|leg| leg[0].distance(leg[1])).sum();
+        self.next = self.later.pop().unwrap_or(position);
+        self.spare = (self.errand.within - end.distance(self.errand.to)).max(0.0);
+        self.looked = position;
+    }
+
+    /// How far to look for a detour, if it is time to. Each try waits longer and looks farther.
+    pub fn detour_due(&mut self) -> Option<f32> {
+        (self.stalled > 0.3 + (self.detours * self.detours) as f32).then(|| {
+            self.detours += 1;
+            5.0 * self.detours.min(5) as f32
+        })
+    }
+
+    /// Goes round what is not on the map, by a local map that has it, to a point some way along the
+    /// path.
+    pub fn detour(&mut self, local: &Map, position: Vec2, mut ahead: f32) {
+        let (mut from, mut to, mut kept) = (position, self.next, self.later.len());
+        while kept > 0 && from.distance(to) < ahead {
+            ahead -= from.distance(to);
+            kept -= 1;
+            (from, to) = (to, self.later[kept]);
+        }
+        let rejoin = from.move_towards(to, ahead);
+        let path = local.path(position, rejoin);
+        self.blocked = path.is_none();
+        let Some(path) = path else { return };
+        self.later.truncate(kept);
+        if rejoin != to || kept > 0 {
+            self.later.push(to);
+        }
+        self.forced = path.len().saturating_sub(2);
+        self.splice(position, &path);
+        self.best = self.best.max(self.left(position));
+    }
+
+    /// The direction and the speed that the walker would take if it were alone.
+    pub fn wish(&self, position: Vec2, seconds: f32) -> (Vec2, f32) {
+        let mut aim = self.next - position;
+        let mut speed = self.errand.speed;
+        if let Some(&after) = self.later.last() {
+            // A wide berth leaves room to turn, and brings walkers to the middle of a door.
+            let outward = aim.perp() * -aim.perp_dot(after - self.next).signum();
+            aim += (outward * 0.5).clamp_length_max(if self.forced > 0 { 0.05 } else { 0.2 });
+        } else {
+            speed = speed.min(aim.length() / seconds);
+        }
+        let stopping = (2.0 * BRAKING * self.left(position).max(THERE)).sqrt();
+        (aim.normalize_or_zero(), speed.min(stopping))
+    }
+
+    /// Notes how a beat went.
+    pub fn record(&mut self, position: Vec2, seconds: f32) {
+        let left = self.left(position);
+        self.stalled += seconds;
+        self.hovered = if left < 0.6 { self.hovered + seconds } else { 0.0 };
+        if left < self.best - 0.1 * self.errand.speed.min(1.0) {
+            (self.best, self.stalled, self.hovered) = (left, 0.0, 0.0);
+            (self.detours, self.blocked) = (0, false);
+        }
+    }
+}

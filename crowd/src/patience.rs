@@ -1,0 +1,85 @@
+//! What a walker does about being held up, the longer that it lasts.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::figure::Stride;
+use crate::scramble;
+
+/// The seconds that a walker presses one who cannot make way, before it makes way itself.
+const STANDOFF: f32 = 3.0;
+/// The metres of rank that it gives up then.
+const DEMOTION: f32 = 100.0;
+/// The seconds for which one that is wedged backs out.
+const RECOIL: f32 = 0.6;
+
+/// A walker's memory of being held up.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Patience {
+    /// Bits of its own, so that no two walkers do quite the same.
+    whim: u32,
+    /// From 0 to 1, how much it has lately been held up.
+    pressure: f32,
+    /// The rank that it has given up.
+    ceded: f32,
+    /// The spot that it has kept near.
+    anchor: Vec2,
+    /// The seconds for which it has.
+    pub still: f32,
+    /// The seconds for which it has been wedged. While it backs out, this counts up to zero.
+    wedged: f32,
+}
+
+impl Patience {
+    /// For a walker with some number of its own.
+    pub fn new(number: u32) -> Self {
+        Self { whim: scramble(number), ..Self::default() }
+    }
+
+    /// Starts afresh.
+    pub fn reset(&mut self) {
+        *self = Self { whim: self.whim, ..Self::default() };
+    }
+
+    /// Whether to ask for room.
+    pub fn is_pressing(&self) -> bool {
+        self.pressure > 0.3
+    }
+
+    /// The rank of one with some way left to go. Whoever backs off has farther to go, and so goes on
+    /// backing off.
+    pub fn rank(&self, left: f32) -> f32 {
+        -left - self.ceded - 0.02 * self.share(0)
+    }
+
+    /// If it is backing out of a wedge, how far to its right, from -1 to 1.
+    pub fn recoil(&self) -> Option<f32> {
+        (self.wedged < 0.0).then(|| 2.0 * self.share(1) - 1.0)
+    }
+
+    /// One of three numbers from 0 to 1.
+    fn share(&self, which: u32) -> f32 {
+        ((self.whim >> (22 - 10 * which)) & 1023) as f32 / 1023.0
+    }
+
+    /// Notes how a beat went. `gaining` is whether it is nearer to its goal than ever.
+    pub fn record(&mut self, position: Vec2, stride: &Stride, gaining: bool, seconds: f32) {
+        let change = if stride.held_up { seconds / 0.6 } else { -seconds / 1.5 };
+        self.pressure = (self.pressure + change).clamp(0.0, 1.0);
+        if gaining && self.pressure == 0.0 {
+            self.ceded = 0.0;
+        }
+        let stuck = stride.touching && stride.velocity.length() < 0.05;
+        self.wedged = if stuck || self.wedged < 0.0 { self.wedged + seconds } else { 0.0 };
+        if self.wedged > 1.0 + 2.0 * self.share(2) {
+            (self.wedged, self.whim) = (-RECOIL, scramble(self.whim));
+        }
+        self.still += seconds;
+        // One who has borrowed its rank has none to give up.
+        if position.distance(self.anchor) > 0.3 || stride.lent.is_some() {
+            (self.anchor, self.still) = (position, 0.0);
+        } else if self.still > STANDOFF && stride.confronted {
+            (self.ceded, self.still) = (self.ceded + DEMOTION, 0.0);
+        }
+    }
+}

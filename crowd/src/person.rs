@@ -1,0 +1,174 @@
+//! All that is kept of one walker, and its part in a beat before and after it steers.
+
+use glam::Vec2;
+use serde::{Deserialize, Serialize};
+
+use crate::course::Course;
+use crate::figure::{Claim, Figure, Gait, Stride};
+use crate::patience::Patience;
+use crate::{Errand, Map, Presence, Progress};
+
+/// The speed of someone who has no errand, and must move.
+const AMBLE: f32 = 1.0;
+/// The seconds without gain after which a walker gives up, if it knows that its way is blocked.
+const BLOCKED: f32 = 20.0;
+/// The same in any case. It is far longer than the wait in a jam.
+const DESPAIR: f32 = 300.0;
+/// The seconds that a walker tries for a spot that is at hand, before it makes do.
+const AT_HAND: f32 = 4.5;
+
+/// One walker.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Person {
+    /// Its centre.
+    pub position: Vec2,
+    /// Its velocity over the last beat.
+    pub velocity: Vec2,
+    /// How it counts for the others.
+    pub presence: Presence,
+    /// How its errand stands.
+    pub progress: Progress,
+    /// Its errand, while that is under way.
+    course: Option<Course>,
+    /// The errand that brought it to where it stands.
+    settled: Option<Errand>,
+    /// Whether it is known to be clear of every barrier.
+    footed: bool,
+    /// How far it can go before it need look for solids again.
+    room: f32,
+    /// The right of way that someone has lent it.
+    lent: Option<Claim>,
+    /// How it has been held up.
+    patience: Patience,
+}
+
+impl Person {
+    /// One with a number of its own.
+    pub fn new(number: u32, presence: Presence) -> Self {
+        Self { presence, patience: Patience::new(number), ..Self::default() }
+    }
+
+    /// Starts an errand, or changes the one that is under way.
+    pub fn send(&mut self, errand: Errand) {
+        match &mut self.course {
+            Some(course) => course.redirect(errand),
+            None => self.course = Some(Course::new(errand)),
+        }
+        (self.progress, self.settled) = (Progress::Walking, None);
+    }
+
+    /// Ends the errand.
+    pub fn finish(&mut self, progress: Progress) {
+        if let Some(course) = self.course.take() {
+            self.settled = (progress == Progress::Arrived).then_some(course.errand);
+            self.patience.reset();
+        }
+        self.progress = progress;
+    }
+
+    /// Forgets what it knew of its surroundings, because it has been moved.
+    pub fn disorient(&mut self) {
+        (self.velocity, self.footed, self.settled, self.lent) = (Vec2::ZERO, false, None, None);
+        self.patience.reset();
+        if let Some(course) = &mut self.course {
+            course.forget();
+        }
+    }
+
+    /// Takes in a new map.
+    pub fn resurvey(&mut self, map: &Map) {
+        self.footed = false;
+        if let Some(course) = &mut self.course
+            && !course.holds(map, self.position)
+        {
+            course.forget();
+        }
+    }
+
+    /// Whether it will stay as it is, unless someone else moves.
+    pub fn is_at_rest(&self) -> bool {
+        let content = self.footed && self.course.is_none() && self.lent.is_none();
+        self.presence != Presence::Afoot || content && self.velocity == Vec2::ZERO
+    }
+
+    /// Decides where it wants to go, and shows that to the others.
+    pub fn intend(&mut self, map: &Map, seconds: f32) -> Figure {
+        let mut figure = Figure::pinned(self.position);
+        if self.presence != Presence::Afoot {
+            return figure;
+        }
+        (figure.gait, figure.velocity, figure.top) = (Gait::Idle, self.velocity, AMBLE);
+        if let Some(exit) = self.way_out(map) {
+            figure.gait = if self.patience.still < 2.0 { Gait::Leaving } else { Gait::Squeezing };
+            figure.top = self.course.as_ref().map_or(AMBLE, |course| course.errand.speed.max(0.1));
+            figure.heading = (exit - self.position).normalize_or_zero();
+            figure.speed = figure.top.min(exit.distance(self.position) / seconds);
+            figure.rank = Claim::FIRST;
+        } else {
+            self.follow(map, seconds, &mut figure);
+            if let Some(errand) = self.settled {
+                (figure.gait, figure.goal, figure.within) =
+                    (Gait::Settled, errand.to, errand.within);
+            }
+        }
+        let own = Claim { way: figure.heading, rank: figure.rank, ..Claim::NONE };
+        let claim = self.lent.or(self.patience.is_pressing().then_some(own));
+        Figure { claim: claim.unwrap_or(Claim::NONE), room: self.room, ..figure }
+    }
+
+    /// Where it must go first, if it is in a barrier.
+    fn way_out(&mut self, map: &Map) -> Option<Vec2> {
+        if self.footed {
+            return None;
+        }
+        let exit = map.way_out(self.position, self.course.as_ref().map(|course| course.errand.to));
+        (self.footed, self.room) = (exit.is_none(), 0.0);
+        exit
+    }
+
+    fn follow(&mut self, map: &Map, seconds: f32, figure: &mut Figure) {
+        let Some(course) = &mut self.course else { return };
+        if course.review(map, self.position).is_none() {
+            return self.finish(Progress::Unreachable);
+        }
+        if course.is_done(self.position) {
+            return self.finish(Progress::Arrived);
+        }
+        figure.gait = Gait::Walking;
+        Errand { to: figure.goal, speed: figure.top, within: figure.within } = course.errand;
+        (figure.left, figure.leg) = (course.left(self.position), course.leg(self.position));
+        (figure.heading, figure.speed) = course.wish(self.position, seconds);
+        (figure.rank, figure.recoil) = (self.patience.rank(figure.left), self.patience.recoil());
+    }
+
+    /// Takes a stride. Returns how far to look for a detour, if it wants one.
+    pub fn advance(&mut self, stride: &Stride, seconds: f32) -> Option<f32> {
+        let before = self.position;
+        self.position += stride.velocity * seconds;
+        (self.velocity, self.lent) = (stride.velocity, stride.lent);
+        self.room = stride.room - self.position.distance(before);
+        if !self.footed {
+            self.patience.record(self.position, stride, false, seconds);
+            return None;
+        }
+        let course = self.course.as_mut()?;
+        course.record(self.position, seconds);
+        self.patience.record(self.position, stride, course.stalled == 0.0, seconds);
+        let crowded_out = stride.joined && course.stalled > 0.5 || course.hovered > AT_HAND;
+        if crowded_out || course.is_done(self.position) {
+            self.finish(Progress::Arrived);
+        } else if course.stalled > if course.blocked { BLOCKED } else { DESPAIR } {
+            self.finish(Progress::Unreachable);
+        } else if stride.obstructed {
+            return course.detour_due();
+        }
+        None
+    }
+
+    /// Seeks a way round those who will not move, on a map of them that has some reach.
+    pub fn detour(&mut self, local: &Map, reach: f32) {
+        if let Some(course) = &mut self.course {
+            course.detour(local, self.position, reach * 0.6);
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Boxes within boxes, to find things by place at any scale.
+
+use glam::Vec2;
+
+/// The most things in a leaf.
+const LEAF: usize = 4;
+
+/// A box along the axes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bounds {
+    /// Its least corner.
+    pub least: Vec2,
+    /// Its greatest corner.
+    pub most: Vec2,
+}
+
+impl Bounds {
+    const EMPTY: Self = Self { least: Vec2::INFINITY, most: Vec2::NEG_INFINITY };
+
+    /// The smallest that holds the points.
+    pub fn of(points: &[Vec2]) -> Self {
+        points.iter().fold(Self::EMPTY, |all, &point| all.with(Self { least: point, most: point }))
+    }
+
+    /// The square that reaches a distance from a point.
+    pub fn about(point: Vec2, reach: f32) -> Self {
+        Self { least: point - reach, most: point + reach }
+    }
+
+    fn with(self, other: Self) -> Self {
+        Self { least: self.least.min(other.least), most: self.most.max(other.most) }
+    }
+
+    /// Whether two boxes touch.
+    pub fn meets(&self, other: &Self) -> bool {
+        (self.least.x <= other.most.x)
+            & (self.least.y <= other.most.y)
+            & (other.least.x <= self.most.x)
+            & (other.least.y <= self.most.y)
+    }
+}
+
+/// A branch or a leaf. A branch's descendants follow it.
+#[derive(Clone, Debug)]
+struct Node {
+    /// What holds everything under it.
+    bounds: Bounds,
+    /// The node after its descendants.
+    after: u32,
+    /// A leaf's things. A branch has none of its own.
+    things: std::ops::Range<u32>,
+}
+
+/// Numbered things, filed by their bounds.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Tree {
+    /// Depth first.
+    nodes: Vec<Node>,
+    /// In the order of the leaves.
+    things: Vec<(Bounds, u32)>,
+}
+
+impl Tree {
+    /// Files things, which are numbered in the order that they come.
+    pub fn new(bounds: impl Iterator<Item = Bounds>) -> Self {
+        let mut tree = Self { nodes: Vec::new(), things: bounds.zip(0..).collect() };
+        tree.split(0, tree.things.len());
+        tree
+    }
+
+    fn split(&mut self, start: usize, end: usize) {
+        let things = &mut self.things[start..end];
+        let bounds = things.iter().fold(Bounds::EMPTY, |all, thing| all.with(thing.0));
+        let node = self.nodes.len();
+        self.nodes.push(Node { bounds, after: 0, things: 0..0 });
+        if things.len() <= LEAF {
+            self.nodes[node].things = start as u32..end as u32;
+        } else {
+            let middle = |thing: &(Bounds, u32)| thing.0.least + thing.0.most;
+            let (least, most) = things
+                .iter()
+                .map(middle)
+                .fold((Vec2::INFINITY, Vec2::NEG_INFINITY), |(least, most), middle| {
+                    (least.min(middle), most.max(middle))
+                });
+            let axis = (most - least).max_position();
+            let half = things.len() / 2;
+            things.select_nth_unstable_by(half, |a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
+            self.split(start, start + half);
+            self.split(start + half, end);
+        }
+        self.nodes[node].after = self.nodes.len() as u32;
+    }
+
+    /// The first thing that is `wanted` among those whose bounds are `worth` a look.
+    fn search(
+        &self,
+        worth: impl Fn(&Bounds) -> bool,
+        mut wanted: impl FnMut(usize) -> bool,
+    ) -> Option<usize> {
+        let mut next = 0;
+        while let Some(node) = self.nodes.get(next) {
+            if !worth(&node.bounds) {
+                next = node.after as usize;
+                continue;
+            }
+            for (bounds, thing) in
+                &self.things[node.things.start as usize..node.things.end as usize]
+            {
+                if worth(bounds) && wanted(*thing as usize) {
+                    return Some(*thing as usize);
+                }
+            }
+            next += 1;
+        }
+        None
+    }
+
+    /// The first thing that is `wanted` among those whose bounds touch a box.
+    pub fn find(&self, within: Bounds, wanted: impl FnMut(usize) -> bool) -> Option<usize> {
+        self.search(|bounds| bounds.meets(&within), wanted)
+    }
+
+    /// Visits the things whose bounds touch a box.
+    pub fn each(&self, within: Bounds, mut visit: impl FnMut(usize)) {
+        self.find(within, |thing| {
+            visit(thing);
+            false
+        });
+    }
+
+    /// The first thing that is `wanted` among those whose bounds a segment touches.
+    pub fn find_along(
+        &self,
+        from: Vec2,
+        to: Vec2,
+        wanted: impl FnMut(usize) -> bool,
+    ) -> Option<usize> {
+        let (within, across) = (Bounds::of(&[from, to]), (to - from).perp());
+        let straddles = |bounds: &Bounds| {
+            let middle = (bounds.least - from) + (bounds.most - from);
+            // The millimetre is for rounding.
+            across.dot(middle).abs() <= across.abs().dot(bounds.most - bounds.least + 0.001)
+        };
+        self.search(|bounds| bounds.meets(&within) && straddles(bounds), wanted)
+    }
+}
