@@ -22,6 +22,8 @@ pub struct Survey {
     pub mentions: Vec<Mention>,
     /// What could stand in place of [`CURSOR`], if the checker came to it and wanted a known name.
     pub offers: Option<Offers>,
+    /// The declarations whose spelling matters, so that they cannot be renamed, and why.
+    pub pins: Vec<(Span, &'static str)>,
     /// Each statement as far as its brace, in the order of the text.
     heads: Vec<Span>,
     /// The names whose meaning is not known.
@@ -84,8 +86,17 @@ impl Survey {
             }
             heads.sort_unstable();
             let (mentions, offers, unread) = (mentions(&notes), notes.offers, syntax.unread);
-            let mut survey =
-                Self { sources, diagnostics, mentions, offers, heads, strangers: vec![], unread };
+            let pins = notes.pins;
+            let mut survey = Self {
+                sources,
+                diagnostics,
+                mentions,
+                offers,
+                pins,
+                heads,
+                strangers: vec![],
+                unread,
+            };
             strangers.retain(|&span| survey.at(span).is_none());
             survey.strangers = strangers;
             survey

@@ -1,5 +1,7 @@
 //! Notes what each name turns out to mean, when an editor asks. Otherwise all this does nothing.
 
+mod implied;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Checker;
@@ -24,6 +26,9 @@ pub(crate) struct Notes {
     pub declared: FxHashMap<Span, String>,
     /// The words that name something built in, and what.
     pub built_in: Vec<(Span, String)>,
+    /// The declarations whose spelling matters, and why.
+    pub pins: Vec<(Span, &'static str)>,
+    /// What could stand at the cursor, once the checker has come to it.
     pub offers: Option<Offers>,
     /// The declarations of each name that belongs to a kind or a character.
     members: FxHashMap<(Space, String), Vec<Member>>,
@@ -57,6 +62,11 @@ impl<'a> Checker<'a> {
             Some(notes) => notes.links.push((word, declaration)),
             None => {}
         }
+    }
+
+    /// Notes that two words name the same thing.
+    pub(super) fn link(&mut self, word: Span, other: Span) {
+        self.notes.iter_mut().for_each(|notes| notes.links.push((word, other)));
     }
 
     pub(super) fn note_declared(&mut self, word: Span, what: &str) {
@@ -107,7 +117,7 @@ impl<'a> Checker<'a> {
         if self.notes.is_some() {
             self.note(word, "attribute", Span::default());
             for declaration in self.declarations_of(key, whose, self.me_at(word)) {
-                self.note(word, "", declaration);
+                self.link(word, declaration);
             }
         }
     }
@@ -185,7 +195,7 @@ impl<'a> Checker<'a> {
         for (name, space, what, owner) in members {
             let whose = if what == "percept" { Who::Anyone } else { owner };
             for other in self.declarations_of((space, self.text(name)), whose, owner) {
-                self.note(name.span, "", other);
+                self.link(name.span, other);
             }
         }
     }
@@ -199,7 +209,7 @@ impl<'a> Checker<'a> {
             let symbols = &self.members.symbols;
             let first = symbols.get(self.text(symbol)).map(|index| symbols.span(index));
             self.note_declared(symbol.span, "symbol");
-            self.note(symbol.span, "", first.unwrap_or(symbol.span));
+            self.link(symbol.span, first.unwrap_or(symbol.span));
         }
     }
 
@@ -227,5 +237,6 @@ impl<'a> Checker<'a> {
                 self.note_declared(name.span, &self.text(&node[0]).to_ascii_lowercase());
             }
         }
+        self.note_implied();
     }
 }

@@ -59,7 +59,7 @@ impl Checker<'_> {
             for name in node.list_after(Rule::RESOURCES) {
                 let first = self.resources.names.get(self.text(name));
                 self.note_declared(name.span, "resource");
-                self.note(name.span, "", first.map_or(name.span, |first| places[first as usize]));
+                self.link(name.span, first.map_or(name.span, |first| places[first as usize]));
             }
         }
         let mut holders = vec![Vec::new(); places.len()];

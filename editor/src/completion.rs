@@ -1,0 +1,152 @@
+//! What could be typed at a place. The parser says which keywords, and the checker which names:
+//! it is given the play with a marker there, and offers what it would have accepted.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::rc::Rc;
+
+use pathema_grammar::index::{CURSOR, Offer};
+use pathema_grammar::{Expected, Text};
+use serde_json::{Value, json};
+
+use crate::desk::{Desk, Drafts};
+use crate::hover::{declaration, help};
+use crate::page::Page;
+use crate::script::{Script, Spot};
+
+/// The keywords that can stand for an entity.
+const ENTITIES: [&str; 3] = ["self", "any", "none"];
+/// Names that are offered at once. In a larger play the editor asks again as more is typed.
+const MOST: usize = 1000;
+
+/// One thing that could be typed.
+struct Item {
+    text: String,
+    what: String,
+    /// In Markdown.
+    about: Option<String>,
+}
+
+pub(crate) fn complete(desk: &Desk, spot: &Spot) -> Value {
+    let page = &spot.sheet().page;
+    let (text, word) = (page.text.decoded(), page.word_at(spot.offset));
+    let (before, typed) = (&text[..word.start], &text[word.start..spot.offset]);
+    if typed.starts_with(|c: char| c.is_ascii_digit()) {
+        return json!([]);
+    }
+    let expected = Expected::after(before);
+    let marker = if typed.starts_with('?') { format!("?{CURSOR}") } else { CURSOR.into() };
+    let asker = Asker { desk, spot, expected: &expected, word: word.clone(), typed };
+    let mut keywords = expected.starters();
+    let (mut items, wants_entity) =
+        if keywords.is_empty() { asker.names(&marker) } else { (Vec::new(), false) };
+    if !typed.starts_with('?') {
+        if before.trim_end().ends_with(['(', ',']) {
+            items.extend(asker.options());
+        }
+        let followers = expected.followers().into_iter();
+        keywords.extend(followers.filter(|keyword| !wants_entity || ENTITIES.contains(keyword)));
+        items.extend(keywords.into_iter().map(|keyword| Item {
+            text: keyword.into(),
+            what: "keyword".into(),
+            about: help("keyword", keyword),
+        }));
+    }
+    let (range, mut seen) = (page.extent(word.start..spot.offset), BTreeSet::new());
+    items.retain(|item| seen.insert(item.text.clone()));
+    let shown = items.iter().enumerate().map(|(rank, item)| {
+        json!({
+            "label": item.text.trim_end(),
+            "kind": icon(&item.what),
+            "detail": item.what,
+            "documentation": {"kind": "markdown", "value": item.about.as_deref().unwrap_or("")},
+            "sortText": format!("{rank:05}"),
+            "textEdit": {"range": range, "newText": item.text},
+        })
+    });
+    json!({"isIncomplete": items.len() >= MOST, "items": Vec::from_iter(shown)})
+}
+
+/// Asks the checker about the word that is being typed.
+struct Asker<'a> {
+    desk: &'a Desk,
+    spot: &'a Spot,
+    expected: &'a Expected<'a>,
+    /// All of the word, in the decoded text.
+    word: Range<usize>,
+    /// The part of it before the cursor.
+    typed: &'a str,
+}
+
+impl Asker<'_> {
+    /// The names that could stand in place of the marker, and whether only an entity will do.
+    fn names(&self, marker: &str) -> (Vec<Item>, bool) {
+        let after = &self.spot.sheet().page.text.decoded()[self.word.end..];
+        // What follows may bind variables, as a `when` does, so it is kept if it makes sense.
+        let script = self.with(&format!("{marker}{after}"));
+        let script = script.or_else(|| self.with(&self.finished(marker, after)?));
+        let Some(script) = script else { return (Vec::new(), false) };
+        let offers = script.survey.offers.iter().flat_map(|offers| &offers.names);
+        let (is_few, typed) = (offers.clone().count() < MOST, self.typed.to_lowercase());
+        let offers = offers.filter(|offer| is_few || offer.name.to_lowercase().starts_with(&typed));
+        let wants_entity = script.survey.offers.as_ref().is_some_and(|offers| offers.wants_entity);
+        (offers.take(MOST).map(|offer| item(&script, offer)).collect(), wants_entity)
+    }
+
+    /// The options of the call that the cursor is in.
+    fn options(&self) -> Vec<Item> {
+        let (mut options, _) = self.names(&format!("{CURSOR}: 0"));
+        options.retain(|option| option.what == "option");
+        options.iter_mut().for_each(|option| option.text.push_str(": "));
+        options
+    }
+
+    /// The marker, an end for its statement in place of the rest of the line, and what comes after.
+    fn finished(&self, marker: &str, after: &str) -> Option<String> {
+        let (ending, opens) = self.expected.ending(marker)?;
+        let rest = &after[after.find(['\n', '{', '}', '#', ';']).unwrap_or(after.len())..];
+        let block = if opens && !rest.starts_with('{') { " { }" } else { "" };
+        // The semicolon keeps the next line's keyword from being read as a part of this statement.
+        let stop = if rest.starts_with('{') { "" } else { ";" };
+        Some(format!("{marker}{ending}{block} {stop}{rest}"))
+    }
+
+    /// The play with this in place of the word and all after it, if the checker offers anything.
+    fn with(&self, rest: &str) -> Option<Script> {
+        let sheet = self.spot.sheet();
+        let text = [&sheet.page.text.decoded()[..self.word.start], rest].concat();
+        let page = Rc::new(Page::new(Text::new(text), self.desk.encoding));
+        let drafts = Drafts::from([(sheet.identity.clone(), page)]);
+        let script = self.desk.read(&self.spot.script.entry, &drafts);
+        script.survey.offers.is_some().then_some(script)
+    }
+}
+
+fn item(script: &Script, offer: &Offer) -> Item {
+    let declared = offer.declaration.and_then(|span| script.survey.at(span));
+    Item {
+        text: offer.name.clone(),
+        what: declared.map_or(&offer.what, |mention| &mention.what).clone(),
+        about: match offer.declaration {
+            Some(span) => Some(declaration(script, span)),
+            None => help(&offer.what, &offer.name),
+        },
+    }
+}
+
+/// The nearest of the protocol's kinds of item.
+fn icon(what: &str) -> u8 {
+    match what {
+        "action" | "motor skill" => 2,
+        "function" | "feature" => 3,
+        "attribute" | "need" | "opinion" | "percept" => 5,
+        "variable" => 6,
+        "kind" | "cast" => 7,
+        "option" => 10,
+        "keyword" => 14,
+        "symbol" | "emotion" => 20,
+        "character" | "prop" | "area" => 21,
+        "goal" | "sensor" | "happening" => 23,
+        _ => 12,
+    }
+}

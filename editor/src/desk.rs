@@ -1,0 +1,174 @@
+//! The files that are open in the editor, which hide those on disk, and the play that each is in.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use pathema_grammar::index::Survey;
+use pathema_grammar::{Files, Text, limits, normalised};
+
+use crate::page::{Encoding, Page};
+use crate::script::{Script, Sheet};
+use crate::uri;
+
+/// The file in a play's folder that it starts from.
+const ENTRY: &str = "main.play";
+/// How many folders above a file are searched for the play that uses it.
+const FOLDERS_UP: usize = 4;
+/// How many files in one folder are searched, where no `main.play` uses it.
+const NEIGHBOURS: usize = 256;
+
+/// Texts that stand in for files, by identity.
+pub(crate) type Drafts = BTreeMap<PathBuf, Rc<Page>>;
+
+/// A file that is open.
+pub(crate) struct Buffer {
+    /// As the editor spells it.
+    pub uri: String,
+    pub version: Option<i64>,
+    pub page: Rc<Page>,
+}
+
+/// All that is open.
+#[derive(Default)]
+pub(crate) struct Desk {
+    pub encoding: Encoding,
+    /// By identity.
+    buffers: BTreeMap<PathBuf, Buffer>,
+    /// The plays that have been read since anything changed, by the identity of the entry file.
+    scripts: BTreeMap<PathBuf, Rc<Script>>,
+}
+
+impl Desk {
+    pub fn buffer(&self, uri: &str) -> Option<&Buffer> {
+        self.buffers.get(&uri::identity(&uri::to_path(uri)))
+    }
+
+    pub fn uris(&self) -> Vec<String> {
+        self.buffers.values().map(|buffer| buffer.uri.clone()).collect()
+    }
+
+    /// Opens a file, or gives it a new text.
+    pub fn put(&mut self, buffer: Buffer) {
+        self.close(&buffer.uri);
+        self.buffers.insert(uri::identity(&uri::to_path(&buffer.uri)), buffer);
+    }
+
+    pub fn close(&mut self, uri: &str) {
+        self.buffers.retain(|_, buffer| buffer.uri != uri);
+        self.forget();
+    }
+
+    /// Drops what has been read, since something may have changed.
+    pub fn forget(&mut self) {
+        self.scripts.clear();
+    }
+
+    /// The play that a file is a part of, and its number there.
+    ///
+    /// That is the nearest `main.play` that uses it; or else the play of a file nearby, or an open
+    /// one, that does; or else the file is a play by itself.
+    pub fn script_of(&mut self, uri: &str) -> (Rc<Script>, Option<usize>) {
+        let path = uri::to_path(uri);
+        let file = uri::identity(&path);
+        let mut script = self.script(&path);
+        while let Some(outer) = self.user_of(&script) {
+            script = outer;
+        }
+        let number = script.number_of(&file);
+        (script, number)
+    }
+
+    /// A larger play that uses the whole of this one.
+    fn user_of(&mut self, inner: &Script) -> Option<Rc<Script>> {
+        let (entry, file) = (&inner.entry, uri::identity(&inner.entry));
+        let name = normalised(&entry.file_name()?.to_string_lossy());
+        if name == ENTRY || entry.is_relative() {
+            return None;
+        }
+        let folders = || entry.ancestors().skip(1).take(FOLDERS_UP + 1);
+        let mains = folders().map(|folder| folder.join(ENTRY));
+        let outer = |path: PathBuf, desk: &mut Self| {
+            let script = desk.script(&path);
+            // Of files that use one another, the one that is open leads, unless one is the main.
+            let is_larger = script.sheets.len() > inner.sheets.len() || path.ends_with(ENTRY);
+            (is_larger && script.number_of(&file).is_some()).then_some(script)
+        };
+        mains.into_iter().find_map(|main| outer(main, self)).or_else(|| {
+            let open = Vec::from_iter(self.uris().iter().map(|uri| uri::to_path(uri)));
+            let mut others = folders().take(2).flat_map(plays_in).chain(open);
+            others.find_map(|other| {
+                let page = self.page(&other, limits::BYTES).ok()?;
+                page.text.decoded().contains(&name).then(|| outer(other, self))?
+            })
+        })
+    }
+
+    fn script(&mut self, entry: &Path) -> Rc<Script> {
+        let identity = uri::identity(entry);
+        let script = self.scripts.get(&identity).cloned();
+        let script = script.unwrap_or_else(|| Rc::new(self.read(entry, &Drafts::new())));
+        self.scripts.insert(identity, Rc::clone(&script));
+        script
+    }
+
+    /// Reads a play as it would be with some of its files changed.
+    pub fn read(&self, entry: &Path, drafts: &Drafts) -> Script {
+        let reader = Reader { desk: self, drafts, pages: RefCell::default() };
+        let survey = Survey::of(entry, &reader);
+        let pages = reader.pages.into_inner();
+        let sheet = |path: &Path| {
+            let identity = uri::identity(path);
+            let open = self.buffers.get(&identity).map(|buffer| buffer.uri.clone());
+            let uri = open.unwrap_or_else(|| uri::of_path(path));
+            Some(Sheet { uri, identity, page: Rc::clone(pages.get(path)?) })
+        };
+        let sheets = survey.sources.paths().filter_map(sheet).collect();
+        Script { entry: entry.to_owned(), survey, sheets }
+    }
+
+    fn page(&self, path: &Path, most: usize) -> io::Result<Rc<Page>> {
+        if let Some(buffer) = self.buffers.get(&uri::identity(path)) {
+            return Ok(Rc::clone(&buffer.page));
+        } else if !fs::metadata(path)?.is_file() {
+            // To read a pipe, or the editor's own messages, would hang the server.
+            return Err(io::Error::other("it is not a file"));
+        }
+        let mut bytes = Vec::new();
+        File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
+        Ok(Rc::new(Page::new(Text::from_bytes(&bytes), self.encoding)))
+    }
+}
+
+fn plays_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut plays = Vec::from_iter(paths.filter(|path| path.extension() == Some("play".as_ref())));
+    plays.sort();
+    plays.truncate(NEIGHBOURS);
+    plays
+}
+
+/// Gives the grammar its files, and keeps each, so that places are counted in just what was read.
+struct Reader<'a> {
+    desk: &'a Desk,
+    drafts: &'a Drafts,
+    pages: RefCell<BTreeMap<PathBuf, Rc<Page>>>,
+}
+
+impl Files for Reader<'_> {
+    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+        let identity = uri::identity(path);
+        if self.desk.buffers.contains_key(&identity) { Ok(identity) } else { path.canonicalize() }
+    }
+
+    fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>> {
+        let draft = self.drafts.get(&uri::identity(path)).cloned();
+        let page = draft.map_or_else(|| self.desk.page(path, most), Ok)?;
+        let bytes = page.text.written().bytes().take(most).collect();
+        self.pages.borrow_mut().insert(path.to_owned(), page);
+        Ok(bytes)
+    }
+}

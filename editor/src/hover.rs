@@ -1,0 +1,92 @@
+//! What is shown about a word: its declaration, or some help if it is built in.
+
+use pathema_grammar::repertoire::SKILLS;
+use pathema_grammar::{Span, index::CURSOR};
+use serde_json::{Value, json};
+
+use crate::script::{Script, Spot};
+
+/// Declarations of one name that are shown, and lines and characters of each.
+const DECLARATIONS: usize = 3;
+const LINES: usize = 16;
+const WIDTH: usize = 200;
+
+pub(crate) fn hover(spot: &Spot) -> Option<Value> {
+    let (script, meanings) = (&spot.script, spot.meanings());
+    let first = meanings.first()?;
+    let text = if first.symbol.is_some() {
+        let mut all = Vec::from_iter(meanings.iter().flat_map(|meant| script.declarations(meant)));
+        all.sort_by_key(|declaration| declaration.span != first.span);
+        let shown = all.iter().take(DECLARATIONS).map(|name| declaration(script, name.span));
+        let more = all.len().saturating_sub(DECLARATIONS);
+        let more = (more > 0).then(|| format!("And {more} more."));
+        Vec::from_iter(shown.chain(more)).join("\n\n")
+    } else {
+        let (what, word) = (&first.what, script.text(first));
+        let title = format!("{what} `{word}`");
+        help(what, word).map_or(title.clone(), |help| format!("{title}\n\n{help}"))
+    };
+    let range = spot.mention().map(|mention| script.locate(mention.span).range);
+    let page = &spot.sheet().page;
+    let range = range.unwrap_or_else(|| page.extent(page.word_at(spot.offset)));
+    Some(json!({"contents": {"kind": "markdown", "value": text}, "range": range}))
+}
+
+/// The statement that declares a name, with the comment above it and the one beside it, as
+/// Markdown. All of it is fenced, so that an author's words are never taken for markup.
+pub(crate) fn declaration(script: &Script, name: Span) -> String {
+    let (file, range) = script.survey.sources.in_file(script.survey.statement(name));
+    let text = script.sheets[file].page.text.decoded();
+    let (before, statement) = (&text[..range.start], &text[range.clone()]);
+    let mut above = before.rsplit('\n');
+    let margin = above.next().unwrap_or_default();
+    let starts_line = margin.trim().is_empty();
+    let comments = above.map(str::trim).take_while(|line| starts_line && line.starts_with('#'));
+    let mut lines = Vec::from_iter(comments.take(LINES).map(String::from));
+    lines.reverse();
+    let beside = text[range.end..].lines().next().unwrap_or_default().trim();
+    let statement = statement.trim_end_matches('{').trim_end();
+    let statement = match beside.starts_with('#') {
+        true => format!("{statement}  {beside}"),
+        false => statement.to_owned(),
+    };
+    let unindented = statement.lines().map(|line| line.strip_prefix(margin).unwrap_or(line));
+    lines.extend(unindented.take(LINES).map(|line| line.replace(CURSOR, "…")));
+    let lines = lines.iter().map(|line| String::from_iter(line.chars().take(WIDTH)));
+    let code = Vec::from_iter(lines).join("\n");
+    let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
+    let fence = "`".repeat(longest.max(2) + 1);
+    format!("{fence}play\n{code}\n{fence}")
+}
+
+/// A sentence or two on a word that is built in.
+pub(crate) fn help(what: &str, word: &str) -> Option<String> {
+    let (_, section) = include_str!("help.txt").split_once(&format!("\n[{what}]\n"))?;
+    let entries = section.lines().take_while(|line| !line.starts_with('['));
+    let (_, help) = entries
+        .filter_map(|line| line.split_once(": "))
+        .find(|(words, _)| words.split(", ").any(|known| known.eq_ignore_ascii_case(word)))?;
+    let skill = SKILLS.iter().find(|skill| what == "motor skill" && skill.0 == word);
+    Some(match skill.filter(|skill| !skill.2.is_empty()) {
+        Some((.., options)) => format!("{help} Options: `{}`.", options.join("`, `")),
+        None => help.to_owned(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use pathema_grammar::keywords;
+    use pathema_grammar::play::Emotion;
+
+    use super::*;
+
+    #[test]
+    fn every_keyword_emotion_and_motor_skill_has_help() {
+        let keywords = keywords().map(|word| ("keyword", word));
+        let emotions = Emotion::NAMES.map(|word| ("emotion", word));
+        let skills = SKILLS.iter().map(|skill| ("motor skill", skill.0));
+        let all = keywords.chain(emotions).chain(skills);
+        let missing = Vec::from_iter(all.filter(|(what, word)| help(what, word).is_none()));
+        assert!(missing.is_empty(), "add a line to editor/src/help.txt for each of {missing:?}");
+    }
+}

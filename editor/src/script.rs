@@ -1,0 +1,141 @@
+//! A play as the editor sees it: what its words mean, and where they are on the screen.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use pathema_grammar::index::{Mention, Survey};
+use pathema_grammar::{Diagnostic, Span};
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::page::{Extent, Page, Position};
+
+/// One reading of a play.
+pub(crate) struct Script {
+    pub entry: PathBuf,
+    pub survey: Survey,
+    /// Its files, numbered as the survey's sources are.
+    pub sheets: Vec<Sheet>,
+}
+
+/// One of its files.
+pub(crate) struct Sheet {
+    pub uri: String,
+    pub identity: PathBuf,
+    pub page: Rc<Page>,
+}
+
+/// A stretch of a file.
+#[derive(Serialize)]
+pub(crate) struct Location<'a> {
+    pub uri: &'a str,
+    pub range: Extent,
+}
+
+/// A place in a play that the editor asks about.
+pub(crate) struct Spot {
+    pub script: Rc<Script>,
+    pub file: usize,
+    /// In the file's decoded text.
+    pub offset: usize,
+}
+
+impl Script {
+    pub fn number_of(&self, identity: &Path) -> Option<usize> {
+        self.sheets.iter().position(|sheet| sheet.identity == identity)
+    }
+
+    pub fn locate(&self, span: Span) -> Location<'_> {
+        let (file, range) = self.survey.sources.in_file(span);
+        let sheet = &self.sheets[file];
+        Location { uri: &sheet.uri, range: sheet.page.extent(range) }
+    }
+
+    pub fn text(&self, mention: &Mention) -> &str {
+        self.survey.sources.text(mention.span)
+    }
+
+    /// The words that declare what a word names.
+    pub fn declarations(&self, mention: &Mention) -> impl Iterator<Item = &Mention> {
+        let all = mention.symbol.into_iter().flat_map(|symbol| self.survey.of_symbol(symbol));
+        all.filter(|other| other.declares)
+    }
+
+    /// Adds its errors and warnings to those of each file. One that has no place is shown on `home`.
+    pub fn report(&self, home: &str, reports: &mut BTreeMap<String, Vec<Value>>) {
+        let mut all = Vec::from_iter(self.survey.diagnostics.iter());
+        all.sort_by_key(|diagnostic| diagnostic.place());
+        for diagnostic in all {
+            let nowhere = Location { uri: home, range: Extent::default() };
+            let place = diagnostic.place().map_or(nowhere, |span| self.locate(span));
+            let (report, shown) = (self.shown(diagnostic, &place), reports.entry(place.uri.into()));
+            let shown = shown.or_default();
+            // Two plays may share a file.
+            if !shown.contains(&report) {
+                shown.push(report);
+            }
+        }
+    }
+
+    fn shown(&self, diagnostic: &Diagnostic, place: &Location<'_>) -> Value {
+        let related = diagnostic.other_place();
+        let related =
+            related.map(|(span, why)| json!({"location": self.locate(span), "message": why}));
+        json!({
+            "range": place.range,
+            "severity": if diagnostic.is_error() { 1 } else { 2 },
+            "source": "pathema",
+            "message": diagnostic.message(),
+            "relatedInformation": Vec::from_iter(related),
+        })
+    }
+}
+
+impl Spot {
+    pub fn new(script: Rc<Script>, file: usize, position: Position) -> Self {
+        let offset = script.sheets[file].page.offset(position);
+        Self { script, file, offset }
+    }
+
+    pub fn sheet(&self) -> &Sheet {
+        &self.script.sheets[self.file]
+    }
+
+    /// The word here, if the checker knows what it means.
+    pub fn mention(&self) -> Option<&Mention> {
+        let survey = &self.script.survey;
+        survey.at(survey.sources.point(self.file, self.offset))
+    }
+
+    /// The word here; or, if an error hides its meaning, the declarations that are spelt like it.
+    pub fn meanings(&self) -> Vec<&Mention> {
+        if let Some(mention) = self.mention() {
+            return vec![mention];
+        }
+        let (page, survey) = (&self.sheet().page, &self.script.survey);
+        let word = &page.text.decoded()[page.word_at(self.offset)];
+        if word.starts_with('?') || !survey.may_miss(word) {
+            return Vec::new();
+        }
+        let alike = |other: &&Mention| other.declares && self.script.text(other) == word;
+        let mut meanings = Vec::from_iter(survey.mentions.iter().filter(alike));
+        meanings.sort_by_key(|meaning| meaning.symbol);
+        meanings.dedup_by_key(|meaning| meaning.symbol);
+        meanings
+    }
+
+    /// The declarations of the word here.
+    pub fn definitions(&self) -> Vec<Location<'_>> {
+        let all = self.meanings().into_iter().flat_map(|meant| self.script.declarations(meant));
+        all.map(|declaration| self.script.locate(declaration.span)).collect()
+    }
+
+    /// Every word that names what the word here does.
+    pub fn references(&self, with_declarations: bool) -> Vec<Location<'_>> {
+        let symbols = self.meanings().into_iter().filter_map(|meant| meant.symbol);
+        let all = symbols.flat_map(|symbol| self.script.survey.of_symbol(symbol));
+        let wanted = all.filter(|mention| with_declarations || !mention.declares);
+        wanted.map(|mention| self.script.locate(mention.span)).collect()
+    }
+}
