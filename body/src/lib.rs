@@ -1,22 +1,14 @@
 //! Pathema's body: it parses directives, plans them into motor skills, and moves the actors.
 //!
-//! `planner` reads a directive, `performance` plays its lines, `travel` and `gesture` are the motor
-//! skills, `swim` gives them momentum, and the `director` keeps everyone apart. An actor with
-//! nowhere to go takes its lead from `improvise`. This crate is a part of `pathema`, which is the
-//! crate to depend on.
+//! `craft` is what every actor has: it plans a directive, plays its lines, and gestures. A play is
+//! then either `walking`, if it has walkers or drivers, or else `swimming`. This crate is a part of
+//! `pathema`, which is the crate to depend on.
 
-mod actor;
 mod company;
-mod director;
-mod gesture;
-mod improvise;
-mod performance;
-mod planner;
-mod set;
+mod craft;
 mod stand_in;
-mod stunt;
-mod swim;
-mod travel;
+mod swimming;
+mod walking;
 
 pub use company::Company;
 pub use stand_in::StandIn;

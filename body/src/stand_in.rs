@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use pathema_grammar::directive::Sentence;
 use pathema_protocol::{
-    Change, Directive, Entrance, Fault, Frame, Module, Name, News, Pose, Programme, Script,
-    Snapshot, Time,
+    Change, Cue, Directive, Entrance, Fault, Frame, Module, Name, News, Pose, Programme, Script,
+    Site, Snapshot, Time,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::set::Set;
+use crate::craft::{GONE, NO_ROUTE, Planner};
+use crate::swimming::Set;
 
 /// The stand-in body.
 #[derive(Default)]
@@ -22,7 +22,11 @@ pub struct StandIn {
 #[derive(Default, Serialize, Deserialize)]
 struct State {
     /// Each entity's area, and where it stands.
-    places: BTreeMap<Name, (usize, Vec3)>,
+    places: BTreeMap<Name, (Name, Vec3)>,
+    /// The areas of each site that has been built.
+    sites: BTreeMap<Name, Vec<Name>>,
+    /// The site and the centre of each of those areas.
+    rooms: BTreeMap<Name, (Name, Vec3)>,
     /// With when each ends, in the order issued.
     running: Vec<(Time, Directive)>,
 }
@@ -34,26 +38,40 @@ impl StandIn {
         self.state.places.extend(place.map(|place| (entrance.name.clone(), place)));
     }
 
-    fn place(&self, name: &str) -> Option<(usize, Vec3)> {
-        self.state
-            .places
-            .get(name)
-            .copied()
-            .or_else(|| self.set.area(name).map(|area| (area, self.set.areas[area].centre())))
+    fn place(&self, name: &str) -> Option<(Name, Vec3)> {
+        let area = || self.set.area(name).map(|area| self.set.areas[area].centre());
+        let centre = || area().or(self.state.rooms.get(name).map(|room| room.1));
+        self.state.places.get(name).cloned().or_else(|| Some((name.into(), centre()?)))
+    }
+
+    /// The programme's areas are joined by their paths, and a site's are all joined to one another.
+    fn has_route(&self, from: &str, to: &str) -> bool {
+        let site = |area: &str| self.state.rooms.get(area).map(|room| &room.0);
+        match (self.set.area(from), self.set.area(to)) {
+            (Some(from), Some(to)) => self.set.next_on_route(from, to).is_some(),
+            _ => site(from) == site(to),
+        }
+    }
+
+    fn build(&mut self, site: &Site) {
+        let (areas, state) = (|| site.areas.iter(), &mut self.state);
+        state.sites.insert(site.name.clone(), areas().map(|area| area.name.clone()).collect());
+        state
+            .rooms
+            .extend(areas().map(|area| (area.name.clone(), (site.name.clone(), area.centre()))));
     }
 
     /// Leaves a directive's actor where it goes to.
     fn finish(&mut self, directive: &Directive, news: &mut Vec<News>) -> Result<(), String> {
-        let who = directive.text.parse::<Sentence>().map_err(|fault| fault.to_string())?.actor;
+        let who = Planner::read(directive)?.actor;
         let (from, _) = self.place(&who).ok_or_else(|| format!("there is no actor `{who}`"))?;
         let Some(target) = &directive.goes_to else { return Ok(()) };
-        let (area, at) = self.place(target).ok_or("its object is gone")?;
-        self.set.next_on_route(from, area).ok_or("no route leads there")?;
-        self.state.places.insert(who.clone(), (area, at));
-        news.extend([
-            News::Crossed { who: who.clone(), area: self.set.areas[area].name.clone() },
-            News::Moved { who, at },
-        ]);
+        let (area, at) = self.place(target).ok_or(GONE)?;
+        if !self.has_route(&from, &area) {
+            return Err(NO_ROUTE.into());
+        }
+        self.state.places.insert(who.clone(), (area.clone(), at));
+        news.extend([News::Crossed { who: who.clone(), area }, News::Moved { who, at }]);
         Ok(())
     }
 }
@@ -72,10 +90,15 @@ impl Module for StandIn {
         let mut frame = Frame { time, ..Frame::default() };
         for change in script.changes {
             match change {
-                Change::Direct(directive) => self
-                    .state
-                    .running
-                    .push((script.time.saturating_add(directive.takes), directive)),
+                Change::Direct(directive) => {
+                    // One that cannot get there is told so when its time is up.
+                    if directive.under_way {
+                        self.finish(&directive, &mut frame.news).unwrap_or_default();
+                    }
+                    self.state
+                        .running
+                        .push((script.time.saturating_add(directive.takes), directive));
+                }
                 Change::Cancel { id } => {
                     self.state.running.retain(|(_, directive)| directive.id != id)
                 }
@@ -90,9 +113,17 @@ impl Module for StandIn {
                     self.state.places.remove(&who);
                     frame.leave(who);
                 }
-                Change::Status(status) => frame.cues.push(pathema_protocol::Cue::Status(status)),
-                Change::Build(site) => frame.built.push(site),
-                Change::Strike { site } => frame.strike(site),
+                Change::Status(status) => frame.cues.push(Cue::Status(status)),
+                Change::Build(site) => {
+                    self.build(&site);
+                    frame.built.push(site);
+                }
+                Change::Strike { site } => {
+                    for area in self.state.sites.remove(&site).unwrap_or_default() {
+                        self.state.rooms.remove(&area);
+                    }
+                    frame.strike(site);
+                }
                 Change::Feel { .. } => {}
             }
         }

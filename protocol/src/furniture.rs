@@ -4,6 +4,7 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, vec2};
+use serde::{Deserialize, Serialize};
 
 use crate::{Look, Shape};
 
@@ -26,7 +27,7 @@ pub struct Piece {
 }
 
 /// Where the seats of a piece are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Seating {
     /// On it, in a row, facing its front.
     On,

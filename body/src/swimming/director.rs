@@ -7,9 +7,10 @@ use glam::Vec3;
 use pathema_protocol::Solid;
 use slotmap::SlotMap;
 
-use crate::actor::{Actor, Key};
-use crate::set::Set;
-use crate::swim::Wish;
+use super::actor::Actor;
+use super::set::Set;
+use super::swim::Wish;
+use crate::craft::Key;
 
 /// The fastest that an actor is pushed out of a place where it was put, in metres a second.
 const FIRMEST_PUSH: f32 = 1.0;

@@ -4,11 +4,10 @@ use std::f32::consts::TAU;
 
 use glam::Vec3;
 
-use crate::actor::Actor;
-use crate::performance::Scene;
-use crate::planner::Move;
-use crate::swim::{GRAVITY, Wish};
-use crate::travel::Travel;
+use super::actor::Actor;
+use super::swim::{GRAVITY, Wish};
+use super::turn::Scene;
+use crate::craft::{Move, Travel};
 
 /// The angle at which a leap leaves the water, in radians.
 const TAKE_OFF: f32 = 1.0;

@@ -4,9 +4,9 @@ use std::f32::consts::PI;
 
 use glam::Vec3;
 
-use crate::actor::{Actor, direction, ease, wrapped};
-use crate::gesture::{Expression, REACH, joints_of};
-use crate::set::Set;
+use super::actor::{Actor, direction};
+use super::set::Set;
+use crate::craft::{Expression, Key, REACH, ease, joints_of, wrapped};
 
 pub(crate) const GRAVITY: f32 = 9.81;
 /// The fastest that anyone turns, in radians a second.
@@ -31,7 +31,7 @@ pub(crate) struct Wish {
     /// A phase of the tail's beat to fall in with.
     pub stroke: Option<f32>,
     /// Someone whom it means to be close to, and so does not steer away from.
-    pub partner: Option<crate::actor::Key>,
+    pub partner: Option<Key>,
 }
 
 impl Wish {

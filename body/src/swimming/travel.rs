@@ -1,49 +1,11 @@
 //! The motor skills that take an actor somewhere.
 
 use glam::{Quat, Vec3};
-use serde::{Deserialize, Serialize};
 
-use crate::actor::Actor;
-use crate::performance::Scene;
-use crate::planner::{Move, Target};
-use crate::swim::Wish;
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Travel {
-    Approach,
-    Chase,
-    Follow,
-    Escort,
-    Flee,
-    Orbit,
-    Face,
-    Hide,
-    Wander,
-    Hold,
-    Surface,
-    Dive,
-    Leap,
-    Loop,
-    Spin,
-}
-
-impl Travel {
-    pub fn named(name: &str) -> Option<Self> {
-        use Travel::*;
-        let all = [
-            Approach, Chase, Follow, Escort, Flee, Orbit, Face, Hide, Wander, Hold, Surface, Dive,
-            Leap, Loop, Spin,
-        ];
-        all.get(pathema_grammar::repertoire::SKILLS.iter().position(|skill| skill.0 == name)?)
-            .copied()
-    }
-
-    /// Whether it goes on until its time is up, having no end of its own.
-    pub fn is_sustained(self) -> bool {
-        use Travel::*;
-        matches!(self, Follow | Escort | Flee | Orbit | Face | Hide | Wander | Hold)
-    }
-}
+use super::actor::Actor;
+use super::swim::Wish;
+use super::turn::Scene;
+use crate::craft::{Move, Target, Travel};
 
 /// Where a target is, as an actor sees it.
 #[derive(Clone, Copy)]
@@ -78,9 +40,19 @@ impl Actor {
             mark.at - position,
         );
         let level = self.ahead.with_y(0.0).normalize_or(self.left().cross(Vec3::Y));
-        let partner = if let Target::Entity(key) = step.target { Some(key) } else { None };
+        let partner = step.target.entity();
         match travel {
-            Travel::Approach => self.approach(step, mark, speed, scene),
+            Travel::Talk if mark.gap <= near.unwrap_or(length) + length => {
+                step.spent += scene.seconds;
+                Wish { urgency: 0.9, steepest: 0.3, partner, ..Wish::toward(way, 0.0) }
+            }
+            // There are no seats or posts here, so it is enough to get there.
+            Travel::Approach
+            | Travel::Sit
+            | Travel::Queue
+            | Travel::Attend
+            | Travel::Talk
+            | Travel::Carry => self.approach(step, mark, speed, scene),
             Travel::Chase => {
                 step.is_over = self.nose().distance(mark.at) <= near.unwrap_or(0.25 * length);
                 let lead = mark.velocity * (mark.gap / speed.max(0.1)).min(1.0) * 0.6;
@@ -209,7 +181,7 @@ impl Actor {
         let left = mark.gap - step.option("near").unwrap_or(length);
         let is_in_area = self.bound_for.is_none_or(|area| area == self.area) && !is_on_the_way;
         step.is_over = left <= 0.0 && is_in_area;
-        let partner = if let Target::Entity(key) = step.target { Some(key) } else { None };
+        let partner = step.target.entity();
         let easing =
             speed.min(mark.velocity.length() + 0.6 * self.role.gait.cruise + left.max(0.0));
         Wish { partner, ..Wish::toward(mark.at - position, easing) }

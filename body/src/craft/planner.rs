@@ -4,84 +4,77 @@ use std::collections::{BTreeMap, VecDeque};
 
 use pathema_grammar::directive::Sentence;
 use pathema_grammar::repertoire::{self, AUDIENCE};
-use pathema_protocol::{Argument, Colour, Datum, Directive, EffectKind, Name, Skill, Verb};
-use serde::{Deserialize, Serialize};
+use pathema_protocol::{
+    Argument, Cue, Datum, Directive, EffectKind, Fault, Name, Programme, Skill, Time, Verb,
+    milliseconds, seconds,
+};
 
-use crate::actor::Key;
-use crate::gesture::Gesture;
-use crate::set::Set;
-use crate::travel::Travel;
+use super::{Gesture, Kind, Move, Performance, Reason, Target, Travel};
 
-/// What a skill is aimed at.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Target {
-    Nothing,
-    Entity(Key),
-    Area(usize),
-    Audience,
-}
+/// A directive is given up after its actor could have done it three times, and this much more.
+const PATIENCE: Time = 20_000;
 
-/// A motor skill, with its arguments worked out.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Move {
-    pub kind: Kind,
-    pub target: Target,
-    options: BTreeMap<Name, f32>,
-    /// What it remembers from step to step. Each skill has its own use for these.
-    pub stage: u8,
-    pub tally: f32,
-    pub point: glam::Vec3,
-    pub is_over: bool,
-}
+/// A play's actions, by name.
+#[derive(Default)]
+pub(crate) struct Verbs(BTreeMap<Name, Verb>);
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Kind {
-    Travel(Travel),
-    Gesture(Gesture),
-    /// Lets the action's time pass.
-    Wait,
-    Emit(EffectKind),
-    Sound(Name),
-    Sonar,
-    Cut(Name),
-    /// Whether it is a close-up.
-    Focus(bool),
-    Light(Colour),
-}
-
-impl Move {
-    pub fn new(kind: Kind, target: Target) -> Self {
-        Self {
-            kind,
-            target,
-            options: BTreeMap::new(),
-            stage: 0,
-            tally: 0.0,
-            point: glam::Vec3::ZERO,
-            is_over: false,
-        }
-    }
-
-    pub fn option(&self, name: &str) -> Option<f32> {
-        self.options.get(name).copied()
-    }
-
-    pub fn strength(&self) -> f32 {
-        self.option("strength").unwrap_or(1.0).clamp(0.0, 1.0)
+impl Verbs {
+    pub fn of(programme: &Programme) -> Self {
+        Self(programme.verbs.iter().map(|verb| (verb.name.clone(), verb.clone())).collect())
     }
 }
 
 /// What planning needs to know.
 pub(crate) struct Planner<'a> {
-    pub set: &'a Set,
-    pub keys: &'a BTreeMap<Name, Key>,
+    /// Looks up an entity or an area, which may be there and yet be refused.
+    pub find: &'a dyn Fn(&str) -> Option<Result<Target, Reason>>,
     pub sentence: &'a Sentence,
     pub directive: &'a Directive,
 }
 
 impl Planner<'_> {
-    /// The lines to play, or why the directive cannot be played.
-    pub fn plan(&self, verb: &Verb) -> Result<VecDeque<Vec<Move>>, String> {
+    /// What a directive's text says.
+    pub fn read(directive: &Directive) -> Result<Sentence, String> {
+        directive.text.parse().map_err(|fault: Fault| fault.to_string())
+    }
+
+    /// The performance, or why the directive cannot be played. `journey` gives the seconds that it
+    /// takes to go straight to a target.
+    pub fn plan(
+        &self,
+        verbs: &Verbs,
+        now: Time,
+        journey: impl FnOnce(Target) -> Result<f32, Reason>,
+    ) -> Result<Performance, String> {
+        let (Sentence { verb, objects, .. }, takes) = (self.sentence, self.directive.takes);
+        let verb = verbs.0.get(verb).ok_or_else(|| format!("there is no verb `{verb}`"))?;
+        let (lines, destination) = (self.lines(verb)?, self.destination()?);
+        let named = objects.iter().filter_map(|object| match object {
+            Datum::Entity { name } => (self.find)(name)?.ok()?.entity(),
+            _ => None,
+        });
+        let stated: f32 = lines.iter().flatten().filter_map(|step| step.option("lasts")).sum();
+        let needed = takes
+            .saturating_mul(lines.len() as Time)
+            .saturating_add(milliseconds(f64::from(stated + journey(destination)?)));
+        Ok(Performance {
+            id: self.directive.id,
+            age: 0.0,
+            takes: seconds(takes) as f32,
+            deadline: now.saturating_add(needed.saturating_mul(3)).saturating_add(PATIENCE),
+            ends_in: if let Target::Area(area) = destination { Some(area) } else { None },
+            objects: named.collect(),
+            lines,
+        })
+    }
+
+    /// The caption, as a cue.
+    pub fn caption(&self) -> Option<Cue> {
+        let text = self.directive.caption.clone()?;
+        Some(Cue::Caption { who: self.sentence.actor.clone(), text })
+    }
+
+    fn lines(&self, verb: &Verb) -> Result<VecDeque<Vec<Move>>, String> {
         if self.sentence.objects.len() != verb.objects {
             return Err(format!(
                 "`{}` takes {} objects, and is given {}",
@@ -96,24 +89,20 @@ impl Planner<'_> {
         if lines.is_empty() {
             lines.push_back(vec![match self.destination()? {
                 Target::Nothing => Move::new(Kind::Wait, Target::Nothing),
-                target => Move::new(Kind::Travel(Travel::Approach), target),
+                target => Move::approach(target),
             }]);
         }
         Ok(lines)
     }
 
     /// What the action goes to.
-    pub fn destination(&self) -> Result<Target, String> {
+    fn destination(&self) -> Result<Target, String> {
         self.directive.goes_to.as_ref().map_or(Ok(Target::Nothing), |name| self.target(name))
     }
 
     fn target(&self, name: &str) -> Result<Target, String> {
-        let known = self
-            .keys
-            .get(name)
-            .map(|&key| Target::Entity(key))
-            .or_else(|| self.set.area(name).map(Target::Area));
-        known
+        (self.find)(name)
+            .transpose()?
             .or((name == AUDIENCE).then_some(Target::Audience))
             .ok_or_else(|| format!("there is no `{name}`"))
     }
@@ -199,9 +188,8 @@ mod tests {
             assert_eq!(spelling(&effect(name).unwrap()), *name);
         }
         let sentence = "[Ann] act [ROOM]".parse().unwrap();
-        let (set, keys, directive) = (Set::default(), BTreeMap::new(), Directive::default());
-        let planner =
-            Planner { set: &set, keys: &keys, sentence: &sentence, directive: &directive };
+        let directive = Directive::default();
+        let planner = Planner { find: &|_| None, sentence: &sentence, directive: &directive };
         for &(name, takes, _) in repertoire::SKILLS {
             let word = match takes {
                 repertoire::Takes::Gesture => "nod",

@@ -1,16 +1,12 @@
-//! Staying in character: how feelings colour every movement, and what an actor does unbidden.
+//! How feelings colour every movement.
 
 use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 
-use glam::Vec3;
 use pathema_protocol::{Name, Role, Style};
 use serde::{Deserialize, Serialize};
 
-use crate::actor::{Actor, ease};
-use crate::gesture::Expression;
-use crate::set::Set;
-use crate::swim::Wish;
+use super::{Expression, ease};
 
 /// The value of a feature at which its style shows at half strength.
 const HALF_SHOWN: f32 = 6.0;
@@ -24,8 +20,6 @@ pub(crate) struct Bearing {
     shown: [f32; 6],
     /// Runs round 0..1 in a few seconds, for slow rhythms.
     phase: f32,
-    /// Where it is drifting to.
-    whim: Option<Vec3>,
 }
 
 impl Bearing {
@@ -51,7 +45,11 @@ impl Bearing {
         }
     }
 
-    fn style(&self, style: Style) -> f32 {
+    pub fn valence(&self) -> f32 {
+        self.shown[4]
+    }
+
+    pub fn style(&self, style: Style) -> f32 {
         self.shown[style as usize]
     }
 
@@ -63,15 +61,41 @@ impl Bearing {
             - 0.2 * self.style(Style::Tender)
     }
 
-    /// The posture that it holds when no gesture asks for another.
-    pub fn express(&mut self, seconds: f32) -> Expression {
+    /// Lets some seconds pass. Gives the sine and the cosine of its slow rhythm.
+    fn sway(&mut self, seconds: f32) -> (f32, f32) {
         self.shown
             .iter_mut()
             .zip(self.told)
             .for_each(|(shown, told)| ease(shown, told, 2.0, seconds));
         self.phase = (self.phase + seconds * self.tempo() / 5.0).fract();
+        (TAU * self.phase).sin_cos()
+    }
+
+    /// The posture that a person holds when no gesture asks for another.
+    pub fn stand(&mut self, seconds: f32) -> Expression {
+        let (slow, across) = self.sway(seconds);
+        let [playful, tense, tender, timid, valence, activity] = self.shown;
+        let (glad, low) = (valence.max(0.0), (-valence).max(0.0));
+        let mut expression = Expression::default();
+        let joints = &mut expression.posture;
+        joints.arch = 0.35 * glad - 0.65 * low - 0.35 * timid + 0.02 * slow;
+        joints.ess = tense.max(0.5 * timid);
+        joints.nod = 0.15 * glad - 0.45 * low - 0.25 * timid + 0.08 * playful * slow * across;
+        // The weight shifts from foot to foot, and the head looks about, the more so when restless.
+        joints.bend = (0.04 + 0.2 * playful + 0.15 * tender) * slow;
+        joints.turn = (0.16 + 0.12 * activity + 0.25 * timid) * across * across * across;
+        (joints.jaw, joints.eyes) = (0.12 * playful + 0.2 * tense, timid - 0.5 * tender);
+        let arms = 0.08 * glad - 0.3 * low + 0.15 * playful + 0.1 * tense - 0.7 * timid;
+        let elbows = 0.1 * activity.max(0.0) + 0.3 * tense + 0.5 * timid;
+        (joints.left_fin, joints.right_fin) = (arms, arms);
+        (joints.left_elbow, joints.right_elbow) = (elbows, elbows);
+        expression
+    }
+
+    /// The same for a swimmer.
+    pub fn float(&mut self, seconds: f32) -> Expression {
+        let (slow, across) = self.sway(seconds);
         let [playful, tense, tender, timid, valence, _] = self.shown;
-        let (slow, across) = (TAU * self.phase).sin_cos();
         let mut expression = Expression {
             roll: (0.05 + 0.4 * playful + 0.2 * tender) * slow,
             ..Expression::default()
@@ -84,35 +108,5 @@ impl Bearing {
         let fins = 0.15 * valence + 0.3 * playful + 0.3 * tense - 0.7 * timid;
         (joints.left_fin, joints.right_fin) = (fins + 0.12 * slow, fins - 0.12 * slow);
         expression
-    }
-}
-
-impl Actor {
-    /// Drifts about its area without leaving it. Out of water, it stands.
-    pub fn improvise(&mut self, set: &Set) -> Wish {
-        if set.water.is_none() {
-            return Wish::toward(self.ahead, 0.0);
-        }
-        self.roam(set, 0.6 * self.role.gait.cruise * self.bearing.tempo())
-    }
-
-    /// Goes from spot to spot in its area: high in it when glad, and low when sad or afraid.
-    pub fn roam(&mut self, set: &Set, speed: f32) -> Wish {
-        let (position, length, area) = (self.pose.position, self.length(), &set.areas[self.area]);
-        let is_ahead = |whim: &Vec3| {
-            whim.distance(position) > length.max(0.8) && area.distance_squared(*whim) < 1.0
-        };
-        let whim = self.bearing.whim.filter(is_ahead).unwrap_or_else(|| {
-            // Of two spots it takes the one that needs less of a turn.
-            let spots = [(); 2].map(|()| set.spot_in(self.area, length, &mut self.dice));
-            let onward = |spot: Vec3| (spot - position).normalize_or_zero().dot(self.ahead);
-            let lift = 0.15
-                * (self.bearing.shown[4] - self.bearing.style(Style::Timid))
-                * (area.to.y - area.from.y);
-            spots[usize::from(onward(spots[1]) > onward(spots[0]))]
-                + Vec3::Y * if set.water.is_some() { lift } else { 0.0 }
-        });
-        self.bearing.whim = Some(whim);
-        Wish::toward(whim - position, speed)
     }
 }

@@ -6,13 +6,7 @@ use glam::{Vec3, vec3};
 use pathema_protocol::{Dice, Pose, Role, Shape, Solid};
 use serde::{Deserialize, Serialize};
 
-use crate::improvise::Bearing;
-use crate::performance::Performance;
-
-slotmap::new_key_type! {
-    /// An entity's place in the company.
-    pub(crate) struct Key;
-}
+use crate::craft::{Bearing, Key, Performance};
 
 /// A character or a prop.
 #[derive(Clone, Serialize, Deserialize)]
@@ -33,6 +27,8 @@ pub(crate) struct Actor {
     /// Its directives, oldest first.
     pub performances: Vec<Performance>,
     pub bearing: Bearing,
+    /// Where it is drifting to.
+    pub whim: Option<Vec3>,
     /// The area that its travel is to enter next.
     pub bound_for: Option<usize>,
     pub dice: Dice,
@@ -78,19 +74,4 @@ impl Actor {
 pub(crate) fn direction(heading: f32, pitch: f32) -> Vec3 {
     let ((sin, cos), (rise, level)) = (heading.sin_cos(), pitch.sin_cos());
     vec3(sin * level, rise, cos * level)
-}
-
-/// An angle within half a turn of 0.
-pub(crate) fn wrapped(angle: f32) -> f32 {
-    angle - std::f32::consts::TAU * (angle / std::f32::consts::TAU).round()
-}
-
-/// Moves a value toward another, at a rate per second, without overshooting.
-pub(crate) fn ease(value: &mut f32, toward: f32, rate: f32, seconds: f32) {
-    let step = rate * seconds;
-    *value += (toward - *value) * step / (1.0 + step);
-    // Left alone it would shrink into the subnormal numbers, which are very slow.
-    if value.abs() < 1e-12 {
-        *value = 0.0;
-    }
 }

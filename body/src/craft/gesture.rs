@@ -26,6 +26,16 @@ pub(crate) enum Gesture {
     Stare,
     Cower,
     Tremble,
+    Clap,
+    Cheer,
+    Drink,
+    Eat,
+    Read,
+    Deal,
+    Dance,
+    Shrug,
+    Point,
+    Slump,
 }
 
 /// What gestures and mood ask of an actor's joints.
@@ -40,7 +50,8 @@ impl Gesture {
         use Gesture::*;
         let all = [
             Nod, Shake, Scan, Gape, Bite, JawClap, SPosture, TailSlap, Wave, Flap, Rub, Sway,
-            BellyUp, Gaze, Stare, Cower, Tremble,
+            BellyUp, Gaze, Stare, Cower, Tremble, Clap, Cheer, Drink, Eat, Read, Deal, Dance,
+            Shrug, Point, Slump,
         ];
         all.get(GESTURES.iter().position(|&known| known == name)?).copied()
     }
@@ -49,7 +60,8 @@ impl Gesture {
     pub fn length(self) -> f32 {
         match self {
             Self::Bite => 0.4,
-            Self::Gape | Self::Nod | Self::Shake | Self::JawClap => 1.2,
+            Self::Gape | Self::Nod | Self::Shake | Self::JawClap | Self::Shrug => 1.2,
+            Self::Drink | Self::Eat | Self::Read | Self::Dance => 3.0,
             _ => 1.8,
         }
     }
@@ -59,6 +71,7 @@ impl Gesture {
         match self {
             Self::JawClap => Some((0.6, "clap")),
             Self::TailSlap => Some((0.9, "splash")),
+            Self::Clap => Some((0.4, "clap")),
             _ => None,
         }
     }
@@ -112,6 +125,7 @@ impl Gesture {
                 (joints.bend, joints.turn, roll) =
                     (0.3 * wave(6.5), 0.16 * wave(7.3), 0.1 * wave(5.1))
             }
+            _ => joints = self.of_the_hands(age, side),
         }
         expression.roll += strength * roll;
         for (sum, part) in
@@ -119,10 +133,62 @@ impl Gesture {
         {
             *sum += strength * *part;
         }
+        expression.posture.left_elbow += strength * joints.left_elbow;
+        expression.posture.right_elbow += strength * joints.right_elbow;
+    }
+
+    /// The gestures that are made for people.
+    fn of_the_hands(self, age: f32, side: f32) -> Posture {
+        let wave = |hertz: f32| (TAU * hertz * age).sin();
+        // Goes up to 1, stays there a moment, and comes down, once in some seconds.
+        let lift = |period: f32| (0.5 - 0.8 * (TAU * age / period).cos()).clamp(0.0, 1.0);
+        let arms = |[left_fin, right_fin]: [f32; 2], [left_elbow, right_elbow]: [f32; 2]| Posture {
+            left_fin,
+            right_fin,
+            left_elbow,
+            right_elbow,
+            ..Posture::default()
+        };
+        match self {
+            Self::Clap => arms([0.2; 2], [0.62 + 0.15 * wave(2.5); 2]),
+            Self::Cheer => Posture {
+                arch: 0.25,
+                nod: 0.25,
+                jaw: 0.7,
+                ..arms([0.92 + 0.15 * wave(2.0); 2], [0.12 + 0.12 * wave(2.0); 2])
+            },
+            Self::Drink => {
+                Posture { nod: 0.25 * lift(3.0), ..arms([0.0; 2], [0.0, 0.6 + 0.4 * lift(3.0)]) }
+            }
+            Self::Eat => Posture {
+                arch: -0.2,
+                nod: 0.2 * lift(1.5) - 0.25,
+                jaw: 0.6 * lift(1.5),
+                ..arms([0.0; 2], [0.5, 0.6 + 0.4 * lift(1.5)])
+            },
+            Self::Read => {
+                Posture { nod: -0.25, turn: 0.1 * wave(0.4), ..arms([0.0; 2], [0.65; 2]) }
+            }
+            Self::Deal => Posture {
+                arch: -0.25,
+                nod: -0.25,
+                turn: 0.25 * wave(0.3),
+                ..arms([0.0, 0.15 + 0.15 * wave(1.4)], [0.55, 0.45 - 0.2 * wave(1.4)])
+            },
+            Self::Dance => Posture {
+                bend: 0.5 * wave(0.9),
+                nod: 0.15 * wave(1.8),
+                ..arms([0.5 + 0.4 * wave(0.9), 0.5 - 0.4 * wave(0.9)], [0.4 + 0.2 * wave(1.8); 2])
+            },
+            Self::Shrug => Posture { bend: 0.12, ess: 0.9, ..arms([0.1; 2], [0.55; 2]) },
+            Self::Point if side > 0.0 => Posture { turn: 0.2, ..arms([0.5, 0.0], [0.05, 0.0]) },
+            Self::Point => Posture { turn: -0.2, ..arms([0.0, 0.5], [0.0, 0.05]) },
+            _ => Posture { arch: -0.55, nod: -0.45, eyes: -0.5, ..arms([-0.4; 2], [0.0; 2]) },
+        }
     }
 }
 
-/// The joints that gestures move: all but the tail's beat.
+/// The joints that gestures move in swimmers and people alike.
 pub(crate) fn joints_of(posture: &mut Posture) -> [&mut f32; 10] {
     let Posture { bend, arch, ess, nod, turn, jaw, eyes, left_fin, right_fin, tail, .. } = posture;
     [bend, arch, ess, nod, turn, jaw, eyes, left_fin, right_fin, tail]

@@ -1,0 +1,143 @@
+//! A motor skill, as it is planned and as it is played.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use pathema_protocol::{Colour, EffectKind, Name};
+use serde::{Deserialize, Serialize};
+
+use super::Gesture;
+
+slotmap::new_key_type! {
+    /// An entity's place in the company.
+    pub(crate) struct Key;
+}
+
+/// What a skill is aimed at.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Target {
+    Nothing,
+    Entity(Key),
+    Area(usize),
+    Audience,
+}
+
+impl Target {
+    pub fn entity(self) -> Option<Key> {
+        if let Self::Entity(key) = self { Some(key) } else { None }
+    }
+}
+
+/// A motor skill, with its arguments worked out.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Move {
+    pub kind: Kind,
+    pub target: Target,
+    pub(super) options: BTreeMap<Name, f32>,
+    /// What it remembers from step to step. Each skill has its own use for these.
+    pub stage: u8,
+    pub tally: f32,
+    pub point: Vec3,
+    /// Where its target was when it chose `point`.
+    pub aim: Vec3,
+    /// Seconds that it has done what it came for, such as talking.
+    pub spent: f32,
+    /// Whether it steered a walker in the last step.
+    pub had_helm: bool,
+    /// Whether it does in this one.
+    pub has_helm: bool,
+    pub is_over: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) enum Kind {
+    Travel(Travel),
+    Gesture(Gesture),
+    /// Lets the action's time pass.
+    Wait,
+    Emit(EffectKind),
+    Sound(Name),
+    Sonar,
+    Cut(Name),
+    /// Whether it is a close-up.
+    Focus(bool),
+    Light(Colour),
+}
+
+impl Move {
+    pub fn new(kind: Kind, target: Target) -> Self {
+        Self {
+            kind,
+            target,
+            options: BTreeMap::new(),
+            stage: 0,
+            tally: 0.0,
+            point: Vec3::ZERO,
+            aim: Vec3::ZERO,
+            spent: 0.0,
+            had_helm: false,
+            has_helm: false,
+            is_over: false,
+        }
+    }
+
+    pub fn approach(target: Target) -> Self {
+        Self::new(Kind::Travel(Travel::Approach), target)
+    }
+
+    /// How it steers, if it does.
+    pub fn travel(&self) -> Option<Travel> {
+        if let Kind::Travel(travel) = self.kind { Some(travel) } else { None }
+    }
+
+    pub fn option(&self, name: &str) -> Option<f32> {
+        self.options.get(name).copied()
+    }
+
+    pub fn strength(&self) -> f32 {
+        self.option("strength").unwrap_or(1.0).clamp(0.0, 1.0)
+    }
+}
+
+/// The skills that steer an actor, in the order of the repertoire.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Travel {
+    Approach,
+    Chase,
+    Follow,
+    Escort,
+    Flee,
+    Orbit,
+    Face,
+    Hide,
+    Wander,
+    Hold,
+    Surface,
+    Dive,
+    Leap,
+    Loop,
+    Spin,
+    Sit,
+    Queue,
+    Attend,
+    Talk,
+    Carry,
+}
+
+impl Travel {
+    pub fn named(name: &str) -> Option<Self> {
+        use Travel::*;
+        let all = [
+            Approach, Chase, Follow, Escort, Flee, Orbit, Face, Hide, Wander, Hold, Surface, Dive,
+            Leap, Loop, Spin, Sit, Queue, Attend, Talk, Carry,
+        ];
+        all.get(pathema_grammar::repertoire::SKILLS.iter().position(|skill| skill.0 == name)?)
+            .copied()
+    }
+
+    /// Whether it goes on until its time is up, having no end of its own.
+    pub fn is_sustained(self) -> bool {
+        use Travel::*;
+        matches!(self, Follow | Escort | Flee | Orbit | Face | Hide | Wander | Hold)
+    }
+}

@@ -1,0 +1,161 @@
+//! Gets a walker to a point: with the crowd, or in a long step by a leap along its path.
+
+use glam::Vec2;
+use pathema_crowd::{Errand, Progress, RADIUS};
+use pathema_protocol::{Surface, Time};
+
+use super::person::Stance;
+use super::plot::{heading_of, ring};
+use super::turn::Turn;
+use crate::craft::{NO_ROUTE, Reason, wrapped};
+
+/// To have come this far is to have made headway, in metres.
+const HEADWAY: f32 = 0.3;
+/// How long someone may go without making any before it counts against them.
+const JAM: Time = 60_000;
+/// How long someone who is asked to make way has to do it.
+const STEP_ASIDE: Time = 2500;
+/// How far a head turns, in radians.
+pub(crate) const NECK: f32 = 1.2;
+
+impl Turn<'_> {
+    /// Walks on, after getting up if need be. Says whether it is as near as it can get.
+    pub fn walk(&mut self, to: Vec2, speed: f32, within: f32) -> Result<bool, Reason> {
+        let (errand, is_fresh) = (Errand { to, speed, within }, std::mem::take(&mut self.is_fresh));
+        self.is_sent = true;
+        let Some(walker) = self.person.walker.filter(|_| self.person.stance == Stance::Afoot)
+        else {
+            return Ok(false);
+        };
+        self.note_headway();
+        if let Some(seconds) = self.beat.leap {
+            return self.leap(errand, speed * seconds);
+        }
+        let last = self.person.errand.filter(|_| !is_fresh);
+        let is_same = last.is_some_and(|last| {
+            last.to.distance(to) < 0.15
+                && (last.speed - speed).abs() <= 0.01 * speed
+                && last.within == within
+        });
+        match self.lot.crowd.progress(walker) {
+            Progress::Unreachable if last.is_some() => {
+                self.halt();
+                return Err(NO_ROUTE);
+            }
+            Progress::Arrived if is_same => {
+                self.halt();
+                return Ok(true);
+            }
+            Progress::Walking if is_same => {}
+            _ => {
+                self.lot.crowd.send(walker, errand);
+                (self.person.errand, self.person.facing) = (Some(errand), None);
+            }
+        }
+        Ok(false)
+    }
+
+    pub fn halt(&mut self) {
+        if let (Some(walker), Some(_)) = (self.person.walker, self.person.errand.take()) {
+            self.lot.crowd.hold(walker);
+        }
+    }
+
+    /// Puts it somewhere, without the crowd.
+    pub fn step_to(&mut self, point: Vec2) {
+        self.person.walker.into_iter().for_each(|walker| self.lot.crowd.place(walker, point));
+        self.things[self.key].shift(point);
+        if self.beat.leap.is_some() {
+            self.lot.index.file_again(self.key, &self.things[self.key]);
+        }
+    }
+
+    /// Goes some metres along the path, past anyone on it, and lands clear of them.
+    fn leap(&mut self, errand: Errand, metres: f32) -> Result<bool, Reason> {
+        self.halt();
+        let path = self.lot.index.map.path(self.at(), errand.to).ok_or(NO_ROUTE)?;
+        let legs = || path.windows(2).map(|leg| (leg[0], leg[1], leg[0].distance(leg[1])));
+        let short = errand.within - path.last().map_or(0.0, |end| end.distance(errand.to));
+        let whole = legs().map(|leg| leg.2).sum::<f32>() - 0.9 * short.max(0.0);
+        let (mut left, mut point) = (metres.min(whole), self.at());
+        for (from, to, length) in legs().filter(|leg| leg.2 > 0.0) {
+            if left > 0.0 {
+                (point, self.person.facing) =
+                    (from.move_towards(to, left), Some(heading_of(to - from)));
+            }
+            left -= length;
+        }
+        if let Some(landing) = self.room_near(point, |_| true) {
+            self.step_to(landing);
+        }
+        Ok(metres >= whole)
+    }
+
+    /// The nearest point to another that suits, and where it can stand.
+    fn room_near(&self, centre: Vec2, suits: impl Fn(Vec2) -> bool) -> Option<Vec2> {
+        let (map, first) = (&self.lot.index.map, heading_of(self.at() - centre));
+        let rings =
+            (1..24).flat_map(|number| ring(centre, 0.28 * number as f32, first, 6 * number.min(4)));
+        std::iter::once(centre).chain(rings).find(|&point| {
+            suits(point)
+                && (point == centre || map.is_free(point) && !self.lot.is_walled(centre, point))
+                && self.lot.is_vacant(self.things, point, self.key)
+        })
+    }
+
+    /// Asks whoever stands about on a point to move.
+    pub fn clear_spot(&mut self, point: Vec2) {
+        let near = self.lot.folk_near(self.things, point, RADIUS + 0.05).map(|(key, _)| key);
+        for key in Vec::from_iter(near.filter(|&key| key != self.key)) {
+            self.things[key].nudge = Some(point);
+        }
+    }
+
+    /// What its legs do when no skill has a use for them.
+    pub fn linger(&mut self) {
+        let nudge = self.things[self.key].nudge.take();
+        if self.is_sent || self.person.stance != Stance::Afoot {
+            return;
+        }
+        if let Some(point) = nudge.filter(|_| self.person.errand.is_none()) {
+            let aside = self.room_near(self.at(), |aside| aside.distance(point) > 3.2 * RADIUS);
+            let speed = 0.7 * self.me().role.gait.cruise;
+            if aside.is_some_and(|aside| self.walk(aside, speed, 0.1).is_ok()) {
+                self.person.lingers = self.beat.now + STEP_ASIDE;
+            }
+        } else if let (Some(walker), Some(_)) = (self.person.walker, self.person.errand) {
+            // No one stops to think in front of the cars.
+            let is_crossing = self.lot.surface(self.me().area) == Some(Surface::Crossing);
+            let goes_on = is_crossing || self.beat.now < self.person.lingers;
+            if !goes_on
+                || self.beat.leap.is_some()
+                || self.lot.crowd.progress(walker) != Progress::Walking
+            {
+                self.halt();
+            }
+        }
+    }
+
+    pub fn note_headway(&mut self) {
+        if self.at().distance_squared(self.person.foothold) > HEADWAY * HEADWAY {
+            self.make_headway();
+        }
+    }
+
+    pub fn make_headway(&mut self) {
+        (self.person.foothold, self.person.patience) = (self.at(), self.beat.now + JAM);
+    }
+
+    /// Turns to a point, or so many radians short of it. In a seat, only the head turns.
+    pub fn face(&mut self, point: Vec2, aside: f32) {
+        if point.distance_squared(self.at()) < 0.01 {
+            return;
+        }
+        let (heading, own) = (heading_of(point - self.at()), self.me().pose.heading);
+        if self.person.stance == Stance::Afoot {
+            self.person.facing = Some(heading - aside * wrapped(heading - own).signum());
+        } else {
+            self.person.glance += wrapped(heading - own).clamp(-NECK, NECK);
+        }
+    }
+}

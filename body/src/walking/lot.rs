@@ -1,0 +1,252 @@
+//! One piece of ground, with all that is on it: the programme's set, or a site.
+
+use glam::Vec2;
+use pathema_crowd::{Crowd, Map, RADIUS, Screens};
+use pathema_protocol::{Area, Ground, Name, News, Shape, Surface, Wall};
+use serde::{Deserialize, Serialize};
+
+use super::grid::Grid;
+use super::plot::{Plot, around, bounds_of};
+use super::survey::{self, Bar};
+use super::thing::{Sort, Thing, Things};
+use crate::craft::Key;
+
+/// How far someone may have moved since they were filed, in metres.
+const DRIFT: f32 = 0.5;
+/// Whoever is this near the side of a door is in the way.
+const DOORWAY: f32 = 1.3;
+
+slotmap::new_key_type! {
+    pub(crate) struct LotKey;
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Lot {
+    pub site: Option<Name>,
+    pub areas: Vec<Area>,
+    pub walls: Vec<Wall>,
+    pub crowd: Crowd,
+    /// The characters, in the order that they came.
+    pub cast: Vec<Key>,
+    /// The props that no one holds, likewise.
+    pub props: Vec<Key>,
+    /// As the mind was last told.
+    ground: Option<Ground>,
+    /// Whether that may have changed.
+    is_stale: bool,
+    #[serde(skip)]
+    pub index: Index,
+}
+
+/// What is worked out from a lot, to answer questions quickly. It is the same after a restore.
+#[derive(Default)]
+pub(crate) struct Index {
+    pub map: Map,
+    /// What cannot be seen through.
+    pub screens: Screens,
+    /// What cannot be reached through.
+    pub walls: Screens,
+    /// Smallest first.
+    pub areas: Grid<usize>,
+    pub bars: Grid<Bar>,
+    /// The ends of walls that meet no other, which is to say the sides of doors.
+    jambs: Grid<Vec2>,
+    pub props: Grid<Speck>,
+    /// With the height of each one's top.
+    platforms: Grid<(Key, Plot, f32)>,
+    /// The characters that no one holds.
+    pub folk: Grid<Speck>,
+    /// The drivers among them.
+    pub cars: Vec<Key>,
+    /// Whether someone has come or gone since they were filed.
+    pub is_shuffled: bool,
+}
+
+/// A thing as it was filed.
+#[derive(Clone, Copy)]
+pub(crate) struct Speck {
+    pub key: Key,
+    pub sort: Sort,
+    pub plot: Plot,
+    pub blocks: bool,
+}
+
+impl Lot {
+    pub fn new(site: Option<Name>, areas: Vec<Area>, walls: Vec<Wall>, things: &Things) -> Self {
+        let (crowd, cast, props, index) = Default::default();
+        let mut lot =
+            Self { site, areas, walls, crowd, cast, props, ground: None, is_stale: true, index };
+        lot.reindex(things);
+        lot
+    }
+
+    /// Works out the whole index.
+    pub fn reindex(&mut self, things: &Things) {
+        let corners = self.areas.iter().map(bounds_of);
+        let bounds = corners.reduce(|all, one| [all[0].min(one[0]), all[1].max(one[1])]);
+        let bounds = bounds.unwrap_or_default();
+        let mut index = Index {
+            walls: Screens::new(self.walls.iter().map(|wall| [wall.from, wall.to])),
+            areas: Grid::over(bounds),
+            bars: Grid::over(bounds),
+            jambs: Grid::over(bounds),
+            props: Grid::over(bounds),
+            platforms: Grid::over(bounds),
+            folk: Grid::over(bounds),
+            ..Index::default()
+        };
+        let mut areas = Vec::from_iter(self.areas.iter().enumerate());
+        areas.sort_by(|one, other| survey::size(one.1).total_cmp(&survey::size(other.1)));
+        areas.into_iter().for_each(|(number, area)| index.areas.insert(bounds_of(area), number));
+        for bar in survey::bars(&self.areas, &self.walls) {
+            index.bars.insert(bar.plot.bounds(), bar);
+        }
+        for end in self.walls.iter().flat_map(|wall| [wall.from, wall.to]) {
+            let near = index.bars.within(around(end, 0.1));
+            if near.filter(|bar| bar.plot.distance(end) < 0.1).count() < 2 {
+                index.jambs.insert([end; 2], end);
+            }
+        }
+        self.index = index;
+        self.props.iter().for_each(|&key| self.index.file(key, &things[key]));
+        self.refile(things);
+        self.remap(things);
+    }
+
+    /// Brings the map up to date, and gives the news if the ground has changed.
+    pub fn resurvey(&mut self, things: &mut Things) -> Option<News> {
+        if !std::mem::take(&mut self.is_stale) {
+            return None;
+        }
+        let props = self.props.iter().map(|&key| &things[key]);
+        let ground = survey::ground(&self.areas, &self.walls, props);
+        // A prop that is spawned into someone's hands has stood on the ground for no time at all.
+        if self.ground.as_ref() == Some(&ground) {
+            return None;
+        }
+        self.ground = Some(ground.clone());
+        self.remap(things);
+        self.props.iter().for_each(|&key| things[key].line.clear());
+        Some(News::Surveyed { site: self.site.clone(), ground })
+    }
+
+    fn remap(&mut self, things: &Things) {
+        let Some(ground) = &self.ground else { return };
+        self.index.map = Map::new(ground);
+        self.index.screens =
+            survey::screens(&self.walls, self.props.iter().map(|&key| &things[key]));
+    }
+
+    /// Files the characters where they now are.
+    pub fn refile(&mut self, things: &Things) {
+        self.index.folk.clear();
+        self.index.cars.clear();
+        self.index.is_shuffled = false;
+        for &key in self.cast.iter().filter(|&&key| things[key].holder.is_none()) {
+            self.index.file(key, &things[key]);
+        }
+    }
+
+    /// Notes that a thing has been stood on the ground.
+    pub fn stand(&mut self, key: Key, thing: &Thing) {
+        self.index.file(key, thing);
+        if thing.sort == Sort::Prop {
+            self.props.push(key);
+            self.is_stale |= thing.blocks();
+        } else {
+            self.index.is_shuffled = true;
+        }
+    }
+
+    /// Notes that a thing is being taken off the ground.
+    pub fn lift(&mut self, key: Key, thing: &Thing) {
+        if thing.sort != Sort::Prop {
+            self.index.is_shuffled = true;
+        } else if let Some(position) = self.props.iter().rposition(|&other| other == key) {
+            self.props.remove(position);
+            self.index.props.remove(thing.plot().bounds(), |speck| speck.key == key);
+            self.index.platforms.remove(thing.plot().bounds(), |platform| platform.0 == key);
+            self.is_stale |= thing.blocks();
+        }
+    }
+
+    /// The smallest area that holds a point.
+    pub fn area_at(&self, point: Vec2) -> Option<usize> {
+        self.index.areas.at(point).copied().find(|&area| {
+            let [least, most] = bounds_of(&self.areas[area]);
+            point.cmpge(least).all() && point.cmple(most).all()
+        })
+    }
+
+    pub fn surface(&self, area: usize) -> Option<Surface> {
+        self.areas[area].floor.map(|floor| floor.surface)
+    }
+
+    /// The height of what someone stands on at a point.
+    pub fn level(&self, point: Vec2) -> f32 {
+        let under =
+            self.index.platforms.at(point).filter(|(_, plot, _)| plot.distance(point) == 0.0);
+        under.map(|platform| platform.2).fold(0.0, f32::max)
+    }
+
+    pub fn is_by_a_door(&self, plot: Plot) -> bool {
+        let mut near = self.index.jambs.within(plot.grown(DOORWAY).bounds());
+        near.any(|&jamb| plot.distance(jamb) < DOORWAY)
+    }
+
+    /// Whether a wall lies between two points.
+    pub fn is_walled(&self, from: Vec2, to: Vec2) -> bool {
+        self.index.walls.hide(from, to)
+    }
+
+    /// The characters on the ground who may be near a plot.
+    pub fn folk_by<'a>(
+        &'a self,
+        things: &'a Things,
+        plot: Plot,
+    ) -> impl Iterator<Item = (Key, &'a Thing)> {
+        let near = self.index.folk.within(plot.grown(RADIUS + DRIFT).bounds());
+        near.filter_map(|speck| Some((speck.key, things.get(speck.key)?)))
+            .filter(|(_, thing)| thing.holder.is_none())
+    }
+
+    /// The characters on the ground whose outsides are nearer than `gap` to a point.
+    pub fn folk_near<'a>(
+        &'a self,
+        things: &'a Things,
+        point: Vec2,
+        gap: f32,
+    ) -> impl Iterator<Item = (Key, &'a Thing)> {
+        let near = self.folk_by(things, Plot::upright(around(point, gap)));
+        near.filter(move |(_, thing)| thing.distance(point) < gap)
+    }
+
+    /// Whether a walker could stand at a point without touching anyone else.
+    pub fn is_vacant(&self, things: &Things, point: Vec2, walker: Key) -> bool {
+        self.folk_near(things, point, RADIUS).all(|(key, _)| key == walker)
+    }
+}
+
+impl Index {
+    /// Files a character who has gone far, so that it is found there too until all are filed afresh.
+    pub fn file_again(&mut self, key: Key, thing: &Thing) {
+        let (sort, plot) = (thing.sort, thing.plot());
+        self.folk.insert(plot.bounds(), Speck { key, sort, plot, blocks: false });
+    }
+
+    fn file(&mut self, key: Key, thing: &Thing) {
+        let (sort, plot) = (thing.sort, thing.plot());
+        let speck = Speck { key, sort, plot, blocks: sort == Sort::Prop && thing.blocks() };
+        match sort {
+            Sort::Walker => self.folk.insert([plot.centre; 2], speck),
+            Sort::Driver => {
+                self.folk.insert(plot.bounds(), speck);
+                self.cars.push(key);
+            }
+            Sort::Prop => self.props.insert(plot.bounds(), speck),
+        }
+        if sort == Sort::Prop && thing.role.look.shape == Shape::Platform {
+            self.platforms.insert(plot.bounds(), (key, plot, thing.top()));
+        }
+    }
+}

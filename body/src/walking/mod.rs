@@ -1,0 +1,249 @@
+//! A play on foot: walkers and drivers, among walls and furniture.
+//!
+//! Each `lot` of ground has its own map and crowd. In a step, every character takes a `turn`, in which
+//! its motor skills (`approach`, `roam`, `seat`, `line`, `talk`, `drive`) give its `legs` an errand.
+//! Then the crowd moves, the cars move, and `stride` makes the poses follow. `sight` comes last.
+
+mod approach;
+mod comings;
+mod directives;
+mod drive;
+mod grid;
+mod legs;
+mod line;
+mod load;
+mod lot;
+mod person;
+mod placing;
+mod plot;
+mod roam;
+mod seat;
+mod sight;
+mod stride;
+mod survey;
+mod talk;
+mod thing;
+mod turn;
+
+use std::collections::BTreeMap;
+
+use glam::{Vec2, Vec3Swizzles};
+use pathema_protocol::{
+    Change, Cue, Fault, Frame, Module, Name, News, Programme, Script, Snapshot, Time,
+};
+use serde::{Deserialize, Serialize};
+use slotmap::{SecondaryMap, SlotMap};
+
+use crate::craft::{Key, Verbs};
+use lot::{Lot, LotKey};
+use person::Person;
+use thing::{Sort, Things};
+use turn::{Beat, Turn};
+
+/// The longest step in which walkers avoid one another. A longer one is taken in parts.
+const LONGEST_STEP: Time = 100;
+/// A step longer than this is taken in a few leaps along the paths, so that it costs no more.
+const LONGEST_WALK: Time = 2000;
+const LEAPS: Time = 4;
+/// How often the mind is told where those who move are.
+const REPORT_EVERY: Time = 200;
+/// How often a character looks.
+const LOOK_EVERY: Time = 500;
+
+/// The walkers and the drivers.
+#[derive(Default)]
+pub(crate) struct Troupe {
+    verbs: Verbs,
+    seed: u64,
+    state: State,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct State {
+    now: Time,
+    things: Things,
+    people: SecondaryMap<Key, Person>,
+    keys: BTreeMap<Name, Key>,
+    /// How many entities have come on.
+    entrances: u64,
+    /// The characters, in cast order, with any that have left in this step.
+    cast: Vec<Key>,
+    lots: SlotMap<LotKey, Lot>,
+    /// The lots by name. The programme's has an empty one.
+    sites: BTreeMap<Name, LotKey>,
+    areas: BTreeMap<Name, (LotKey, usize)>,
+    /// The actor of each directive.
+    actors: BTreeMap<u64, Key>,
+    /// The props that have been placed or moved since the last frame.
+    placed: Vec<Key>,
+    /// The walkers who have been placed since the map was last brought up to date.
+    newcomers: Vec<Key>,
+    /// Those who have just been given a directive that is under way.
+    late: Vec<Key>,
+    audience: Vec2,
+}
+
+impl Module for Troupe {
+    type Input = Script;
+    type Output = Frame;
+
+    fn open(&mut self, programme: &Programme) -> Result<(), Fault> {
+        let state = State { now: programme.start, ..State::default() };
+        *self = Self { verbs: Verbs::of(programme), seed: programme.seed, state };
+        self.state.build(None, programme.areas.clone(), programme.walls.clone());
+        // Those with a point of their own come first, and then the props, so that the rest can be
+        // placed clear of them.
+        let mut cast = Vec::from_iter(programme.cast.iter().zip(0..));
+        cast.sort_by_key(|(entrance, _)| (entrance.at.is_none(), entrance.character));
+        cast.into_iter()
+            .for_each(|(entrance, serial)| self.state.enter(entrance, serial, self.seed));
+        let State { cast, things, entrances, .. } = &mut self.state;
+        cast.sort_by_key(|&key| things[key].serial);
+        *entrances = programme.cast.len() as u64;
+        Ok(())
+    }
+
+    fn step(&mut self, time: Time, script: Script) -> Result<Frame, Fault> {
+        let mut frame = Frame { time, ..Frame::default() };
+        let viewpoint = script.viewpoint.filter(|point| point.is_finite());
+        self.state.audience = viewpoint.map_or(self.state.audience, |point| point.xz());
+        script.changes.into_iter().for_each(|change| self.change(change, &mut frame));
+        let (began, state) = (self.state.now, &mut self.state);
+        state.prepare(&mut frame);
+        let span = time.saturating_sub(began);
+        let leaps = span > LONGEST_WALK;
+        while state.now < time {
+            let part =
+                (time - state.now).min(if leaps { span.div_ceil(LEAPS) } else { LONGEST_STEP });
+            state.now += part;
+            state.advance(Beat::new(state.now, part, leaps), &mut frame);
+        }
+        state.report(began, &mut frame);
+        Ok(frame)
+    }
+
+    fn snapshot(&self) -> Result<Snapshot, Fault> {
+        Snapshot::of(&self.state)
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
+        self.state = snapshot.state()?;
+        self.state.lots.values_mut().for_each(|lot| lot.reindex(&self.state.things));
+        Ok(())
+    }
+}
+
+impl Troupe {
+    fn change(&mut self, change: Change, frame: &mut Frame) {
+        let state = &mut self.state;
+        match change {
+            Change::Direct(directive) => {
+                let refusal = state.direct(&directive, &self.verbs, frame).err();
+                frame.news.extend(refusal.map(|reason| News::Failed { id: directive.id, reason }));
+            }
+            Change::Cancel { id } => state.cancel(id),
+            Change::Enter(entrance) => {
+                state.enter(&entrance, state.entrances, self.seed);
+                state.entrances += 1;
+                frame.entered.push(entrance);
+            }
+            Change::Leave { who } => state.leave(&who, frame),
+            Change::Put { who, into } => state.put(&who, &into, self.seed, frame),
+            Change::Status(status) => frame.cues.push(Cue::Status(status)),
+            Change::Build(site) if site.name.is_empty() => {}
+            Change::Build(site) => {
+                state.strike(&site.name, frame);
+                state.build(Some(site.name.clone()), site.areas.clone(), site.walls.clone());
+                frame.built.push(site);
+            }
+            Change::Strike { site } => state.strike(&site, frame),
+            Change::Feel { who, features, valence, activity } => {
+                let Some(&key) = state.keys.get(&who) else { return };
+                if let Some(person) = state.people.get_mut(key) {
+                    person.bearing.feel(&state.things[key].role, &features, valence, activity);
+                }
+            }
+        }
+    }
+}
+
+impl State {
+    /// Catches up with all of a script's changes at once.
+    fn prepare(&mut self, frame: &mut Frame) {
+        self.cast.retain(|&key| self.people.contains_key(key));
+        for &lot in self.sites.values() {
+            frame.news.extend(self.lots[lot].resurvey(&mut self.things));
+        }
+        std::mem::take(&mut self.newcomers).into_iter().for_each(|key| self.land(key, frame));
+        self.refile();
+        std::mem::take(&mut self.late).into_iter().for_each(|key| self.hurry(key, frame));
+        self.refile();
+    }
+
+    fn refile(&mut self) {
+        let shuffled = self.lots.values_mut().filter(|lot| lot.index.is_shuffled);
+        shuffled.for_each(|lot| lot.refile(&self.things));
+    }
+
+    fn advance(&mut self, beat: Beat, frame: &mut Frame) {
+        let Self { things, people, lots, actors, placed, audience, .. } = self;
+        for &lot in self.sites.values() {
+            let lot = &mut lots[lot];
+            let cast = std::mem::take(&mut lot.cast);
+            for &key in &cast {
+                Turn::new(key, &mut people[key], things, lot, beat, *audience).take(actors, frame);
+            }
+            drive::traffic(lot, &cast, things, people, beat);
+            for &key in &cast {
+                stride::follow_feet(&mut things[key], &mut people[key], lot, beat, frame);
+                load::carry_along(key, things, placed);
+            }
+            lot.cast = cast;
+            lot.refile(things);
+        }
+    }
+
+    /// Adds the poses, and the news of who is where and sees what. `began` is when the step did.
+    fn report(&mut self, began: Time, frame: &mut Frame) {
+        let Self { now, things, people, lots, placed, .. } = self;
+        let mut looking = Vec::new();
+        frame.poses.reserve(self.cast.len() + placed.len());
+        for &key in &self.cast {
+            let (thing, person) = (&mut things[key], &mut people[key]);
+            // Each has its own moment, so that no one tick does the work of all.
+            let offset = thing.serial % 10 * LONGEST_STEP;
+            let is_due =
+                |every: Time| person.is_due || (*now + offset) / every > (began + offset) / every;
+            if thing.has_moved && is_due(REPORT_EVERY) {
+                frame.news.push(moved(thing));
+            }
+            looking.extend((person.eyes.is_some() && is_due(LOOK_EVERY)).then_some(key));
+            person.is_due = false;
+            frame.poses.push(thing.pose.clone());
+        }
+        placed.retain(|&key| things.get(key).is_some_and(|thing| thing.sort == Sort::Prop));
+        placed.sort_by_key(|&key| things[key].serial);
+        placed.dedup();
+        for key in placed.drain(..) {
+            frame.poses.push(things[key].pose.clone());
+            if things[key].holder.is_none() {
+                frame.news.push(moved(&mut things[key]));
+            }
+        }
+        let mut seen = Vec::new();
+        for key in looking {
+            frame.news.extend(sight::look(
+                key,
+                &mut people[key],
+                things,
+                &lots[things[key].lot],
+                &mut seen,
+            ));
+        }
+    }
+}
+
+fn moved(thing: &mut thing::Thing) -> News {
+    thing.has_moved = false;
+    News::Moved { who: thing.pose.who.clone(), at: thing.pose.position }
+}

@@ -1,0 +1,190 @@
+//! An entity on the ground, as others find it.
+
+use std::sync::Arc;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use pathema_crowd::RADIUS;
+use pathema_protocol::{Entrance, Pose, Role, Seating, Shape, Way};
+use serde::{Deserialize, Serialize};
+use slotmap::SlotMap;
+
+use super::lot::LotKey;
+use super::plot::{Plot, direction};
+use crate::craft::Key;
+
+/// What is lower than this can be seen over, in metres.
+pub(crate) const EYE_LEVEL: f32 = 1.5;
+/// A prop that is not furniture is stepped over if it is shorter than this.
+const SMALL: f32 = 0.3;
+/// A prop whose base is this high is walked under.
+const HEADROOM: f32 = 2.0;
+
+pub(crate) type Things = SlotMap<Key, Thing>;
+
+/// A character or a prop.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Thing {
+    /// Its place in the order of entrance. Keys are in no order that survives a snapshot.
+    pub serial: u64,
+    pub sort: Sort,
+    pub pose: Pose,
+    pub role: Arc<Role>,
+    pub lot: LotKey,
+    /// Among its lot's.
+    pub area: usize,
+    /// The direction of its heading, which is needed too often to work out each time.
+    pub ahead: Vec2,
+    pub velocity: Vec2,
+    pub holder: Option<Key>,
+    /// Where it lies on a holder that is furniture, in the holder's own space.
+    pub rest: Vec2,
+    /// What it holds.
+    pub load: Vec<Key>,
+    /// Those who have a place at it. The line is in this order.
+    pub users: Vec<User>,
+    /// Where those in its line stand, from the head, as far as has been needed.
+    pub line: Vec<Vec2>,
+    /// Whether it is in a seat, and so cannot make way.
+    pub is_settled: bool,
+    /// A point that it has been asked to stand clear of.
+    pub nudge: Option<Vec2>,
+    /// Whether the mind has yet to hear where it is.
+    pub has_moved: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Sort {
+    Prop,
+    Walker,
+    Driver,
+}
+
+/// Someone who has a place at a thing.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct User {
+    pub who: Key,
+    pub place: Place,
+    /// Whether it was interrupted there, and so gives the place up to anyone who needs it.
+    pub is_loose: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Place {
+    Seat(u32),
+    Post(u32),
+    Line,
+}
+
+impl Thing {
+    /// It has yet to be given a position.
+    pub fn new(entrance: &Entrance, serial: u64, lot: LotKey, area: usize) -> Self {
+        let heading = entrance.role.look.heading;
+        Self {
+            serial,
+            sort: match entrance.role.gait.way {
+                _ if !entrance.character => Sort::Prop,
+                Way::Driving => Sort::Driver,
+                Way::Walking | Way::Swimming => Sort::Walker,
+            },
+            pose: Pose { who: entrance.name.clone(), heading, ..Pose::default() },
+            role: entrance.role.clone(),
+            lot,
+            area,
+            ahead: direction(heading),
+            velocity: Vec2::ZERO,
+            holder: None,
+            rest: Vec2::ZERO,
+            load: Vec::new(),
+            users: Vec::new(),
+            line: Vec::new(),
+            is_settled: false,
+            nudge: None,
+            has_moved: true,
+        }
+    }
+
+    pub fn at(&self) -> Vec2 {
+        self.pose.position.xz()
+    }
+
+    pub fn height(&self) -> f32 {
+        self.role.look.height
+    }
+
+    /// The height of its underside.
+    pub fn base(&self) -> f32 {
+        self.pose.position.y - self.height() / 2.0
+    }
+
+    pub fn top(&self) -> f32 {
+        self.pose.position.y + self.height() / 2.0
+    }
+
+    pub fn set_down(&mut self, at: Vec2, base: f32) {
+        let position = Vec3::new(at.x, base + self.height() / 2.0, at.y);
+        (self.pose.position, self.has_moved) = (position, true);
+    }
+
+    /// Moves it, at the same height.
+    pub fn shift(&mut self, to: Vec2) {
+        (self.pose.position.x, self.pose.position.z, self.has_moved) = (to.x, to.y, true);
+    }
+
+    pub fn turn_to(&mut self, heading: f32) {
+        (self.pose.heading, self.ahead) = (heading, direction(heading));
+    }
+
+    /// The ground that it covers.
+    pub fn plot(&self) -> Plot {
+        let look = &self.role.look;
+        let half = match self.sort {
+            Sort::Walker => Vec2::splat(RADIUS),
+            _ if look.piece().is_some() => look.half(),
+            _ => Vec2::splat(look.length / 2.0),
+        };
+        Plot { centre: self.at(), ahead: self.ahead, half }
+    }
+
+    /// How far a point is from its outside.
+    pub fn distance(&self, point: Vec2) -> f32 {
+        match self.sort {
+            Sort::Walker => self.at().distance(point) - RADIUS,
+            _ => self.plot().distance(point),
+        }
+    }
+
+    pub fn seating(&self) -> Seating {
+        self.role.look.piece().map_or(Seating::Standing, |piece| piece.seating)
+    }
+
+    /// Whether walkers must go round it, as a prop that stands.
+    pub fn blocks(&self) -> bool {
+        let look = &self.role.look;
+        self.base() < HEADROOM && look.piece().map_or(look.length >= SMALL, |piece| piece.blocks)
+    }
+
+    /// Whether it hides what is behind it, likewise. A stall is open under its awning.
+    pub fn screens(&self) -> bool {
+        self.blocks() && self.top() >= EYE_LEVEL && self.role.look.shape != Shape::Stall
+    }
+}
+
+/// A thing, then its holder, then that one's holder, and so on.
+pub(crate) fn holders(things: &Things, key: Key) -> impl Iterator<Item = Key> {
+    std::iter::successors(Some(key), |&key| things[key].holder)
+}
+
+/// The last of those: the one that is on the ground.
+pub(crate) fn bearer(things: &Things, key: Key) -> Key {
+    holders(things, key).last().unwrap_or(key)
+}
+
+/// All that a thing holds, and all that those hold, each after its holder.
+pub(crate) fn burden(things: &Things, key: Key) -> Vec<Key> {
+    let (mut all, mut next) = (things[key].load.clone(), 0);
+    while let Some(&held) = all.get(next) {
+        all.extend(&things[held].load);
+        next += 1;
+    }
+    all
+}
