@@ -25,7 +25,7 @@ pub(crate) fn claimant<'a>(me: &Figure, neighbours: &[Neighbour<'a>]) -> Option<
         if claim.rank > best.map_or(me.rank, |best| best.figure.claim.rank)
             && other.bearing.dot(claim.way) < -0.02
             && other.bearing.perp_dot(claim.way).abs() * other.distance < TOUCH + 0.02
-            && !(claim.hands == 0 && other.figure.comes_after(me))
+            && (claim.backing || !other.figure.comes_after(me))
         {
             best = Some(*other);
         }

@@ -22,6 +22,8 @@ const AT_HAND: f32 = 4.5;
 pub(crate) struct Person {
     /// Its centre.
     pub position: Vec2,
+    /// What rounding has left out of that. Far from the origin, it would add up to an overlap.
+    residue: Vec2,
     /// Its velocity over the last beat.
     pub velocity: Vec2,
     /// How it counts for the others.
@@ -143,8 +145,11 @@ impl Person {
 
     /// Takes a stride. Returns how far to look for a detour, if it wants one.
     pub fn advance(&mut self, stride: &Stride, seconds: f32) -> Option<f32> {
-        let before = self.position;
-        self.position += stride.velocity * seconds;
+        let (before, moved) = (self.position, stride.velocity * seconds + self.residue);
+        if stride.velocity != Vec2::ZERO {
+            self.position += moved;
+            self.residue = moved - (self.position - before);
+        }
         (self.velocity, self.lent) = (stride.velocity, stride.lent);
         self.room = stride.room - self.position.distance(before);
         if !self.footed {

@@ -7,7 +7,7 @@
 use glam::Vec2;
 
 use crate::courtesy::{answer, claimant};
-use crate::figure::{Figure, Gait, Neighbour, Stride, TOUCH};
+use crate::figure::{Claim, Figure, Gait, Neighbour, Stride, TOUCH};
 use crate::grid::Grid;
 use crate::limits::Limits;
 use crate::stroll::Stroll;
@@ -20,8 +20,8 @@ const HEADWAY: f32 = 0.5;
 const SKIRTING: f32 = 0.2;
 /// The seconds in which a walker takes up a new velocity.
 const INERTIA: f32 = 0.2;
-/// The seconds of a vehicle's way that walkers keep out of.
-const TRAFFIC: f32 = 1.5;
+/// The seconds of a vehicle's way that walkers keep out of. A lane is crossed in less.
+const TRAFFIC: f32 = 2.2;
 /// The gap that they keep to a vehicle.
 pub(crate) const KERB: f32 = 0.1;
 
@@ -63,19 +63,16 @@ impl<'a> Scene<'a> {
         let Scratch { neighbours, limits, .. } = scratch;
         limits.clear();
         let (mut wanted, pace) = self.like(me, neighbours, &mut stride);
-        let mut parting = Vec2::ZERO;
         for other in neighbours.iter().filter(|other| other.distance < reach) {
             limits.add(other.bearing, self.approach(other));
             if other.gap() < 0.3 {
                 notice(me, other, &mut stride);
             }
-            // Only those who were put there overlap.
-            if other.gap() < -0.004 {
-                parting -= other.bearing * (0.2 - other.gap() * 4.0);
-            }
         }
-        if parting != Vec2::ZERO {
-            wanted = wanted * 0.5 + parting;
+        if let Some(parting) = parting(neighbours) {
+            wanted = limits.nearest(wanted) * 0.5 + parting;
+            let way = parting.normalize_or_zero();
+            stride.lent = Some(Claim { way, rank: Claim::FIRST, hands: 0, backing: true });
         }
         for vehicle in self.vehicles {
             wanted = self.mind_vehicle(me, vehicle, limits, &mut stride).unwrap_or(wanted);
@@ -196,6 +193,12 @@ impl<'a> Scene<'a> {
         });
         room
     }
+}
+
+/// The velocity that takes a walker off those that it overlaps, as it may where it was put.
+fn parting(neighbours: &[Neighbour]) -> Option<Vec2> {
+    let overlapped = neighbours.iter().filter(|other| other.gap() < -0.004);
+    overlapped.map(|other| other.bearing * (other.gap() * 4.0 - 0.2)).reduce(|sum, next| sum + next)
 }
 
 /// Notes what a close neighbour means for a walker.
