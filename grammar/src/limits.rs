@@ -34,5 +34,9 @@ pub const TEXT_BYTES: usize = 64 << 10;
 pub const SCENERY: f64 = 5000.0;
 /// Straight runs of wall, before their doors are cut.
 pub const WALLS: usize = 1_000_000;
+/// Lines of one sort in a town.
+pub const TOWN_LINES: usize = 256;
+/// Houses that are watched at once.
+pub const WATCHED_HOUSES: usize = 4096;
 /// Errors, and warnings, that one run shows.
 pub const DIAGNOSTICS: usize = 200;

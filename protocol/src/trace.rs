@@ -1,5 +1,7 @@
 //! The story, a line at a time.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -64,6 +66,20 @@ pub enum Happened {
     Sensor {
         /// The sensor.
         sensor: Name,
+    },
+    /// A character came back into view, and to life.
+    Woke {
+        /// The character.
+        who: Name,
+        /// Its needs, as they have come to be.
+        needs: BTreeMap<Name, f64>,
+    },
+    /// A character went out of view, and takes no more cycles.
+    Dozed {
+        /// The character.
+        who: Name,
+        /// Its needs, as it was last seen.
+        needs: BTreeMap<Name, f64>,
     },
 }
 

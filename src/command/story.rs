@@ -1,7 +1,9 @@
 //! A line of the trace, in words.
 
+use std::collections::BTreeMap;
+
 use pathema_grammar::directive::write_number;
-use pathema_protocol::{GoalChange, Happened, Line, Outcome};
+use pathema_protocol::{GoalChange, Happened, Line, Name, Outcome};
 
 /// The line as `rehearse` prints it. That a directive was done goes without saying.
 pub(super) fn in_words(line: &Line) -> Option<String> {
@@ -25,6 +27,8 @@ pub(super) fn in_words(line: &Line) -> Option<String> {
             GoalChange::Failed => format!("{who} fails in the goal {goal}"),
             GoalChange::Stopped => format!("{who} stops the goal {goal}"),
         },
+        Happened::Woke { who, needs } => format!("{who} comes into view{}", levels(needs)),
+        Happened::Dozed { who, needs } => format!("{who} goes out of view{}", levels(needs)),
         Happened::Sensor { sensor } => format!("{sensor} is pressed"),
     };
     let tenths = (line.time * 10.0) as u64;
@@ -35,4 +39,8 @@ pub(super) fn in_words(line: &Line) -> Option<String> {
         tenths / 10 % 60,
         tenths % 10
     ))
+}
+
+fn levels(needs: &BTreeMap<Name, f64>) -> String {
+    needs.iter().map(|(need, level)| format!(", {need} {level:.2}")).collect()
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::names::Names;
 use super::{Checker, next_index};
 use crate::limits;
-use crate::play::Index;
+use crate::play::{AREA, Index, PROP};
 use crate::syntax::{self, Node, Rule};
 
 /// What a name in the world's namespace is.
@@ -202,6 +202,13 @@ impl<'a> Checker<'a> {
         match (member.node.rule, member.cast) {
             (Rule::area, _) => "an area",
             (Rule::prop, _) => "a prop",
+            (Rule::town, _) => {
+                match &self.play.personas[self.play.entities[entity as usize].persona as usize] {
+                    persona if persona.is(AREA) => "an area",
+                    persona if persona.is(PROP) => "a prop",
+                    _ => "a character",
+                }
+            }
             (_, Some((kind, _))) if self.personas.is_cast_of_props(kind) => "a prop",
             _ => "a character",
         }

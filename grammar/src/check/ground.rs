@@ -40,7 +40,7 @@ const LEEWAY: f64 = 0.5;
 /// An area's `look`.
 #[derive(Clone, Copy)]
 pub(super) struct Flooring {
-    floor: Floor,
+    pub floor: Floor,
     /// The height of the walls round it, or 0.
     walls: f32,
 }

@@ -4,6 +4,7 @@
 //! reports every error and none twice.
 
 mod action;
+mod census;
 mod condition;
 mod declare;
 mod doors;
@@ -30,6 +31,7 @@ mod resources;
 mod scope;
 mod staging;
 mod test;
+mod town;
 mod traits;
 mod typing;
 mod world;
@@ -72,6 +74,8 @@ pub(crate) fn check(
     checker.check_traits();
     checker.check_staging();
     checker.check_actions();
+    checker.check_dormancy();
+    checker.admit_houses();
     checker.check_tests();
     checker.check_resources();
     // What an error has left out may be just what makes the rest possible.
@@ -79,6 +83,7 @@ pub(crate) fn check(
         checker.warn_of_what_never_happens();
     }
     checker.note_declarations();
+    checker.dismiss_houses();
     checker.play
 }
 
@@ -122,6 +127,7 @@ impl<'a> Checker<'a> {
     fn is_excused(&self, name: &str) -> bool {
         self.syntax.lost_file
             || self.diagnostics.is_full()
+            || self.is_in_unsound_town(name)
             || self.syntax.unread.contains(name.trim_start_matches('?'))
     }
 }

@@ -107,7 +107,9 @@ impl<'a> Checker<'a> {
         for (kind, (name, node)) in self.declared.kinds.clone().into_iter().enumerate() {
             let mut lineage = self.personas.lineages[kind].clone();
             let is_cast = node.is_some_and(|node| node.rule == Rule::cast);
-            let has_nature = kinds::is(&lineage, PROP) || kinds::is(&lineage, CHARACTER);
+            let has_nature = kinds::is(&lineage, PROP)
+                || kinds::is(&lineage, CHARACTER)
+                || (!is_cast && kinds::is(&lineage, AREA));
             if !has_nature && (is_cast || spawned[kind]) {
                 lineage.insert(0, (if is_cast { CHARACTER } else { PROP }, BUILT_IN_REMOVE));
             }
@@ -280,22 +282,22 @@ impl<'a> Checker<'a> {
         next_index(&self.play.personas) - 1
     }
 
-    /// Whether some action spawns each kind.
+    /// Whether some action spawns each kind, or the town has any of it.
     fn spawned_kinds(&self) -> Vec<bool> {
-        let mut spawned = vec![false; self.declared.kinds.len()];
+        let mut words = Vec::from_iter(self.town_kinds());
         for action in &self.declared.actions.nodes {
             action.walk(&mut |node| {
-                let Some(name) = node.child(Rule::word).filter(|_| node.rule == Rule::spawn) else {
-                    return;
-                };
-                let (world, name) = (&self.declared.world, self.text(name));
-                let index = world.get(name).or_else(|| world.loosely(name).first().copied());
-                if let Some(Thing::Kind(kind)) =
-                    index.map(|index| self.declared.things[index as usize])
-                {
-                    spawned[kind as usize] = true;
-                }
+                words.extend(node.child(Rule::word).filter(|_| node.rule == Rule::spawn));
             });
+        }
+        let mut spawned = vec![false; self.declared.kinds.len()];
+        for word in words {
+            let (world, name) = (&self.declared.world, self.text(word));
+            let index = world.get(name).or_else(|| world.loosely(name).first().copied());
+            if let Some(Thing::Kind(kind)) = index.map(|index| self.declared.things[index as usize])
+            {
+                spawned[kind as usize] = true;
+            }
         }
         spawned
     }

@@ -40,6 +40,7 @@ impl Checker<'_> {
         self.enter(Context::World, Who::Anyone);
         let floors = self.roles();
         self.check_ground(&floors);
+        self.check_town(&floors);
         if self.play.tick == 0 {
             self.play.tick = if self.play.on_foot() { 100 } else { 20 };
         }

@@ -48,6 +48,9 @@ impl Checker<'_> {
                 Check::Put(who?, place?)
             }
             Rule::set => self.set_check(node)?,
+            Rule::watch => {
+                Check::Watch(node.all(Rule::watched).filter_map(|one| self.watched(one)).collect())
+            }
             Rule::thwart => {
                 let (who, action) =
                     (self.entity(&node[1], Some(Rule::character)), self.action_name(&node[2]));

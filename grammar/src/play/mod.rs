@@ -5,6 +5,7 @@ mod emotion;
 mod expr;
 mod goal;
 mod persona;
+mod town;
 
 use std::collections::BTreeMap;
 
@@ -19,6 +20,7 @@ pub use expr::{
 };
 pub use goal::{Act, Choice, Goal, Link, Start, Step, Trigger};
 pub use persona::{Assign, Attribute, Drift, Effect, FACTORS, Persona, Place, Rule, Sort, Trait};
+pub use town::{Given, Town};
 
 use crate::Span;
 
@@ -81,6 +83,8 @@ pub struct Play {
     pub cameras: Vec<Camera>,
     /// The walls, with their doors cut out.
     pub walls: Vec<Wall>,
+    /// The town.
+    pub town: Option<Town>,
     /// The water.
     pub water: Option<Water>,
     /// The scenery.
@@ -188,4 +192,6 @@ pub enum Check {
     Run(Time, Option<(Index, Expr)>),
     /// `expect who: condition`
     Expect(Index, Expr),
+    /// `watch names`, each as the outside would give it.
+    Watch(Vec<Name>),
 }

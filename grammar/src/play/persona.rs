@@ -20,6 +20,8 @@ pub struct Persona {
     pub traits: Vec<Index>,
     /// Whether any entity has it, or could be spawned with it.
     pub used: bool,
+    /// Whether it is an area whose occupants rest while no one watches.
+    pub is_dormant: bool,
     /// How it looks, moves and sounds.
     pub role: Arc<StageRole>,
 }

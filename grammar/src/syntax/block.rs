@@ -13,10 +13,11 @@ pub(super) enum Block {
     Steps,
     Outcomes,
     Test,
+    Town,
 }
 
 impl Block {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::File,
         Self::Traits,
         Self::Goal,
@@ -24,6 +25,7 @@ impl Block {
         Self::Outcomes,
         Self::Test,
         Self::Settings,
+        Self::Town,
     ];
 
     /// The block that a statement opens, when it stands in this one.
@@ -35,6 +37,7 @@ impl Block {
             Rule::plan => Self::Steps,
             Rule::action => Self::Outcomes,
             Rule::test => Self::Test,
+            Rule::town => Self::Town,
             _ => self,
         }
     }
@@ -49,6 +52,7 @@ impl Block {
             Self::Steps => Rule::step,
             Self::Outcomes => Rule::outcome,
             Self::Test => Rule::check,
+            Self::Town => Rule::census,
         }
     }
 
@@ -62,6 +66,7 @@ impl Block {
             Self::Steps => "in a plan",
             Self::Outcomes => "in the braces of an action",
             Self::Test => "in a test",
+            Self::Town => "in the braces of `town`",
         }
     }
 
@@ -70,13 +75,13 @@ impl Block {
         let words = match self {
             Self::File => {
                 "play use kind area path prop character cast sensor fact curve happening action test \
-                 sound scenery camera wall door"
+                 sound scenery camera wall door town"
             }
             Self::Settings => "pace clock tick ends",
             Self::Traits => {
                 "resources has need opinion seats senses sight memory knows believes ignores \
                  perceives personality temperament emotion likes dislikes on feature rule goal look \
-                 moves shows sound"
+                 moves shows sound dormant"
             }
             Self::Goal => {
                 "priority likelihood hope fear cooldown uses importance start while succeed fail \
@@ -87,7 +92,8 @@ impl Block {
                 "do find claim release wait if while try succeed fail feel set believe forget"
             }
             Self::Outcomes => "perform set spawn remove put if caption",
-            Self::Test => "press make put set thwart cycle run expect",
+            Self::Test => "press make put set thwart cycle run expect watch",
+            Self::Town => "houses room layout family member schedule bedrooms",
         };
         words.split(' ')
     }

@@ -1,0 +1,211 @@
+//! Furniture. Each piece stands with its back to a wall, and is placed only together with a lane
+//! from its front to the lanes that there are. Nothing is put on a lane, so all can be reached.
+
+use std::f32::consts::{FRAC_PI_2, PI};
+
+use pathema_protocol::{Look, Name, Seating, Shape};
+
+use crate::census::{Furniture, Use};
+use crate::plan::Plan;
+use crate::rect::{Rect, Side, centimetres};
+use crate::seed::Draws;
+
+/// Half the thickness of a wall, in centimetres.
+pub(crate) const HALF_WALL: i32 = 5;
+/// Half the width of a lane: a walker's radius, and some to spare.
+const HALF_LANE: i32 = 35;
+/// What a chair or a stool takes beside its table, with someone on it.
+const CHAIR: i32 = 65;
+/// The distance between the places that are tried along a wall.
+const STEP: usize = 20;
+/// A piece taller than this many metres would hide a window.
+const SILL: f32 = 1.2;
+/// How many times a room is begun afresh.
+const TRIES: usize = 4;
+
+/// A piece of furniture in its place.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Placed {
+    /// The name of its kind.
+    pub kind: Name,
+    /// The room that it is in.
+    pub room: usize,
+    /// The ground that it covers.
+    pub rect: Rect,
+    /// Its shape and size, and the way that it faces.
+    pub look: Look,
+    /// For a bed, the members who sleep in it.
+    pub sleepers: Vec<usize>,
+}
+
+/// A bed that a room must hold.
+#[derive(Clone, Debug)]
+pub(crate) struct Bed {
+    /// Its width in metres.
+    pub width: f32,
+    pub sleepers: Vec<usize>,
+}
+
+/// A room as it is being furnished.
+#[derive(Clone)]
+struct Floor {
+    /// What lies between its walls.
+    clear: Rect,
+    /// What the pieces take, with their chairs.
+    taken: Vec<Rect>,
+    lanes: Vec<Rect>,
+    /// Points on the lanes, from which new ones may start.
+    junctions: Vec<[i32; 2]>,
+    /// What lies just inside the windows.
+    lit: Vec<Rect>,
+}
+
+impl Furniture {
+    /// Whether, in a room of this use, it is what the members sleep in.
+    pub fn is_bed(&self, used_as: Use) -> bool {
+        used_as == Use::Sleeping && self.look.shape == Shape::Bed
+    }
+}
+
+/// Furnishes a room. Fails with the name of a piece that is needed and has no place.
+pub(crate) fn furnish(
+    plan: &Plan,
+    room: usize,
+    (furniture, beds): (&[Furniture], &[Bed]),
+    draws: &mut Draws,
+) -> Result<Vec<Placed>, Name> {
+    let mut wanted = Vec::new();
+    for piece in furniture {
+        let (kind, look) = (piece.name.clone(), piece.look.clone());
+        let plain = Placed { kind, room, rect: Rect::default(), look, sleepers: Vec::new() };
+        match piece.is_bed(plan.rooms[room].used_as) {
+            true => wanted.extend(beds.iter().map(|bed| {
+                let look = Look { width: bed.width, ..piece.look.clone() };
+                (Placed { look, sleepers: bed.sleepers.clone(), ..plain.clone() }, true)
+            })),
+            false => wanted.push((plain, piece.is_needed)),
+        }
+    }
+    let (bare, mut missing) = (Floor::of(plan, room), None);
+    for attempt in 0..TRIES {
+        let mut floor = bare.clone();
+        if attempt >= TRIES / 2 {
+            floor.lit.clear();
+        }
+        missing = wanted.iter_mut().find_map(|(piece, is_needed)| {
+            (!floor.place(piece, draws) && *is_needed).then(|| piece.kind.clone())
+        });
+        if missing.is_none() {
+            break;
+        }
+    }
+    let placed = wanted.into_iter().map(|(piece, _)| piece).filter(|piece| piece.rect.area() > 0);
+    missing.map_or_else(|| Ok(placed.collect()), Err)
+}
+
+/// A lane between two points that are in line.
+fn lane(from: [i32; 2], to: [i32; 2]) -> Rect {
+    Rect::between(from, to).grown(HALF_LANE)
+}
+
+impl Floor {
+    /// A room with only the lanes that join its doors.
+    fn of(plan: &Plan, room: usize) -> Self {
+        let clear = plan.rooms[room].rect.grown(-HALF_WALL);
+        let windows = plan.windows.iter().filter(|window| window.into == room);
+        let lit = windows.map(|window| window.rect.grown(2 * HALF_WALL)).collect();
+        let mut floor = Self { clear, taken: vec![], lanes: vec![], junctions: vec![], lit };
+        let doors = plan.doors.iter().filter(|door| door.into == room || door.from == Some(room));
+        let inner = clear.grown(-HALF_LANE);
+        for door in doors.clone() {
+            let (axis, middle) = (1 - door.rect.long_axis(), door.rect.centre());
+            let within = [0, 1].map(|axis| middle[axis].max(inner.from[axis]).min(inner.to[axis]));
+            let reach = within[axis] + (within[axis] - middle[axis]).signum() * HALF_LANE;
+            floor.lanes.push(door.rect.with(axis, middle[axis], reach));
+            floor.junctions.push(within);
+            // Those who pass through meet in the middle, which leaves the walls free.
+            if doors.clone().count() > 1 {
+                let mut turn = within;
+                turn[axis] = clear.centre()[axis];
+                floor.lanes.extend([lane(within, turn), lane(turn, clear.centre())]);
+                floor.junctions.extend([turn, clear.centre()]);
+            }
+        }
+        floor
+    }
+
+    /// Finds a piece a place, trying the corners first. One that has none is left with no area.
+    fn place(&mut self, piece: &mut Placed, draws: &mut Draws) -> bool {
+        let mut sides = Side::ALL;
+        draws.shuffle(&mut sides);
+        let (width, is_reversed) = (footprint(&piece.look)[0], draws.chance(0.5));
+        let spare = |side: Side| self.clear.side(side.along()) - width;
+        let corners = sides.map(|side| [(side, 0), (side, spare(side))]);
+        let steps = sides.map(|side| (0..=spare(side)).step_by(STEP).map(move |step| (side, step)));
+        let spares = [0, 1].map(|axis| self.clear.side(axis) - width);
+        piece.rect = Rect::default();
+        corners.into_iter().flatten().chain(steps.into_iter().flatten()).any(|(side, offset)| {
+            self.put(piece, side, if is_reversed { spares[side.along()] - offset } else { offset })
+        })
+    }
+
+    /// Puts a piece so far along a wall, if it fits and can be reached.
+    fn put(&mut self, piece: &mut Placed, side: Side, offset: i32) -> bool {
+        let ([width, depth, behind], along) = (footprint(&piece.look), side.along());
+        let start = self.clear.from[along] + offset;
+        let strip = self.clear.with(along, start, start + width);
+        let (whole, front) =
+            (strip.band(side, 0, depth), strip.band(side, depth, depth + 2 * HALF_LANE));
+        let is_free = |rect: Rect, of: &[Rect]| !of.iter().any(|other| other.overlaps(rect));
+        let is_dark = piece.look.height <= SILL || is_free(whole, &self.lit);
+        let is_vacant = is_free(whole, &self.taken) && is_free(front, &self.taken);
+        if !(self.clear.holds(front) && is_dark && is_vacant && is_free(whole, &self.lanes)) {
+            return false;
+        }
+        let stand = front.centre();
+        let ways = self.junctions.iter().flat_map(|&to| {
+            [[stand[0], to[1]], [to[0], stand[1]]]
+                .map(|turn| (turn, [lane(stand, turn), lane(turn, to)]))
+        });
+        let is_open = |lane: &Rect| !lane.overlaps(whole) && is_free(*lane, &self.taken);
+        let open = ways.filter(|(_, lanes)| lanes.iter().all(is_open));
+        let Some((turn, lanes)) =
+            open.min_by_key(|(_, lanes)| lanes[0].length() + lanes[1].length())
+        else {
+            return false;
+        };
+        self.taken.push(whole);
+        self.lanes.extend(lanes.into_iter().chain([front]));
+        self.junctions.extend([stand, turn]);
+        let beside = (width - centimetres(piece.look.width)) / 2;
+        let body =
+            strip.with(along, start + beside, start + beside + centimetres(piece.look.width));
+        piece.rect = body.band(side, behind, behind + centimetres(piece.look.length));
+        piece.look.heading = match (side.axis, side.is_high) {
+            (0, false) => FRAC_PI_2,
+            (0, true) => -FRAC_PI_2,
+            (_, false) => 0.0,
+            (_, true) => PI,
+        };
+        true
+    }
+}
+
+impl Placed {
+    /// Its middle, in metres from the corner of the house.
+    pub fn centre(&self) -> [f64; 2] {
+        [0, 1].map(|axis| crate::metres(self.rect.from[axis] + self.rect.to[axis]) / 2.0)
+    }
+}
+
+/// The width and the depth that a piece takes with its chairs, and what those add at its back.
+fn footprint(look: &Look) -> [i32; 3] {
+    let (before, behind) = match look.piece().map(|piece| piece.seating) {
+        Some(Seating::Around) => (CHAIR, CHAIR),
+        Some(Seating::Before) => (CHAIR, 0),
+        _ => (0, 0),
+    };
+    // Even a narrow piece leaves room for someone at the middle of its front.
+    let width = (centimetres(look.width) + 2 * behind).max(2 * HALF_LANE);
+    [width, centimetres(look.length) + before + behind, behind]
+}
