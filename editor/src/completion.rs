@@ -44,8 +44,12 @@ pub(crate) fn complete(desk: &Desk, spot: &Spot) -> Value {
         if before.trim_end().ends_with(['(', ',']) {
             items.extend(asker.options());
         }
-        let followers = expected.followers().into_iter();
-        keywords.extend(followers.filter(|keyword| !wants_entity || ENTITIES.contains(keyword)));
+        let mut followers = expected.followers();
+        // Where the grammar takes any expression, the checker may know better.
+        if wants_entity && followers.contains(&"true") {
+            followers.retain(|keyword| ENTITIES.contains(keyword));
+        }
+        keywords.extend(followers);
         items.extend(keywords.into_iter().map(|keyword| Item {
             text: keyword.into(),
             what: "keyword".into(),

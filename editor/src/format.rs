@@ -133,7 +133,9 @@ fn lines<'a>(text: &'a Text, row: &[Token]) -> Vec<Line<'a>> {
         } else if starts_line {
             line.indent = nesting.indent(Some((token, word)));
         } else if last.is_some_and(|last| is_spaced(last, (token, word), spelt(index.max(2) - 2))) {
-            line.code.push(' ');
+            // Some authors set the statements of one line apart with two spaces.
+            let is_wide = token.part == Part::Head && blanks.len() > 1 && !line.code.ends_with('{');
+            line.code.push_str(if is_wide { "  " } else { " " });
         }
         line.code.push_str(as_written);
         nesting.pass(token, word, line.indent);

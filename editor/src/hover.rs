@@ -12,22 +12,25 @@ const LINES: usize = 16;
 const WIDTH: usize = 200;
 
 pub(crate) fn hover(spot: &Spot) -> Option<Value> {
-    let (script, meanings) = (&spot.script, spot.meanings());
-    let first = meanings.first()?;
-    let text = if first.symbol.is_some() {
-        let mut all = Vec::from_iter(meanings.iter().flat_map(|meant| script.declarations(meant)));
-        all.sort_by_key(|declaration| declaration.span != first.span);
-        let shown = all.iter().take(DECLARATIONS).map(|name| declaration(script, name.span));
-        let more = all.len().saturating_sub(DECLARATIONS);
-        let more = (more > 0).then(|| format!("And {more} more."));
-        Vec::from_iter(shown.chain(more)).join("\n\n")
-    } else {
-        let (what, word) = (&first.what, script.text(first));
-        let title = format!("{what} `{word}`");
-        help(what, word).map_or(title.clone(), |help| format!("{title}\n\n{help}"))
+    let (script, meanings, page) = (&spot.script, spot.meanings(), &spot.sheet().page);
+    let titled = |what: &str, word: &str, help: &str| format!("{what} `{word}`\n\n{help}");
+    let text = match meanings.first() {
+        Some(first) if first.symbol.is_some() => {
+            let mut all = Vec::from_iter(meanings.iter().flat_map(|one| script.declarations(one)));
+            all.sort_by_key(|declaration| declaration.span != first.span);
+            let shown = all.iter().take(DECLARATIONS).map(|name| declaration(script, name.span));
+            let more = all.len().saturating_sub(DECLARATIONS);
+            let more = (more > 0).then(|| format!("And {more} more."));
+            Vec::from_iter(shown.chain(more)).join("\n\n")
+        }
+        Some(first) => {
+            let word = script.text(first);
+            titled(&first.what, word, &help(&first.what, word).unwrap_or_default())
+        }
+        // The checker never sees a `use`, nor a broken statement, where help is needed most.
+        None => titled("keyword", spot.leading_word()?, &help("keyword", spot.leading_word()?)?),
     };
     let range = spot.mention().map(|mention| script.locate(mention.span).range);
-    let page = &spot.sheet().page;
     let range = range.unwrap_or_else(|| page.extent(page.word_at(spot.offset)));
     Some(json!({"contents": {"kind": "markdown", "value": text}, "range": range}))
 }

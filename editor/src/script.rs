@@ -10,6 +10,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::page::{Extent, Page, Position};
+use crate::uri;
 
 /// One reading of a play.
 pub(crate) struct Script {
@@ -125,8 +126,29 @@ impl Spot {
         meanings
     }
 
-    /// The declarations of the word here.
+    /// The word here, if nothing comes before it on its line.
+    pub fn leading_word(&self) -> Option<&str> {
+        let page = &self.sheet().page;
+        let (text, word) = (page.text.decoded(), page.word_at(self.offset));
+        text[..word.start].rsplit('\n').next()?.trim().is_empty().then(|| &text[word])
+    }
+
+    /// The file that this line names, if it is a `use`.
+    fn used_file(&self) -> Option<&Sheet> {
+        let text = self.sheet().page.text.decoded();
+        let line = text[text[..self.offset].rfind('\n').map_or(0, |at| at + 1)..].lines().next()?;
+        let mut parts = line.split(['"', '“', '”', '„']);
+        parts.next().filter(|keyword| keyword.trim().eq_ignore_ascii_case("use"))?;
+        let folder = self.script.survey.sources.paths().nth(self.file)?.parent()?;
+        let file = uri::identity(&folder.join(parts.next()?.replace('\\', "/")));
+        self.script.sheets.get(self.script.number_of(&file)?)
+    }
+
+    /// The declarations of the word here, or else the file that is named here.
     pub fn definitions(&self) -> Vec<Location<'_>> {
+        if let Some(sheet) = self.used_file().filter(|_| self.meanings().is_empty()) {
+            return vec![Location { uri: &sheet.uri, range: Extent::default() }];
+        }
         let all = self.meanings().into_iter().flat_map(|meant| self.script.declarations(meant));
         all.map(|declaration| self.script.locate(declaration.span)).collect()
     }

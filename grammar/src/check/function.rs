@@ -136,7 +136,8 @@ impl Checker<'_> {
         wanted: RangeInclusive<usize>,
     ) -> bool {
         // The arguments of a call that is being typed are checked, however many it has so far.
-        if wanted.contains(&given.len()) || (!given.is_empty() && self.holds_cursor(call)) {
+        let is_typed = self.holds_cursor(call) && (call.rule == Rule::call || !given.is_empty());
+        if wanted.contains(&given.len()) || is_typed {
             return true;
         }
         let count = if given.len() < *wanted.start() { *wanted.start() } else { *wanted.end() };
