@@ -28,10 +28,13 @@
 //! # Ok::<(), pathema::Error>(())
 //! ```
 //!
-//! The `pathema` command performs a play with the built-in body and stage as well.
+//! The `pathema` command performs a play with the built-in body and stage as well. To replace one
+//! of its three modules and keep the others, see [`module`].
 
 mod command;
+mod link;
 mod mind;
+pub mod module;
 mod play;
 mod ring;
 
@@ -39,3 +42,12 @@ mod ring;
 pub use command::command_line;
 pub use mind::{Directive, Mind, Order, Value};
 pub use play::{Error, Play};
+
+/// Room on a module's thread for the deepest expressions and plans that a play may have.
+const STACK_BYTES: usize = 16 << 20;
+
+/// Says something on standard error. Unlike `eprintln`, it does not panic if that is closed.
+fn remark(text: impl std::fmt::Display) {
+    // In one write, since modules in other processes share the stream.
+    let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{text}\n").as_bytes());
+}

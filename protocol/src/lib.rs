@@ -14,12 +14,15 @@ mod ground;
 mod look;
 mod module;
 mod programme;
+mod reading;
 mod report;
+mod scene;
 mod script;
 mod setting;
 mod sound;
 mod trace;
 mod verb;
+mod wire;
 
 pub use dice::Dice;
 pub use frame::{Cue, Effect, EffectKind, Frame, Pose, Posture, Sounding};
@@ -30,12 +33,15 @@ pub use module::{Fault, Message, Module, Snapshot};
 pub use programme::{
     Area, Entrance, Gait, Icon, Programme, Role, Sensor, Sight, Style, VERSION, Way,
 };
+pub use reading::{Misread, excerpt, shortened};
 pub use report::{Datum, Input, News, Report};
+pub use scene::{Lens, Scene};
 pub use script::{Change, Directive, Script, Status};
 pub use setting::{Camera, Scenery, SceneryKind, Shot, Water};
 pub use sound::{Sound, Timbre};
 pub use trace::{GoalChange, Happened, Line, Outcome};
 pub use verb::{Argument, Skill, Verb};
+pub use wire::{Control, GREATEST_WHOLE, Wire};
 
 /// Story time, in milliseconds. Seconds in an `f32` would be a whole second coarse in four months.
 pub type Time = u64;

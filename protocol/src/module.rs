@@ -5,10 +5,16 @@ use std::fmt;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Programme, Time};
+use crate::{Datum, Programme, Time, Wire};
 
 /// One of the ring's three parts. It reads no clock and does no I/O, so its output is a function of
 /// the programme and of the messages that it has been given.
+///
+/// | A | `Input` | `Output` |
+/// |---|---|---|
+/// | mind | `Report` | `Script` |
+/// | body | `Script` | `Frame` |
+/// | stage, outside the host | `Scene` | `Report`, of which only the inputs count |
 pub trait Module: Send {
     /// What the module before it sends.
     type Input: Message;
@@ -22,14 +28,25 @@ pub trait Module: Send {
     fn step(&mut self, time: Time, input: Self::Input) -> Result<Self::Output, Fault>;
 
     /// All that has changed since the module opened. Only the host asks, and only between ticks.
-    fn snapshot(&self) -> Result<Snapshot, Fault>;
+    fn snapshot(&self) -> Result<Snapshot, Fault> {
+        Err(Fault::new("this module takes no snapshots"))
+    }
 
     /// Returns a module that has opened with the same programme to the state in a snapshot.
-    fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault>;
+    fn restore(&mut self, _snapshot: &Snapshot) -> Result<(), Fault> {
+        Err(Fault::new("this module restores no snapshots"))
+    }
+
+    /// One of an entity's features, attributes or needs, between ticks. Only a mind has them.
+    fn inspect(&mut self, _who: &str, _name: &str) -> Result<Datum, Fault> {
+        Err(Fault::new("this module has nothing to read"))
+    }
 }
 
 /// What passes along one of the ring's channels.
-pub trait Message: Default + Send + Serialize + DeserializeOwned + 'static {
+pub trait Message:
+    Default + Send + Serialize + DeserializeOwned + Into<Wire> + TryFrom<Wire, Error = Wire> + 'static
+{
     /// Folds a later message into this one, for a sender that finds its channel full. Nothing is
     /// lost but poses, of which the latest win.
     fn merge(&mut self, later: Self);
@@ -49,6 +66,16 @@ impl Snapshot {
     /// The state that was captured.
     pub fn state<State: DeserializeOwned>(&self) -> Result<State, Fault> {
         State::deserialize(&self.0).map_err(|why| Fault::new(format!("damaged snapshot: {why}")))
+    }
+
+    /// The text in which it travels, so that no one on the way rounds its numbers.
+    pub fn text(&self) -> String {
+        self.0.to_string()
+    }
+
+    /// Reads that text.
+    pub fn from_text(text: &str) -> Result<Self, Fault> {
+        serde_json::from_str(text).map_err(|why| Fault::new(format!("damaged snapshot: {why}")))
     }
 }
 

@@ -1,21 +1,29 @@
 //! The commands and their options.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use pathema_grammar::{mend, normalised};
-use pathema_protocol::{Input, Time, milliseconds};
+use pathema_mind::Scriptwriter;
+use pathema_protocol::{Input, Name, Time, milliseconds};
 
 use super::Failure;
+use super::linking::{Choice, Hosting, choice};
+use super::output::remark;
 use crate::Play;
 use crate::ring::Agenda;
+use crate::ring::live::GREATEST_PACE;
+
+pub(super) const PLAY_HELP: &str =
+    "A .play file, a folder with a main.play, or one of dolphins, casino, park and street";
 
 /// Believable characters, written as plays.
 #[derive(Parser)]
 #[command(
     name = "pathema",
     version,
-    after_help = "PLAY is a .play file, a folder with a main.play, or the built-in `dolphins`."
+    after_help = "PLAY is a .play file, a folder with a main.play, or a built-in play: dolphins, casino, park or street."
 )]
 pub(super) struct Arguments {
     #[command(subcommand)]
@@ -25,21 +33,29 @@ pub(super) struct Arguments {
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Perform a play, in a window unless told otherwise
-    Run(Run),
+    Run(Box<Run>),
     /// Run the mind alone at full speed, with a stand-in body, and print the story
     Rehearse(Rehearse),
     /// Report every error and warning in a play
     Check {
-        /// A .play file, a folder with a main.play, or `dolphins`
-        #[arg(default_value = "dolphins")]
+        #[arg(default_value = "dolphins", help = PLAY_HELP)]
         play: PathBuf,
     },
     /// Run a play's tests
     Test {
-        /// A .play file, a folder with a main.play, or `dolphins`
-        #[arg(default_value = "dolphins")]
+        #[arg(default_value = "dolphins", help = PLAY_HELP)]
         play: PathBuf,
     },
+    /// Serve the mind alone, to a host or to a game, as JSON Lines or over WebSocket
+    Mind(super::serve::Serve),
+    /// Serve the body alone, as JSON Lines or over WebSocket
+    Body(super::serve::Serve),
+    /// Serve the stage alone, as JSON Lines or over WebSocket
+    Stage(super::show::Show),
+    /// Check a replacement mind, body or stage against the protocol
+    Conform(super::conform::Conform),
+    /// Print the JSON Schema of the protocol's messages
+    Schema,
     #[command(flatten)]
     Town(super::town::Town),
     #[command(flatten)]
@@ -49,8 +65,7 @@ pub(super) enum Command {
 /// What `run` and `rehearse` share.
 #[derive(Args)]
 pub(super) struct Story {
-    /// A .play file, a folder with a main.play, or `dolphins`
-    #[arg(default_value = "dolphins")]
+    #[arg(default_value = "dolphins", help = PLAY_HELP)]
     pub play: PathBuf,
     /// The same seed gives the same story
     #[arg(long, default_value_t = 0, value_name = "N")]
@@ -64,10 +79,13 @@ pub(super) struct Story {
     /// Fire a sensor at a story time, such as please@12s; may be repeated
     #[arg(long, value_name = "NAME@TIME", value_parser = press)]
     press: Vec<(String, Time)>,
+    /// Look at a character, an area or a house from a story time, such as house_7@2h, or none@3h; may be repeated
+    #[arg(long, value_name = "NAME@TIME", value_parser = watch)]
+    watch: Vec<(String, Time)>,
     /// Write the story as JSON Lines (- is standard output)
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
-    /// Threads for thinking; never changes a result
+    /// Threads for thinking and moving; never changes a result
     #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: u16,
     /// Do not keep to the wall clock (a rehearsal never does)
@@ -75,16 +93,22 @@ pub(super) struct Story {
     pub fast: bool,
 }
 
-#[derive(Args)]
+#[derive(Parser)]
 pub(super) struct Run {
     #[command(flatten)]
     pub story: Story,
-    /// Where the pictures go
-    #[arg(long, default_value = "window", value_name = "STAGE")]
-    pub stage: Venue,
-    /// Which body performs
-    #[arg(long, default_value = "built-in", value_name = "BODY")]
-    pub body: Body,
+    /// Which mind decides: built-in, exec:COMMAND, ws://ADDRESS or listen:ADDRESS
+    #[arg(long, default_value = "built-in", value_name = "SPEC", value_parser = choice::<Mind>)]
+    pub mind: Choice<Mind>,
+    /// Which body performs: built-in, stand-in, exec:COMMAND, ws://ADDRESS or listen:ADDRESS
+    #[arg(long, default_value = "built-in", value_name = "SPEC", value_parser = choice::<Body>)]
+    pub body: Choice<Body>,
+    /// Where the pictures go: window, offscreen, none, exec:COMMAND, ws://ADDRESS or listen:ADDRESS
+    #[arg(long, default_value = "window", value_name = "SPEC", value_parser = choice::<Venue>)]
+    pub stage: Choice<Venue>,
+    /// Story seconds to a second, in a live run
+    #[arg(long, value_name = "N", conflicts_with = "fast", value_parser = clap::value_parser!(u32).range(1..=GREATEST_PACE.into()))]
+    pub speed: Option<u32>,
     /// Write every character's place every 100 ms, as CSV (- is standard output)
     #[arg(long, value_name = "FILE")]
     pub poses: Option<PathBuf>,
@@ -112,6 +136,8 @@ pub(super) struct Run {
     /// Play no sound
     #[arg(long)]
     pub mute: bool,
+    #[command(flatten)]
+    pub hosting: Hosting,
 }
 
 #[derive(Args)]
@@ -140,6 +166,12 @@ pub(super) enum Venue {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
+pub(super) enum Mind {
+    /// The characters of the play
+    BuiltIn,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 pub(super) enum Body {
     /// Actors that swim and walk
     BuiltIn,
@@ -154,14 +186,57 @@ pub(super) enum Quality {
     High,
 }
 
+impl Run {
+    /// Where the host's own pictures go.
+    pub fn venue(&self) -> Venue {
+        match self.stage {
+            Choice::BuiltIn(venue) => venue,
+            Choice::Outside(_) if self.screenshot.is_some() || self.video.is_some() => {
+                Venue::Offscreen
+            }
+            Choice::Outside(_) => Venue::None,
+        }
+    }
+}
+
 impl Story {
     /// The time at which the run is over.
     pub fn end(&self) -> Option<Time> {
         self.length.map(|length| self.start + length)
     }
 
+    /// The inputs that were asked for. `is_unseen` if no stage will say what it is looking at.
+    pub fn agenda(&self, play: &Play, is_unseen: bool) -> Result<Agenda, Failure> {
+        Ok(Agenda::new([self.watches(play, is_unseen)?, self.presses(play)?].concat()))
+    }
+
+    /// What is watched from each time on. The names that are given for one time add up.
+    fn watches(&self, play: &Play, is_unseen: bool) -> Result<Vec<(Time, Input)>, Failure> {
+        if self.watch.is_empty() && !(is_unseen && play.program.play().town.is_some()) {
+            return Ok(Vec::new());
+        }
+        let (program, sources) = (play.program.clone(), play.sources.clone());
+        let mut mind = Scriptwriter::new(program, sources, self.seed, self.start, false);
+        let mut watched = BTreeMap::<Time, Vec<Name>>::new();
+        for (names, time) in &self.watch {
+            let names = names.split(',').map(str::trim).filter(|&name| name != "none");
+            watched.entry(*time).or_default().extend(names.map(Name::from));
+        }
+        if let Some(town) = watched.is_empty().then(|| mind.programme().town).flatten() {
+            let first = format!("{}_1", town.name);
+            remark(format!("note: watching {first}; --watch NAME@TIME looks elsewhere"));
+            watched.insert(self.start, vec![first.into()]);
+        }
+        let watches = watched.into_iter().map(|(time, names)| {
+            let input = Input::Watch { names };
+            mind.check(&input).map_err(|why| Failure::usage(format!("--watch: {why}")))?;
+            Ok((time, input))
+        });
+        watches.collect()
+    }
+
     /// The presses, each of a sensor that the play has.
-    pub fn agenda(&self, play: &Play) -> Result<Agenda, Failure> {
+    fn presses(&self, play: &Play) -> Result<Vec<(Time, Input)>, Failure> {
         let sensors = || play.program.play().sensors.iter().map(|sensor| &*sensor.name);
         let presses = self.press.iter().map(|(name, time)| {
             if !sensors().any(|sensor| sensor == name) {
@@ -176,12 +251,12 @@ impl Story {
             }
             Ok((*time, Input::Press { sensor: name.as_str().into() }))
         });
-        presses.collect::<Result<_, _>>().map(Agenda::new)
+        presses.collect()
     }
 }
 
 /// A time as plays write it, or in days.
-fn duration(text: &str) -> Result<Time, String> {
+pub(super) fn duration(text: &str) -> Result<Time, String> {
     const LONGEST: f64 = 36_500.0 * 86_400.0;
     let text = text.trim().to_ascii_lowercase();
     let units =
@@ -213,7 +288,13 @@ fn press(text: &str) -> Result<(String, Time), String> {
     Ok((normalised(name), duration(time)?))
 }
 
-fn size(text: &str) -> Result<(u32, u32), String> {
+fn watch(text: &str) -> Result<(String, Time), String> {
+    let (names, time) =
+        text.rsplit_once('@').ok_or("write the name, `@` and the time, such as house_7@2h")?;
+    Ok((normalised(names), duration(time)?))
+}
+
+pub(super) fn size(text: &str) -> Result<(u32, u32), String> {
     let side = |text: &str| text.trim().parse().ok().filter(|pixels| (16..=8192).contains(pixels));
     let sides =
         text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));

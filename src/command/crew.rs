@@ -1,23 +1,27 @@
-//! What the host does beside the stage in each tick: inputs, poses and sound.
+//! What the host does beside the stage in each tick: inputs, poses, sound and outside stages.
 
 use std::path::{Path, PathBuf};
 
 use crossbeam_channel::{Receiver, Sender};
-use pathema_protocol::{Fault, Input, Programme, Time, seconds};
+use pathema_protocol::{Fault, Frame, Input, Programme, Time, seconds};
 use pathema_stage::{Mixer, Sighting, Stage, View};
 
 use super::output::{Output, remark};
-use crate::ring::Agenda;
-use crate::ring::live::Stagehand;
+use crate::ring::remote::Gallery;
+use crate::ring::{Agenda, Stagehand};
 
 /// Milliseconds between the rows of `--poses`.
 const POSE_EVERY: Time = 100;
+/// How many presses can wait for the stage's next tick.
+pub(super) const TOUCHES: usize = 256;
 
 /// The stage's crew.
 pub(super) struct Crew {
     agenda: Agenda,
     /// Presses from the screen.
     touches: Receiver<Input>,
+    /// The stages that are outside the host.
+    gallery: Option<Gallery>,
     /// With the time of its next rows.
     poses: Option<(Output, Time)>,
     mixer: Option<Mixer>,
@@ -33,6 +37,7 @@ pub(super) struct Crew {
 pub(super) struct Call {
     pub agenda: Agenda,
     pub touches: Receiver<Input>,
+    pub gallery: Option<Gallery>,
     pub poses: Option<Output>,
     pub wav: Option<PathBuf>,
     pub speakers: bool,
@@ -55,11 +60,12 @@ impl Call {
         if let Some(why) = mixer.as_ref().and_then(Mixer::silent_because).filter(|_| speakers) {
             remark(format!("note: playing without sound: {why}"));
         }
-        let Self { agenda, touches, poses, views, is_live, .. } = self;
+        let Self { agenda, touches, gallery, poses, views, is_live, .. } = self;
         let poses = poses.map(|poses| (poses, programme.start));
         Ok(Crew {
             agenda,
             touches,
+            gallery,
             poses,
             mixer,
             views,
@@ -71,8 +77,11 @@ impl Call {
 }
 
 impl Stagehand for Crew {
-    fn before(&mut self, stage: &mut Stage, time: Time) {
-        self.agenda.due(time).chain(self.touches.try_iter()).for_each(|input| stage.input(input));
+    fn before(&mut self, stage: &mut Stage, frame: &Frame) -> Result<(), Fault> {
+        let outside = self.gallery.as_mut().map(|gallery| gallery.follow(frame)).transpose()?;
+        let inputs = self.agenda.due(frame.time).chain(self.touches.try_iter());
+        inputs.chain(outside.into_iter().flatten()).for_each(|input| stage.input(input));
+        Ok(())
     }
 
     fn after(&mut self, stage: &Stage) -> Result<(), Fault> {
@@ -105,10 +114,12 @@ impl Stagehand for Crew {
             }
             let _ = latest.try_send(stage.view().clone());
         }
+        self.gallery.iter_mut().try_for_each(|gallery| gallery.show(stage.view()))?;
         self.mixer.as_mut().map_or(Ok(()), |mixer| mixer.hear(stage.heard()))
     }
 
-    fn finish(mut self) -> Result<(), Fault> {
+    fn finish(mut self, stage: &Stage) -> Result<(), Fault> {
+        self.gallery.into_iter().for_each(|gallery| gallery.finish(stage.view()));
         self.poses.iter_mut().try_for_each(|(output, _)| output.flush())?;
         self.mixer.map_or(Ok(()), |mixer| mixer.finish(self.played))
     }

@@ -4,10 +4,14 @@ mod arguments;
 mod audience;
 mod authoring;
 mod check;
+mod conform;
 mod crew;
+mod linking;
 mod output;
 mod rehearse;
 mod run;
+mod serve;
+mod show;
 mod story;
 mod town;
 #[cfg(feature = "graphics")]
@@ -61,6 +65,11 @@ pub fn command_line() -> ExitCode {
         Command::Rehearse(options) => rehearse::rehearse(&options),
         Command::Check { play } => check::check(&play),
         Command::Test { play } => check::test(&play),
+        Command::Mind(options) => serve::mind(&options),
+        Command::Body(options) => serve::body(&options),
+        Command::Stage(options) => show::stage(&options),
+        Command::Conform(options) => conform::conform(&options),
+        Command::Schema => serve::schema(),
         Command::Town(command) => town::perform(command),
         Command::Authoring(command) => authoring::perform(command),
     };

@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering;
 use pathema_protocol::Fault;
 
 use super::{Failure, STOP};
+pub(super) use crate::remark;
 
 /// Somewhere that results are written.
 pub(super) struct Output {
@@ -97,9 +98,4 @@ pub(super) fn check_paths<'a>(
 /// A folder for files on their way, which goes when it is dropped.
 pub(super) fn scratch() -> Result<tempfile::TempDir, Fault> {
     tempfile::tempdir().map_err(|why| Fault::new(format!("cannot make a temporary folder: {why}")))
-}
-
-/// Says something on standard error. Unlike `eprintln`, it does not panic if that is closed.
-pub(super) fn remark(text: impl Display) {
-    let _ = writeln!(io::stderr(), "{text}");
 }

@@ -21,7 +21,7 @@ pub(super) fn rehearse(options: &Rehearse) -> Result<(), Failure> {
     let (story, files) = (&options.story, [&options.story.trace, &options.summary]);
     check_paths(files)?;
     let play = load(&story.play)?;
-    let mut agenda = story.agenda(&play)?;
+    let mut agenda = story.agenda(&play, true)?;
     let mut trace = story.trace.as_deref().map(Output::create).transpose()?;
     let summary = options.summary.as_deref().map(Output::create).transpose()?;
     let is_told = !options.quiet && !files.into_iter().flatten().any(|path| is_standard(path));

@@ -3,34 +3,38 @@
 use std::path::PathBuf;
 
 use crossbeam_channel::bounded;
-use pathema_body::{Company, StandIn};
+use pathema_body::StandIn;
 use pathema_mind::Scriptwriter;
-use pathema_protocol::{Fault, Programme, Script, Time};
+use pathema_protocol::{Fault, Input, Programme, Script, Time};
 use pathema_stage::{Stage, View};
 
-use super::arguments::{Body, Run, Venue};
+use super::arguments::{Body, Mind, Run, Venue};
 use super::audience::Audience;
-use super::crew::Call;
+use super::crew::{Call, TOUCHES};
+use super::linking::Choice;
 use super::output::{Output, check_paths, is_standard, remark, scratch};
+use super::serve::company;
 use super::{Failure, STOP, is_stopped, load};
 use crate::Play;
-use crate::ring::live::{self, Stagehand};
-use crate::ring::{AnyBody, Ring};
-
-/// How many presses can wait for the stage's next tick.
-const TOUCHES: usize = 256;
+use crate::ring::remote::{Gallery, RemoteBody, RemoteMind, Source, Terms};
+use crate::ring::{AnyBody, AnyMind, Ring, Stagehand, live};
 
 pub(super) fn run(options: &Run) -> Result<(), Failure> {
     let story = &options.story;
     check_paths([&story.trace, &options.poses, &options.screenshot, &options.video, &options.wav])?;
-    if options.stage == Venue::None && (options.screenshot.is_some() || options.video.is_some()) {
+    if options.venue() == Venue::None && (options.screenshot.is_some() || options.video.is_some()) {
         return Err(Failure::usage("`--stage none` draws no pictures: use `--stage offscreen`"));
     }
     let play = load(&story.play)?;
-    let agenda = story.agenda(&play)?;
-    let (ring, programme) = open(&play, options)?;
+    let agenda = story.agenda(&play, options.stage == Venue::None)?;
+    let specs = [options.mind.outside(), options.body.outside(), options.stage.outside()];
+    let terms =
+        options.hosting.terms(specs.into_iter().flatten(), &story.play, story.seed, !story.fast)?;
+    super::stop_on_interrupt();
+    let (mut ring, gallery, programme) = open(&play, options, &terms)?;
+    options.speed.into_iter().for_each(|speed| ring.stage.input(Input::Pace { speed }));
     let (press, touches) = bounded(TOUCHES);
-    let mut audience = (options.stage != Venue::None)
+    let mut audience = (options.venue() != Venue::None)
         .then(|| Audience::open(options, &programme, press))
         .transpose()?;
     let mut trace = story.trace.as_deref().map(Output::create).transpose()?;
@@ -43,10 +47,11 @@ pub(super) fn run(options: &Run) -> Result<(), Failure> {
         .transpose()?;
     let wav: Option<PathBuf> =
         folder.as_ref().map(|folder| folder.path().join("sound.wav")).or(options.wav.clone());
-    let speakers = options.stage == Venue::Window && !story.fast && !options.mute;
+    let speakers = options.venue() == Venue::Window && !story.fast && !options.mute;
     let call = Call {
         agenda,
         touches,
+        gallery,
         poses,
         wav: wav.clone(),
         speakers,
@@ -61,7 +66,6 @@ pub(super) fn run(options: &Run) -> Result<(), Failure> {
         script.trace.iter().try_for_each(|line| trace.json(line))?;
         if story.fast { Ok(()) } else { trace.flush() }
     };
-    super::stop_on_interrupt();
     let perform = if story.fast { fast } else { live };
     let last =
         perform(ring, story.end().unwrap_or(Time::MAX), &programme, call, audience.as_mut(), tell)?;
@@ -72,22 +76,37 @@ pub(super) fn run(options: &Run) -> Result<(), Failure> {
     Ok(())
 }
 
-fn open(play: &Play, options: &Run) -> Result<(Ring, Programme), Fault> {
+/// Fetches the three modules, and gives each the programme.
+fn open(
+    play: &Play,
+    options: &Run,
+    terms: &Terms,
+) -> Result<(Ring, Option<Gallery>, Programme), Fault> {
     let story = &options.story;
-    let mut mind = Scriptwriter::new(
+    let mut writer = Scriptwriter::new(
         play.program.clone(),
         play.sources.clone(),
         story.seed,
         story.start,
         story.trace.is_some(),
     );
-    mind.set_threads(story.threads.into())?;
-    let programme = mind.programme();
-    let body: AnyBody = match options.body {
-        Body::BuiltIn => Box::new(Company::default()),
-        Body::StandIn => Box::new(StandIn::default()),
+    writer.set_threads(story.threads.into())?;
+    let programme = writer.programme();
+    // Every listener is open before any module is waited for, so they may connect in any order.
+    let mind: AnyMind = match &options.mind {
+        Choice::BuiltIn(Mind::BuiltIn) => Box::new(writer),
+        Choice::Outside(spec) => Box::new(RemoteMind::new(Source::new("mind", spec, terms)?)),
     };
-    Ok((Ring::open(Box::new(mind), body, Stage::new(options.size), &programme)?, programme))
+    let body: AnyBody = match &options.body {
+        Choice::BuiltIn(Body::BuiltIn) => Box::new(company(story.threads)?),
+        Choice::BuiltIn(Body::StandIn) => Box::new(StandIn::default()),
+        Choice::Outside(spec) => Box::new(RemoteBody::new(Source::new("body", spec, terms)?)),
+    };
+    let stage =
+        options.stage.outside().map(|spec| Source::new("stage", spec, terms)).transpose()?;
+    let ring = Ring::open(mind, body, Stage::new(options.size), &programme)?;
+    let gallery = stage.map(|source| Gallery::open(source, &programme)).transpose()?;
+    Ok((ring, gallery, programme))
 }
 
 /// On this thread, as fast as it goes. Gives the last view.
@@ -100,13 +119,14 @@ fn fast(
     mut tell: impl FnMut(Script) -> Result<(), Fault> + Send,
 ) -> Result<Option<View>, Fault> {
     let mut crew = call.hire(programme)?;
-    while ring.time < end && !is_stopped() {
-        crew.before(&mut ring.stage, ring.time);
-        tell(ring.step()?)?;
-        crew.after(&ring.stage)?;
+    let mut is_over = false;
+    while ring.time < end && !is_over && !is_stopped() {
+        let story = ring.step(&mut crew)?;
+        is_over = story.curtain;
+        tell(story)?;
         audience.iter_mut().try_for_each(|audience| audience.glance(ring.stage.view()))?;
     }
-    crew.finish()?;
+    crew.finish(&ring.stage)?;
     Ok(Some(ring.stage.view().clone()))
 }
 

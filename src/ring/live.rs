@@ -1,22 +1,23 @@
 //! The ring against the wall clock: a thread for each module, and three bounded channels.
 #![expect(clippy::disallowed_methods, reason = "the host owns the clock")]
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::thread::{Builder, Scope, ScopedJoinHandle};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender, TrySendError, bounded};
 use pathema_protocol::{Fault, Frame, Message, Module, Report, Script, Time};
-use pathema_stage::Stage;
 
-use super::{AnyBody, DELAY, Ring, story_of};
+use super::{AnyBody, DELAY, Ring, Stagehand, story_of};
+use crate::STACK_BYTES;
 
 /// How many messages a channel holds before its sender begins to merge them.
 const CAPACITY: usize = 64;
 /// If the body falls further behind than this, as when the machine has slept, the time is let go.
 const GREATEST_LAG: Duration = Duration::from_secs(2);
-/// Room for the deepest expressions and plans that a play may have.
-const STACK_BYTES: usize = 16 << 20;
+/// The most story seconds to a second.
+pub(crate) const GREATEST_PACE: u32 = 3600;
 
 /// The end of a channel that never waits.
 struct Outlet<M> {
@@ -50,16 +51,8 @@ impl<M: Message> Outlet<M> {
     }
 }
 
-/// What the host does on the stage's thread, in each tick.
-pub(crate) trait Stagehand {
-    /// Gives the stage the inputs that have arrived by a time.
-    fn before(&mut self, stage: &mut Stage, time: Time);
-    fn after(&mut self, stage: &Stage) -> Result<(), Fault>;
-    fn finish(self) -> Result<(), Fault>;
-}
-
-/// Runs until `end`, or until `stop` is set. `tell` is given the story on the mind's thread, and
-/// `watch` runs on this one, and must return once the ring has dropped its stagehand.
+/// Runs until `end` or the curtain, or until `stop` is set. `tell` is given the story on the mind's
+/// thread, and `watch` runs on this one, and must return once the ring has dropped its stagehand.
 ///
 /// Gives the number of ticks in which the mind was late.
 pub(crate) fn run<Hand: Stagehand>(
@@ -75,38 +68,40 @@ pub(crate) fn run<Hand: Stagehand>(
     let (to_stage, frames) = bounded::<Frame>(CAPACITY);
     let (to_mind, reports) = bounded::<Report>(CAPACITY);
     let (is_ready, ready) = bounded::<()>(0);
+    // The clock is the host's, so its pace goes by none of the ring's channels.
+    let pace = &AtomicU32::new(1);
     std::thread::scope(|scope| {
         let mind = spawn(scope, "mind", stop, move || {
             let mut outlet = Outlet::new(to_body);
-            reports.iter().try_for_each(|report| {
+            for report in reports {
                 let mut script = mind.step(report.time, report)?;
                 let story = story_of(&mut script);
+                let is_over = story.curtain;
                 outlet.send(script);
-                tell(story)
-            })
+                tell(story)?;
+                if is_over {
+                    stop.store(true, Ordering::Relaxed);
+                    break;
+                }
+            }
+            Ok(())
         })?;
         let stage = spawn(scope, "stage", stop, move || {
             let (mut hand, mut outlet) = (hire()?, Outlet::new(to_mind));
             drop(is_ready);
             for frame in frames {
-                hand.before(&mut stage, frame.time);
+                hand.before(&mut stage, &frame)?;
                 outlet.send(stage.step(frame.time, frame)?);
+                pace.store(stage.view().pace().min(GREATEST_PACE), Ordering::Relaxed);
                 hand.after(&stage)?;
             }
             outlet.close();
-            hand.finish()
+            hand.finish(&stage)
         })?;
         let body = spawn(scope, "body", stop, move || {
             // The clock starts once the stage is set, which may take a while.
             let _ = ready.recv();
-            keep_time(
-                body,
-                (time..end).step_by(tick as usize),
-                tick,
-                &scripts,
-                Outlet::new(to_stage),
-                stop,
-            )
+            keep_time(body, time..end, tick, pace, &scripts, Outlet::new(to_stage), stop)
         })?;
         let watched = watch();
         stop.store(true, Ordering::Relaxed);
@@ -118,25 +113,29 @@ pub(crate) fn run<Hand: Stagehand>(
 /// The body's thread, which is the one that keeps to the clock.
 fn keep_time(
     mut body: AnyBody,
-    ticks: impl Iterator<Item = Time>,
+    Range { start: mut time, end }: Range<Time>,
     tick: Time,
+    pace: &AtomicU32,
     scripts: &Receiver<Script>,
     mut outlet: Outlet<Frame>,
     stop: &AtomicBool,
 ) -> Result<u64, Fault> {
     let (period, mut due, mut late) = (Duration::from_millis(tick), Instant::now(), 0);
-    for (count, time) in (0..).zip(ticks).take_while(|_| !stop.load(Ordering::Relaxed)) {
-        let mut script = Script::default();
-        if count >= DELAY {
+    // The times of the last ticks, oldest first.
+    let mut played = [None; DELAY as usize];
+    while time < end && !stop.load(Ordering::Relaxed) {
+        let (mut script, mut speed) = (Script::default(), pace.load(Ordering::Relaxed));
+        if let Some(awaited) = played[0] {
             // Even when it is catching up, the body gives the mind half a tick.
             let deadline = due.max(Instant::now() + period / 2);
             loop {
                 match scripts.recv_deadline(deadline) {
                     Ok(next) => script.merge(next),
-                    Err(RecvTimeoutError::Timeout) => break late += 1,
+                    // The story does not race on from a mind that cannot keep up with it.
+                    Err(RecvTimeoutError::Timeout) => break (late, speed) = (late + 1, 1),
                     Err(RecvTimeoutError::Disconnected) => return Ok(late),
                 }
-                if script.time + DELAY * tick >= time {
+                if script.time >= awaited {
                     break;
                 }
             }
@@ -150,6 +149,10 @@ fn keep_time(
         if !outlet.send(body.step(time, script)?) {
             break;
         }
+        played.rotate_left(1);
+        played[DELAY as usize - 1] = Some(time);
+        // A long step stops at the run's last tick, so that none of the story is left out.
+        time += tick * Time::from(speed).min((end - time - 1) / tick).max(1);
     }
     outlet.close();
     Ok(late)

@@ -5,6 +5,7 @@
 //! `live` on three. Both give the same story, unless the mind is late in a live run.
 
 pub(crate) mod live;
+pub(crate) mod remote;
 #[cfg(test)]
 mod tests;
 
@@ -38,6 +39,14 @@ pub(crate) struct Save {
     time: Time,
     modules: [Snapshot; 3],
     in_flight: VecDeque<Script>,
+}
+
+/// What the host does beside the stage, in each tick.
+pub(crate) trait Stagehand {
+    /// Sees a frame before the stage does, and gives the stage the inputs that have arrived by then.
+    fn before(&mut self, stage: &mut Stage, frame: &Frame) -> Result<(), Fault>;
+    fn after(&mut self, stage: &Stage) -> Result<(), Fault>;
+    fn finish(self, stage: &Stage) -> Result<(), Fault>;
 }
 
 /// Inputs that are to arrive at set times, soonest first.
@@ -75,10 +84,12 @@ impl Ring {
         Ok(Self { mind, body, stage, tick: programme.tick, time: programme.start, in_flight })
     }
 
-    /// Plays one tick. Gives what the mind wrote in it for people to read: the trace and the errors.
-    pub fn step(&mut self) -> Result<Script, Fault> {
+    /// Plays one tick. Gives what the mind wrote in it for the host: the trace, the errors and the curtain.
+    pub fn step(&mut self, hand: &mut impl Stagehand) -> Result<Script, Fault> {
         let frame = self.body.step(self.time, self.in_flight.pop_front().unwrap_or_default())?;
+        hand.before(&mut self.stage, &frame)?;
         let report = self.stage.step(self.time, frame)?;
+        hand.after(&self.stage)?;
         let mut script = self.mind.step(self.time, report)?;
         let story = story_of(&mut script);
         self.in_flight.push_back(script);
@@ -109,6 +120,7 @@ fn story_of(script: &mut Script) -> Script {
     Script {
         trace: std::mem::take(&mut script.trace),
         errors: std::mem::take(&mut script.errors),
+        curtain: script.curtain,
         ..Script::default()
     }
 }

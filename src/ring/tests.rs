@@ -1,10 +1,26 @@
 use pathema_body::Company;
 use pathema_mind::Scriptwriter;
-use pathema_protocol::{Input, Line};
+use pathema_protocol::{Fault, Frame, Input, Line};
 use pathema_stage::Stage;
 
-use super::{Ring, Save};
+use super::{Ring, Save, Stagehand};
 use crate::Play;
+
+struct Idle;
+
+impl Stagehand for Idle {
+    fn before(&mut self, _: &mut Stage, _: &Frame) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn after(&mut self, _: &Stage) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn finish(self, _: &Stage) -> Result<(), Fault> {
+        Ok(())
+    }
+}
 
 fn open(play: &Play) -> Ring {
     let mind = Scriptwriter::new(play.program.clone(), play.sources.clone(), 7, 0, true);
@@ -23,7 +39,7 @@ fn go_on(ring: &mut Ring, play: &Play, ticks: u64) -> (Vec<Line>, String) {
             ring.stage
                 .input(Input::Press { sensor: sensors[tick / 611 % sensors.len()].name.clone() });
         }
-        trace.extend(ring.step().unwrap().trace);
+        trace.extend(ring.step(&mut Idle).unwrap().trace);
     }
     (trace, serde_json::to_string(ring.stage.view()).unwrap())
 }

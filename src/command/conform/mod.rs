@@ -1,0 +1,241 @@
+//! `pathema conform`: scripted exchanges with a replacement, and what it got wrong in them.
+#![expect(clippy::disallowed_methods, reason = "the host owns the clock")]
+
+mod body;
+mod mind;
+mod stage;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use clap::{ArgGroup, Args};
+use pathema_mind::Scriptwriter;
+use pathema_protocol::{Control, Entrance, Fault, Programme, Time, Wire};
+use serde_json::{Value, json};
+
+use super::arguments::PLAY_HELP;
+use super::linking::{Hosting, spec};
+use super::output::Output;
+use super::{Failure, load};
+use crate::link::{Awaited, Peer, Spec};
+use crate::ring::remote::{Source, Terms};
+
+/// How long a module has to exit when its input closes.
+const PARTING: Duration = Duration::from_secs(5);
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("module").required(true))]
+pub(super) struct Conform {
+    #[arg(default_value = "dolphins", help = PLAY_HELP)]
+    play: PathBuf,
+    /// Check a mind: exec:COMMAND, ws://ADDRESS or listen:ADDRESS
+    #[arg(long, value_name = "SPEC", value_parser = spec, group = "module")]
+    mind: Option<Spec>,
+    /// Check a body
+    #[arg(long, value_name = "SPEC", value_parser = spec, group = "module")]
+    body: Option<Spec>,
+    /// Check a stage
+    #[arg(long, value_name = "SPEC", value_parser = spec, group = "module")]
+    stage: Option<Spec>,
+    #[command(flatten)]
+    hosting: Hosting,
+}
+
+/// What a check found wrong, as the rest of a sentence that opens with "it".
+enum Slip {
+    /// The next check can still be tried.
+    Wrong(String),
+    /// The conversation is over.
+    Lost(String),
+}
+
+/// A module under examination.
+struct Trial {
+    peer: Option<Peer>,
+    terms: Terms,
+    programme: Programme,
+    /// The story time of the next message.
+    time: Time,
+    /// What is done to each message before it is sent.
+    accent: fn(&mut Value),
+    verdicts: Verdicts,
+}
+
+struct Verdicts {
+    output: Output,
+    passed: u32,
+    failed: u32,
+    /// The checks that there was no module left to try.
+    untried: u32,
+}
+
+/// What all three kinds of examination can do.
+trait Examination {
+    /// A short stretch of an ordinary show.
+    fn routine(&mut self, trial: &mut Trial) -> Result<(), Slip>;
+    /// The checks for this kind of module.
+    fn conduct(&mut self, trial: &mut Trial) -> Result<(), Fault>;
+}
+
+pub(super) fn conform(options: &Conform) -> Result<(), Failure> {
+    let play = load(&options.play)?;
+    let programme = Scriptwriter::new(play.program, play.sources, 0, 0, false).programme();
+    let (part, spec, mut examination): (_, _, Box<dyn Examination>) = match options {
+        Conform { mind: Some(spec), .. } => ("mind", spec, Box::new(mind::Viva::new(&programme)?)),
+        Conform { body: Some(spec), .. } => {
+            ("body", spec, Box::new(body::Audition::new(&programme)))
+        }
+        Conform { stage: Some(spec), .. } => {
+            ("stage", spec, Box::new(stage::Preview::new(&programme)?))
+        }
+        _ => return Err(Failure::usage("give --mind, --body or --stage")),
+    };
+    let terms = options.hosting.terms([spec], &options.play, 0, false)?;
+    let mut source = Source::new(part, spec, &terms)?;
+    let verdicts = Verdicts { output: Output::standard(), passed: 0, failed: 0, untried: 0 };
+    let mut trial = Trial { peer: None, terms, programme, time: 0, accent: |_| {}, verdicts };
+    trial.verdicts.output.line(format_args!("checking {}", source.name))?;
+    match source.await_call(None) {
+        Ok(peer) => trial.peer = peer,
+        Err(cause) => trial.verdicts.give("starts", Some(cause))?,
+    }
+    trial.examine(&mut *examination)?;
+    if matches!(spec, Spec::Exec(_)) {
+        trial.check("exits when its input closes", |trial| {
+            let why = format!(
+                "was still running {} s later; stop at the end of the input",
+                PARTING.as_secs()
+            );
+            let left = trial.peer()?.link.close(PARTING);
+            require(left, || why)
+        })?;
+    } else {
+        trial.peer.iter_mut().for_each(|peer| _ = peer.dismiss(PARTING));
+    }
+    trial.verdicts.close()
+}
+
+/// Fails a check unless something holds.
+fn require(holds: bool, otherwise: impl FnOnce() -> String) -> Result<(), Slip> {
+    if holds { Ok(()) } else { Err(Slip::Wrong(otherwise())) }
+}
+
+impl Trial {
+    fn examine(&mut self, examination: &mut dyn Examination) -> Result<(), Fault> {
+        self.check("answers the programme with `ready`, in this version", |trial| {
+            trial.exchange(&Wire::Programme(trial.programme.clone().into())).map(drop)
+        })?;
+        examination.conduct(self)?;
+        let mut with = |trial: &mut Self, accent| {
+            trial.accent = accent;
+            let result = examination.routine(trial);
+            trial.accent = |_| {};
+            result
+        };
+        self.check("ignores fields that it does not know", |trial| {
+            with(trial, |message| message["from_a_later_release"] = json!({"list": [1, "two"]}))
+        })?;
+        self.check("reads 20.0 as 20", |trial| with(trial, with_points))?;
+        self.check("ignores types of message that it does not know", |trial| {
+            trial.peer()?.link.offer(json!({"type": "from_a_later_release"}).to_string());
+            with(trial, |_| {})
+        })?;
+        if self.peer.as_ref().is_some_and(|peer| peer.has_snapshots) {
+            self.check("restores its own snapshot", |trial| {
+                if let Wire::Control(Control::State { state }) =
+                    trial.exchange(&Wire::Control(Control::Snapshot))?
+                    && !state.is_empty()
+                {
+                    trial.exchange(&Wire::Control(Control::Restore { state }))?;
+                }
+                with(trial, |_| {})
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Tries one thing that a module must do. What a host would only warn of fails it too.
+    fn check(
+        &mut self,
+        title: &str,
+        attempt: impl FnOnce(&mut Self) -> Result<(), Slip>,
+    ) -> Result<(), Fault> {
+        if self.peer.is_none() {
+            self.verdicts.untried += 1;
+            return Ok(());
+        }
+        let result = attempt(self);
+        let warnings = self.peer.iter_mut().flat_map(|peer| peer.take_warnings().to_vec());
+        let mut slips = Vec::from_iter(warnings.take(3));
+        if slips.iter().any(|slip| slip.contains("stray text")) {
+            slips.push("must print anything but messages to standard error".into());
+        }
+        self.peer.take_if(|_| matches!(result, Err(Slip::Lost(_))));
+        slips.extend(result.err().map(|(Slip::Wrong(why) | Slip::Lost(why))| why));
+        self.verdicts.give(title, slips)
+    }
+
+    fn peer(&mut self) -> Result<&mut Peer, Slip> {
+        self.peer.as_mut().ok_or_else(|| Slip::Lost("has gone".into()))
+    }
+
+    fn in_words(&self, message: &Wire) -> String {
+        let mut value = serde_json::from_str(&message.text()).unwrap_or_default();
+        (self.accent)(&mut value);
+        value.to_string()
+    }
+
+    /// Asks, and waits for the answer.
+    fn exchange(&mut self, question: &Wire) -> Result<Wire, Slip> {
+        let (text, patience) = (self.in_words(question), self.terms.to_start());
+        let peer = self.peer()?;
+        peer.ask_in(text, Awaited::after(question), patience).map_err(Slip::Lost)?;
+        loop {
+            if let Some(answer) = peer.hear(Instant::now() + patience / 20).map_err(Slip::Lost)? {
+                return Ok(answer);
+            }
+        }
+    }
+
+    /// Gives the time of this tick, and moves on to the next.
+    fn tick(&mut self) -> Time {
+        self.time += self.programme.tick;
+        self.time - self.programme.tick
+    }
+
+    /// A character that the cast does not have, and that is otherwise like its first.
+    fn newcomer(&self) -> Option<Entrance> {
+        let model = self.programme.cast.iter().find(|entrance| entrance.character)?;
+        Some(Entrance { name: "Newcomer_1".into(), at: None, ..model.clone() })
+    }
+}
+
+impl Verdicts {
+    fn give(&mut self, title: &str, slips: impl IntoIterator<Item = String>) -> Result<(), Fault> {
+        let slips = Vec::from_iter(slips);
+        *if slips.is_empty() { &mut self.passed } else { &mut self.failed } += 1;
+        self.output
+            .line(format_args!("{} {title}", if slips.is_empty() { "ok    " } else { "FAILED" }))?;
+        slips.iter().try_for_each(|slip| self.output.line(format_args!("         it {slip}")))?;
+        self.output.flush()
+    }
+
+    fn close(mut self) -> Result<(), Failure> {
+        if self.untried > 0 {
+            self.output.line(format_args!("{} more could not be tried", self.untried))?;
+        }
+        self.output.line(format_args!("{} passed, {} failed", self.passed, self.failed))?;
+        self.output.flush()?;
+        if self.failed > 0 { Err(Failure::Reported) } else { Ok(()) }
+    }
+}
+
+/// Writes every number as a game engine would.
+fn with_points(value: &mut Value) {
+    match value {
+        Value::Array(items) => items.iter_mut().for_each(with_points),
+        Value::Object(fields) => fields.values_mut().for_each(with_points),
+        Value::Number(number) => *value = json!(number.as_f64()),
+        _ => {}
+    }
+}

@@ -1,0 +1,144 @@
+//! A body that is outside the host. While it is away, the built-in one stands in.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use pathema_body::Company;
+use pathema_protocol::{
+    Change, Fault, Frame, Message, Module, News, Programme, Script, Time, Wire, excerpt,
+};
+
+use super::ledger::Ledger;
+use super::post::{Correspondent, Post};
+use super::source::Source;
+use super::vetting::check_frame;
+use crate::link::{Cause, Peer, spell_out};
+
+/// The ring's body, when that is somewhere else.
+pub(crate) struct RemoteBody {
+    post: Post,
+    books: Books,
+    understudy: Option<Company>,
+}
+
+#[derive(Default)]
+struct Books {
+    ledger: Ledger,
+    /// What the body has yet to be sent.
+    held: Option<Script>,
+    /// The programme of a body that has had no script since.
+    told: Option<Programme>,
+    /// What it has answered in this tick.
+    heard: Option<Frame>,
+}
+
+impl RemoteBody {
+    pub fn new(source: Source) -> Self {
+        Self { post: Post::new(source), books: Books::default(), understudy: None }
+    }
+
+    /// Plays a tick with the built-in body, which takes up from how things stand.
+    fn stand_in(&mut self, time: Time) -> Result<Frame, Fault> {
+        let (mut script, ledger) = (self.books.held.take().unwrap_or_default(), &self.books.ledger);
+        let understudy = match &mut self.understudy {
+            Some(understudy) => understudy,
+            None => {
+                let (mut understudy, programme) = (Company::default(), ledger.programme());
+                understudy.open(&programme)?;
+                script.changes = ledger.changes_since(&programme);
+                self.understudy.insert(understudy)
+            }
+        };
+        let frame = understudy.step(time, script)?;
+        self.books.note(&frame);
+        Ok(frame)
+    }
+}
+
+impl Module for RemoteBody {
+    type Input = Script;
+    type Output = Frame;
+
+    fn open(&mut self, programme: &Programme) -> Result<(), Fault> {
+        self.books.ledger = Ledger::new(programme);
+        self.post.open(&mut self.books)
+    }
+
+    fn step(&mut self, time: Time, mut script: Script) -> Result<Frame, Fault> {
+        // The stage learns who comes and goes from the script itself, so a body need not pass it
+        // on, and none of it is lost with a body or told twice by the next.
+        let mut frame = Frame { time, ..Frame::default() };
+        for change in &mut script.changes {
+            match change {
+                Change::Direct(directive) => _ = spell_out(directive),
+                Change::Enter(entrance) => frame.entered.push(entrance.clone()),
+                Change::Leave { who } => frame.leave(who.clone()),
+                Change::Build(site) => frame.built.push(site.clone()),
+                Change::Strike { site } => frame.strike(site.clone()),
+                _ => {}
+            }
+            self.books.ledger.change(change);
+        }
+        self.books.held.get_or_insert_default().merge(Script { time, ..script });
+        let tick = Duration::from_millis(self.books.ledger.first.tick);
+        self.post.converse(&mut self.books, tick)?;
+        let mut played = self.books.heard.take();
+        if self.post.is_manned() {
+            self.understudy = None;
+            self.post.late += u64::from(played.as_ref().is_none_or(|played| played.time < time));
+        } else if self.post.is_live() {
+            played.get_or_insert_default().merge(self.stand_in(time)?);
+        }
+        self.books.ledger.now = time;
+        let Frame { left, struck, built, entered, .. } = frame;
+        Ok(Frame { time, left, struck, built, entered, ..played.unwrap_or_default() })
+    }
+}
+
+impl Books {
+    /// Enters a frame in the ledger. Gives the name of anyone that it poses who is not present.
+    fn note<'a>(&mut self, frame: &'a Frame) -> Option<&'a str> {
+        for news in &frame.news {
+            match news {
+                News::Done { id } | News::Failed { id, .. } => _ = self.ledger.running.remove(id),
+                news => self.ledger.news(news),
+            }
+        }
+        let mut stranger = None;
+        for pose in &frame.poses {
+            if !self.ledger.pose(pose) {
+                stranger = Some(&*pose.who);
+            }
+        }
+        stranger
+    }
+}
+
+impl Correspondent for Books {
+    fn greeting(&mut self) -> VecDeque<Wire> {
+        let programme = self.told.insert(self.ledger.programme());
+        [Wire::Programme(programme.clone().into())].into()
+    }
+
+    fn question(&mut self, _: bool) -> Option<Wire> {
+        let mut script = self.held.take()?;
+        if let Some(programme) = self.told.take() {
+            script.changes = self.ledger.changes_since(&programme);
+        }
+        Some(script.into())
+    }
+
+    fn hear(&mut self, answer: Wire, peer: &mut Peer) -> Result<(), Cause> {
+        let Wire::Frame(mut frame) = answer else { return Ok(()) };
+        check_frame(&mut frame)?;
+        // A late frame may well pose someone who has since left.
+        if let Some(stranger) = self.note(&frame).filter(|_| self.held.is_none()) {
+            peer.warn(format!("sent a pose for an unknown actor, `{}`", excerpt(stranger)));
+        }
+        match &mut self.heard {
+            Some(earlier) => earlier.merge(frame),
+            None => self.heard = Some(frame),
+        }
+        Ok(())
+    }
+}

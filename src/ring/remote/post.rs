@@ -1,0 +1,144 @@
+//! The conversation with a mind or a body, which goes on across losses of the link.
+
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use pathema_protocol::{Fault, Wire};
+
+use super::source::{GLANCE, GRACE, Source};
+use crate::link::{Cause, Peer};
+use crate::remark;
+
+/// The host's side of the conversation.
+pub(super) trait Correspondent {
+    /// What a module that has just connected is told, from the programme on. Its answers are dropped.
+    fn greeting(&mut self) -> VecDeque<Wire>;
+    /// The next thing to ask of one that has been told all that.
+    fn question(&mut self, has_snapshots: bool) -> Option<Wire>;
+    /// Takes the answer, or says why the module cannot be trusted further.
+    fn hear(&mut self, answer: Wire, peer: &mut Peer) -> Result<(), Cause>;
+    /// A module that had answered the programme has been lost.
+    fn lost(&mut self) {}
+}
+
+/// One module's place in the ring, whether or not the module is there.
+pub(super) struct Post {
+    source: Source,
+    peer: Option<Peer>,
+    /// What the peer has yet to be told of its greeting. It is gone once all has been answered.
+    greeting: Option<VecDeque<Wire>>,
+    /// The ticks in which it was there, and did not answer in time.
+    pub late: u64,
+}
+
+impl Post {
+    pub fn new(source: Source) -> Self {
+        Self { source, peer: None, greeting: None, late: 0 }
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.source.terms.is_live
+    }
+
+    /// Whether the module is there, and knows how things stand.
+    pub fn is_manned(&self) -> bool {
+        self.peer.is_some() && self.greeting.is_none()
+    }
+
+    /// Fetches the module and greets it. A live show is held only a moment for that.
+    pub fn open(&mut self, with: &mut impl Correspondent) -> Result<(), Fault> {
+        let until = self.source.terms.curtain_call();
+        let called = self.source.await_call(until);
+        let talked = called.and_then(|peer| {
+            self.receive(peer, with);
+            self.talk(with, until)
+        });
+        self.settle(talked, with)?;
+        if !self.is_manned() && !self.source.terms.is_stopped() {
+            self.source.miss();
+        }
+        Ok(())
+    }
+
+    /// Asks all that there is to ask. A live run waits no longer than it says for the answers.
+    pub fn converse(&mut self, with: &mut impl Correspondent, wait: Duration) -> Result<(), Fault> {
+        let until = self.is_live().then(|| Instant::now() + wait);
+        let called = if self.peer.is_none() { self.source.call() } else { Ok(None) };
+        let talked = called.and_then(|peer| {
+            self.receive(peer, with);
+            self.talk(with, until)
+        });
+        self.settle(talked, with)
+    }
+
+    fn receive(&mut self, peer: Option<Peer>, with: &mut impl Correspondent) {
+        if peer.is_some() {
+            (self.peer, self.greeting) = (peer, Some(with.greeting()));
+        }
+    }
+
+    fn settle(
+        &mut self,
+        talked: Result<(), Cause>,
+        with: &mut impl Correspondent,
+    ) -> Result<(), Fault> {
+        let Err(cause) = talked else { return Ok(()) };
+        if self.peer.as_ref().is_some_and(|peer| peer.is_ready) {
+            with.lost();
+        }
+        self.source.lose(self.peer.take(), &cause)
+    }
+
+    fn talk(&mut self, with: &mut impl Correspondent, until: Option<Instant>) -> Result<(), Cause> {
+        let (Some(peer), source) = (&mut self.peer, &mut self.source) else { return Ok(()) };
+        // An answer that is already late is not waited for again, or every tick would run long.
+        let mut limit =
+            until.map(|until| if peer.silence().is_some() { Instant::now() } else { until });
+        loop {
+            if peer.silence().is_none() {
+                let told = self.greeting.as_mut().and_then(VecDeque::pop_front);
+                if told.is_none() && self.greeting.take().is_some() {
+                    source.welcome();
+                }
+                let Some(question) = told.or_else(|| with.question(peer.has_snapshots)) else {
+                    return Ok(());
+                };
+                let is_slow = matches!(question, Wire::Programme(_) | Wire::Control(_));
+                let terms = &source.terms;
+                peer.ask(&question, if is_slow { terms.to_start() } else { terms.to_answer() })?;
+                limit = until;
+            }
+            let glance = Instant::now() + GLANCE;
+            match peer.hear(limit.map_or(glance, |limit| limit.min(glance)))? {
+                Some(answer) if self.greeting.is_none() => with.hear(answer, peer)?,
+                Some(_) => {}
+                None if source.terms.is_stopped()
+                    || limit.is_some_and(|at| Instant::now() >= at) =>
+                {
+                    source.show_warnings(peer);
+                    return Ok(());
+                }
+                None => {}
+            }
+            source.show_warnings(peer);
+        }
+    }
+}
+
+impl Drop for Post {
+    fn drop(&mut self) {
+        if let Some(mut peer) = self.peer.take() {
+            if peer.silence().is_some_and(|silence| silence > GRACE / 2) {
+                self.source.warn(&peer.why_silent());
+            } else {
+                peer.dismiss(GRACE);
+            }
+        }
+        if self.late > 0 && self.is_live() {
+            remark(format!(
+                "note: {} was late in {} ticks, so this run may differ from others with its seed",
+                self.source.name, self.late
+            ));
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! Where a module comes from, and when it is next to be tried.
+
+use std::ffi::OsString;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use pathema_protocol::{Fault, Wire};
+
+use crate::link::{Access, Cause, Door, Link, Peer, Spec};
+use crate::remark;
+
+/// How long a module has to start, and to answer when the run waits for it.
+const PATIENCE: Duration = Duration::from_secs(10);
+/// How long it has to answer in a live run, where the audience is waiting.
+const LIVE_PATIENCE: Duration = Duration::from_secs(3);
+/// How long a live show is held for a module to start.
+const CURTAIN_CALL: Duration = Duration::from_secs(2);
+/// The first and the longest pause before a lost module is tried again.
+const PAUSES: [Duration; 2] = [Duration::from_millis(250), Duration::from_secs(8)];
+/// A module that has lasted this long is not in a loop of failures, so its pause starts afresh.
+const STEADY: Duration = Duration::from_secs(20);
+/// How long a module has to exit by itself when the run is over.
+pub(super) const GRACE: Duration = Duration::from_secs(2);
+/// The longest wait between looks at whether the run has been stopped.
+pub(super) const GLANCE: Duration = Duration::from_millis(20);
+
+/// How a run treats its outside modules.
+#[derive(Clone)]
+pub(crate) struct Terms {
+    /// Whether it keeps to the wall clock, and so waits for no one.
+    pub is_live: bool,
+    /// How long a module has to start and to answer, if the user has said.
+    pub patience: Option<Duration>,
+    pub access: Access,
+    /// Whether long messages are sent in parts.
+    pub splits: bool,
+    /// The play, as the command line gave it.
+    pub play: OsString,
+    /// Set when the run is to end.
+    pub stop: &'static AtomicBool,
+}
+
+/// The way to reach one module.
+pub(crate) struct Source {
+    /// As in "the mind (exec:python3 mind.py)".
+    pub name: String,
+    pub terms: Terms,
+    spec: Spec,
+    door: Option<Door>,
+    /// When it is next to be tried, or when it last was.
+    due: Instant,
+    /// The pause after its next loss.
+    pause: Duration,
+    /// Whether it has been lost, or has missed the opening.
+    is_missed: bool,
+}
+
+impl Terms {
+    pub fn to_start(&self) -> Duration {
+        self.patience.unwrap_or(PATIENCE)
+    }
+
+    pub fn to_answer(&self) -> Duration {
+        self.patience.unwrap_or(if self.is_live { LIVE_PATIENCE } else { PATIENCE })
+    }
+
+    /// The time until which a live show is held for a module that is starting now.
+    pub(super) fn curtain_call(&self) -> Option<Instant> {
+        self.is_live.then(|| Instant::now() + CURTAIN_CALL)
+    }
+
+    pub fn is_stopped(&self) -> bool {
+        self.stop.load(Ordering::Relaxed)
+    }
+}
+
+impl Source {
+    /// `part` is `mind`, `body` or `stage`.
+    pub fn new(part: &str, spec: &Spec, terms: &Terms) -> Result<Self, Fault> {
+        let door = match spec {
+            Spec::Listen(address) => {
+                Some(Door::open(*address, &terms.access, &format!("waiting for a {part}"))?)
+            }
+            _ => None,
+        };
+        let (name, spec, terms) = (format!("the {part} ({spec})"), spec.clone(), terms.clone());
+        Ok(Self {
+            name,
+            terms,
+            spec,
+            door,
+            due: Instant::now(),
+            pause: PAUSES[0],
+            is_missed: false,
+        })
+    }
+
+    /// Whether the module comes when it likes, and is not fetched.
+    pub fn is_listening(&self) -> bool {
+        self.door.is_some()
+    }
+
+    /// A new link to the module, if one is to be had now.
+    pub fn call(&mut self) -> Result<Option<Peer>, Cause> {
+        let link = match &self.spec {
+            Spec::Listen(_) => self.door.as_ref().and_then(Door::try_next),
+            _ if Instant::now() < self.due => None,
+            Spec::Exec(words) => Some(Link::exec(words, &self.terms.play)?),
+            Spec::Connect(url) => Some(Link::connect(url, self.terms.access.token())),
+        };
+        Ok(link.map(|link| Peer::new(link.splitting(self.terms.splits))))
+    }
+
+    /// The same, waiting for one to connect. Gives nothing if the time comes, or the run is stopped.
+    pub fn await_call(&mut self, until: Option<Instant>) -> Result<Option<Peer>, Cause> {
+        let began = Instant::now();
+        loop {
+            if let Some(peer) = self.call()? {
+                return Ok(Some(peer));
+            } else if self.terms.is_stopped() || until.is_some_and(|until| Instant::now() >= until)
+            {
+                return Ok(None);
+            } else if until.is_none() && began.elapsed() > self.terms.to_start() {
+                let seconds = self.terms.to_start().as_secs_f64();
+                return Err(format!("did not connect in {seconds} s; --patience gives it longer"));
+            }
+            std::thread::sleep(GLANCE / 4);
+        }
+    }
+
+    /// Shows what a module has lately done wrong.
+    pub(super) fn show_warnings(&self, peer: &mut Peer) {
+        peer.take_warnings().iter().for_each(|cause| self.warn(cause));
+    }
+
+    pub(super) fn warn(&self, cause: &str) {
+        remark(format!("warning: {} {cause}", self.name));
+    }
+
+    /// The show is opening without the module.
+    pub(super) fn miss(&mut self) {
+        if !std::mem::replace(&mut self.is_missed, true) {
+            remark(format!("note: {} is not ready, and the show goes on until it is", self.name));
+        }
+    }
+
+    /// The module has answered the programme.
+    pub(super) fn welcome(&mut self) {
+        if std::mem::take(&mut self.is_missed) {
+            remark(format!("note: {} is ready", self.name));
+        }
+    }
+
+    /// Gives up a link, and tells a module that is no child of the host's why.
+    pub(super) fn cut(&self, mut peer: Peer, cause: &str) {
+        self.show_warnings(&mut peer);
+        peer.link.offer(Wire::fault(format!("this module {cause}")).text());
+    }
+
+    /// The module has been lost. That ends a run that waits for it.
+    pub(super) fn lose(&mut self, peer: Option<Peer>, cause: &str) -> Result<(), Fault> {
+        match peer {
+            Some(mut peer) if matches!(self.spec, Spec::Exec(_)) => self.show_warnings(&mut peer),
+            Some(peer) => self.cut(peer, cause),
+            None => {}
+        }
+        if !self.terms.is_live {
+            return Err(Fault::new(format!("{} {cause}", self.name)));
+        }
+        let pause = if self.due.elapsed() > STEADY { PAUSES[0] } else { self.pause };
+        (self.due, self.pause) = (Instant::now() + pause, PAUSES[1].min(pause * 2));
+        self.is_missed = true;
+        let seconds = pause.as_secs_f64();
+        self.warn(&match self.spec {
+            Spec::Exec(_) => format!("{cause}\n  the show goes on; restarting it in {seconds} s"),
+            Spec::Connect(_) => format!("{cause}\n  the show goes on; reconnecting in {seconds} s"),
+            Spec::Listen(_) => format!("{cause}\n  the show goes on; it may reconnect"),
+        });
+        Ok(())
+    }
+}

@@ -1,1 +1,0 @@
-//! Modules in other processes.

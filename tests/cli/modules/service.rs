@@ -1,0 +1,119 @@
+//! `pathema mind`, as a game uses it.
+
+use std::fs::File;
+
+use serde_json::{Value, json};
+
+use super::prepare;
+use crate::harness::{Folder, assert_says, stdout, trace};
+
+const YARD: &str = "area YARD area HOUSE
+    sensor bell
+    action bark takes 2s
+    action pat(whom) takes 1s
+    character Sam in YARD { }
+    character Rex in YARD {
+      has treats = 0
+      on sensor bell -> desirability -6
+      feature cross = negative
+      goal complain { do bark when cross > 3 }
+    }";
+
+fn converse(command: &str, lines: &[&str]) -> (std::process::Output, Vec<Value>) {
+    let folder = Folder::with_play(YARD);
+    folder.write("input", lines.join("\n"));
+    let input = File::open(folder.path("input")).unwrap();
+    let output = prepare(&folder, command, &[]).stdin(input).output().unwrap();
+    let answers = trace(&stdout(&output));
+    (output, answers)
+}
+
+fn change<'a>(script: &'a Value, kind: &str, who: &str) -> &'a Value {
+    let mut changes = script["changes"].as_array().unwrap().iter();
+    let found = changes.find(|change| change["type"] == kind && change["who"] == who);
+    found.unwrap_or_else(|| panic!("no `{kind}` for {who} in {script}"))
+}
+
+#[test]
+fn a_game_tells_what_happens_and_gets_directives_and_features() {
+    let (output, answers) = converse(
+        "mind .",
+        &[
+            r#"{"type":"press","sensor":"bell","colour":"brass"}"#,
+            r#"{"type":"set","who":"Rex","attribute":"treats","value":2}"#,
+            r#"{"type":"make","who":"Sam","verb":"pat","objects":[{"name":"Rex"}]}"#,
+            r#"{"type":"put","who":"Sam","into":"HOUSE"}"#,
+            r#"{"type":"report","time":8080.0}"#,
+            r#"{"type":"read","who":"Rex","name":"treats"}"#,
+        ],
+    );
+    assert_says(&output, 0, &[]);
+    let [programme, script, value] = &answers[..] else { panic!("{answers:?}") };
+    assert_eq!((&programme["type"], &programme["version"]), (&json!("programme"), &json!(1)));
+    assert_eq!((&script["time"], &script["errors"]), (&json!(8080), &json!([])));
+    assert_eq!(change(script, "direct", "Rex")["verb"], "bark");
+    assert_eq!(change(script, "feel", "Rex")["features"]["cross"], 6.0);
+    assert_eq!(change(script, "put", "Sam")["into"], "HOUSE");
+    assert_eq!(value["value"], 2.0);
+}
+
+#[test]
+fn an_outcome_brings_the_next_directive_and_a_snapshot_carries_a_game_on() {
+    let opening = [
+        r#"{"type":"report","inputs":[{"type":"press","sensor":"bell"}]}"#,
+        r#"{"type":"snapshot"}"#,
+    ];
+    let (_, answers) = converse("mind .", &opening);
+    let id = change(&answers[1], "direct", "Rex")["id"].as_f64().unwrap();
+    let restore = json!({"type": "restore", "state": answers[2]["state"]}).to_string();
+    let done = json!({"type": "done", "id": id}).to_string();
+    let (_, answers) = converse(
+        "mind .",
+        &[&restore, r#"{"type":"report","time":1000}"#, &done, r#"{"type":"report","time":2000}"#],
+    );
+    assert_eq!(answers[1]["type"], "ready");
+    assert!(!answers[2].to_string().contains("bark"), "{}", answers[2]);
+    assert_ne!(change(&answers[3], "direct", "Rex")["id"], id);
+}
+
+#[test]
+fn a_games_mistakes_are_explained_and_the_mind_goes_on() {
+    let huge = "x".repeat(33 << 20);
+    for (line, phrase) in [
+        ("hello", "stray text"),
+        (r#"{"type":"press"}"#, "missing field `sensor`"),
+        (r#"{"type":"press","sensor":"bel"}"#, "did you mean `bell`?"),
+        (r#"{"type":"make","who":"Max","verb":"bark"}"#, "`Max`"),
+        (r#"{"type":"read","who":"Rex","name":"crss"}"#, "`crss`"),
+        (r#"{"type":"report","time":5}"#, "never goes back"),
+        (r#"{"type":"report","time":1e18}"#, "`time`"),
+        (r#"{"type":"frame","time":20}"#, "not for this module"),
+        (r#"{"type":"restore","state":"{}"}"#, "damaged snapshot"),
+        (&huge, "too long"),
+    ] {
+        let (output, answers) = converse(
+            "mind .",
+            &[r#"{"type":"report","time":10}"#, line, r#"{"type":"report","time":20}"#],
+        );
+        assert_says(&output, 0, &[]);
+        assert!(stdout(&output).contains(phrase), "`{phrase}` is not in {:?}", &answers[2..]);
+        assert_eq!(answers.last().unwrap()["time"], 20);
+    }
+}
+
+#[test]
+fn every_module_refuses_another_version_by_name() {
+    for command in ["mind .", "body", "stage --stage none"] {
+        let (output, answers) = converse(command, &[r#"{"type":"programme","version":7}"#]);
+        assert_says(&output, 1, &["version 7", "version 1"]);
+        assert_eq!(answers.last().unwrap()["type"], "fault");
+    }
+}
+
+#[test]
+fn a_body_with_no_host_takes_its_play_from_the_command_line() {
+    let script = r#"{"type":"script","time":20,"changes":[{"type":"direct","id":1,"text":"[Rex] fly [YARD]"}]}"#;
+    let (_, answers) = converse("body .", &[script]);
+    assert_eq!(answers[0]["poses"][1]["who"], "Rex");
+    assert_eq!(answers[0]["news"][0]["reason"], "there is no verb `fly`");
+}

@@ -1,0 +1,158 @@
+//! Where a module is makes no difference to the story.
+
+use serde_json::Value;
+
+use super::{PATIENT, Running, prepare, rogue, run};
+use crate::harness::{Folder, ann, assert_says, pathema, repository, stderr, succeeded, trace};
+
+fn show() -> String {
+    let presses = "--press please@3s --press frighten@20s";
+    format!("run --fast --for 40s --seed 5 --start 1s {presses} --trace - {PATIENT}")
+}
+
+fn alone() -> String {
+    let story = succeeded(&run(&show(), &[("stage", "none")]));
+    assert!(trace(&story).len() > 30, "{story}");
+    story
+}
+
+#[test]
+fn the_trace_is_the_same_over_pipes() {
+    let (mind, body) = (("mind", "exec:pathema mind"), ("body", "exec:pathema body"));
+    let (unseen, stage) = (("stage", "none"), ("stage", "exec:pathema stage --stage none"));
+    let expected = alone();
+    for specs in [&[mind, unseen][..], &[body, unseen], &[mind, body, stage]] {
+        let output = run(&show(), specs);
+        assert!(succeeded(&output) == expected, "{specs:?}");
+        assert_eq!(stderr(&output), "");
+    }
+}
+
+#[test]
+fn the_trace_is_the_same_when_the_host_connects_and_a_listener_serves_again() {
+    let [mind, body] =
+        ["mind", "body"].map(|part| Running::start(&format!("{part} --listen 0"), &[]));
+    let urls = [mind.url("the mind"), body.url("the body")];
+    let expected = alone();
+    for _ in 0..2 {
+        let output = run(&show(), &[("mind", &urls[0]), ("body", &urls[1]), ("stage", "none")]);
+        assert!(succeeded(&output) == expected);
+    }
+}
+
+#[test]
+fn the_trace_is_the_same_when_the_modules_connect() {
+    let mut host =
+        Running::start(&show(), &[("mind", "listen:0"), ("body", "listen:0"), ("stage", "none")]);
+    let modules = ["body", "mind"]
+        .map(|part| Running::start(&format!("{part} --connect {}", host.url(part)), &[]));
+    assert_eq!(host.process.exit_code(), Some(0), "{}", host.read("err"));
+    assert!(host.read("out") == alone());
+    for mut module in modules {
+        assert_eq!(module.process.exit_code(), Some(0), "{}", module.read("err"));
+    }
+}
+
+#[test]
+fn a_mind_that_the_host_starts_has_the_hosts_play_and_refuses_another() {
+    let line = format!("run --fast --stage none --for 2min --trace - {PATIENT}");
+    let bar = repository("tests/plays/examples/bar.play");
+    let perform = |specs: &[_]| prepare(&Folder::empty(), &line, specs).arg(&bar).output().unwrap();
+    let outside = perform(&[("mind", "exec:pathema mind"), ("body", "exec:pathema body")]);
+    assert_eq!(succeeded(&outside), succeeded(&perform(&[])));
+    assert_says(
+        &perform(&[("mind", "exec:pathema mind dolphins")]),
+        1,
+        &["give both the same PLAY"],
+    );
+}
+
+#[test]
+fn the_dolphins_messages_are_small_and_need_no_more_than_53_bits() {
+    fn is_exact(value: &Value) -> bool {
+        match value {
+            Value::Array(items) => items.iter().all(is_exact),
+            Value::Object(fields) => fields.values().all(is_exact),
+            other => other.as_u64().is_none_or(|whole| whole < 1 << 53),
+        }
+    }
+    let (folder, own) = (Folder::empty(), env!("CARGO_BIN_EXE_pathema"));
+    let tapped = |part: &str, options: &str| {
+        format!("exec:sh -c 'tee to_{part} | \"{own}\" {part} {options} | tee from_{part}'")
+    };
+    let specs = [tapped("mind", ""), tapped("body", ""), tapped("stage", "--stage none")];
+    let line = format!("run --fast --for 10s --press passion@1s --seed 9007199254740991 {PATIENT}");
+    let specs = [("mind", &*specs[0]), ("body", &specs[1]), ("stage", &specs[2])];
+    succeeded(&prepare(&folder, &line, &specs).output().unwrap());
+    for file in ["to_mind", "from_mind", "to_body", "from_body", "to_stage"] {
+        let text = std::fs::read_to_string(folder.path(file)).unwrap();
+        assert!(text.lines().count() > 500, "{file}");
+        assert!(text.lines().all(|line| line.len() < 60_000), "{file}");
+        assert!(trace(&text).iter().all(is_exact), "{file}");
+    }
+    let refused =
+        run("run --fast --stage none --seed 9007199254740992", &[("mind", "exec:pathema mind")]);
+    assert_says(&refused, 2, &["--seed", "53 bits"]);
+}
+
+#[test]
+fn long_messages_go_in_parts_and_give_the_same_story() {
+    let crowd = String::from_iter(
+        (0..300).map(|n| format!("character Zoë_{n} in ROOM {{ goal g {{ do wave }} }}\n")),
+    );
+    let folder = Folder::with_play(&ann("", &format!("action wave takes 100ms\n{crowd}")));
+    let parts = succeeded(
+        &folder.command("mind . --split").stdin(std::process::Stdio::null()).output().unwrap(),
+    );
+    assert!(parts.lines().count() > 1 && parts.lines().all(|line| line.len() <= 60_000));
+    let whole = String::from_iter(trace(&parts).iter().map(|part| part["text"].as_str().unwrap()));
+    assert_eq!(
+        serde_json::from_str::<Value>(&whole).unwrap()["cast"].as_array().unwrap().len(),
+        301
+    );
+
+    let line = format!("run . --fast --stage none --for 400ms --trace - --split {PATIENT}");
+    let perform = |specs: &[_]| succeeded(&prepare(&folder, &line, specs).output().unwrap());
+    assert!(perform(&[("body", "exec:pathema body --split")]) == perform(&[]));
+}
+
+#[test]
+fn the_host_writes_the_trace_for_a_mind_that_does_not_and_completes_its_directives() {
+    let line = format!("run --fast --stage none --for 60s --press please@1s --trace - {PATIENT}");
+    let lines = trace(&succeeded(&run(&line, &[("mind", &rogue("mind terse"))])));
+    let kinds = Vec::from_iter(lines.iter().map(|line| line["type"].as_str().unwrap()));
+    assert_eq!(kinds, ["directive", "sensor", "outcome"]);
+    assert!(lines[0]["text"].as_str().unwrap().starts_with("[Isolda] blow ["), "{}", lines[0]);
+    assert_eq!(lines[2]["result"], "done");
+}
+
+#[test]
+fn the_curtain_ends_a_run_that_has_no_other_end() {
+    let folder = Folder::with_play(&ann(
+        "has waved = false\ngoal greet { do wave when not waved }",
+        "action wave takes 200ms { then waved = true }\nends when idle",
+    ));
+    for pace in ["--fast", ""] {
+        let line = format!("run --stage none {pace} {PATIENT}");
+        succeeded(&run(&line, &[("mind", &rogue("mind curtain"))]));
+        for specs in [&[][..], &[("mind", "exec:pathema mind")]] {
+            let story = succeeded(
+                &prepare(&folder, &format!("{line} . --trace -"), specs).output().unwrap(),
+            );
+            assert!(story.contains(r#""result":"done""#), "{story}");
+        }
+    }
+}
+
+#[test]
+fn the_schema_in_the_docs_is_the_one_that_the_types_give() {
+    let (printed, path) =
+        (succeeded(&pathema(&["schema"])), repository("docs/protocol.schema.json"));
+    let written = std::fs::read_to_string(path).unwrap();
+    assert!(printed == written, "run `pathema schema > docs/protocol.schema.json`");
+    for kind in
+        ["programme", "ready", "report", "script", "frame", "scene", "press", "done", "fault"]
+    {
+        assert!(printed.contains(&format!(r#""const": "{kind}""#)), "{kind}");
+    }
+}
