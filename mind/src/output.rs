@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pathema_grammar::play::Index;
 use pathema_grammar::{Diagnostic, Span};
-use pathema_protocol::{Happened, Time};
+use pathema_protocol::{Change, Happened, Time};
 
 use crate::value::Id;
 
@@ -42,6 +42,8 @@ pub(crate) enum Order {
     Leave,
     /// It has been put in an area or in a holder.
     Put(Id),
+    /// Something about a house, written out at once since its slots may soon be another's.
+    Stage(Box<Change>),
 }
 
 /// An error or a warning at run time.

@@ -3,7 +3,7 @@
 use std::hint::select_unpredictable;
 
 use pathema_grammar::play::{Assign, Index};
-use smallvec::SmallVec;
+use pathema_protocol::Time;
 
 use crate::act::plan::Heard;
 use crate::character::models::Model;
@@ -102,11 +102,11 @@ impl Thought<'_> {
                 Some(reach) => self
                     .program
                     .places
-                    .around(self.area())
+                    .around(world, self.area())
                     .take_while(|area| area.1 <= reach)
                     .map(|area| area.0)
                     .collect(),
-                None => (0..world.occupants.len() as Index).collect(),
+                None => world.areas_around(self.area()).collect(),
             };
             let gone = world
                 .departed
@@ -143,9 +143,10 @@ impl Thought<'_> {
             log.chain(world.entities[id.slot()].last_event, from.max(screened))
                 .map(|(number, _)| number)
         };
-        let mut afar: SmallVec<[u64; 4]> =
-            deeds(self.id).filter(|&number| !is_here(number)).collect();
-        afar.extend_from_slice(log.since(None, from.max(screened)));
+        let mut afar = std::mem::take(&mut self.desk.afar);
+        afar.clear();
+        log.since(None, from.max(screened)).iter().for_each(|&number| afar.push(number));
+        deeds(self.id).filter(|&number| !is_here(number)).for_each(|number| afar.push(number));
         if !self.persona.senses.is_empty() {
             self.look();
             afar.extend(
@@ -171,6 +172,7 @@ impl Thought<'_> {
             afar.dedup();
         }
         self.keep_those_of_interest(if afar.is_empty() { here } else { &afar });
+        self.desk.afar = afar;
     }
 
     #[inline(never)]
@@ -292,13 +294,8 @@ impl Thought<'_> {
     fn drop_old_models(&mut self) {
         let Some((count, time)) = &self.persona.memory else { return };
         let oldest = time.as_ref().map_or(0, |time| self.world.now.saturating_sub(time.time(self)));
-        let may_go =
-            |model: &Model| (model.ties & !Model::FADING_OPINION == 0) & (model.time < oldest);
-        let known = self.me.models.list.len();
-        if known == self.desk.seen.len()
-            || (known <= *count
-                && !self.me.models.iter().fold(false, |any, model| any | may_go(model)))
-        {
+        let (known, is_stale) = (self.me.models.list.len(), self.me.models.oldest < oldest);
+        if known == self.desk.seen.len() || (known <= *count && !is_stale) {
             return;
         }
         let (seen_now, mut models) = (self.seen_now(), std::mem::take(&mut self.me.models));
@@ -319,7 +316,13 @@ impl Thought<'_> {
                 });
             }
         }
-        models.hint(&self.desk.hints);
+        if models.list.len() < known {
+            models.hint(&self.desk.hints);
+        }
+        let is_loose = |model: &Model| model.ties & !Model::FADING_OPINION == 0;
+        let times =
+            models.iter().map(|model| select_unpredictable(is_loose(model), model.time, Time::MAX));
+        models.oldest = times.fold(self.world.now, Time::min);
         self.me.models = models;
     }
 

@@ -15,10 +15,11 @@ impl Engine {
     pub(crate) fn programme(&self) -> Programme {
         let (play, world) = (&self.program.play, &self.state.world);
         let name = |area: usize| play.entities[area].name.clone();
-        let areas = layout(play, world.occupants.iter().map(Vec::len).max().unwrap_or(0))
-            .into_iter()
-            .zip(&play.areas)
-            .enumerate();
+        let areas =
+            layout(play, world.occupants[..world.areas].iter().map(Vec::len).max().unwrap_or(0))
+                .into_iter()
+                .zip(&play.areas)
+                .enumerate();
         let areas = areas.map(|(index, ((from, to), area))| Area {
             name: name(index),
             from,
@@ -27,7 +28,9 @@ impl Engine {
             paths: area.paths.iter().map(|&to| name(to as usize)).collect(),
         });
         let mut cast = Vec::from_iter(
-            world.entities[play.areas.len()..].iter().filter(|entity| entity.present),
+            world.entities[world.areas..]
+                .iter()
+                .filter(|entity| entity.present && (entity.area as usize) < world.areas),
         );
         cast.sort_by_key(|entity| entity.id);
         Programme {
@@ -38,7 +41,7 @@ impl Engine {
             clock: play.clock,
             tick: play.tick,
             walls: play.walls.clone(),
-            town: None,
+            town: play.town.as_ref().map(|town| town.census.town()),
             on_foot: play
                 .personas
                 .iter()
@@ -65,7 +68,7 @@ impl Engine {
         Entrance {
             name: entity.name.clone(),
             character: persona.is(CHARACTER),
-            area: play.entities[entity.area as usize].name.clone(),
+            area: self.state.world.entities[entity.area as usize].name.clone(),
             at: is_placed
                 .then(|| entity.position.as_vec3().clamp(Vec3::splat(-1e6), Vec3::splat(1e6))),
             role: persona.role.clone(),

@@ -63,12 +63,16 @@ impl Rehearsal {
                 });
             }
         }
-        self.engine.settle(ids.into_iter().map(|id| (id, Ending::Due)));
+        self.engine.settle(&ids, |_| Ending::Due);
     }
 
     /// Gives a cycle to whoever is due, and takes up their directives. Says who thought.
     pub(crate) fn think(&mut self) -> Vec<Id> {
         let (thinkers, now) = (self.engine.cycle().unwrap_or_default(), self.engine.now());
+        self.engine
+            .take_under_way()
+            .into_iter()
+            .for_each(|directive| self.engine.arrive(directive));
         let out = self.engine.out();
         let directives = out.orders.drain(..).filter_map(|(_, order)| match order {
             Order::Direct { id, action, takes, .. } => {

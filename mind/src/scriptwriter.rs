@@ -66,7 +66,7 @@ impl Scriptwriter {
             .errors
             .extend(refusals.map(|refusal| format!("error: an input was refused: {refusal}")));
         // A removed entity's slot may be given up in the cycle, so the body is told of it before.
-        self.write_orders(&mut script);
+        self.write_orders(&mut script, &[]);
         let mut statuses = Vec::new();
         for id in self.engine.cycle().unwrap_or_default() {
             script.changes.extend(self.feelings(id));
@@ -74,7 +74,8 @@ impl Scriptwriter {
                 statuses.push(id);
             }
         }
-        self.write_orders(&mut script);
+        let under_way = self.engine.take_under_way();
+        self.write_orders(&mut script, &under_way);
         if report.inputs.iter().any(|input| matches!(input, Input::Watch { .. })) {
             statuses = self.engine.watched_characters();
         }
@@ -96,7 +97,7 @@ impl Scriptwriter {
 
     /// Says whether an input would be refused, as things stand.
     pub fn check(&mut self, input: &Input) -> Result<(), Fault> {
-        self.engine.resolve(input).map(drop)
+        self.engine.check(input)
     }
 
     /// The name of an entity or an area that is present, as the play spells it.
@@ -106,14 +107,14 @@ impl Scriptwriter {
 
     /// One of an entity's own features, attributes or needs, now.
     pub fn read(&mut self, who: &str, name: &str) -> Result<Datum, Fault> {
-        let (id, index) = (
-            self.engine.find(who)?,
-            find("feature or attribute", name, self.engine.program.play.attributes.iter())?,
-        );
-        match self.engine.peek(id, &[index])[..] {
-            [value] if value != Value::BLANK => Ok(self.engine.state.world.datum(value)),
-            _ => Err(Fault::new(format!("`{who}` has no feature or attribute `{name}`"))),
-        }
+        self.engine.visit(who, false, |engine| {
+            let id = engine.find(who)?;
+            let index = find("feature or attribute", name, engine.program.play.attributes.iter())?;
+            match engine.peek(id, &[index])[..] {
+                [value] if value != Value::BLANK => Ok(engine.state.world.datum(value)),
+                _ => Err(Fault::new(format!("`{who}` has no feature or attribute `{name}`"))),
+            }
+        })?
     }
 
     /// Moves come first, since `requires` asks where things are when a directive ends.
@@ -132,10 +133,12 @@ impl Scriptwriter {
         endings.sort_by_key(|&(id, _)| {
             self.engine.directive(id).map(|(who, running)| (running.cycle, who, id))
         });
-        self.engine.settle(endings);
+        let ids = Vec::from_iter(endings.iter().map(|ending| ending.0));
+        self.engine
+            .settle(&ids, |position| std::mem::replace(&mut endings[position].1, Ending::Done));
     }
 
-    fn write_orders(&mut self, script: &mut Script) {
+    fn write_orders(&mut self, script: &mut Script, under_way: &[u64]) {
         for (who, order) in std::mem::take(&mut self.engine.out().orders) {
             let world = &self.engine.state.world;
             let name = |id: Id| world.entities[id.slot()].name.clone();
@@ -149,12 +152,17 @@ impl Scriptwriter {
                     self.felt.remove(&who);
                     Some(Change::Leave { who: name(who) })
                 }
+                Order::Stage(change) => {
+                    self.felt.remove(&who);
+                    Some(*change)
+                }
                 Order::Direct { id, text, takes, .. } => {
                     let text = self.engine.desk.out.sentence(text);
                     self.directive(Directive {
                         id,
                         text,
                         takes: takes.unwrap_or_default(),
+                        under_way: under_way.binary_search(&id).is_ok(),
                         ..Directive::default()
                     })
                     .map(Change::Direct)

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use pathema_grammar::play::{Check, Expr, Index, Test};
 use pathema_grammar::{Diagnostic, Sources, Span};
-use pathema_protocol::{Time, seconds};
+use pathema_protocol::{Fault, Input, Time, seconds};
 
 use crate::compile::{Compiler, Condition, Program};
+use crate::engine::Engine;
 use crate::explain;
 use crate::rehearsal::Rehearsal;
 use crate::value::Id;
@@ -52,27 +53,35 @@ fn fail<T>(span: Span, title: impl Into<String>) -> Checked<T> {
 
 impl Runner<'_> {
     fn check(&mut self, span: Span, check: &Check) -> Checked {
-        let mut compiler = Compiler::new(&self.program.play);
+        let (program, sources) = (self.program, self.sources);
+        let refused = |fault: Fault| Box::new(Diagnostic::error(span, fault.to_string()));
+        let engine = &mut self.rehearsal.engine;
         match check {
-            Check::Press(sensor) => self.rehearsal.engine.press(*sensor),
+            Check::Press(sensor) => engine.press(*sensor),
             Check::Make(who, call) => {
-                let who = self.present(*who, span)?;
-                self.rehearsal
-                    .engine
-                    .make(who, &compiler.call(call))
-                    .or_else(|fault| fail(span, fault.to_string()))?;
+                let (who, call) =
+                    (present(engine, *who, span)?, compiler(program, engine).call(call));
+                engine.make(who, &call).map_err(refused)?;
             }
             Check::Put(what, place) => {
-                let (what, place) = (self.present(*what, span)?, self.present(*place, span)?);
-                if !self.rehearsal.engine.put(what, place) {
+                let (what, place) = (present(engine, *what, span)?, present(engine, *place, span)?);
+                if !engine.put(what, place) {
                     return fail(span, crate::engine::UNPUTTABLE);
                 }
             }
             Check::Set(who, effect) => {
-                let (who, engine) = (self.present(*who, span)?, &mut self.rehearsal.engine);
-                engine.truth(who).apply(&compiler.effect(effect, 0), &[]);
-                engine.out().changed.push(who);
-                engine.publish_changes();
+                let set = |engine: &mut Engine| -> Checked {
+                    let (who, effect) =
+                        (present(engine, *who, span)?, compiler(program, engine).effect(effect, 0));
+                    engine.truth(who).apply(&effect, &[]);
+                    engine.out().changed.push(who);
+                    engine.publish_changes();
+                    Ok(())
+                };
+                engine.visit(name(program, *who), true, set).map_err(refused)??;
+            }
+            Check::Watch(names) => {
+                engine.input(&Input::Watch { names: names.clone() }).map_err(refused)?
             }
             Check::Thwart(who, action) => self.thwart(*who, *action, span)?,
             Check::Cycle { times, early, after } => {
@@ -80,10 +89,26 @@ impl Runner<'_> {
             }
             Check::Run(time, always) => self.run(*time, always.as_ref(), span)?,
             Check::Expect(who, condition) => {
-                self.expect(*who, condition, &compiler.condition(condition), span)?
+                let is_settled = self.is_settled();
+                let look = |engine: &mut Engine| {
+                    let (who, compiled) = (
+                        present(engine, *who, span)?,
+                        compiler(program, engine).condition(condition),
+                    );
+                    expect(engine, sources, who, (condition, &compiled), is_settled)
+                };
+                self.rehearsal
+                    .engine
+                    .visit(name(program, *who), false, look)
+                    .map_err(refused)??;
             }
         }
         Ok(())
+    }
+
+    /// Whether everyone who is due to think at this instant has.
+    fn is_settled(&self) -> bool {
+        self.rehearsal.next_time().is_none_or(|next| next > self.rehearsal.engine.now())
     }
 
     /// Fails on an error at run time, or if the run has been stopped.
@@ -97,18 +122,8 @@ impl Runner<'_> {
         if (self.keep_going)() { Ok(()) } else { fail(span, "interrupted") }
     }
 
-    fn present(&self, entity: Index, span: Span) -> Checked<Id> {
-        match Id::declared(entity) {
-            id if self.rehearsal.engine.state.world.is_present(id) => Ok(id),
-            _ => fail(
-                span,
-                format!("`{}` has been removed", self.program.play.entities[entity as usize].name),
-            ),
-        }
-    }
-
     fn thwart(&mut self, who: Index, action: Index, span: Span) -> Checked {
-        let who = self.present(who, span)?;
+        let who = present(&mut self.rehearsal.engine, who, span)?;
         let thought = self.rehearsal.engine.thought(who);
         if thought
             .me
@@ -140,47 +155,85 @@ impl Runner<'_> {
     }
 
     fn run(&mut self, time: Time, always: Option<&(Index, Expr)>, span: Span) -> Checked {
-        let end = self.rehearsal.engine.now() + time;
-        let always = always.map(|(who, condition)| {
-            (*who, condition, Compiler::new(&self.program.play).condition(condition))
+        let engine = &mut self.rehearsal.engine;
+        let end = engine.now() + time;
+        let always = always.map(|(who, condition)| -> Checked<_> {
+            Ok((
+                present(engine, *who, span)?,
+                condition,
+                compiler(self.program, engine).condition(condition),
+            ))
         });
+        let always = always.transpose()?;
         while let Some(next) = self.rehearsal.next_time().filter(|&next| next <= end) {
             self.rehearsal.engine.advance_to(next);
             self.rehearsal.end_directives(next);
             let thinkers = self.rehearsal.think();
             self.go_on(span)?;
-            if let Some((who, condition, compiled)) = always
-                .as_ref()
-                .filter(|always| thinkers.binary_search(&Id::declared(always.0)).is_ok())
+            if let Some((who, condition, compiled)) =
+                always.as_ref().filter(|always| thinkers.binary_search(&always.0).is_ok())
             {
-                self.expect(*who, condition, compiled, span)?;
+                let is_settled = self.is_settled();
+                expect(
+                    &mut self.rehearsal.engine,
+                    self.sources,
+                    *who,
+                    (condition, compiled),
+                    is_settled,
+                )?;
             }
         }
         self.rehearsal.engine.advance_to(end);
         Ok(())
     }
+}
 
-    fn expect(
-        &mut self,
-        who: Index,
-        condition: &Expr,
-        compiled: &Condition,
-        span: Span,
-    ) -> Checked {
-        let who = self.present(who, span)?;
-        let is_settled =
-            self.rehearsal.next_time().is_none_or(|next| next > self.rehearsal.engine.now());
-        let mut thought = self.rehearsal.engine.thought(who);
-        // One that had no interest in a removal has not thought since, but has forgotten all the same.
-        if is_settled {
-            thought.forget_the_removed();
+/// The name of one of the play's entities, or of something that a test names in a house.
+fn name(program: &Program, entity: Index) -> &str {
+    let (declared, entity) = (&program.play.entities, entity as usize);
+    let in_house = || program.play.town.as_ref()?.named.get(entity - declared.len());
+    declared.get(entity).map(|entity| &entity.name).or_else(in_house).map_or("", |name| name)
+}
+
+fn present(engine: &mut Engine, entity: Index, span: Span) -> Checked<Id> {
+    let program = Arc::clone(&engine.program);
+    let name = name(&program, entity);
+    match engine.named(name) {
+        Some(id) => Ok(id),
+        None if engine.dormant_house(name).is_some() => {
+            let error =
+                Diagnostic::error(span, format!("`{name}` is in a house that is not watched"));
+            Err(Box::new(error.note("`watch` the house first".into())))
         }
-        if compiled.holds(&mut thought) {
-            return Ok(());
-        }
-        let (culprit, found) = explain::failure(&mut thought, self.sources, condition);
-        let title =
-            format!("this does not hold for {} at {}s", thought.name(), seconds(thought.world.now));
-        Err(Box::new(found.into_iter().fold(Diagnostic::error(culprit, title), Diagnostic::note)))
+        None => fail(span, format!("`{name}` has been removed")),
     }
+}
+
+/// A compiler for a check. A name in a house that is not watched is `none` to it.
+fn compiler<'a>(program: &'a Program, engine: &mut Engine) -> Compiler<'a> {
+    let names = program.play.town.iter().flat_map(|town| &town.named);
+    let mut compiler = Compiler::new(&program.play);
+    compiler.in_houses = names.map(|name| engine.named(name).into()).collect();
+    compiler
+}
+
+fn expect(
+    engine: &mut Engine,
+    sources: &Sources,
+    who: Id,
+    (condition, compiled): (&Expr, &Condition),
+    is_settled: bool,
+) -> Checked {
+    let mut thought = engine.thought(who);
+    // One that had no interest in a removal has not thought since, but has forgotten all the same.
+    if is_settled {
+        thought.forget_the_removed();
+    }
+    if compiled.holds(&mut thought) {
+        return Ok(());
+    }
+    let (culprit, found) = explain::failure(&mut thought, sources, condition);
+    let title =
+        format!("this does not hold for {} at {}s", thought.name(), seconds(thought.world.now));
+    Err(Box::new(found.into_iter().fold(Diagnostic::error(culprit, title), Diagnostic::note)))
 }

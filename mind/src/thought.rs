@@ -57,6 +57,8 @@ pub(crate) struct Desk {
     pub seen: Vec<Id>,
     /// Those whose deeds it perceives from afar.
     pub sensed: Vec<Id>,
+    /// The numbers of the events that reach it from outside its area.
+    pub afar: Vec<u64>,
     /// The events that it keeps.
     pub kept: Vec<Kept>,
     /// A bit for each of their topics, modulo 64.
@@ -210,12 +212,17 @@ impl<'a> Thought<'a> {
     }
 
     /// Adds a line to the trace, if there is one.
-    #[inline]
+    #[inline(always)]
     pub fn trace(&mut self, line: impl FnOnce(&Self, Name) -> Happened) {
         if self.desk.out.tracing {
-            let line = line(self, self.name().clone());
-            self.desk.out.lines.push((self.id, line));
+            self.add_line(line);
         }
+    }
+
+    #[cold]
+    fn add_line(&mut self, line: impl FnOnce(&Self, Name) -> Happened) {
+        let line = line(self, self.name().clone());
+        self.desk.out.lines.push((self.id, line));
     }
 
     pub fn report(&mut self, span: Span, is_error: bool, message: String) {

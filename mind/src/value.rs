@@ -43,6 +43,11 @@ impl Id {
         Self(directive).slot()
     }
 
+    /// One of 64 bits, for a set that may hold more than it should.
+    pub fn bit(self) -> u64 {
+        1 << (self.0 % 64)
+    }
+
     pub fn serial(self) -> u32 {
         (self.0 >> Self::SLOT_BITS) as u32
     }

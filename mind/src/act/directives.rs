@@ -13,18 +13,24 @@ use crate::world::{Entity, World};
 
 impl Thought<'_> {
     /// Leaves the calls' objects on the desk, and says whether they can all be sent.
-    #[inline]
+    #[inline(always)]
     pub fn find_objects(&mut self, calls: &[Call]) -> bool {
         self.desk.objects.clear();
-        calls.iter().all(|call| {
-            call.objects.iter().zip(&self.program.actions[call.action as usize].objects).all(
-                |(object, &class)| {
-                    let object = object.get(self);
-                    self.desk.objects.push(object);
-                    self.world.unless_gone(object) != Value::NONE && self.is_of(object, class)
-                },
-            )
-        })
+        calls.iter().all(|call| call.objects.is_empty() || self.find_objects_of(call))
+    }
+
+    #[inline(never)]
+    fn find_objects_of(&mut self, call: &Call) -> bool {
+        for (object, &class) in
+            call.objects.iter().zip(&self.program.actions[call.action as usize].objects)
+        {
+            let object = object.get(self);
+            self.desk.objects.push(object);
+            if self.world.unless_gone(object) == Value::NONE || !self.is_of(object, class) {
+                return false;
+            }
+        }
+        true
     }
 
     /// A call's objects, which start at a place on the desk, and then all its options.

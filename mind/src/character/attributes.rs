@@ -54,6 +54,7 @@ impl Character {
     }
 
     /// Sets an attribute or a need, within its range. One that it does not have is left alone.
+    #[inline]
     pub fn store(&mut self, slot: &Slot, value: Value, now: Time) {
         match slot {
             Slot::Has { among: Some(among), .. }
@@ -141,6 +142,7 @@ impl Thought<'_> {
         self.notice(crate::reason::Change::Attribute(name));
     }
 
+    #[inline(never)]
     fn set_truly(&mut self, id: Id, name: Index, assign: Assign, value: Value) {
         let value = if assign == Assign::Set {
             value
@@ -178,6 +180,7 @@ pub(crate) fn assigned(old: Value, assign: Assign, value: Value) -> Value {
 }
 
 /// A value within the range that follows it in `cells`. An end that is `none` is no limit.
+#[inline]
 pub(crate) fn kept_in_range(value: Value, cells: &[Value]) -> Value {
     if value.is_number() {
         Value::number(within(value.float(), cells[LOW].float(), cells[HIGH].float()))

@@ -13,10 +13,13 @@ use crate::value::Value;
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Facts {
     /// By name, for those that it has ever believed.
-    relations: Vec<(Index, Rows)>,
+    pub(super) relations: Vec<(Index, Rows)>,
     count: usize,
     /// How many it has ever come to believe.
     serial: u64,
+    /// A bit for each entity, by its slot modulo 64, that is named in a fact that has come or gone
+    /// since this was last taken.
+    pub stirred: u64,
     /// Whether the rules have run since the facts last changed.
     pub reasoned: bool,
 }
@@ -33,11 +36,6 @@ impl Facts {
         self.find(fact).is_some_and(|position| self.rows(position).position(values).is_some())
     }
 
-    /// A number that changes whenever the facts do, and is never 0.
-    pub fn version(&self) -> u64 {
-        2 * self.serial + 1 - self.count as u64
-    }
-
     #[inline]
     pub fn rows(&self, position: usize) -> &Rows {
         &self.relations[position].1
@@ -48,6 +46,7 @@ impl Facts {
     }
 
     pub fn remove(&mut self, position: usize, row: usize) {
+        self.stirred |= bits(self.rows(position).get(row).unwrap_or_default());
         self.relations[position].1.remove(row);
         (self.count, self.reasoned) = (self.count - 1, false);
     }
@@ -57,12 +56,20 @@ impl Facts {
         for (_, rows) in &mut self.relations {
             self.reasoned &= !rows.retain(|values| values.iter().copied().all(&keep));
         }
-        self.count = self.relations.iter().map(|(_, rows)| rows.len()).sum();
+        let count = self.relations.iter().map(|(_, rows)| rows.len()).sum();
+        if std::mem::replace(&mut self.count, count) != count {
+            self.stirred = u64::MAX;
+        }
     }
 
     pub fn reindex(&mut self) {
         self.relations.iter_mut().for_each(|(_, rows)| rows.reindex());
     }
+}
+
+/// Never 0, so that any change shows.
+fn bits(values: &[Value]) -> u64 {
+    values.iter().filter_map(|value| value.entity()).fold(0, |bits, id| bits | id.bit()).max(1)
 }
 
 impl Thought<'_> {
@@ -93,6 +100,7 @@ impl Thought<'_> {
         }
         (facts.count, facts.serial, facts.reasoned) = (facts.count + 1, facts.serial + 1, false);
         facts.relations[position].1.push(facts.serial, values);
+        facts.stirred |= bits(values);
         self.notice(Change::Believed(fact, values.into()));
     }
 }

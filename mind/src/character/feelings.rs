@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::attributes::within;
 use super::fading::remaining;
-use crate::thought::{Desk, Thought};
+use crate::compile::Persona;
+use crate::thought::Thought;
 use crate::value::{Id, TOLERANCE, Value};
 
 /// An emotion weaker than this is gone.
@@ -23,7 +24,7 @@ pub(crate) type Source = u32;
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Feelings {
     /// Oldest first. The hope and fear of active goals are kept with the goals.
-    pub(super) felt: Vec<Felt>,
+    pub felt: Vec<Felt>,
     /// The types among them, and perhaps some that have gone.
     pub(super) types: Emotions,
     /// The time at which the intensities and the mood were as they are stored.
@@ -39,7 +40,7 @@ pub(crate) struct Feelings {
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(super) struct Felt {
+pub(crate) struct Felt {
     /// The type, the direction's serial number, and the source.
     pub key: u64,
     pub intensity: f64,
@@ -79,6 +80,21 @@ impl Directory {
         (key.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 56) as usize
     }
 
+    /// Launches again an emotion that is being felt, and gives how much stronger it has become.
+    #[inline(always)]
+    pub fn renew(&self, felt: &mut [Felt], new: Felt) -> Option<f64> {
+        let mut position = self.first[Self::chain(new.key)] as usize;
+        loop {
+            let old = felt.get_mut(position)?;
+            if old.key == new.key {
+                let greater =
+                    if new.intensity > old.intensity { new.intensity } else { old.intensity };
+                return Some(greater - std::mem::replace(&mut old.intensity, greater));
+            }
+            position = self.next[position] as usize;
+        }
+    }
+
     #[inline]
     fn link(&mut self, key: u64, position: usize) {
         let next = std::mem::replace(&mut self.first[Self::chain(key)], position as u32);
@@ -92,9 +108,27 @@ impl Directory {
 const TYPE_SHIFT: u32 = 59;
 const DIRECTION_SHIFT: u32 = 28;
 
-fn key(emotion: usize, toward: Option<Id>, source: Source) -> u64 {
+#[inline(always)]
+pub(crate) fn key(emotion: usize, toward: Option<Id>, source: Source) -> u64 {
     let direction = toward.map_or(Id::SERIALS, Id::serial);
     (emotion as u64) << TYPE_SHIFT | u64::from(direction) << DIRECTION_SHIFT | u64::from(source)
+}
+
+/// The intensity that a potential comes to over a threshold, if it is felt at all.
+#[inline(always)]
+pub(crate) fn intensity(potential: f64, threshold: f64) -> Option<f64> {
+    let at_most_ten = |number: f64| if number > 10.0 { 10.0 } else { number };
+    let intensity = at_most_ten(potential) - threshold;
+    ((intensity > TOLERANCE) & (potential > 0.0)).then_some(at_most_ten(intensity))
+}
+
+impl Persona {
+    /// An emotion's threshold, or not-a-number if that has to be worked out.
+    #[inline(always)]
+    pub fn plain_threshold(&self, emotion: Emotion, feelings: &Feelings) -> f64 {
+        let (stated, weight) = self.plain_thresholds[emotion as usize];
+        stated + weight * feelings.usual_thresholds[usize::from(!emotion.is_positive())]
+    }
 }
 
 impl Thought<'_> {
@@ -127,16 +161,12 @@ impl Thought<'_> {
     /// The intensity that a potential comes to, if it is felt at all.
     #[inline(always)]
     pub fn intensity(&mut self, emotion: Emotion, potential: f64) -> Option<f64> {
-        let usual = self.me.feelings.usual_thresholds[usize::from(!emotion.is_positive())];
-        let (stated, weight) = self.persona.plain_thresholds[emotion as usize];
-        let threshold = if stated.is_nan() {
-            self.persona.thresholds[emotion as usize].get(self, usual)
-        } else {
-            stated + weight * usual
-        };
-        let at_most_ten = |number: f64| if number > 10.0 { 10.0 } else { number };
-        let intensity = at_most_ten(potential) - threshold;
-        (intensity > TOLERANCE && potential > 0.0).then_some(at_most_ten(intensity))
+        let mut threshold = self.persona.plain_threshold(emotion, &self.me.feelings);
+        if threshold.is_nan() {
+            let usual = self.me.feelings.usual_thresholds[usize::from(!emotion.is_positive())];
+            threshold = self.persona.thresholds[emotion as usize].get(self, usual);
+        }
+        intensity(potential, threshold)
     }
 
     /// Launches an emotion. `causes` are the values whose entities it leaves an impact on.
@@ -153,18 +183,11 @@ impl Thought<'_> {
         if !self.has_directory {
             self.list_feelings();
         }
-        let (key, Desk { directory, totals, .. }) =
-            (key(emotion as usize, toward, source), &mut *self.desk);
-        let mut position = directory.first[Directory::chain(key)] as usize;
-        while let Some(old) = self.me.feelings.felt.get_mut(position) {
-            if old.key == key {
-                let greater = if intensity > old.intensity { intensity } else { old.intensity };
-                return totals[emotion as usize] +=
-                    greater - std::mem::replace(&mut old.intensity, greater);
-            }
-            position = directory.next[position] as usize;
+        let new = Felt { key: key(emotion as usize, toward, source), intensity };
+        match self.desk.directory.renew(&mut self.me.feelings.felt, new) {
+            Some(gain) => self.desk.totals[emotion as usize] += gain,
+            None => self.feel_anew(emotion, new, toward, causes),
         }
-        self.feel_anew(emotion, Felt { key, intensity }, toward, causes);
     }
 
     #[inline(never)]
@@ -181,7 +204,7 @@ impl Thought<'_> {
         let Feelings { felt, types, .. } = &mut self.me.feelings;
         if felt.len() == felt.capacity() {
             // Less than a `Vec` would take, since every character has one.
-            felt.reserve_exact(felt.len() / 4 + 12);
+            felt.reserve_exact(felt.len() / 8 + 8);
         }
         self.desk.directory.link(new.key, felt.len());
         felt.push(new);

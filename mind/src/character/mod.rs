@@ -1,6 +1,7 @@
 //! What is private to one entity. Only its own thinking, and the outcomes of actions, change it.
 
 pub(crate) mod attributes;
+mod cache;
 pub(crate) mod facts;
 pub(crate) mod fading;
 pub(crate) mod feelings;
@@ -21,7 +22,7 @@ use crate::value::{Id, Value};
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Character {
     /// Its directives, in the order issued.
-    pub running: SmallVec<[Running; 2]>,
+    pub running: SmallVec<[Running; 3]>,
     /// How many directives have been issued from this slot, by it and by those before it.
     pub issued: u32,
     /// Its attributes and needs, laid out by its persona.
@@ -127,19 +128,6 @@ impl Character {
     pub fn take_running(&mut self, position: usize) -> Running {
         (position + 1..self.running.len()).for_each(|later| self.running.swap(later - 1, later));
         self.running.swap_remove(self.running.len() - 1)
-    }
-
-    /// Reads a little from each part of its state, so that the processor fetches them all at once
-    /// from memory and not one by one as they are needed. A large cast does not stay in the cache.
-    #[inline(never)]
-    pub fn prefetch(&self) {
-        let mut sum = self.values.iter().step_by(8).fold(0, |sum, value| sum ^ value.bits());
-        self.goals.iter().for_each(|goal| sum ^= goal.since);
-        self.models.iter().step_by(2).take(16).for_each(|model| sum ^= model.time);
-        self.feelings.felt.iter().step_by(4).take(8).for_each(|felt| sum ^= felt.key);
-        let rows = self.facts.relations().map(|(_, rows)| rows).chain(&self.fired);
-        rows.take(8).for_each(|rows| sum ^= u64::from(rows.get(0).is_some()));
-        std::hint::black_box(sum);
     }
 
     /// Every value that it holds.

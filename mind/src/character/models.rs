@@ -16,8 +16,8 @@ pub(crate) struct Models {
     pub list: Vec<Model>,
     /// The rest of each picture. It is empty if nothing in the play could read it.
     pub details: Vec<Detail>,
-    /// The version of the facts from which the models' attitudes were worked out.
-    pub appraised: u64,
+    /// No model that could be forgotten was last seen or named before this.
+    pub oldest: Time,
 }
 
 /// The part of a picture that every cycle goes through, in half a cache line.
@@ -119,7 +119,7 @@ impl Models {
 /// Inserts an item, growing the list by less than a `Vec` would, since every character has one.
 fn insert<T>(list: &mut Vec<T>, position: usize, item: T) {
     if list.len() == list.capacity() {
-        list.reserve_exact(list.len() / 4 + 6);
+        list.reserve_exact(list.len() / 8 + 4);
     }
     list.insert(position, item);
 }

@@ -1,10 +1,12 @@
 //! What a character believes about another entity: what it saw, its guesses and its opinions.
 
+use std::hint::select_unpredictable;
+
 use pathema_grammar::play::{Assign, Function, Index};
 use pathema_protocol::{Time, seconds};
 use serde::{Deserialize, Serialize};
 
-use super::attributes::{assigned, kept_in_range, within};
+use super::attributes::{HIGH, assigned, kept_in_range, within};
 use super::fading::share_left;
 use super::feelings::FAINTEST;
 use super::models::Model;
@@ -147,14 +149,31 @@ impl<'a> Thought<'a> {
     }
 
     /// Changes an attribute in the model alone.
-    #[inline]
+    #[inline(always)]
     pub fn imagine(&mut self, id: Id, name: Index, assign: Assign, value: Value) {
         let Some(position) = self.acquaint(id) else { return };
-        let is_chief = Some(name) == self.program.chief_opinion;
-        let value = match assign {
-            Assign::Set => value,
-            _ if is_chief => assigned(self.me.models.list[position].opinion, assign, value),
-            _ => assigned(self.noted(id, name), assign, value),
+        if Some(name) != self.program.chief_opinion {
+            return self.note(position, name, assign, value);
+        }
+        let (opinion, models) = (self.opinion_about(id, name), &mut self.me.models);
+        let model = &mut models.list[position];
+        model.opinion = assigned(model.opinion, assign, value);
+        if let Some(terms) = opinion.map(|opinion| &self.me.values[opinion.at as usize..][..=HIGH])
+        {
+            model.opinion = kept_in_range(model.opinion, terms);
+            let is_firm = stands_apart(model.opinion, terms[0]);
+            model.tie(Model::CHIEF_OPINION, is_firm);
+            models.oldest = models.oldest.min(select_unpredictable(is_firm, Time::MAX, model.time));
+        }
+    }
+
+    #[inline(never)]
+    fn note(&mut self, position: usize, name: Index, assign: Assign, value: Value) {
+        let Model { id, time, .. } = self.me.models.list[position];
+        let value = if assign == Assign::Set {
+            value
+        } else {
+            assigned(self.noted(id, name), assign, value)
         };
         let (value, sort) = self.opinion_about(id, name).map_or((value, Sort::Guess), |opinion| {
             let terms = &self.me.values[opinion.at as usize..];
@@ -165,16 +184,8 @@ impl<'a> Thought<'a> {
                 (false, false) => (value, Sort::Opinion),
             }
         });
-        if !is_chief {
-            return self.note(position, Note { name, sort, value, since: self.world.now });
-        }
-        let model = &mut self.me.models.list[position];
-        model.opinion = value;
-        model.tie(Model::CHIEF_OPINION, sort == Sort::FirmOpinion);
-    }
-
-    #[inline(never)]
-    fn note(&mut self, position: usize, note: Note) {
+        let note = Note { name, sort, value, since: self.world.now };
+        self.me.models.oldest = self.me.models.oldest.min(time);
         let Some(Detail { notes, .. }) = self.me.models.details.get_mut(position) else { return };
         match notes.iter_mut().find(|old| old.name == note.name) {
             Some(old) => *old = note,

@@ -18,6 +18,8 @@ pub(crate) struct Action {
     pub label: Label,
     pub uses: u64,
     pub uninterruptible: bool,
+    /// Whether it goes nowhere, requires nothing and has no outcomes.
+    pub is_mere_event: bool,
     pub objects: Vec<Class>,
     /// Each option's name and default.
     pub options: Vec<(Name, Code)>,
@@ -77,6 +79,9 @@ impl Compiler<'_> {
             label: Label::of(&[&action.verb.name, " "]),
             uses: action.uses,
             uninterruptible: action.uninterruptible,
+            is_mere_event: action.goes_to.is_none()
+                && action.requires.is_none()
+                && action.outcomes.is_empty(),
             objects: action.objects.iter().map(|object| object.1).collect(),
             options: action
                 .options

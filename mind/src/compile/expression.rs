@@ -56,7 +56,7 @@ impl Code {
 impl Compiler<'_> {
     pub fn code(&mut self, expr: &Expr) -> Code {
         match &expr.form {
-            Form::Constant(constant) => Code::Fixed(Value::of(*constant)),
+            Form::Constant(constant) => Code::Fixed(self.constant(*constant)),
             Form::Me => Code::Me,
             Form::Variable(variable) => Code::Variable(*variable as usize),
             Form::Template(pieces) => template(self.codes(pieces), expr.span),
@@ -300,8 +300,9 @@ impl Thought<'_> {
     fn hops(&self, to: Value) -> Value {
         let area =
             self.universal(to, Function::Area).entity().filter(|&area| self.world.is_area(area));
-        let hops =
-            area.and_then(|area| self.program.places.hops(self.area(), area.slot() as Index));
+        let hops = area.and_then(|area| {
+            self.program.places.hops(self.world, self.area(), area.slot() as Index)
+        });
         hops.map_or(Value::NONE, |hops| Value::number(hops.into()))
     }
 }

@@ -58,6 +58,8 @@ pub(crate) struct Compiler<'a> {
     reads: Reads,
     /// How many sources of emotion have been numbered.
     sources: u32,
+    /// In a test, what each of its names in the town's houses now means.
+    pub in_houses: Vec<Value>,
 }
 
 /// What some code depends on, beyond its own character's attributes.
@@ -172,6 +174,17 @@ impl<'a> Compiler<'a> {
             chief_opinion: None,
             reads: Reads::default(),
             sources: 0,
+            in_houses: Vec::new(),
+        }
+    }
+
+    fn constant(&self, constant: play::Constant) -> Value {
+        match constant {
+            play::Constant::Entity(entity) if entity as usize >= self.play.entities.len() => {
+                let position = entity as usize - self.play.entities.len();
+                self.in_houses.get(position).copied().unwrap_or_default()
+            }
+            _ => Value::of(constant),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pathema_grammar::play::{self, CHARACTER, Class, Drift, FACTORS, Index, Sort, Trait};
+use pathema_grammar::play::{self, CHARACTER, Class, Drift, FACTORS, Form, Index, Sort, Trait};
 
 use super::pattern::Pattern;
 use super::table::Table;
@@ -70,6 +70,8 @@ pub(crate) struct Persona {
     /// The appeal of each, and then of none. It is empty unless those are fixed, the attitudes read
     /// nothing but facts, and there are models in which to remember the one that holds.
     pub appeals: Vec<f64>,
+    /// Whether every fact that an attitude reads names the one whom it is about.
+    pub attitudes_are_personal: bool,
     pub reactions: u32,
     /// Whether any plan of its has a `wait for`.
     pub awaits: bool,
@@ -261,6 +263,10 @@ impl Compiler<'_> {
         persona.may_unsettle = self.may_unsettle(&checked.traits);
         if persona.keeps_models && persona.attitudes.len() < Model::UNAPPRAISED.into() {
             persona.appeals = self.fixed_appeals(&checked.traits).unwrap_or_default();
+            persona.attitudes_are_personal = checked
+                .traits
+                .iter()
+                .all(|&index| !is_impersonal(&self.play.traits[index as usize]));
         }
         persona.takes_turns_to_think = reads.seats;
         persona.takes_turns_to_act |= reads.seats;
@@ -462,4 +468,17 @@ impl Compiler<'_> {
             }
         }
     }
+}
+
+/// Whether a trait is an attitude that reads a fact which need not name the one whom it is about.
+fn is_impersonal(line: &Trait) -> bool {
+    let Trait::Attitude(whom, _, Some(when)) = line else { return false };
+    let names_whom =
+        |pattern: &play::Pattern| match (&whom.role, pattern.expr().map(|expr| &expr.form)) {
+            (play::Role::Bind(bound), Some(Form::Variable(read))) => bound == read,
+            _ => false,
+        };
+    when.holds_any(
+        &|form| matches!(form, Form::Believes(_, patterns) if !patterns.iter().any(names_whom)),
+    )
 }

@@ -267,8 +267,8 @@ impl Thought<'_> {
             });
             return known.is_some_and(|id| offer(self, id));
         }
-        let areas = if areas { self.world.occupants.len() as Index } else { 0 };
-        if (0..areas).any(|area| offer(self, Id::declared(area))) {
+        let world = self.world;
+        if areas && world.areas_around(self.area()).any(|area| offer(self, Id::declared(area))) {
             return true;
         }
         let mut from = 0;

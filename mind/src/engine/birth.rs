@@ -3,7 +3,7 @@
 use glam::DVec3;
 use pathema_grammar::play::{Expr, FACTORS, Index};
 use pathema_grammar::{Span, limits};
-use pathema_protocol::{Dice, Name, seconds};
+use pathema_protocol::{Change, Dice, Name, seconds};
 
 use super::Engine;
 use crate::character::attributes::{HIGH, LOW, RATE, SINCE, kept_in_range, on_curve, within};
@@ -15,7 +15,7 @@ use crate::output::Order;
 use crate::rows::Rows;
 use crate::thought::Thought;
 use crate::value::{Id, Value};
-use crate::world::Entity;
+use crate::world::{Entity, World};
 
 /// The half-life of mood's return, in seconds, unless a character says otherwise.
 const MOOD_HALF_LIFE: f64 = 300.0;
@@ -34,7 +34,7 @@ impl Engine {
         self.schedule_happenings();
         for (id, entity) in declared() {
             let mut thought = self.truth(id);
-            thought.take_starting_values(&entity.starts);
+            thought.take_starting_values(&entity.starts, &[]);
             let at = entity.at.as_deref().map(|at| {
                 at.each_ref()
                     .map(|axis| Compiler::new(&program.play).code(axis).get(&mut thought).or(0.0))
@@ -49,16 +49,42 @@ impl Engine {
         self.wake_everyone();
     }
 
-    fn create(&mut self, name: Name, persona: Index, area: Index) -> Id {
-        let (world, compiled) = (&mut self.state.world, self.program.persona(persona));
-        let slot = world.vacant.pop().unwrap_or(world.entities.len());
-        let (id, position) = (Id::new(world.serials, slot), self.program.places.centre(area));
+    /// Creates an entity, with no values yet.
+    pub(super) fn create(&mut self, name: Name, persona: Index, area: Index) -> Id {
+        let world = &mut self.state.world;
+        let id = Id::new(world.serials, world.vacant.pop().unwrap_or(world.entities.len()));
+        let centre = self.program.places.centre(area);
+        let position = centre.unwrap_or_else(|| world.entities[area as usize].position);
+        self.install(id, name, persona, area, position);
+        id
+    }
+
+    /// Creates a room of a house, in a slot that a room has had or else in a new one. Its key is
+    /// like that of a declared area, so that an area's number is all that is needed to find it.
+    pub(super) fn create_room(
+        &mut self,
+        name: Name,
+        persona: Index,
+        slot: Option<Index>,
+        centre: DVec3,
+    ) -> Id {
+        let world = &mut self.state.world;
+        let area = slot.unwrap_or(world.entities.len() as Index);
+        world.occupants.resize(world.occupants.len().max(area as usize + 1), Vec::new());
+        world.log.cover(world.occupants.len());
+        self.install(Id::declared(area), name, persona, area, centre);
+        Id::declared(area)
+    }
+
+    fn install(&mut self, id: Id, name: Name, persona: Index, area: Index, position: DVec3) {
+        let (world, compiled, slot) =
+            (&mut self.state.world, self.program.persona(persona), id.slot());
         world.serials += 1;
         if slot == world.entities.len() {
             world.entities.push(Entity::default());
             self.state.characters.push(Character::default());
         }
-        if !world.is_area(id) {
+        if area as usize != slot {
             world.occupants[area as usize].push(id);
         }
         self.names.iter_mut().for_each(|names| _ = names.insert(name.clone(), id));
@@ -89,7 +115,6 @@ impl Engine {
         if compiled.is_character {
             self.state.pace.enrol(id, !compiled.senses.is_empty());
         }
-        id
     }
 
     /// `spawn kind in place`
@@ -115,7 +140,7 @@ impl Engine {
             }
         };
         let id = self.create(name.into(), checked.persona, area);
-        self.truth(id).take_starting_values(&[]);
+        self.truth(id).take_starting_values(&[], &[]);
         self.open_eyes(id);
         self.publish(id);
         self.thought(id).take_starting_knowledge();
@@ -153,6 +178,33 @@ impl Engine {
 
     /// `remove id`. What it carried stays where it is.
     pub(super) fn remove(&mut self, id: Id) {
+        self.withdraw(id);
+        self.state.world.departed.push_back((self.now(), id));
+        self.out().orders.push((id, Order::Leave));
+    }
+
+    /// Removes something with its house. No one is left to appraise its last events, so its slot is
+    /// free at once.
+    pub(super) fn banish(&mut self, id: Id) {
+        if self.state.world.is_present(id) {
+            self.withdraw(id);
+            let who = self.state.world.entities[id.slot()].name.clone();
+            self.out().orders.push((id, Order::Stage(Box::new(Change::Leave { who }))));
+            vacate(&mut self.state.world, &mut self.state.characters, id);
+        }
+    }
+
+    /// Removes a room that is empty.
+    pub(super) fn vacate_room(&mut self, room: Id) {
+        let world = &mut self.state.world;
+        world.rooms.remove(&(room.slot() as Index));
+        world.seats().remove(&room);
+        let entity = &mut world.entities[room.slot()];
+        entity.present = false;
+        self.names.iter_mut().for_each(|names| _ = names.remove(&entity.name));
+    }
+
+    fn withdraw(&mut self, id: Id) {
         let mut thought = self.thought(id);
         while !thought.me.running.is_empty() {
             thought.cancel(0);
@@ -173,9 +225,7 @@ impl Engine {
         world.leave_area(id, area);
         world.seats().remove(&id);
         world.removals += 1;
-        world.departed.push_back((world.now, id));
         self.state.pace.dismiss(id);
-        self.out().orders.push((id, Order::Leave));
     }
 
     /// Lets others see an entity's attributes as they now are.
@@ -196,9 +246,18 @@ impl Engine {
     }
 }
 
+/// Frees the slot of an entity that has been removed.
+pub(super) fn vacate(world: &mut World, characters: &mut [Character], id: Id) {
+    world.vacant.push(id.slot());
+    world.entities[id.slot()].id = Id::new(Id::SERIALS, id.slot());
+    let character = &mut characters[id.slot()];
+    *character = Character { issued: character.issued, ..Character::default() };
+}
+
 impl Thought<'_> {
-    /// Evaluates what is evaluated once. `own` are the starting values that replace the persona's.
-    fn take_starting_values(&mut self, own: &[(Index, Expr)]) {
+    /// Evaluates what is evaluated once. `own` and `given` are starting values that replace the
+    /// persona's: the play's for this entity, and the town's.
+    pub(super) fn take_starting_values(&mut self, own: &[(Index, Expr)], given: &[(Index, Value)]) {
         let persona = self.persona;
         // In written order, but each waits for the values that it reads, if they ever come.
         let mut waiting: Vec<&Attribute> =
@@ -219,6 +278,8 @@ impl Thought<'_> {
                     continue;
                 }
                 let start = start.map(|start| Compiler::new(&self.program.play).code(start));
+                let given = given.iter().find(|given| given.0 == attribute.name);
+                let start = given.map(|given| Code::Fixed(given.1)).or(start);
                 self.start_attribute(attribute, start.as_ref().or(attribute.start.as_ref()));
             }
             is_stuck = later.len() == waiting.len();
@@ -302,16 +363,21 @@ impl Thought<'_> {
         feelings.usual_half_life = feelings::HALF_LIFE * neuroticism.exp2();
     }
 
-    fn take_starting_knowledge(&mut self) {
-        let world = self.world;
+    pub(super) fn take_starting_knowledge(&mut self) {
+        let (world, area) = (self.world, self.area());
         for whom in self.persona.knows.iter().filter(|_| self.persona.keeps_models) {
-            let key = whom.key(self).entity();
-            let candidates = key.map_or(&world.entities[..], |id| {
-                world.entity(id).map_or(&[], std::slice::from_ref)
-            });
-            for entity in
-                candidates.iter().filter(|entity| entity.present && !world.is_area(entity.id))
-            {
+            let mut candidates = match whom.key(self).entity() {
+                Some(id) => vec![id],
+                None => Vec::from_iter(
+                    world
+                        .areas_around(area)
+                        .flat_map(|area| &world.occupants[area as usize])
+                        .copied(),
+                ),
+            };
+            candidates.sort_unstable();
+            let entities = candidates.into_iter().filter_map(|id| world.entity(id));
+            for entity in entities.filter(|entity| entity.present && !world.is_area(entity.id)) {
                 if entity.id != self.id && whom.matches(self, entity.id.into()) {
                     self.know_for_good(entity);
                 }

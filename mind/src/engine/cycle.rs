@@ -12,8 +12,6 @@ use crate::thought::{Desk, Thought};
 use crate::value::{Id, Value};
 use crate::world::World;
 
-/// About the largest cast whose state stays in the processor's cache.
-const CACHED_CAST: usize = 4000;
 /// A smaller share of a cycle is not worth handing to another thread.
 const LEAST_SHARE: usize = 32;
 /// Shares for each thread, so that one that is held up does not hold up the cycle.
@@ -24,9 +22,6 @@ impl Thought<'_> {
     fn think(&mut self, is_due: bool) -> bool {
         self.in_cycle = true;
 
-        if is_due && self.world.entities.len() > CACHED_CAST {
-            self.me.prefetch();
-        }
         if !self.perceive(is_due) {
             return false;
         }
@@ -69,7 +64,12 @@ fn think_apart(
     first: usize,
     desk: &mut Desk,
 ) {
-    for &(id, is_due) in called {
+    for (turn, &(id, is_due)) in called.iter().enumerate() {
+        if let [_, (next, true), (after, _), ..] = called[turn..] {
+            characters[after.slot() - first].fetch_itself();
+            characters[next.slot() - first].fetch_lists();
+            characters[id.slot() - first].fetch_rows();
+        }
         let mut thought =
             Thought::new(program, world, id, &mut characters[id.slot() - first], desk);
         if thought.persona.takes_turns_to_think {
@@ -213,10 +213,7 @@ impl Engine {
         while let Some((_, id)) =
             world.departed.pop_front_if(|(time, _)| *time < perceived_before.min(world.now))
         {
-            world.vacant.push(id.slot());
-            world.entities[id.slot()].id = Id::new(Id::SERIALS, id.slot());
-            let character = &mut self.state.characters[id.slot()];
-            *character = Character { issued: character.issued, ..Character::default() };
+            super::birth::vacate(world, &mut self.state.characters, id);
         }
         let mut texts = world.texts();
         if texts.is_cluttered() {
@@ -227,6 +224,7 @@ impl Engine {
                     .iter()
                     .flat_map(|entity| entity.shown.values())
                     .chain(world.log.values())
+                    .chain(self.state.town.values())
                     .for_each(visit);
             });
         }

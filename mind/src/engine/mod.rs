@@ -2,10 +2,14 @@
 
 mod birth;
 mod cycle;
+mod dormancy;
 mod outside;
 mod pace;
+mod record;
 mod settle;
 mod sight;
+mod town;
+mod watch;
 
 use std::sync::Arc;
 
@@ -42,6 +46,7 @@ pub(crate) struct Engine {
     names: Option<FxHashMap<Name, Id>>,
     /// The places whose troubles have been reported, so that months of them fill no disk.
     reported: FxHashSet<Option<Span>>,
+    has_dormant_areas: bool,
 }
 
 /// All that a snapshot holds.
@@ -56,6 +61,8 @@ pub(crate) struct State {
     pub character_cycles: u64,
     /// The characters and the areas that are being looked at, in cast order.
     pub watched: Vec<Id>,
+    dormancy: dormancy::Dormancy,
+    town: town::Town,
 }
 
 impl Engine {
@@ -68,6 +75,7 @@ impl Engine {
             now: start,
             clock: play.clock,
             seed,
+            areas: play.areas.len(),
             occupants,
             log,
             texts,
@@ -75,6 +83,7 @@ impl Engine {
         };
         let state = State { world, ..State::default() };
         let mut engine = Self {
+            has_dormant_areas: play.personas.iter().any(|persona| persona.is_dormant),
             program,
             state,
             desk,
@@ -144,12 +153,6 @@ impl Engine {
             present.map(|entity| (entity.name.clone(), entity.id)).collect()
         });
         names.get(name).copied()
-    }
-
-    /// Whether an entity, or the area that it is in, is being looked at.
-    pub fn is_watched(&self, id: Id) -> bool {
-        let area = Id::declared(self.state.world.entities[id.slot()].area);
-        [id, area].iter().any(|id| self.state.watched.binary_search(id).is_ok())
     }
 
     /// The errors and warnings since the last call, less those of places that have been reported.

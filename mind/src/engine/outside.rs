@@ -5,6 +5,7 @@ use pathema_grammar::play::{Assign, Index};
 use pathema_grammar::{limits, mend, normalised};
 use pathema_protocol::{Datum, Fault, Input, Name, Status};
 
+use super::watch::Gaze;
 use super::{Engine, Mover, UNPUTTABLE};
 use crate::compile::{Call, Code, Slot};
 use crate::thought::Thought;
@@ -28,19 +29,39 @@ pub(crate) fn find<'n>(
 }
 
 /// An input whose names have all been found.
-pub(crate) enum Resolved {
+enum Resolved {
     Press(Index),
     Make(Id, Call),
     Put(Id, Id),
     Set(Id, Index, Value),
-    Watch(Vec<Id>),
+    Watch(Gaze),
     /// It is for the stage or the host.
     Nothing,
+}
+
+/// The one whose house an input may be taken into while that is dormant.
+fn whose(input: &Input) -> &str {
+    if let Input::Set { who, .. } = input { who } else { "" }
 }
 
 impl Engine {
     /// Takes an input, or refuses it and changes nothing.
     pub(crate) fn input(&mut self, input: &Input) -> Result<(), Fault> {
+        self.check_if_dormant(input)?;
+        self.visit(whose(input), true, |engine| engine.take(input))?
+    }
+
+    /// Says whether an input would be refused, as things stand.
+    pub(crate) fn check(&mut self, input: &Input) -> Result<(), Fault> {
+        self.visit(whose(input), false, |engine| engine.resolve(input).map(drop))?
+    }
+
+    /// A `set` that is refused must not count as a first visit to a house.
+    fn check_if_dormant(&mut self, input: &Input) -> Result<(), Fault> {
+        if self.dormant_house(whose(input)).is_some() { self.check(input) } else { Ok(()) }
+    }
+
+    fn take(&mut self, input: &Input) -> Result<(), Fault> {
         match self.resolve(input)? {
             Resolved::Press(sensor) => self.press(sensor),
             Resolved::Make(who, call) => self.make(who, &call)?,
@@ -48,7 +69,7 @@ impl Engine {
                 return Err(Fault::new(UNPUTTABLE));
             }
             Resolved::Put(..) | Resolved::Nothing => {}
-            Resolved::Watch(watched) => self.state.watched = watched,
+            Resolved::Watch(gaze) => self.watch(gaze)?,
             Resolved::Set(who, name, value) => {
                 self.truth(who).set(who.into(), name, Assign::Set, value);
                 self.publish(who);
@@ -58,7 +79,7 @@ impl Engine {
     }
 
     /// Finds an input's names, and checks its values.
-    pub(crate) fn resolve(&mut self, input: &Input) -> Result<Resolved, Fault> {
+    fn resolve(&mut self, input: &Input) -> Result<Resolved, Fault> {
         let program = self.program.clone();
         Ok(match input {
             Input::Press { sensor } => Resolved::Press(find(
@@ -95,12 +116,7 @@ impl Engine {
                     },
                 )
             }
-            Input::Watch { names } => {
-                let mut watched =
-                    names.iter().map(|name| self.find(name)).collect::<Result<Vec<Id>, _>>()?;
-                watched.sort_unstable();
-                Resolved::Watch(watched)
-            }
+            Input::Watch { names } => Resolved::Watch(self.gaze(names)?),
             Input::Steer { .. } | Input::Follow { .. } | Input::Pace { .. } => Resolved::Nothing,
             Input::Put { who, into } => Resolved::Put(self.find(who)?, self.find(into)?),
             Input::Set { who, attribute, value } => self.resolve_set(who, attribute, value)?,
@@ -157,6 +173,11 @@ impl Engine {
     pub(crate) fn find(&mut self, name: &str) -> Result<Id, Fault> {
         if let Some(id) = self.named(name) {
             return Ok(id);
+        } else if self.dormant_house(name).is_some() {
+            let name = name.escape_debug();
+            return Err(Fault::new(format!(
+                "`{name}` is in a house that is not watched; watch it first"
+            )));
         }
         let present = || self.state.world.entities.iter().filter(|entity| entity.present);
         let position = find("entity or area", name, present().map(|entity| &entity.name))?;
@@ -201,19 +222,6 @@ impl Engine {
                 at.filter(|at| at.is_finite()).map_or(entity.position, |at| at.as_dvec3()),
             );
         }
-    }
-
-    /// The characters that are being looked at, or are in areas that are.
-    pub(crate) fn watched_characters(&self) -> Vec<Id> {
-        let world = &self.state.world;
-        let within = self.state.watched.iter().flat_map(|id| {
-            world.occupants.get(id.slot()).map_or(std::slice::from_ref(id), Vec::as_slice)
-        });
-        let is_character = |id: &Id| {
-            world.is_present(*id)
-                && self.program.persona(world.entities[id.slot()].persona).is_character
-        };
-        within.copied().filter(is_character).collect()
     }
 
     /// How a character is doing. Looking changes nothing, not even the dice.

@@ -44,6 +44,17 @@ impl Pace {
         self.sensers.extend(senses.then_some(id));
     }
 
+    /// Restores the cast order, after some have been enrolled again.
+    pub fn put_in_order(&mut self) {
+        self.cast.sort();
+        self.sensers.sort();
+    }
+
+    pub fn dismiss_all(&mut self, is_gone: impl Fn(Id) -> bool) {
+        self.cast.retain(|&id| !is_gone(id));
+        self.sensers.retain(|&id| !is_gone(id));
+    }
+
     pub fn dismiss(&mut self, id: Id) {
         for list in [&mut self.cast, &mut self.sensers] {
             if let Ok(position) = list.binary_search(&id) {
@@ -59,6 +70,7 @@ impl Engine {
     }
 
     /// Notes that a character has something to think about. An ensemble waits for the rest.
+    #[inline]
     pub(super) fn wake(&mut self, id: Id) {
         let pace = &mut self.state.pace;
         if self.program.play.ensemble {
@@ -66,6 +78,11 @@ impl Engine {
         } else if self.program.persona(self.state.world.entities[id.slot()].persona).is_character {
             pace.woken.push(id);
         }
+    }
+
+    /// Brings a character a cycle at once, and with it the rest of an ensemble.
+    pub(super) fn call(&mut self, id: Id) {
+        if self.program.play.ensemble { self.wake_everyone() } else { self.wake(id) }
     }
 
     /// Whether the play `ends when idle`, and has: no one is doing or pursuing anything.
@@ -82,7 +99,7 @@ impl Engine {
     /// When there is next anything to do, unless the body or the outside does something first.
     pub(crate) fn next_due(&self) -> Option<Time> {
         let (pace, play, now) = (&self.state.pace, &self.program.play, self.now());
-        if pace.is_everyone_due || !pace.woken.is_empty() {
+        if pace.is_everyone_due || !pace.woken.is_empty() || !self.state.world.strays.is_empty() {
             return Some(now);
         }
         let cycle = if play.ensemble {
@@ -99,6 +116,15 @@ impl Engine {
 
     /// The characters that may think now, in cast order, each with whether it is sure to.
     pub(super) fn roll_call(&mut self) -> Option<Vec<(Id, bool)>> {
+        self.follow_the_watcher();
+        let mut called = self.due()?;
+        if self.has_dormant_areas {
+            self.excuse_the_unwatched(&mut called);
+        }
+        Some(called)
+    }
+
+    fn due(&mut self) -> Option<Vec<(Id, bool)>> {
         let (pace, world, play) = (&mut self.state.pace, &self.state.world, &self.program.play);
         let unheralded = std::mem::replace(&mut pace.unheralded, world.log.end());
         let alerted = std::mem::take(&mut pace.alerted);

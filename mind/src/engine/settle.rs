@@ -7,10 +7,13 @@ use pathema_protocol::{Happened, Outcome as Result};
 use smallvec::SmallVec;
 
 use super::Engine;
-use crate::character::{Holder, Running};
+use crate::character::{Character, Holder, Running};
 use crate::compile::{Code, Outcome, topic};
 use crate::value::{Id, Value};
 use crate::world::{Entity, Event};
+
+/// How many directives ahead of the one being settled their actors are fetched from memory.
+const AHEAD: usize = 8;
 
 /// Why something could not be done.
 type Failure = Option<Cow<'static, str>>;
@@ -41,12 +44,20 @@ impl Engine {
         Some((self.state.world.entities[slot].id, running))
     }
 
-    /// Settles directives that end together. They must be in the order issued.
-    pub(crate) fn settle(&mut self, endings: impl IntoIterator<Item = (u64, Ending)>) {
+    /// Settles directives that end together. They must be in the order issued, and `ending`
+    /// gives how the one at each position ended.
+    pub(crate) fn settle(&mut self, ids: &[u64], mut ending: impl FnMut(usize) -> Ending) {
         let mut failed_steps = Vec::new();
         crate::stack::to_think(|| {
-            for (id, ending) in endings {
-                failed_steps.extend(self.settle_one(id, ending));
+            for (position, &id) in ids.iter().enumerate() {
+                let soon = ids
+                    .get(position + AHEAD)
+                    .and_then(|&id| self.state.characters.get(Id::slot_of_directive(id)));
+                soon.into_iter().for_each(Character::fetch_running);
+                let ending = ending(position);
+                if matches!(ending, Ending::Failed(_)) || self.settle_plainly(id).is_none() {
+                    failed_steps.extend(self.settle_one(id, ending));
+                }
             }
         });
         // A step's first failure cancels its calls that are still running.
@@ -60,8 +71,35 @@ impl Engine {
         }
     }
 
+    /// Settles a directive if it is of the commonest sort, which leaves nothing but its event. This
+    /// is the part of a cycle that threads cannot share.
+    #[inline(always)]
+    fn settle_plainly(&mut self, id: u64) -> Option<()> {
+        let (slot, world) = (Id::slot_of_directive(id), &self.state.world);
+        let character = self.state.characters.get_mut(slot)?;
+        let position = character.running.iter().position(|running| running.id == id)?;
+        let running = &character.running[position];
+        let is_plain = self.program.actions[running.action as usize].is_mere_event
+            && running.goal.is_some()
+            && !running.thwarted
+            && !self.desk.out.tracing
+            && (world.removals == 0
+                || running.arguments.iter().all(|&value| world.unless_gone(value) == value));
+        if !is_plain {
+            return None;
+        }
+        let (Running { action, arguments, began_in, .. }, actor) =
+            (character.take_running(position), &world.entities[slot]);
+        let (actor, areas) = (actor.id, [began_in, actor.area]);
+        self.state.pace.running -= 1;
+        self.log_deed(actor, Topic::Did(action), action, arguments, areas);
+        self.publish_deeds(actor);
+        self.wake(actor);
+        Some(())
+    }
+
     /// Gives the actor and the goal, if this fails a step of a plan.
-    #[inline]
+    #[inline(never)]
     fn settle_one(&mut self, id: u64, ending: Ending) -> Option<(Id, u32)> {
         let slot = Id::slot_of_directive(id);
         let character = self.state.characters.get_mut(slot)?;
@@ -105,7 +143,7 @@ impl Engine {
             return Some("it has nowhere to go to".into());
         };
         let (from, to, position) = (&world.entities[actor.slot()], target.area, target.position);
-        if mover == Mover::StandIn && !self.program.places.has_route(from.area, to) {
+        if mover == Mover::StandIn && !self.program.places.has_route(world, from.area, to) {
             return Some("no route leads there".into());
         }
         if from.holder.is_none() && !world.is_area(actor) {
@@ -114,7 +152,7 @@ impl Engine {
         None
     }
 
-    #[inline]
+    #[inline(always)]
     fn missing_object(&self, action: Index, arguments: &[Value]) -> Failure {
         let objects = &arguments[..self.program.actions[action as usize].objects.len()];
         objects
@@ -124,7 +162,6 @@ impl Engine {
     }
 
     /// Finishes an action that its actor has been through. Says whether it failed.
-    #[inline(always)]
     pub(super) fn complete(
         &mut self,
         actor: Id,
@@ -136,8 +173,7 @@ impl Engine {
     ) -> bool {
         let mut failure = failure.or_else(|| self.missing_object(action, &arguments));
         let compiled = &self.program.actions[action as usize];
-        let (objects, has_outcomes) =
-            (compiled.objects.len() as u32, !compiled.outcomes.is_empty());
+        let has_outcomes = !compiled.outcomes.is_empty();
         if failure.is_none() && (has_outcomes || compiled.requires.is_some()) {
             let mut thought = self.truth(actor);
             let compiled = &thought.program.actions[action as usize];
@@ -168,9 +204,24 @@ impl Engine {
             self.out().changed.push(actor);
             self.publish_changes();
         }
-        let topic = topic(
-            &self.program.play,
-            if failure.is_some() { Topic::Failed(action) } else { Topic::Did(action) },
+        let what = if failure.is_some() { Topic::Failed(action) } else { Topic::Did(action) };
+        self.log_deed(actor, what, action, arguments, [began_in, ended_in]);
+        failure.is_some()
+    }
+
+    /// Makes an action an event.
+    #[inline(always)]
+    fn log_deed(
+        &mut self,
+        actor: Id,
+        what: Topic,
+        action: Index,
+        arguments: SmallVec<[Value; 2]>,
+        areas: [Index; 2],
+    ) {
+        let (topic, objects) = (
+            topic(&self.program.play, what),
+            self.program.actions[action as usize].objects.len() as u32,
         );
         let world = &mut self.state.world;
         let Entity { last_event: last, kinds, .. } = &mut world.entities[actor.slot()];
@@ -182,14 +233,13 @@ impl Engine {
                 kinds: *kinds,
                 first: arguments.first().copied().unwrap_or_default(),
                 arguments,
-                areas: Some([began_in, ended_in]),
+                areas: Some(areas),
                 previous: *last,
             },
             world.now,
         );
         let number = *last;
         self.show(actor, topic, number);
-        failure.is_some()
     }
 
     fn bring_about(&mut self, actor: Id, outcomes: &[Outcome]) {

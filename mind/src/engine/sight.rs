@@ -68,7 +68,7 @@ impl Engine {
     }
 
     /// Shows an event to those who see its subject.
-    #[inline]
+    #[inline(always)]
     pub(super) fn show(&mut self, subject: Id, topic: u32, number: u64) {
         let (world, characters) = (&self.state.world, &mut self.state.characters);
         for &watcher in &world.entities[subject.slot()].seen_by {

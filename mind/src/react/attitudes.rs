@@ -1,7 +1,11 @@
 //! Attraction reactions: love and hate.
 
+use std::hint::select_unpredictable;
+
 use pathema_grammar::play::{Class, Emotion};
 
+use crate::character::Character;
+use crate::character::feelings::{Felt, intensity, key};
 use crate::character::models::Model;
 use crate::thought::Thought;
 use crate::value::Id;
@@ -18,12 +22,19 @@ impl Thought<'_> {
         }
         self.look();
         // Attitudes that read only facts give the same appeal until the facts change.
-        let (models, version) = (&mut self.me.models, self.me.facts.version());
-        if std::mem::replace(&mut models.appraised, version) != version {
-            models.list.iter_mut().for_each(|model| model.attitude = Model::UNAPPRAISED);
+        let stirred = std::mem::take(&mut self.me.facts.stirred);
+        if stirred != 0 {
+            let stirred = if persona.attitudes_are_personal { stirred } else { u64::MAX };
+            for model in &mut self.me.models.list {
+                model.attitude = select_unpredictable(
+                    model.id.bit() & stirred == 0,
+                    model.attitude,
+                    Model::UNAPPRAISED,
+                );
+            }
         }
-        for position in 0..self.desk.seen.len() {
-            let id = self.desk.seen[position];
+        let mut next = self.renew_attitudes(0);
+        while let Some(&id) = self.desk.seen.get(next) {
             let remembered =
                 self.model(id).and_then(|model| persona.appeals.get(usize::from(model.attitude)));
             let appeal = remembered.copied().unwrap_or_else(|| self.appraise_afresh(id));
@@ -34,7 +45,37 @@ impl Thought<'_> {
                 Some(id),
                 &[id.into()],
             );
+            next = self.renew_attitudes(next + 1);
         }
+    }
+
+    /// Most of the seen are felt about just as before. Launches that again for each from a position
+    /// on, and gives the position of the first for whom there is more to do.
+    #[inline(always)]
+    fn renew_attitudes(&mut self, from: usize) -> usize {
+        let (Character { models, feelings, .. }, desk) = (&mut *self.me, &mut *self.desk);
+        let threshold = |emotion| self.persona.plain_threshold(emotion, feelings);
+        let thresholds = [threshold(Emotion::Love), threshold(Emotion::Hate)];
+        if (thresholds[0] + thresholds[1]).is_nan() {
+            return from;
+        }
+        let (appeals, felt) = (&self.persona.appeals[..], &mut feelings.felt[..]);
+        for (position, &id) in desk.seen.iter().enumerate().skip(from) {
+            let model = models.find(id, &desk.hints);
+            let Some(&appeal) = model.and_then(|model| appeals.get(usize::from(model.attitude)))
+            else {
+                return position;
+            };
+            let Some(intensity) = intensity(appeal.abs(), thresholds[usize::from(appeal < 0.0)])
+            else {
+                continue;
+            };
+            let emotion = select_unpredictable(appeal < 0.0, Emotion::Hate, Emotion::Love) as usize;
+            let again = Felt { key: key(emotion, Some(id), ATTITUDES), intensity };
+            let Some(gain) = desk.directory.renew(felt, again) else { return position };
+            desk.totals[emotion] += gain;
+        }
+        desk.seen.len()
     }
 
     #[inline(never)]

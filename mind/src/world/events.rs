@@ -50,6 +50,11 @@ impl Log {
         Self { by_area: vec![Vec::new(); areas], ..Self::default() }
     }
 
+    /// Makes room for the events of more areas.
+    pub fn cover(&mut self, areas: usize) {
+        self.by_area.resize(areas, Vec::new());
+    }
+
     /// The number that the next event will have.
     #[inline]
     pub fn end(&self) -> u64 {

@@ -17,7 +17,7 @@ use smallvec::SmallVec;
 
 pub(crate) use events::{Event, Log, NO_EVENT};
 pub(crate) use happenings::Happening;
-pub(crate) use places::Places;
+pub(crate) use places::{Places, Room};
 pub(crate) use texts::Texts;
 pub(crate) use ways::Ways;
 
@@ -33,10 +33,16 @@ pub(crate) struct World {
     pub seed: u64,
     /// How many instants there have been at which anyone thought.
     pub cycles: u64,
-    /// By slot. The areas come first.
+    /// By slot. The play's areas come first.
     pub entities: Vec<Entity>,
-    /// For each area, who is in it, in cast order.
+    /// How many areas the play declares.
+    pub areas: usize,
+    /// The other areas, by slot: the rooms of the houses that are watched.
+    pub rooms: BTreeMap<Index, Room>,
+    /// By the slot of each area, who is in it, in cast order.
     pub occupants: Vec<Vec<Id>>,
+    /// Those who have been moved to another area as they dozed.
+    pub strays: Vec<Id>,
     /// Slots that can be used again.
     pub vacant: Vec<usize>,
     /// Removed entities that events may still name, with when they went.
@@ -65,6 +71,8 @@ pub(crate) struct Entity {
     pub area: Index,
     /// False once it has been removed.
     pub present: bool,
+    /// Whether it is a character that takes no cycles, since no one watches it.
+    pub is_dozing: bool,
     pub shown: Shown,
     /// The number of the last event whose subject it was.
     pub last_event: u64,
@@ -125,7 +133,14 @@ impl World {
 
     #[inline]
     pub fn is_area(&self, id: Id) -> bool {
-        id.slot() < self.occupants.len()
+        let is_room = || self.entities[id.slot()].area as usize == id.slot();
+        id.slot() < self.areas || (id.slot() < self.occupants.len() && is_room())
+    }
+
+    /// The areas that can be known from one: the play's, and the rooms of the same house.
+    pub fn areas_around(&self, area: Index) -> impl Iterator<Item = Index> {
+        let rooms = self.rooms.get(&area).into_iter().flat_map(|room| room.house.iter().copied());
+        (0..self.areas as Index).chain(rooms)
     }
 
     /// An attribute that held an entity reads as `none` once that is removed.
@@ -148,6 +163,7 @@ impl World {
             entity.position = position;
             moving.extend_from_slice(&entity.carries);
             if from != area {
+                self.strays.extend(entity.is_dozing.then_some(id));
                 self.leave_area(id, from);
                 let occupants = &mut self.occupants[area as usize];
                 occupants.insert(occupants.partition_point(|&other| other < id), id);

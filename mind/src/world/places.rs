@@ -1,12 +1,25 @@
 //! The graph of areas.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use glam::DVec3;
 use pathema_grammar::play::{Area, Index};
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
-/// The areas and their paths, which never change.
+use super::World;
+
+/// An area that is a part of a house.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Room {
+    /// The rooms that its doors lead to, in order.
+    pub paths: Vec<Index>,
+    /// All the rooms of its house, in order.
+    pub house: Arc<[Index]>,
+}
+
+/// The play's areas and their paths, which never change.
 pub(crate) struct Places {
     paths: Vec<Vec<Index>>,
     centres: Vec<DVec3>,
@@ -37,36 +50,41 @@ impl Places {
         Self { paths, centres: centres.collect(), regions }
     }
 
-    /// The middle of an area, or the origin if it has no geometry.
-    pub fn centre(&self, area: Index) -> DVec3 {
-        self.centres[area as usize]
+    /// The middle of one of the play's areas, or the origin if it has no geometry.
+    pub fn centre(&self, area: Index) -> Option<DVec3> {
+        self.centres.get(area as usize).copied()
+    }
+
+    fn paths<'a>(&'a self, world: &'a World, from: Index) -> &'a [Index] {
+        let paths = self.paths.get(from as usize).or_else(|| Some(&world.rooms.get(&from)?.paths));
+        paths.map_or(&[], Vec::as_slice)
     }
 
     /// The areas that can be reached from one, nearest first, each with its number of paths.
-    pub fn around(&self, from: Index) -> impl Iterator<Item = (Index, u32)> {
+    pub fn around(&self, world: &World, from: Index) -> impl Iterator<Item = (Index, u32)> {
         let (mut found, mut open) = (FxHashSet::from_iter([from]), VecDeque::from([(from, 0)]));
         std::iter::from_fn(move || {
             let (area, hops) = open.pop_front()?;
-            open.extend(
-                self.paths[area as usize]
-                    .iter()
-                    .filter(|&&next| found.insert(next))
-                    .map(|&next| (next, hops + 1)),
-            );
+            let next = self.paths(world, area).iter().filter(|&&next| found.insert(next));
+            open.extend(next.map(|&next| (next, hops + 1)));
             Some((area, hops))
         })
     }
 
     /// The fewest paths from one area to another.
-    pub fn hops(&self, from: Index, to: Index) -> Option<u32> {
+    pub fn hops(&self, world: &World, from: Index, to: Index) -> Option<u32> {
         match () {
             _ if from == to => Some(0),
-            _ if self.paths[from as usize].binary_search(&to).is_ok() => Some(1),
-            _ => self.around(from).find(|&(area, _)| area == to).map(|(_, hops)| hops),
+            _ if self.paths(world, from).binary_search(&to).is_ok() => Some(1),
+            _ => self.around(world, from).find(|&(area, _)| area == to).map(|(_, hops)| hops),
         }
     }
 
-    pub fn has_route(&self, from: Index, to: Index) -> bool {
-        self.regions[from as usize] == self.regions[to as usize] || self.hops(from, to).is_some()
+    pub fn has_route(&self, world: &World, from: Index, to: Index) -> bool {
+        // All the rooms of a house are joined.
+        let region = |area: Index| {
+            self.regions.get(area as usize).or_else(|| world.rooms.get(&area)?.house.first())
+        };
+        region(from) == region(to) || self.hops(world, from, to).is_some()
     }
 }

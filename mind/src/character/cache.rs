@@ -1,0 +1,64 @@
+//! Asks the processor for a character's state before it is needed. A cast of more than a few
+//! hundred does not stay in the nearest caches.
+
+use super::Character;
+
+/// Bytes in a cache line.
+const LINE: usize = 64;
+
+#[inline(always)]
+fn fetch<T>(item: &T) {
+    #[cfg(target_arch = "x86_64")]
+    safe_arch::prefetch_t0(item);
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = item;
+}
+
+/// Fetches about so many lines from the start of a list, with no branch on its length.
+#[inline(always)]
+fn fetch_lines<T>(list: &[T], lines: usize) {
+    let (Some(last), step) = (list.len().checked_sub(1), (LINE / size_of::<T>()).max(1)) else {
+        return;
+    };
+    (0..lines).for_each(|line| fetch(&list[(line * step).min(last)]));
+}
+
+impl Character {
+    /// The first of three steps, each of which follows the pointers that the one before fetched.
+    #[inline(always)]
+    pub fn fetch_itself(&self) {
+        self.fetch_running();
+        fetch(&self.values);
+        fetch(&self.models);
+        fetch(&self.feelings.felt);
+        fetch(&self.feelings.mood);
+        fetch(&self.facts);
+        fetch(&self.goals);
+        fetch(&self.goal_events);
+        fetch(&self.screened);
+    }
+
+    #[inline(always)]
+    pub fn fetch_running(&self) {
+        fetch(&self.running);
+        fetch(&self.issued);
+    }
+
+    #[inline(always)]
+    pub fn fetch_lists(&self) {
+        fetch_lines(&self.values, 4);
+        fetch_lines(&self.models.list, 10);
+        fetch_lines(&self.feelings.felt, 6);
+        fetch_lines(&self.kept, 1);
+        fetch_lines(&self.fired, 2);
+        fetch_lines(&self.facts.relations, 1);
+        self.goals.iter().take(16).for_each(|goal| (fetch(&goal.active), fetch(&goal.prospect)).0);
+    }
+
+    #[inline(always)]
+    pub fn fetch_rows(&self) {
+        let relations = self.facts.relations.iter().take(4).map(|(_, rows)| rows);
+        relations.for_each(|rows| fetch_lines(rows.cells(), 2));
+        self.fired.iter().take(4).for_each(|rows| fetch_lines(rows.cells(), 1));
+    }
+}

@@ -1,0 +1,138 @@
+//! What is kept of a house while no one watches it: its last status, and the time of that.
+
+use pathema_grammar::play::{Assign, Index};
+use pathema_protocol::Time;
+use serde::{Deserialize, Serialize};
+
+use super::Engine;
+use super::town::Household;
+use crate::compile::Slot;
+use crate::value::{Id, Value};
+
+/// All that sets a house apart from what its seeds give.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Record {
+    /// When it was first watched.
+    pub first_seen: Time,
+    /// When it last was.
+    time: Time,
+    entries: Box<[Entry]>,
+}
+
+/// Each begins with the position of one of the house's parts.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum Entry {
+    /// A need, or an attribute that has changed.
+    Own(u16, Index, Value),
+    /// An opinion about the resident at some position in the family.
+    Opinion(u16, u8, Index, Value),
+    /// Valence and activity.
+    Mood(u16, [f32; 2]),
+    /// It has been removed.
+    Gone(u16),
+}
+
+// A town's memory is mostly these.
+const _: () = assert!(size_of::<Entry>() == 16);
+
+impl Record {
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        self.entries.iter().filter_map(|entry| match entry {
+            Entry::Own(.., value) | Entry::Opinion(.., value) => Some(*value),
+            Entry::Mood(..) | Entry::Gone(_) => None,
+        })
+    }
+}
+
+impl Household {
+    /// A value as it is recorded. The parts will have other keys next time, so one is kept as its
+    /// position, under a serial number that no entity has.
+    fn packed(&self, value: Value) -> Value {
+        let position = value.entity().and_then(|id| self.parts.iter().position(|&part| part == id));
+        position.map_or(value, |position| Id::new(Id::SERIALS, position).into())
+    }
+
+    fn unpacked(&self, value: Value) -> Value {
+        let packed = value.entity().filter(|id| id.serial() == Id::SERIALS);
+        packed.map_or(value, |id| self.parts.get(id.slot()).copied().into())
+    }
+}
+
+impl Engine {
+    /// The record of a house as it stands.
+    pub(super) fn record_of(&mut self, house: &Household) -> Record {
+        let mut entries = Vec::new();
+        for ((part, &id), born) in (0..).zip(&house.parts).zip(&house.born) {
+            if !self.state.world.is_present(id) {
+                entries.push(Entry::Gone(part));
+                continue;
+            }
+            let mut thought = self.thought(id);
+            let persona = thought.persona;
+            for name in persona.attributes.iter().map(|attribute| attribute.name) {
+                let slot = persona.slots.get(name);
+                let is_news = |value: &Value| !matches!(slot, Slot::Has { at, .. } if born[*at as usize] == *value);
+                let value = thought.me.stored(slot, thought.world).filter(is_news);
+                entries.extend(value.map(|value| Entry::Own(part, name, house.packed(value))));
+            }
+            if !persona.is_character {
+                continue;
+            }
+            entries.push(Entry::Mood(part, [0, 1].map(|dimension| thought.mood(dimension) as f32)));
+            for name in persona.opinion_terms.iter().map(|terms| terms.name) {
+                let Some(opinion) = persona.opinions.get(name) else { continue };
+                for (whom, &other) in (0..).zip(house.residents()) {
+                    let value = thought.modelled(other, name);
+                    if thought.is_of(other.into(), opinion.about)
+                        && !value.equals(born[opinion.at as usize])
+                    {
+                        entries.push(Entry::Opinion(part, whom, name, house.packed(value)));
+                    }
+                }
+            }
+        }
+        // A copy is just large enough, where shrinking would leave the rest of the list as a hole.
+        Record {
+            first_seen: house.first_seen,
+            time: self.now(),
+            entries: entries.as_slice().into(),
+        }
+    }
+
+    /// Gives a house that has its starting values what it had when it was last seen. Needs, mood and
+    /// opinions are closed-form in time, so they are then up to date however long ago that was.
+    pub(super) fn recall(&mut self, record: &Record, house: &Household) {
+        let part = |position: u16| house.parts[usize::from(position)];
+        self.as_of(record.time, |engine| {
+            for entry in &record.entries {
+                match *entry {
+                    Entry::Own(whose, name, value) => {
+                        let thought = engine.thought(part(whose));
+                        thought.me.store(
+                            thought.persona.slots.get(name),
+                            house.unpacked(value),
+                            record.time,
+                        );
+                    }
+                    Entry::Opinion(whose, whom, name, value) => {
+                        let whom = house.residents()[usize::from(whom)];
+                        engine.thought(part(whose)).imagine(whom, name, Assign::Set, house.unpacked(value));
+                    }
+                    Entry::Mood(whose, mood) => {
+                        let feelings = &mut engine.state.characters[part(whose).slot()].feelings;
+                        (feelings.mood, feelings.time) = (mood.map(f64::from), record.time);
+                    }
+                    Entry::Gone(_) => {}
+                }
+            }
+        });
+        for entry in &record.entries {
+            if let Entry::Gone(what) = *entry {
+                // The body has not heard of it, and need not.
+                let orders = self.out().orders.len();
+                self.banish(part(what));
+                self.out().orders.truncate(orders);
+            }
+        }
+    }
+}

@@ -1,0 +1,295 @@
+//! The houses of a town, which are in the world only while they are watched.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use glam::{DVec3, dvec3};
+use pathema_grammar::limits;
+use pathema_grammar::play::{self, Given, Index};
+use pathema_protocol::{Change, Dice, Entrance, Fault, Ground, Name, Role, Time, seconds};
+use pathema_town::{Gender, House, Part};
+use serde::{Deserialize, Serialize};
+
+use super::Engine;
+use super::record::Record;
+use crate::compile::Slot;
+use crate::output::Order;
+use crate::value::{Id, Value};
+use crate::world::Room;
+
+/// All that is kept of a town. A house that has never been watched is in neither list.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Town {
+    pub awake: BTreeMap<u64, Household>,
+    asleep: BTreeMap<u64, Record>,
+    /// Slots that rooms have had. Only a room has one again.
+    spare: BTreeSet<Index>,
+}
+
+/// A house that is in the world.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Household {
+    /// When it first was. Its starting values are always those of that moment.
+    pub first_seen: Time,
+    /// Its rooms, its furniture and its residents, as [`House::parts`] lists them.
+    pub parts: Vec<Id>,
+    /// The position of the first resident among those.
+    pub residents: usize,
+    /// The values that each started with, which need not be recorded.
+    pub born: Vec<Box<[Value]>>,
+}
+
+impl Town {
+    /// The values that it holds, which may be the last of some texts.
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        let born = self.awake.values().flat_map(|house| house.born.iter().flatten().copied());
+        born.chain(self.asleep.values().flat_map(Record::values))
+    }
+}
+
+impl Household {
+    pub fn residents(&self) -> &[Id] {
+        &self.parts[self.residents..]
+    }
+}
+
+impl Engine {
+    /// The house that a name is in, if there is such a house and it is not in the world.
+    pub(crate) fn dormant_house(&self, name: &str) -> Option<u64> {
+        let census = &self.program.play.town.as_ref()?.census;
+        let (number, rest) = census.number_in(name)?;
+        let is_dormant =
+            (1..=census.houses).contains(&number) && !self.state.town.awake.contains_key(&number);
+        (is_dormant && rest.starts_with('_')).then_some(number)
+    }
+
+    /// Does something with a name that may be in a dormant house. The house is brought out for just
+    /// that long, unknown to the body and the story, and what changes in it is kept only if `keep`.
+    pub(crate) fn visit<T>(
+        &mut self,
+        name: &str,
+        keep: bool,
+        errand: impl FnOnce(&mut Self) -> T,
+    ) -> Result<T, Fault> {
+        let Some(number) = self.dormant_house(name) else { return Ok(errand(self)) };
+        let (orders, lines) = (self.out().orders.len(), self.out().lines.len());
+        let before = self.state.town.asleep.get(&number).cloned();
+        self.open_house(number)?;
+        let result = errand(self);
+        self.close_house(number);
+        self.out().orders.truncate(orders);
+        self.out().lines.truncate(lines);
+        if !keep {
+            self.state.town.asleep.remove(&number);
+            self.state.town.asleep.extend(before.map(|record| (number, record)));
+        }
+        Ok(result)
+    }
+
+    /// Brings a house into the world, as it would be by now.
+    pub(super) fn open_house(&mut self, number: u64) -> Result<(), Fault> {
+        let (program, world) = (Arc::clone(&self.program), &self.state.world);
+        let Some(town) = &program.play.town else { return Ok(()) };
+        let refusal = |why: String| {
+            Fault::new(format!("`{}_{number}` cannot be built: {why}", town.census.name))
+        };
+        let house =
+            town.census.house(world.seed, number).map_err(|why| refusal(why.to_string()))?;
+        let parts = house.parts(&town.census);
+        if world.entities.len() - world.vacant.len() - self.state.town.spare.len() + parts.len()
+            > limits::CAST
+            || world.serials as usize + parts.len() >= Id::SERIALS as usize
+        {
+            return Err(refusal(format!("the limit is {} entities at once", limits::CAST)));
+        }
+        let (now, record) = (world.now, self.state.town.asleep.remove(&number));
+        let ids = self.create_parts(town, &house, &parts);
+        let first_seen = record.as_ref().map_or(now, |record| record.first_seen);
+        let residents = ids.len() - house.family.members.len();
+        let mut household = Household { first_seen, parts: ids, residents, born: Vec::new() };
+        crate::stack::to_think(|| {
+            self.as_of(first_seen, |engine| {
+                engine.start_parts(town, &house, &parts, &mut household)
+            });
+            record.iter().for_each(|record| self.recall(record, &household));
+            household.parts.iter().for_each(|&id| self.publish(id));
+            household.residents().iter().for_each(|&id| self.thought(id).take_starting_knowledge());
+        });
+        self.stage_house(town, &house, &parts, &household);
+        self.state.town.awake.insert(number, household);
+        Ok(())
+    }
+
+    /// Does something as if it were an earlier time.
+    pub(super) fn as_of(&mut self, time: Time, work: impl FnOnce(&mut Self)) {
+        let now = std::mem::replace(&mut self.state.world.now, time);
+        work(self);
+        self.state.world.now = now;
+    }
+
+    fn create_parts(&mut self, town: &play::Town, house: &House, parts: &[Part]) -> Vec<Id> {
+        let point = |at: [f64; 2]| -> DVec3 {
+            let [x, z] = house.in_town(at);
+            dvec3(x, 0.0, z)
+        };
+        let places = house.places(&town.census);
+        let centres = places.iter().map(|room| point(room.rect.centre().map(pathema_town::metres)));
+        let mut ids = Vec::from_iter(parts.iter().zip(centres).map(|(part, centre)| {
+            let slot = self.state.town.spare.pop_first();
+            self.create_room(part.name.clone(), town.personas[&part.kind], slot, centre)
+        }));
+        let rooms: Arc<[Index]> = ids.iter().map(|id| id.slot() as Index).collect();
+        for (position, &area) in rooms.iter().enumerate() {
+            let ways = house.ways().filter(|way| way.contains(&position));
+            let mut paths = Vec::from_iter(ways.map(|[one, other]| rooms[one + other - position]));
+            paths.sort_unstable();
+            self.state.world.rooms.insert(area, Room { paths, house: Arc::clone(&rooms) });
+        }
+        for (position, part) in parts[rooms.len()..].iter().enumerate() {
+            let id = self.create(part.name.clone(), town.personas[&part.kind], rooms[part.room]);
+            let entities = &mut self.state.world.entities;
+            entities[id.slot()].position = match house.furniture.get(position) {
+                Some(piece) => point(piece.centre()),
+                None => entities[rooms[part.room] as usize].position,
+            };
+            ids.push(id);
+        }
+        ids
+    }
+
+    fn start_parts(
+        &mut self,
+        town: &play::Town,
+        house: &House,
+        parts: &[Part],
+        household: &mut Household,
+    ) {
+        for (position, &id) in household.parts.iter().enumerate() {
+            let member = position.checked_sub(household.residents);
+            let (seed, given) = match member {
+                Some(member) => (
+                    house.family.members[member].seed,
+                    self.givens(town, house, parts, household, member),
+                ),
+                None => (house.seed, Vec::new()),
+            };
+            let dice = |seed: u64| Some(Box::new(Dice::new(seed, "mind", &parts[position].name)));
+            // Its own dice are made only if it draws, and are then keyed by the run's seed and its name.
+            self.state.characters[id.slot()].dice = member.and_then(|_| dice(seed));
+            self.truth(id).take_starting_values(&[], &given);
+            self.open_eyes(id);
+            // It is the same at each visit, but does not make the same choices.
+            let character = &mut self.state.characters[id.slot()];
+            character.dice = member.and_then(|_| dice(seed ^ !character.last_cycle));
+            household.born.push(character.values.clone());
+        }
+    }
+
+    /// The values of the attributes that the town fills in for a member of a family.
+    fn givens(
+        &self,
+        town: &play::Town,
+        house: &House,
+        parts: &[Part],
+        household: &Household,
+        position: usize,
+    ) -> Vec<(Index, Value)> {
+        let (world, member) = (&self.state.world, &house.family.members[position]);
+        let persona =
+            self.program.persona(world.entities[household.residents()[position].slot()].persona);
+        let text = |text: &str| world.texts().intern(text).unwrap_or_default();
+        let hour = |end: usize| {
+            member.away.map_or(Value::NONE, |hours| Value::number(seconds(hours[end])))
+        };
+        let value = |name: &str| {
+            Some(match Given::named(name) {
+                Some(Given::Age) => text(member.age.name()),
+                Some(Given::Gender) => text(member.gender.name()),
+                Some(Given::Role) => text(member.role.name()),
+                Some(Given::Schedule) => text(&town.census.schedules[member.schedule].name),
+                Some(Given::Leaves) => hour(0),
+                Some(Given::Returns) => hour(1),
+                Some(Given::Partner) => (house.family.couple && position < 2)
+                    .then(|| household.residents()[1 - position])
+                    .into(),
+                None => household.parts[house.own(parts, position, name)?].into(),
+            })
+        };
+        let names = persona.attributes.iter().map(|attribute| attribute.name);
+        let names = names.filter(|&name| matches!(persona.slots.get(name), Slot::Has { .. }));
+        names
+            .filter_map(|name| Some((name, value(&self.program.play.attributes[name as usize])?)))
+            .collect()
+    }
+
+    /// Tells the body of a house and of all that is in it.
+    fn stage_house(
+        &mut self,
+        town: &play::Town,
+        house: &House,
+        parts: &[Part],
+        household: &Household,
+    ) {
+        let site = house.site(&town.census, parts);
+        let (first, rooms) = (household.parts[0], site.areas.len());
+        self.out().orders.push((first, Order::Stage(Box::new(Change::Build(site)))));
+        for (position, &id) in household.parts.iter().enumerate().skip(rooms) {
+            let Some(entity) = self.state.world.entity(id).filter(|entity| entity.present) else {
+                continue;
+            };
+            let mut entrance: Entrance = self.entrance(entity);
+            let mut role = Role::clone(&entrance.role);
+            if let Some(piece) = house.furniture.get(position - rooms) {
+                (role.look, entrance.at) = (piece.look.clone(), Some(entity.position.as_vec3()));
+                role.seats = if piece.sleepers.is_empty() {
+                    role.seats
+                } else {
+                    Some(piece.sleepers.len() as u32)
+                };
+            } else {
+                let member = &house.family.members[position - household.residents];
+                role.look.height = member.height as f32;
+                role.look.costume.get_or_insert_default().female =
+                    Some(member.gender == Gender::Female);
+            }
+            entrance.role = Arc::new(role);
+            self.out().orders.push((id, Order::Stage(Box::new(Change::Enter(entrance)))));
+        }
+    }
+
+    /// Takes a house out of the world, and keeps its record.
+    pub(super) fn close_house(&mut self, number: u64) {
+        let (Some(household), Some(town)) =
+            (self.state.town.awake.remove(&number), &self.program.play.town)
+        else {
+            return;
+        };
+        let site: Name = format!("{}_{number}", town.census.name).into();
+        let record = self.record_of(&household);
+        self.state.town.asleep.insert(number, record);
+        let (rooms, things): (Vec<Id>, Vec<Id>) =
+            household.parts.iter().partition(|&&id| self.state.world.is_area(id));
+        things.into_iter().for_each(|id| self.banish(id));
+        for &room in &rooms {
+            for guest in self.state.world.occupants[room.slot()].clone() {
+                match self.home_of(guest) {
+                    Some(home) => _ = self.put(guest, home),
+                    None => self.banish(guest),
+                }
+            }
+            self.vacate_room(room);
+            self.state.town.spare.insert(room.slot() as Index);
+        }
+        self.state.world.ways.learn(Some(site.clone()), Ground::default());
+        self.out().orders.push((rooms[0], Order::Stage(Box::new(Change::Strike { site }))));
+    }
+
+    /// Where a guest goes back to. One that was spawned has nowhere.
+    fn home_of(&self, guest: Id) -> Option<Id> {
+        let declared = self.program.play.entities.get(guest.serial() as usize);
+        let mut houses = self.state.town.awake.values();
+        declared.map(|declared| Id::declared(declared.area)).or_else(|| {
+            houses.find(|house| house.parts.contains(&guest)).map(|house| house.parts[0])
+        })
+    }
+}

@@ -1,0 +1,123 @@
+//! What is being looked at.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use pathema_grammar::{limits, normalised};
+use pathema_protocol::{Fault, Name};
+use pathema_town::Census;
+
+use super::{Engine, find};
+use crate::value::Id;
+
+/// The names of a `watch`, once they have been found.
+#[derive(Default)]
+pub(crate) struct Gaze {
+    houses: BTreeSet<u64>,
+    /// Whatever is not a part of a house.
+    others: Vec<Id>,
+}
+
+impl Engine {
+    pub(super) fn gaze(&mut self, names: &[Name]) -> Result<Gaze, Fault> {
+        let (program, mut gaze) = (Arc::clone(&self.program), Gaze::default());
+        let census = program.play.town.as_ref().map(|town| &town.census);
+        for name in names.iter().map(|name| normalised(name)) {
+            match census
+                .map(|census| houses(census, self.state.world.seed, &name))
+                .transpose()?
+                .flatten()
+            {
+                Some(houses) => gaze.houses.extend(houses.take(limits::WATCHED_HOUSES + 1)),
+                None => gaze.others.push(self.find(&name)?),
+            }
+            if gaze.houses.len() > limits::WATCHED_HOUSES {
+                let limit = limits::WATCHED_HOUSES;
+                return Err(Fault::new(format!(
+                    "too many houses are watched: the limit is {limit} at once"
+                )));
+            }
+        }
+        Ok(gaze)
+    }
+
+    /// Looks at some things, and away from all else. A house that cannot be built is left out.
+    pub(super) fn watch(&mut self, Gaze { houses, mut others }: Gaze) -> Result<(), Fault> {
+        let awake = self.state.town.awake.iter();
+        let unwatched = awake.filter(|(number, _)| !houses.contains(number));
+        let unwatched =
+            Vec::from_iter(unwatched.map(|(&number, house)| (number, house.residents().to_vec())));
+        for (number, residents) in unwatched {
+            self.doze(&residents);
+            self.close_house(number);
+        }
+        let mut result = Ok(());
+        for number in houses {
+            let is_new = !self.state.town.awake.contains_key(&number);
+            if is_new {
+                result = result.and(self.open_house(number));
+            }
+            let residents =
+                self.state.town.awake.get(&number).map(|house| house.residents().to_vec());
+            residents.iter().filter(|_| is_new).for_each(|residents| self.rouse(residents));
+            others.extend(residents.into_iter().flatten());
+        }
+        others.retain(|&id| self.state.world.is_present(id));
+        others.sort_unstable();
+        others.dedup();
+        self.state.watched = others;
+        self.follow_the_watcher();
+        result
+    }
+
+    /// Whether an entity, or the area that it is in, is being looked at.
+    pub(crate) fn is_watched(&self, id: Id) -> bool {
+        let area = Id::declared(self.state.world.entities[id.slot()].area);
+        [id, area].iter().any(|id| self.state.watched.binary_search(id).is_ok())
+    }
+
+    /// The characters that are being looked at, or are in areas that are.
+    pub(crate) fn watched_characters(&self) -> Vec<Id> {
+        let world = &self.state.world;
+        let within = self.state.watched.iter().flat_map(|id| match world.is_area(*id) {
+            true => world.occupants[id.slot()].as_slice(),
+            false => std::slice::from_ref(id),
+        });
+        within.copied().filter(|&id| self.is_character(id)).collect()
+    }
+
+    /// Whether a key is that of a character who is present.
+    pub(super) fn is_character(&self, id: Id) -> bool {
+        let entity = self.state.world.entity(id).filter(|entity| entity.present);
+        entity.is_some_and(|entity| self.program.persona(entity.persona).is_character)
+    }
+}
+
+/// The houses that a name means, if it is one of the town's: `house_7`, `house_7..9`, or anything in
+/// a house.
+fn houses(census: &Census, seed: u64, name: &str) -> Result<Option<RangeInclusive<u64>>, Fault> {
+    let Some((first, rest)) = census.number_in(name) else { return Ok(None) };
+    let last = match rest.strip_prefix("..") {
+        Some(last) => match census.number_in(last) {
+            Some((last, "")) => last,
+            _ => last.parse().unwrap_or(0),
+        },
+        None if rest.is_empty() || rest.starts_with('_') => first,
+        None => return Ok(None),
+    };
+    if !(1 <= first && first <= last && last <= census.houses) {
+        return Err(Fault::new(format!(
+            "the town has no `{}`; its houses are `{town}_1` to `{town}_{}`, and a range is written `{town}_1..9`",
+            name.escape_debug(),
+            census.houses,
+            town = census.name,
+        )));
+    }
+    if rest.starts_with('_')
+        && let Ok(house) = census.house(seed, first)
+    {
+        find("entity or area", name, house.parts(census).iter().map(|part| &part.name))?;
+    }
+    Ok(Some(first..=last))
+}
