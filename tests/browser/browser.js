@@ -68,7 +68,10 @@ export async function serve(test, folder) {
     response.writeHead(contents ? 200 : 404, { "content-type": type }).end(contents);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
-  test.after(() => server.close().closeAllConnections());
+  test.after(() => {
+    server.close();
+    server.closeAllConnections();
+  });
   return `http://127.0.0.1:${server.address().port}/`;
 }
 
