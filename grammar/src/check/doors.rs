@@ -123,3 +123,60 @@ pub(super) fn cut(runs: &[Run], doors: &[Door]) -> Option<Cut> {
     }
     Some(Cut { pieces, used: search.used })
 }
+
+#[cfg(test)]
+mod tests {
+    use glam::dvec2;
+
+    use super::*;
+
+    fn run(from: [f64; 2], to: [f64; 2]) -> Run {
+        Run { from: from.into(), to: to.into(), half: 0.1 }
+    }
+
+    fn door(from: [f64; 2], to: [f64; 2]) -> Door {
+        Door { from: from.into(), to: to.into() }
+    }
+
+    #[test]
+    fn doors_may_overlap_run_backwards_and_overhang_but_not_cross() {
+        let runs = [run([0.0, 0.0], [16.0, 0.0]), run([3.0, 4.0], [3.0, 0.0])];
+        let doors = [
+            door([4.0, 0.1], [2.0, 0.1]),
+            door([3.0, 0.0], [5.0, 0.0]),
+            door([14.0, 0.0], [20.0, 0.0]),
+            door([8.0, -0.1], [8.0, 0.1]),
+            door([8.0, 0.2], [9.0, 0.2]),
+        ];
+        let Cut { pieces, used } = cut(&runs, &doors).unwrap();
+        let left = [
+            (0, dvec2(0.0, 0.0), dvec2(2.0, 0.0)),
+            (0, dvec2(5.0, 0.0), dvec2(14.0, 0.0)),
+            (1, dvec2(3.0, 4.0), dvec2(3.0, 0.0)),
+        ];
+        assert_eq!((pieces, used), (left.into(), vec![true, true, true, false, false]));
+    }
+
+    #[test]
+    fn each_of_many_doors_finds_its_wall_at_any_angle() {
+        let (mut runs, mut doors) = (Vec::new(), Vec::new());
+        for index in 0..20_000 {
+            let from = dvec2(f64::from(index % 100), f64::from(index / 100)) * 10.0;
+            let way = DVec2::from_angle(f64::from(index));
+            runs.push(Run { from, to: from + way * 4.0, half: 0.1 });
+            doors.push(Door { from: from + way, to: from + way * 2.0 });
+        }
+        let pieces = cut(&runs, &doors).unwrap().pieces;
+        assert_eq!(pieces.len(), 2 * runs.len());
+        for (piece, length) in pieces.iter().zip([1.0, 2.0].iter().cycle()) {
+            assert!((piece.1.distance(piece.2) - length).abs() < 1e-9);
+        }
+    }
+
+    #[test]
+    fn a_heap_of_walls_and_doors_is_refused() {
+        let runs = Vec::from_iter((0..2000).map(|_| run([0.0, 0.0], [4.0, 0.0])));
+        let doors = Vec::from_iter((0..2000).map(|_| door([1.0, 0.0], [2.0, 0.0])));
+        assert!(cut(&runs, &doors).is_none());
+    }
+}
