@@ -108,7 +108,8 @@ mod seeing {
                     Err(_) => {}
                 }
                 // A screen that keeps up is drawn between ticks, and one that does not is not delayed.
-                let keeps_up = latest.time() - earlier.time() == self.tick;
+                let keeps_up = (1..=self.tick * Time::from(latest.pace()))
+                    .contains(&(latest.time() - earlier.time()));
                 self.draw(&latest.after(
                     &earlier,
                     if keeps_up { arrived.elapsed().div_duration_f32(tick).min(1.0) } else { 1.0 },
@@ -128,6 +129,7 @@ mod seeing {
                 match touch {
                     // If the stage is so far behind that this is full, one more press is not missed.
                     Touch::Press(sensor) => _ = self.touches.try_send(self.presses[sensor].clone()),
+                    Touch::Ask(input) => _ = self.touches.try_send(input),
                     Touch::Close => STOP.store(true, Ordering::Relaxed),
                 }
             }

@@ -5,10 +5,16 @@
 //! This crate is a part of `pathema`, which is the crate to depend on.
 
 mod camera;
+mod gaze;
+mod lots;
 mod manager;
+mod orbit;
 #[cfg(feature = "graphics")]
 mod picture;
+mod roll;
 mod sound;
+#[cfg(test)]
+mod tests;
 mod view;
 
 pub use manager::{Sighting, Stage};

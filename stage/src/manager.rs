@@ -1,14 +1,20 @@
 //! The stage as a module of the ring: it takes frames, keeps the scene, and passes on the news.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use pathema_protocol::{
-    Cue, Entrance, Fault, Frame, Input, Module, Name, Pose, Programme, Report, Shot, Snapshot,
-    Solid, Time, seconds,
+    Cue, Fault, Frame, Input, Module, Name, Pose, Programme, Report, Shot, Snapshot, Solid, Time,
+    seconds,
 };
 use serde::{Deserialize, Serialize};
 
 use crate::camera::{Brief, Operator, Subject};
-use crate::view::{EFFECT_LIFE, Figure, Heard, Noise, View};
+use crate::gaze::{Gaze, Sights};
+use crate::lots::Lots;
+use crate::orbit::Aim;
+use crate::roll::Roll;
+use crate::view::{EFFECT_LIFE, Figure, Heard, Lens, Noise, View};
 
 /// Milliseconds for which a caption stands.
 const CAPTION_LIFE: Time = 4000;
@@ -19,12 +25,23 @@ const EFFECTS: usize = 256;
 /// one would leave no water to be seen.
 const TINT: [f32; 2] = [0.62, 0.4];
 
+/// On foot, the farthest that the listener is from the middle of the picture, in metres.
+const EARS: f32 = 8.0;
+
+/// The most seconds of that camera's time in one step. The long steps of a great speed go on for a
+/// moment after the speed has changed, and would spin it.
+const LONGEST_MOVE: f32 = 0.5;
+
 /// The stage manager.
 pub struct Stage {
     programme: Programme,
     /// The picture's width over its height.
     aspect: f32,
     state: State,
+    /// The figures, by name.
+    roll: Roll,
+    /// The programme's town.
+    lots: Option<Lots>,
     solids: Vec<Solid>,
     heard: Heard,
 }
@@ -33,6 +50,8 @@ pub struct Stage {
 struct State {
     view: View,
     operator: Operator,
+    /// What works the camera in its stead, in a play on foot.
+    gaze: Option<Gaze>,
     /// The camera in use, and until when.
     camera: (usize, Option<Time>),
     /// What cues have asked to see, and until when: in the picture, and close.
@@ -63,6 +82,8 @@ impl Stage {
             programme: Programme::default(),
             aspect,
             state: State::default(),
+            roll: Roll::default(),
+            lots: None,
             solids: Vec::new(),
             heard: Heard::default(),
         }
@@ -97,28 +118,35 @@ impl Stage {
     }
 
     fn figure(&self, name: &str) -> Option<&Figure> {
-        self.state.view.figures.iter().find(|figure| *figure.pose.who == *name)
+        let figures = &self.state.view.figures;
+        figures.get(self.roll.position(figures, name)?)
     }
 
     fn update_figures(&mut self, frame: &mut Frame) {
         let figures = &mut self.state.view.figures;
-        figures.retain(|figure| !frame.left.contains(&figure.pose.who));
-        figures.extend(frame.entered.iter().map(figure));
+        self.roll.dismiss(figures, &frame.left);
+        frame.entered.iter().for_each(|entrance| self.roll.admit(figures, entrance));
         let (mut props_moved, mut from) = (!frame.left.is_empty(), 0);
-        // Poses mostly come in cast order, so each search starts where the last ended.
+        // Poses mostly come in cast order, so the next figure is tried before the roll.
         for pose in frame.poses.drain(..).filter(|pose| pose.position.is_finite()) {
-            let Some(position) = (from..figures.len())
-                .chain(0..from)
-                .find(|&position| figures[position].pose.who == pose.who)
-            else {
+            let next = figures.get(from).filter(|next| next.pose.who == pose.who).map(|_| from);
+            let Some(position) = next.or_else(|| self.roll.position(figures, &pose.who)) else {
                 continue;
             };
             props_moved |= !figures[position].character;
             (figures[position].pose, from) = (pose, position + 1);
         }
-        if props_moved {
+        if props_moved && !self.programme.on_foot {
             self.survey();
         }
+    }
+
+    fn update_sites(&mut self, frame: &mut Frame) {
+        let sites = &mut self.state.view.sites;
+        for name in frame.struck.iter().chain(frame.built.iter().map(|site| &site.name)) {
+            sites.retain(|site| site.name != *name);
+        }
+        sites.extend(frame.built.drain(..).map(Arc::new));
     }
 
     fn survey(&mut self) {
@@ -147,7 +175,11 @@ impl Stage {
                 state.light = (Vec3::from_array(colour.map(f32::from)), now.saturating_add(lasts));
                 state.tint = if state.view.tinted < 0.05 { state.light.0 } else { state.tint };
             }
-            Cue::Status(_) => {}
+            Cue::Status(status) => {
+                if let Some(position) = self.roll.position(&state.view.figures, &status.who) {
+                    state.view.figures[position].status = Some(Arc::new(status));
+                }
+            }
             Cue::Caption { who, text } => {
                 // Each character has one line, and the oldest makes room for another's.
                 let outdated = state
@@ -196,6 +228,55 @@ impl Stage {
             })
         };
         self.figure(name).map(subject).or_else(area)
+    }
+
+    /// What the play's cameras and cues ask for on foot, if anything.
+    fn cued_aim(&self) -> Option<Aim> {
+        let place = |name: &Name| self.subject(name).map(|subject| subject.at);
+        let [focus, close] = self.state.focus.each_ref().map(|focus| place(&focus.as_ref()?.0));
+        let shot = || match &self.programme.cameras.get(self.state.camera.0)?.shot {
+            Shot::Fixed { at, toward } => Some(Aim::between(*at, place(toward)?)),
+            Shot::Follows(names) => {
+                let places = names.iter().filter_map(place).map(|at| (at, at));
+                let (low, high) = places.reduce(|all, at| (all.0.min(at.0), all.1.max(at.1)))?;
+                Some(Aim::at(low.midpoint(high), 10.0 + 1.2 * low.distance(high), 0.65))
+            }
+        };
+        let close = close.map(|at| Aim::at(at, 4.0, 0.35));
+        close.or(focus.map(|at| Aim::at(at, 12.0, 0.65))).or_else(shot)
+    }
+
+    /// Works the camera of a play on foot, and adds to the inputs if it now watches something else.
+    fn work_gaze(&mut self, inputs: &mut Vec<Input>, elapsed: f32) {
+        let cued = self.cued_aim();
+        let State { view, operator, gaze: Some(gaze), .. } = &mut self.state else { return };
+        let (programme, lots, roll) = (&self.programme, self.lots.as_ref(), &self.roll);
+        let sights = Sights { programme, lots, view, roll, aspect: self.aspect };
+        inputs.iter().for_each(|input| gaze.hear(input, &sights));
+        inputs.extend(gaze.news(lots));
+        let is_cut = !std::mem::replace(&mut operator.is_rolling, true);
+        // The camera keeps to the viewer's time, however fast the story goes.
+        let seconds = (elapsed / view.pace() as f32).min(LONGEST_MOVE);
+        let lens = gaze.step(&sights, cued, seconds, is_cut);
+        let followed =
+            gaze.followed(&sights).and_then(|it| roll.position(&view.figures, &it.pose.who));
+        (view.lens, view.followed) = (lens, followed);
+    }
+
+    /// Shows the inputs that can be seen.
+    fn acknowledge(&mut self, inputs: &[Input]) {
+        let view = &mut self.state.view;
+        for input in inputs {
+            match input {
+                Input::Press { sensor } => {
+                    let sensors = self.programme.sensors.iter().zip(&mut view.presses);
+                    let pressed = sensors.filter(|(known, _)| known.name == *sensor);
+                    pressed.for_each(|(_, when)| *when = Some(view.time));
+                }
+                Input::Pace { speed } => view.pace = Some(*speed),
+                _ => {}
+            }
+        }
     }
 
     fn work_camera(&mut self, elapsed: f32) {
@@ -264,15 +345,6 @@ impl Stage {
     }
 }
 
-fn figure(entrance: &Entrance) -> Figure {
-    let pose = Pose {
-        who: entrance.name.clone(),
-        position: entrance.at.unwrap_or_default(),
-        ..Pose::default()
-    };
-    Figure { character: entrance.character, role: entrance.role.clone(), pose }
-}
-
 fn subject(figure: &Figure) -> Subject {
     Subject {
         at: figure.pose.position,
@@ -286,13 +358,17 @@ impl Module for Stage {
     type Output = Report;
 
     fn open(&mut self, programme: &Programme) -> Result<(), Fault> {
-        let view = View {
+        let mut view = View {
             time: programme.start,
-            figures: programme.cast.iter().map(figure).collect(),
+            on_foot: programme.on_foot,
             presses: vec![None; programme.sensors.len()],
             ..View::default()
         };
-        (self.programme, self.state) = (programme.clone(), State { view, ..State::default() });
+        (self.roll, self.lots) = (Roll::default(), programme.town.as_ref().map(Lots::of));
+        programme.cast.iter().for_each(|entrance| self.roll.admit(&mut view.figures, entrance));
+        let gaze = programme.on_foot.then(|| Gaze::new(programme, self.lots.as_ref()));
+        self.state = State { view, gaze, ..State::default() };
+        self.programme = programme.clone();
         Ok(())
     }
 
@@ -300,10 +376,18 @@ impl Module for Stage {
         let elapsed = seconds(time.saturating_sub(self.state.view.time)) as f32;
         (self.state.view.time, self.heard.time) = (time, time);
         self.update_figures(&mut frame);
+        self.update_sites(&mut frame);
         self.state.view.effects.append(&mut frame.effects);
         frame.cues.into_iter().for_each(|cue| self.take_cue(cue));
         self.age(elapsed);
-        self.work_camera(elapsed);
+        let mut inputs = std::mem::take(&mut self.state.inputs);
+        if self.programme.on_foot {
+            self.work_gaze(&mut inputs, elapsed);
+        } else {
+            self.work_camera(elapsed);
+        }
+        self.acknowledge(&inputs);
+        inputs.retain(|input| !matches!(input, Input::Steer { .. } | Input::Follow { .. }));
         let noises = frame.sounds.iter().filter_map(|sounding| {
             let own = self
                 .figure(&sounding.who)
@@ -311,17 +395,12 @@ impl Module for Stage {
             let sound = own.or(self.programme.sounds.get(&sounding.sound))?.clone();
             Some(Noise { sound, at: sounding.at, strength: sounding.strength })
         });
-        self.heard = Heard { time, lens: self.state.view.lens, sounds: noises.collect() };
-        let inputs = std::mem::take(&mut self.state.inputs);
-        for (sensor, pressed) in self.programme.sensors.iter().zip(&mut self.state.view.presses) {
-            if inputs
-                .iter()
-                .any(|input| matches!(input, Input::Press { sensor: name } if *name == sensor.name))
-            {
-                *pressed = Some(time);
-            }
-        }
-        Ok(Report { time, news: frame.news, inputs, viewpoint: Some(self.state.view.lens.eye) })
+        let Lens { eye, target } = self.state.view.lens;
+        let ears = if self.programme.on_foot { target.move_towards(eye, EARS) } else { eye };
+        self.heard = Heard { time, lens: Lens { eye: ears, target }, sounds: noises.collect() };
+        // On foot the viewer moves the camera at will, and that must not change the story.
+        let viewpoint = (!self.programme.on_foot).then_some(eye);
+        Ok(Report { time, news: frame.news, inputs, viewpoint })
     }
 
     fn snapshot(&self) -> Result<Snapshot, Fault> {
@@ -330,6 +409,7 @@ impl Module for Stage {
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
         self.state = snapshot.state()?;
+        self.roll = Roll::of(&self.state.view.figures);
         self.survey();
         Ok(())
     }

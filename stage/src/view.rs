@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use pathema_protocol::{Colour, Effect, Pose, Role, Time};
+use pathema_protocol::{Colour, Effect, Pose, Posture, Role, Site, Status, Time};
 use serde::{Deserialize, Serialize};
 
 /// How long an effect stays in the view, in milliseconds. It must have faded by then.
 pub(crate) const EFFECT_LIFE: Time = 4000;
+
+/// Metres in a tick, on foot, beyond which someone has been put somewhere and has not gone there.
+const LONGEST_STEP: f32 = 2.5;
 
 /// What the audience would see now.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -28,17 +31,29 @@ pub struct View {
     pub(crate) tinted: f32,
     /// The captions now standing, oldest first.
     pub(crate) captions: Vec<String>,
+    /// Whether the play is on foot.
+    pub(crate) on_foot: bool,
+    /// The sites that stand, oldest first.
+    pub(crate) sites: Vec<Arc<Site>>,
+    /// Where among the figures is the one that the camera follows for the viewer.
+    pub(crate) followed: Option<usize>,
+    /// Story seconds to a second, once the outside has said.
+    pub(crate) pace: Option<u32>,
 }
 
 /// An entity on the stage.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Figure {
+    /// Greater than that of any figure before it.
+    pub serial: u64,
     /// Whether it is a character, not a prop.
     pub character: bool,
     /// Its look and its sounds.
     pub role: Arc<Role>,
     /// Its name, place and posture.
     pub pose: Pose,
+    /// How it was doing when it was last watched.
+    pub status: Option<Arc<Status>>,
 }
 
 /// Where the camera is and what it looks at. It never rolls.
@@ -83,6 +98,36 @@ impl View {
         self.time
     }
 
+    /// Story seconds to a second, as the viewer has asked.
+    pub fn pace(&self) -> u32 {
+        self.pace.unwrap_or(1).max(1)
+    }
+
+    /// Where the camera is, the point in the middle of its picture, and the angle from the top of
+    /// the picture to the bottom.
+    pub fn camera(&self) -> (Vec3, Vec3, f32) {
+        (self.lens.eye, self.lens.target, Lens::FIELD)
+    }
+
+    /// The captions now standing, oldest first.
+    pub fn captions(&self) -> &[String] {
+        &self.captions
+    }
+
+    /// The colour that the light is tinted with, and how strongly, from 0 to 1.
+    pub fn tint(&self) -> (Colour, f32) {
+        (self.tint, self.tinted)
+    }
+
+    /// Whether a character has gone off stage, into an area of a site that has no floor.
+    #[cfg(feature = "graphics")]
+    pub(crate) fn is_away(&self, figure: &Figure) -> bool {
+        let areas = self.sites.iter().flat_map(|site| &site.areas);
+        let mut wings = areas.filter(|area| area.floor.is_none());
+        let at = figure.pose.position;
+        figure.character && wings.any(|area| area.distance_squared(at.with_y(area.from.y)) == 0.0)
+    }
+
     /// The view a share of the way from an earlier one to this, for drawing between ticks.
     pub fn after(&self, earlier: &Self, share: f32) -> Self {
         let mut view = self.clone();
@@ -93,18 +138,29 @@ impl View {
         view.effects.retain(|effect| effect.time <= view.time);
         view.presses.iter_mut().flatten().for_each(|pressed| *pressed = view.time.min(*pressed));
         // A cut is not a move.
-        if earlier.lens.eye.distance(self.lens.eye) < 3.0 {
+        let longest =
+            if self.on_foot { earlier.lens.eye.distance(earlier.lens.target) } else { 0.0 };
+        if earlier.lens.eye.distance(self.lens.eye) < longest.max(3.0) {
             view.lens = Lens {
                 eye: earlier.lens.eye.lerp(self.lens.eye, share),
                 target: earlier.lens.target.lerp(self.lens.target, share),
             };
         }
-        let poses = view
-            .figures
-            .iter_mut()
-            .map(|figure| &mut figure.pose)
-            .zip(earlier.figures.iter().map(|figure| &figure.pose));
-        for (pose, before) in poses.filter(|(pose, before)| pose.who == before.who) {
+        let mut before = earlier.figures.iter().peekable();
+        for Figure { serial, pose, .. } in &mut view.figures {
+            while before.next_if(|figure| figure.serial < *serial).is_some() {}
+            let Some(Figure { pose: before, .. }) =
+                before.next_if(|figure| figure.pose.who == pose.who)
+            else {
+                continue;
+            };
+            if self.on_foot {
+                // Sliding there would take someone through the walls.
+                if before.position.distance(pose.position) > LONGEST_STEP {
+                    continue;
+                }
+                blend(&before.posture, &mut pose.posture, share);
+            }
             pose.position = before.position.lerp(pose.position, share);
             for (angle, from) in [
                 (&mut pose.heading, before.heading),
@@ -117,5 +173,26 @@ impl View {
                 turn(before.posture.stroke, pose.posture.stroke, 1.0).rem_euclid(1.0);
         }
         view
+    }
+}
+
+/// Takes a person's joints back to a share of the way from an earlier posture. A tick on foot is
+/// long enough for a limb to be seen to jump.
+fn blend(before: &Posture, posture: &mut Posture, share: f32) {
+    for (joint, from) in [
+        (&mut posture.sweep, before.sweep),
+        (&mut posture.bend, before.bend),
+        (&mut posture.arch, before.arch),
+        (&mut posture.ess, before.ess),
+        (&mut posture.nod, before.nod),
+        (&mut posture.turn, before.turn),
+        (&mut posture.left_fin, before.left_fin),
+        (&mut posture.right_fin, before.right_fin),
+        (&mut posture.left_elbow, before.left_elbow),
+        (&mut posture.right_elbow, before.right_elbow),
+        (&mut posture.sit, before.sit),
+        (&mut posture.lie, before.lie),
+    ] {
+        *joint = from + (*joint - from) * share;
     }
 }

@@ -8,6 +8,7 @@ use pathema_protocol::{Dice, Fault, Look, Pose, Posture, Shape, Solid};
 
 use super::batch::{Batches, Instance, instance, rgb};
 use super::gpu::{Buffers, Gpu};
+use super::land;
 use super::mesh::Mesh;
 use super::scene::Scene;
 use super::shapes;
@@ -72,16 +73,20 @@ impl Cast {
     /// Adds the figures that can be seen: characters first, since they are usually the nearer.
     pub fn add_figures<'a>(&'a self, batches: &mut Batches<'a>, view: &View, scene: &Scene) {
         let margin = if self.shadowed { SHADOW_REACH } else { 0.0 };
-        let characters = view.figures.iter().filter(|figure| figure.character);
-        let props = view.figures.iter().filter(|figure| !figure.character);
+        let is_ours = |figure: &&Figure| !(view.on_foot && land::draws(&figure.role.look));
+        let characters = view.figures.iter().filter(|figure| figure.character).filter(is_ours);
+        let props = view.figures.iter().filter(|figure| !figure.character).filter(is_ours);
         for figure in characters.chain(props) {
             let look = &figure.role.look;
             if !scene.sees(figure.pose.position, look.length * 0.9 + margin) {
                 continue;
             }
             let posture = if figure.character { figure.pose.posture } else { Posture::default() };
-            let posed = posed(look, &figure.pose, posture);
+            let pose =
+                Pose { position: figure.pose.position - scene.origin, ..figure.pose.clone() };
+            let posed = posed(look, &pose, posture);
             let (technique, parts) = self.parts(figure);
+            let technique = if view.on_foot { technique.ashore() } else { technique };
             for part in parts {
                 batches.add(technique, part, [posed]);
             }
@@ -97,7 +102,7 @@ impl Cast {
         let blob = |solid: &Solid, darkness| {
             instance([solid.from.extend(solid.radius), solid.to.extend(darkness)])
         };
-        for Figure { character, role, pose } in &view.figures {
+        for Figure { character, role, pose, .. } in &view.figures {
             let length = role.look.length;
             if !character {
                 let solids = role.look.solids(pose.position, pose.heading);
@@ -117,7 +122,6 @@ impl Cast {
     fn parts(&self, figure: &Figure) -> (Technique, &[Buffers]) {
         let (technique, mesh) = match &figure.role.look.shape {
             Shape::Token if figure.character => (Technique::PLAIN, &self.pawn),
-
             Shape::Dolphin => (Technique::DOLPHIN, &self.dolphin),
             Shape::Fish => (Technique::FISH, &self.fish),
             Shape::Plane => (Technique::WRECK, &self.plane),
@@ -162,7 +166,7 @@ pub(super) fn posed(look: &Look, pose: &Pose, posture: Posture) -> Instance {
 /// The name of each token, and the point above it.
 pub(super) fn labels(view: &View) -> impl Iterator<Item = (&str, Vec3)> {
     let tokens = view.figures.iter().filter(|figure| figure.role.look.shape == Shape::Token);
-    tokens.map(|Figure { character, role, pose }| {
+    tokens.map(|Figure { character, role, pose, .. }| {
         let top = if *character { 0.5 } else { shapes::BLOCK_HALF };
         (&*pose.who, pose.position + Vec3::Y * role.look.length * top)
     })

@@ -48,7 +48,7 @@ impl Input {
 }
 
 /// A key as a play names it. A digit is the same on the keypad as above the letters.
-fn name(key: Key) -> String {
+pub(super) fn name(key: Key) -> String {
     format!("{key:?}").trim_start_matches("Key").trim_start_matches("Numpad").to_uppercase()
 }
 
@@ -78,7 +78,7 @@ mod tests {
         let up = |key| WindowEvent::Key(key, Action::Release, Modifiers::empty());
         assert_eq!(heard(&[down(Key::Space), down(Key::Space)]), [Touch::Press(1)]);
         let taps = [down(Key::Key1), up(Key::Key1), down(Key::Key1), down(Key::Numpad1)];
-        assert_eq!(heard(&taps), [Touch::Press(0); 3]);
+        assert_eq!(heard(&taps), vec![Touch::Press(0); 3]);
         assert_eq!(heard(&[down(Key::A), down(Key::Escape)]), [Touch::Close]);
     }
 

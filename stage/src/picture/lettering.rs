@@ -12,6 +12,9 @@ use super::scene::Scene;
 /// The most labels in one picture. More would hide the crowd that they name.
 const MOST_LABELS: usize = 48;
 
+/// More letters than fit on any plate.
+const LONGEST_LINE: usize = 120;
+
 /// The tallest letters, in pixels. kiss3d drops all its text when its atlas overflows.
 const TALLEST: f32 = 56.0;
 
@@ -47,6 +50,19 @@ impl Lettering {
         for (off, colour) in layers.into_iter().chain([white]) {
             self.renderer.draw_text(text, corner + off, whole(height), &self.font, colour);
         }
+    }
+
+    /// Writes a line on a plate, from the middle of its left end. What will not fit in `room`
+    /// pixels is left off.
+    pub fn print(&mut self, text: &str, left: Vec2, (height, room): (f32, f32), colour: Vec3) {
+        let mut line: String = text.chars().take(LONGEST_LINE).collect();
+        if self.width(&line, height) > room {
+            while line.pop().is_some() && self.width(&format!("{line}..."), height) > room {}
+            line += "...";
+        }
+        let corner = (left - Vec2::Y * whole(height) / 2.0).round();
+        let colour = Color::new(colour.x, colour.y, colour.z, 1.0);
+        self.renderer.draw_text(&line, corner, whole(height), &self.font, colour);
     }
 
     /// Writes the nearest of these names, each over its point in the world.

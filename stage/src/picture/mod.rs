@@ -9,12 +9,16 @@
 mod batch;
 mod buttons;
 mod cast;
+mod daylight;
 mod effects;
 mod gpu;
+mod helm;
 mod input;
+mod land;
 mod lettering;
 mod mesh;
 mod painter;
+mod panel;
 mod scene;
 mod scenery;
 mod shapes;
@@ -32,11 +36,15 @@ use self::buttons::Buttons;
 use self::cast::Cast;
 use self::effects::Effects;
 use self::gpu::Gpu;
+use self::helm::{Helm, Order};
 use self::input::Input;
+use self::land::Land;
 use self::lettering::Lettering;
 use self::painter::Painter;
+use self::panel::Panel;
 use self::scene::Scene;
 use self::scenery::Set;
+use self::technique::Technique;
 pub use self::window::empty_scene;
 use crate::view::View;
 
@@ -83,12 +91,22 @@ impl Quality {
 }
 
 /// Something that a visitor has done.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Touch {
     /// Pressed the sensor at this index in the programme.
     Press(usize),
+    /// Moved the camera, picked someone or chose a speed. It is for [`crate::Stage::input`].
+    Ask(pathema_protocol::Input),
     /// Asked for the show to end.
     Close,
+}
+
+/// Where a play is set.
+enum Setting {
+    /// In water, or over floating floors.
+    Afloat(Box<Set>),
+    /// On foot.
+    Ashore(Box<Land>),
 }
 
 /// Somewhere to draw the show.
@@ -102,7 +120,9 @@ pub struct Screen {
     /// The characters' and props' meshes.
     cast: Cast,
     /// All that belongs to the stage alone.
-    set: Set,
+    setting: Setting,
+    /// What is written over a play on foot.
+    panel: Panel,
     /// The effects' meshes.
     effects: Effects,
     /// The sensors.
@@ -113,6 +133,8 @@ pub struct Screen {
     painter: Painter,
     /// The keys and the pointer.
     input: Input,
+    /// What they do to the camera of a play on foot.
+    helm: Helm,
     /// The window. It is the last field because dropping it destroys the device.
     window: Window,
 }
@@ -127,20 +149,28 @@ impl Screen {
             cast.admit(&gpu, &entrance.role.look)?;
         }
         let mut painter = Painter::new(&gpu, window.canvas().size());
+        let (setting, latecomers): (_, &[_]) = if programme.on_foot {
+            let land = Land::new(&gpu, programme);
+            (Setting::Ashore(Box::new(land)), &[Technique::PERSON, Technique::STAIN])
+        } else {
+            (Setting::Afloat(Box::new(Set::new(&gpu, programme))), &Technique::LATECOMERS)
+        };
         if options.window {
-            painter.warm_up(&gpu);
+            painter.warm_up(&gpu, latecomers);
         }
         gpu.wait()?;
         Ok(Self {
             options: options.clone(),
             water: programme.water.clone(),
             cast,
-            set: Set::new(&gpu, programme),
+            setting,
+            panel: Panel::new(&gpu, programme, options.window),
             effects: Effects::new(&gpu),
             buttons: Buttons::new(&gpu, &programme.sensors, options.buttons),
             lettering: Lettering::new(),
             painter,
             input: Input::default(),
+            helm: Helm::default(),
             gpu,
             window,
         })
@@ -159,8 +189,13 @@ impl Screen {
         for mut event in self.window.events().iter() {
             // Otherwise kiss3d would keep it for a frame of its own, which never comes.
             event.inhibited = true;
-            touches.extend(self.input.hear(event.value, self.buttons.row(size)));
+            let row = self.buttons.row(size);
+            let touch = self.input.hear(event.value, row);
+            let is_free = view.on_foot && touch.is_none();
+            let order = is_free.then(|| self.helm.hear(event.value, row, size)).flatten();
+            touches.extend(touch.or_else(|| self.obey(order?, view, size).map(Touch::Ask)));
         }
+        touches.extend(self.helm.steer(view).map(Touch::Ask));
         if self.size() != size {
             self.show(view)?;
         }
@@ -190,6 +225,27 @@ impl Screen {
         format!("{} on {:?}, {quality} quality, render scale 1", adapter.name, adapter.backend)
     }
 
+    /// What an order means in a picture.
+    fn obey(&self, order: Order, view: &View, size: (u32, u32)) -> Option<pathema_protocol::Input> {
+        let follow = |pixel| {
+            let who = land::under(view, &self.scene(view, size), pixel);
+            pathema_protocol::Input::Follow { who }
+        };
+        match order {
+            Order::Speed(number) => self.panel.speed(number),
+            Order::Click(pixel) if self.panel.covers(pixel) => self.panel.speed_under(pixel),
+            Order::Click(pixel) => Some(follow(pixel)),
+        }
+    }
+
+    /// The camera and the light of a view.
+    fn scene(&self, view: &View, size: (u32, u32)) -> Scene {
+        match &self.setting {
+            Setting::Afloat(_) => Scene::new(view, self.water.as_ref(), size),
+            Setting::Ashore(land) => Scene::on_foot(view, land.daylight(view), size),
+        }
+    }
+
     /// Draws a view, and puts it where the visitor and [`Self::pixels`] will find it.
     fn show(&mut self, view: &View) -> Result<(), Fault> {
         self.painter.resize(&self.gpu, self.size());
@@ -209,18 +265,26 @@ impl Screen {
     /// Draws a view on a texture.
     fn paint(&mut self, view: &View, page: &wgpu::TextureView) {
         let size = self.size();
-        let scene = Scene::new(view, self.water.as_ref(), size);
+        let scene = self.scene(view, size);
 
         // Solids go roughly from near to far, so that few pixels are shaded twice.
         let mut batches = Batches::default();
         self.cast.add_figures(&mut batches, view, &scene);
-        self.set.add_solids(&mut batches, &scene);
-        self.cast.add_shadows(&mut batches, view, &scene);
-        self.set.add_specks(&mut batches);
-        self.effects.add(&mut batches, view, &scene);
+        match &mut self.setting {
+            Setting::Afloat(set) => {
+                set.add_solids(&mut batches, &scene);
+                self.cast.add_shadows(&mut batches, view, &scene);
+                set.add_specks(&mut batches);
+                self.effects.add(&mut batches, view, &scene);
+                self.lettering.label(&scene, set.labels().chain(cast::labels(view)));
+            }
+            Setting::Ashore(land) => {
+                land.add(&self.gpu, &mut batches, view, &scene);
+                self.lettering.label(&scene, land::labels(view));
+                self.panel.add(&mut batches, &mut self.lettering, view, &scene);
+            }
+        }
         self.buttons.add(&mut batches, view, size);
-
-        self.lettering.label(&scene, self.set.labels().chain(cast::labels(view)));
         self.buttons.letter(&mut self.lettering, size);
         if self.options.captions {
             self.lettering.caption(&view.captions, size);

@@ -51,10 +51,10 @@ impl Painter {
 
     /// Uses techniques once, unseen. A driver compiles a shader when it first draws with it, which
     /// would otherwise freeze the show just as a visitor presses a button.
-    pub fn warm_up(&mut self, gpu: &Gpu) {
+    pub fn warm_up(&mut self, gpu: &Gpu, techniques: &[Technique]) {
         let mesh = gpu.upload(&Mesh::grid(1, 1));
         let mut batches = Batches::default();
-        for technique in Technique::LATECOMERS {
+        for &technique in techniques {
             batches.add_alone(technique, &mesh);
         }
         let scene = Scene::new(&View::default(), None, self.targets.size);
@@ -90,15 +90,22 @@ impl Painter {
         sources.set(gpu, scene);
         let instances = upload(gpu, &batches.instances);
         let mut passes = Passes { gpu, encoder, pipelines, sources, sheet, instances };
-        passes.fill(&sources.ripples, &[(Technique::texture("ripples"), grain)]);
-        passes.fill(&sources.haze, &[(Technique::texture("haze"), grain)]);
+        // On foot nothing reads the water's textures, and a pale floor must not glow.
+        let is_misty = scene.daylight.is_none();
+        if is_misty {
+            passes.fill(&sources.ripples, &[(Technique::texture("ripples"), grain)]);
+            passes.fill(&sources.haze, &[(Technique::texture("haze"), grain)]);
+        }
         if let Some(fine) = &targets.fine {
             let pass = passes.begin(None, None, Some(&sources.shadows), &sources.bare);
             passes.draw(pass, batches, grain, Technique::shadow);
-            let (samples, smooth) = (Some(&fine.samples), Some(&fine.smooth.view));
+            let smooth = Some(if is_misty { &fine.smooth.view } else { page });
+            let samples = Some(&fine.samples);
             let pass = passes.begin(samples, smooth, Some(&targets.depth), &sources.full);
             passes.draw(pass, batches, grain, Some);
-            passes.bloom(fine, page);
+            if is_misty {
+                passes.bloom(fine, page);
+            }
         } else {
             let pass = passes.begin(Some(page), None, Some(&targets.depth), &sources.full);
             passes.draw(pass, batches, grain, Some);

@@ -6,6 +6,7 @@ use glam::{Mat4, Vec2, Vec3, Vec4, vec2, vec3};
 use pathema_protocol::{Time, Water};
 
 use super::batch::rgb;
+use super::daylight::Daylight;
 use crate::view::{Lens, View};
 
 /// The milliseconds after which the shaders' clock returns to 0: `WRAP` in `scene.wgsl`.
@@ -17,6 +18,9 @@ const SUN: Vec3 = vec3(0.30, 0.9165, 0.2646);
 /// Half the width of the ground on which shadows are cast, in metres.
 const SHADOWED: f32 = 24.0;
 
+/// On foot, the origin is a multiple of this many metres, and so is the period of every pattern.
+pub(super) const TILE: f32 = 240.0;
+
 /// What stands in for the water in open air: a faint haze and a neutral light.
 const AIR: Water = Water {
     depth: 1000.0,
@@ -27,7 +31,7 @@ const AIR: Water = Water {
 };
 
 /// The numbers that the shaders' `Scene` is made from.
-pub(super) type Uniform = [[f32; 4]; 21];
+pub(super) type Uniform = [[f32; 4]; 25];
 
 /// What is common to everything in a picture.
 pub(super) struct Scene {
@@ -35,11 +39,17 @@ pub(super) struct Scene {
     pub size: Vec2,
     /// Whether it is under water.
     pub wet: bool,
+    /// The light, if the play is on foot.
+    pub daylight: Option<Daylight>,
+    /// The point from which the shaders measure. Far from the world's own, an `f32` would shake.
+    pub origin: Vec3,
+    /// The middle and the half width of the ground on which shadows are cast.
+    shadowed: (Vec3, f32),
     /// The water, or the air.
     water: Water,
     /// The share of the wrap that has passed.
     clock: f32,
-    /// Where the camera is.
+    /// Where the camera is, from the origin.
     eye: Vec3,
     /// The unit direction in which it looks.
     ahead: Vec3,
@@ -57,21 +67,43 @@ pub(super) struct Scene {
 
 impl Scene {
     /// The scene of a view.
-    pub fn new(view: &View, water: Option<&Water>, (width, height): (u32, u32)) -> Self {
-        let size = vec2(width as f32, height as f32);
-        let Lens { eye, target } = view.lens;
+    pub fn new(view: &View, water: Option<&Water>, size: (u32, u32)) -> Self {
+        let mut scene = Self::through(view, view.lens, water.unwrap_or(&AIR), 0.1, size);
+        (scene.wet, scene.swimmers) = (water.is_some(), largest_characters(view));
+        scene
+    }
+
+    /// The scene of a view on foot. It reaches the farther, the farther back the camera stands.
+    pub fn on_foot(view: &View, daylight: Daylight, size: (u32, u32)) -> Self {
+        let origin = (view.lens.target / TILE).round().with_y(0.0) * TILE;
+        let lens = Lens { eye: view.lens.eye - origin, target: view.lens.target - origin };
+        let distance = lens.eye.distance(lens.target).max(1.0);
+        let air = Water { visibility: 110.0 + 3.0 * distance, ..AIR };
+        // It grows by steps, or the edges of shadows would crawl as the camera drew back.
+        let shadowed = (lens.target, ((distance.max(12.0).log2() * 2.0).ceil() / 2.0).exp2());
+        let scene = Self::through(view, lens, &air, 0.04 * distance, size);
+        Self { daylight: Some(daylight), origin, shadowed, ..scene }
+    }
+
+    /// What a lens sees through a medium, from `near` metres on.
+    fn through(view: &View, lens: Lens, medium: &Water, near: f32, size: (u32, u32)) -> Self {
+        let size = vec2(size.0 as f32, size.1 as f32);
+        let Lens { eye, target } = lens;
         let ahead = (target - eye).normalize_or(Vec3::NEG_Z);
         let right = ahead.cross(Vec3::Y).normalize_or(Vec3::X);
         let up = right.cross(ahead);
         let half = (Lens::FIELD / 2.0).tan();
-        let mut medium = water.cloned().unwrap_or(AIR);
+        let mut medium = medium.clone();
         // The shaders divide by both.
         medium.visibility = medium.visibility.max(1.0);
         medium.depth = medium.depth.max(1.0);
-        let lens = perspective(Lens::FIELD, size.x / size.y, 0.1, medium.visibility * 2.0);
+        let lens = perspective(Lens::FIELD, size.x / size.y, near, medium.visibility * 2.0);
         Self {
             size,
-            wet: water.is_some(),
+            wet: false,
+            daylight: None,
+            origin: Vec3::ZERO,
+            shadowed: (eye + ahead * SHADOWED / 2.0, SHADOWED),
             water: medium,
             clock: clock(view.time),
             eye,
@@ -80,18 +112,28 @@ impl Scene {
             up: up * half,
             projection: lens * look_to_mat4(eye, ahead, up),
             tint: rgb(view.tint).extend(view.tinted.clamp(0.0, 1.0)),
-            swimmers: largest_characters(view),
+            swimmers: Default::default(),
         }
     }
 
     /// How far a point is from the camera.
     pub fn distance(&self, point: Vec3) -> f32 {
-        self.eye.distance(point)
+        self.eye.distance(point - self.origin)
+    }
+
+    /// How many pixels a metre covers at a point.
+    pub fn scale(&self, point: Vec3) -> f32 {
+        self.size.y / (2.0 * self.up.length() * self.distance(point).max(0.1))
+    }
+
+    /// The metres at which things are lost in the haze.
+    pub fn visibility(&self) -> f32 {
+        self.water.visibility
     }
 
     /// Whether any of a ball could be in the picture.
     pub fn sees(&self, centre: Vec3, radius: f32) -> bool {
-        let off = centre - self.eye;
+        let off = centre - self.origin - self.eye;
         let within = |edge: Vec3| {
             let slope = edge.length();
             let beyond = off.dot(edge).abs() / slope - off.dot(self.ahead) * slope;
@@ -103,7 +145,8 @@ impl Scene {
 
     /// The pixel at which a point is seen.
     pub fn pixel(&self, point: Vec3) -> Vec2 {
-        (self.projection.project_point3(point).truncate() * vec2(0.5, -0.5) + 0.5) * self.size
+        let seen = self.projection.project_point3(point - self.origin);
+        (seen.truncate() * vec2(0.5, -0.5) + 0.5) * self.size
     }
 
     /// The scene as the camera sees it, and as the sun does, whose shadows have this many texels
@@ -126,19 +169,22 @@ impl Scene {
             uniform[..4].copy_from_slice(&projection.to_cols_array_2d());
             uniform[4..8].copy_from_slice(&sun.to_cols_array_2d());
             uniform[8..17].copy_from_slice(&rows.map(|row| row.to_array()));
-            uniform[17..].copy_from_slice(&self.swimmers.map(|row| row.to_array()));
+            uniform[17..21].copy_from_slice(&self.swimmers.map(|row| row.to_array()));
+            uniform[21..].copy_from_slice(&self.daylight.map(Daylight::rows).unwrap_or_default());
             uniform
         })
     }
 
     /// From the world to the shadow map, which covers what is just ahead of the camera.
     fn sun_projection(&self, texels: u32) -> Mat4 {
-        let facing = look_to_mat4(Vec3::ZERO, -SUN, Vec3::Z);
-        let middle = facing.transform_point3(self.eye + self.ahead * SHADOWED / 2.0);
+        let (middle, half) = self.shadowed;
+        let (sun, depth) = self.daylight.map_or((SUN, 40.0), |light| (light.sun, 2.0 * half));
+        let facing = look_to_mat4(Vec3::ZERO, -sun, Vec3::Z);
+        let middle = facing.transform_point3(middle);
         // It moves by whole texels, or the edges of still shadows would crawl.
-        let texel = 2.0 * SHADOWED / texels as f32;
+        let texel = 2.0 * half / texels as f32;
         let shift = Mat4::from_translation(-(middle / texel).round() * texel);
-        orthographic(-SHADOWED, SHADOWED, -SHADOWED, SHADOWED, -40.0, 40.0) * shift * facing
+        orthographic(-half, half, -half, half, -depth, depth) * shift * facing
     }
 }
 

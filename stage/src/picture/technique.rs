@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use pathema_protocol::Surface;
+
 use super::batch::Instance;
 use super::gpu::{COLOUR, DEPTH, Gpu};
 use super::mesh::Vertex;
 
 /// The shaders, which are joined into one module.
-const SHADERS: [&str; 9] = [
+const SHADERS: [&str; 13] = [
     include_str!("shaders/scene.wgsl"),
     include_str!("shaders/textures.wgsl"),
     include_str!("shaders/sea.wgsl"),
@@ -17,6 +19,10 @@ const SHADERS: [&str; 9] = [
     include_str!("shaders/effects.wgsl"),
     include_str!("shaders/buttons.wgsl"),
     include_str!("shaders/bloom.wgsl"),
+    include_str!("shaders/land.wgsl"),
+    include_str!("shaders/floors.wgsl"),
+    include_str!("shaders/person.wgsl"),
+    include_str!("shaders/panel.wgsl"),
 ];
 
 /// The layout of a [`Vertex`].
@@ -96,6 +102,20 @@ impl Technique {
     pub const PULSE: Self = Self::new("pulse", "painted", Mode::Veil);
     /// A button.
     pub const BUTTON: Self = Self::new("button", "button", Mode::Veil);
+    /// A person.
+    pub const PERSON: Self = Self::new("person", "lit", Mode::Closed);
+    /// A piece of furniture, a car or a closed house.
+    pub const THING: Self = Self::new("thing", "lit", Mode::Closed);
+    /// Walls, cut away to show what is behind them.
+    pub const WALLS: Self = Self::new("wall", "lit", Mode::Closed);
+    /// The glass in them.
+    pub const PANES: Self = Self::new("wall", "pane", Mode::Veil);
+    /// A soft shadow, a pool of light or a ring, on the ground.
+    pub const STAIN: Self = Self::new("stain", "stain", Mode::Veil);
+    /// The sky over a play on foot.
+    pub const SKY: Self = Self::new("sheet", "sky", Mode::Shadowless);
+    /// A rounded rectangle over the picture.
+    pub const PLATE: Self = Self::new("plate", "plate", Mode::Veil);
 
     /// Those that may first be needed in the middle of a show.
     pub const LATECOMERS: [Self; 7] =
@@ -104,6 +124,28 @@ impl Technique {
     /// A technique with these shaders.
     const fn new(vertex: &'static str, fragment: &'static str, mode: Mode) -> Self {
         Self { vertex, fragment, mode }
+    }
+
+    /// A floor of some surface, or a bare one.
+    pub fn floor(surface: Option<Surface>) -> Self {
+        let fragment = match surface {
+            None => "bare",
+            Some(Surface::Carpet) => "carpet",
+            Some(Surface::Tiles) => "tiles",
+            Some(Surface::Boards) => "boards",
+            Some(Surface::Paving) => "paving",
+            Some(Surface::Grass) => "lawn",
+            Some(Surface::Gravel) => "gravel",
+            Some(Surface::Road) => "road",
+            Some(Surface::Crossing) => "crossing",
+            Some(Surface::Pond) => "pond",
+        };
+        Self::new("floor", fragment, Mode::Shadowless)
+    }
+
+    /// The same shape, by the light of a play on foot.
+    pub fn ashore(self) -> Self {
+        Self { fragment: if self == Self::MODEL { "pictured" } else { "ashore" }, ..self }
     }
 
     /// Fills a working texture with a fragment shader.

@@ -21,6 +21,12 @@ struct Scene {
     tint: vec4f,
     screen: vec4f,
     swimmers: array<vec4f, 4>,
+    // The rest are for a play on foot, and are in `daylight.rs`.
+    sun: vec3f,
+    night: f32,
+    sunlight: vec3f,
+    skylight: vec3f,
+    horizon: vec3f,
 }
 
 @group(0) @binding(0) var<uniform> scene: Scene;

@@ -1,0 +1,148 @@
+//! The camera of a play on foot, which circles over what it looks at.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Vec2, Vec3, vec3};
+use serde::{Deserialize, Serialize};
+
+use crate::view::Lens;
+
+/// The least and the greatest angle above the ground, in radians.
+const TILTS: [f32; 2] = [0.14, 1.5];
+/// The nearest that the viewer may come, in metres.
+const NEAREST: f32 = 2.5;
+/// The viewer may draw back to this many metres, or to twice the aim's distance.
+const FARTHEST: f32 = 160.0;
+/// How fast it circles by itself, in radians a second.
+const DRIFT: f32 = 0.02;
+/// The seconds for which it stays as the viewer has left it.
+const PATIENCE: f32 = 20.0;
+/// A journey of more than this many times its distance is a cut.
+const LONGEST_FLIGHT: f32 = 8.0;
+
+/// What the camera is to show, before the viewer has turned or zoomed it.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Aim {
+    /// The point in the middle of the picture.
+    pub target: Vec3,
+    /// How far the camera is from that.
+    pub distance: f32,
+    /// Its angle above the ground.
+    pub tilt: f32,
+    /// The heading from the target to the camera, if it may not drift.
+    pub bearing: Option<f32>,
+}
+
+impl Aim {
+    /// At a point, from whichever side the camera is on.
+    pub fn at(target: Vec3, distance: f32, tilt: f32) -> Self {
+        Self { target, distance, tilt, bearing: None }
+    }
+
+    /// At a point, from another.
+    pub fn between(eye: Vec3, target: Vec3) -> Self {
+        let back = eye - target;
+        let tilt = back.y.atan2(back.x.hypot(back.z));
+        Self { target, distance: back.length(), tilt, bearing: Some(back.x.atan2(back.z)) }
+    }
+}
+
+/// The camera, and what the viewer has done to it.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Orbit {
+    /// What it was last asked for.
+    pub aim: Aim,
+    /// The point in the middle of the picture.
+    target: Vec3,
+    /// How far it is from that.
+    distance: f32,
+    /// Its angle above the ground.
+    tilt: f32,
+    /// The heading from the target to the camera.
+    bearing: f32,
+    /// How far the viewer has tilted it from the aim.
+    raised: f32,
+    /// How many times the viewer has halved the aim's distance.
+    zoom: f32,
+    /// The seconds until it drifts again.
+    held: f32,
+}
+
+impl Orbit {
+    /// A camera that will begin on this side of whatever it is asked for.
+    pub fn new(bearing: f32) -> Self {
+        let (aim, target) = Default::default();
+        Self { aim, target, distance: 0.0, tilt: 0.0, bearing, raised: 0.0, zoom: 0.0, held: 0.0 }
+    }
+
+    /// Turns and zooms it, as the viewer asks.
+    pub fn steer(&mut self, turn: Vec2, zoom: f32) {
+        let tilt = (self.tilt + turn.y).clamp(TILTS[0], TILTS[1]);
+        self.raised += tilt - std::mem::replace(&mut self.tilt, tilt);
+        self.bearing = (self.bearing + turn.x).rem_euclid(TAU);
+        (self.zoom, self.held) = (self.zoom + zoom, PATIENCE);
+    }
+
+    /// Slides it to the right and ahead by shares of its distance, but keeps the target in a
+    /// rectangle. Gives the aim that holds it there.
+    pub fn pan(&mut self, shares: Vec2, [least, most]: [Vec2; 2]) -> Aim {
+        let back = vec3(self.bearing.sin(), 0.0, self.bearing.cos());
+        let to = self.target + (Vec3::Y.cross(back) * shares.x - back * shares.y) * self.distance;
+        self.target = vec3(to.x.max(least.x).min(most.x), to.y, to.z.max(least.y).min(most.y));
+        Aim::at(self.target, self.aim.distance, self.aim.tilt)
+    }
+
+    /// Forgets the viewer's tilt and zoom, which suited the last subject.
+    pub fn begin_afresh(&mut self) {
+        (self.raised, self.zoom) = (0.0, 0.0);
+    }
+
+    /// The nearest aim from the camera's side that shows the whole of a rectangle on the ground.
+    pub fn framing(&self, [least, most]: [Vec2; 2], aspect: f32) -> Aim {
+        const TILT: f32 = 0.88;
+        let back = backward(self.bearing, TILT);
+        let right = Vec3::Y.cross(back).normalize();
+        let (up, slope) = (back.cross(right), 0.98 * (Lens::FIELD / 2.0).tan());
+        let (middle, half) = (least.midpoint(most), (most - least) / 2.0);
+        // How far an edge of the picture must be pushed out to clear every corner, and a head there.
+        let push =
+            |edge: Vec3| half.x * edge.x.abs() + half.y * edge.z.abs() + 2.0 * edge.y.max(0.0);
+        let (top, bottom) = (push(back * slope + up), push(back * slope - up));
+        let wide = back * slope * aspect;
+        let sides = [push(wide + right), push(wide - right)];
+        let distance = (top + bottom).max((sides[0] + sides[1]) / aspect) / (2.0 * slope);
+        // The near side looks the larger, so the middle of the picture is not the middle of the set.
+        let shift = up * (top - bottom) + right * (sides[0] - sides[1]);
+        let centre = vec3(middle.x, 0.0, middle.y) + shift / 2.0;
+        let slide = centre.y / back.y;
+        Aim::at(centre - back * slide, (distance + slide).max(8.0), TILT)
+    }
+
+    /// Moves toward an aim for some seconds, or cuts to it.
+    pub fn step(&mut self, aim: Aim, seconds: f32, is_cut: bool) -> Lens {
+        let usual = aim.distance.max(0.1);
+        let distance = (usual / self.zoom.exp2()).min(FARTHEST.max(2.0 * usual)).max(NEAREST);
+        let tilt = (aim.tilt + self.raised).clamp(TILTS[0], TILTS[1]);
+        (self.aim, self.zoom) = (aim, (usual / distance).log2());
+        let reach = LONGEST_FLIGHT * distance.max(self.distance);
+        let is_cut = is_cut || self.target.distance(aim.target) > reach;
+        let share = if is_cut { 1.0 } else { 1.0 - (-4.5 * seconds).exp() };
+        self.target = self.target.lerp(aim.target, share);
+        self.distance += (distance - self.distance) * share;
+        self.tilt += (tilt - self.tilt) * share;
+        self.held = (self.held - seconds).max(0.0);
+        if self.held == 0.0 {
+            let toward =
+                |bearing: f32| ((bearing - self.bearing + PI).rem_euclid(TAU) - PI) * share;
+            let turn = aim.bearing.map_or(DRIFT * seconds, toward);
+            self.bearing = (self.bearing + turn).rem_euclid(TAU);
+        }
+        let eye = self.target + backward(self.bearing, self.tilt) * self.distance;
+        Lens { eye, target: self.target }
+    }
+}
+
+/// The unit direction from the target to the camera.
+fn backward(bearing: f32, tilt: f32) -> Vec3 {
+    vec3(bearing.sin() * tilt.cos(), tilt.sin(), bearing.cos() * tilt.cos())
+}

@@ -1,0 +1,142 @@
+//! Puts the people, the cars and the furniture in the picture, and finds them there.
+
+use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec4};
+use pathema_protocol::{Look, Name, Shape};
+
+use super::luck::Luck;
+use super::person::person;
+use super::props;
+use super::sheet::{Sheet, Stain, Stance};
+use super::stock::Item;
+use super::wardrobe::Outfit;
+use crate::picture::batch::rgb;
+use crate::picture::scene::Scene;
+use crate::view::{Figure, View};
+
+/// The pixels to a metre from which a piece has its small parts.
+const NEAR: f32 = 20.0;
+/// How many pixels a click may miss by.
+const REACH: f32 = 10.0;
+
+/// Whether a look is drawn here, and not by the [`Cast`](crate::picture::cast::Cast).
+pub(in crate::picture) fn draws(look: &Look) -> bool {
+    use Shape::{Dolphin, Fish, Model, Plane, Rock, Wing};
+    !matches!(look.shape, Dolphin | Fish | Plane | Wing | Rock | Model)
+}
+
+/// Adds the figures that can be seen.
+pub(super) fn add(sheet: &mut Sheet<'_>, view: &View) {
+    for figure in view.figures.iter().filter(|figure| draws(&figure.role.look)) {
+        let look = &figure.role.look;
+        // There is room in this for its chairs, or for its arms.
+        let radius = 0.7 * look.width.max(look.length).max(look.height) + 0.7;
+        if !sheet.sees(figure.pose.position, radius) || view.is_away(figure) {
+            continue;
+        }
+        if is_person(figure) { add_person(sheet, figure) } else { add_piece(sheet, figure) }
+    }
+    if let Some(figure) = view.followed.and_then(|position| view.figures.get(position)) {
+        let radius = 0.3 + 0.6 * figure.role.look.length.max(0.5);
+        let pool = Stain::pool(foot(figure), radius, vec4(1.0, 0.85, 0.3, 1.0));
+        sheet.stain(Stain { is_ring: true, ..pool });
+    }
+}
+
+fn add_person(sheet: &mut Sheet<'_>, figure: &Figure) {
+    let (pose, feet) = (&figure.pose, foot(figure));
+    let outfit = Outfit::of(&pose.who, &figure.role.look);
+    let build =
+        outfit.build(sheet.scene.scale(pose.position) * sheet.gpu.quality.pick(1.0, 2.0, 3.0));
+    let copy = outfit.posed(pose, feet - sheet.scene.origin);
+    sheet.stock.put(sheet.gpu, Item::Person(build), copy, || person(build));
+    let darkness = 0.42 * (1.0 - pose.posture.lie);
+    sheet.shade(
+        Stain::shadow(feet, pose.heading, vec2(0.05, 0.0), 0.24 * outfit.height, darkness),
+        0.12,
+    );
+}
+
+fn add_piece(sheet: &mut Sheet<'_>, figure: &Figure) {
+    let (look, pose, at) = (&figure.role.look, &figure.pose, foot(figure));
+    let (size, seats) = (props::size(look), figure.role.seats.unwrap_or(0));
+    let scale = sheet.scene.scale(pose.position) * sheet.gpu.quality.pick(1.0, 2.0, 3.0);
+    if scale * size.max_element() < 1.0 {
+        return;
+    }
+    let is_near = scale > if look.shape == Shape::Tree { NEAR / 4.0 } else { NEAR };
+    let mut luck = Luck::of(&pose.who);
+    let is_given = look.colour != Look::default().colour;
+    let colour = rgb(if is_given { look.colour } else { luck.pick(props::colours(look.shape)) });
+    if look.shape == Shape::Mark {
+        let strength = if is_given { 0.9 } else { 0.2 };
+        let fade = size.xz().min_element().max(0.3);
+        let (half, heading) = ((size.xz() - fade).max(Vec2::ZERO), pose.heading);
+        return sheet.stain(Stain {
+            half,
+            heading,
+            ..Stain::pool(at, fade, colour.extend(1.0) * strength)
+        });
+    }
+    let heading =
+        pose.heading + if look.shape == Shape::Tree { luck.between(0.0, 6.0) } else { 0.0 };
+    let is_indoors = !matches!(look.shape, Shape::Tree | Shape::Car | Shape::Lamp);
+    let item = Item::Piece(look.shape as u8, size.to_array().map(f32::to_bits), seats, is_near);
+    let stance = Stance { at, heading, colour, scale: 1.0, is_indoors, is_awake: true };
+    sheet.stand(item, stance, || props::piece(look, seats, is_near));
+    match look.shape {
+        Shape::Exit | Shape::Glass | Shape::Plate | Shape::Newspaper => {}
+        Shape::Tree => sheet.shade_tree(at, size.y),
+        Shape::Lamp => sheet.shine(at, size.y),
+        _ => sheet
+            .shade(Stain::shadow(at, heading, size.xz() * 0.8, 0.5, 0.4), 0.15 * size.y.min(2.0)),
+    }
+}
+
+/// A character with no look is drawn as a person too.
+fn is_person(figure: &Figure) -> bool {
+    let shape = figure.role.look.shape;
+    shape == Shape::Person || (shape == Shape::Token && figure.character)
+}
+
+/// The middle of a figure's base.
+fn foot(figure: &Figure) -> Vec3 {
+    let position = figure.pose.position;
+    position.with_y((position.y - figure.role.look.height / 2.0).max(0.0))
+}
+
+/// The point just over a figure.
+pub(in crate::picture) fn crown(figure: &Figure) -> Vec3 {
+    let (look, posture) = (&figure.role.look, figure.pose.posture);
+    let height = match look.shape {
+        Shape::Token if figure.character => 1.72,
+        _ => props::size(look).y,
+    };
+    let lowered = (0.22 * posture.sit).max(0.5 * posture.lie);
+    foot(figure) + Vec3::Y * (height * (1.0 - lowered) + 0.15)
+}
+
+/// The name of each token, and the point above it.
+pub(in crate::picture) fn labels(view: &View) -> impl Iterator<Item = (&str, Vec3)> {
+    let tokens = view.figures.iter().filter(|figure| figure.role.look.shape == Shape::Token);
+    tokens.map(|figure| (&*figure.pose.who, crown(figure)))
+}
+
+/// The character at a pixel, or all but at it. Of two that are both there, it is the one in front.
+pub(in crate::picture) fn under(view: &View, scene: &Scene, pixel: Vec2) -> Option<Name> {
+    let characters = view.figures.iter().filter(|figure| figure.character);
+    let seen =
+        characters.filter(|figure| scene.sees(figure.pose.position, 1.0) && !view.is_away(figure));
+    let misses = seen.map(|figure| {
+        let (look, at) = (&figure.role.look, figure.pose.position);
+        let (low, high) = (scene.pixel(foot(figure)), scene.pixel(crown(figure)));
+        let share = (pixel - low).dot(high - low) / low.distance_squared(high).max(1e-3);
+        let upright = is_person(figure) && figure.pose.posture.lie < 0.5;
+        let radius = if upright { 0.25 } else { 0.4 * look.length.max(look.height) };
+        let miss =
+            pixel.distance(low.lerp(high, share.clamp(0.1, 0.85))) - radius * scene.scale(at);
+        (miss.max(0.0), scene.distance(at), &figure.pose.who)
+    });
+    let hits = misses.filter(|hit| hit.0 < REACH);
+    hits.min_by(|one, other| one.0.total_cmp(&other.0).then(one.1.total_cmp(&other.1)))
+        .map(|hit| hit.2.clone())
+}

@@ -1,0 +1,134 @@
+//! Draws a play on foot: its floors and walls, its people and furniture, and its town.
+
+mod figures;
+mod kit;
+mod luck;
+mod person;
+mod premises;
+mod props;
+mod sheet;
+mod stock;
+mod streets;
+mod wardrobe;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Vec3, Vec3Swizzles, Vec4, vec3, vec4};
+use pathema_protocol::{Floor, Name, Programme, Site, Surface, Time};
+
+pub(super) use self::figures::{crown, draws, labels, under};
+use self::premises::Premises;
+use self::sheet::{Sheet, Slab};
+use self::stock::Stock;
+use super::batch::{Batches, instance};
+use super::daylight::{DAY, Daylight, time_of_day};
+use super::gpu::{Buffers, Gpu};
+use super::mesh::Mesh;
+use super::scene::{Scene, TILE};
+use super::technique::Technique;
+use crate::lots::Lots;
+use crate::view::View;
+
+/// The colour of a town's lawns.
+const LAWN: Vec3 = vec3(0.47, 0.63, 0.35);
+/// The colour of the ground round a set that is all indoors.
+const BOARDS: Vec3 = vec3(0.17, 0.19, 0.24);
+
+/// The set of a play on foot.
+pub(super) struct Land {
+    /// The programme's floors and walls.
+    set: Premises,
+    /// Those of the sites in the last picture.
+    sites: BTreeMap<Name, (Arc<Site>, Premises)>,
+    /// The town, if there is one.
+    lots: Option<Lots>,
+    /// The milliseconds since midnight at story time 0.
+    clock: Time,
+    /// The colour of the grass that runs to the horizon, if the set is out of doors.
+    meadow: Option<Vec3>,
+    /// The meshes of the people and the things.
+    stock: Stock,
+    /// The mesh of a floor, of a stain and of the sky.
+    square: Buffers,
+}
+
+impl Land {
+    /// Builds a play's set.
+    pub fn new(gpu: &Gpu, programme: &Programme) -> Self {
+        let set = Premises::new(gpu, &programme.areas, &programme.walls);
+        let lots = programme.town.as_ref().map(Lots::of);
+        let largest = set.slabs.last().filter(|slab| slab.surface == Some(Surface::Grass));
+        let meadow = lots.as_ref().map(|_| LAWN).or(largest.map(|slab| slab.colour * 0.86));
+        let (sites, stock) = Default::default();
+        let square = gpu.upload(&Mesh::grid(1, 1));
+        Self { set, sites, lots, clock: programme.clock, meadow, stock, square }
+    }
+
+    /// The light of a view. Only a town has day and night.
+    pub fn daylight(&self, view: &View) -> Daylight {
+        match self.lots {
+            Some(_) => Daylight::at(self.hour(view)).cued(view),
+            None => Daylight::steady(self.meadow.is_none()).cued(view),
+        }
+    }
+
+    /// Adds all that can be seen: the solids, then the floors under them, then what is blended.
+    pub fn add<'a>(&'a mut self, gpu: &Gpu, batches: &mut Batches<'a>, view: &View, scene: &Scene) {
+        self.rebuild(gpu, view);
+        self.stock.clear();
+        let (hour, surround) = (self.hour(view), self.surround(view, scene));
+        let Self { set, sites, lots, stock, square, .. } = self;
+        let all = Vec::from_iter(sites.values().map(|site| &site.1).chain([&*set]));
+        let mut sheet = Sheet { gpu, scene, stock, slabs: vec![surround], stains: Vec::new() };
+        all.iter().for_each(|premises| premises.gather(&mut sheet));
+        lots.iter().for_each(|lots| streets::add(&mut sheet, lots, view, hour));
+        figures::add(&mut sheet, view);
+
+        let Sheet { mut slabs, stains, .. } = sheet;
+        stock.add(batches);
+        all.iter().for_each(|premises| premises.add(batches, scene, false));
+        slabs.sort_by_key(|slab| (slab.layer, slab.surface.map(|surface| surface as u8)));
+        for slab in slabs {
+            let [least, most] = slab.corners.map(|corner| corner - scene.origin.xz());
+            let lie = vec4(slab.layer as f32, f32::from(slab.is_indoors()), 0.0, 0.0);
+            let copy = instance([Vec4::from((least, most)), slab.colour.extend(0.0), lie]);
+            batches.add(Technique::floor(slab.surface), square, [copy]);
+        }
+        batches.add_alone(Technique::SKY, square);
+        batches.add(Technique::STAIN, square, stains);
+        all.iter().for_each(|premises| premises.add(batches, scene, true));
+    }
+
+    /// The hour of the day in a view, from 0 to 24.
+    fn hour(&self, view: &View) -> f32 {
+        24.0 * time_of_day(self.clock, view) as f32 / DAY as f32
+    }
+
+    /// Builds the sites that are new in a view, and forgets those that have gone.
+    fn rebuild(&mut self, gpu: &Gpu, view: &View) {
+        let mut before = std::mem::take(&mut self.sites);
+        for site in &view.sites {
+            let kept = before.remove(&site.name).filter(|known| Arc::ptr_eq(&known.0, site));
+            let built = || {
+                // The town has its own lawns, and an area with no floor is off stage.
+                let is_laid = |floor: Floor| self.lots.is_none() || floor.surface != Surface::Grass;
+                let areas = site.areas.iter().filter(|area| area.floor.is_some_and(is_laid));
+                let areas = Vec::from_iter(areas.cloned());
+                (Arc::clone(site), Premises::new(gpu, &areas, &site.walls))
+            };
+            self.sites.insert(site.name.clone(), kept.unwrap_or_else(built));
+        }
+    }
+
+    /// The ground that runs to the horizon.
+    fn surround(&self, view: &View, scene: &Scene) -> Slab {
+        let (eye, reach) = (view.lens.eye.xz(), scene.visibility() * 2.0);
+        Slab {
+            corners: [((eye - reach) / TILE).floor() * TILE, eye + reach],
+            surface: self.meadow.map(|_| Surface::Grass),
+            colour: self.meadow.unwrap_or(BOARDS),
+            layer: Slab::LOWEST,
+        }
+    }
+}

@@ -1,0 +1,176 @@
+//! What is written over a play on foot: how the one who is followed is doing, and in a town the
+//! clock, the speeds and everyone's needs.
+
+mod card;
+mod dial;
+
+use glam::{Vec2, Vec3, Vec4, vec2, vec3, vec4};
+use pathema_protocol::{Input, Programme, Time};
+
+use self::dial::Dial;
+use super::batch::{Batches, Instance, instance};
+use super::gpu::{Buffers, Gpu};
+use super::land::crown;
+use super::lettering::Lettering;
+use super::mesh::Mesh;
+use super::scene::Scene;
+use super::technique::Technique;
+use crate::view::View;
+
+/// The colour of a plate, with the share of the picture that it hides.
+const PLATE: Vec4 = vec4(0.05, 0.06, 0.09, 0.84);
+/// The colour of the empty part of a bar.
+const TRACK: Vec4 = vec4(0.16, 0.16, 0.16, 0.16);
+const BRIGHT: Vec3 = Vec3::ONE;
+const DIM: Vec3 = vec3(0.72, 0.76, 0.83);
+const GOLD: Vec3 = vec3(1.0, 0.85, 0.3);
+
+/// The colours of needs, which take them in written order.
+const NEEDS: [Vec3; 6] = [
+    vec3(0.98, 0.78, 0.25),
+    vec3(0.35, 0.72, 0.98),
+    vec3(0.98, 0.48, 0.33),
+    vec3(0.45, 0.84, 0.47),
+    vec3(0.85, 0.55, 0.95),
+    vec3(0.85, 0.88, 0.9),
+];
+/// The most needs that are shown for anyone.
+const MOST_NEEDS: usize = 12;
+
+const HINT: &str =
+    "drag to turn   ·   wheel to zoom   ·   arrows to move   ·   click someone to follow";
+
+/// Draws plates, and letters them.
+struct Pen<'a> {
+    /// The plates so far, as `Plate` in `panel.wgsl`.
+    plates: Vec<Instance>,
+    /// What writes on them.
+    lettering: &'a mut Lettering,
+    /// The height of ordinary letters, in pixels. Everything is laid out in these.
+    em: f32,
+}
+
+impl Pen<'_> {
+    /// Draws a rounded rectangle, by its top left corner and its size.
+    fn plate(&mut self, corner: Vec2, size: Vec2, colour: Vec4) {
+        let radius = (size.min_element() / 2.0).min(2.0 + size.y / 10.0).min(self.em / 2.0);
+        self.plates.push(instance([
+            Vec4::from((corner.round(), size.round())),
+            colour,
+            Vec4::X * radius,
+        ]));
+    }
+
+    /// Draws a bar that is filled from one share of its length to another.
+    fn bar(&mut self, corner: Vec2, size: Vec2, shares: [f32; 2], colour: Vec3) {
+        let [from, to] = shares.map(|share| share.clamp(0.0, 1.0) * size.x);
+        self.plate(corner, size, TRACK);
+        self.plate(
+            corner + Vec2::X * from.min(to),
+            size.with_x((to - from).abs()),
+            colour.extend(1.0),
+        );
+    }
+
+    /// Writes a name from the play in words, from the middle of its left end.
+    fn words(&mut self, name: &str, left: Vec2, room: f32, colour: Vec3) {
+        self.lettering.print(&name.replace('_', " "), left, (self.em, room), colour);
+    }
+}
+
+/// The height of ordinary letters in a picture of some size.
+fn em(size: Vec2) -> f32 {
+    (size.min_element() * 0.022).round().clamp(9.0, 32.0)
+}
+
+/// The plates over the picture.
+pub(super) struct Panel {
+    /// In a town, the milliseconds since midnight at story time 0.
+    clock: Option<Time>,
+    /// Whether anyone could take a hint about the mouse.
+    is_window: bool,
+    /// Where the clock and the speeds were last drawn.
+    dial: Option<Dial>,
+    /// The corners of the card in the last picture.
+    card: Option<[Vec2; 2]>,
+    /// The mesh of a plate.
+    square: Buffers,
+}
+
+impl Panel {
+    /// The panel of a play.
+    pub fn new(gpu: &Gpu, programme: &Programme, is_window: bool) -> Self {
+        let clock = programme.town.as_ref().map(|_| programme.clock);
+        Self { clock, is_window, dial: None, card: None, square: gpu.upload(&Mesh::grid(1, 1)) }
+    }
+
+    /// Whether a click at a pixel is on a plate, and not on the set behind it.
+    pub fn covers(&self, pixel: Vec2) -> bool {
+        let mut plates = self.card.into_iter().chain(self.dial.map(Dial::corners));
+        plates.any(|[least, most]| pixel.cmpge(least).all() && pixel.cmple(most).all())
+    }
+
+    /// The input that asks for one of the speeds, if they are shown.
+    pub fn speed(&self, number: usize) -> Option<Input> {
+        self.dial.and(dial::SPEEDS.get(number)).map(|&(speed, _)| Input::Pace { speed })
+    }
+
+    /// The same for the speed at a pixel.
+    pub fn speed_under(&self, pixel: Vec2) -> Option<Input> {
+        self.speed(self.dial?.under(pixel)?)
+    }
+
+    /// Adds the plates of a view, and letters them.
+    pub fn add<'a>(
+        &'a mut self,
+        batches: &mut Batches<'a>,
+        lettering: &mut Lettering,
+        view: &View,
+        scene: &Scene,
+    ) {
+        let mut pen = Pen { plates: Vec::new(), lettering, em: em(scene.size) };
+        let followed = view.followed.and_then(|position| view.figures.get(position));
+        self.dial = self.clock.map(|clock| {
+            add_needs(&mut pen, view, scene);
+            Dial::draw(&mut pen, view, clock, scene.size)
+        });
+        self.card = followed.map(|figure| card::draw(&mut pen, figure, view.is_away(figure)));
+        if let Some(at) = followed.filter(|_| self.clock.is_none()).map(crown) {
+            // The ring at their feet is hidden when they sit at a table.
+            let size = Vec2::splat(0.3 * pen.em).round() * 2.0;
+            pen.plate(scene.pixel(at) - size * vec2(0.5, 1.0), size, GOLD.extend(1.0));
+        }
+        if self.is_window && followed.is_none() && scene.size.x > 36.0 * pen.em {
+            pen.lettering.write(
+                HINT,
+                vec2(scene.size.x / 2.0, scene.size.y - 0.7 * pen.em),
+                0.9 * pen.em,
+            );
+        }
+        batches.add(Technique::PLATE, &self.square, pen.plates);
+    }
+}
+
+/// Draws the needs of everyone who is watched, as small upright bars over their heads.
+fn add_needs(pen: &mut Pen<'_>, view: &View, scene: &Scene) {
+    for figure in &view.figures {
+        let Some(status) = figure.status.as_ref().filter(|status| !status.needs.is_empty()) else {
+            continue;
+        };
+        let (at, count) = (crown(figure), status.needs.len().min(MOST_NEEDS));
+        let scale = scene.scale(at);
+        if scale < 0.4 * pen.em || !scene.sees(at, 0.0) || view.is_away(figure) {
+            continue;
+        }
+        let pitch = (0.14 * scale).clamp(0.28 * pen.em, 0.46 * pen.em).round().max(3.0);
+        let inner = vec2(pitch * count as f32 - 1.0, 3.5 * pitch).round();
+        let corner = (scene.pixel(at) - vec2(inner.x / 2.0, inner.y + 0.4 * pen.em)).round();
+        pen.plate(corner - 2.0, inner + 4.0, PLATE * 0.85);
+        for (number, (_, share)) in status.needs.iter().take(count).enumerate() {
+            let size = vec2(pitch - 1.0, (inner.y * share.min(1.0)).round().max(1.0));
+            let top = corner + vec2(pitch * number as f32, inner.y - size.y);
+            let colour = NEEDS[number % NEEDS.len()].extend(1.0);
+            pen.plates.push(instance([Vec4::from((top, size)), colour]));
+        }
+    }
+}
