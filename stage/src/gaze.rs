@@ -68,7 +68,7 @@ impl Gaze {
     pub fn new(programme: &Programme, lots: Option<&Lots>) -> Self {
         // Houses face -z, and a set's furniture faces +z unless it is turned.
         let orbit = Orbit::new(if lots.is_some() { PI - 0.45 } else { 0.2 });
-        let place = lots.map(|lots| over(lots, lots.opening(), 1.5));
+        let place = lots.map(|lots| over(lots, lots.opening(), 1.15));
         let heart = heart(programme);
         Self { orbit, heart, asked: Vec::new(), is_ruled: false, told: Vec::new(), place }
     }
@@ -79,7 +79,7 @@ impl Gaze {
             Input::Watch { names } => {
                 let house = |lots: &Lots| names.iter().find_map(|name| lots.number(name));
                 self.place = sights.lots.and_then(|lots| {
-                    house(lots).map(|house| over(lots, house, 0.85)).or(self.place)
+                    house(lots).map(|house| over(lots, house, 0.7)).or(self.place)
                 });
                 (self.asked, self.told, self.is_ruled) = (names.clone(), names.clone(), true);
                 self.orbit.begin_afresh();
@@ -110,7 +110,7 @@ impl Gaze {
         // Their house must stay among those that are watched, or they would vanish with it.
         if let Some((lots, figure)) = sights.lots.zip(picked) {
             let house = lots.within(figure.pose.position.xz(), Vec2::ZERO).next();
-            self.place = house.map(|house| over(lots, house, 0.85)).or(self.place);
+            self.place = house.map(|house| over(lots, house, 0.7)).or(self.place);
         }
     }
 

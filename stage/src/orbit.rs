@@ -2,7 +2,7 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Vec2, Vec3, vec3};
+use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
 use serde::{Deserialize, Serialize};
 
 use crate::view::Lens;
@@ -97,16 +97,21 @@ impl Orbit {
         (self.raised, self.zoom) = (0.0, 0.0);
     }
 
-    /// The nearest aim from the camera's side that shows the whole of a rectangle on the ground.
+    /// The nearest aim from the camera's side that shows a rectangle, but for its very corners.
     pub fn framing(&self, [least, most]: [Vec2; 2], aspect: f32) -> Aim {
         const TILT: f32 = 0.88;
+        const ROUNDNESS: f32 = 1.5;
         let back = backward(self.bearing, TILT);
         let right = Vec3::Y.cross(back).normalize();
         let (up, slope) = (back.cross(right), 0.98 * (Lens::FIELD / 2.0).tan());
         let (middle, half) = (least.midpoint(most), (most - least) / 2.0);
-        // How far an edge of the picture must be pushed out to clear every corner, and a head there.
-        let push =
-            |edge: Vec3| half.x * edge.x.abs() + half.y * edge.z.abs() + 2.0 * edge.y.max(0.0);
+        // How far an edge of the picture must be pushed out to clear the set, and a head there. The
+        // corners are rounded off, or seen from one of them the set would be small.
+        let push = |edge: Vec3| {
+            let reach =
+                (half * edge.xz()).abs().powf(ROUNDNESS).element_sum().powf(ROUNDNESS.recip());
+            reach + 2.0 * edge.y.max(0.0)
+        };
         let (top, bottom) = (push(back * slope + up), push(back * slope - up));
         let wide = back * slope * aspect;
         let sides = [push(wide + right), push(wide - right)];

@@ -20,14 +20,14 @@ fn person(name: &str, x: f32, z: f32) -> Entrance {
     Entrance { name: name.into(), character: true, area: "hall".into(), at, role, sight: None }
 }
 
-/// A long hall with someone in each corner.
+/// A long hall with someone at the middle of each side.
 fn hall() -> Programme {
     let (from, to) = (Vec3::ZERO, vec3(60.0, 3.0, 14.0));
-    let corners = [("Ann", 0.0, 0.0), ("Bob", 60.0, 0.0), ("Cy", 0.0, 14.0), ("Di", 60.0, 14.0)];
+    let sides = [("Ann", 30.0, 0.0), ("Bob", 60.0, 7.0), ("Cy", 0.0, 7.0), ("Di", 30.0, 14.0)];
     Programme {
         on_foot: true,
         areas: vec![Area { name: "hall".into(), from, to, paths: vec![], floor: None }],
-        cast: corners.map(|(name, x, z)| person(name, x, z)).into(),
+        cast: sides.map(|(name, x, z)| person(name, x, z)).into(),
         ..Programme::default()
     }
 }
@@ -97,7 +97,7 @@ fn the_camera_circles_by_itself_and_keeps_the_whole_set_in_the_picture() {
 fn a_click_follows_someone_and_a_click_on_nothing_lets_go() {
     let mut stage = open(&hall(), (1024, 768));
     assert_eq!(ask(&mut stage, follow(Some("Di"))), [watch(&["Di"])]);
-    assert!(stage.view().lens.eye.distance(vec3(60.0, 0.86, 14.0)) < 8.0);
+    assert!(stage.view().lens.eye.distance(vec3(30.0, 0.86, 14.0)) < 8.0);
 
     // The panel stays with her when someone before her in the cast leaves.
     let status = Status { who: "Di".into(), goal: Some("dine".into()), ..Status::default() };
@@ -194,11 +194,11 @@ fn walkers_are_drawn_between_ticks_even_as_another_leaves_but_never_slide_far() 
     let earlier = stage.view().clone();
     let pose =
         |who: &str, x, z| Pose { who: who.into(), position: vec3(x, 0.86, z), ..Pose::default() };
-    let poses = vec![pose("Di", 30.0, 14.0), pose("Cy", 0.2, 14.0)];
+    let poses = vec![pose("Di", 40.0, 14.0), pose("Cy", 0.2, 7.0)];
     play(&mut stage, Frame { left: vec!["Ann".into()], poses, ..Frame::default() }, 1);
     let between = stage.view().after(&earlier, 0.5);
     assert_eq!(
         Vec::from_iter(between.figures.iter().map(|it| it.pose.position.x)),
-        [60.0, 0.1, 30.0]
+        [60.0, 0.1, 40.0]
     );
 }

@@ -39,7 +39,7 @@ const PLASTERS: [[u8; 3]; 6] = [
     [208, 220, 190],
     [244, 242, 236],
 ];
-const ROOFS: [u32; 4] = [0xb06e58, 0x6b7584, 0x8a6458, 0xbf9068, 0x7d8580];
+const ROOFS: [u32; 5] = [0xb06e58, 0x6b7584, 0x8a6458, 0xbf9068, 0x7d8580];
 const DESIGNS: [u8; 12] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11];
 
 /// Adds what can be seen of a town at an hour of the day.
