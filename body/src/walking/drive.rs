@@ -79,7 +79,9 @@ impl Turn<'_> {
             }
             _ => (own.local(there), LANES),
         };
-        let is_in_lane = local.x.abs() <= width && local.y > -own.half.y;
+        // Roads run along x or z, so a car at any other angle is in no lane.
+        let is_square = own.ahead.abs().min_element() < 0.002;
+        let is_in_lane = is_square && local.x.abs() <= width && local.y > -own.half.y;
         if is_in_lane { own.world(Vec2::Y * local.y.max(0.0)) } else { there }
     }
 

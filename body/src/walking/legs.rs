@@ -10,9 +10,9 @@ use super::turn::Turn;
 use crate::craft::{NO_ROUTE, Reason, wrapped};
 
 /// To have come this far is to have made headway, in metres.
-const HEADWAY: f32 = 0.3;
+const HEADWAY: f32 = 0.8;
 /// How long someone may go without making any before it counts against them.
-const JAM: Time = 60_000;
+const JAM: Time = 90_000;
 /// How long someone who is asked to make way has to do it.
 const STEP_ASIDE: Time = 2500;
 /// How far a head turns, in radians.

@@ -8,7 +8,7 @@ use pathema_protocol::{Seating, Surface, Time};
 
 use super::person::{Stance, Station};
 use super::plot::{Plot, direction, heading_of};
-use super::thing::Place;
+use super::thing::{Place, Thing};
 use super::turn::Turn;
 use crate::craft::{Key, Move, NO_ROUTE, Reason, Target, Travel};
 
@@ -128,7 +128,13 @@ impl Turn<'_> {
             self.person.station = Some(station);
         }
         let is_off = self.person.errand.is_some() || self.at().distance(station.spot) > LEEWAY;
-        if is_off && self.beat.now >= self.person.lingers {
+        let is_passing =
+            |(key, other): (Key, &Thing)| key != self.key && other.velocity.length() > 0.1;
+        let is_displaced = is_off && station.is_reached && self.person.errand.is_none();
+        if is_displaced && self.lot.folk_near(self.things, station.spot, SPACING).any(is_passing) {
+            // It has made way for someone, who would never get by if it went straight back.
+            self.person.lingers = self.beat.now + REST;
+        } else if is_off && self.beat.now >= self.person.lingers {
             let patience = self.person.patience;
             if self.walk(station.spot, 0.7 * self.me().role.gait.cruise, 0.12).unwrap_or(true) {
                 (self.person.lingers, self.person.facing) =

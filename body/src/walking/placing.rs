@@ -138,8 +138,9 @@ impl Lot {
         ((0..2000).map(&mut place).find(is_free).unwrap_or(floor.centre), heading_of(ahead))
     }
 
-    /// The direction of the longest road that touches a floor. It is the way that a car was meant to
-    /// face, if that is along the road, and else the way to the road's middle.
+    /// The direction of the road at a floor: its own if it is long, and else that of the longest road
+    /// that it touches. It is the way that a car was meant to face, if that is along the road, and
+    /// else the way to the road's middle.
     fn way_of_road(&self, floor: Plot, meant: Vec2) -> Vec2 {
         let near = self.index.areas.within(floor.grown(0.1).bounds());
         let roads = near.filter(|&&area| self.surface(area) == Some(Surface::Road));
@@ -147,7 +148,10 @@ impl Lot {
         let longest = roads
             .filter(|road| road.overlaps(floor.grown(0.1)))
             .max_by(|one, other| one.half.max_element().total_cmp(&other.half.max_element()));
-        let Some(road) = longest else { return meant };
+        let is_long = floor.half.max_element() > 2.0 * floor.half.min_element();
+        let Some(road) = longest.map(|road| if is_long { floor } else { road }) else {
+            return meant;
+        };
         let axis = if road.half.x > road.half.y { Vec2::X } else { Vec2::Y };
         let hint = if meant.dot(axis).abs() > 0.5 { meant } else { road.centre - floor.centre };
         if hint.dot(axis) < 0.0 { -axis } else { axis }
