@@ -17,7 +17,7 @@ const RIPPLES = `
   }
 `;
 
-/** Lets the ripples' light play on whatever of a material faces up. */
+/** Lets the ripples' light play on whatever of a material is under water and faces up. */
 export function sunlit(material) {
   material.onBeforeCompile = (shader) => {
     shader.uniforms.phase = phase;
@@ -27,7 +27,7 @@ export function sunlit(material) {
     );
     shader.fragmentShader = RIPPLES + shader.fragmentShader.replace(
       "#include <opaque_fragment>",
-      `float up = max((normal * mat3(viewMatrix)).y, 0.0);
+      `float up = max((normal * mat3(viewMatrix)).y, 0.0) * step(place.y, -0.01);
       outgoingLight += (outgoingLight * 0.5 + 0.04) * up * ripples(place.xz * 1.8);\n$&`,
     );
   };
@@ -51,8 +51,9 @@ function backdrop(haze, bright) {
         vec3 ray = normalize(place);
         float far = max(-cameraPosition.y, 0.5) / max(ray.y, 0.001);
         float surface = ripples((cameraPosition + ray * far).xz * 1.3) * exp(-far / 9.0);
-        float round = atan(ray.x, ray.z) + ray.y * 0.3;
-        float shafts = max(sin(round * 17.0 + phase) * sin(round * 7.0 - phase), 0.0);
+        surface *= step(cameraPosition.y, 0.0);
+        float around = atan(ray.x, ray.z) + ray.y * 0.3;
+        float shafts = max(sin(around * 17.0 + phase) * sin(around * 7.0 - phase), 0.0);
         float high = smoothstep(0.0, 0.45, ray.y);
         gl_FragColor = vec4(mix(haze, bright, high * (1.0 + 0.5 * shafts)) + 0.4 * surface, 1.0);
         #include <colorspace_fragment>

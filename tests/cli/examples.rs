@@ -65,10 +65,9 @@ fn the_python_mind_drives_the_dolphins_and_answers_the_buttons() {
 fn the_python_body_lets_the_dolphins_rise_hunt_and_answer() {
     let story = story(&BODY);
     assert_answers_the_buttons(&story);
-    // `blow` follows only if the mind heard of the crossing, and `eat` only if it heard the places.
-    let mut done = ended(&story, "Isolda", "done");
-    done.extend(ended(&story, "Tristão", "done"));
-    assert!(done.is_superset(&["rise", "eat"].into()), "{done:?}");
+    // `move_up` needs the mind to hear of crossings, and `eat` needs it to hear of places.
+    assert!(story.iter().any(|line| line["goal"] == "move_up" && line["change"] == "succeeded"));
+    assert!(story.iter().any(|line| line["verb"] == "eat" && line["result"] == "done"));
     assert!(story.iter().any(|line| line["who"] == "mullet_11" && line["result"] == "done"));
 }
 
@@ -156,6 +155,9 @@ fn a_gift_is_remembered_and_repaid() {
         ("go square", "You are at the square."),
         ("wait 4", "Stranger brought me the flowers!"),
         ("talk Nuno", "you are the one who brought Marta the flowers"),
+        ("ask Marta for cake", "I have no cake here"),
+        ("go bakery", "You see: loaf, cake."),
+        ("wait", "Arriving: Marta."),
         ("ask Marta for cake", "Take the cake, and welcome."),
         ("look", "You carry: cake."),
     ]);
