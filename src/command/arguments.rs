@@ -9,7 +9,7 @@ use pathema_mind::Scriptwriter;
 use pathema_protocol::{Input, Name, Time, milliseconds};
 
 use super::Failure;
-use super::linking::{Choice, Hosting, choice};
+use super::linking::{Choice, Hosting, Serving, choice};
 use super::output::remark;
 use crate::Play;
 use crate::ring::Agenda;
@@ -46,10 +46,17 @@ pub(super) enum Command {
         #[arg(default_value = "dolphins", help = PLAY_HELP)]
         play: PathBuf,
     },
+    /// Explain what a character is doing in a rehearsal, or why it is not doing something
+    Why(super::why::Why),
     /// Serve the mind alone, to a host or to a game, as JSON Lines or over WebSocket
     Mind(super::serve::Serve),
     /// Serve the body alone, as JSON Lines or over WebSocket
-    Body(super::serve::Serve),
+    Body {
+        #[command(flatten)]
+        alone: super::serve::Alone,
+        #[command(flatten)]
+        serving: Serving,
+    },
     /// Serve the stage alone, as JSON Lines or over WebSocket
     Stage(super::show::Show),
     /// Check a replacement mind, body or stage against the protocol
@@ -85,7 +92,7 @@ pub(super) struct Story {
     /// Write the story as JSON Lines (- is standard output)
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
-    /// Threads for thinking and moving; never changes a result
+    /// Threads for thinking; never changes a result
     #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: u16,
     /// Do not keep to the wall clock (a rehearsal never does)

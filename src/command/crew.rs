@@ -119,7 +119,7 @@ impl Stagehand for Crew {
     }
 
     fn finish(mut self, stage: &Stage) -> Result<(), Fault> {
-        self.gallery.into_iter().for_each(|gallery| gallery.finish(stage.view()));
+        self.gallery.into_iter().try_for_each(|gallery| gallery.finish(stage.view()))?;
         self.poses.iter_mut().try_for_each(|(output, _)| output.flush())?;
         self.mixer.map_or(Ok(()), |mixer| mixer.finish(self.played))
     }

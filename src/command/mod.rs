@@ -16,6 +16,7 @@ mod story;
 mod town;
 #[cfg(feature = "graphics")]
 mod video;
+mod why;
 
 use std::io::IsTerminal;
 use std::path::Path;
@@ -65,8 +66,9 @@ pub fn command_line() -> ExitCode {
         Command::Rehearse(options) => rehearse::rehearse(&options),
         Command::Check { play } => check::check(&play),
         Command::Test { play } => check::test(&play),
+        Command::Why(options) => why::why(&options),
         Command::Mind(options) => serve::mind(&options),
-        Command::Body(options) => serve::body(&options),
+        Command::Body { alone, serving } => serve::body(&alone, &serving),
         Command::Stage(options) => show::stage(&options),
         Command::Conform(options) => conform::conform(&options),
         Command::Schema => serve::schema(),

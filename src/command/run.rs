@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crossbeam_channel::bounded;
-use pathema_body::StandIn;
+use pathema_body::{Company, StandIn};
 use pathema_mind::Scriptwriter;
 use pathema_protocol::{Fault, Input, Programme, Script, Time};
 use pathema_stage::{Stage, View};
@@ -13,7 +13,6 @@ use super::audience::Audience;
 use super::crew::{Call, TOUCHES};
 use super::linking::Choice;
 use super::output::{Output, check_paths, is_standard, remark, scratch};
-use super::serve::company;
 use super::{Failure, STOP, is_stopped, load};
 use crate::Play;
 use crate::ring::remote::{Gallery, RemoteBody, RemoteMind, Source, Terms};
@@ -26,7 +25,7 @@ pub(super) fn run(options: &Run) -> Result<(), Failure> {
         return Err(Failure::usage("`--stage none` draws no pictures: use `--stage offscreen`"));
     }
     let play = load(&story.play)?;
-    let agenda = story.agenda(&play, options.stage == Venue::None)?;
+    let agenda = story.agenda(&play, options.venue() == Venue::None)?;
     let specs = [options.mind.outside(), options.body.outside(), options.stage.outside()];
     let terms =
         options.hosting.terms(specs.into_iter().flatten(), &story.play, story.seed, !story.fast)?;
@@ -98,7 +97,7 @@ fn open(
         Choice::Outside(spec) => Box::new(RemoteMind::new(Source::new("mind", spec, terms)?)),
     };
     let body: AnyBody = match &options.body {
-        Choice::BuiltIn(Body::BuiltIn) => Box::new(company(story.threads)?),
+        Choice::BuiltIn(Body::BuiltIn) => Box::new(Company::default()),
         Choice::BuiltIn(Body::StandIn) => Box::new(StandIn::default()),
         Choice::Outside(spec) => Box::new(RemoteBody::new(Source::new("body", spec, terms)?)),
     };

@@ -33,7 +33,7 @@ pub(super) struct Alone {
 pub(super) struct Serve {
     #[command(flatten)]
     alone: Alone,
-    /// Threads for thinking or moving; never changes a result
+    /// Threads for thinking; never changes a result
     #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: u16,
     #[command(flatten)]
@@ -78,18 +78,13 @@ pub(super) fn mind(Serve { alone, threads, serving }: &Serve) -> Result<(), Fail
     Ok(place.attend("the mind", &access, converse)?)
 }
 
-pub(super) fn body(Serve { alone, threads, serving }: &Serve) -> Result<(), Failure> {
+pub(super) fn body(alone: &Alone, serving: &Serving) -> Result<(), Failure> {
     let ((place, access), own) = (serving.place()?, alone.programme()?);
     let converse = |link: Link| {
-        let service = Service::new(company(*threads)?).with(own.clone(), false);
+        let service = Service::new(Company::default()).with(own.clone(), false);
         service.serve(link.splitting(serving.line.split))
     };
     Ok(place.attend("the body", &access, converse)?)
-}
-
-/// The built-in body.
-pub(super) fn company(_threads: u16) -> Result<Company, Fault> {
-    Ok(Company::default())
 }
 
 pub(super) fn schema() -> Result<(), Failure> {

@@ -29,7 +29,7 @@ pub(crate) struct Peer {
     /// Whether it has answered the programme.
     pub is_ready: bool,
     pub has_snapshots: bool,
-    /// Lines that were not asked for, since its last answer.
+    /// Lines that were not asked for, since its last answer or its last scene.
     strays: u32,
     /// All that it has been warned for, and how many of those have been taken.
     warnings: (Vec<Cause>, usize),
@@ -73,6 +73,13 @@ impl Peer {
         self.link.offer(text).then_some(()).ok_or("answers without reading what it is sent".into())
     }
 
+    /// Sends something that needs no answer, if there is room for it.
+    pub fn tell(&mut self, message: &Wire) {
+        if self.link.offer(message.text()) {
+            self.strays = 0;
+        }
+    }
+
     /// How long it has owed an answer.
     pub fn silence(&self) -> Option<Duration> {
         self.owed.map(|(_, since, _)| since.elapsed())
@@ -103,8 +110,6 @@ impl Peer {
             self.strays += 1;
             if self.strays > FLOOD {
                 return Err(format!("floods the host: it sent over {FLOOD} lines unasked"));
-            } else if Instant::now() >= until {
-                break;
             }
         }
         match self.owed {
@@ -173,7 +178,7 @@ impl Peer {
 
     /// Says that the run is over. Gives whether the module left within a time.
     pub fn dismiss(&mut self, grace: Duration) -> bool {
-        self.link.offer(Wire::Control(Control::End).text());
+        self.tell(&Wire::Control(Control::End));
         self.link.close(grace)
     }
 }

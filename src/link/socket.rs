@@ -3,7 +3,7 @@
 use std::io::{self, Read, Write};
 use std::net::{Shutdown, TcpStream, ToSocketAddrs};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use pathema_protocol::shortened;
 use tungstenite::client::IntoClientRequest;
@@ -14,6 +14,8 @@ use super::{Arrival, Cause, Ends, LONGEST, Link, detach};
 
 /// How long the other end may be silent while a connection is being made.
 const HANDSHAKE: Duration = Duration::from_secs(8);
+/// How long a connection is tried for while no one listens.
+const KNOCKING: Duration = Duration::from_secs(3);
 /// How the cause opens when no connection could be made.
 pub(super) const UNREACHED: &str = "cannot be reached";
 
@@ -97,10 +99,7 @@ fn dial(url: &str, token: Option<&str>) -> Result<WebSocket<Stream>, Box<dyn std
         request.headers_mut().insert("Authorization", format!("Bearer {token}").parse()?);
     }
     let host = request.uri().host().unwrap_or_default().trim_matches(['[', ']']);
-    let mut socket = Err(io::Error::other("the name has no address"));
-    for address in (host, request.uri().port_u16().unwrap_or(80)).to_socket_addrs()? {
-        socket = socket.or_else(|_| TcpStream::connect_timeout(&address, HANDSHAKE));
-    }
+    let socket = reach(host, request.uri().port_u16().unwrap_or(80));
     match tungstenite::client::client_with_config(request, Stream::new(socket?)?, config()) {
         Ok((socket, _)) => Ok(socket),
         Err(HandshakeError::Failure(Error::Http(response))) => {
@@ -113,6 +112,21 @@ fn dial(url: &str, token: Option<&str>) -> Result<WebSocket<Stream>, Box<dyn std
         Err(HandshakeError::Interrupted(_)) => {
             Err("it did not answer the WebSocket's opening".into())
         }
+    }
+}
+
+/// Connects, and keeps trying for a while, since the two ends are often started together.
+fn reach(host: &str, port: u16) -> io::Result<TcpStream> {
+    let (addresses, began) = (Vec::from_iter((host, port).to_socket_addrs()?), Instant::now());
+    loop {
+        let mut socket = Err(io::Error::other("the name has no address"));
+        for address in &addresses {
+            socket = socket.or_else(|_| TcpStream::connect_timeout(address, HANDSHAKE));
+        }
+        if socket.is_ok() || began.elapsed() > KNOCKING {
+            return socket;
+        }
+        std::thread::sleep(Duration::from_millis(100));
     }
 }
 

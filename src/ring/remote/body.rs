@@ -96,15 +96,20 @@ impl Module for RemoteBody {
 }
 
 impl Books {
-    /// Enters a frame in the ledger. Gives the name of anyone that it poses who is not present.
+    /// Enters a frame in the ledger. Gives the name of anyone that it places who is not present.
     fn note<'a>(&mut self, frame: &'a Frame) -> Option<&'a str> {
+        let mut stranger = None;
         for news in &frame.news {
             match news {
+                News::Crossed { who, .. } | News::Moved { who, .. }
+                    if self.ledger.find(who).is_none() =>
+                {
+                    stranger = Some(&**who)
+                }
                 News::Done { id } | News::Failed { id, .. } => _ = self.ledger.running.remove(id),
                 news => self.ledger.news(news),
             }
         }
-        let mut stranger = None;
         for pose in &frame.poses {
             if !self.ledger.pose(pose) {
                 stranger = Some(&*pose.who);
@@ -133,7 +138,7 @@ impl Correspondent for Books {
         check_frame(&mut frame)?;
         // A late frame may well pose someone who has since left.
         if let Some(stranger) = self.note(&frame).filter(|_| self.held.is_none()) {
-            peer.warn(format!("sent a pose for an unknown actor, `{}`", excerpt(stranger)));
+            peer.warn(format!("gave the place of an unknown actor, `{}`", excerpt(stranger)));
         }
         match &mut self.heard {
             Some(earlier) => earlier.merge(frame),

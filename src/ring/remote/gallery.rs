@@ -1,36 +1,24 @@
 //! Stages that are outside the host. They are shown scenes and send inputs, and the host's own
 //! stage does the rest, so they can come and go.
 
-use std::collections::BTreeSet;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use pathema_protocol::{Control, Fault, Frame, Input, Message, Programme, Scene, Wire};
+use pathema_protocol::{Control, Fault, Frame, Input, Programme, Wire};
 use pathema_stage::View;
 
 use super::repertory::Repertory;
 use super::source::{GLANCE, GRACE, Source};
+use super::viewer::Viewer;
 use crate::link::{Cause, Peer};
 
 /// How many stages may watch at once. The oldest makes room, as it may be long dead.
 const VIEWERS: usize = 8;
-/// How many inputs one may send in a tick.
-const INPUTS: usize = 64;
-/// How many sounds, effects and cues are kept for one that is behind.
-const PASSING: usize = 256;
 
 /// Those who watch from outside.
 pub(crate) struct Gallery {
     source: Source,
     repertory: Repertory,
     viewers: Vec<Viewer>,
-}
-
-struct Viewer {
-    peer: Peer,
-    /// Those in the cast of its programme, by their places in cast order.
-    told: BTreeSet<u64>,
-    /// The sounds, effects and cues that it has yet to be sent, if it has missed a scene.
-    passing: Option<Scene>,
 }
 
 impl Gallery {
@@ -66,7 +54,7 @@ impl Gallery {
             let cause = format!("has made room for another: {VIEWERS} may watch at once");
             self.source.cut(self.viewers.remove(0).peer, &cause);
         }
-        self.viewers.push(Viewer { peer, told, passing: None });
+        self.viewers.push(Viewer::new(peer, told));
         Ok(())
     }
 
@@ -79,9 +67,10 @@ impl Gallery {
             seated.or_else(|cause| self.source.lose(None, &cause))?;
         }
         let mut inputs = Vec::new();
-        self.attend(|viewer, _, source| {
+        self.attend(|viewer, repertory, source| {
             viewer.keep(frame);
-            inputs.extend(viewer.inputs()?);
+            viewer.listen(repertory)?;
+            inputs.append(&mut viewer.inputs);
             if viewer.peer.is_ready {
                 source.welcome();
             }
@@ -94,10 +83,7 @@ impl Gallery {
     /// modules waits for a stage that it has fetched, which so sees every scene.
     pub fn show(&mut self, view: &View) -> Result<(), Fault> {
         self.attend(|viewer, repertory, source| {
-            if !source.terms.is_live && !source.is_listening() {
-                viewer.await_room(source)?;
-            }
-            if viewer.peer.link.backlog() < 2 {
+            if viewer.has_room(repertory, source)? {
                 viewer.show(repertory, view);
             }
             Ok(())
@@ -105,19 +91,21 @@ impl Gallery {
     }
 
     /// Sends the last scene, and ends each conversation.
-    pub fn finish(mut self, last: &View) {
+    pub fn finish(mut self, last: &View) -> Result<(), Fault> {
+        self.attend(|viewer, repertory, _| viewer.listen(repertory))?;
         for viewer in &mut self.viewers {
             viewer.show(&self.repertory, last);
             if !viewer.peer.is_ready && viewer.peer.silence() > Some(GRACE / 2) {
                 self.source.warn(&viewer.peer.why_silent());
             }
-            viewer.peer.link.offer(Wire::Control(Control::End).text());
+            viewer.peer.tell(&Wire::Control(Control::End));
         }
         // A stage may have pictures to save.
         let until = Instant::now() + if self.source.is_listening() { GRACE / 4 } else { GRACE * 2 };
         for viewer in self.viewers.iter_mut().filter(|viewer| viewer.peer.is_ready) {
             viewer.peer.link.close(until.saturating_duration_since(Instant::now()));
         }
+        Ok(())
     }
 
     /// Does something for each stage, and lets go of those for which it fails.
@@ -140,62 +128,5 @@ impl Gallery {
             }
         }
         Ok(())
-    }
-}
-
-impl Viewer {
-    /// Keeps a frame's passing things for the next scene.
-    fn keep(&mut self, frame: &Frame) {
-        let Scene { sounds, effects, cues, .. } = self.passing.get_or_insert_default();
-        fn keep_latest<T: Clone>(kept: &mut Vec<T>, more: &[T]) {
-            kept.extend_from_slice(more);
-            kept.drain(..kept.len().saturating_sub(PASSING));
-        }
-        keep_latest(sounds, &frame.sounds);
-        keep_latest(effects, &frame.effects);
-        keep_latest(cues, &frame.cues);
-    }
-
-    /// What it has sent. Whatever is over the limit is read too, so that no backlog builds up.
-    fn inputs(&mut self) -> Result<Vec<Input>, Cause> {
-        let mut inputs = Vec::new();
-        for _ in 0..INPUTS * 4 {
-            // More may be on its way, behind a queue that is shorter than the limit.
-            let wait = Duration::from_micros(if inputs.is_empty() { 0 } else { 200 });
-            match self.peer.hear(Instant::now() + wait)? {
-                Some(Wire::Input(input)) => inputs.push(input),
-                Some(Wire::Report(report)) => inputs.extend(report.inputs),
-                Some(Wire::Control(Control::Ready { .. })) => {}
-                Some(other) => {
-                    self.peer.warn(format!("sent a `{}`, which is not an input", other.kind()))
-                }
-                None => break,
-            }
-        }
-        if inputs.len() > INPUTS {
-            self.peer
-                .warn(format!("floods the host: inputs beyond {INPUTS} in a tick are dropped"));
-            inputs.truncate(INPUTS);
-        }
-        Ok(inputs)
-    }
-
-    fn await_room(&mut self, source: &Source) -> Result<(), Cause> {
-        let began = Instant::now();
-        while self.peer.link.backlog() >= 2 && !source.terms.is_stopped() {
-            if began.elapsed() > source.terms.to_answer() {
-                let seconds = source.terms.to_answer().as_secs_f64();
-                return Err(format!("has read no scene for {seconds} s"));
-            }
-            std::thread::sleep(Duration::from_micros(50).max(began.elapsed() / 8).min(GLANCE));
-        }
-        Ok(())
-    }
-
-    fn show(&mut self, repertory: &Repertory, view: &View) {
-        if let Some(mut scene) = self.passing.take_if(|_| self.peer.is_ready) {
-            scene.merge(repertory.scene(&self.told, view));
-            self.peer.link.offer(Wire::Scene(scene).text());
-        }
     }
 }

@@ -105,8 +105,12 @@ impl Ledger {
             return;
         };
         let Some(entry) = self.present.get_mut(who) else { return };
+        let mut areas =
+            self.first.areas.iter().chain(self.sites.values().flat_map(|site| &site.areas));
         match news {
-            News::Crossed { area, .. } => entry.entrance.area = area.clone(),
+            News::Crossed { area, .. } if areas.any(|known| known.name == *area) => {
+                entry.entrance.area = area.clone()
+            }
             News::Moved { at, .. } => entry.entrance.at = Some(*at),
             News::Saw { gained, lost, .. } => {
                 entry.sights.extend(lost.iter().map(|name| (name.clone(), false)));

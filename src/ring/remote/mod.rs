@@ -10,6 +10,7 @@ mod post;
 mod repertory;
 mod source;
 mod vetting;
+mod viewer;
 
 pub(crate) use body::RemoteBody;
 pub(crate) use gallery::Gallery;

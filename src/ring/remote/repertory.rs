@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use pathema_protocol::{Entrance, Frame, Lens, Name, Pose, Programme, Scene, Site, Time};
+use pathema_protocol::{
+    Entrance, Frame, Input, Lens, Name, Pose, Programme, Scene, Site, Time, excerpt,
+};
 use pathema_stage::View;
 
 /// What is on the stage, as the frames have told it.
@@ -44,6 +46,32 @@ impl Repertory {
         for pose in frame.poses.iter().filter(|pose| pose.position.is_finite()) {
             self.present.get_mut(&pose.who).into_iter().for_each(|entry| entry.2 = pose.clone());
         }
+    }
+
+    /// What is plainly wrong with a stage's input, if anything. The mind judges the rest.
+    pub fn objection(&self, input: &Input) -> Option<String> {
+        let Programme { sensors, verbs, town, .. } = &self.first;
+        let (what, name) = match input {
+            Input::Press { sensor } if sensors.iter().all(|known| known.name != *sensor) => {
+                ("sensor", sensor)
+            }
+            Input::Make { verb, .. } if verbs.iter().all(|known| known.name != *verb) => {
+                ("verb", verb)
+            }
+            // Most of a town's people are on no stage.
+            Input::Make { who, .. } | Input::Put { who, .. }
+                if town.is_none() && !self.present.contains_key(who) =>
+            {
+                ("actor", who)
+            }
+            Input::Steer { turn, pan, zoom } => {
+                let is_sound =
+                    turn.iter().chain(pan).chain([zoom]).all(|number| number.abs() < 1e6);
+                return (!is_sound).then(|| "it steers by a million or more".into());
+            }
+            _ => return None,
+        };
+        Some(format!("there is no {what} `{}`", excerpt(name)))
     }
 
     fn in_order(&self) -> Vec<&(u64, Entrance, Pose)> {

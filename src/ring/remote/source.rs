@@ -154,7 +154,7 @@ impl Source {
     /// Gives up a link, and tells a module that is no child of the host's why.
     pub(super) fn cut(&self, mut peer: Peer, cause: &str) {
         self.show_warnings(&mut peer);
-        peer.link.offer(Wire::fault(format!("this module {cause}")).text());
+        peer.tell(&Wire::fault(format!("this module {cause}")));
     }
 
     /// The module has been lost. That ends a run that waits for it.

@@ -37,6 +37,7 @@ fn what_a_module_gets_wrong_is_said_in_plain_words() {
         ("mind", "time", &["with `time` 7"]),
         ("body", "none", &["gave no pose for `", "never ended `["]),
         ("stage", "exit", &["exited with code 3"]),
+        ("stage", "mispress", &["pressed `tickle`", " 1 failed"]),
         ("stage", "presses", &["floods the host"]),
     ] {
         check(part, &rogue(&format!("{part} {sin}")), 1, phrases);

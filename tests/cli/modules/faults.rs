@@ -81,8 +81,10 @@ fn a_slip_is_a_warning_and_the_show_goes_on() {
         ("mind", "stray", "stray text, not a message: `hello there`"),
         ("body", "stray", "stray text, not a message: `hello there`"),
         ("body", "stranger", "unknown actor, `Moby`"),
+        ("stage", "stray", "stray text, not a message: `hello there`"),
+        ("stage", "mispress", "there is no sensor `tickle`"),
     ] {
-        let output = fast(part, &rogue(&format!("{part} {sin}")), &format!("--for 1s {PATIENT}"));
+        let output = fast(part, &rogue(&format!("{part} {sin}")), &format!("--for 10s {PATIENT}"));
         assert_says(&output, 0, &[&format!("warning: the {part} (exec:"), cause]);
     }
 }
@@ -97,7 +99,9 @@ fn a_stage_that_floods_a_live_show_has_its_inputs_dropped() {
             Vec::from_iter(host.lines("out").into_iter().filter(|line| line["type"] == "sensor"));
         (presses.len() > 500).then_some(presses)
     });
-    assert!(presses.chunk_by(|one, next| one["time"] == next["time"]).count() >= 3);
+    // A mind that is far behind is given several ticks at once.
+    let ticks = presses.last().unwrap()["time"].as_f64().unwrap() / 0.02 + 1.0;
+    assert!(presses.len() as f64 <= 64.0 * ticks, "{} in {ticks} ticks", presses.len());
 }
 
 #[cfg(unix)]

@@ -38,13 +38,16 @@ fn the_actors_keep_moving_while_a_module_fails_again_and_again() {
 
 #[test]
 fn a_silent_module_is_restarted() {
-    for part in ["mind", "body"] {
+    for (part, cause) in
+        [("mind", "did not answer"), ("body", "did not answer"), ("stage", "has read no scene")]
+    {
+        let line = if part == "stage" { "run" } else { LIVE };
         let host = Running::start(
-            &format!("{LIVE} --patience 2s"),
+            &format!("{line} --patience 2s"),
             &[(part, &rogue(&format!("{part} silent diary")))],
         );
         assert_eq!(diary(&host, 3)[0]["type"], "programme");
-        assert!(host.read("err").contains("did not answer"), "{}", host.read("err"));
+        assert!(host.read("err").contains(cause), "{}", host.read("err"));
     }
 }
 

@@ -58,8 +58,8 @@ def commit(sin: str, answer: Message) -> None:
         print(json.dumps(answer))
     elif sin == "half":
         print('{"type": "scr', end="", flush=True)
-    elif sin == "press":
-        say({"type": "press", "sensor": "please"})
+    elif sin == "mispress":
+        say({"type": "press", "sensor": "tickle"})
     while sin == "flood":
         print("spam")
     while sin == "echo":

@@ -10,7 +10,7 @@ use crate::harness::{Folder, assert_says, stdout, trace};
 const YARD: &str = "area YARD area HOUSE
     sensor bell
     action bark takes 2s
-    action pat(whom) takes 1s
+    action pat(?whom:character) takes 1s
     character Sam in YARD { }
     character Rex in YARD {
       has treats = 0

@@ -1,5 +1,7 @@
 //! Where a module is makes no difference to the story.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
 
 use super::{PATIENT, Running, prepare, rogue, run};
@@ -130,7 +132,7 @@ fn the_host_writes_the_trace_for_a_mind_that_does_not_and_completes_its_directiv
 fn the_curtain_ends_a_run_that_has_no_other_end() {
     let folder = Folder::with_play(&ann(
         "has waved = false\ngoal greet { do wave when not waved }",
-        "action wave takes 200ms { then waved = true }\nends when idle",
+        "action wave takes 200ms { set waved = true }\nplay \"Brief\" { ends when idle }",
     ));
     for pace in ["--fast", ""] {
         let line = format!("run --stage none {pace} {PATIENT}");
@@ -142,6 +144,51 @@ fn the_curtain_ends_a_run_that_has_no_other_end() {
             assert!(story.contains(r#""result":"done""#), "{story}");
         }
     }
+}
+
+#[test]
+fn the_rust_example_conforms_and_performs_the_dolphins() {
+    let examples = std::path::Path::new(env!("CARGO_BIN_EXE_pathema")).with_file_name("examples");
+    let example = examples.join(format!("puppet_body{}", std::env::consts::EXE_SUFFIX));
+    assert!(example.exists(), "build it first, with `cargo build --examples`");
+    let spec = format!("exec:'{}'", example.display());
+    succeeded(&run(&format!("conform {PATIENT}"), &[("body", &spec)]));
+    let output = run(&show(), &[("body", &spec), ("stage", "none")]);
+    assert_eq!(stderr(&output), "");
+    let lines = trace(&succeeded(&output));
+    assert!(lines.iter().any(|line| line["verb"] == "rejoice" && line["result"] == "done"));
+}
+
+#[test]
+fn a_live_run_at_speed_takes_long_steps_to_its_last_tick() {
+    let line = "run --stage none --speed 3600 --for 5min --press please@299980ms --trace -";
+    let mut host = Running::start(line, &[]);
+    // This gives up long before five minutes have passed.
+    assert_eq!(host.process.exit_code(), Some(0));
+    let pressed = host.lines("out").into_iter().find(|line| line["type"] == "sensor");
+    assert_eq!(pressed.unwrap()["time"], 299.98);
+}
+
+#[test]
+fn what_is_watched_from_a_time_replaces_what_was() {
+    let folder = Folder::with_play(&ann(
+        "goal g { do wave }",
+        "action wave takes 100ms\ncharacter Bob in ROOM { goal g { do wave } }\ncharacter Cy in ROOM { goal g { do wave } }",
+    ));
+    let body = format!("exec:sh -c 'tee scripts | \"{}\" body'", env!("CARGO_BIN_EXE_pathema"));
+    let watches = "--watch Ann@0s --watch Bob@0s --watch Cy@1s --watch none@2s";
+    let line = format!("run . --fast --stage none --for 3s {watches} {PATIENT}");
+    succeeded(&prepare(&folder, &line, &[("body", &body)]).output().unwrap());
+    let mut watched = [const { BTreeSet::new() }; 3];
+    for script in trace(&std::fs::read_to_string(folder.path("scripts")).unwrap()) {
+        let changes = script["changes"].as_array().into_iter().flatten();
+        for status in changes.filter(|change| change["type"] == "status") {
+            // A script takes effect two ticks after it is written.
+            let second = (script["time"].as_u64().unwrap() - 40) / 1000;
+            watched[second as usize].insert(status["who"].as_str().unwrap().to_owned());
+        }
+    }
+    assert_eq!(watched.map(|names| Vec::from_iter(names).join(" ")), ["Ann Bob", "Cy", ""]);
 }
 
 #[test]
