@@ -51,7 +51,7 @@ def commit(sin: str, answer: Message) -> None:
     elif sin == "fault":
         say({"type": "fault", "message": "out of fish"})
     elif sin == "stray":
-        print("hello there")
+        print("hello there", flush=True)
     elif sin == "huge":
         print("x" * (40 << 20))
     elif sin == "unflushed":

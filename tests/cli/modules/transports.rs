@@ -131,7 +131,7 @@ fn the_host_writes_the_trace_for_a_mind_that_does_not_and_completes_its_directiv
 #[test]
 fn the_curtain_ends_a_run_that_has_no_other_end() {
     let folder = Folder::with_play(&ann(
-        "has waved = false\ngoal greet { do wave when not waved }",
+        "has waved = false\ngoal greet { start when not waved plan { do wave } }",
         "action wave takes 200ms { set waved = true }\nplay \"Brief\" { ends when idle }",
     ));
     for pace in ["--fast", ""] {
