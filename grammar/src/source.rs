@@ -99,6 +99,11 @@ impl Sources {
         Span::new(at, at)
     }
 
+    /// The whole of the line on which a span starts.
+    pub fn line(&self, span: Span) -> &str {
+        self.place(span).text
+    }
+
     /// `file:line:column`.
     pub fn locate(&self, span: Span) -> String {
         let place = self.place(span);

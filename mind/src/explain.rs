@@ -1,8 +1,8 @@
 //! Says why a condition does not hold, by the values that it found.
 
+use pathema_grammar::Sources;
 use pathema_grammar::directive::write_datum;
 use pathema_grammar::play::{Expr, Form, Role};
-use pathema_grammar::{Sources, Span};
 use pathema_protocol::Datum;
 
 use crate::compile::Compiler;
@@ -13,11 +13,11 @@ use crate::value::{Id, Value};
 const SHOWN: usize = 12;
 
 /// The first operand of a condition that no binding gets past, and what it found.
-pub(crate) fn failure(
+pub(crate) fn failure<'e>(
     thought: &mut Thought<'_>,
     sources: &Sources,
-    condition: &Expr,
-) -> (Span, Vec<String>) {
+    condition: &'e Expr,
+) -> (&'e Expr, Vec<String>) {
     let operands = if let Form::All(operands) = &condition.form {
         &operands[..]
     } else {
@@ -32,7 +32,7 @@ pub(crate) fn failure(
     holds(held);
     let mut found = Vec::new();
     describe(thought, sources, &operands[held], &mut found);
-    (operands[held].span, found)
+    (&operands[held], found)
 }
 
 fn describe(thought: &mut Thought<'_>, sources: &Sources, expr: &Expr, found: &mut Vec<String>) {
@@ -135,12 +135,12 @@ pub(crate) fn doings(thought: &Thought<'_>, who: Id) -> String {
     format!("{} is doing {}", show(thought, who.into()), list(calls))
 }
 
-fn call(thought: &Thought<'_>, name: &str, values: &[Value]) -> String {
+pub(crate) fn call(thought: &Thought<'_>, name: &str, values: &[Value]) -> String {
     let values = Vec::from_iter(values.iter().map(|&value| show(thought, value)));
     if values.is_empty() { name.into() } else { format!("{name}({})", values.join(", ")) }
 }
 
-fn show(thought: &Thought<'_>, value: Value) -> String {
+pub(crate) fn show(thought: &Thought<'_>, value: Value) -> String {
     let mut text = String::new();
     match thought.world.datum(value) {
         Datum::Entity { name } => text.push_str(&name),

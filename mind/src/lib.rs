@@ -9,6 +9,7 @@ mod character;
 mod compile;
 mod engine;
 mod explain;
+mod insight;
 mod label;
 mod output;
 mod perceive;
@@ -26,6 +27,7 @@ mod value;
 mod world;
 
 pub use compile::Program;
+pub use insight::{Deed, Firings, Insight, Inspection, Reason};
 pub use output::Trouble;
 pub use rehearsal::Rehearsal;
 pub use scriptwriter::Scriptwriter;

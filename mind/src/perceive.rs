@@ -159,7 +159,7 @@ impl Thought<'_> {
         }
         let here = match &mut self.me.vision {
             Some(vision) => {
-                afar.extend(vision.witnessed.drain(..));
+                afar.append(&mut vision.witnessed);
                 &[]
             }
             None => {

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use pathema_grammar::Sources;
 use pathema_protocol::{Fault, Input, Line, Name, Time, seconds};
 
 use crate::compile::Program;
 use crate::engine::{Ending, Engine};
+use crate::insight::Insight;
 use crate::output::{Order, Trouble};
 use crate::value::Id;
 
@@ -104,6 +106,16 @@ impl Rehearsal {
     /// The errors and warnings since the last call. Each place is reported once in a run.
     pub fn take_troubles(&mut self) -> Vec<Trouble> {
         self.engine.take_troubles()
+    }
+
+    /// A view into its minds. The sources are those of its play.
+    pub fn insight<'a>(&'a mut self, sources: &'a Arc<Sources>) -> Insight<'a> {
+        Insight { engine: &mut self.engine, sources }
+    }
+
+    /// Moves the clock on to a time before [`Self::next_time`], at which nothing happens.
+    pub fn wait_until(&mut self, time: Time) {
+        self.engine.advance_to(time);
     }
 
     /// How many instants there have been at which anyone thought.

@@ -1,7 +1,7 @@
 //! The mind as a module of the ring: it takes reports, and writes scripts.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use pathema_grammar::Sources;
 use pathema_protocol::{
@@ -10,7 +10,8 @@ use pathema_protocol::{
 };
 
 use crate::compile::Program;
-use crate::engine::{Ending, Engine, find};
+use crate::engine::{Ending, Engine, Legend, State, find};
+use crate::insight::Insight;
 use crate::output::Order;
 use crate::value::{Id, Value};
 
@@ -22,6 +23,8 @@ pub struct Scriptwriter {
     engine: Engine,
     sources: Arc<Sources>,
     threads: usize,
+    /// Made when it is first needed.
+    legend: OnceLock<Legend>,
     /// The features and the mood of each character, in steps, as the body last had them.
     felt: BTreeMap<Id, Vec<i64>>,
 }
@@ -39,6 +42,7 @@ impl Scriptwriter {
             engine: Engine::new(program, seed, start, trace),
             sources,
             threads: 1,
+            legend: OnceLock::new(),
             felt: BTreeMap::new(),
         }
     }
@@ -93,6 +97,66 @@ impl Scriptwriter {
                 .map(|trouble| trouble.diagnostic().render(&self.sources, false)),
         );
         script
+    }
+
+    fn legend(&self) -> &Legend {
+        self.legend.get_or_init(|| Legend::of(&self.engine.program, &self.sources))
+    }
+
+    /// Returns to the state in a snapshot. If that is of the very same play, it does so exactly, and
+    /// gives `None`. Otherwise it is as if the play had been edited: see [`Self::reload`].
+    pub fn resume(&mut self, snapshot: &Snapshot) -> Result<Option<Vec<String>>, Fault> {
+        let (legend, state, felt): (Legend, State, _) = snapshot.state()?;
+        if legend != *self.legend() {
+            return self.succeed(state, &legend).map(Some);
+        }
+        self.engine.restore(state);
+        self.felt = felt;
+        Ok(None)
+    }
+
+    /// Goes on with another play. All that the two share by name is kept: places, attributes, needs,
+    /// feelings, beliefs, opinions, and the goals in which only numbers have changed. Gives what it
+    /// had to drop, in words. The body may carry on if the two programmes are the same; if not, see
+    /// [`Self::restage`].
+    pub fn reload(
+        &mut self,
+        program: Arc<Program>,
+        sources: Arc<Sources>,
+    ) -> Result<Vec<String>, Fault> {
+        let legend =
+            self.legend.take().unwrap_or_else(|| Legend::of(&self.engine.program, &self.sources));
+        let mut state = std::mem::take(&mut self.engine.state);
+        self.engine.state.world.witness = state.world.witness.take();
+        (self.engine.program, self.sources) = (program, sources);
+        self.succeed(state, &legend)
+    }
+
+    fn succeed(&mut self, old: State, legend: &Legend) -> Result<Vec<String>, Fault> {
+        let (program, tracing) = (Arc::clone(&self.engine.program), self.engine.desk.out.tracing);
+        let mut engine = Engine::new(program, old.world.seed, old.world.now, tracing);
+        let dropped = engine.succeed(&old, legend, self.legend());
+        engine.state.world.witness = self
+            .engine
+            .state
+            .world
+            .witness
+            .take()
+            .map(|witness| Box::new(witness.again(&self.sources)));
+        (self.engine, self.felt) = (engine, BTreeMap::new());
+        self.engine.set_threads(self.threads).map(|()| dropped)
+    }
+
+    /// The programme for a body and a stage that are to open afresh, with everyone where they are
+    /// now. The next script tells them the rest. What was being done is cancelled, and chosen again.
+    pub fn restage(&mut self) -> Programme {
+        self.felt.clear();
+        self.engine.restage()
+    }
+
+    /// A view into its minds.
+    pub fn insight(&mut self) -> Insight<'_> {
+        Insight { engine: &mut self.engine, sources: &self.sources }
     }
 
     /// Says whether an input would be refused, as things stand.
@@ -251,13 +315,10 @@ impl Module for Scriptwriter {
     }
 
     fn snapshot(&self) -> Result<Snapshot, Fault> {
-        Snapshot::of(&(self.engine.snapshot()?, &self.felt))
+        Snapshot::of(&(self.legend(), &self.engine.state, &self.felt))
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
-        let (engine, felt) = snapshot.state()?;
-        self.engine.restore(&engine)?;
-        self.felt = felt;
-        Ok(())
+        self.resume(snapshot).map(drop)
     }
 }

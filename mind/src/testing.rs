@@ -23,11 +23,34 @@ pub struct Verdict {
 /// Runs one test from the play's opening state. `keep_going` is asked often, so a long test can be stopped.
 pub fn run_test(
     program: &Arc<Program>,
-    sources: &Sources,
+    sources: &Arc<Sources>,
     test: &Test,
     keep_going: &dyn Fn() -> bool,
 ) -> Verdict {
-    let rehearsal = Rehearsal::new(Arc::clone(program), 0, 0, false);
+    let verdict = attempt(program, sources, test, keep_going, false);
+    // Only a test that fails pays for its reasons, by being run again with a witness.
+    if verdict.failure.is_some() && keep_going() {
+        attempt(program, sources, test, keep_going, true)
+    } else {
+        verdict
+    }
+}
+
+fn attempt(
+    program: &Arc<Program>,
+    sources: &Arc<Sources>,
+    test: &Test,
+    keep_going: &dyn Fn() -> bool,
+    is_witnessed: bool,
+) -> Verdict {
+    let mut rehearsal = Rehearsal::new(Arc::clone(program), 0, 0, false);
+    let subjects = test.checks.iter().filter_map(|(_, check)| match check {
+        Check::Expect(who, _) | Check::Run(_, Some((who, _))) => Some(name(program, *who).into()),
+        _ => None,
+    });
+    if is_witnessed {
+        rehearsal.insight(sources).witness(subjects);
+    }
     let mut runner = Runner { program, sources, rehearsal, warnings: Vec::new(), keep_going };
     let failure = crate::stack::to_compile(|| {
         test.checks.iter().find_map(|(span, check)| {
@@ -205,6 +228,9 @@ fn present(engine: &mut Engine, entity: Index, span: Span) -> Checked<Id> {
                 Diagnostic::error(span, format!("`{name}` is in a house that is not watched"));
             Err(Box::new(error.note("`watch` the house first".into())))
         }
+        None if entity as usize >= program.play.entities.len() => {
+            fail(span, format!("`{name}` is not in its house"))
+        }
         None => fail(span, format!("`{name}` has been removed")),
     }
 }
@@ -232,8 +258,10 @@ fn expect(
     if compiled.holds(&mut thought) {
         return Ok(());
     }
-    let (culprit, found) = explain::failure(&mut thought, sources, condition);
+    let (culprit, mut found) = explain::failure(&mut thought, sources, condition);
+    let reasons = thought.inquire(sources, |inquiry| inquiry.against(culprit));
+    found.extend(reasons.iter().map(|reason| reason.lines().join("\n")));
     let title =
         format!("this does not hold for {} at {}s", thought.name(), seconds(thought.world.now));
-    Err(Box::new(found.into_iter().fold(Diagnostic::error(culprit, title), Diagnostic::note)))
+    Err(Box::new(found.into_iter().fold(Diagnostic::error(culprit.span, title), Diagnostic::note)))
 }

@@ -43,6 +43,8 @@ pub(crate) struct Thought<'a> {
     pub has_directory: bool,
     /// Whether a removal may have upset the goals since they settled.
     pub is_unsettled: bool,
+    /// Whether the causes of what it does are being noted.
+    pub is_witnessed: bool,
     /// How many calls of `guarded` are under way.
     pub depth: u32,
 }
@@ -150,6 +152,9 @@ impl<'a> Thought<'a> {
             has_totals,
             has_directory: false,
             is_unsettled: false,
+            is_witnessed: world.witness.as_ref().is_some_and(|witness| {
+                world.entity(id).is_some_and(|entity| witness.attends(&entity.name))
+            }),
             depth: 0,
         }
     }

@@ -203,14 +203,15 @@ impl<'a> Checker<'a> {
     /// The position of a room, unless its own line has been reported.
     fn listed_room(&mut self, word: &Node, names: &[&str]) -> Option<usize> {
         let name = self.text(word);
-        let lines = self.declarations(Rule::town).flat_map(Node::block);
-        let has_line =
-            lines.filter(|line| line.rule == Rule::a_room).any(|line| self.text(&line[1]) == name);
-        let position = names.iter().position(|known| *known == name);
-        if has_line {
-            position.filter(|_| self.kind(word).is_some())
-        } else {
-            self.one_of(word, "room", names)
+        let mut lines = self.declarations(Rule::town).flat_map(Node::block);
+        match names.iter().position(|known| *known == name) {
+            Some(position) => self.kind(word).map(|_| position),
+            None if self.diagnostics.errors() > 0
+                && lines.any(|line| line.rule == Rule::a_room && self.text(&line[1]) == name) =>
+            {
+                None
+            }
+            None => self.one_of(word, "room", names),
         }
     }
 

@@ -15,6 +15,7 @@ mod function;
 mod goal;
 mod graph;
 mod ground;
+mod houses;
 mod kinds;
 mod looks;
 mod lookup;

@@ -47,7 +47,7 @@ impl Checker<'_> {
                     "by only one of these events",
                     Self::event,
                 );
-                Step::Await(events.into_iter().flatten().collect(), within)
+                Step::Await(events.into_iter().flatten().collect(), within, node.span)
             }
             Rule::wait => Step::Wait(self.number(&node[1])),
             Rule::branch | Rule::repeat => {

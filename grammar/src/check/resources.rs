@@ -82,7 +82,13 @@ impl Checker<'_> {
                     "join those that are always used together",
                 );
             }
-            holders.iter().for_each(|&persona| taken[persona] |= bit);
+            let name = Name::from(self.resources.names.name(self.resources.bits.len() as Index));
+            for &persona in holders {
+                self.play.personas[persona]
+                    .resources
+                    .extend((bit & !taken[persona] != 0).then(|| (name.clone(), bit)));
+                taken[persona] |= bit;
+            }
             self.resources.bits.push(bit);
         }
         self.resources.needed = vec![Vec::new(); self.personas.traits.len()];

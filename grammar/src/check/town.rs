@@ -1,18 +1,17 @@
-//! A `town` as a whole: its kinds, whether its houses can be built, and their names in tests.
+//! A `town` as a whole: its kinds, and whether its houses can be built. Also `dormant`.
 
 use std::collections::BTreeSet;
 
 use pathema_protocol::Name;
 use pathema_town::{Age, Census, Gender, Layout, Role, Use};
 
-use super::declare::{Member, Thing};
+use super::Checker;
+use super::declare::Thing;
 use super::ground::Flooring;
 use super::members::declared_type;
 use super::personas::Who;
 use super::typing::Type;
-use super::{Checker, next_index};
-use crate::limits;
-use crate::play::{AREA, CHARACTER, Entity, Given, Index, PROP, Town};
+use crate::play::{AREA, CHARACTER, Given, Index, PROP, Town};
 use crate::source::Span;
 use crate::syntax::{Node, Rule};
 
@@ -41,7 +40,9 @@ impl<'a> Checker<'a> {
         self.reserve_names(&census);
         // A line that could not be read or checked may be just the one that is missing.
         let is_sound = |checker: &Self| {
-            checker.diagnostics.errors() == errors && checker.syntax.unread.is_empty()
+            checker.diagnostics.errors() == errors
+                && !checker.diagnostics.is_full()
+                && checker.syntax.unread.is_empty()
         };
         if is_sound(self) {
             self.require_tables(node, &census);
@@ -233,99 +234,6 @@ impl<'a> Checker<'a> {
             }
             _ => return None,
         })
-    }
-
-    /// Declares all that is in the houses that the tests name, as those are at seed 0.
-    pub(super) fn admit_houses(&mut self) {
-        let Some((town, node)) = self.play.town.take().zip(self.declarations(Rule::town).next())
-        else {
-            return;
-        };
-        let mut numbers = BTreeSet::new();
-        for test in self.declarations(Rule::test) {
-            test.walk(&mut |word| {
-                let named =
-                    town.census.number_in(self.text(word)).filter(|_| word.rule == Rule::word);
-                numbers.extend(
-                    named
-                        .map(|named| named.0)
-                        .filter(|number| (1..=town.census.houses).contains(number)),
-                );
-            });
-        }
-        let houses = numbers
-            .into_iter()
-            .take(limits::WATCHED_HOUSES)
-            .map(|number| town.census.house(0, number));
-        let mut named = Vec::new();
-        for part in houses.flatten().flat_map(|house| house.parts(&town.census)) {
-            let thing = Thing::Entity(next_index(&self.play.entities));
-            if self.declared.world.declare(part.name.to_string(), Span::default()).is_ok() {
-                let (name, persona) = (part.name.clone(), town.personas[&part.kind]);
-                self.declared.things.push(thing);
-                self.declared.entities.push(Member {
-                    name: name.to_string().into(),
-                    node,
-                    cast: None,
-                });
-                self.play.entities.push(Entity {
-                    name,
-                    persona,
-                    area: 0,
-                    at: None,
-                    starts: Vec::new(),
-                });
-                named.push(part.name);
-            }
-        }
-        self.play.town = Some(Town { named, ..town });
-    }
-
-    /// Leaves the play only the entities that are there at the start.
-    pub(super) fn dismiss_houses(&mut self) {
-        let named = self.play.town.as_ref().map_or(0, |town| town.named.len());
-        self.play.entities.truncate(self.play.entities.len() - named);
-    }
-
-    /// Whether a name is in a town that has been reported, so that nothing can be said of it.
-    pub(super) fn is_in_unsound_town(&self, name: &str) -> bool {
-        let census = self.play.town.as_ref().map(|town| &town.census);
-        census.is_some_and(|census| census.houses == 0 && census.number_in(name).is_some())
-    }
-
-    /// One name in a `watch`: a house, some houses, or an entity.
-    pub(super) fn watched(&mut self, node: &Node) -> Option<Name> {
-        let (name, last) = (self.text(&node[0]), node.child(Rule::integer));
-        let census = self.play.town.as_ref().map(|town| &town.census);
-        let house = census.and_then(|census| Some((census.number_in(name)?, census.houses)));
-        match (house, last) {
-            (Some(((first, ""), houses)), _) => {
-                let last = last.map_or(first, |last| self.literal(last) as u64);
-                if houses > 0 && !(1 <= first && first <= last && last <= houses) {
-                    let help =
-                        format!("they are numbered from 1 to {houses}, and a range runs upward");
-                    self.error(node.span, format!("the town has no `{}`", self.text(node)), help);
-                } else if last.saturating_sub(first) >= limits::WATCHED_HOUSES as u64 {
-                    let title = format!(
-                        "too many houses are watched: the limit is {}",
-                        limits::WATCHED_HOUSES
-                    );
-                    self.error(node.span, title, "watch fewer at once");
-                }
-                Some(format!("{name}..{last}").into())
-            }
-            (_, Some(_)) => {
-                self.error(
-                    node.span,
-                    "only houses can be watched by the range",
-                    "list the names, with commas",
-                );
-                None
-            }
-            _ => self
-                .entity(&node[0], None)
-                .map(|entity| self.play.entities[entity as usize].name.clone()),
-        }
     }
 
     /// Reports `dormant` on anything but an area.

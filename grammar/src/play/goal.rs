@@ -118,8 +118,8 @@ pub enum Step {
     Release(Expr),
     /// `wait until`, and `within`.
     Until(Expr, Option<Expr>),
-    /// `wait for`, and `within`.
-    Await(Vec<Event>, Option<Expr>),
+    /// `wait for`, `within`, and where it is written.
+    Await(Vec<Event>, Option<Expr>, crate::Span),
     /// `wait`
     Wait(Expr),
     /// `if`, and `else`.

@@ -55,6 +55,8 @@ pub struct Play {
     pub personas: Vec<Persona>,
     /// Every trait, once.
     pub traits: Vec<Trait>,
+    /// Where each of those is written.
+    pub places: Vec<Span>,
     /// The areas, and then the props and characters in cast order.
     pub entities: Vec<Entity>,
     /// What is particular to each area. An area has the same index here as in `entities`.

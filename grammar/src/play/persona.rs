@@ -18,6 +18,8 @@ pub struct Persona {
     pub kinds: Vec<(Index, u32)>,
     /// Its traits in written order, less those that were replaced.
     pub traits: Vec<Index>,
+    /// Its resources, each with its bit.
+    pub resources: Vec<(Name, u64)>,
     /// Whether any entity has it, or could be spawned with it.
     pub used: bool,
     /// Whether it is an area whose occupants rest while no one watches.

@@ -74,6 +74,14 @@ impl Thought<'_> {
             self.me.issued = self.me.issued.wrapping_add(1);
             let id = self.id.directive(self.me.issued);
             let text = self.write_directive(call, &arguments);
+            if self.is_witnessed {
+                self.note_deed(
+                    id,
+                    self.desk.out.sentence(text.clone()),
+                    calls[0].span,
+                    std::ptr::eq(call, &calls[0]),
+                );
+            }
             self.trace(|thought, who| Happened::Directive {
                 who,
                 verb: action.name.clone(),

@@ -118,7 +118,7 @@ impl Thought<'_> {
     }
 
     /// Whether one goal activates another, at any depth.
-    fn activates(&self, ancestor: usize, goal: usize) -> bool {
+    pub fn activates(&self, ancestor: usize, goal: usize) -> bool {
         let mut found = SmallVec::<[usize; 8]>::from_slice(&[goal]);
         let mut next = 0;
         while let Some(&goal) = found.get(next) {

@@ -14,7 +14,7 @@ const MOST_HEARD: usize = 4096;
 /// A character's place in a plan.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Progress {
-    step: usize,
+    pub step: usize,
     /// Whether that step has begun, and is waiting.
     is_waiting: bool,
     /// Whether a `do` step has issued its calls.
@@ -22,13 +22,20 @@ pub(crate) struct Progress {
     /// Whether one of those has failed.
     pub has_failed: bool,
     /// Whether it has come to its first `do`, and so holds its resources.
-    is_holding: bool,
+    pub is_holding: bool,
     /// When the step's time is up.
     deadline: Option<Time>,
     /// The character's cycles in which the latest step, and the one before, began.
     began: [u64; 2],
     /// For each loop, the cycle of its latest turn.
     turns: Vec<u64>,
+}
+
+impl Progress {
+    /// Has a `do` step whose calls were cancelled issue them again.
+    pub fn repeat_step(&mut self) {
+        (self.has_issued, self.has_failed) = (false, false);
+    }
 }
 
 /// A kept event that no wait has used up.
@@ -166,6 +173,11 @@ impl Thought<'_> {
             Instruction::Await(events, _) => (self.take_event(events, progress.began[1]), true),
             Instruction::Wait(_) => (is_late, true),
             Instruction::Effect(effect) => {
+                if self.is_witnessed {
+                    self.note_step(
+                        role.goal.plan.as_ref().and_then(|plan| plan.place(progress.step)),
+                    );
+                }
                 self.apply(effect, &self.causes(role));
                 (true, false)
             }

@@ -101,6 +101,9 @@ impl Thought<'_> {
         (facts.count, facts.serial, facts.reasoned) = (facts.count + 1, facts.serial + 1, false);
         facts.relations[position].1.push(facts.serial, values);
         facts.stirred |= bits(values);
+        if self.is_witnessed {
+            self.note_belief(fact, values);
+        }
         self.notice(Change::Believed(fact, values.into()));
     }
 }

@@ -82,7 +82,7 @@ impl Thought<'_> {
     }
 
     /// For each emotion that is felt, how much of its stored intensity is left by now.
-    pub(super) fn shares_left(&mut self) -> [f64; 32] {
+    pub fn shares_left(&mut self) -> [f64; 32] {
         let table = self.tabulate_shares();
         self.desk.shares.tables[table].shares
     }

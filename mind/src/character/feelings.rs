@@ -46,7 +46,25 @@ pub(crate) struct Felt {
     pub intensity: f64,
 }
 
+impl Feelings {
+    /// Puts other emotions in the place of those that are felt.
+    pub fn replace(&mut self, felt: Vec<Felt>) {
+        self.types = felt.iter().fold(0, |types, felt| types | 1 << felt.emotion());
+        self.felt = felt;
+    }
+}
+
 impl Felt {
+    /// The serial number of the entity that it is toward.
+    pub fn direction(self) -> Option<u32> {
+        Some((self.key >> DIRECTION_SHIFT) as u32 & Id::SERIALS)
+            .filter(|&serial| serial != Id::SERIALS)
+    }
+
+    pub fn source(self) -> Source {
+        (self.key % (1 << DIRECTION_SHIFT)) as Source
+    }
+
     #[inline(always)]
     pub fn emotion(self) -> usize {
         (self.key >> TYPE_SHIFT) as usize
@@ -150,9 +168,9 @@ impl Thought<'_> {
     pub fn feels_toward(&mut self, emotions: Emotions, toward: Id) -> f64 {
         let is_current = self.me.feelings.time == self.world.now;
         let shares = if is_current { [1.0; 32] } else { self.with_stack(Self::shares_left) };
-        let direction = |key: u64| key >> DIRECTION_SHIFT & u64::from(Id::SERIALS);
+
         let counts = |felt: &&Felt| {
-            direction(felt.key) == u64::from(toward.serial()) && emotions >> felt.emotion() & 1 == 1
+            felt.direction() == Some(toward.serial()) && emotions >> felt.emotion() & 1 == 1
         };
         let felt = self.me.feelings.felt.iter().filter(counts);
         felt.fold(0.0, |sum, felt| sum + remaining(felt.intensity, shares[felt.emotion()]))
@@ -184,6 +202,9 @@ impl Thought<'_> {
             self.list_feelings();
         }
         let new = Felt { key: key(emotion as usize, toward, source), intensity };
+        if self.is_witnessed {
+            self.note_launch(new.key);
+        }
         match self.desk.directory.renew(&mut self.me.feelings.felt, new) {
             Some(gain) => self.desk.totals[emotion as usize] += gain,
             None => self.feel_anew(emotion, new, toward, causes),

@@ -213,6 +213,37 @@ impl<'a> Thought<'a> {
         }
     }
 
+    /// Fills in a model from one in another play, whose names and values have to be translated.
+    pub fn inherit_detail(
+        &mut self,
+        position: usize,
+        old: &Detail,
+        name: impl Fn(Index) -> Option<Index>,
+        value: impl Fn(Value) -> Value,
+    ) {
+        let (id, name) = (self.me.models.list[position].id, |old: Index| {
+            if old == Shown::HOLDER { Some(old) } else { name(old) }
+        });
+        for (note, name) in old.notes.iter().filter_map(|note| Some((note, name(note.name)?))) {
+            self.imagine(id, name, Assign::Set, value(note.value));
+            let notes = self
+                .me
+                .models
+                .details
+                .get_mut(position)
+                .into_iter()
+                .flat_map(|detail| &mut detail.notes);
+            notes.filter(|new| new.name == name).for_each(|new| new.since = note.since);
+        }
+        let Some(new) = self.me.models.details.get_mut(position) else { return };
+        let mut shown = Vec::from_iter(
+            old.shown.iter().filter_map(|(old, seen)| Some((name(old)?, value(seen)))),
+        );
+        shown.sort_unstable();
+        (new.area, new.impact, new.shown) =
+            (value(old.area), old.impact, Shown::of(shown.into_iter()));
+    }
+
     /// Adds to the impact of an entity.
     pub fn add_impact(&mut self, id: Id, intensity: f64) {
         let position = self.model_for(id);

@@ -49,6 +49,7 @@ pub(crate) struct Call {
     pub objects: Vec<Code>,
     /// The options that are given, by position.
     pub options: Vec<(usize, Code)>,
+    pub span: Span,
 }
 
 impl Action {
@@ -119,7 +120,7 @@ impl Compiler<'_> {
     pub fn call(&mut self, call: &play::Call) -> Call {
         let options =
             call.options.iter().map(|(position, value)| (*position, self.code(value))).collect();
-        Call { action: call.action, objects: self.codes(&call.objects), options }
+        Call { action: call.action, objects: self.codes(&call.objects), options, span: call.span }
     }
 
     /// Calls that run together, and the resources that they use.

@@ -69,6 +69,9 @@ impl Thought<'_> {
     fn apply_set(&mut self, whose: &Code, name: Index, assign: Assign, value: &Code) {
         let (whose, value) = (whose.get(self), value.get(self));
         self.set(whose, name, assign, value);
+        if self.is_witnessed {
+            self.note_set(whose, name);
+        }
     }
 
     #[inline(never)]

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use pathema_grammar::Span;
 use pathema_grammar::play::{self, Index, Step, Topic, Variable};
 use pathema_protocol::GoalChange;
 
@@ -81,6 +82,32 @@ pub(crate) struct Plan {
     pub uses: u64,
     /// How many `while` steps it has.
     pub loops: usize,
+    /// Where those of the steps that say so are written, by position.
+    places: Vec<(usize, Span)>,
+}
+
+impl Plan {
+    pub fn place(&self, step: usize) -> Option<Span> {
+        let found = self.places.binary_search_by_key(&step, |place| place.0);
+        found.ok().map(|position| self.places[position].1)
+    }
+}
+
+/// Somewhere on the first line of a step.
+fn place(step: &Step) -> Option<Span> {
+    use play::Effect::{Believe, Feel, Set};
+    match step {
+        Step::Do(calls) => calls.first().map(|call| call.span),
+        Step::Find(expr, _)
+        | Step::Claim(expr, _)
+        | Step::Release(expr)
+        | Step::Until(expr, _)
+        | Step::Wait(expr)
+        | Step::While(expr, _)
+        | Step::Effect(Feel(_, expr, _) | Set(.., expr)) => Some(expr.span),
+        Step::Await(.., span) | Step::Effect(Believe(.., span)) => Some(*span),
+        _ => None,
+    }
 }
 
 pub(crate) enum Instruction {
@@ -198,6 +225,7 @@ impl Compiler<'_> {
             plan.steps.len() - 1
         };
         for step in steps {
+            plan.places.extend(place(step).map(|span| (plan.steps.len(), span)));
             match step {
                 Step::If(condition, then, otherwise) => {
                     let test = hold(plan);
@@ -256,7 +284,7 @@ impl Compiler<'_> {
             Step::Until(condition, within) => {
                 Instruction::Until(self.condition(condition), self.optional(within))
             }
-            Step::Await(events, within) => {
+            Step::Await(events, within, _) => {
                 interests.extend(events.iter().map(|event| (self.interest(event), true)));
                 Instruction::Await(
                     events.iter().map(|event| self.event(event)).collect(),

@@ -38,6 +38,8 @@ pub struct Program {
     personas: Vec<Persona>,
     pub(crate) actions: Vec<Action>,
     pub(crate) places: Places,
+    /// For each trait, the last source of emotion that is its own or an earlier one's.
+    last_sources: Vec<u32>,
     pub(crate) has_uninterruptible: bool,
     /// Whether anyone asks what another is doing, so that it must be published.
     pub(crate) watches_deeds: bool,
@@ -104,7 +106,8 @@ impl Program {
             let actions: Vec<Action> =
                 play.actions.iter().map(|action| compiler.action(action)).collect();
             let mut everyone = std::mem::take(&mut compiler.reads);
-            let traits: Vec<_> = play.traits.iter().map(|line| compiler.a_trait(line)).collect();
+            let (traits, last_sources): (Vec<_>, _) =
+                play.traits.iter().map(|line| (compiler.a_trait(line), compiler.sources)).unzip();
             let watches_deeds = everyone.deeds
                 || !play.tests.is_empty()
                 || traits.iter().any(|line| line.reads.deeds);
@@ -123,6 +126,7 @@ impl Program {
             Self {
                 places: Places::new(&play.areas),
                 personas,
+                last_sources,
                 has_uninterruptible: actions.iter().any(|action| action.uninterruptible),
                 actions,
                 watches_deeds,
@@ -136,6 +140,18 @@ impl Program {
     /// The play.
     pub fn play(&self) -> &Play {
         &self.play
+    }
+
+    /// The trait that a source of emotion is in. The attitudes, and pairs of lines, are in none.
+    pub(crate) fn line_of(&self, source: u32) -> Option<Index> {
+        let line = self.last_sources.partition_point(|&last| last < source);
+        (source > 0 && line < self.last_sources.len()).then_some(line as Index)
+    }
+
+    /// The sources of emotion in a trait.
+    pub(crate) fn sources_in(&self, line: usize) -> std::ops::RangeInclusive<u32> {
+        line.checked_sub(1).map_or(0, |before| self.last_sources[before]) + 1
+            ..=self.last_sources[line]
     }
 
     /// Whether a kind or an entity of the play has a name.
@@ -233,4 +249,23 @@ pub(crate) fn topic(play: &Play, topic: Topic) -> u32 {
             happenings + play.happenings.len() as u32 + 3 * goal + change.unwrap_or(2) as u32
         }
     }
+}
+
+/// The sort of event that has a number.
+pub(crate) fn topic_of(play: &Play, mut number: u32) -> Topic {
+    let actions = play.actions.len();
+    let sorts = [
+        (actions, Topic::Did as fn(Index) -> Topic),
+        (actions, Topic::Failed),
+        (play.sensors.len(), Topic::Sensor),
+        (play.happenings.len(), Topic::Happening),
+    ];
+    for (count, sort) in sorts {
+        let Some(rest) = number.checked_sub(count as u32) else { return sort(number) };
+        number = rest;
+    }
+    Topic::Goal(
+        number / 3,
+        [GoalChange::Started, GoalChange::Succeeded, GoalChange::Failed][number as usize % 3],
+    )
 }

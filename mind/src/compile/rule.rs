@@ -5,11 +5,13 @@ use pathema_grammar::play::{self, Expr, Form, Function, Index, Place, Reading, R
 use pathema_protocol::Name;
 
 use super::{Compiler, Condition, Effect};
+use crate::character::feelings::Source;
 
 /// A production rule.
 pub(crate) struct Rule {
     pub name: Name,
     pub span: Span,
+    pub source: Source,
     pub priority: f64,
     pub when: Condition,
     pub variables: Vec<Variable>,
@@ -66,6 +68,7 @@ impl Compiler<'_> {
         Rule {
             name: rule.name.clone(),
             span: rule.span,
+            source,
             priority: rule.priority,
             when: self.condition(&rule.when),
             variables: rule.variables.clone(),

@@ -167,7 +167,7 @@ impl Engine {
         true
     }
 
-    fn hand_over(&mut self, what: Id, holder: Option<Id>) {
+    pub(super) fn hand_over(&mut self, what: Id, holder: Option<Id>) {
         let entities = &mut self.state.world.entities;
         if let Some(former) = std::mem::replace(&mut entities[what.slot()].holder, holder) {
             entities[former.slot()].carries.retain(|&carried| carried != what);

@@ -8,19 +8,21 @@ mod pace;
 mod record;
 mod settle;
 mod sight;
+mod succession;
 mod town;
 mod watch;
 
 use std::sync::Arc;
 
 use pathema_grammar::Span;
-use pathema_protocol::{Fault, Name, Snapshot, Time};
+use pathema_protocol::{Fault, Name, Time};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use outside::find;
 pub(crate) use settle::{Ending, Mover};
 pub(crate) use sight::Vision;
+pub(crate) use succession::Legend;
 
 use crate::character::Character;
 use crate::compile::Program;
@@ -161,19 +163,15 @@ impl Engine {
         troubles.filter(|trouble| self.reported.insert(trouble.span)).collect()
     }
 
-    pub fn snapshot(&self) -> Result<Snapshot, Fault> {
-        Snapshot::of(&self.state)
-    }
-
-    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
-        let mut state: State = snapshot.state()?;
+    /// Returns to a state of the very same play.
+    pub fn restore(&mut self, mut state: State) {
         state.world.texts().reindex();
+        state.world.witness = self.state.world.witness.take();
         for character in &mut state.characters {
             character.facts.reindex();
             character.fired.iter_mut().for_each(crate::rows::Rows::reindex);
         }
         (self.state, self.names, self.desk) =
             (state, None, Desk::new(&self.program, self.desk.out.tracing));
-        Ok(())
     }
 }

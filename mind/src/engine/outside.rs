@@ -113,6 +113,7 @@ impl Engine {
                         action,
                         objects: objects.into_iter().map(Code::Fixed).collect(),
                         options: Vec::new(),
+                        span: <_>::default(),
                     },
                 )
             }

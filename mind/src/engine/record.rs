@@ -36,6 +36,29 @@ enum Entry {
 const _: () = assert!(size_of::<Entry>() == 16);
 
 impl Record {
+    /// That of a house which is as its seeds give it.
+    pub fn blank(first_seen: Time) -> Self {
+        Self { first_seen, time: first_seen, entries: Box::default() }
+    }
+
+    /// It as another play with the same houses would have it.
+    pub fn translated(
+        &self,
+        name: impl Fn(Index) -> Option<Index>,
+        value: impl Fn(Value) -> Value,
+    ) -> Self {
+        let entries = self.entries.iter().filter_map(|&entry| {
+            Some(match entry {
+                Entry::Own(part, old, held) => Entry::Own(part, name(old)?, value(held)),
+                Entry::Opinion(part, whom, old, held) => {
+                    Entry::Opinion(part, whom, name(old)?, value(held))
+                }
+                Entry::Mood(..) | Entry::Gone(_) => entry,
+            })
+        });
+        Self { entries: entries.collect(), ..*self }
+    }
+
     pub fn values(&self) -> impl Iterator<Item = Value> {
         self.entries.iter().filter_map(|entry| match entry {
             Entry::Own(.., value) | Entry::Opinion(.., value) => Some(*value),
@@ -116,7 +139,12 @@ impl Engine {
                     }
                     Entry::Opinion(whose, whom, name, value) => {
                         let whom = house.residents()[usize::from(whom)];
-                        engine.thought(part(whose)).imagine(whom, name, Assign::Set, house.unpacked(value));
+                        engine.thought(part(whose)).imagine(
+                            whom,
+                            name,
+                            Assign::Set,
+                            house.unpacked(value),
+                        );
                     }
                     Entry::Mood(whose, mood) => {
                         let feelings = &mut engine.state.characters[part(whose).slot()].feelings;

@@ -40,6 +40,29 @@ pub(super) struct Household {
 }
 
 impl Town {
+    /// Whether no house has ever been watched.
+    pub fn is_untouched(&self) -> bool {
+        self.awake.is_empty() && self.asleep.is_empty()
+    }
+
+    /// All that is in the houses that are in the world.
+    pub fn parts(&self) -> impl Iterator<Item = Id> {
+        self.awake.values().flat_map(|house| house.parts.iter().copied())
+    }
+
+    /// Its records as another play with the same houses would have them, with no house in the world.
+    pub fn translated(
+        &self,
+        name: impl Fn(Index) -> Option<Index>,
+        value: impl Fn(Value) -> Value,
+    ) -> Self {
+        let awake =
+            self.awake.iter().map(|(&number, house)| (number, Record::blank(house.first_seen)));
+        let asleep =
+            self.asleep.iter().map(|(&number, record)| (number, record.translated(&name, &value)));
+        Self { asleep: awake.chain(asleep).collect(), ..Self::default() }
+    }
+
     /// The values that it holds, which may be the last of some texts.
     pub fn values(&self) -> impl Iterator<Item = Value> {
         let born = self.awake.values().flat_map(|house| house.born.iter().flatten().copied());

@@ -7,7 +7,7 @@ use crate::thought::Thought;
 use crate::value::{Id, Value};
 
 /// Sources from here on are pairs of lines.
-const PAIRS: u32 = 1 << 27;
+pub(crate) const PAIRS: u32 = 1 << 27;
 
 /// The appraisal of greatest magnitude that any line has given an event, and that line's number.
 #[derive(Clone, Copy, Default)]
@@ -43,26 +43,25 @@ impl Thought<'_> {
                 causes.push(event.subject);
                 causes.extend_from_slice(&event.arguments[..event.objects]);
             }
-            self.appraise(event, &self.persona.interests.get(kept.topic).reactions, &causes);
+            self.appraise(kept.topic, event, &causes);
         }
         self.desk.causes = causes;
     }
 
     #[inline(always)]
-    fn appraise(
-        &mut self,
-        event: Occurrence<'_>,
-        reactions: &[(u32, std::sync::Arc<Reaction>)],
-        causes: &[Value],
-    ) {
+    fn appraise(&mut self, topic: u32, event: Occurrence<'_>, causes: &[Value]) {
         let mut appraisal = Appraisal {
             subject: event.subject.entity(),
             causes,
             desirability: <_>::default(),
             praise: <_>::default(),
         };
-        for (line, reaction) in reactions {
+        for (line, reaction) in &self.persona.interests.get(topic).reactions {
             if reaction.trigger.answers(self, event) {
+                if self.is_witnessed {
+                    self.note_reaction(reaction.source, topic, event);
+                }
+
                 reaction
                     .effects
                     .iter()

@@ -11,7 +11,7 @@ use crate::thought::Thought;
 use crate::value::Id;
 
 /// The attitudes as a whole are one source of emotion.
-const ATTITUDES: u32 = 0;
+pub(crate) const ATTITUDES: u32 = 0;
 
 impl Thought<'_> {
     #[inline(never)]
@@ -113,6 +113,11 @@ impl Thought<'_> {
             }
         }
         found
+    }
+
+    /// The position of the attitude that holds toward an entity.
+    pub fn attitude_toward(&mut self, id: Id) -> usize {
+        self.liking(id).0
     }
 
     /// `liking(x)`, which may be called in the middle of an attitude, whose variables it must spare.

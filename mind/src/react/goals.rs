@@ -193,6 +193,9 @@ impl<'a> Thought<'a> {
     }
 
     fn announce(&mut self, role: &GoalRole, change: GoalChange) {
+        if self.is_witnessed {
+            self.note_goal(change);
+        }
         self.me.goal_events.extend(role.events.get(change as usize).copied().flatten());
         self.trace(|thought, who| Happened::Goal {
             who,

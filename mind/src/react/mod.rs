@@ -5,6 +5,9 @@ mod attitudes;
 mod goals;
 mod prospects;
 
+pub(crate) use appraisal::PAIRS;
+pub(crate) use attitudes::ATTITUDES;
+
 use crate::thought::Thought;
 
 impl Thought<'_> {

@@ -277,6 +277,9 @@ impl Thought<'_> {
         }
         self.me.fired[position].push(0, binding);
         self.rebind(&rule.variables, binding);
+        if self.is_witnessed {
+            self.note_firing(rule);
+        }
         self.desk.agendas.is_firing = true;
         rule.effects.iter().for_each(|effect| self.apply(effect, binding));
         self.desk.agendas.is_firing = false;

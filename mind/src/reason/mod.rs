@@ -123,6 +123,9 @@ impl Thought<'_> {
         if due.fired == 1 || self.me.fired[position].position(binding).is_none() {
             self.me.fired[position].push(0, binding);
             self.rebind(&rule.variables, binding);
+            if self.is_witnessed {
+                self.note_firing(rule);
+            }
             rule.effects.iter().for_each(|effect| self.apply(effect, binding));
             self.desk.agendas.early_firings.push(position);
         }

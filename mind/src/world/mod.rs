@@ -59,6 +59,8 @@ pub(crate) struct World {
     pub seats: Mutex<BTreeMap<Id, Vec<Id>>>,
     pub texts: Mutex<Texts>,
     pub ways: Ways,
+    #[serde(skip)]
+    pub witness: Option<Box<crate::insight::Witness>>,
 }
 
 /// What anyone could find out about an entity.
@@ -114,8 +116,12 @@ impl Shown {
         self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
     }
 
+    pub fn iter(&self) -> impl Iterator<Item = (Index, Value)> {
+        self.0.iter().flat_map(|list| list.iter().copied())
+    }
+
     pub fn values(&self) -> impl Iterator<Item = Value> {
-        self.0.iter().flat_map(|list| list.iter().map(|&(_, value)| value))
+        self.iter().map(|(_, value)| value)
     }
 }
 

@@ -1,6 +1,6 @@
 //! The ground as the body has reported it, over which `route` is measured.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use glam::{DVec3, Vec2, Vec3Swizzles};
 use pathema_crowd::Map;
@@ -8,10 +8,10 @@ use pathema_protocol::{Ground, Name};
 use serde::{Deserialize, Serialize};
 
 /// The survey of each site.
-#[derive(Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Ways(Vec<Survey>);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Survey {
     site: Option<Name>,
     ground: Ground,
@@ -19,7 +19,7 @@ struct Survey {
     bounds: [Vec2; 2],
     /// Made when it is first needed, which in most plays is never.
     #[serde(skip)]
-    map: OnceLock<Map>,
+    map: Arc<OnceLock<Map>>,
 }
 
 impl std::fmt::Debug for Survey {
@@ -36,7 +36,7 @@ impl Ways {
         let bounds = corners
             .map(|&corner| [corner; 2])
             .reduce(|[low, high], [corner, _]| [low.min(corner), high.max(corner)]);
-        self.0.extend(bounds.map(|bounds| Survey { site, ground, bounds, map: OnceLock::new() }));
+        self.0.extend(bounds.map(|bounds| Survey { site, ground, bounds, map: Arc::default() }));
     }
 
     /// Metres by the way from one point to another, or `None` if there is no way. Off any ground

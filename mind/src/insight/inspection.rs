@@ -1,0 +1,285 @@
+//! All that is in one character's mind, as plain data.
+
+use pathema_grammar::play::{Emotion, Function, Sort, Trait};
+use pathema_protocol::{Datum, Name, Time};
+use serde::Serialize;
+
+use super::grounds::Inquiry;
+use crate::character::attributes::{HIGH, LOW};
+use crate::compile::Slot;
+use crate::explain;
+use crate::value::{Id, Value};
+use crate::world::Entity;
+
+/// The most facts, and entities believed in, that are listed.
+const LISTED: usize = 200;
+
+/// A character's mind at one time.
+#[derive(Clone, Debug, Serialize)]
+pub struct Inspection {
+    /// The character.
+    pub who: Name,
+    /// The time.
+    pub time: Time,
+    /// Where it is.
+    pub area: Name,
+    /// Its valence and its activity.
+    pub mood: [f64; 2],
+    /// Strongest first, and then the hope and fear of its goals.
+    pub emotions: Vec<Feeling>,
+    /// In written order.
+    pub needs: Vec<Need>,
+    /// Its other attributes, and its personality.
+    pub attributes: Vec<(Name, Datum)>,
+    /// Those that take no argument.
+    pub features: Vec<(Name, Datum)>,
+    /// In written order.
+    pub goals: Vec<Pursuit>,
+    /// Each of its resources, with the verb of the directive that is using it.
+    pub resources: Vec<(Name, Option<Name>)>,
+    /// Its running directives: each one's id, and its call.
+    pub doing: Vec<(u64, String)>,
+    /// What it believes, as calls.
+    pub facts: Vec<String>,
+    /// Those whom it knows, most lately seen first.
+    pub known: Vec<Acquaintance>,
+}
+
+/// An emotion that is felt.
+#[derive(Clone, Debug, Serialize)]
+pub struct Feeling {
+    /// Its type.
+    pub emotion: &'static str,
+    /// Its direction.
+    pub toward: Option<Name>,
+    /// Its intensity.
+    pub intensity: f64,
+}
+
+/// A need.
+#[derive(Clone, Debug, Serialize)]
+pub struct Need {
+    /// Its name.
+    pub name: Name,
+    /// Its value.
+    pub value: f64,
+    /// Its least and greatest values.
+    pub range: [f64; 2],
+}
+
+/// Where a goal stands.
+#[derive(Clone, Debug, Serialize)]
+pub struct Pursuit {
+    /// Its name.
+    pub name: Name,
+    /// Its `file:line:column`.
+    pub place: String,
+    /// Whether it is active.
+    pub active: bool,
+    /// When it started if so, and else when it last ended.
+    pub since: Time,
+    /// Its priority. That of an inactive goal is as it would be, unless it needs the goal's variables.
+    pub priority: Option<f64>,
+    /// Its likelihood, if it is active and has one.
+    pub likelihood: Option<f64>,
+    /// The verbs of its running directives.
+    pub doing: Vec<Name>,
+    /// The line at which its plan is waiting, and that line's place.
+    pub step: Option<(String, String)>,
+}
+
+/// What a character believes about an entity.
+#[derive(Clone, Debug, Serialize)]
+pub struct Acquaintance {
+    /// The entity.
+    pub who: Name,
+    /// When it was last seen or named.
+    pub time: Time,
+    /// Whether it was seen in the character's last cycle.
+    pub seen: bool,
+    /// Each attribute, as it is believed to be and as it is. An opinion has no truth.
+    pub beliefs: Vec<(Name, Datum, Option<Datum>)>,
+}
+
+impl Inquiry<'_, '_> {
+    pub(super) fn inspection(&mut self) -> Inspection {
+        let (play, world, persona) =
+            (&self.thought.program.play, self.thought.world, self.thought.persona);
+        let (mut needs, mut attributes) = (Vec::new(), Vec::new());
+        for attribute in &persona.attributes {
+            let (name, value) = (
+                play.attributes[attribute.name as usize].clone(),
+                self.thought.own(attribute.name).unwrap_or_default(),
+            );
+            match persona.slots.get(attribute.name) {
+                Slot::Need { at, .. } => {
+                    let range =
+                        [LOW, HIGH].map(|end| self.thought.me.values[*at as usize + end].float());
+                    needs.push(Need { name, value: value.or(0.0), range });
+                }
+                _ => attributes.push((name, world.datum(value))),
+            }
+        }
+        let feature = |&name: &u32| {
+            (
+                play.attributes[name as usize].clone(),
+                world.datum(self.thought.own(name).unwrap_or_default()),
+            )
+        };
+        let features = persona.features.iter().map(feature).collect();
+        Inspection {
+            who: self.thought.name().clone(),
+            time: world.now,
+            area: world.entities[self.thought.area() as usize].name.clone(),
+            mood: [0, 1].map(|dimension| self.thought.mood(dimension)),
+            emotions: self.emotions(),
+            needs,
+            attributes,
+            features,
+            goals: (0..persona.goals.len())
+                .filter_map(|position| self.standing(position))
+                .collect(),
+            resources: self.resources_in_use(),
+            doing: self.doing(),
+            facts: self.facts(),
+            known: self.acquaintances(),
+        }
+    }
+
+    fn emotions(&mut self) -> Vec<Feeling> {
+        let world = self.thought.world;
+        let felt = self.felt().into_iter().map(|(felt, whom)| Feeling {
+            emotion: Emotion::NAMES[felt.emotion()],
+            toward: whom.and_then(|whom| world.entity(whom)).map(|entity| entity.name.clone()),
+            intensity: felt.intensity,
+        });
+        let prospects =
+            self.thought.me.goals.iter().filter(|goal| goal.prospect != 0.0).map(|goal| Feeling {
+                emotion: if goal.prospect > 0.0 { Emotion::Hope } else { Emotion::Fear }.name(),
+                toward: None,
+                intensity: goal.prospect.abs(),
+            });
+        felt.chain(prospects).collect()
+    }
+
+    fn standing(&mut self, position: usize) -> Option<Pursuit> {
+        let (role, state) =
+            (self.thought.attend_to(position), self.thought.me.goals[position].clone());
+        let (program, place) = (self.thought.program, self.goals().nth(position)?.1);
+        let would_be = role
+            .goal
+            .priority
+            .as_ref()
+            .map_or(Value::number(0.0), |priority| priority.get(self.thought));
+        let priority = if state.active { Value::number(state.priority) } else { would_be };
+        let own =
+            self.thought.me.running.iter().filter(|running| running.goal == Some(position as u32));
+        Some(Pursuit {
+            name: program.play.goals[role.goal.name as usize].clone(),
+            place: self.sources.locate(place),
+            active: state.active,
+            since: state.since,
+            priority: priority.is_number().then(|| priority.float()),
+            likelihood: (state.active && role.goal.likelihood.is_some())
+                .then_some(state.likelihood),
+            doing: own
+                .map(|running| program.actions[running.action as usize].name.clone())
+                .collect(),
+            step: self
+                .step(position)
+                .map(|step| (self.sources.line(step).trim().into(), self.sources.locate(step))),
+        })
+    }
+
+    fn resources_in_use(&self) -> Vec<(Name, Option<Name>)> {
+        let actions = self
+            .thought
+            .me
+            .running
+            .iter()
+            .map(|running| &self.thought.program.actions[running.action as usize]);
+        let user = |resource: &Name| {
+            actions.clone().find(|action| self.resources(action.uses).contains(resource))
+        };
+        let all = self.resources(u64::MAX).into_iter();
+        all.map(|resource| (resource.clone(), user(&resource).map(|action| action.name.clone())))
+            .collect()
+    }
+
+    fn doing(&self) -> Vec<(u64, String)> {
+        Vec::from_iter(self.thought.me.running.iter().map(|running| {
+            let action = &self.thought.program.actions[running.action as usize];
+            (
+                running.id,
+                explain::call(
+                    self.thought,
+                    &action.name,
+                    &running.arguments[..action.objects.len()],
+                ),
+            )
+        }))
+    }
+
+    fn facts(&self) -> Vec<String> {
+        let names = &self.thought.program.play.facts;
+        let rows = self
+            .thought
+            .me
+            .facts
+            .relations()
+            .flat_map(|(fact, rows)| rows.iter().map(move |row| (fact, row)));
+        rows.take(LISTED)
+            .map(|(fact, row)| explain::call(self.thought, &names[fact as usize].0, row))
+            .collect()
+    }
+
+    fn acquaintances(&self) -> Vec<Acquaintance> {
+        let mut known = Vec::from_iter(self.thought.me.models.iter().filter(|model| model.known));
+        known.sort_by_key(|model| std::cmp::Reverse(model.time));
+        let present = known
+            .into_iter()
+            .filter_map(|model| Some((model, self.thought.world.entity(model.id)?)));
+        let acquaintance =
+            |(model, entity): (&crate::character::models::Model, &Entity)| Acquaintance {
+                who: entity.name.clone(),
+                time: model.time,
+                seen: model.recency == self.thought.seen_now(),
+                beliefs: self.beliefs(entity),
+            };
+        present.take(LISTED).map(acquaintance).collect()
+    }
+
+    fn beliefs(&self, entity: &Entity) -> Vec<(Name, Datum, Option<Datum>)> {
+        let (thought, world, whose) = (&*self.thought, self.thought.world, Value::from(entity.id));
+        let named = |name: u32| thought.program.play.attributes[name as usize].clone();
+        let mut beliefs = Vec::new();
+        // A mind keeps no picture of what nothing in its play reads.
+        if thought.persona.keeps_details {
+            beliefs.push((
+                "area".into(),
+                thought.universal(whose, Function::Area),
+                Some(Id::declared(entity.area).into()),
+            ));
+            let visible = thought.program.persona(entity.persona).visible.iter();
+            beliefs.extend(visible.map(|&(name, _)| {
+                (named(name), thought.modelled(entity.id, name), entity.shown.get(name))
+            }));
+            beliefs.push(("impact".into(), thought.universal(whose, Function::Impact), None));
+        }
+        for (line, _) in self.traits() {
+            if let Trait::Attribute(opinion) = line
+                && matches!(opinion.sort, Sort::Opinion(about, _) if thought.is_of(whose, about))
+            {
+                beliefs.push((
+                    named(opinion.name),
+                    thought.modelled(entity.id, opinion.name),
+                    None,
+                ));
+            }
+        }
+        let datum = |(name, believed, truth): (Name, Value, Option<Value>)| {
+            (name, world.datum(believed), truth.map(|truth| world.datum(truth)))
+        };
+        beliefs.into_iter().map(datum).collect()
+    }
+}
