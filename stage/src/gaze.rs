@@ -102,7 +102,10 @@ impl Gaze {
     fn follow(&mut self, who: Option<&str>, sights: &Sights<'_>) {
         let picked = who.and_then(|who| sights.figure(who));
         let name = picked.map(|figure| &figure.pose.who);
-        if name == self.followed(sights).map(|figure| &figure.pose.who) {
+        let followed = self.followed(sights).map(|figure| &figure.pose.who);
+        // An area can be let go of too, but a click on a town's lawn must not put a house to sleep.
+        let lets_go = name.is_none() && sights.lots.is_none() && !self.asked.is_empty();
+        if name == followed && !lets_go {
             return;
         }
         (self.asked, self.is_ruled) = (name.cloned().into_iter().collect(), false);
@@ -144,7 +147,9 @@ impl Gaze {
     ) -> Lens {
         let framing = |rectangle| self.orbit.framing(rectangle, sights.aspect);
         let area = || self.asked.iter().take(8).find_map(|name| sights.area(name)).map(framing);
-        let aim = (self.followed(sights).map(beside))
+        // Someone who has gone out leaves the camera at their house.
+        let present = self.followed(sights).filter(|figure| !sights.view.is_away(figure));
+        let aim = (present.map(|figure| beside(figure, sights.lots.is_some())))
             .or_else(area)
             .or(self.place)
             .or(cued)
@@ -175,8 +180,8 @@ fn over(lots: &Lots, house: u64, lots_away: f32) -> Aim {
     Aim::at(vec3(middle.x, 0.0, middle.y), lots_away * lots.size.max_element(), 0.9)
 }
 
-/// Near enough to a figure to read its face, and high enough to see over the others.
-fn beside(figure: &Figure) -> Aim {
-    let look = &figure.role.look;
-    Aim::at(figure.pose.position + Vec3::Y * 0.1, 5.5 + 2.0 * look.length.max(look.width), 0.55)
+/// Near enough to a figure to read its face, and high enough to see over the others, or into a small room.
+fn beside(figure: &Figure, is_cramped: bool) -> Aim {
+    let (look, tilt) = (&figure.role.look, if is_cramped { 0.85 } else { 0.55 });
+    Aim::at(figure.pose.position + Vec3::Y * 0.1, 5.5 + 2.0 * look.length.max(look.width), tilt)
 }

@@ -70,9 +70,8 @@ impl Lots {
     /// The names of the few houses nearest to a point, in the order of their numbers.
     pub fn nearest(&self, point: Vec2) -> Vec<Name> {
         let mut near: Vec<u64> = self.within(point, self.size * 2.0).collect();
-        // In lots, and to a hundredth, so that neither rounding nor a lot's shape decides a tie.
-        let distance = |house| ((self.middle(house) - point) / self.size).length() * 100.0;
-        near.sort_by_key(|&house| distance(house).round() as u32);
+        // To a decimetre, so that rounding does not decide a tie.
+        near.sort_by_key(|&house| (self.middle(house).distance(point) * 10.0).round() as u32);
         near.truncate(WATCHED);
         near.sort_unstable();
         near.iter().map(|house| format!("{}_{house}", self.name).into()).collect()

@@ -120,7 +120,6 @@ impl View {
     }
 
     /// Whether a character has gone off stage, into an area of a site that has no floor.
-    #[cfg(feature = "graphics")]
     pub(crate) fn is_away(&self, figure: &Figure) -> bool {
         let areas = self.sites.iter().flat_map(|site| &site.areas);
         let mut wings = areas.filter(|area| area.floor.is_none());

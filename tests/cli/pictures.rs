@@ -1,8 +1,94 @@
 //! The stages that draw. These need a graphics adapter, which may be Mesa's software one.
 
 use std::fs;
+use std::process::Command;
+
+use pathema_protocol::PIECES;
 
 use crate::harness::{Folder, ann, assert_says, succeeded};
+
+/// A hall in which Ann, who wears the only magenta, stands in the very middle.
+const HALL: &str = r##"
+play "Hall" {}
+area HALL from (0, 0, 0) to (16, 3, 16) { look tiles(walls: 2.6) }
+character Ann in HALL at (8, 0, 8) {
+  look person(shirt: "#ff00ff", legs: "#ff00ff")
+  resources legs
+  goal stand { plan { do stay } }
+}
+action stay uses legs takes 1h { perform hold }
+"##;
+
+/// The pixels of the last picture of a run, which is 320x240.
+fn picture(folder: &Folder, options: &str) -> Vec<[u8; 3]> {
+    let line = format!("run {options} --stage offscreen --fast --size 320x240 --screenshot it.png");
+    succeeded(&folder.pathema(&line));
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg.arg("-i").arg(folder.path("it.png")).args(["-f", "rawvideo", "-pix_fmt", "rgb24", "-"]);
+    let pixels = ffmpeg.output().expect("ffmpeg").stdout.as_chunks().0.to_vec();
+    assert_eq!(pixels.len(), 320 * 240);
+    pixels
+}
+
+fn count(pixels: &[[u8; 3]], is_wanted: fn([u8; 3]) -> bool) -> usize {
+    pixels.iter().filter(|&&pixel| is_wanted(pixel)).count()
+}
+
+fn is_magenta([red, green, blue]: [u8; 3]) -> bool {
+    red > 110 && green < 50 && blue > 100
+}
+
+#[test]
+fn watching_someone_brings_the_camera_close_and_shows_their_panel() {
+    let folder = Folder::with_play(HALL);
+    let far = picture(&folder, "main.play --for 3s");
+    let near = picture(&folder, "main.play --for 3s --watch Ann@1s");
+    let sizes = [&far, &near].map(|pixels| count(pixels, is_magenta));
+    assert!(sizes[0] > 10 && sizes[1] > 6 * sizes[0], "{sizes:?}");
+    // Seen close, the white floor fills the picture but for the panel.
+    let dark = count(&near, |pixel| pixel.iter().all(|&channel| channel < 75));
+    assert!((8000..20_000).contains(&dark), "{dark}");
+}
+
+#[test]
+fn every_piece_and_floor_can_be_seen_at_every_quality() {
+    let floors =
+        ["carpet", "tiles", "boards", "paving", "grass", "gravel", "road", "crossing", "pond"];
+    let mut play = String::from("area ALL from (0, 0, 0) to (36, 3, 34)\n");
+    play += "character Ann in ALL { look person }\n";
+    for (number, floor) in floors.iter().enumerate() {
+        let (from, to) = (4 * number, 4 * number + 4);
+        play +=
+            &format!("area F{number} from ({from}, 0, 16) to ({to}, 3, 20) {{ look {floor} }}\n");
+    }
+    for (number, piece) in PIECES.iter().enumerate().skip(1) {
+        let (x, z, shape) = (3 + number % 6 * 6, 3 + number / 6 * 6, piece.name);
+        play += &format!(
+            "prop p{number} in ALL at ({x}, 0, {z}) {{ look {shape}(colour: \"#ff00ff\") }}\n"
+        );
+    }
+    let folder = Folder::with_play(&play);
+    for quality in ["low", "high"] {
+        let pixels = picture(&folder, &format!("main.play --for 1s --quality {quality}"));
+        assert!(count(&pixels, is_magenta) > 500, "{quality}: no furniture");
+        let water = count(&pixels, |[red, green, blue]| red < 110 && green > 120 && blue > 150);
+        assert!(water > 50, "{quality}: the pond is under the larger floor");
+    }
+}
+
+#[test]
+fn a_town_is_dark_at_night_but_for_its_rooms_even_far_from_the_origin() {
+    let folder = Folder::empty();
+    let [day, night] = ["5h", "17h"].map(|start| {
+        let options = format!("street --start {start} --for 2s --watch house_999500@{start}");
+        let pixels = picture(&folder, &options);
+        let is_lit: fn([u8; 3]) -> bool = |[red, green, _]| red.max(green) > 110;
+        // The house is in the middle.
+        let middle = pixels.chunks(320).skip(105).take(30).map(|row| count(&row[140..180], is_lit));
+        (count(&pixels, is_lit), middle.sum::<usize>())
+    });
+    assert!(night.0 * 2 < day.0 && night.1 > 300, "{day:?} by day, {night:?} by night");
+}
 
 #[test]
 fn an_offscreen_run_saves_a_png_of_the_size_asked_for() {
@@ -47,13 +133,15 @@ mod window {
         (server, format!(":{}", number.trim()))
     }
 
+    /// Works the mouse and the keys of a display.
+    fn xdotool(display: &str, line: &str) -> String {
+        let mut command = Command::new("xdotool");
+        stdout(&command.args(words(line)).env("DISPLAY", display).output().expect("xdotool"))
+    }
+
     #[test]
     fn a_key_brings_isoldas_answer_and_escape_ends_the_show() {
         let (_server, display) = screen();
-        let xdotool = |line: &str| {
-            let mut command = Command::new("xdotool");
-            stdout(&command.args(words(line)).env("DISPLAY", &display).output().expect("xdotool"))
-        };
         let folder = Folder::empty();
         let story = folder.path("story.jsonl");
         let mut command =
@@ -62,14 +150,49 @@ mod window {
             Process::start(command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY"));
         await_phrase(&story, "directive");
         let window = eventually("the window opens", || {
-            xdotool("search --onlyvisible --name Isolda").lines().next().map(str::to_owned)
+            xdotool(&display, "search --onlyvisible --name Isolda")
+                .lines()
+                .next()
+                .map(str::to_owned)
         });
 
         // With no window manager, nothing else gives the window the keyboard.
-        xdotool(&format!("windowfocus --sync {window} key 1"));
+        xdotool(&display, &format!("windowfocus --sync {window} key 1"));
         await_phrase(&story, r#""sensor":"please""#);
         await_phrase(&story, "[Isolda] rejoice");
-        xdotool("key Escape");
+        xdotool(&display, "key Escape");
+        assert_eq!(run.exit_code(), Some(0));
+    }
+
+    #[test]
+    fn a_click_follows_someone_and_a_click_on_nothing_lets_go() {
+        let (_server, display) = screen();
+        // Bob is in the picture when the whole hall is, and not when Ann is followed.
+        let play = format!(
+            "{}character Bob in HALL at (15, 0, 8) {{ look person  moves walking(cruise: 0.01) }}",
+            super::HALL
+        );
+        let folder = Folder::with_play(&play);
+        let mut command = folder.command("run main.play --mute --size 320x240 --poses poses.csv");
+        let mut run =
+            Process::start(command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY"));
+        let await_bob = |awaited: &str, in_frame: &str| {
+            eventually(awaited, || {
+                let poses = std::fs::read_to_string(folder.path("poses.csv")).ok()?;
+                poses.lines().rfind(|row| row.contains("Bob"))?.ends_with(in_frame).then_some(())
+            });
+        };
+        await_bob("the hall is framed", ",1");
+        let window = eventually("the window opens", || {
+            xdotool(&display, "search --onlyvisible --name Hall").lines().next().map(str::to_owned)
+        });
+        let click =
+            |x, y| xdotool(&display, &format!("mousemove --window {window} {x} {y} click 1"));
+        click(160, 100);
+        await_bob("Ann is followed", ",0");
+        click(300, 200);
+        await_bob("she is let go", ",1");
+        xdotool(&display, &format!("windowfocus --sync {window} key Escape"));
         assert_eq!(run.exit_code(), Some(0));
     }
 

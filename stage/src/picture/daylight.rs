@@ -42,7 +42,7 @@ pub(super) struct Daylight {
 impl Daylight {
     /// At an hour from 0 to 24. The sun rises at about 6 and sets at about 20.
     pub fn at(hour: f32) -> Self {
-        let row = curve(&LIGHTS, (7.9 - (hour - 13.0).abs()) / 2.8);
+        let row = curve(&LIGHTS, (7.9 - (hour - 13.0).abs()) / 2.3);
         let colour = |start: usize| Vec3::from_slice(&row[start..]);
         // It never sinks far, since long shadows would hide what is in the rooms.
         let (round, rise) = (TAU * hour / 24.0, 1.15 + 0.25 * (TAU * (hour - 13.0) / 24.0).cos());

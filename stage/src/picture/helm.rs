@@ -24,6 +24,8 @@ pub(super) enum Order {
     Click(Vec2),
     /// One of the speeds, from 0.
     Speed(usize),
+    /// Back to the whole set.
+    Home,
 }
 
 /// What the viewer is doing to the camera.
@@ -52,7 +54,8 @@ impl Helm {
                 if push(key) != Vec3::ZERO && self.held.insert(key) {
                     self.shift += push(key) * TAP;
                 }
-                return ["1", "2", "3"].iter().position(|&it| it == name(key)).map(Order::Speed);
+                let speed = ["1", "2", "3"].iter().position(|&digit| digit == name(key));
+                return speed.map(Order::Speed).or((key == Key::Home).then_some(Order::Home));
             }
             WindowEvent::Key(key, Action::Release, _) => _ = self.held.remove(&key),
             // A key that is let go in another window is never heard of again.

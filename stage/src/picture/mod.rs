@@ -29,7 +29,7 @@ mod window;
 use std::path::Path;
 
 use kiss3d::window::Window;
-use pathema_protocol::{Fault, Programme, Water};
+use pathema_protocol::{Fault, Input as Ask, Programme, Water};
 
 use self::batch::Batches;
 use self::buttons::Buttons;
@@ -96,7 +96,7 @@ pub enum Touch {
     /// Pressed the sensor at this index in the programme.
     Press(usize),
     /// Moved the camera, picked someone or chose a speed. It is for [`crate::Stage::input`].
-    Ask(pathema_protocol::Input),
+    Ask(Ask),
     /// Asked for the show to end.
     Close,
 }
@@ -226,15 +226,15 @@ impl Screen {
     }
 
     /// What an order means in a picture.
-    fn obey(&self, order: Order, view: &View, size: (u32, u32)) -> Option<pathema_protocol::Input> {
-        let follow = |pixel| {
-            let who = land::under(view, &self.scene(view, size), pixel);
-            pathema_protocol::Input::Follow { who }
-        };
+    fn obey(&self, order: Order, view: &View, size: (u32, u32)) -> Option<Ask> {
         match order {
+            // A town is too large to be seen whole.
+            Order::Home => (!self.panel.has_clock()).then(|| Ask::Watch { names: Vec::new() }),
             Order::Speed(number) => self.panel.speed(number),
             Order::Click(pixel) if self.panel.covers(pixel) => self.panel.speed_under(pixel),
-            Order::Click(pixel) => Some(follow(pixel)),
+            Order::Click(pixel) => {
+                Some(Ask::Follow { who: land::under(view, &self.scene(view, size), pixel) })
+            }
         }
     }
 

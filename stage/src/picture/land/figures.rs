@@ -1,6 +1,6 @@
 //! Puts the people, the cars and the furniture in the picture, and finds them there.
 
-use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec4};
+use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3, vec4};
 use pathema_protocol::{Look, Name, Shape};
 
 use super::luck::Luck;
@@ -26,16 +26,24 @@ pub(in crate::picture) fn draws(look: &Look) -> bool {
 
 /// Adds the figures that can be seen.
 pub(super) fn add(sheet: &mut Sheet<'_>, view: &View) {
-    for figure in view.figures.iter().filter(|figure| draws(&figure.role.look)) {
+    for figure in &view.figures {
         let look = &figure.role.look;
         // There is room in this for its chairs, or for its arms.
         let radius = 0.7 * look.width.max(look.length).max(look.height) + 0.7;
         if !sheet.sees(figure.pose.position, radius) || view.is_away(figure) {
             continue;
         }
-        if is_person(figure) { add_person(sheet, figure) } else { add_piece(sheet, figure) }
+        if is_person(figure) {
+            add_person(sheet, figure);
+        } else if draws(look) {
+            add_piece(sheet, figure);
+        } else {
+            let under = figure.pose.position.with_y(0.0);
+            sheet.shade(Stain::shadow(under, 0.0, Vec2::ZERO, 0.7 * look.length, 0.4), 0.1);
+        }
     }
-    if let Some(figure) = view.followed.and_then(|position| view.figures.get(position)) {
+    let followed = view.followed.and_then(|position| view.figures.get(position));
+    if let Some(figure) = followed.filter(|figure| !view.is_away(figure)) {
         let radius = 0.3 + 0.6 * figure.role.look.length.max(0.5);
         let pool = Stain::pool(foot(figure), radius, vec4(1.0, 0.85, 0.3, 1.0));
         sheet.stain(Stain { is_ring: true, ..pool });
@@ -104,15 +112,17 @@ fn foot(figure: &Figure) -> Vec3 {
     position.with_y((position.y - figure.role.look.height / 2.0).max(0.0))
 }
 
-/// The point just over a figure.
+/// The point just over a figure's head.
 pub(in crate::picture) fn crown(figure: &Figure) -> Vec3 {
     let (look, posture) = (&figure.role.look, figure.pose.posture);
     let height = match look.shape {
         Shape::Token if figure.character => 1.72,
         _ => props::size(look).y,
     };
-    let lowered = (0.22 * posture.sit).max(0.5 * posture.lie);
-    foot(figure) + Vec3::Y * (height * (1.0 - lowered) + 0.15)
+    let lowered = (0.2 * posture.sit).max(0.3 * posture.lie);
+    let (across, along) = figure.pose.heading.sin_cos();
+    let pillow = vec3(across, 0.0, along) * (-0.45 * height * posture.lie);
+    foot(figure) + pillow + Vec3::Y * (height * (1.0 - lowered) + 0.15)
 }
 
 /// The name of each token, and the point above it.

@@ -41,7 +41,9 @@ impl Premises {
         let (mut solid, mut glass, mut shadows) = (Kit::new(true), Kit::new(true), Vec::new());
         for wall in walls.iter().filter(|wall| wall.from != wall.to) {
             let (middle, way) = (wall.from.midpoint(wall.to), wall.to - wall.from);
-            let (heading, half) = (way.x.atan2(way.y), vec2(wall.thickness, way.length()) / 2.0);
+            // It stops a little short, or its end would flicker in the face of a wall that it meets.
+            let half = vec2(wall.thickness, way.length() - 0.01_f32.min(way.length() / 2.0)) / 2.0;
+            let heading = way.x.atan2(way.y);
             let outward = outward(wall, &slabs);
             solid.facing(middle - least, heading, |kit| build(kit, wall, half, outward));
             if wall.clear && wall.height > LOW {

@@ -29,7 +29,10 @@ pub(super) fn draw(pen: &mut Pen<'_>, figure: &Figure, is_away: bool) -> [Vec2; 
     let size = vec2(WIDTH, 2.7 + LINE * lines.len() as f32) * em;
     pen.plate(corner, size, PLATE);
     let mut left = corner + vec2(MARGIN, 1.25) * em;
-    pen.lettering.print(&figure.pose.who, left, (1.3 * em, room), GOLD);
+    // Long names differ at their ends, so the letters shrink before any is left off.
+    let fitting =
+        (em * room / pen.lettering.width(&figure.pose.who, em) - 1.0).clamp(0.8 * em, 1.3 * em);
+    pen.lettering.print(&figure.pose.who, left, (fitting, room), GOLD);
     left.y += 0.3 * em;
     for (heading, entry) in lines {
         left.y += LINE * em;

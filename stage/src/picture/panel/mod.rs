@@ -104,6 +104,11 @@ impl Panel {
         Self { clock, is_window, dial: None, card: None, square: gpu.upload(&Mesh::grid(1, 1)) }
     }
 
+    /// Whether it shows a town's clock.
+    pub fn has_clock(&self) -> bool {
+        self.clock.is_some()
+    }
+
     /// Whether a click at a pixel is on a plate, and not on the set behind it.
     pub fn covers(&self, pixel: Vec2) -> bool {
         let mut plates = self.card.into_iter().chain(self.dial.map(Dial::corners));

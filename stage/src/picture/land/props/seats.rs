@@ -71,7 +71,7 @@ pub(super) fn sofa(kit: &mut Kit, size: Size) {
         kit.loft(paint, at, &SQUARE, &rings);
     };
     kit.block(Paint::own(0.75), Vec2::ZERO, size.xz() - 0.02, [0.0, 0.3]);
-    let cushions = ((size.x / 0.33) as u32).clamp(1, 12);
+    let cushions = ((size.x / 0.3) as u32).clamp(1, 12);
     let half = vec2((size.x - 0.12) / cushions as f32, size.z - 0.08);
     for x in spaced(cushions, size.x - 0.12) {
         padded(kit, Paint::own(1.12), vec2(x, 0.06), half, [0.3, SEAT]);
