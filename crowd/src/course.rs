@@ -20,7 +20,7 @@ pub(crate) struct Course {
     /// Where the errand led when the path was found. There is none before that.
     planned: Option<Vec2>,
     /// The corner that the walker is making for, or the path's end.
-    next: Vec2,
+    pub next: Vec2,
     /// The corners after it, the end first.
     later: Vec<Vec2>,
     /// The length of the path after `next`.
@@ -39,8 +39,8 @@ pub(crate) struct Course {
     pub hovered: f32,
     /// How many detours it has sought in that time.
     detours: u32,
-    /// Whether the last of them could not be found.
-    pub blocked: bool,
+    /// How many of the last could not be found.
+    pub failures: u32,
 }
 
 impl Course {
@@ -59,7 +59,7 @@ impl Course {
             stalled: 0.0,
             hovered: 0.0,
             detours: 0,
-            blocked: false,
+            failures: 0,
         }
     }
 
@@ -89,11 +89,6 @@ impl Course {
     /// How far is left to walk.
     pub fn left(&self, position: Vec2) -> f32 {
         position.distance(self.next) + self.beyond - self.spare
-    }
-
-    /// How far it is to the next corner, or to the end.
-    pub fn leg(&self, position: Vec2) -> f32 {
-        position.distance(self.next)
     }
 
     /// Whether the walker is near enough, on a path that is up to date.
@@ -161,11 +156,12 @@ impl Course {
         self.looked = position;
     }
 
-    /// How far to look for a detour, if it is time to. Each try waits longer and looks farther.
+    /// How far to look for a detour, if it is time to. Each try waits longer, and each failure
+    /// makes it look farther.
     pub fn detour_due(&mut self) -> Option<f32> {
         (self.stalled > 0.3 + (self.detours * self.detours) as f32).then(|| {
             self.detours += 1;
-            5.0 * self.detours.min(5) as f32
+            (5 << self.failures.min(2)) as f32
         })
     }
 
@@ -179,9 +175,18 @@ impl Course {
             (from, to) = (to, self.later[kept]);
         }
         let rejoin = from.move_towards(to, ahead);
-        let path = local.path(position, rejoin);
-        self.blocked = path.is_none();
-        let Some(path) = path else { return };
+        // From a crack that is too narrow, the nearest free ground may be on the far side.
+        let is_wedged = self.detours > 1 && !local.is_free(position);
+        let back = (position - self.next).normalize_or_zero() * 0.4;
+        let start = if is_wedged { position + back } else { position };
+        let Some(mut path) = local.path(start, rejoin) else {
+            self.failures += 1;
+            return;
+        };
+        if is_wedged {
+            path.insert(0, position);
+        }
+        self.failures = 0;
         self.later.truncate(kept);
         if rejoin != to || kept > 0 {
             self.later.push(to);
@@ -213,7 +218,7 @@ impl Course {
         self.hovered = if left < 0.6 { self.hovered + seconds } else { 0.0 };
         if left < self.best - 0.1 * self.errand.speed.min(1.0) {
             (self.best, self.stalled, self.hovered) = (left, 0.0, 0.0);
-            (self.detours, self.blocked) = (0, false);
+            (self.detours, self.failures) = (0, 0);
         }
     }
 }

@@ -64,8 +64,8 @@ pub(crate) struct Figure {
     pub within: f32,
     /// How far it has left to walk.
     pub left: f32,
-    /// How far it is from its next corner.
-    pub leg: f32,
+    /// Its next corner.
+    pub next: Vec2,
     /// How far it can go before it need look for solids.
     pub room: f32,
     /// Its own right of way.
@@ -90,7 +90,7 @@ impl Figure {
             goal: position,
             within: 0.0,
             left: 0.0,
-            leg: 0.0,
+            next: position,
             room: 0.0,
             rank: f32::MIN,
             claim: Claim::NONE,
@@ -102,6 +102,16 @@ impl Figure {
     /// The velocity that it would take if it were alone.
     pub fn wish(&self) -> Vec2 {
         self.heading * self.speed
+    }
+
+    /// Whether either of two walkers is headed for the other's next corner.
+    pub fn shares_way(&self, other: &Self) -> bool {
+        let passes = |walker: &Self, point: Vec2| {
+            let offset = point - walker.position;
+            (offset.dot(walker.heading) > 0.0) & (offset.perp_dot(walker.heading).abs() < 1.5)
+        };
+        (self.heading.dot(other.heading) > 0.0)
+            & (passes(self, other.next) | passes(other, self.next))
     }
 
     /// Whether another was sent to the same point, got there first and stands nearer.
@@ -151,4 +161,6 @@ pub(crate) struct Stride {
     pub joined: bool,
     /// Whether something that is not on the map, and will not move, is close in front.
     pub obstructed: bool,
+    /// Whether someone who is pinned is in view, and so may be what holds up those in front.
+    pub by_fixture: bool,
 }

@@ -12,8 +12,8 @@ use crate::{Errand, Map, Presence, Progress};
 const AMBLE: f32 = 1.0;
 /// The seconds without gain after which a walker gives up, if it knows that its way is blocked.
 const BLOCKED: f32 = 20.0;
-/// The same in any case. It is far longer than the wait in a jam.
-const DESPAIR: f32 = 300.0;
+/// The same in any case. It is longer than a thousand take to pass one door.
+const DESPAIR: f32 = 1200.0;
 /// The seconds that a walker tries for a spot that is at hand, before it makes do.
 const AT_HAND: f32 = 4.5;
 
@@ -138,7 +138,7 @@ impl Person {
         }
         figure.gait = Gait::Walking;
         Errand { to: figure.goal, speed: figure.top, within: figure.within } = course.errand;
-        (figure.left, figure.leg) = (course.left(self.position), course.leg(self.position));
+        (figure.left, figure.next) = (course.left(self.position), course.next);
         (figure.heading, figure.speed) = course.wish(self.position, seconds);
         (figure.rank, figure.recoil) = (self.patience.rank(figure.left), self.patience.recoil());
     }
@@ -162,9 +162,9 @@ impl Person {
         let crowded_out = stride.joined && course.stalled > 0.5 || course.hovered > AT_HAND;
         if crowded_out || course.is_done(self.position) {
             self.finish(Progress::Arrived);
-        } else if course.stalled > if course.blocked { BLOCKED } else { DESPAIR } {
+        } else if course.stalled > if course.failures > 0 { BLOCKED } else { DESPAIR } {
             self.finish(Progress::Unreachable);
-        } else if stride.obstructed {
+        } else if stride.obstructed || stride.by_fixture && course.stalled > 3.0 {
             return course.detour_due();
         }
         None

@@ -82,6 +82,8 @@ impl<'a> Scene<'a> {
             stride.velocity = limits.nearest(wanted.clamp_length_max(me.top));
         }
         stride.held_up = stride.velocity.dot(me.heading) < 0.4 * me.speed * pace;
+        stride.by_fixture =
+            stride.held_up && neighbours.iter().any(|it| it.figure.gait == Gait::Pinned);
         stride
     }
 

@@ -1,5 +1,5 @@
 //! How a walker would like to move among others: slower in a throng, round those it would hit, to
-//! the right where ways converge, and not too close.
+//! the right where ways cross, and not too close.
 //!
 //! The numbers were fitted together to the trials, so run those after changing any.
 
@@ -34,7 +34,7 @@ pub(crate) struct Stroll {
 impl Stroll {
     /// For one who walks among some neighbours.
     pub fn new(me: &Figure, neighbours: &[Neighbour]) -> Self {
-        let (mut throng, mut converging) = (0.0, 0.0);
+        let (mut throng, mut converging, mut crossing) = (0.0, 0.0, 0.0);
         let (mut dodging, mut shying) = (Vec2::ZERO, Vec2::ZERO);
         for other in neighbours {
             let ahead = other.bearing.dot(me.heading);
@@ -44,7 +44,10 @@ impl Stroll {
             }
             if walking && ahead >= 0.0 {
                 throng += (1.0 - other.distance / THRONG).max(0.0) * ahead;
-                converging += (ahead - other.figure.heading.dot(other.bearing)).clamp(0.0, 0.3);
+                let closing = (ahead - other.figure.heading.dot(other.bearing)).clamp(0.0, 0.3);
+                converging += closing;
+                // Those who make for the same door have no need to get past one another.
+                crossing += closing * f32::from(!me.shares_way(other.figure));
             }
             // Those who go the same way are followed.
             if ahead >= 0.0 && other.figure.heading.dot(me.heading) < 0.5 {
@@ -54,8 +57,8 @@ impl Stroll {
         // This line is what makes speed follow Weidmann's curve.
         let pace = (1.05 - 0.58 * throng).clamp(SHUFFLE, 1.0);
         // Keeping right makes lanes and roundabouts, but would only clog a door that is near.
-        let open = ((me.leg - 3.0) / 16.0).clamp(0.0, 1.0);
-        let veer = me.heading.perp() * (1.2 * converging - 0.18).clamp(0.0, 1.0) * open;
+        let open = ((me.position.distance(me.next) - 3.0) / 16.0).clamp(0.0, 1.0);
+        let veer = me.heading.perp() * (1.2 * crossing - 0.18).clamp(0.0, 1.0) * open;
         let turned = (me.heading + veer) * me.speed + dodging.clamp_length_max(me.speed);
         let mut velocity = turned.clamp_length_max(me.speed) * pace + shying;
         // A column shuffles on however tight it is. Only where ways converge does anyone fall back.

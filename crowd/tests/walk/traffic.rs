@@ -81,6 +81,18 @@ fn a_jam_at_a_narrow_door_drains_and_puts_no_one_through_a_wall() {
 }
 
 #[test]
+fn a_large_jam_stays_in_front_of_its_door() {
+    let walls = [[-0.1, -8.0, 0.1, -0.5], [-0.1, 0.5, 0.1, 8.0]];
+    let (mut run, mut dice) = (Run::leaving(ground(&[[-20.0, -8.0, 6.0, 8.0]], &walls)), dice(1));
+    for _ in 0..300 {
+        run.walk(run.vacancy(&mut dice, [-12.0, -8.0, -0.4, 8.0]), vec2(4.0, 0.0));
+    }
+    (0..1000).for_each(|_| run.step());
+    let middle = run.positions().iter().sum::<Vec2>() / run.walkers.len() as f32;
+    assert!(middle.y.abs() < 1.0, "keeping right has taken it to {middle}");
+}
+
+#[test]
 fn two_abreast_do_not_wedge_in_a_door() {
     for door in [0.7, 0.9, 0.99, 1.0, 1.01, 1.05] {
         for (x, z) in [(-0.36, 0.8), (-1.0, 0.26), (-2.0, 2.0)] {
@@ -161,6 +173,25 @@ fn walkers_cross_any_clutter_to_wherever_there_is_a_way() {
         run.settle(150.0);
         assert!(run.walkers.iter().all(|&it| run.crowd.progress(it) == Progress::Unreachable));
         assert_eq!(run.walkers.len(), stranded, "seed {seed}");
+    }
+}
+
+#[test]
+fn no_one_is_stuck_for_good_in_a_maze_where_some_are_pinned() {
+    for seed in 0..20 {
+        let mut dice = dice(seed);
+        let mut cells = Vec::from_iter((0..256).map(|it| vec2((it % 16) as f32, (it / 16) as f32)));
+        cells.sort_by_cached_key(|_| dice.unit().to_bits());
+        let boxes =
+            Vec::from_iter(cells.drain(..60).map(|it| [it.x, it.y, it.x + 1.0, it.y + 1.0]));
+        let mut run = Run::new(ground(&[[0.0, 0.0, 16.0, 16.0]], &boxes));
+        for cell in cells.drain(..12) {
+            run.pin(cell + 0.5);
+        }
+        for ends in cells.chunks(2).take(60) {
+            run.walk(ends[0] + 0.5, ends[1] + 0.5);
+        }
+        run.settle(240.0);
     }
 }
 
