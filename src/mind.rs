@@ -82,6 +82,8 @@ pub struct Directive {
     pub takes: u64,
     /// The entity or area at which the character is to end.
     pub goes_to: Option<String>,
+    /// Whether it began while no one was watching, so that the character is to be there already.
+    pub under_way: bool,
 }
 
 impl Mind {
@@ -153,6 +155,12 @@ impl Mind {
         self.input(Input::Set { who: who.into(), attribute: attribute.into(), value: datum(value) })
     }
 
+    /// Says all that the player is looking at from now on: characters, areas and houses. Whoever is
+    /// in a `dormant` area or in a house thinks only while it is watched.
+    pub fn watch(&mut self, names: &[&str]) -> Result<(), Error> {
+        self.input(Input::Watch { names: names.iter().map(|&name| name.into()).collect() })
+    }
+
     /// One of an entity's features, attributes or needs, as of the last step.
     pub fn read(&mut self, who: &str, name: &str) -> Result<Value, Error> {
         self.writer.read(who, name).map(value).map_err(Error::of)
@@ -181,6 +189,7 @@ fn order(change: Change) -> Option<Order> {
                     .map(|(name, option)| (name.to_string(), value(option)))
                     .collect(),
                 takes: directive.takes,
+                under_way: directive.under_way,
                 goes_to: directive.goes_to.map(|name| name.to_string()),
             })
         }

@@ -25,6 +25,8 @@ pub struct Diagnostic {
     related: Option<(Span, String)>,
     notes: Vec<String>,
     help: Option<String>,
+    /// Lines that follow it, as they are laid out.
+    story: Vec<String>,
 }
 
 impl Diagnostic {
@@ -47,12 +49,19 @@ impl Diagnostic {
             related: None,
             notes: Vec::new(),
             help: None,
+            story: Vec::new(),
         }
     }
 
     /// Adds something that was found.
     pub fn note(mut self, note: String) -> Self {
         self.notes.push(note);
+        self
+    }
+
+    /// Adds lines that tell how it came about.
+    pub fn story(mut self, lines: impl IntoIterator<Item = String>) -> Self {
+        self.story.extend(lines);
         self
     }
 
@@ -102,7 +111,8 @@ impl Diagnostic {
             group.elements(self.notes.iter().map(|note| Level::NOTE.message(clipped(note))));
         let group = group.elements(self.help.iter().map(|help| Level::HELP.message(clipped(help))));
         let renderer = if colour { Renderer::styled() } else { Renderer::plain() };
-        renderer.term_width(4 * MARGIN).render(&[group])
+        let rendered = renderer.term_width(4 * MARGIN).render(&[group]);
+        self.story.iter().fold(rendered, |all, line| all + "\n     " + &clipped(line))
     }
 }
 

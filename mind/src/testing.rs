@@ -9,6 +9,7 @@ use pathema_protocol::{Fault, Input, Time, seconds};
 use crate::compile::{Compiler, Condition, Program};
 use crate::engine::Engine;
 use crate::explain;
+use crate::insight::Reason;
 use crate::rehearsal::Rehearsal;
 use crate::value::Id;
 
@@ -258,10 +259,11 @@ fn expect(
     if compiled.holds(&mut thought) {
         return Ok(());
     }
-    let (culprit, mut found) = explain::failure(&mut thought, sources, condition);
+    let (culprit, found) = explain::failure(&mut thought, sources, condition);
     let reasons = thought.inquire(sources, |inquiry| inquiry.against(culprit));
-    found.extend(reasons.iter().map(|reason| reason.lines().join("\n")));
+
     let title =
         format!("this does not hold for {} at {}s", thought.name(), seconds(thought.world.now));
-    Err(Box::new(found.into_iter().fold(Diagnostic::error(culprit.span, title), Diagnostic::note)))
+    let failure = found.into_iter().fold(Diagnostic::error(culprit.span, title), Diagnostic::note);
+    Err(Box::new(failure.story(reasons.iter().flat_map(Reason::lines))))
 }

@@ -24,3 +24,4 @@ mod stopping;
 mod town;
 mod trials;
 mod walking;
+mod why;

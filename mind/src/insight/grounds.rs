@@ -129,7 +129,7 @@ impl<'i, 't> Inquiry<'i, 't> {
         let options = way.calls.iter().flat_map(|call| &call.options);
         options.for_each(|(_, option)| grounds.extend(self.values(option)));
         let what = if way.line.is_some() { "line" } else { "step" };
-        let line = format!("the {what} `{}`{remark}", self.sources.line(way.span()).trim());
+        let line = format!("from the {what} {}{remark}", way.text(self.sources));
         vec![self.reason(line, way.span()).because(grounds), self.pursuit(goal)]
     }
 
@@ -165,6 +165,7 @@ impl<'i, 't> Inquiry<'i, 't> {
                 return part.map(|part| self.grounds(part)).unwrap_or_default();
             }
             Form::Constant(_) => return Vec::new(),
+            Form::Own(..) | Form::Feature(..) | Form::Attribute(..) => return self.values(expr),
             Form::Sees(pattern) | Form::Knows(pattern, _) => (vec![pattern], Vec::new()),
             Form::Does(event) => (event.patterns().collect(), Vec::new()),
             Form::Believes(fact, patterns) => {

@@ -22,7 +22,7 @@ use crate::value::Id;
 use grounds::Inquiry;
 
 /// One link in a chain of causes.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Reason {
     /// What is so.
     pub text: String,
@@ -65,16 +65,36 @@ pub struct Insight<'a> {
 }
 
 impl Reason {
-    /// It as lines of text, each indented under what it explains.
+    /// It as lines of text, each indented under what it explains. No cause is gone into twice.
     pub fn lines(&self) -> Vec<String> {
+        let mut lines = Vec::new();
+        self.write(0, &mut Vec::new(), &mut lines);
+        lines
+    }
+
+    fn write<'r>(&'r self, depth: usize, told: &mut Vec<&'r Self>, lines: &mut Vec<String>) {
+        let is_repeat = !self.because.is_empty() && told.contains(&self);
         let place = self.place.as_ref().map(|place| format!("  ({place})")).unwrap_or_default();
-        let causes = self.because.iter().flat_map(Self::lines).map(|line| format!("  {line}"));
-        let own = format!("{}{place}", self.text.replace(char::is_control, " "));
-        std::iter::once(own).chain(causes).collect()
+        let text = self.text.replace(char::is_control, " ");
+        lines.push(format!(
+            "{}{text}{}",
+            "  ".repeat(depth),
+            if is_repeat { ", as above" } else { &place }
+        ));
+        if !is_repeat {
+            told.push(self);
+            self.because.iter().for_each(|cause| cause.write(depth + 1, told, lines));
+        }
     }
 
     fn because(self, because: impl IntoIterator<Item = Self>) -> Self {
-        Self { because: because.into_iter().collect(), ..self }
+        let mut causes = Vec::new();
+        for cause in because {
+            if !causes.contains(&cause) {
+                causes.push(cause);
+            }
+        }
+        Self { because: causes, ..self }
     }
 
     /// A copy that goes only so deep. One cause can have another for ever.
@@ -201,6 +221,15 @@ struct Way<'p> {
 }
 
 impl Way<'_> {
+    /// As it is written, less its condition.
+    fn text(&self, sources: &Sources) -> String {
+        let calls = self
+            .calls
+            .iter()
+            .map(|call| Vec::from_iter(sources.text(call.span).split_whitespace()).join(" "));
+        format!("`do {}`", Vec::from_iter(calls).join(", "))
+    }
+
     fn span(&self) -> Span {
         self.calls.first().map(|call| call.span).unwrap_or_default()
     }

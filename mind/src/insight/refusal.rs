@@ -27,8 +27,8 @@ impl Inquiry<'_, '_> {
                 ways(goal).iter().filter(|way| way.calls.iter().any(|call| call.action == action))
             {
                 let text = format!(
-                    "`{}`, in the goal `{}`",
-                    self.sources.line(way.span()).trim(),
+                    "{}, in the goal `{}`",
+                    way.text(self.sources),
                     self.goal_name(position)
                 );
                 let obstacle = self.obstacle(position, goal, way);
@@ -119,7 +119,7 @@ impl Inquiry<'_, '_> {
         let obstacle = self.unmet(way).or_else(|| self.rival(position, uses)).unwrap_or_else(|| {
             let earlier = ways(goal).into_iter().take(way.line.unwrap_or(0)).find(|earlier| self.unmet(earlier).is_none());
             match (earlier, own) {
-                (Some(earlier), _) => self.reason(format!("the line `{}` holds too, and comes first", self.sources.line(earlier.span()).trim()), earlier.span()),
+                (Some(earlier), _) => self.reason(format!("the line {} comes first, and holds", earlier.text(self.sources)), earlier.span()),
                 (None, Some(verb)) => self.reason(format!("the goal is still doing `{verb}`, and chooses again when that ends"), None),
                 _ if way.tests.iter().any(|test| test.0.is_random()) => self.reason("it is left to chance, which went against it".into(), None),
                 _ => self.reason("nothing stands in its way now, unless an object of it is `none` or of the wrong kind".into(), None),

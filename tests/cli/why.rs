@@ -1,0 +1,141 @@
+//! `pathema why`, and the reasons that a failed test gives.
+
+use serde_json::Value;
+
+use crate::harness::{Folder, assert_says, pathema, repository, stderr, succeeded, words};
+
+const PLAY: &str = "tests/cli/plays/grudge.play";
+
+fn why(question: &str) -> String {
+    succeeded(&pathema(&words(&format!("why {PLAY} {question}"))))
+}
+
+/// Asserts that each phrase is on a line that is deeper in the chain than the one before.
+#[track_caller]
+fn assert_chain(answer: &str, phrases: &[&str]) {
+    let (mut lines, mut depth) = (answer.lines(), None);
+    for phrase in phrases {
+        let line = lines.find(|line| line.contains(phrase));
+        let line = line.unwrap_or_else(|| panic!("`{phrase}` is not in its place in:\n{answer}"));
+        let indent = Some(line.len() - line.trim_start().len());
+        assert!(indent > depth, "`{phrase}` does not explain the phrase before it in:\n{answer}");
+        depth = indent;
+    }
+}
+
+#[test]
+fn a_directive_is_traced_back_to_the_event_that_caused_it() {
+    let answer = why("Ann --at 20s --press insult@10s");
+    let deed = "[Ann] glare [Bea] [INN], at 0:00:11.0";
+    let event = "at 0:00:11.0, Bea did spill(Ann)";
+    // The values are those of when it chose, and not of nine seconds later.
+    assert_chain(
+        &answer,
+        &[
+            deed,
+            "`do glare(?foe)`  (tests/cli/plays/grudge.play:30:8)",
+            "`negative` is 15",
+            "distress 6",
+            event,
+        ],
+    );
+    assert_chain(
+        &answer,
+        &[
+            deed,
+            "goal `brood`, with priority 2",
+            "`believes enemy(?foe)`, for Bea",
+            "rule `fall_out` fired",
+            "`cross(?who)` is 5",
+            "anger 5 toward Bea, as above",
+        ],
+    );
+}
+
+#[test]
+fn each_obstacle_is_named_with_its_values() {
+    for (question, chain) in [
+        (
+            "--at 20s --not sing",
+            &[
+                "`do sing`",
+                "`perform` is not active",
+                "`boredom > 0.5` does not hold",
+                "`boredom` is 0.2",
+            ][..],
+        ),
+        (
+            "--at 20s --not glare",
+            &[
+                "`believes enemy(?foe)` does not hold",
+                "rule `fall_out` could",
+                "`cross(?who) > 3` does not hold",
+                "`cross(?who)` is 0",
+            ],
+        ),
+        ("--at 20s --not flee", &["`escape` is not active", "starts on the sensor `fire`"]),
+        ("--at 20s --not sweep", &["`rest` is not active", "cooldown lasts until 0:01:05.0"]),
+        ("--at 20s --not spill", &["none of Ann's goals has a line that does `spill`"]),
+        (
+            "--at 20s --not smile --press insult@10s",
+            &["`do smile`", "`do glare(?foe)` comes first"],
+        ),
+        ("--at 20s --not glare --press insult@10s", &["Ann is doing `glare` now", "[Ann] glare"]),
+        (
+            "--at 20s --not glare --press insult@10s --press fire@15s",
+            &[
+                "`do glare(?foe)`",
+                "`escape` has taken face, for `flee`: its priority is 9, against 2",
+            ],
+        ),
+        ("--at 20s", &["Ann is doing nothing", "the goal `perform`", "`boredom` is 0.2"]),
+    ] {
+        assert_chain(&why(&format!("Ann {question}")), chain);
+    }
+}
+
+#[test]
+fn the_answer_can_be_json() {
+    let answer: Value = serde_json::from_str(&why("Ann --at 2s --json")).unwrap();
+    assert_eq!(answer[0]["text"], "[Ann] sweep [INN], at 0:00:00.0");
+    assert_eq!(answer[0]["because"][0]["place"], format!("{PLAY}:33:39"));
+}
+
+#[test]
+fn asking_does_not_change_the_story() {
+    let story = succeeded(&pathema(&words("rehearse dolphins --seed 3 --for 300s --trace -")));
+    let trace = crate::harness::trace(&story);
+    let last =
+        trace.iter().rfind(|line| line["type"] == "directive" && line["who"] == "Isolda").unwrap();
+    let question = format!("why dolphins Isolda --seed 3 --at {}s", last["time"]);
+    let answer = succeeded(&pathema(&words(&question)));
+    assert!(answer.contains(last["text"].as_str().unwrap()), "{last}\n{answer}");
+}
+
+#[test]
+fn a_wrong_name_is_told_with_a_mend() {
+    let ask = |question: &str| pathema(&words(&format!("why {PLAY} {question}")));
+    assert_says(&ask("Anne --at 1s"), 2, &["no entity or area `Anne`", "`Ann`"]);
+    assert_says(&ask("Ann --at 1s --not glair"), 2, &["no action `glair`", "`glare`"]);
+    assert_says(&ask("INN --at 1s"), 2, &["`INN` is not a character"]);
+    assert_says(&ask("Ann --at 1s --start 2s"), 2, &["before --start"]);
+}
+
+#[test]
+fn a_failed_test_explains_itself_in_the_same_way() {
+    let play = std::fs::read_to_string(repository(PLAY)).unwrap();
+    for (checks, phrases) in [
+        ("run 20s  expect Ann: does sing", &["`perform` is not active", "`boredom` is 0.2"][..]),
+        (
+            "press insult  run 5s  expect Ann: not does glare",
+            &["rule `fall_out` fired", "Bea did spill(Ann)"],
+        ),
+        ("press insult  run 5s  expect Ann: cross(Bea) < 1", &["anger", "Bea did spill(Ann)"]),
+        ("run 20s  expect Ann: goal rest active", &["cooldown lasts until"]),
+    ] {
+        let output =
+            Folder::with_play(&format!("{play}\ntest \"it\" {{ {checks} }}")).pathema("test .");
+        assert_says(&output, 1, phrases);
+        assert!(stderr(&output).contains("this does not hold for Ann"));
+    }
+}
