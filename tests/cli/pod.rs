@@ -56,3 +56,16 @@ fn two_threads_give_a_crowd_the_same_seats() {
         .filter(|line| line["type"] == "directive" && line["time"].as_f64() == Some(0.0));
     assert_eq!(seated_at_once.count(), 40, "twenty stools seat two each");
 }
+
+/// A mind keeps only what its play can read, and a play with a test can read anything.
+#[test]
+fn a_mind_that_keeps_everything_tells_the_same_story() {
+    let story = |test: &str| {
+        let folder = pod("48");
+        folder.write("main.play", fs::read_to_string(folder.path("main.play")).unwrap() + test);
+        succeeded(&folder.pathema("rehearse . --cycles 60 --trace -"))
+    };
+    let frugal = story("");
+    assert!(frugal.contains("\"threaten\""), "no opinion was acted on");
+    assert!(frugal == story("test \"any\" { expect dolphin_0: true }"));
+}
