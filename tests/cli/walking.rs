@@ -1,1 +1,11 @@
 //! Walking bodies.
+
+mod company;
+mod driving;
+mod frames;
+mod ground;
+mod muddle;
+mod places;
+mod run;
+mod sight;
+mod skills;

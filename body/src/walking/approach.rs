@@ -5,7 +5,7 @@ use pathema_crowd::RADIUS;
 use pathema_protocol::{Seating, Shape, Surface, Time};
 
 use super::person::Stance;
-use super::plot::{Plot, ring};
+use super::plot::{Plot, around, ring};
 use super::survey::bears;
 use super::thing::{Sort, Thing};
 use super::turn::Turn;
@@ -114,6 +114,9 @@ impl Turn<'_> {
         } else {
             // It heads off someone who is moving, and cannot be kept at that for ever.
             let lead = to + other.velocity * (self.gap_to(key) / speed.max(0.1)).min(1.0) / 2.0;
+            // From straight behind, the crowd would only let it follow, so it draws alongside.
+            let flank = other.velocity.normalize_or_zero().perp();
+            let lead = lead + flank * (2.3 * RADIUS).copysign(flank.dot(self.at() - to));
             let to = if is_moving && self.lot.index.map.is_clear(to, lead) { lead } else { to };
             let has_stopped = self.walk(to, speed, if is_moving { 0.1 } else { near - 0.05 })?;
             self.person.patience *= Time::from(!is_moving);
@@ -170,7 +173,8 @@ impl Turn<'_> {
         };
         let mut crowded = None;
         for gap in [RADIUS + 0.08, 0.65, 1.0, near.max(1.4)] {
-            let mut spots = Vec::from_iter(plot.grown(gap).rim().map(|point| (cost(point), point)));
+            let mut spots =
+                Vec::from_iter(plot.grown(gap).rim(2.0 * RADIUS).map(|point| (cost(point), point)));
             spots.sort_by(|one, other| one.0.total_cmp(&other.0));
             let mut open = spots.into_iter().map(|spot| spot.1).filter(|&point| {
                 map.is_free(point) && !self.is_walled_from(point, thing) && map.connects(at, point)
@@ -236,16 +240,21 @@ impl Turn<'_> {
         } else {
             let shore = floor.grown(2.0 * RADIUS);
             let near = ring(at, 1.5, 0.0, 6).map(|point| shore.nearest(point));
-            near.chain(shore.rim()).filter(|&point| self.lot.index.map.is_free(point)).collect()
+            near.chain(shore.rim(2.0 * RADIUS))
+                .filter(|&point| self.lot.index.map.is_free(point))
+                .collect()
         };
         let cost = |point: Vec2| {
             let inset = (floor.half - floor.local(point).abs()).min_element();
             let others = self.lot.folk_near(self.things, point, 0.8).count();
-            let is_in_the_way = self.lot.is_by_a_door(Plot::upright([point; 2]));
+            // It may stop a little short, so the edge of a doorway is nearly as bad as its middle.
+            let margins = [0.0, 2.0 * RADIUS].into_iter();
+            let in_the_way = margins
+                .filter(|&margin| self.lot.is_by_a_door(Plot::upright(around(point, margin))));
             0.15 * point.distance(at)
                 + others as f32
                 + 2.0 * (1.5 - inset).max(0.0)
-                + 4.0 * f32::from(is_in_the_way)
+                + 3.0 * in_the_way.count() as f32
         };
         let mut spots = Vec::from_iter(spots.into_iter().map(|point| (cost(point), point)));
         spots.sort_by(|one, other| one.0.total_cmp(&other.0));

@@ -5,7 +5,7 @@ use pathema_protocol::{Directive, Frame};
 use super::plot::Plot;
 use super::thing::{Place, Sort};
 use super::turn::{Beat, Turn};
-use super::{State, load, stride, survey};
+use super::{State, drive, load, stride, survey};
 use crate::craft::{Key, Move, NO_ROUTE, Planner, Target, Verbs};
 
 /// The most turns that it takes to get somewhere at once: to rise, to go, to try again, and to settle.
@@ -84,6 +84,9 @@ impl State {
         let (lot, beat) = (&mut lots[things[key].lot], Beat::instant(self.now));
         for _ in 0..HASTY_TURNS {
             Turn::new(key, person, things, lot, beat, *audience).take(actors, frame);
+            if things[key].sort == Sort::Driver {
+                drive::roll(key, person, things, lot, beat);
+            }
             stride::follow_feet(&mut things[key], person, lot, beat, frame);
         }
         load::carry_along(key, things, placed);

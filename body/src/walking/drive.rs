@@ -119,11 +119,16 @@ pub(crate) fn traffic(
         }
     }
     for key in lot.index.cars.clone() {
-        Car { key, lot, things, person: &mut people[key], beat }.roll();
-        // It may have gone farther than the others allow for when they look for it.
-        if things[key].velocity != Vec2::ZERO {
-            lot.index.file_again(key, &things[key]);
-        }
+        roll(key, &mut people[key], things, lot, beat);
+    }
+}
+
+/// Moves one car.
+pub(crate) fn roll(key: Key, person: &mut Person, things: &mut Things, lot: &mut Lot, beat: Beat) {
+    Car { key, lot, things, person, beat }.roll();
+    // It may have gone farther than the others allow for when they look for it.
+    if things[key].velocity != Vec2::ZERO {
+        lot.index.file_again(key, &things[key]);
     }
 }
 

@@ -7,14 +7,17 @@ use pathema_protocol::{Surface, Time};
 use super::person::Stance;
 use super::plot::{heading_of, ring};
 use super::turn::Turn;
-use crate::craft::{NO_ROUTE, Reason, wrapped};
+use crate::craft::{Move, NO_ROUTE, Reason, wrapped};
 
 /// To have come this far is to have made headway, in metres.
 const HEADWAY: f32 = 0.8;
-/// How long someone may go without making any before it counts against them.
-const JAM: Time = 90_000;
+/// How long someone may go without making any before it counts against them. The back of a crowd at
+/// one door can stand for minutes.
+const JAM: Time = 300_000;
 /// How long someone who is asked to make way has to do it.
 const STEP_ASIDE: Time = 2500;
+/// How many times others are asked to make room before a place is given up.
+const REQUESTS: u8 = 12;
 /// How far a head turns, in radians.
 pub(crate) const NECK: f32 = 1.2;
 
@@ -109,6 +112,12 @@ impl Turn<'_> {
         for key in Vec::from_iter(near.filter(|&key| key != self.key)) {
             self.things[key].nudge = Some(point);
         }
+    }
+
+    /// The same, for one who has been stopped short of a place. `None` once it has asked too often.
+    pub fn ask_for_room(&mut self, step: &mut Move, place: Vec2) -> Option<()> {
+        step.stage += 1;
+        (step.stage <= REQUESTS).then(|| self.clear_spot(place))
     }
 
     /// What its legs do when no skill has a use for them.

@@ -12,6 +12,7 @@ use super::thing::{Place, Thing};
 use super::turn::Turn;
 use crate::craft::{Key, Move, NO_ROUTE, Reason, Target, Travel};
 
+const NO_POST: Reason = "there is no room behind it";
 /// The distance from one place to the next, in metres.
 const SPACING: f32 = 0.7;
 /// Someone joins a line on coming this near to its end, so that it is first come, first served.
@@ -69,7 +70,7 @@ impl Turn<'_> {
             if !self.walk(station.spot, speed, 0.1)? {
                 return Ok(false);
             } else if !is_near(self, 2.0 * LEEWAY) {
-                self.clear_spot(station.spot);
+                self.ask_for_room(step, station.spot).ok_or(NO_POST)?;
                 return Ok(false);
             }
         }
@@ -95,7 +96,7 @@ impl Turn<'_> {
             (!self.lot.is_walled(free, plot.centre)).then_some((number, free))
         };
         let mut numbers = (0..piece.users.len() as u32 + 8).filter(|&number| !is_taken(number));
-        let (number, spot) = numbers.find_map(spot).ok_or("there is no room behind it")?;
+        let (number, spot) = numbers.find_map(spot).ok_or(NO_POST)?;
         let station = standing(key, Place::Post(number), spot, piece.pose.heading);
         self.take_station(station);
         Ok(station)
@@ -177,7 +178,7 @@ impl Turn<'_> {
                 _ => &[1.15, 0.8, 0.45],
             };
             let fronts = gaps.iter().map(|gap| plot.world(vec2(0.0, plot.half.y + gap)));
-            let mut spots = fronts.chain(plot.grown(0.45).rim());
+            let mut spots = fronts.chain(plot.grown(0.45).rim(2.0 * RADIUS));
             return spots.find(|&spot| map.is_free(spot) && !self.lot.is_walled(spot, plot.centre));
         };
         let way = line.iter().rev().nth(1).map_or(plot.ahead, |&before| last - before);

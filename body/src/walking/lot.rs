@@ -101,9 +101,16 @@ impl Lot {
         for bar in survey::bars(&self.areas, &self.walls) {
             index.bars.insert(bar.plot.bounds(), bar);
         }
-        for end in self.walls.iter().flat_map(|wall| [wall.from, wall.to]) {
-            let near = index.bars.within(around(end, 0.1));
-            if near.filter(|bar| bar.plot.distance(end) < 0.1).count() < 2 {
+        for [start, end] in
+            self.walls.iter().flat_map(|wall| [[wall.from, wall.to], [wall.to, wall.from]])
+        {
+            // A wall that lies along this one, as two rooms' walls do, joins it only by going on past it.
+            let way = (end - start).normalize_or_zero();
+            let joins = |&Bar { plot, .. }: &Bar| {
+                let is_across = plot.ahead.perp_dot(way).abs() > 0.1;
+                plot.distance(end + 0.1 * way) == 0.0 || is_across && plot.distance(end) < 0.1
+            };
+            if !index.bars.within(around(end, 0.2)).any(joins) {
                 index.jambs.insert([end; 2], end);
             }
         }

@@ -15,7 +15,7 @@ use crate::craft::Key;
 const PITCH: Vec2 = vec2(0.52, 0.455);
 /// The most places that are looked at in a crowded area.
 const LONGEST_SEARCH: u64 = 20_000;
-/// The room to leave round a prop that blocks: for two to pass, for one, or none.
+/// The room to leave round a prop that blocks: for two to pass, for one, or as little as will do.
 const AISLES: [f32; 3] = [1.1, 0.65, 0.02];
 /// The width of a lane.
 const LANE: f32 = 3.0;
@@ -57,7 +57,25 @@ impl Lot {
                 .all(|(other, thing)| other == key || !touches(thing, plot))
     }
 
-    /// This cannot ask the map, which is made only when all of a script's props are in.
+    /// Whether a point is so far from every barrier. This cannot ask the map, which is made only when
+    /// all of a script's props are in.
+    fn is_open(&self, point: Vec2, gap: f32) -> bool {
+        let (bounds, clears) = (around(point, gap), |plot: Plot| plot.distance(point) >= gap);
+        self.index.bars.within(bounds).all(|bar| clears(bar.plot))
+            && self.index.props.within(bounds).all(|prop| !prop.blocks || clears(prop.plot))
+    }
+
+    /// Whether a barrier on a plot could cut one part of the ground off from another. It cannot if the
+    /// way round it is all of one piece.
+    fn would_divide(&self, plot: Plot) -> bool {
+        let has_floor =
+            |point| ring(point, RADIUS, 0.0, 4).all(|side| self.area_at(side).is_some());
+        let way = plot.grown(RADIUS + 0.02).rim(0.08);
+        let open =
+            Vec::from_iter(way.map(|point| self.is_open(point, RADIUS + 0.02) && has_floor(point)));
+        open.iter().zip(open.iter().cycle().skip(1)).filter(|(one, next)| one != next).count() > 2
+    }
+
     fn room_for_walker(&self, key: Key, things: &Things, dice: &mut Dice) -> Vec2 {
         let area = things[key].area;
         let floor = Plot::of_area(&self.areas[area]).grown(-RADIUS - 0.01);
@@ -71,11 +89,9 @@ impl Lot {
             floor.centre + from_middle * PITCH
         };
         let is_free = |point: Vec2, gap: f32| {
-            let (bounds, clears) = (around(point, gap), |plot: Plot| plot.distance(point) >= gap);
             floor.distance(point) < 0.005
                 && self.folk_near(things, point, gap).all(|(other, _)| other == key)
-                && self.index.bars.within(bounds).all(|bar| clears(bar.plot))
-                && self.index.props.within(bounds).all(|prop| !prop.blocks || clears(prop.plot))
+                && self.is_open(point, gap)
         };
         let is_own = |&point: &Vec2| self.area_at(point) == Some(area);
         let mut any = || (dice.unit() * places as f64) as u64;
@@ -91,7 +107,6 @@ impl Lot {
             .unwrap_or(place(first))
     }
 
-    /// With an aisle all round it, a prop cannot cut one part of the ground off from another.
     fn room_for_prop(&self, key: Key, things: &Things, dice: &mut Dice) -> Vec2 {
         let (thing, floor) = (&things[key], Plot::of_area(&self.areas[things[key].area]));
         let own = Plot { ahead: direction(thing.role.look.heading), ..thing.plot() };
@@ -100,7 +115,7 @@ impl Lot {
         for &aisle in if thing.blocks() { &AISLES[..] } else { &[0.3, 0.02] } {
             let own = own.grown(aisle);
             let slack = (floor.half - vec2(own.reach(Vec2::X), own.reach(Vec2::Y))).max(Vec2::ZERO);
-            for _ in 0..60 {
+            for _ in 0..100 {
                 let centre =
                     floor.centre + slack * vec2(dice.between(-1.0, 1.0), dice.between(-1.0, 1.0));
                 let plot = Plot { centre, ..own };
@@ -109,6 +124,9 @@ impl Lot {
                     && !self.is_by_a_door(plot.grown(-aisle))
                     && !props.any(|prop| prop.plot.overlaps(plot))
                     && self.fits(plot, key, things)
+                    && !(thing.blocks()
+                        && aisle < 2.0 * RADIUS
+                        && self.would_divide(Plot { half: thing.plot().half, ..plot }))
                 {
                     return centre;
                 }

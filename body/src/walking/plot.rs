@@ -86,13 +86,13 @@ impl Plot {
         })
     }
 
-    /// Points all round its edge, about half a metre apart unless it is very large.
-    pub fn rim(self) -> impl Iterator<Item = Vec2> {
+    /// Points in order round its edge, about so far apart unless it is very large.
+    pub fn rim(self, apart: f32) -> impl Iterator<Item = Vec2> {
         let corners = self.corners();
         (0..4).flat_map(move |side| {
             let (from, to) = (corners[side], corners[(side + 1) % 4]);
             // An even number, so that one is in the middle of each side.
-            let count = 2 * (from.distance(to).round() as u32).clamp(1, 16);
+            let count = 2 * ((from.distance(to) / apart / 2.0).round() as u32).clamp(1, 32);
             (0..count).map(move |number| from.lerp(to, number as f32 / count as f32))
         })
     }

@@ -21,12 +21,14 @@ const SHUFFLE: f32 = 0.8;
 const LOWERING: f32 = 0.7;
 /// The seconds for which it waits for someone to get out of the way.
 const LONGEST_WAIT: f32 = 8.0;
+/// The seconds for which it waits for a seat. A plan gives up its claim a moment before it gets up.
+const VACATING: f32 = 2.0;
 /// How many seats are considered, besides those that are taken.
 const MOST_CHOICES: usize = 500;
 
 impl Turn<'_> {
     /// Says whether it is settled.
-    pub fn sit(&mut self, step: &Move, speed: f32) -> Result<bool, Reason> {
+    pub fn sit(&mut self, step: &mut Move, speed: f32) -> Result<bool, Reason> {
         let piece =
             step.target.entity().filter(|&key| self.things[key].holder.is_none()).ok_or(NO_SEAT)?;
         let station = match self
@@ -34,7 +36,13 @@ impl Turn<'_> {
             .filter(|station| matches!(station.place, Place::Seat(_)))
         {
             Some(station) => station,
-            None => self.choose_seat(piece)?,
+            None => match self.choose_seat(piece) {
+                Err(NO_SEAT) if step.spent < VACATING => {
+                    step.spent += self.beat.seconds;
+                    return Ok(false);
+                }
+                chosen => chosen?,
+            },
         };
         let (doorstep, at) = (station.doorstep, self.at());
         match self.person.stance {
@@ -48,7 +56,7 @@ impl Turn<'_> {
                 {
                     self.take_stance(Stance::Settling)
                 }
-                true => self.clear_spot(doorstep),
+                true => self.ask_for_room(step, doorstep).ok_or(NO_SEAT)?,
                 false => {}
             },
         }
