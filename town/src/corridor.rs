@@ -3,8 +3,6 @@
 //! A corridor is a strip taken from one whole side of each room in a row, so that every room stays
 //! a rectangle.
 
-use std::cmp::Reverse;
-
 use crate::census::{Census, Use};
 use crate::plan::{Licence, NARROWEST, Room};
 use crate::rect::{Rect, Side};
@@ -26,41 +24,37 @@ pub(crate) fn connect(
         if lost == 0 {
             return ways.into_iter().collect();
         }
-        let kind = census.room_for(Use::Passage)?;
-        let (mut best, mut score) = (None, (Reverse(lost), Reverse(0)));
-        for side in Side::ALL {
-            for first in
-                (0..rooms.len()).filter(|&at| rooms[at].rect.edge(side) != outline.edge(side))
-            {
-                let mut cut = rooms.clone();
-                let rect = rooms[first].rect.band(side, 0, BREADTH);
-                cut.push(Room { kind, used_as: Use::Passage, rect });
-                let mut next = Some(first);
-                while next.is_some_and(|room| lengthen(&mut cut, room, side, licence)) {
-                    let strip = cut[rooms.len()].rect;
-                    let found =
-                        (Reverse(unreached(&ways_in(&cut, entrance))), Reverse(strip.area()));
-                    if found > score {
-                        (best, score) = (Some(cut.clone()), found);
-                    }
-                    next = rooms.iter().position(|room| {
-                        room.rect.edge(side) == strip.edge(side)
-                            && room.rect.from[side.along()] == strip.to[side.along()]
-                    });
+        // The corridor that leaves the fewest rooms unreached, and of those the smallest.
+        let (kind, mut best, mut least) = (census.room_for(Use::Passage)?, None, (lost, 0));
+        let starts =
+            Side::ALL.into_iter().flat_map(|side| (0..rooms.len()).map(move |first| (side, first)));
+        for (side, first) in
+            starts.filter(|&(side, first)| rooms[first].rect.edge(side) != outline.edge(side))
+        {
+            let (mut cut, mut strip) = (rooms.clone(), rooms[first].rect.band(side, 0, BREADTH));
+            let mut next = Some(first);
+            while let Some(through) = next {
+                let room = &mut cut[through];
+                let depth = room.rect.side(side.axis).max(BREADTH);
+                strip.to[side.along()] = room.rect.to[side.along()];
+                room.rect = room.rect.band(side, BREADTH, depth);
+                if room.used_as == Use::Passage || !licence.allows(*room, outline) {
+                    break;
                 }
+                cut.truncate(rooms.len());
+                cut.push(Room { kind, used_as: Use::Passage, rect: strip });
+                let cost = (unreached(&ways_in(&cut, entrance)), strip.area());
+                if cost < least {
+                    (best, least) = (Some(cut.clone()), cost);
+                }
+                next = rooms.iter().position(|room| {
+                    room.rect.edge(side) == strip.edge(side)
+                        && room.rect.from[side.along()] == strip.to[side.along()]
+                });
             }
         }
         *rooms = best?;
     }
-}
-
-/// Runs the last corridor on through a room, if that leaves enough of the room.
-fn lengthen(rooms: &mut [Room], through: usize, side: Side, licence: Licence) -> bool {
-    let (room, last) = (rooms[through], rooms.len() - 1);
-    let depth = room.rect.side(side.axis);
-    rooms[through].rect = room.rect.band(side, BREADTH, depth);
-    rooms[last].rect.to[side.along()] = room.rect.to[side.along()];
-    room.used_as != Use::Passage && depth > BREADTH && licence.allows(rooms[through].rect)
 }
 
 fn unreached(ways: &[Option<usize>]) -> usize {
@@ -79,8 +73,10 @@ fn ways_in(rooms: &[Room], entrance: usize) -> Vec<Option<usize>> {
             let may_lead = match (rooms[from].used_as, room.used_as) {
                 // A bedroom or a bathroom would rather open onto a corridor.
                 (Use::Passage, Use::Private | Use::Sleeping) => true,
-                (Use::Social | Use::Passage, _) | (Use::Service, Use::Service) => {
-                    ways[to].is_none()
+                (Use::Social | Use::Passage, _) => ways[to].is_none(),
+                // A laundry is reached through the kitchen, and not the kitchen through the laundry.
+                (Use::Service, Use::Service) => {
+                    ways[to].is_none() && room.rect.area() < rooms[from].rect.area()
                 }
                 _ => false,
             };

@@ -14,8 +14,8 @@ use crate::seed::Draws;
 pub(crate) const HALF_WALL: i32 = 5;
 /// Half the width of a lane: a walker's radius, and some to spare.
 const HALF_LANE: i32 = 35;
-/// What a chair or a stool takes beside its table, with someone on it.
-const CHAIR: i32 = 65;
+/// What a stool takes in front of its counter, with someone on it.
+const STOOL: i32 = 65;
 /// The distance between the places that are tried along a wall.
 const STEP: usize = 20;
 /// A piece taller than this many metres would hide a window.
@@ -51,7 +51,7 @@ pub(crate) struct Bed {
 struct Floor {
     /// What lies between its walls.
     clear: Rect,
-    /// What the pieces take, with their chairs.
+    /// What the pieces take, with their stools.
     taken: Vec<Rect>,
     lanes: Vec<Rect>,
     /// Points on the lanes, from which new ones may start.
@@ -86,7 +86,8 @@ pub(crate) fn furnish(
             false => wanted.push((plain, piece.is_needed)),
         }
     }
-    let (bare, mut missing) = (Floor::of(plan, room), None);
+    let has_table = furniture.iter().any(|piece| is_walked_round(&piece.look));
+    let (bare, mut missing) = (Floor::of(plan, room, has_table), None);
     for attempt in 0..TRIES {
         let mut floor = bare.clone();
         if attempt >= TRIES / 2 {
@@ -109,8 +110,9 @@ fn lane(from: [i32; 2], to: [i32; 2]) -> Rect {
 }
 
 impl Floor {
-    /// A room with only the lanes that join its doors.
-    fn of(plan: &Plan, room: usize) -> Self {
+    /// A room with only the lanes that join its doors. They meet in the middle, which leaves the
+    /// walls free, unless the middle is wanted for a table.
+    fn of(plan: &Plan, room: usize, has_table: bool) -> Self {
         let clear = plan.rooms[room].rect.grown(-HALF_WALL);
         let windows = plan.windows.iter().filter(|window| window.into == room);
         let lit = windows.map(|window| window.rect.grown(2 * HALF_WALL)).collect();
@@ -123,12 +125,12 @@ impl Floor {
             let reach = within[axis] + (within[axis] - middle[axis]).signum() * HALF_LANE;
             floor.lanes.push(door.rect.with(axis, middle[axis], reach));
             floor.junctions.push(within);
-            // Those who pass through meet in the middle, which leaves the walls free.
             if doors.clone().count() > 1 {
-                let mut turn = within;
-                turn[axis] = clear.centre()[axis];
-                floor.lanes.extend([lane(within, turn), lane(turn, clear.centre())]);
-                floor.junctions.extend([turn, clear.centre()]);
+                let (hub, mut turn) =
+                    (if has_table { floor.junctions[0] } else { clear.centre() }, within);
+                turn[axis] = hub[axis];
+                floor.lanes.extend([lane(within, turn), lane(turn, hub)]);
+                floor.junctions.extend([turn, hub]);
             }
         }
         floor
@@ -138,7 +140,7 @@ impl Floor {
     fn place(&mut self, piece: &mut Placed, draws: &mut Draws) -> bool {
         let mut sides = Side::ALL;
         draws.shuffle(&mut sides);
-        let (width, is_reversed) = (footprint(&piece.look)[0], draws.chance(0.5));
+        let (width, is_reversed) = (span(&piece.look), draws.chance(0.5));
         let spare = |side: Side| self.clear.side(side.along()) - width;
         let corners = sides.map(|side| [(side, 0), (side, spare(side))]);
         let steps = sides.map(|side| (0..=spare(side)).step_by(STEP).map(move |step| (side, step)));
@@ -151,18 +153,28 @@ impl Floor {
 
     /// Puts a piece so far along a wall, if it fits and can be reached.
     fn put(&mut self, piece: &mut Placed, side: Side, offset: i32) -> bool {
-        let ([width, depth, behind], along) = (footprint(&piece.look), side.along());
-        let start = self.clear.from[along] + offset;
-        let strip = self.clear.with(along, start, start + width);
-        let (whole, front) =
-            (strip.band(side, 0, depth), strip.band(side, depth, depth + 2 * HALF_LANE));
+        let (along, start) = (side.along(), self.clear.from[side.along()] + offset);
+        let ([width, length], span) =
+            ([piece.look.width, piece.look.length].map(centimetres), span(&piece.look));
+        let strip = self.clear.with(along, start, start + span);
+        let back = if is_walked_round(&piece.look) { 2 * HALF_LANE } else { 0 };
+        let beside = start + (span - width) / 2;
+        let body = strip.with(along, beside, beside + width).band(side, back, back + length);
+        let has_stools = piece.look.piece().is_some_and(|piece| piece.seating == Seating::Before);
+        let depth = back + length + if has_stools { STOOL } else { 0 };
+        let before = strip.band(side, depth, depth + 2 * HALF_LANE);
+        // What no one can walk on, and what nothing else may stand on.
+        let (whole, front) = match back {
+            0 => (strip.band(side, 0, depth), before),
+            _ => (body, body.grown(back)),
+        };
         let is_free = |rect: Rect, of: &[Rect]| !of.iter().any(|other| other.overlaps(rect));
         let is_dark = piece.look.height <= SILL || is_free(whole, &self.lit);
         let is_vacant = is_free(whole, &self.taken) && is_free(front, &self.taken);
         if !(self.clear.holds(front) && is_dark && is_vacant && is_free(whole, &self.lanes)) {
             return false;
         }
-        let stand = front.centre();
+        let stand = before.centre();
         let ways = self.junctions.iter().flat_map(|&to| {
             [[stand[0], to[1]], [to[0], stand[1]]]
                 .map(|turn| (turn, [lane(stand, turn), lane(turn, to)]))
@@ -177,10 +189,7 @@ impl Floor {
         self.taken.push(whole);
         self.lanes.extend(lanes.into_iter().chain([front]));
         self.junctions.extend([stand, turn]);
-        let beside = (width - centimetres(piece.look.width)) / 2;
-        let body =
-            strip.with(along, start + beside, start + beside + centimetres(piece.look.width));
-        piece.rect = body.band(side, behind, behind + centimetres(piece.look.length));
+        piece.rect = body;
         piece.look.heading = match (side.axis, side.is_high) {
             (0, false) => FRAC_PI_2,
             (0, true) => -FRAC_PI_2,
@@ -198,14 +207,13 @@ impl Placed {
     }
 }
 
-/// The width and the depth that a piece takes with its chairs, and what those add at its back.
-fn footprint(look: &Look) -> [i32; 3] {
-    let (before, behind) = match look.piece().map(|piece| piece.seating) {
-        Some(Seating::Around) => (CHAIR, CHAIR),
-        Some(Seating::Before) => (CHAIR, 0),
-        _ => (0, 0),
-    };
-    // Even a narrow piece leaves room for someone at the middle of its front.
-    let width = (centimetres(look.width) + 2 * behind).max(2 * HALF_LANE);
-    [width, centimetres(look.length) + before + behind, behind]
+/// Whether a piece has chairs all round, and so stands clear of the wall.
+fn is_walked_round(look: &Look) -> bool {
+    look.piece().is_some_and(|piece| piece.seating == Seating::Around)
+}
+
+/// How much of a wall a piece takes. Even a narrow one leaves room for someone at its front.
+fn span(look: &Look) -> i32 {
+    let round = if is_walked_round(look) { 4 * HALF_LANE } else { 0 };
+    (centimetres(look.width) + round).max(2 * HALF_LANE)
 }

@@ -14,10 +14,11 @@ use crate::seed::{Draws, seed};
 use crate::{MOST_ROOMS, SIDES};
 
 /// How many attempts at a plan are made with each licence, from the strictest.
-const ATTEMPTS: [(usize, Licence); 3] = [
-    (12, Licence { shares: 0.12, slenderness: 2.2, any_order: false }),
-    (60, Licence { shares: 0.15, slenderness: 2.6, any_order: true }),
-    (400, Licence { shares: 0.3, slenderness: 6.0, any_order: true }),
+const ATTEMPTS: [(usize, Licence); 4] = [
+    (8, Licence { shares: 0.12, slenderness: 2.2, any_order: false, any_bedroom: false }),
+    (60, Licence { shares: 0.15, slenderness: 2.6, any_order: true, any_bedroom: false }),
+    (40, Licence { shares: 0.2, slenderness: 3.0, any_order: true, any_bedroom: true }),
+    (400, Licence { shares: 0.3, slenderness: 6.0, any_order: true, any_bedroom: true }),
 ];
 /// The width of each sleeper's part of a bed that all must share, in metres.
 const LEAST_BERTH: f32 = 0.55;
@@ -91,7 +92,8 @@ impl Census {
         let mut bedrooms = Vec::from_iter((0..plan.rooms.len()).filter(is_bedroom));
         bedrooms.sort_by_key(|&room| Reverse(plan.rooms[room].rect.area()));
         let [width, depth] = plan.outline.to.map(|side| side as u64);
-        let seed = seed([plan.rooms.len() as u64, bedrooms.len() as u64, width, depth, place]);
+        // Corridors are not counted, so that a change of furniture leaves every family as it was.
+        let seed = seed([layout.rooms.len() as u64, bedrooms.len() as u64, width, depth, place]);
         let family = self.family(seed, &bedrooms);
         for room in bedrooms {
             self.make_beds(&plan, room, &family, &mut furniture[room], &mut draws);

@@ -9,6 +9,8 @@ use crate::treemap::squarify;
 
 /// The narrowest room, in centimetres: a door and its jambs.
 pub(crate) const NARROWEST: i32 = 100;
+/// The narrowest bedroom, if that can be helped.
+const NARROWEST_BEDROOM: i32 = 200;
 
 /// The rooms of a house, and the ways between them. Its front is at z = 0.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -43,12 +45,16 @@ pub(crate) struct Licence {
     pub slenderness: f64,
     /// Whether rooms may go anywhere, and not only in their zones, largest first.
     pub any_order: bool,
+    /// Whether a bedroom may be cramped, or have no outside wall for a window.
+    pub any_bedroom: bool,
 }
 
 impl Licence {
-    pub fn allows(self, room: Rect) -> bool {
-        room.breadth() >= NARROWEST
-            && f64::from(room.length()) <= self.slenderness * f64::from(room.breadth())
+    pub fn allows(self, Room { rect, used_as, .. }: Room, outline: Rect) -> bool {
+        let is_pleasant = rect.breadth() >= NARROWEST_BEDROOM && !outline.grown(-1).holds(rect);
+        rect.breadth() >= NARROWEST
+            && f64::from(rect.length()) <= self.slenderness * f64::from(rect.breadth())
+            && (used_as != Use::Sleeping || self.any_bedroom || is_pleasant)
     }
 }
 
@@ -79,7 +85,7 @@ pub(crate) fn attempt(
             rooms[room].rect = if is_mirrored { mirrored } else { rect };
         }
     }
-    if !rooms.iter().all(|room| licence.allows(room.rect)) {
+    if !rooms.iter().all(|&room| licence.allows(room, outline)) {
         return None;
     }
     let ways_in = corridor::connect(&mut rooms, entrance, outline, census, licence)?;

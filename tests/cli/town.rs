@@ -1,1 +1,0 @@
-//! Houses, families and their days.
