@@ -3,6 +3,7 @@
 
 mod action;
 mod arithmetic;
+mod assembly;
 mod condition;
 mod effect;
 mod expression;

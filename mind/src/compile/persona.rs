@@ -1,20 +1,15 @@
-//! Gathers a persona's traits into the tables that its cycle runs on.
+//! The tables that a character's cycle runs on.
 
 use std::sync::Arc;
 
-use pathema_grammar::play::{self, CHARACTER, Class, Drift, FACTORS, Form, Index, Sort, Trait};
+use pathema_grammar::play::{self, Class, Index};
 
 use super::pattern::Pattern;
 use super::table::Table;
-use super::traits::{Attitude, Compiled, Line, Percept};
+use super::traits::{Attitude, Percept};
 use super::{
-    Attribute, Code, Compiler, Effect, EventPattern, Feature, GoalRole, Input, Link, Reaction,
-    Reads, Rule, Sense, Trigger,
+    Attribute, Code, Effect, EventPattern, Feature, GoalRole, Input, Reaction, Rule, Sense, Trigger,
 };
-use crate::character::attributes::{HIGH, RATE};
-use crate::character::models::Model;
-use crate::character::notes::HALF_LIFE;
-use crate::reason::BITS;
 use crate::thought::Thought;
 use crate::value::Value;
 
@@ -84,12 +79,12 @@ pub(crate) struct Persona {
     pub factual_rules: u64,
     pub affected_rules: Vec<u64>,
     /// The rules that read each input.
-    watchers: Table<Vec<(usize, Sense)>>,
+    pub(super) watchers: Table<Vec<(usize, Sense)>>,
     /// In written order.
     pub goals: Vec<GoalRole>,
     /// Their positions, each after those that activate it.
     pub activators_first: Vec<usize>,
-    goal_positions: Table<Option<usize>>,
+    pub(super) goal_positions: Table<Option<usize>>,
     /// How many variables its goals keep.
     pub kept: usize,
     /// The first phase in which it reads or claims seats, from which on it must wait its turn.
@@ -190,295 +185,4 @@ impl Persona {
     pub fn watching(&self, input: Input) -> impl Iterator<Item = &(usize, Sense)> {
         self.watchers.get(input.number()).iter().chain(self.watchers.get(Input::Anything.number()))
     }
-
-    fn reserve(&mut self, values: usize) -> u32 {
-        self.values += values;
-        (self.values - values) as u32
-    }
-
-    fn take_interest(&mut self, pattern: &Arc<EventPattern>) -> &mut Interest {
-        self.is_interested = true;
-        let interest = self.interests.entry(pattern.topic);
-        match pattern.gist.filter(|gist| !(gist.at_self && gist.by_self)) {
-            Some(gist) => {
-                interest.kinds[usize::from(gist.at_self) + 2 * usize::from(gist.by_self)] |=
-                    gist.kinds
-            }
-            None => {
-                (interest.kinds[0], interest.is_subtle, self.has_subtle_interests) =
-                    (u64::MAX, true, true)
-            }
-        }
-        interest.patterns.push(Arc::clone(pattern));
-        interest
-    }
-
-    fn measure(&mut self, (code, is_random): &(Arc<Code>, bool)) -> Measure {
-        match **code {
-            Code::Fixed(value) if value.is_number() => Measure::Fixed(value.float()),
-            _ if *is_random => {
-                let at = self.reserve(1) as usize;
-                self.drawn.push((at, Arc::clone(code)));
-                Measure::Drawn(at)
-            }
-            _ => Measure::Live(Arc::clone(code)),
-        }
-    }
-}
-
-impl Compiler<'_> {
-    /// `reads` is what anyone's actions read.
-    pub(super) fn persona(
-        &self,
-        checked: &play::Persona,
-        traits: &[Compiled],
-        mut reads: Reads,
-    ) -> Persona {
-        let mut persona =
-            Persona { is_character: checked.is(CHARACTER), seats: 1, ..Persona::default() };
-        if !checked.used {
-            return persona;
-        }
-        persona.kinds = checked
-            .kinds
-            .iter()
-            .fold(0, |kinds, &(kind, _)| kinds | 1_u64.checked_shl(kind).unwrap_or(0));
-        (0..FACTORS.len()).for_each(|factor| *persona.slots.entry(factor as Index) = Slot::Zero);
-        for &index in &checked.traits {
-            reads |= traits[index as usize].reads;
-            self.add_trait(
-                &mut persona,
-                &self.play.traits[index as usize],
-                &traits[index as usize].line,
-            );
-        }
-        // A test can ask about anything.
-        persona.keeps_models = reads.models || !self.play.tests.is_empty();
-        persona.keeps_details = reads.details || !self.play.tests.is_empty();
-        persona.plain_thresholds = persona.thresholds.each_ref().map(|threshold| match threshold {
-            Measure::Usual => (0.0, 1.0),
-            Measure::Fixed(number) => (*number, 0.0),
-            _ => (f64::NAN, 0.0),
-        });
-        persona.may_unsettle = self.may_unsettle(&checked.traits);
-        if persona.keeps_models && persona.attitudes.len() < Model::UNAPPRAISED.into() {
-            persona.appeals = self.fixed_appeals(&checked.traits).unwrap_or_default();
-            persona.attitudes_are_personal = checked
-                .traits
-                .iter()
-                .all(|&index| !is_impersonal(&self.play.traits[index as usize]));
-        }
-        persona.takes_turns_to_think = reads.seats;
-        persona.takes_turns_to_act |= reads.seats;
-        persona.visible.sort_unstable();
-        persona.rules.sort_by(|one, other| (other.priority + 0.0).total_cmp(&(one.priority + 0.0)));
-        for (position, rule) in persona.rules.iter().enumerate() {
-            rule.reads.iter().for_each(|(input, sense)| {
-                persona.watchers.entry(input.number()).push((position, sense.clone()))
-            });
-        }
-        for (position, rule) in
-            persona.rules.iter().enumerate().filter(|_| persona.rules.len() <= BITS)
-        {
-            let watchers = rule.writes.iter().flat_map(|&(input, _)| persona.watching(input));
-            let affected = watchers.fold(0, |all, (watcher, _)| all | 1 << watcher);
-            persona.affected_rules.push(affected);
-            persona.factual_rules |= u64::from(rule.is_factual) << position;
-        }
-        // With room for every action, looking one up never takes the other branch.
-        persona.interests.widen(self.play.actions.len());
-        self.link_goals(&mut persona);
-        persona
-    }
-
-    fn fixed_appeals(&self, traits: &[Index]) -> Option<Vec<f64>> {
-        let appeals = traits.iter().filter_map(|&index| {
-            let Trait::Attitude(whom, appeal, when) = &self.play.traits[index as usize] else {
-                return None;
-            };
-            Some(
-                appeal
-                    .number()
-                    .filter(|_| when.iter().chain(whom.expr()).all(super::rule::is_factual)),
-            )
-        });
-        appeals.chain([Some(0.0)]).collect()
-    }
-
-    fn add_trait(&self, persona: &mut Persona, checked: &Trait, line: &Line) {
-        match (line, checked) {
-            (Line::Attribute(attribute), Trait::Attribute(checked)) => {
-                self.add_attribute(persona, checked, attribute)
-            }
-            (_, Trait::Seats(seats)) => persona.seats = *seats,
-            (Line::Sight(cone), _) => persona.sight = Some(Arc::clone(cone)),
-            (Line::Senses(whom), Trait::Senses(_, reach)) => {
-                persona.senses.push((Arc::clone(whom), *reach))
-            }
-            (Line::Memory(time), Trait::Memory(count, _)) => {
-                persona.memory = Some((*count, time.clone()))
-            }
-            (Line::Knows(whom), _) => persona.knows.push(Arc::clone(whom)),
-            (Line::Believes(belief), _) => persona.believes.push(Arc::clone(belief)),
-            (Line::Ignores(trigger), _) => trigger.on.iter().for_each(|on| {
-                let interest = persona.interests.entry(on.topic);
-                interest.ignores.push(Arc::clone(trigger));
-                (interest.is_subtle, persona.has_subtle_interests) = (true, true);
-            }),
-            (Line::Perceives(percept), _) => persona.percepts.push(Arc::clone(percept)),
-            (Line::Personality(factors), _) => factors.iter().for_each(|factor| {
-                let at = persona.reserve(1);
-                *persona.slots.entry(factor.name) = Slot::Has {
-                    at,
-                    ranged: false,
-                    visible: false,
-                    class: Class::Number,
-                    among: None,
-                };
-                persona.attributes.push(Arc::clone(factor));
-            }),
-            (Line::Temperament(temperament), _) => {
-                persona.temperament = Some(Arc::clone(temperament))
-            }
-            (Line::Emotions(emotions, [threshold, half_life]), _) => {
-                let [threshold, half_life] = [threshold, half_life]
-                    .map(|code| code.as_ref().map(|code| persona.measure(code)));
-                for emotion in (0..22).filter(|emotion| emotions >> emotion & 1 == 1) {
-                    threshold
-                        .iter()
-                        .for_each(|threshold| persona.thresholds[emotion] = threshold.clone());
-                    half_life
-                        .iter()
-                        .for_each(|half_life| persona.half_lives[emotion] = half_life.clone());
-                }
-            }
-            (Line::Attitude(attitude), Trait::Attitude(whom, _, when)) => {
-                persona.attitudes.push(Arc::clone(attitude));
-                persona.attitude_variables.extend(super::pattern::bound_by(None, when.as_ref()));
-                if let play::Role::Bind(variable) = whom.role {
-                    persona.attitude_variables.push(variable);
-                }
-            }
-            (Line::Reaction(reaction, pattern), _) => {
-                let number = persona.reactions;
-                persona.reactions += 1;
-                persona.take_interest(pattern).reactions.push((number, Arc::clone(reaction)));
-            }
-            (Line::Feature(name, feature), _) => {
-                persona.features.extend(feature.parameter.is_none().then_some(*name));
-                *persona.slots.entry(*name) = Slot::Feature(Arc::clone(feature));
-            }
-            (Line::Rule(rule), _) => persona.rules.push(Arc::clone(rule)),
-            (Line::Goal(goal, patterns, acting), _) => {
-                patterns.iter().for_each(|(pattern, awaited)| {
-                    persona.take_interest(pattern).is_awaited |= awaited
-                });
-                persona.takes_turns_to_act |= acting.seats;
-                persona.awaits |= patterns.iter().any(|(_, awaited)| *awaited);
-                *persona.goal_positions.entry(goal.name) = Some(persona.goals.len());
-                let (linked, activators, events) = <_>::default();
-                persona.goals.push(GoalRole {
-                    goal: Arc::clone(goal),
-                    kept_at: persona.kept,
-                    linked,
-                    activators,
-                    events,
-                });
-                persona.kept += goal.variables.len();
-            }
-            _ => {}
-        }
-    }
-
-    fn add_attribute(
-        &self,
-        persona: &mut Persona,
-        checked: &play::Attribute,
-        attribute: &Arc<Attribute>,
-    ) {
-        let slot = match &checked.sort {
-            Sort::Has { private, class, among } => {
-                let ranged = checked.range.is_some();
-                let at = persona.reserve(if ranged { HIGH + 1 } else { 1 });
-                persona.visible.extend((!private).then_some((checked.name, at)));
-                let among = (!among.is_empty())
-                    .then(|| among.iter().map(|&symbol| Value::text(symbol)).collect());
-                Slot::Has {
-                    at,
-                    ranged,
-                    visible: !private,
-                    class: if ranged { Class::Number } else { *class },
-                    among,
-                }
-            }
-            Sort::Need(drift) => {
-                let curve = if let Drift::Follows(curve) = drift {
-                    Some(self.play.curves[*curve as usize][..].into())
-                } else {
-                    None
-                };
-                Slot::Need { at: persona.reserve(RATE + 1), curve }
-            }
-            Sort::Opinion(about, half_life) => {
-                let at = persona.reserve(HALF_LIFE + 1);
-                *persona.opinions.entry(checked.name) =
-                    Some(Opinion { about: *about, at, fades: half_life.is_some() });
-                return persona.opinion_terms.push(Arc::clone(attribute));
-            }
-        };
-        *persona.slots.entry(checked.name) = slot;
-        persona.attributes.push(Arc::clone(attribute));
-    }
-
-    fn link_goals(&self, persona: &mut Persona) {
-        for position in 0..persona.goals.len() {
-            let goal = Arc::clone(&persona.goals[position].goal);
-            let linked = Vec::from_iter(goal.links.iter().map(|&(_, name)| persona.goal(name)));
-            let activated = goal
-                .links
-                .iter()
-                .zip(&linked)
-                .filter(|((link, _), _)| matches!(link, Link::Activates));
-            activated
-                .filter_map(|(_, other)| *other)
-                .for_each(|other| persona.goals[other].activators.push(position));
-            let events = self
-                .goal_topics(goal.name)
-                .map(|topic| (!persona.interests.get(topic).patterns.is_empty()).then_some(topic));
-            (persona.goals[position].linked, persona.goals[position].events) = (linked, events);
-        }
-        // In written order, but a goal waits for its activators. The checker has refused cycles.
-        let mut waiting = Vec::from_iter(persona.goals.iter().map(|goal| goal.activators.len()));
-        let mut ready = std::collections::BTreeSet::from_iter(
-            (0..waiting.len()).filter(|&goal| waiting[goal] == 0),
-        );
-        while let Some(position) = ready.pop_first() {
-            persona.activators_first.push(position);
-            let role = &persona.goals[position];
-            for (_, other) in role
-                .goal
-                .links
-                .iter()
-                .zip(&role.linked)
-                .filter(|((link, _), _)| matches!(link, Link::Activates))
-            {
-                let Some(other) = *other else { continue };
-                waiting[other] -= 1;
-                ready.extend((waiting[other] == 0).then_some(other));
-            }
-        }
-    }
-}
-
-/// Whether a trait is an attitude that reads a fact which need not name the one whom it is about.
-fn is_impersonal(line: &Trait) -> bool {
-    let Trait::Attitude(whom, _, Some(when)) = line else { return false };
-    let names_whom =
-        |pattern: &play::Pattern| match (&whom.role, pattern.expr().map(|expr| &expr.form)) {
-            (play::Role::Bind(bound), Some(Form::Variable(read))) => bound == read,
-            _ => false,
-        };
-    when.holds_any(
-        &|form| matches!(form, Form::Believes(_, patterns) if !patterns.iter().any(names_whom)),
-    )
 }
