@@ -1,5 +1,6 @@
 //! The plays in the documentation. A block fenced as `play` passes its tests with no warnings,
 //! one fenced as `play,error` is refused, and one fenced as `play,fails` fails a test.
+//! Junior's page builds one play in pieces, `play,part`, and then spoils a line, `play,fault`.
 
 use std::fs;
 
@@ -42,6 +43,7 @@ fn every_play_in_the_documentation_does_what_its_fence_says() {
                 "play" => 0,
                 "play,fails" => 1,
                 "play,error" => 2,
+                "play,part" | "play,fault" if path.ends_with("junior.md") => continue,
                 other => panic!("{place}: `{other}` is not a known fence"),
             };
             let output = Folder::with_play(&block.text).pathema("test main.play");
@@ -54,4 +56,56 @@ fn every_play_in_the_documentation_does_what_its_fence_says() {
     }
     assert!(tried > 0, "the documentation has no plays");
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// Junior's page, and the example that it leads to.
+fn junior() -> (String, String) {
+    let read = |path: &'static str| fs::read_to_string(repository(path)).unwrap();
+    (read("docs/junior.md"), read("examples/junior/main.play"))
+}
+
+#[test]
+fn juniors_page_has_the_lines_of_the_example_and_no_others() {
+    let (page, example) = junior();
+    // The reader has a copy of the dolphins beside the play.
+    let example = example.replace("../../scripts/", "");
+    let parts = blocks(&page).into_iter().filter(|block| block.label == "play,part");
+    let typed: String = parts.map(|block| block.text).collect();
+    for line in typed.lines() {
+        assert!(example.lines().any(|kept| kept == line), "the example lacks `{line}`");
+    }
+    // The page leaves out the opening comment, and some of the tests.
+    for line in example.lines().skip(1).take_while(|line| !line.starts_with("test ")) {
+        assert!(typed.lines().any(|shown| shown == line), "the page lacks `{line}`");
+    }
+}
+
+#[test]
+fn juniors_page_shows_what_its_commands_print() {
+    let (page, example) = junior();
+    let mut play = example.replace("../../scripts", &repository("scripts").display().to_string());
+    let output = Folder::with_play(&play).pathema("test main.play");
+    assert!(output.status.success() && output.stderr.is_empty(), "{}", stderr(&output));
+
+    let (mut command, mut compared) = (String::new(), 0);
+    for block in blocks(&page) {
+        match block.label {
+            "sh" => command = block.text.trim().replace("pathema ", ""),
+            "play,fault" => {
+                let rule = play.lines().find(|line| line.starts_with("  rule ")).unwrap();
+                play = play.replace(rule, block.text.trim_end());
+            }
+            "text" => {
+                let said = stdout(&Folder::with_play(&play).pathema(command.as_str()));
+                // The page may skip lines, but keeps their order.
+                let mut rest = said.lines();
+                for shown in block.text.lines().filter(|line| line.trim() != "…") {
+                    assert!(rest.any(|line| line == shown), "no `{shown}` in\n{said}");
+                }
+                compared += 1;
+            }
+            _ => {}
+        }
+    }
+    assert!(compared > 0, "the page shows no output");
 }
