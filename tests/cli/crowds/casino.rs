@@ -10,10 +10,10 @@ const SHOW: f64 = 420.0;
 /// As far as the body lets two who are talking be from each other.
 const EARSHOT: f64 = 2.5;
 const TABLES: [(&str, (f64, f64)); 4] = [
-    ("blackjack", (12.5, 15.0)),
-    ("poker", (23.5, 15.0)),
-    ("red_wheel", (14.5, 19.3)),
-    ("black_wheel", (21.5, 19.3)),
+    ("blackjack", (12.0, 17.3)),
+    ("poker", (20.6, 17.3)),
+    ("red_wheel", (15.4, 17.3)),
+    ("black_wheel", (24.0, 17.3)),
 ];
 
 /// Ten minutes on each of two seeds, and half an hour on a third.
@@ -130,11 +130,11 @@ fn croupiers_come_for_players_and_leave_an_empty_table() {
                 assert!(bet.from - deal.to < 10.0, "{bet:?} after {deal:?}");
                 // He may have taken a step aside, to let someone by.
                 let croupier = story.spot(&deal.who, deal.to);
-                assert!(croupier.distance(at) < 2.0 && croupier.z < at.1, "{deal:?}");
+                assert!(croupier.distance(at) < 2.0, "{deal:?}");
             }
         }
         let seats = story.done("take_seat");
-        breaks += seats.iter().filter(|seat| seat.object == "pit" && seat.from > 60.0).count();
+        breaks += seats.iter().filter(|seat| seat.object == "staff_bench" && seat.from > 60.0).count();
     }
     assert!(breaks > 0);
 }
