@@ -131,7 +131,7 @@ class Runs:
         )
 
     def drawn(self, venue: str, people: int) -> Show:
-        """Plays live, with the whole set in a picture of the default size and quality."""
+        """Plays live, with the default view, size and quality."""
         play = self.play(venue, people)
         loaded, played = self.loaded_and_played(play, SHOW_SECONDS, "--stage=offscreen")
         rate = re.search(r"^([\d.]+) frames a second: (.*)", played.said, re.MULTILINE)
