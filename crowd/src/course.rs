@@ -165,9 +165,11 @@ impl Course {
         })
     }
 
-    /// Goes round what is not on the map, by a local map that has it, to a point some way along the
-    /// path.
-    pub fn detour(&mut self, local: &Map, position: Vec2, mut ahead: f32) {
+    /// Goes round what is not on the map, by a local map that has it, to a point along the path
+    /// that is within that map's reach.
+    pub fn detour(&mut self, local: &Map, position: Vec2, reach: f32) {
+        // The point differs from try to try, since it may itself be taken.
+        let mut ahead = 0.6 * reach + 0.4 * (self.detours % 3) as f32;
         let (mut from, mut to, mut kept) = (position, self.next, self.later.len());
         while kept > 0 && from.distance(to) < ahead {
             ahead -= from.distance(to);
@@ -175,17 +177,12 @@ impl Course {
             (from, to) = (to, self.later[kept]);
         }
         let rejoin = from.move_towards(to, ahead);
-        // From a crack that is too narrow, the nearest free ground may be on the far side.
-        let is_wedged = self.detours > 1 && !local.is_free(position);
-        let back = (position - self.next).normalize_or_zero() * 0.4;
-        let start = if is_wedged { position + back } else { position };
-        let Some(mut path) = local.path(start, rejoin) else {
+        // From a crack that is too narrow, `path` would be glad to start on the far side.
+        let Some(path) = local.nearest_free(position).and_then(|start| local.path(start, rejoin))
+        else {
             self.failures += 1;
             return;
         };
-        if is_wedged {
-            path.insert(0, position);
-        }
         self.failures = 0;
         self.later.truncate(kept);
         if rejoin != to || kept > 0 {

@@ -114,6 +114,20 @@ impl Figure {
             & (passes(self, other.next) | passes(other, self.next))
     }
 
+    /// Whether it is another's turn first. At a door the nearer goes first, wherever each is bound.
+    pub fn defers_to(&self, other: &Self) -> bool {
+        let middle = self.position.midpoint(other.position);
+        let is_nearer = self.next.distance_squared(middle) < other.next.distance_squared(middle);
+        let corner = if is_nearer { self.next } else { other.next };
+        let is_at_door = corner.distance(middle) < 2.0 && self.heading.dot(other.heading) > -0.5;
+        if !is_at_door && !self.shares_way(other) {
+            return other.rank > self.rank;
+        }
+        let lead = self.position.distance(corner) - other.position.distance(corner);
+        // Rank parts those who are abreast.
+        lead + 0.02 * (other.rank - self.rank).signum() > 0.0
+    }
+
     /// Whether another was sent to the same point, got there first and stands nearer.
     pub fn comes_after(&self, other: &Self) -> bool {
         self.gait == Gait::Walking

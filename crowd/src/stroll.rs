@@ -69,10 +69,10 @@ impl Stroll {
 }
 
 /// The share of its speed with which a walker shies from another, more so from one in front and
-/// from one who outranks it.
+/// from one whose turn is before its own.
 fn shy(me: &Figure, other: &Neighbour, ahead: f32) -> Vec2 {
     let nearness = (1.0 - other.gap() / ELBOW_ROOM).max(0.0);
-    let deference = if other.figure.rank > me.rank { 0.65 } else { 0.2 };
+    let deference = if nearness > 0.0 && me.defers_to(other.figure) { 0.65 } else { 0.2 };
     other.bearing * (-nearness * nearness * (ahead + 0.2).max(0.0) * deference)
 }
 

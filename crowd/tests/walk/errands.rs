@@ -115,6 +115,20 @@ fn walkers_go_round_those_who_sit_at_tables() {
 }
 
 #[test]
+fn someone_pinned_by_a_table_is_passed_on_the_side_that_has_room() {
+    for seed in 0..100 {
+        let mut dice = dice(seed);
+        let seat = vec2(dice.between(-1.5, 1.5), dice.between(-0.8, -0.1));
+        let wall = seat.y - dice.between(0.85, 1.75);
+        let barriers = [[-1.6, 0.0, 1.6, 1.2], [-4.0, wall - 0.2, 4.0, wall]];
+        let mut run = Run::new(ground(&[[-10.0, -5.0, 10.0, 5.0]], &barriers));
+        run.pin(seat);
+        run.walk(vec2(-3.7, dice.between(-0.6, 0.3)), vec2(6.0, dice.between(-0.6, 0.2)));
+        run.arrive(12.0);
+    }
+}
+
+#[test]
 fn someone_pinned_in_a_door_sends_a_walker_to_another_or_makes_it_give_up() {
     for (end, expected) in [(5.0, Progress::Arrived), (6.0, Progress::Unreachable)] {
         let walls = [[-0.1, -6.0, 0.1, -0.4], [-0.1, 0.4, 0.1, end]];
