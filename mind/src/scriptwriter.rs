@@ -23,6 +23,8 @@ pub struct Scriptwriter {
     engine: Engine,
     sources: Arc<Sources>,
     threads: usize,
+    /// Whether it has said that the body gave a wrong name. Such a body does so in every tick.
+    has_misheard: bool,
     /// Made when it is first needed.
     legend: OnceLock<Legend>,
     /// The features and the mood of each character, in steps, as the body last had them.
@@ -42,6 +44,7 @@ impl Scriptwriter {
             engine: Engine::new(program, seed, start, trace),
             sources,
             threads: 1,
+            has_misheard: false,
             legend: OnceLock::new(),
             felt: BTreeMap::new(),
         }
@@ -63,14 +66,19 @@ impl Scriptwriter {
         let mut script = Script { time, viewpoint: report.viewpoint, ..Script::default() };
         self.engine.advance_to(time);
         if !report.news.is_empty() {
-            self.hear(report.news);
+            let slip =
+                self.hear(report.news).filter(|_| !std::mem::replace(&mut self.has_misheard, true));
+            script.errors.extend(slip.map(|slip| {
+                format!("warning: some of the body's news was ignored, and more may be: {slip}")
+            }));
         }
-        let refusals = report.inputs.iter().filter_map(|input| self.engine.input(input).err());
-        script
-            .errors
-            .extend(refusals.map(|refusal| format!("error: an input was refused: {refusal}")));
-        // A removed entity's slot may be given up in the cycle, so the body is told of it before.
+        // An input or the cycle may give up the slot of one who has gone, so the body is told first.
         self.write_orders(&mut script, &[]);
+        for input in &report.inputs {
+            let refusal = self.engine.input(input).err();
+            script.errors.extend(refusal.map(|why| format!("error: an input was refused: {why}")));
+            self.write_orders(&mut script, &[]);
+        }
         let mut statuses = Vec::new();
         for id in self.engine.cycle().unwrap_or_default() {
             script.changes.extend(self.feelings(id));
@@ -181,13 +189,18 @@ impl Scriptwriter {
         })?
     }
 
-    /// Moves come first, since `requires` asks where things are when a directive ends.
-    fn hear(&mut self, news: Vec<News>) {
-        let mut endings = Vec::new();
+    /// Moves come first, since `requires` asks where things are when a directive ends. Gives the
+    /// first wrong name.
+    fn hear(&mut self, news: Vec<News>) -> Option<Fault> {
+        let (mut endings, mut slip) = (Vec::new(), None);
         for item in news {
             match item {
-                News::Crossed { who, area } => self.engine.locate(&who, Some(&area), None),
-                News::Moved { who, at } => self.engine.locate(&who, None, Some(at)),
+                News::Crossed { who, area } => {
+                    slip = slip.or(self.engine.locate(&who, Some(&area), None).err())
+                }
+                News::Moved { who, at } => {
+                    slip = slip.or(self.engine.locate(&who, None, Some(at)).err())
+                }
                 News::Saw { who, gained, lost } => self.engine.see(&who, &gained, &lost),
                 News::Surveyed { site, ground } => self.engine.state.world.ways.learn(site, ground),
                 News::Done { id } => endings.push((id, Ending::Done)),
@@ -200,6 +213,7 @@ impl Scriptwriter {
         let ids = Vec::from_iter(endings.iter().map(|ending| ending.0));
         self.engine
             .settle(&ids, |position| std::mem::replace(&mut endings[position].1, Ending::Done));
+        slip
     }
 
     fn write_orders(&mut self, script: &mut Script, under_way: &[u64]) {
@@ -217,7 +231,9 @@ impl Scriptwriter {
                     Some(Change::Leave { who: name(who) })
                 }
                 Order::Stage(change) => {
-                    self.felt.remove(&who);
+                    if matches!(*change, Change::Leave { .. }) {
+                        self.felt.remove(&who);
+                    }
                     Some(*change)
                 }
                 Order::Direct { id, text, takes, .. } => {

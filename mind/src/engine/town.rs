@@ -5,14 +5,13 @@ use std::sync::Arc;
 
 use glam::{DVec3, dvec3};
 use pathema_grammar::limits;
-use pathema_grammar::play::{self, Given, Index};
-use pathema_protocol::{Change, Dice, Entrance, Fault, Ground, Name, Role, Time, seconds};
-use pathema_town::{Gender, House, Part};
+use pathema_grammar::play::{self, Index};
+use pathema_protocol::{Change, Fault, Ground, Name, Time};
+use pathema_town::{House, Part};
 use serde::{Deserialize, Serialize};
 
 use super::Engine;
 use super::record::Record;
-use crate::compile::Slot;
 use crate::output::Order;
 use crate::value::{Id, Value};
 use crate::world::Room;
@@ -135,8 +134,10 @@ impl Engine {
                 engine.start_parts(town, &house, &parts, &mut household)
             });
             record.iter().for_each(|record| self.recall(record, &household));
-            household.parts.iter().for_each(|&id| self.publish(id));
-            household.residents().iter().for_each(|&id| self.thought(id).take_starting_knowledge());
+            let mut present = household.parts.clone();
+            present.retain(|&id| self.state.world.is_present(id));
+            present.iter().for_each(|&id| self.publish(id));
+            present.iter().for_each(|&id| self.thought(id).take_starting_knowledge());
         });
         self.stage_house(town, &house, &parts, &household);
         self.state.town.awake.insert(number, household);
@@ -180,106 +181,6 @@ impl Engine {
         ids
     }
 
-    fn start_parts(
-        &mut self,
-        town: &play::Town,
-        house: &House,
-        parts: &[Part],
-        household: &mut Household,
-    ) {
-        for (position, &id) in household.parts.iter().enumerate() {
-            let member = position.checked_sub(household.residents);
-            let (seed, given) = match member {
-                Some(member) => (
-                    house.family.members[member].seed,
-                    self.givens(town, house, parts, household, member),
-                ),
-                None => (house.seed, Vec::new()),
-            };
-            let dice = |seed: u64| Some(Box::new(Dice::new(seed, "mind", &parts[position].name)));
-            // Its own dice are made only if it draws, and are then keyed by the run's seed and its name.
-            self.state.characters[id.slot()].dice = member.and_then(|_| dice(seed));
-            self.truth(id).take_starting_values(&[], &given);
-            self.open_eyes(id);
-            // It is the same at each visit, but does not make the same choices.
-            let character = &mut self.state.characters[id.slot()];
-            character.dice = member.and_then(|_| dice(seed ^ !character.last_cycle));
-            household.born.push(character.values.clone());
-        }
-    }
-
-    /// The values of the attributes that the town fills in for a member of a family.
-    fn givens(
-        &self,
-        town: &play::Town,
-        house: &House,
-        parts: &[Part],
-        household: &Household,
-        position: usize,
-    ) -> Vec<(Index, Value)> {
-        let (world, member) = (&self.state.world, &house.family.members[position]);
-        let persona =
-            self.program.persona(world.entities[household.residents()[position].slot()].persona);
-        let text = |text: &str| world.texts().intern(text).unwrap_or_default();
-        let hour = |end: usize| {
-            member.away.map_or(Value::NONE, |hours| Value::number(seconds(hours[end])))
-        };
-        let value = |name: &str| {
-            Some(match Given::named(name) {
-                Some(Given::Age) => text(member.age.name()),
-                Some(Given::Gender) => text(member.gender.name()),
-                Some(Given::Role) => text(member.role.name()),
-                Some(Given::Schedule) => text(&town.census.schedules[member.schedule].name),
-                Some(Given::Leaves) => hour(0),
-                Some(Given::Returns) => hour(1),
-                Some(Given::Partner) => (house.family.couple && position < 2)
-                    .then(|| household.residents()[1 - position])
-                    .into(),
-                None => household.parts[house.own(parts, position, name)?].into(),
-            })
-        };
-        let names = persona.attributes.iter().map(|attribute| attribute.name);
-        let names = names.filter(|&name| matches!(persona.slots.get(name), Slot::Has { .. }));
-        names
-            .filter_map(|name| Some((name, value(&self.program.play.attributes[name as usize])?)))
-            .collect()
-    }
-
-    /// Tells the body of a house and of all that is in it.
-    fn stage_house(
-        &mut self,
-        town: &play::Town,
-        house: &House,
-        parts: &[Part],
-        household: &Household,
-    ) {
-        let site = house.site(&town.census, parts);
-        let (first, rooms) = (household.parts[0], site.areas.len());
-        self.out().orders.push((first, Order::Stage(Box::new(Change::Build(site)))));
-        for (position, &id) in household.parts.iter().enumerate().skip(rooms) {
-            let Some(entity) = self.state.world.entity(id).filter(|entity| entity.present) else {
-                continue;
-            };
-            let mut entrance: Entrance = self.entrance(entity);
-            let mut role = Role::clone(&entrance.role);
-            if let Some(piece) = house.furniture.get(position - rooms) {
-                (role.look, entrance.at) = (piece.look.clone(), Some(entity.position.as_vec3()));
-                role.seats = if piece.sleepers.is_empty() {
-                    role.seats
-                } else {
-                    Some(piece.sleepers.len() as u32)
-                };
-            } else {
-                let member = &house.family.members[position - household.residents];
-                role.look.height = member.height as f32;
-                role.look.costume.get_or_insert_default().female =
-                    Some(member.gender == Gender::Female);
-            }
-            entrance.role = Arc::new(role);
-            self.out().orders.push((id, Order::Stage(Box::new(Change::Enter(entrance)))));
-        }
-    }
-
     /// Takes a house out of the world, and keeps its record.
     pub(super) fn close_house(&mut self, number: u64) {
         let (Some(household), Some(town)) =
@@ -294,17 +195,31 @@ impl Engine {
             household.parts.iter().partition(|&&id| self.state.world.is_area(id));
         things.into_iter().for_each(|id| self.banish(id));
         for &room in &rooms {
-            for guest in self.state.world.occupants[room.slot()].clone() {
-                match self.home_of(guest) {
-                    Some(home) => _ = self.put(guest, home),
-                    None => self.banish(guest),
-                }
-            }
+            self.show_out(room);
             self.vacate_room(room);
             self.state.town.spare.insert(room.slot() as Index);
         }
         self.state.world.ways.learn(Some(site.clone()), Ground::default());
         self.out().orders.push((rooms[0], Order::Stage(Box::new(Change::Strike { site }))));
+    }
+
+    /// Empties a room of what does not belong to its house. Guests take what they carry.
+    fn show_out(&mut self, room: Id) {
+        loop {
+            let world = &self.state.world;
+            let mut guests =
+                world.occupants[room.slot()].iter().map(|id| &world.entities[id.slot()]);
+            let Some(guest) = guests.find(|guest| guest.holder.is_none()) else { return };
+            let (id, who) = (guest.id, guest.name.clone());
+            match self.home_of(id).map(|home| &world.entities[home.slot()]) {
+                Some(home) => {
+                    let (into, area, position) = (home.name.clone(), home.area, home.position);
+                    self.state.world.relocate(id, area, position);
+                    self.out().orders.push((id, Order::Stage(Box::new(Change::Put { who, into }))));
+                }
+                None => self.banish(id),
+            }
+        }
     }
 
     /// Where a guest goes back to. One that was spawned has nowhere.

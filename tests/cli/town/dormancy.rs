@@ -71,7 +71,7 @@ fn at_any_hour_of_any_year_workers_are_out_and_sleepers_are_in_their_own_beds() 
                 );
                 let is_night = match &*member.schedule {
                     "morning" => !(6.0..23.0).contains(&hour),
-                    _ => (2.5..9.5).contains(&hour),
+                    _ => (3.0..9.5).contains(&hour),
                 };
                 assert_eq!(text.contains(&bed), is_night, "{hour}: {text}");
             }

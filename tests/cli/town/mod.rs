@@ -3,6 +3,7 @@
 mod days;
 mod dormancy;
 mod houses;
+mod meddling;
 mod walks;
 
 use serde::Deserialize;

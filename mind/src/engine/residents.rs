@@ -1,0 +1,113 @@
+//! What the town gives to those who live in a house, and to what stands in it: attributes and looks.
+
+use std::sync::Arc;
+
+use pathema_grammar::play::{self, Given, Index};
+use pathema_protocol::{Change, Dice, Entrance, Role, seconds};
+use pathema_town::{Gender, House, Part};
+
+use super::Engine;
+use super::town::Household;
+use crate::compile::Slot;
+use crate::output::Order;
+use crate::value::Value;
+
+impl Engine {
+    /// Gives each of a house's parts its starting values.
+    pub(super) fn start_parts(
+        &mut self,
+        town: &play::Town,
+        house: &House,
+        parts: &[Part],
+        household: &mut Household,
+    ) {
+        for (position, &id) in household.parts.iter().enumerate() {
+            let member = position.checked_sub(household.residents);
+            let given = member.map(|member| self.givens(town, house, parts, household, member));
+            // A resident's dice are keyed by the agent seed. Other things make the usual, if they draw.
+            let dice = |visit: u64| {
+                let seed = house.family.members[member?].seed ^ visit;
+                Some(Box::new(Dice::new(seed, "mind", &parts[position].name)))
+            };
+            self.state.characters[id.slot()].dice = dice(0);
+            self.truth(id).take_starting_values(&[], &given.unwrap_or_default());
+            self.open_eyes(id);
+            // It is the same at each visit, but does not make the same choices.
+            let character = &mut self.state.characters[id.slot()];
+            character.dice = dice(!character.last_cycle);
+            household.born.push(character.values.clone());
+        }
+    }
+
+    /// The values of the attributes that the town fills in for a member of a family.
+    fn givens(
+        &self,
+        town: &play::Town,
+        house: &House,
+        parts: &[Part],
+        household: &Household,
+        position: usize,
+    ) -> Vec<(Index, Value)> {
+        let (world, member) = (&self.state.world, &house.family.members[position]);
+        let persona =
+            self.program.persona(world.entities[household.residents()[position].slot()].persona);
+        let text = |text: &str| world.texts().intern(text).unwrap_or_default();
+        let hour = |end: usize| {
+            member.away.map_or(Value::NONE, |hours| Value::number(seconds(hours[end])))
+        };
+        let value = |name: &str| {
+            Some(match Given::named(name) {
+                Some(Given::Age) => text(member.age.name()),
+                Some(Given::Gender) => text(member.gender.name()),
+                Some(Given::Role) => text(member.role.name()),
+                Some(Given::Schedule) => text(&town.census.schedules[member.schedule].name),
+                Some(Given::Leaves) => hour(0),
+                Some(Given::Returns) => hour(1),
+                Some(Given::Partner) => (house.family.couple && position < 2)
+                    .then(|| household.residents()[1 - position])
+                    .into(),
+                None => household.parts[house.own(parts, position, name)?].into(),
+            })
+        };
+        let names = persona.attributes.iter().map(|attribute| attribute.name);
+        let names = names.filter(|&name| matches!(persona.slots.get(name), Slot::Has { .. }));
+        names
+            .filter_map(|name| Some((name, value(&self.program.play.attributes[name as usize])?)))
+            .collect()
+    }
+
+    /// Tells the body of a house and of all that is in it.
+    pub(super) fn stage_house(
+        &mut self,
+        town: &play::Town,
+        house: &House,
+        parts: &[Part],
+        household: &Household,
+    ) {
+        let site = house.site(&town.census, parts);
+        let (first, rooms) = (household.parts[0], site.areas.len());
+        self.out().orders.push((first, Order::Stage(Box::new(Change::Build(site)))));
+        for (position, &id) in household.parts.iter().enumerate().skip(rooms) {
+            let Some(entity) = self.state.world.entity(id).filter(|entity| entity.present) else {
+                continue;
+            };
+            let mut entrance: Entrance = self.entrance(entity);
+            let mut role = Role::clone(&entrance.role);
+            if let Some(piece) = house.furniture.get(position - rooms) {
+                (role.look, entrance.at) = (piece.look.clone(), Some(entity.position.as_vec3()));
+                role.seats = if piece.sleepers.is_empty() {
+                    role.seats
+                } else {
+                    Some(piece.sleepers.len() as u32)
+                };
+            } else {
+                let member = &house.family.members[position - household.residents];
+                role.look.height = member.height as f32;
+                role.look.costume.get_or_insert_default().female =
+                    Some(member.gender == Gender::Female);
+            }
+            entrance.role = Arc::new(role);
+            self.out().orders.push((id, Order::Stage(Box::new(Change::Enter(entrance)))));
+        }
+    }
+}
