@@ -22,7 +22,7 @@ pub struct Diagnostic {
     title: String,
     span: Option<Span>,
     /// Another place that bears on it, and why.
-    related: Option<(Span, String)>,
+    related: Option<Box<(Span, String)>>,
     notes: Vec<String>,
     help: Option<String>,
     /// Lines that follow it, as they are laid out.
@@ -72,7 +72,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn related(mut self, span: Span, label: impl Into<String>) -> Self {
-        self.related = Some((span, label.into()));
+        self.related = Some(Box::new((span, label.into())));
         self
     }
 
@@ -94,7 +94,7 @@ impl Diagnostic {
 
     /// Another place that bears on it, and why.
     pub fn other_place(&self) -> Option<(Span, &str)> {
-        self.related.as_ref().map(|(span, why)| (*span, why.as_str()))
+        self.related.as_deref().map(|(span, why)| (*span, why.as_str()))
     }
 
     /// In rustc's style, with the source underlined.
@@ -104,7 +104,7 @@ impl Diagnostic {
         if let Some(span) = self.span {
             group = excerpt(group, sources, span, AnnotationKind::Primary, None);
         }
-        if let Some((span, label)) = &self.related {
+        if let Some((span, label)) = self.related.as_deref() {
             group = excerpt(group, sources, *span, AnnotationKind::Context, Some(label));
         }
         let group =

@@ -23,16 +23,43 @@ pub(crate) fn failure<'e>(
     } else {
         std::slice::from_ref(condition)
     };
-    let mut holds = |count: usize| {
-        let prefix = Expr { form: Form::All(operands[..count].to_vec()), span: condition.span };
-        Compiler::new(&thought.program.play).condition(&prefix).holds(thought)
+    let (held, bindings) = furthest(thought, operands, 1);
+    bindings.into_iter().for_each(|binding| thought.desk.variables = binding);
+    (&operands[held], findings(thought, sources, &operands[held]))
+}
+
+/// How many operands some binding gets past, short of all. Also the variables under each of the first
+/// few bindings that get so far.
+pub(crate) fn furthest(
+    thought: &mut Thought<'_>,
+    operands: &[Expr],
+    most: usize,
+) -> (usize, Vec<Vec<Value>>) {
+    let mut compiler = Compiler::new(&thought.program.play);
+    let mut prefix = |count: usize| {
+        compiler.condition(&Expr {
+            form: Form::All(operands[..count].to_vec()),
+            span: operands[0].span,
+        })
     };
-    let held = (1..operands.len()).take_while(|&count| holds(count)).count();
-    // Leaves bound the first binding that got this far.
-    holds(held);
+    let held = (1..operands.len()).take_while(|&count| prefix(count).holds(thought)).count();
+    let mut bindings = Vec::new();
+    prefix(held).search(thought, |thought| {
+        bindings.push(thought.desk.variables.clone());
+        bindings.len() == most
+    });
+    (held, bindings)
+}
+
+/// What an operand finds, with its variables as they are bound.
+pub(crate) fn findings(
+    thought: &mut Thought<'_>,
+    sources: &Sources,
+    operand: &Expr,
+) -> Vec<String> {
     let mut found = Vec::new();
-    describe(thought, sources, &operands[held], &mut found);
-    (&operands[held], found)
+    describe(thought, sources, operand, &mut found);
+    found
 }
 
 fn describe(thought: &mut Thought<'_>, sources: &Sources, expr: &Expr, found: &mut Vec<String>) {

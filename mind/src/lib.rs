@@ -27,7 +27,7 @@ mod value;
 mod world;
 
 pub use compile::Program;
-pub use insight::{Deed, Firings, Insight, Inspection, Reason};
+pub use insight::{Aim, Deed, Firings, Glimpse, Insight, Inspection, Reason};
 pub use output::Trouble;
 pub use rehearsal::Rehearsal;
 pub use scriptwriter::Scriptwriter;

@@ -124,8 +124,8 @@ fn fields<T: DeserializeOwned>(text: &str) -> Result<T, String> {
             } else if why.ends_with("expected f32") || why.ends_with("expected f64") {
                 format!("in which `{place}` is not a number")
             } else if why.ends_with("expected u64") {
-                format!("in which `{place}` is not a whole number from 0: {why}")
-            } else if place.ends_with(".position") {
+                format!("in which `{place}` is not a whole number from 0")
+            } else if place.ends_with(".position") || why.ends_with("3 f32 values") {
                 format!("in which `{place}` is not a number for each of x, y and z")
             } else {
                 format!("in which `{place}` is wrong: {why}")

@@ -139,3 +139,22 @@ fn a_failed_test_explains_itself_in_the_same_way() {
         assert!(stderr(&output).contains("this does not hold for Ann"));
     }
 }
+
+#[test]
+fn each_binding_that_got_as_far_is_gone_into() {
+    let folder = Folder::with_play(
+        "area SEA  action guard(?whom: character) takes 9s  action hide
+         character Ma in SEA
+         character Pa in SEA { goal protect { do guard(Ma) } }
+         character Junior in SEA { goal shelter { do hide when sees ?who:character and ?who does guard(self) } }",
+    );
+    let answer = succeeded(&folder.pathema("why . Junior --at 2s --not hide"));
+    assert_chain(
+        &answer,
+        &["`?who does guard(self)` does not hold", "for Ma", "Ma is doing nothing"],
+    );
+    assert_chain(
+        &answer,
+        &["`?who does guard(self)` does not hold", "for Pa", "Pa is doing guard(Ma)"],
+    );
+}

@@ -103,8 +103,13 @@ impl Engine {
                 };
                 if objects.len() != classes.len() || !objects.iter().zip(classes).all(fits) {
                     return Err(Fault::new(format!(
-                        "`{verb}` is given the wrong number or type of objects: it takes {}",
-                        classes.len()
+                        "`{verb}` is given the wrong number or type of objects: it takes {}{}",
+                        classes.len(),
+                        if objects.iter().any(|object| object.text_index().is_some()) {
+                            ", and a text does not name an entity"
+                        } else {
+                            ""
+                        }
                     )));
                 }
                 Resolved::Make(
@@ -206,11 +211,14 @@ impl Engine {
     }
 
     /// The body says that an entity is in an area, or at a point.
-    pub(crate) fn locate(&mut self, who: &str, area: Option<&str>, at: Option<Vec3>) {
-        // It may be news of one that the mind has since removed.
-        let (Some(id), area) = (self.named(who), area.and_then(|area| self.named(area))) else {
-            return;
-        };
+    pub(crate) fn locate(
+        &mut self,
+        who: &str,
+        area: Option<&str>,
+        at: Option<Vec3>,
+    ) -> Result<(), Fault> {
+        let area = area.map(|area| self.find_unless_gone(area)).transpose()?.flatten();
+        let Some(id) = self.find_unless_gone(who)? else { return Ok(()) };
         let world = &mut self.state.world;
         let entity = &world.entities[id.slot()];
         if entity.holder.is_none() && !world.is_area(id) {
@@ -223,6 +231,20 @@ impl Engine {
                 at.filter(|at| at.is_finite()).map_or(entity.position, |at| at.as_dvec3()),
             );
         }
+        Ok(())
+    }
+
+    /// A body may have news of one that the mind has since removed. A name that no one can ever have
+    /// had is a fault.
+    fn find_unless_gone(&mut self, name: &str) -> Result<Option<Id>, Fault> {
+        if let Some(id) = self.named(name) {
+            return Ok(Some(id));
+        }
+        let kind = name.trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix('_');
+        let is_gone = self.program.declares(name)
+            || kind.is_some_and(|kind| self.program.declares(kind))
+            || self.dormant_house(name).is_some();
+        if is_gone { Ok(None) } else { self.find(name).map(Some) }
     }
 
     /// How a character is doing. Looking changes nothing, not even the dice.

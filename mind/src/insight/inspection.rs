@@ -146,7 +146,7 @@ impl Inquiry<'_, '_> {
         }
     }
 
-    fn emotions(&mut self) -> Vec<Feeling> {
+    pub(super) fn emotions(&mut self) -> Vec<Feeling> {
         let world = self.thought.world;
         let felt = self.felt().into_iter().map(|(felt, whom)| Feeling {
             emotion: Emotion::NAMES[felt.emotion()],

@@ -1,6 +1,7 @@
 //! Looking into a mind: how a character is, why it does what it does, and why not something else.
 //! Looking changes nothing, not even the dice.
 
+mod glimpse;
 mod grounds;
 mod inspection;
 mod refusal;
@@ -13,6 +14,7 @@ use pathema_grammar::{Sources, Span};
 use pathema_protocol::{Fault, Name, Time};
 use serde::Serialize;
 
+pub use glimpse::{Aim, Glimpse};
 pub use inspection::Inspection;
 pub(crate) use witness::Witness;
 

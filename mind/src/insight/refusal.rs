@@ -10,6 +10,8 @@ use crate::value::Value;
 
 /// How many goals, or rules that could have helped, are gone into.
 const SHOWN: usize = 12;
+/// How many of the bindings that got equally far are gone into.
+const BINDINGS: usize = 4;
 
 impl Inquiry<'_, '_> {
     /// For each line that could do an action, what stands in its way.
@@ -67,11 +69,13 @@ impl Inquiry<'_, '_> {
                     found.map(|(position, (checked, _))| self.inactivity(position, checked)),
                 )
             }
-            _ => self
-                .behind(culprit)
-                .into_iter()
-                .filter(|reason| reason.place.is_some() || !reason.because.is_empty())
-                .collect(),
+            _ => {
+                let values = self
+                    .values(culprit)
+                    .into_iter()
+                    .filter(|value| value.place.is_some() || !value.because.is_empty());
+                values.chain(self.remedies(culprit)).collect()
+            }
         }
     }
 
@@ -150,25 +154,40 @@ impl Inquiry<'_, '_> {
         let mut operands = Vec::new();
         flatten(condition, &mut operands);
         operands.retain(|operand| !matches!(operand.form, Form::Chance(_) | Form::Rate(..)));
-        let certain = Expr { form: Form::All(operands), span: condition.span };
-        if self.holds(&certain) {
+        if self.holds(&Expr { form: Form::All(operands.clone()), span: condition.span }) {
             return None;
         }
-        let (culprit, found) = explain::failure(self.thought, self.sources, &certain);
-        let mut because = self.behind(culprit);
-        let is_said = |note: &String| note.starts_with('`') && !because.is_empty();
-        let found = Vec::from_iter(
-            found.into_iter().filter(|note| !is_said(note)).map(|note| self.reason(note, None)),
-        );
-        because.splice(..0, found);
+        let (held, bindings) = explain::furthest(self.thought, &operands, BINDINGS);
+        let (culprit, mut because) = (&operands[held], Vec::new());
+        let varies = |&variable: &usize| {
+            bindings.iter().any(|binding| binding[variable] != bindings[0][variable])
+        };
+        for binding in &bindings {
+            self.thought.desk.variables.clone_from(binding);
+            let (found, bound) = (self.findings(culprit), (0..binding.len()).filter(varies));
+            match Vec::from_iter(bound.map(|variable| self.show(binding[variable]))).join(", ") {
+                bound if bound.is_empty() => because.extend(found),
+                bound => because.push(self.reason(format!("for {bound}"), None).because(found)),
+            }
+        }
+        because.extend(self.remedies(culprit));
         Some(
             self.reason(format!("{} does not hold", self.quote(culprit.span)), culprit.span)
                 .because(because),
         )
     }
 
-    /// What lies behind an operand that fails: its values, or whatever could have made it hold.
-    fn behind(&mut self, culprit: &Expr) -> Vec<Reason> {
+    /// What an operand that fails has found, and the causes of its values.
+    fn findings(&mut self, culprit: &Expr) -> Vec<Reason> {
+        let values = self.values(culprit);
+        let mut found = explain::findings(self.thought, self.sources, culprit);
+        // A note that begins with a quotation gives a value.
+        found.retain(|note| !note.starts_with('`') || values.is_empty());
+        found.into_iter().map(|note| self.reason(note, None)).chain(values).collect()
+    }
+
+    /// The lines that could have made an operand hold.
+    fn remedies(&mut self, culprit: &Expr) -> Vec<Reason> {
         let is_wanted = |effect: &play::Effect| {
             match (effect, &culprit.form) {
             (play::Effect::Believe(fact, ..), Form::Believes(wanted, _)) => fact == wanted,
@@ -178,7 +197,7 @@ impl Inquiry<'_, '_> {
             _ => false,
         }
         };
-        let mut because = self.values(culprit);
+        let mut because = Vec::new();
         let Some(mut deeper) = self.deeper() else { return because };
         for (line, place) in deeper.traits() {
             let reason = match line {

@@ -25,13 +25,15 @@ pub(super) struct Audition {
     issued: Vec<String>,
     /// Whether each that has ended was done.
     ended: BTreeMap<u64, bool>,
+    /// Those of whom it has said `moved`.
+    moved: BTreeSet<Name>,
 }
 
 impl Audition {
     pub fn new(programme: &Programme) -> Self {
         let present =
             programme.cast.iter().map(|entity| (entity.name.clone(), entity.clone())).collect();
-        Self { present, issued: Vec::new(), ended: BTreeMap::new() }
+        Self { present, issued: Vec::new(), ended: BTreeMap::new(), moved: BTreeSet::new() }
     }
 
     /// Plays one tick, and checks what any frame must keep to.
@@ -49,6 +51,7 @@ impl Audition {
                     let earlier = self.ended.insert(*id, matches!(news, News::Done { .. }));
                     require(earlier.is_none(), || format!("gave a second outcome for `{text}`"))?;
                 }
+                News::Moved { who, .. } => _ = self.moved.insert(who.clone()),
                 News::Crossed { who, area } => {
                     let is_known = trial.programme.areas.iter().any(|known| known.name == *area);
                     require(is_known, || {
@@ -142,6 +145,32 @@ impl Audition {
         require(outcomes.len() < 3 || outcomes.contains(&true), || "failed every one".into())
     }
 
+    /// Sends the first character to a neighbouring area, by the first verb that will take it there.
+    fn travelling(&mut self, trial: &mut Trial) -> Result<(), Slip> {
+        let programme = trial.programme.clone();
+        let Some(who) =
+            programme.cast.iter().find(|entity| entity.character).map(|actor| &actor.name)
+        else {
+            return Ok(());
+        };
+        for verb in programme.verbs.iter().take(5) {
+            let here = programme.areas.iter().find(|area| area.name == self.present[who].area);
+            let Some(there) = here.and_then(|area| area.paths.first()) else { break };
+            let Some(directive) = self.directive_of(verb, &programme, TAKES) else { break };
+            let sent = format!("`{}`, which goes to {there}, was done", directive.text);
+            self.moved.clear();
+            if self.see_through(trial, Directive { goes_to: Some(there.clone()), ..directive })? {
+                require(self.present[who].area == *there, || {
+                    format!("said that {sent}, but not that `{who}` had `crossed` into it")
+                })?;
+                return require(self.moved.contains(who), || {
+                    format!("said that {sent}, but never that `{who}` had `moved`")
+                });
+            }
+        }
+        Ok(())
+    }
+
     fn nonsense(&mut self, trial: &mut Trial) -> Result<(), Slip> {
         let Programme { cast, verbs, .. } = &trial.programme;
         let Some(actor) = cast.iter().find(|entity| entity.character) else { return Ok(()) };
@@ -204,6 +233,7 @@ impl Examination for Audition {
                 (0..25).try_for_each(|_| self.poses_everyone(trial, Vec::new()))
             })?;
         trial.check("ends a directive of each verb, once", |trial| self.every_verb(trial))?;
+        trial.check("says where an actor has gone", |trial| self.travelling(trial))?;
         trial.check("fails a directive with an unknown actor or verb", |trial| {
             self.nonsense(trial)
         })?;

@@ -51,3 +51,15 @@ fn bash_completes_a_command_and_an_option() {
     let output = Command::new("bash").args(["-c", tries]).current_dir(folder.path("")).output();
     assert_eq!(succeeded(&output.unwrap()), "rehearse\n--check\n");
 }
+
+#[test]
+fn a_built_in_play_can_be_copied_to_start_from() {
+    let folder = Folder::empty();
+    succeeded(&folder.pathema("new pod --from dolphins"));
+    let story = |play: &str| succeeded(&folder.pathema(&format!("rehearse {play} --for 60s")));
+    assert_eq!(story("pod"), story("dolphins"));
+
+    folder.write("mine/fish.play", "mine");
+    assert_says(&folder.pathema("new mine --from dolphins"), 2, &["fish.play` is there already"]);
+    assert!(!folder.path("mine/main.play").exists());
+}
