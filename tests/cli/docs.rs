@@ -99,7 +99,7 @@ fn juniors_page_shows_what_its_commands_print() {
                 let said = stdout(&Folder::with_play(&play).pathema(command.as_str()));
                 // The page may skip lines, but keeps their order.
                 let mut rest = said.lines();
-                for shown in block.text.lines().filter(|line| line.trim() != "…") {
+                for shown in block.text.lines() {
                     assert!(rest.any(|line| line == shown), "no `{shown}` in\n{said}");
                 }
                 compared += 1;
