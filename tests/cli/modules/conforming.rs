@@ -36,6 +36,7 @@ fn what_a_module_gets_wrong_is_said_in_plain_words() {
         ("mind", "verb", &["FAILED directs only", "there is no verb `tango`", " 1 failed"]),
         ("mind", "time", &["with `time` 7"]),
         ("body", "none", &["gave no pose for `", "never ended `["]),
+        ("body", "idle", &["FAILED says where an actor has gone", "had `crossed` into it"]),
         ("stage", "exit", &["exited with code 3"]),
         ("stage", "mispress", &["pressed `tickle`", " 1 failed"]),
         ("stage", "presses", &["floods the host"]),

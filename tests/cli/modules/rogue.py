@@ -91,6 +91,9 @@ def main(part: str, sin: str, diary: Path | None) -> None:
             answer = {"type": "script" if part == "mind" else "frame", "time": message["time"]}
             if count == 5 and diary and part == "mind":
                 answer.update(direct("[Isolda] blow"))
+            if sin == "idle":
+                orders = [change for change in message["changes"] if change["type"] == "direct"]
+                answer["news"] = [{"type": "done", "id": order["id"]} for order in orders]
             if count == 10:
                 commit(sin, answer)
             if part != "stage":
