@@ -19,7 +19,7 @@ mod seeing {
     use crate::command::STOP;
     use crate::command::arguments::{self, Run, Venue};
     use crate::command::output::{Output, remark, scratch};
-    use crate::command::video::Video;
+    use crate::command::video::{FRAME, Video};
 
     /// How long a fast run plays between the pictures in its window.
     const GLANCE: Duration = Duration::from_millis(30);
@@ -33,8 +33,15 @@ mod seeing {
         screenshot: Option<Output>,
         is_window: bool,
         tick: Time,
+        /// The last view of a fast run that is filmed, if its ticks are longer than the film's frames.
+        filmed: Option<View>,
         /// When the last picture was finished.
         drawn: Instant,
+    }
+
+    /// What each of a programme's sensors sends.
+    fn presses(programme: &Programme) -> Vec<Input> {
+        programme.sensors.iter().map(|it| Input::Press { sensor: it.name.clone() }).collect()
     }
 
     impl Audience {
@@ -65,31 +72,46 @@ mod seeing {
                 .map(|path| Video::open(path, screen.size(), programme.start))
                 .transpose()?;
             let screenshot = options.screenshot.as_deref().map(Output::create).transpose()?;
-            let presses = programme
-                .sensors
-                .iter()
-                .map(|sensor| Input::Press { sensor: sensor.name.clone() })
-                .collect();
             Ok(Self {
                 screen,
-                presses,
+                presses: presses(programme),
                 touches,
                 video,
                 screenshot,
                 is_window,
                 tick: programme.tick,
+                filmed: None,
                 drawn: Instant::now(),
             })
         }
 
         /// In a fast run, draws a view if anyone would see it.
         pub fn glance(&mut self, view: &View) -> Result<(), Fault> {
+            self.film_between(view)?;
             let is_filmed = self.video.as_ref().is_some_and(|video| video.wants(view.time()));
             if is_filmed || (self.is_window && self.drawn.elapsed() > GLANCE) {
                 self.draw(view)
             } else {
                 Ok(())
             }
+        }
+
+        /// Films the frames since the last tick, or walkers would move in jerks.
+        fn film_between(&mut self, view: &View) -> Result<(), Fault> {
+            let Some(video) = self.video.as_ref().filter(|_| self.tick > FRAME) else {
+                return Ok(());
+            };
+            let (mut due, earlier) =
+                (video.due_before(view.time()), self.filmed.replace(view.clone()));
+            let Some(earlier) = earlier.filter(|earlier| earlier.time() + self.tick == view.time())
+            else {
+                return Ok(());
+            };
+            due.try_for_each(|time| {
+                // Half a millisecond more, so that rounding cannot put it before its frame.
+                let share = (time.saturating_sub(earlier.time()) as f32 + 0.5) / self.tick as f32;
+                self.draw(&view.after(&earlier, share))
+            })
         }
 
         /// In a live run, draws until the views stop coming. Gives the last.
@@ -125,6 +147,9 @@ mod seeing {
         }
 
         fn draw(&mut self, view: &View) -> Result<(), Fault> {
+            if let Some(programme) = view.restaged() {
+                (self.presses, self.tick) = (presses(programme), programme.tick);
+            }
             for touch in self.screen.draw(view)? {
                 match touch {
                     // If the stage is so far behind that this is full, one more press is not missed.

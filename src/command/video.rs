@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::output::{Output, is_standard, scratch};
 
 /// Milliseconds between frames.
-const FRAME: Time = 40;
+pub(super) const FRAME: Time = 40;
 
 /// A recording that is being made.
 pub(super) struct Video {
@@ -58,6 +58,11 @@ impl Video {
             .spawn()
             .map_err(missing)?;
         Ok(Self { ffmpeg, output: Output::create(path)?, folder, format, size, next: start })
+    }
+
+    /// The times of the frames that fall before a time, and have yet to be added.
+    pub fn due_before(&self, time: Time) -> impl Iterator<Item = Time> + use<> {
+        (self.next..time).step_by(FRAME as usize)
     }
 
     pub fn wants(&self, time: Time) -> bool {

@@ -19,6 +19,6 @@ mod view;
 
 pub use manager::{Sighting, Stage};
 #[cfg(feature = "graphics")]
-pub use picture::{Options, Quality, Screen, Touch, empty_scene};
+pub use picture::{Options, Quality, Screen, Touch, check_model, empty_scene};
 pub use sound::Mixer;
 pub use view::{Heard, View};

@@ -89,6 +89,21 @@ impl Stage {
         }
     }
 
+    /// Opens again for a play that has been edited. The viewer keeps the camera and the pace.
+    pub fn reopen(&mut self, programme: &Arc<Programme>) -> Result<(), Fault> {
+        let State { view, operator, gaze, inputs, .. } = std::mem::take(&mut self.state);
+        let was = &self.programme;
+        let is_alike = was.on_foot == programme.on_foot && was.town == programme.town;
+        self.open(programme)?;
+        let state = &mut self.state;
+        (state.inputs, state.view.pace) = (inputs, view.pace);
+        state.view.restaged = Some(programme.clone());
+        if is_alike {
+            (state.operator, state.gaze, state.view.lens) = (operator, gaze, view.lens);
+        }
+        Ok(())
+    }
+
     /// Queues an input from the outside. It goes to the mind with the next report.
     pub fn input(&mut self, input: Input) {
         self.state.inputs.push(input);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use pathema_protocol::{Colour, Effect, Pose, Posture, Role, Site, Status, Time};
+use pathema_protocol::{Colour, Effect, Pose, Posture, Programme, Role, Site, Status, Time};
 use serde::{Deserialize, Serialize};
 
 /// How long an effect stays in the view, in milliseconds. It must have faded by then.
@@ -39,6 +39,9 @@ pub struct View {
     pub(crate) followed: Option<usize>,
     /// Story seconds to a second, once the outside has said.
     pub(crate) pace: Option<u32>,
+    /// The programme, if the stage has opened again with another.
+    #[serde(skip)]
+    pub(crate) restaged: Option<Arc<Programme>>,
 }
 
 /// An entity on the stage.
@@ -96,6 +99,11 @@ impl View {
     /// Its story time.
     pub fn time(&self) -> Time {
         self.time
+    }
+
+    /// The programme, if an edit to the play has changed it since the show opened.
+    pub fn restaged(&self) -> Option<&Arc<Programme>> {
+        self.restaged.as_ref()
     }
 
     /// Story seconds to a second, as the viewer has asked.

@@ -1,6 +1,7 @@
 //! The stages that draw. These need a graphics adapter, which may be Mesa's software one.
 
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
 use pathema_protocol::PIECES;
@@ -19,13 +20,18 @@ character Ann in HALL at (8, 0, 8) {
 action stay uses legs takes 1h { perform hold }
 "##;
 
+/// The pixels of a picture, or of all a film's.
+fn decoded(file: &Path) -> Vec<[u8; 3]> {
+    let mut ffmpeg = Command::new("ffmpeg");
+    ffmpeg.arg("-i").arg(file).args(["-f", "rawvideo", "-pix_fmt", "rgb24", "-"]);
+    ffmpeg.output().expect("ffmpeg").stdout.as_chunks().0.to_vec()
+}
+
 /// The pixels of the last picture of a run, which is 320x240.
 fn picture(folder: &Folder, options: &str) -> Vec<[u8; 3]> {
     let line = format!("run {options} --stage offscreen --fast --size 320x240 --screenshot it.png");
     succeeded(&folder.pathema(&line));
-    let mut ffmpeg = Command::new("ffmpeg");
-    ffmpeg.arg("-i").arg(folder.path("it.png")).args(["-f", "rawvideo", "-pix_fmt", "rgb24", "-"]);
-    let pixels = ffmpeg.output().expect("ffmpeg").stdout.as_chunks().0.to_vec();
+    let pixels = decoded(&folder.path("it.png"));
     assert_eq!(pixels.len(), 320 * 240);
     pixels
 }
@@ -48,6 +54,17 @@ fn watching_someone_brings_the_camera_close_and_shows_their_panel() {
     // Seen close, the white floor fills the picture but for the panel.
     let dark = count(&near, |pixel| pixel.iter().all(|&channel| channel < 75));
     assert!((8000..20_000).contains(&dark), "{dark}");
+}
+
+#[test]
+fn a_film_has_a_new_picture_in_every_frame_though_a_tick_is_longer() {
+    let folder = Folder::with_play(HALL);
+    let line = "run main.play --stage offscreen --fast --for 1s --size 160x120 --watch Ann@0.1s --video it.gif";
+    succeeded(&folder.pathema(line));
+    // The camera is closing in all the while.
+    let pixels = decoded(&folder.path("it.gif"));
+    let frames = Vec::from_iter(pixels.chunks(160 * 120).take(15));
+    assert!(frames.len() == 15 && frames.windows(2).all(|pair| pair[0] != pair[1]));
 }
 
 #[test]

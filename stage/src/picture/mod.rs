@@ -27,6 +27,7 @@ mod technique;
 mod window;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use kiss3d::window::Window;
 use pathema_protocol::{Fault, Input as Ask, Programme, Water};
@@ -115,6 +116,8 @@ pub struct Screen {
     options: Options,
     /// The sea, if the play is set in one.
     water: Option<Water>,
+    /// The programme that it was last set for, if not the one that it opened with.
+    restaged: Option<Arc<Programme>>,
     /// The device.
     gpu: Gpu,
     /// The characters' and props' meshes.
@@ -137,6 +140,11 @@ pub struct Screen {
     helm: Helm,
     /// The window. It is the last field because dropping it destroys the device.
     window: Window,
+}
+
+/// Says whether a model's file could be drawn. It needs no graphics adapter.
+pub fn check_model(path: &Path) -> Result<(), Fault> {
+    shapes::model(path).map(drop)
 }
 
 impl Screen {
@@ -162,6 +170,7 @@ impl Screen {
         Ok(Self {
             options: options.clone(),
             water: programme.water.clone(),
+            restaged: None,
             cast,
             setting,
             panel: Panel::new(&gpu, programme, options.window),
@@ -176,8 +185,24 @@ impl Screen {
         })
     }
 
+    /// Builds the set again, if the play has been edited since it was built.
+    fn restage(&mut self, programme: &Arc<Programme>) {
+        if self.restaged.replace(programme.clone()).is_some_and(|was| Arc::ptr_eq(&was, programme))
+        {
+            return;
+        }
+        self.setting = match programme.on_foot {
+            true => Setting::Ashore(Box::new(Land::new(&self.gpu, programme))),
+            false => Setting::Afloat(Box::new(Set::new(&self.gpu, programme))),
+        };
+        self.water = programme.water.clone();
+        self.panel = Panel::new(&self.gpu, programme, self.options.window);
+        self.buttons = Buttons::new(&self.gpu, &programme.sensors, self.options.buttons);
+    }
+
     /// Draws a view, waits until it is drawn, and tells what was touched since the last one.
     pub fn draw(&mut self, view: &View) -> Result<Vec<Touch>, Fault> {
+        view.restaged().into_iter().for_each(|programme| self.restage(programme));
         for figure in &view.figures {
             self.cast.admit(&self.gpu, &figure.role.look)?;
         }
