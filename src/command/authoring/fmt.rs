@@ -1,7 +1,7 @@
 //! `pathema fmt`.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use pathema_editor::{Refusal, format};
@@ -85,7 +85,7 @@ fn tidy(path: &Path, only_check: bool, output: &mut Output) -> io::Result<bool> 
         output.write(|writer| writer.write_all(formatted.as_bytes()))
     } else if changed {
         if !only_check {
-            replace(path, &formatted)?;
+            crate::play::replace(path, formatted.as_bytes())?;
         }
         output.line(path.display())
     } else {
@@ -108,19 +108,4 @@ fn read(path: &Path) -> io::Result<Vec<u8>> {
         )));
     }
     Ok(bytes)
-}
-
-/// Writes a new file beside the old and swaps them, so that a crash leaves one or the other whole.
-fn replace(path: &Path, text: &str) -> io::Result<()> {
-    // A link stays a link.
-    let path = path.canonicalize()?;
-    let permissions = fs::metadata(&path)?.permissions();
-    if permissions.readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    draft.write_all(text.as_bytes())?;
-    draft.as_file().set_permissions(permissions)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path).map(drop).map_err(|failed| failed.error)
 }
