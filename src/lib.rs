@@ -32,11 +32,17 @@
 //! of its three modules and keep the others, see [`module`].
 
 mod command;
+mod control;
 mod link;
 mod mind;
 pub mod module;
 mod play;
+mod reload;
 mod ring;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use pathema_protocol::Fault;
 
 #[doc(hidden)]
 pub use command::command_line;
@@ -50,4 +56,15 @@ const STACK_BYTES: usize = 16 << 20;
 fn remark(text: impl std::fmt::Display) {
     // In one write, since modules in other processes share the stream.
     let _ = std::io::Write::write_all(&mut std::io::stderr(), format!("{text}\n").as_bytes());
+}
+
+/// Starts a thread that no one waits for.
+fn detach(name: &str, work: impl FnOnce() + Send + 'static) -> Result<(), Fault> {
+    let thread = std::thread::Builder::new().name(name.into()).stack_size(STACK_BYTES).spawn(work);
+    thread.map(drop).map_err(|why| Fault::new(format!("cannot start the {name} thread: {why}")))
+}
+
+/// Takes a lock, even if a thread has crashed while holding it.
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

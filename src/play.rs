@@ -1,8 +1,8 @@
-//! Finds a play, on disk or in the binary, and loads it.
+//! Finds a play, on disk or in the binary, and loads it; and saves a file of one.
 
 use std::fmt;
-use std::fs::File;
-use std::io::{self, Read};
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -14,7 +14,7 @@ use pathema_protocol::Fault;
 const ENTRY: &str = "main.play";
 
 /// The plays that are built in, file by file: all of `scripts/`, as `build.rs` lists it.
-const BUILT_IN: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/scripts.rs"));
+pub(crate) const BUILT_IN: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), "/scripts.rs"));
 
 /// A play that has been read, checked and compiled. It is cheap to clone, and any number of minds
 /// can share it.
@@ -48,6 +48,13 @@ impl Play {
         &self.warnings
     }
 
+    /// Shows its warnings on standard error.
+    pub(crate) fn warn(&self) {
+        if !self.warnings.is_empty() {
+            crate::remark(format!("{}\n", self.warnings.trim_end()));
+        }
+    }
+
     pub(crate) fn from_reading(
         Reading { play, sources, diagnostics }: Reading,
         colour: bool,
@@ -62,15 +69,20 @@ impl Play {
     }
 }
 
-/// Reads and checks a play. One on disk comes before a built-in one of the same name.
+/// Reads and checks a play.
 pub(crate) fn read(path: &Path) -> Result<Reading, Error> {
+    find(path).map(|(entry, origin)| pathema_grammar::read(&entry, &origin))
+}
+
+/// The file that a play starts from. One on disk comes before a built-in one of the same name.
+pub(crate) fn find(path: &Path) -> Result<(PathBuf, Origin), Error> {
     let entry = if path.is_file() { path.to_owned() } else { path.join(ENTRY) };
     if entry.exists() {
-        return Ok(pathema_grammar::read(&entry, &Disk));
-    } else if Texts(BUILT_IN).identify(&entry).is_ok() {
-        return Ok(pathema_grammar::read(&entry, &Texts(BUILT_IN)));
+        return Ok((entry, Origin::Disk));
+    } else if Origin::BuiltIn.identify(&entry).is_ok() {
+        return Ok((entry, Origin::BuiltIn));
     } else if path.exists() && !path.is_dir() {
-        return Ok(pathema_grammar::read(path, &Disk));
+        return Ok((path.to_owned(), Origin::Disk));
     }
     let (shown, suffixed) = (path.display(), path.with_extension("play"));
     Err(Error(match () {
@@ -84,16 +96,42 @@ pub(crate) fn read(path: &Path) -> Result<Reading, Error> {
     }))
 }
 
-struct Disk;
+/// Writes a new file beside the old and swaps them, so that a crash leaves one or the other whole.
+pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // A link stays a link.
+    let path = path.canonicalize()?;
+    let permissions = fs::metadata(&path)?.permissions();
+    if permissions.readonly() {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    draft.write_all(bytes)?;
+    draft.as_file().set_permissions(permissions)?;
+    draft.as_file().sync_all()?;
+    draft.persist(&path).map(drop).map_err(|failed| failed.error)
+}
 
-impl Files for Disk {
+/// Where a play's files are.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Origin {
+    Disk,
+    BuiltIn,
+}
+
+impl Files for Origin {
     fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+        if *self == Self::BuiltIn {
+            return Texts(BUILT_IN).identify(path);
+        }
         // A pipe has no canonical name, but can be read.
         path.canonicalize()
             .or_else(|why| if path.exists() { Ok(path.to_owned()) } else { Err(why) })
     }
 
     fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>> {
+        if *self == Self::BuiltIn {
+            return Texts(BUILT_IN).read(path, most);
+        }
         let mut bytes = Vec::new();
         File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
         Ok(bytes)

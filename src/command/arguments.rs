@@ -12,6 +12,7 @@ use super::Failure;
 use super::linking::{Choice, Hosting, Serving, choice};
 use super::output::remark;
 use crate::Play;
+use crate::link::Address;
 use crate::ring::Agenda;
 use crate::ring::live::GREATEST_PACE;
 
@@ -35,7 +36,7 @@ pub(super) enum Command {
     /// Perform a play, in a window unless told otherwise
     Run(Box<Run>),
     /// Run the mind alone at full speed, with a stand-in body, and print the story
-    Rehearse(Rehearse),
+    Rehearse(super::rehearse::Rehearse),
     /// Report every error and warning in a play
     Check {
         #[arg(default_value = "dolphins", help = PLAY_HELP)]
@@ -143,23 +144,14 @@ pub(super) struct Run {
     /// Play no sound
     #[arg(long)]
     pub mute: bool,
+    /// Serve the control room at a port or HOST:PORT, to watch and tune the minds in a browser
+    #[arg(long, value_name = "ADDRESS", conflicts_with = "fast")]
+    pub control: Option<Address>,
+    /// Do not take up the play again when its files are saved
+    #[arg(long)]
+    pub no_reload: bool,
     #[command(flatten)]
     pub hosting: Hosting,
-}
-
-#[derive(Args)]
-pub(super) struct Rehearse {
-    #[command(flatten)]
-    pub story: Story,
-    /// Stop after this many cycles [without this or --for: after 10min]
-    #[arg(long, value_name = "N")]
-    pub cycles: Option<u64>,
-    /// Do not print the story
-    #[arg(long)]
-    pub quiet: bool,
-    /// Write the counts of cycles and directives, and the time taken, as JSON (- is standard output)
-    #[arg(long, value_name = "FILE")]
-    pub summary: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

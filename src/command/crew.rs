@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crossbeam_channel::{Receiver, Sender};
-use pathema_protocol::{Fault, Frame, Input, Programme, Time, seconds};
+use pathema_protocol::{Fault, Frame, Input, Programme, Sound, Time, seconds};
 use pathema_stage::{Mixer, Sighting, Stage, View};
 
 use super::output::{Output, remark};
@@ -25,6 +25,10 @@ pub(super) struct Crew {
     /// With the time of its next rows.
     poses: Option<(Output, Time)>,
     mixer: Option<Mixer>,
+    /// Whether the speakers are wanted, and whether a file is being recorded.
+    outputs: (bool, bool),
+    /// The ambience that the mixer opened with, and whether that was under water.
+    room: (Option<Sound>, bool),
     /// Where the latest view is left for the screen, and the way to take back one that is stale.
     views: Option<(Sender<View>, Receiver<View>)>,
     tick: Time,
@@ -50,16 +54,8 @@ impl Call {
         self.poses
             .iter_mut()
             .try_for_each(|poses| poses.line("time,who,x,y,z,heading,in_frame"))?;
-        let speakers = self.speakers
-            && (!programme.sounds.is_empty()
-                || programme.cast.iter().any(|entrance| !entrance.role.sounds.is_empty()));
-        let wav: Option<&Path> = self.wav.as_deref();
-        let mixer = (speakers || wav.is_some())
-            .then(|| Mixer::open(programme, speakers, wav))
-            .transpose()?;
-        if let Some(why) = mixer.as_ref().and_then(Mixer::silent_because).filter(|_| speakers) {
-            remark(format!("note: playing without sound: {why}"));
-        }
+        let mixer = mixer(programme, self.speakers, self.wav.as_deref())?;
+        let outputs = (self.speakers, self.wav.is_some());
         let Self { agenda, touches, gallery, poses, views, is_live, .. } = self;
         let poses = poses.map(|poses| (poses, programme.start));
         Ok(Crew {
@@ -68,12 +64,36 @@ impl Call {
             gallery,
             poses,
             mixer,
+            outputs,
+            room: room(programme),
             views,
             tick: programme.tick,
             played: programme.start,
             is_live,
         })
     }
+}
+
+/// Opens the sound, unless nothing would come of it.
+fn mixer(
+    programme: &Programme,
+    speakers: bool,
+    wav: Option<&Path>,
+) -> Result<Option<Mixer>, Fault> {
+    let speakers = speakers
+        && (!programme.sounds.is_empty()
+            || programme.cast.iter().any(|entrance| !entrance.role.sounds.is_empty()));
+    let mixer =
+        (speakers || wav.is_some()).then(|| Mixer::open(programme, speakers, wav)).transpose()?;
+    if let Some(why) = mixer.as_ref().and_then(Mixer::silent_because).filter(|_| speakers) {
+        remark(format!("note: playing without sound: {why}"));
+    }
+    Ok(mixer)
+}
+
+/// All of a programme that a mixer takes only as it opens. It meets other sounds as they are made.
+fn room(programme: &Programme) -> (Option<Sound>, bool) {
+    (programme.sounds.get("ambience").cloned(), programme.water.is_some())
 }
 
 impl Stagehand for Crew {
@@ -116,6 +136,19 @@ impl Stagehand for Crew {
         }
         self.gallery.iter_mut().try_for_each(|gallery| gallery.show(stage.view()))?;
         self.mixer.as_mut().map_or(Ok(()), |mixer| mixer.hear(stage.heard()))
+    }
+
+    fn restage(&mut self, programme: &Programme) -> Result<(), Fault> {
+        let (speakers, is_recording) = self.outputs;
+        let has_moved = std::mem::replace(&mut self.room, room(programme)) != self.room;
+        if is_recording && has_moved {
+            remark("note: the ambience cannot change while the sound is being recorded");
+        } else if has_moved || self.mixer.is_none() {
+            self.mixer = None;
+            self.mixer = mixer(programme, speakers, None)?;
+        }
+        self.tick = programme.tick;
+        self.gallery.iter_mut().try_for_each(|gallery| gallery.restage(programme))
     }
 
     fn finish(mut self, stage: &Stage) -> Result<(), Fault> {

@@ -9,6 +9,7 @@ mod crew;
 mod linking;
 mod output;
 mod rehearse;
+mod report;
 mod run;
 mod serve;
 mod show;
@@ -26,7 +27,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use clap::Parser;
 use pathema_protocol::Fault;
 
-use crate::{Play, play};
+use crate::{Error, Play, play};
 use arguments::{Arguments, Command};
 use output::remark;
 
@@ -50,6 +51,12 @@ enum Failure {
 impl Failure {
     fn usage(cause: impl std::fmt::Display) -> Self {
         Self::Usage(format!("error: {cause}"))
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self::Usage(error.to_string())
     }
 }
 
@@ -107,9 +114,5 @@ fn has_colour() -> bool {
 /// Loads a play, and shows its warnings.
 fn load(path: &Path) -> Result<Play, Failure> {
     let loaded = play::read(path).and_then(|reading| Play::from_reading(reading, has_colour()));
-    let play = loaded.map_err(|error| Failure::Usage(error.to_string()))?;
-    if !play.warnings().is_empty() {
-        remark(format!("{}\n", play.warnings().trim_end()));
-    }
-    Ok(play)
+    Ok(loaded.inspect(Play::warn)?)
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crossbeam_channel::bounded;
+use crossbeam_channel::{Sender, bounded};
 use pathema_body::{Company, StandIn};
 use pathema_mind::Scriptwriter;
 use pathema_protocol::{Fault, Input, Programme, Script, Time};
@@ -13,10 +13,12 @@ use super::audience::Audience;
 use super::crew::{Call, TOUCHES};
 use super::linking::Choice;
 use super::output::{Output, check_paths, is_standard, remark, scratch};
-use super::{Failure, STOP, is_stopped, load};
+use super::{Failure, STOP, has_colour, is_stopped};
 use crate::Play;
+use crate::control::{self, Porch};
+use crate::reload::{Manuscript, Reloader};
 use crate::ring::remote::{Gallery, RemoteBody, RemoteMind, Source, Terms};
-use crate::ring::{AnyBody, AnyMind, Ring, Stagehand, live};
+use crate::ring::{AnyBody, AnyMind, Prompts, Ring, Stagehand, live};
 
 pub(super) fn run(options: &Run) -> Result<(), Failure> {
     let story = &options.story;
@@ -24,17 +26,24 @@ pub(super) fn run(options: &Run) -> Result<(), Failure> {
     if options.venue() == Venue::None && (options.screenshot.is_some() || options.video.is_some()) {
         return Err(Failure::usage("`--stage none` draws no pictures: use `--stage offscreen`"));
     }
-    let play = load(&story.play)?;
-    let agenda = story.agenda(&play, options.venue() == Venue::None)?;
+    if options.control.is_some() && options.mind.outside().is_some() {
+        return Err(Failure::usage("--control can look only into the built-in mind"));
+    }
+    let manuscript = Manuscript::read(&story.play, has_colour())?;
+    let play = manuscript.play();
+    play.warn();
+    let agenda = story.agenda(play, options.venue() == Venue::None)?;
     let specs = [options.mind.outside(), options.body.outside(), options.stage.outside()];
     let terms =
         options.hosting.terms(specs.into_iter().flatten(), &story.play, story.seed, !story.fast)?;
+    options.control.map_or(Ok(()), |at| terms.access.permits(at)).map_err(Failure::usage)?;
+    let porch = options.control.map(|address| Porch::new(address, &terms.access)).transpose()?;
     super::stop_on_interrupt();
-    let (mut ring, gallery, programme) = open(&play, options, &terms)?;
+    let (mut ring, gallery, programme) = open(play, options, &terms)?;
     options.speed.into_iter().for_each(|speed| ring.stage.input(Input::Pace { speed }));
     let (press, touches) = bounded(TOUCHES);
     let mut audience = (options.venue() != Venue::None)
-        .then(|| Audience::open(options, &programme, press))
+        .then(|| Audience::open(options, &programme, press.clone()))
         .transpose()?;
     let mut trace = story.trace.as_deref().map(Output::create).transpose()?;
     let poses = options.poses.as_deref().map(Output::create).transpose()?;
@@ -65,9 +74,13 @@ pub(super) fn run(options: &Run) -> Result<(), Failure> {
         script.trace.iter().try_for_each(|line| trace.json(line))?;
         if story.fast { Ok(()) } else { trace.flush() }
     };
-    let perform = if story.fast { fast } else { live };
-    let last =
-        perform(ring, story.end().unwrap_or(Time::MAX), &programme, call, audience.as_mut(), tell)?;
+    let end = story.end().unwrap_or(Time::MAX);
+    let last = if story.fast {
+        fast(ring, end, &programme, call, audience.as_mut(), tell)?
+    } else {
+        let prompts = prompt(options, manuscript, &programme, porch, press)?;
+        live(ring, end, &programme, prompts, call, audience.as_mut(), tell)?
+    };
 
     trace.iter_mut().try_for_each(Output::flush)?;
     audience.map_or(Ok(()), |audience| audience.finish(last.as_ref(), wav.as_deref()))?;
@@ -91,6 +104,9 @@ fn open(
     );
     writer.set_threads(story.threads.into())?;
     let programme = writer.programme();
+    if options.control.is_some() {
+        control::attend(&mut writer);
+    }
     // Every listener is open before any module is waited for, so they may connect in any order.
     let mind: AnyMind = match &options.mind {
         Choice::BuiltIn(Mind::BuiltIn) => Box::new(writer),
@@ -106,6 +122,29 @@ fn open(
     let ring = Ring::open(mind, body, Stage::new(options.size), &programme)?;
     let gallery = stage.map(|source| Gallery::open(source, &programme)).transpose()?;
     Ok((ring, gallery, programme))
+}
+
+/// Starts those who speak to a live ring: the watcher of the play's files, and the control room.
+fn prompt(
+    options: &Run,
+    manuscript: Manuscript,
+    programme: &Programme,
+    porch: Option<Porch>,
+    touches: Sender<Input>,
+) -> Result<Prompts, Fault> {
+    let prompts = Prompts::new(programme.start);
+    if options.mind.outside().is_none() {
+        let reloader = Reloader::new(manuscript, programme, prompts.prompter.clone());
+        if let Some(porch) = porch {
+            porch.open(prompts.prompter.clone(), reloader.clone(), touches)?;
+        }
+        if !options.no_reload {
+            reloader.watch()?;
+        }
+    } else if !options.no_reload {
+        manuscript.decline("only the built-in mind can take it up in mid-run")?;
+    }
+    Ok(prompts)
 }
 
 /// On this thread, as fast as it goes. Gives the last view.
@@ -134,6 +173,7 @@ fn live(
     ring: Ring,
     end: Time,
     programme: &Programme,
+    prompts: Prompts,
     mut call: Call,
     audience: Option<&mut Audience>,
     tell: impl FnMut(Script) -> Result<(), Fault> + Send,
@@ -147,7 +187,7 @@ fn live(
         };
         Ok(())
     };
-    let late = live::run(ring, end, &STOP, tell, || call.hire(programme), watch)?;
+    let late = live::run(ring, end, &STOP, prompts, tell, || call.hire(programme), watch)?;
     if late > 0 {
         remark(format!(
             "note: the mind was late in {late} ticks, so this run may differ from others with its seed"

@@ -137,11 +137,11 @@ fn follow(
 ) -> Result<(), Fault> {
     let mut crew = call.hire(programme)?;
     stage.open(programme)?;
+    let ready = Wire::Control(Control::Ready { version: VERSION, snapshots: false });
     if first.is_none() {
-        link.send(&Wire::Control(Control::Ready { version: VERSION, snapshots: false }));
+        link.send(&ready);
     }
-    let entities = programme.cast.iter().map(|entrance| entrance.name.clone()).collect();
-    let mut standing = Standing { entities, sites: BTreeSet::new() };
+    let mut standing = Standing::of(programme);
     while !is_stopped() {
         let Some(message) =
             first.take().map_or_else(|| link.next_message(), |first| Ok(Some(first)))?
@@ -156,6 +156,13 @@ fn follow(
                 report.inputs.into_iter().for_each(|input| link.send(&Wire::Input(input)));
                 crew.after(&stage)?;
             }
+            Wire::Programme(programme) => {
+                standing = Standing::of(&programme);
+                let programme = (*programme).into();
+                stage.reopen(&programme)?;
+                crew.restage(&programme)?;
+                link.send(&ready);
+            }
             Wire::Scene(_) => link.send(&Wire::fault("a scene's `time` never goes back")),
             other => link.send(&Wire::fault(format!("a `{}` is not for a stage", other.kind()))),
         }
@@ -164,6 +171,11 @@ fn follow(
 }
 
 impl Standing {
+    fn of(programme: &Programme) -> Self {
+        let entities = programme.cast.iter().map(|entrance| entrance.name.clone()).collect();
+        Self { entities, sites: BTreeSet::new() }
+    }
+
     fn frame(&mut self, scene: Scene) -> Frame {
         let Scene { time, poses, mut entered, mut built, sounds, effects, cues, .. } = scene;
         let entities = BTreeSet::from_iter(poses.iter().map(|pose| pose.who.clone()));

@@ -5,21 +5,42 @@
 //! `live` on three. Both give the same story, unless the mind is late in a live run.
 
 pub(crate) mod live;
+mod packet;
+mod prompt;
 pub(crate) mod remote;
 #[cfg(test)]
 mod tests;
 
 use std::collections::VecDeque;
 
+use pathema_mind::Scriptwriter;
 use pathema_protocol::{Fault, Frame, Input, Module, Programme, Report, Script, Snapshot, Time};
 use pathema_stage::Stage;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use prompt::{Prompter, Prompts};
+
 /// How many ticks after a report the mind's answer takes effect.
 const DELAY: Time = 2;
 
-pub(crate) type AnyMind = Box<dyn Module<Input = Report, Output = Script>>;
+pub(crate) type AnyMind = Box<dyn Thinker>;
 pub(crate) type AnyBody = Box<dyn Module<Input = Script, Output = Frame>>;
+
+/// A module that is a mind.
+pub(crate) trait Thinker: Module<Input = Report, Output = Script> {
+    /// Itself, if it is the built-in one, which can be looked into and given another play.
+    fn writer(&mut self) -> Option<&mut Scriptwriter> {
+        None
+    }
+}
+
+impl Thinker for remote::RemoteMind {}
+
+impl Thinker for Scriptwriter {
+    fn writer(&mut self) -> Option<&mut Scriptwriter> {
+        Some(self)
+    }
+}
 
 /// The three modules, between ticks.
 pub(crate) struct Ring {
@@ -46,6 +67,10 @@ pub(crate) trait Stagehand {
     /// Sees a frame before the stage does, and gives the stage the inputs that have arrived by then.
     fn before(&mut self, stage: &mut Stage, frame: &Frame) -> Result<(), Fault>;
     fn after(&mut self, stage: &Stage) -> Result<(), Fault>;
+    /// The play has been edited, and the stage has opened again with this programme.
+    fn restage(&mut self, _programme: &Programme) -> Result<(), Fault> {
+        Ok(())
+    }
     fn finish(self, stage: &Stage) -> Result<(), Fault>;
 }
 

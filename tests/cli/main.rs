@@ -1,5 +1,6 @@
 //! Pathema as its users meet it: through the `pathema` command, and through the library.
 
+mod control;
 mod crowds;
 mod docs;
 mod editor;
@@ -16,6 +17,8 @@ mod plays;
 mod pod;
 mod poses;
 mod properties;
+mod reload;
+mod report;
 mod ring;
 mod saved_forms;
 mod sound;

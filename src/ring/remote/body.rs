@@ -19,6 +19,8 @@ pub(crate) struct RemoteBody {
     post: Post,
     books: Books,
     understudy: Option<Company>,
+    /// Whether it has had a programme, so that another is that of an edited play.
+    has_opened: bool,
 }
 
 #[derive(Default)]
@@ -34,7 +36,12 @@ struct Books {
 
 impl RemoteBody {
     pub fn new(source: Source) -> Self {
-        Self { post: Post::new(source), books: Books::default(), understudy: None }
+        Self {
+            post: Post::new(source),
+            books: Books::default(),
+            understudy: None,
+            has_opened: false,
+        }
     }
 
     /// Plays a tick with the built-in body, which takes up from how things stand.
@@ -60,8 +67,13 @@ impl Module for RemoteBody {
     type Output = Frame;
 
     fn open(&mut self, programme: &Programme) -> Result<(), Fault> {
-        self.books.ledger = Ledger::new(programme);
-        self.post.open(&mut self.books)
+        self.books = Books { ledger: Ledger::new(programme), ..Books::default() };
+        if !std::mem::replace(&mut self.has_opened, true) {
+            return self.post.open(&mut self.books);
+        }
+        self.understudy = None;
+        self.post.reopen(&mut self.books);
+        Ok(())
     }
 
     fn step(&mut self, time: Time, mut script: Script) -> Result<Frame, Fault> {

@@ -58,6 +58,12 @@ impl Gallery {
         Ok(())
     }
 
+    /// Gives each stage the programme of a play that has been edited.
+    pub fn restage(&mut self, programme: &Programme) -> Result<(), Fault> {
+        self.repertory = Repertory::new(programme);
+        self.attend(|viewer, repertory, _| viewer.restage(repertory))
+    }
+
     /// Takes the frame of a tick, and gives what the stages have sent since the last.
     pub fn follow(&mut self, frame: &Frame) -> Result<Vec<Input>, Fault> {
         self.repertory.follow(frame);

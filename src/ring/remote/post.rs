@@ -60,6 +60,11 @@ impl Post {
         Ok(())
     }
 
+    /// Greets the module again, if it is there. The answer to anything that it still owes is dropped.
+    pub fn reopen(&mut self, with: &mut impl Correspondent) {
+        self.greeting = self.peer.is_some().then(|| with.greeting());
+    }
+
     /// Asks all that there is to ask. A live run waits no longer than it says for the answers.
     pub fn converse(&mut self, with: &mut impl Correspondent, wait: Duration) -> Result<(), Fault> {
         let until = self.is_live().then(|| Instant::now() + wait);

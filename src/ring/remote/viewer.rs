@@ -35,6 +35,14 @@ impl Viewer {
         Self { peer, inputs: Vec::new(), told, passing: None, stalled: None }
     }
 
+    /// Sends another programme. The scenes that follow do not wait for its `ready`.
+    pub fn restage(&mut self, repertory: &Repertory) -> Result<(), Cause> {
+        let (programme, told) = repertory.programme();
+        (self.told, self.passing) = (told, None);
+        let is_sent = self.peer.link.offer(Wire::Programme(programme.into()).text());
+        is_sent.then_some(()).ok_or("has no room for the programme of the edited play".into())
+    }
+
     /// Keeps a frame's passing things for the next scene.
     pub fn keep(&mut self, frame: &Frame) {
         let Scene { sounds, effects, cues, .. } = self.passing.get_or_insert_default();

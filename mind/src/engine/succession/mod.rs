@@ -5,11 +5,12 @@
 
 mod heir;
 mod legend;
+mod restage;
 
 use std::collections::BTreeMap;
 
 use pathema_grammar::play::Index;
-use pathema_protocol::{Input, Name};
+use pathema_protocol::Name;
 use rustc_hash::FxHashMap;
 
 pub(crate) use legend::Legend;
@@ -247,50 +248,5 @@ impl Engine {
         self.out()
             .orders
             .extend(old.running.iter().map(|running| (Id::default(), Order::Cancel(running.id))));
-    }
-
-    /// Makes ready for a body that knows nothing: gives it a programme, and queues all else that it
-    /// must be told. Whatever was being done is chosen and begun again.
-    pub(crate) fn restage(&mut self) -> pathema_protocol::Programme {
-        let world = &self.state.world;
-        let watched = self
-            .state
-            .watched
-            .iter()
-            .filter_map(|&id| world.entity(id))
-            .filter(|entity| entity.present);
-        let names = Vec::from_iter(watched.map(|entity| entity.name.clone()));
-        for number in Vec::from_iter(self.state.town.awake.keys().copied()) {
-            let residents = self.state.town.awake[&number].residents().to_vec();
-            self.doze(&residents);
-            self.close_house(number);
-        }
-        let present = self.state.world.entities.iter().filter(|entity| entity.present);
-        let present = Vec::from_iter(present.map(|entity| (entity.id, entity.holder)));
-        for &(id, _) in &present {
-            self.blind(id);
-            self.state.pace.running -= self.state.characters[id.slot()].running.len();
-            self.thought(id).begin_again();
-            self.publish_deeds(id);
-        }
-        self.out().orders.clear();
-        self.state.world.ways = <_>::default();
-        let mut programme = self.programme();
-        for entrance in programme.cast.iter_mut().filter(|entrance| entrance.character) {
-            let at = self
-                .named(&entrance.name)
-                .map(|id| self.state.world.entities[id.slot()].position.as_vec3());
-            // One whom the body has never placed is still at the middle of its area.
-            let centre = self
-                .named(&entrance.area)
-                .map(|id| self.state.world.entities[id.slot()].position.as_vec3());
-            entrance.at = at.filter(|_| at != centre).or(entrance.at);
-        }
-        let held = present.iter().filter_map(|&(id, holder)| Some((id, Order::Put(holder?))));
-        self.out().orders.extend(held);
-        // Every name was found a moment ago.
-        let _ = self.input(&Input::Watch { names });
-        self.wake_everyone();
-        programme
     }
 }

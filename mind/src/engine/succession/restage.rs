@@ -1,0 +1,80 @@
+//! Tells a body that knows nothing how things stand.
+
+use std::sync::Arc;
+
+use pathema_protocol::{Change, Entrance, Programme};
+use rustc_hash::FxHashSet;
+
+use super::Engine;
+use crate::output::Order;
+use crate::value::Id;
+
+impl Engine {
+    /// Gives a programme for such a body, and queues all else that it must be told. Whatever was
+    /// being done is chosen and begun again.
+    pub(crate) fn restage(&mut self) -> Programme {
+        let present = self.state.world.entities.iter().filter(|entity| entity.present);
+        let present = Vec::from_iter(present.map(|it| (it.id, it.name.clone(), it.holder)));
+        for (id, name, _) in present.iter().cloned() {
+            // It sees no one until the body says. With no vision at all it would see its whole area.
+            if self.state.characters[id.slot()].vision.is_some() {
+                self.blind(id);
+                self.see(&name, &[], &[]);
+            }
+            self.state.pace.running -= self.state.characters[id.slot()].running.len();
+            self.thought(id).begin_again();
+            self.publish_deeds(id);
+        }
+        self.out().orders.clear();
+        self.state.world.ways = <_>::default();
+        let (mut programme, mut changes) = (self.programme(), self.houses_afresh());
+        let mut told = FxHashSet::default();
+        for (_, change) in &mut changes {
+            if let Change::Enter(entrance) = change {
+                self.pin(entrance);
+                told.insert(entrance.name.clone());
+            }
+        }
+        programme.cast.retain(|entrance| !told.contains(&entrance.name));
+        programme.cast.iter_mut().for_each(|entrance| self.pin(entrance));
+        let changes = changes.into_iter().map(|(id, change)| (id, Order::Stage(Box::new(change))));
+        let held = present.iter().filter_map(|&(id, _, holder)| Some((id, Order::Put(holder?))));
+        self.out().orders.extend(changes.chain(held));
+        self.wake_everyone();
+        programme
+    }
+
+    /// The sites of the houses that are awake, and then all that belongs to them or is in them.
+    fn houses_afresh(&mut self) -> Vec<(Id, Change)> {
+        let (program, awake) =
+            (Arc::clone(&self.program), std::mem::take(&mut self.state.town.awake));
+        for (town, (&number, household)) in program.play.town.iter().cycle().zip(&awake) {
+            // It was built from the same tables a moment ago.
+            let Ok(house) = town.census.house(self.state.world.seed, number) else { continue };
+            self.stage_house(town, &house, &house.parts(&town.census), household);
+        }
+        let parts = FxHashSet::from_iter(awake.values().flat_map(|it| it.parts.iter().copied()));
+        self.state.town.awake = awake;
+        let staged = |(id, order)| match order {
+            Order::Stage(change) => Some((id, *change)),
+            _ => None,
+        };
+        let mut changes = Vec::from_iter(self.out().orders.drain(..).filter_map(staged));
+        changes.sort_by_key(|(_, change)| !matches!(change, Change::Build(_)));
+        let world = &self.state.world;
+        let guests = world.entities.iter().filter(|entity| {
+            entity.present && entity.area as usize >= world.areas && !parts.contains(&entity.id)
+        });
+        changes.extend(guests.map(|guest| (guest.id, Change::Enter(self.entrance(guest)))));
+        changes
+    }
+
+    /// Has a character come on where it is now.
+    fn pin(&mut self, entrance: &mut Entrance) {
+        let [at, centre] = [&entrance.name, &entrance.area].map(|name| {
+            self.named(name).map(|id| self.state.world.entities[id.slot()].position.as_vec3())
+        });
+        // One whom the body has never placed is still at the middle of its area.
+        entrance.at = at.filter(|_| entrance.character && at != centre).or(entrance.at);
+    }
+}

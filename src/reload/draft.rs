@@ -1,0 +1,101 @@
+//! A play's files as they were at one moment, and the way to tell that they have changed.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+use std::{fs, io};
+
+use pathema_grammar::{Files, Reading};
+
+use crate::play::Origin;
+
+/// All that reading a play took from its files.
+#[derive(Clone, Default)]
+pub(super) struct Draft {
+    /// The bytes of each file, by its path as the play names it.
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    /// The one name of each file that was found, sounds and models included.
+    identities: BTreeMap<PathBuf, PathBuf>,
+}
+
+/// Each file that a reading looked for, as it found it. One that was missing has no stamp.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Stamps(BTreeMap<PathBuf, Option<Stamp>>);
+
+/// What changes when a file is saved.
+#[derive(Clone, PartialEq)]
+struct Stamp {
+    length: u64,
+    modified: Option<SystemTime>,
+    /// Tells a file that was renamed into place, even one that kept its time.
+    number: u64,
+}
+
+/// Reads files, and keeps a copy.
+struct Copyist {
+    origin: Origin,
+    kept: RefCell<(Draft, Stamps)>,
+}
+
+impl Draft {
+    /// Reads a play.
+    pub fn take(entry: &Path, origin: Origin) -> (Reading, Self, Stamps) {
+        let copyist = Copyist { origin, kept: RefCell::default() };
+        let reading = pathema_grammar::read(entry, &copyist);
+        let (draft, stamps) = copyist.kept.into_inner();
+        (reading, draft, stamps)
+    }
+}
+
+impl Files for Draft {
+    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+        self.identities.get(path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+
+    fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>> {
+        let bytes = self.files.get(path).ok_or(io::ErrorKind::NotFound)?;
+        Ok(bytes[..most.min(bytes.len())].to_vec())
+    }
+}
+
+impl Files for Copyist {
+    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+        let (draft, stamps) = &mut *self.kept.borrow_mut();
+        // It is stamped before it is read, so that a save in between is not missed.
+        stamps.0.entry(path.to_owned()).or_insert_with(|| Stamp::of(path));
+        let identity = self.origin.identify(path)?;
+        draft.identities.insert(path.to_owned(), identity.clone());
+        Ok(identity)
+    }
+
+    fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>> {
+        let bytes = self.origin.read(path, most)?;
+        self.kept.borrow_mut().0.files.insert(path.to_owned(), bytes.clone());
+        Ok(bytes)
+    }
+}
+
+impl Stamps {
+    /// Those of the same files now.
+    pub fn again(&self) -> Self {
+        Self(self.0.keys().map(|path| (path.clone(), Stamp::of(path))).collect())
+    }
+
+    /// Whether a file has gone, or has been emptied, as it is for a moment while some editors save.
+    pub fn has_hole_since(&self, earlier: &Self) -> bool {
+        let is_full = |stamp: &Option<Stamp>| stamp.as_ref().is_some_and(|stamp| stamp.length > 0);
+        self.0.values().zip(earlier.0.values()).any(|(now, then)| is_full(then) && !is_full(now))
+    }
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        let about = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+        #[cfg(unix)]
+        let number = std::os::unix::fs::MetadataExt::ino(&about);
+        #[cfg(not(unix))]
+        let number = 0;
+        Some(Self { length: about.len(), modified: about.modified().ok(), number })
+    }
+}

@@ -1,0 +1,249 @@
+//! Keeps a running play in step with its files, and with the control room's sliders.
+//!
+//! Reading and compiling are done on the caller's thread. The mind's thread only takes the result.
+
+mod dials;
+mod draft;
+mod edition;
+mod splice;
+mod tuning;
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use pathema_mind::Scriptwriter;
+use pathema_protocol::{Fault, Programme, Sound};
+use pathema_stage::Mixer;
+
+use crate::play::{self, Origin};
+use crate::ring::Prompter;
+use crate::{Error, Play, detach, locked, remark};
+use draft::{Draft, Stamps};
+use edition::{Edition, Tuning};
+
+/// The time between looks at the files. They are read once two looks agree, since a save may take
+/// several writes, and touch several files. Looking works on any disk, even one over a network.
+const GLANCE: Duration = Duration::from_millis(100);
+/// For how many looks a file may be missing or empty before that is taken to be meant.
+const GRACE: u32 = 6;
+
+/// A play as it is first read, with all that is needed to follow its files.
+pub(crate) struct Manuscript {
+    entry: PathBuf,
+    origin: Origin,
+    edition: Edition,
+    stamps: Stamps,
+    /// Whether errors on standard error are in colour.
+    colour: bool,
+}
+
+/// Gives a live ring each new version of its play.
+pub(crate) struct Reloader {
+    entry: PathBuf,
+    /// Whether the play is in files, and not built in or from a pipe.
+    pub has_files: bool,
+    colour: bool,
+    prompter: Prompter,
+    /// Held while a play is compiled.
+    desk: Mutex<Desk>,
+    /// Held only for a moment.
+    notice: Mutex<Notice>,
+}
+
+/// The play's versions.
+struct Desk {
+    edition: Edition,
+    tuning: Tuning,
+    /// The play that the mind has.
+    running: Play,
+    /// The programme with which that would have opened the run.
+    opening: Arc<Programme>,
+    /// The files, as they were when they were last read.
+    stamps: Stamps,
+}
+
+/// How things stand, for the control room.
+#[derive(Clone)]
+pub(crate) struct Notice {
+    /// Grows with every change to the rest.
+    pub revision: u64,
+    /// The number of the edition that is running.
+    pub edition: u64,
+    /// The running play's opening programme.
+    pub programme: Arc<Programme>,
+    /// Why the files, as they are now, are not what is running.
+    pub errors: Option<String>,
+    /// What came of the last save that was taken.
+    pub news: Option<String>,
+    /// How many numbers differ from the files'.
+    pub tuned: usize,
+}
+
+impl Manuscript {
+    pub fn read(path: &Path, colour: bool) -> Result<Self, Error> {
+        let (entry, origin) = play::find(path)?;
+        let (reading, draft, stamps) = Draft::take(&entry, origin);
+        let edition = Edition::new(0, draft, Play::from_reading(reading, colour)?);
+        Ok(Self { entry, origin, edition, stamps, colour })
+    }
+
+    pub fn play(&self) -> &Play {
+        &self.edition.play
+    }
+
+    /// Whether it can be read again: a pipe cannot.
+    fn has_files(&self) -> bool {
+        self.origin == Origin::Disk && self.edition.draft.files.keys().all(|file| file.is_file())
+    }
+
+    /// For a run that cannot take another play: says why not, once the files have changed.
+    pub fn decline(self, why: &'static str) -> Result<(), Fault> {
+        let (has_files, stamps) = (self.has_files(), self.stamps);
+        let watch = move || {
+            await_change(&stamps);
+            remark(format!("note: the play has changed, but {why}; start the run again"));
+        };
+        if has_files { detach("reload", watch) } else { Ok(()) }
+    }
+}
+
+impl Reloader {
+    /// For a ring that has opened with this play and this programme.
+    pub fn new(manuscript: Manuscript, programme: &Programme, prompter: Prompter) -> Arc<Self> {
+        let (has_files, opening) = (manuscript.has_files(), Arc::new(programme.clone()));
+        let Manuscript { entry, edition, stamps, colour, .. } = manuscript;
+        let programme = opening.clone();
+        let notice =
+            Notice { revision: 0, edition: 0, programme, errors: None, news: None, tuned: 0 };
+        let (running, tuning) = (edition.play.clone(), Tuning::new());
+        let desk = Desk { edition, tuning, running, opening, stamps };
+        let (desk, notice) = (desk.into(), notice.into());
+        Arc::new(Self { entry, has_files, colour, prompter, desk, notice })
+    }
+
+    /// From now on, reloads the play whenever it is saved.
+    pub fn watch(self: Arc<Self>) -> Result<(), Fault> {
+        if !self.has_files {
+            return Ok(());
+        }
+        detach("reload", move || {
+            loop {
+                let stamps = locked(&self.desk).stamps.clone();
+                await_change(&stamps);
+                self.reread(&mut locked(&self.desk));
+            }
+        })
+    }
+
+    pub fn notice(&self) -> Notice {
+        locked(&self.notice).clone()
+    }
+
+    fn announce(&self, desk: &Desk, amend: impl FnOnce(&mut Notice)) {
+        let notice = &mut *locked(&self.notice);
+        (notice.programme, notice.tuned) = (desk.opening.clone(), desk.tuning.len());
+        (notice.revision, notice.edition) = (notice.revision + 1, desk.edition.number);
+        amend(notice);
+    }
+
+    /// Reads the files, and performs them if they are sound.
+    fn reread(&self, desk: &mut Desk) {
+        let (reading, draft, stamps) = Draft::take(&self.entry, Origin::Disk);
+        desk.stamps = stamps;
+        if draft.files == desk.edition.draft.files
+            && reading.play.is_some()
+            && self.notice().errors.is_none()
+        {
+            return;
+        }
+        let plain = reading.diagnostics.render(&reading.sources, false);
+        let taken = match Play::from_reading(reading, self.colour) {
+            Ok(play) => self.take(desk, draft, play).map_err(|why| {
+                let error = format!("error: {why}");
+                (error.clone(), error)
+            }),
+            Err(errors) => Err((errors.to_string(), plain)),
+        };
+        match taken {
+            Ok(news) => {
+                remark(format!("note: {news}"));
+                self.announce(desk, |notice| (notice.errors, notice.news) = (None, Some(news)));
+            }
+            Err((shown, plain)) => {
+                remark(format!("{shown}\n\nnote: the last good play goes on"));
+                self.announce(desk, |notice| (notice.errors, notice.news) = (Some(plain), None));
+            }
+        }
+    }
+
+    /// Performs a new edition, with as much of the tuning as still fits. Says what came of it.
+    fn take(&self, desk: &mut Desk, draft: Draft, play: Play) -> Result<String, Fault> {
+        play.warn();
+        let edition = Edition::new(desk.edition.number + 1, draft, play);
+        let tuning = edition.inherit(&desk.edition, &desk.tuning);
+        let (play, tuning) = match edition.tuned(&self.entry, &tuning) {
+            Ok(play) => (play, tuning),
+            Err(_) => (edition.play.clone(), Tuning::new()),
+        };
+        let mut dropped = self.perform(desk, play)?;
+        let lost = desk.tuning.len() - tuning.len();
+        dropped.extend((lost > 0).then(|| format!("the tuning of edited lines ({lost})")));
+        (desk.edition, desk.tuning) = (edition, tuning);
+        let dropped = String::from_iter(dropped.iter().map(|what| format!("\n  dropped {what}")));
+        Ok(format!("reloaded {}{dropped}", self.entry.display()))
+    }
+
+    /// Gives the ring a play. The body and the stage open again only if it differs for them.
+    fn perform(&self, desk: &mut Desk, play: Play) -> Result<Vec<String>, Fault> {
+        let (new, old) = (&play.sources, &desk.running.sources);
+        if new.all() == old.all() && new.paths().eq(old.paths()) {
+            return Ok(Vec::new());
+        }
+        let Programme { seed, start, trace, .. } = *desk.opening;
+        let opening =
+            Scriptwriter::new(play.program.clone(), new.clone(), seed, start, trace).programme();
+        let restages = opening != *desk.opening;
+        if restages {
+            try_files(&opening, &desk.opening)?;
+        }
+        let dropped = self.prompter.reload(&play, restages)?;
+        (desk.running, desk.opening) = (play, opening.into());
+        Ok(dropped)
+    }
+}
+
+/// Tries the sounds and the models that an edit brings, since a bad one would end the run.
+fn try_files(new: &Programme, old: &Programme) -> Result<(), Fault> {
+    if !sounds(new).eq(sounds(old)) {
+        Mixer::open(new, false, None)?;
+    }
+    #[cfg(feature = "graphics")]
+    {
+        let models = |programme: &Programme| {
+            let files = programme.cast.iter().filter_map(|it| it.role.look.file.clone());
+            std::collections::BTreeSet::from_iter(files)
+        };
+        models(new).difference(&models(old)).try_for_each(|it| pathema_stage::check_model(it))?;
+    }
+    Ok(())
+}
+
+fn sounds(programme: &Programme) -> impl Iterator<Item = &Sound> {
+    let own = programme.cast.iter().flat_map(|entrance| entrance.role.sounds.values());
+    programme.sounds.values().chain(own)
+}
+
+/// Waits until some files have changed, and are at rest.
+fn await_change(known: &Stamps) {
+    let (mut last, mut at_rest) = (known.clone(), 0);
+    loop {
+        std::thread::sleep(GLANCE);
+        let now = known.again();
+        at_rest = if now == last { at_rest + 1 } else { 0 }.min(GRACE);
+        if now != *known && at_rest >= if now.has_hole_since(known) { GRACE } else { 1 } {
+            return;
+        }
+        last = now;
+    }
+}

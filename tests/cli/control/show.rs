@@ -1,0 +1,141 @@
+//! A live run with a control room, and a client for it.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::net::TcpStream;
+
+use serde_json::{Value, json};
+
+use crate::harness::{Folder, Process, await_phrase, eventually, repository};
+
+/// A run that lasts as long as its test. Its standard error is in `log`, and its trace in `trace`.
+pub struct Show {
+    pub process: Process,
+    pub folder: Folder,
+    /// The control room's `HOST:PORT`.
+    pub address: String,
+}
+
+/// A folder that holds a copy of one in the repository.
+pub fn copy_of(path: &str) -> Folder {
+    let folder = Folder::empty();
+    for file in fs::read_dir(repository(path)).unwrap().map(Result::unwrap) {
+        folder.write(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap());
+    }
+    folder
+}
+
+impl Show {
+    /// Runs the play in a folder, with no stage.
+    pub fn of(folder: Folder) -> Self {
+        Self::start(folder, &[".", "--stage", "none"])
+    }
+
+    pub fn start(folder: Folder, arguments: &[&str]) -> Self {
+        let mut command = folder.command("run --control 0 --trace trace");
+        command.args(arguments).env_remove("PATHEMA_TOKEN");
+        let process = Process::start(command.stderr(File::create(folder.path("log")).unwrap()));
+        let mut show = Self { process, folder, address: String::new() };
+        show.address = eventually("the control room is open", || {
+            let log = show.read("log");
+            assert!(!log.contains("error"), "{log}");
+            Some(log.split_once("is at http://")?.1.split_once('/')?.0.to_owned())
+        });
+        show
+    }
+
+    /// A file in its folder.
+    pub fn read(&self, name: &str) -> String {
+        String::from_utf8_lossy(&fs::read(self.folder.path(name)).unwrap()).into_owned()
+    }
+
+    /// Waits until standard error holds a phrase.
+    #[track_caller]
+    pub fn says(&self, phrase: &str) {
+        await_phrase(&self.folder.path("log"), phrase);
+    }
+
+    /// Sends some bytes, and gives the answer's status, head and body.
+    pub fn send(&self, request: &str) -> (u16, String, String) {
+        let (mut socket, mut answer) = (TcpStream::connect(&self.address).unwrap(), String::new());
+        socket.write_all(request.as_bytes()).unwrap();
+        socket.read_to_string(&mut answer).unwrap();
+        let (head, body) =
+            answer.split_once("\r\n\r\n").unwrap_or_else(|| panic!("{}", self.read("log")));
+        (head[9..12].parse().unwrap(), head.into(), body.into())
+    }
+
+    /// Posts a body to a path, with some more header lines.
+    pub fn post(&self, path: &str, headers: &str, body: &str) -> (u16, String) {
+        let (host, length) = (&self.address, body.len());
+        let (status, _, body) = self.send(&format!(
+            "POST {path} HTTP/1.1\r\nHost: {host}\r\n{headers}Content-Length: {length}\r\n\r\n{body}"
+        ));
+        (status, body)
+    }
+
+    /// The answer to a call that must succeed.
+    #[track_caller]
+    pub fn call(&self, call: Value) -> Value {
+        let (status, body) = self.post("/api", "", &call.to_string());
+        assert_eq!(status, 200, "{call}: {body}");
+        serde_json::from_str(&body).unwrap()
+    }
+
+    /// Asserts that a call is refused, in words that hold a phrase.
+    #[track_caller]
+    pub fn refuses(&self, call: Value, phrase: &str) {
+        let (status, body) = self.post("/api", "", &call.to_string());
+        assert!(matches!(status, 400 | 409) && body.contains(phrase), "{call}: {status} {body}");
+    }
+
+    /// Plays some ticks, and is then still. Gives the time.
+    pub fn step(&self, ticks: u32) -> u64 {
+        self.call(json!({ "call": "step", "ticks": ticks }));
+        eventually("the clock is still", || {
+            let state = self.call(json!({ "call": "state" }));
+            state["time"].as_u64().filter(|_| state["still"] == true)
+        })
+    }
+
+    pub fn press(&self, sensor: &str) {
+        self.call(json!({ "call": "press", "sensor": sensor }));
+    }
+
+    /// All that is in a character's mind.
+    #[track_caller]
+    pub fn mind(&self, who: &str) -> Value {
+        let state = self.call(json!({ "call": "state", "who": who }));
+        assert!(state["mind"].is_object(), "{state}");
+        state["mind"].clone()
+    }
+
+    /// Saves a file with one phrase changed, and waits until the run has taken or refused it.
+    #[track_caller]
+    pub fn edit(&self, name: &str, old: &str, new: &str) -> Value {
+        let text = self.read(name);
+        assert!(text.contains(old), "{name} has no `{old}`");
+        self.after(|| self.folder.write(name, text.replacen(old, new, 1)))
+    }
+
+    /// Does something to the files, and waits until the run has noticed. Gives how the play stands.
+    pub fn after(&self, deed: impl FnOnce()) -> Value {
+        let play = || self.call(json!({ "call": "play" }));
+        let before = play();
+        deed();
+        eventually("the save is noticed", || {
+            Some(play()).filter(|now| now["revision"] != before["revision"])
+        })
+    }
+}
+
+/// The item of a list whose `field` is a name. A pair's first part is its field 0.
+#[track_caller]
+pub fn named<'a>(
+    list: &'a Value,
+    field: impl serde_json::value::Index + Copy,
+    name: &str,
+) -> &'a Value {
+    let found = list.as_array().unwrap().iter().find(|item| item[field] == name);
+    found.unwrap_or_else(|| panic!("`{name}` is not in {list}"))
+}
