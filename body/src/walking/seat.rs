@@ -15,6 +15,8 @@ use crate::craft::{Key, Move, NO_ROUTE, Reason, wrapped};
 const NO_SEAT: Reason = "there is no free seat";
 /// The least distance between the middles of two people, in metres.
 const ELBOW_ROOM: f32 = 0.49;
+/// How far from a seat it waits for another to leave it.
+const HOLDING_BACK: f32 = 1.5;
 /// The speed of the last step, in metres a second.
 const SHUFFLE: f32 = 0.8;
 /// The seconds that sitting down or getting up takes.
@@ -49,6 +51,10 @@ impl Turn<'_> {
             Stance::Settled => return Ok(true),
             Stance::Settling if self.person.waited > LONGEST_WAIT => return Err(NO_SEAT),
             Stance::Settling | Stance::Rising(_) => {}
+            Stance::Afoot if step.tally < LONGEST_WAIT && self.must_hold_back(station) => {
+                step.tally += self.beat.seconds;
+                self.clear_spot(doorstep);
+            }
             Stance::Afoot if at.distance(doorstep) < 0.2 => self.take_stance(Stance::Settling),
             Stance::Afoot => match self.walk(doorstep, speed, 0.15)? {
                 true if self.at().distance(doorstep) < 0.9
@@ -61,6 +67,18 @@ impl Turn<'_> {
             },
         }
         Ok(false)
+    }
+
+    /// Whether it is near a seat that someone else has yet to get clear of. To press on could shut them
+    /// in between the furniture and the next seat.
+    fn must_hold_back(&self, station: Station) -> bool {
+        let is_in_use = |point: Vec2| {
+            let mut near = self.lot.folk_near(self.things, point, RADIUS);
+            near.any(|(key, other)| key != self.key && !other.is_settled)
+        };
+        self.beat.leap.is_none()
+            && self.at().distance(station.doorstep) < HOLDING_BACK
+            && (is_in_use(station.spot) || is_in_use(station.doorstep))
     }
 
     /// Takes the nearest seat that is free, or else one whose sitter has been interrupted.

@@ -29,11 +29,11 @@ fn news(frames: &[Frame]) -> impl Iterator<Item = &News> {
 }
 
 fn surveys(frames: &[Frame]) -> Vec<(Option<&str>, usize)> {
-    let survey = |news| match news {
-        &News::Surveyed { ref site, ref ground } => Some((site.as_deref(), ground.barriers.len())),
+    let surveys = news(frames).filter_map(|news| match news {
+        News::Surveyed { site, ground } => Some((site.as_deref(), ground.barriers.len())),
         _ => None,
-    };
-    news(frames).filter_map(survey).collect()
+    });
+    surveys.collect()
 }
 
 #[test]

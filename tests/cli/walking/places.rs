@@ -176,3 +176,28 @@ fn attendants_stand_side_by_side_behind_a_counter_and_talk_across_it() {
     assert_eq!(run.fastest(run.done("Ann", "chat").min(run.done("Max", "chat")) - 4.5), 0.0);
     assert_eq!(run.last("Max").at, vec2(10.0, 10.75));
 }
+
+#[test]
+fn a_stool_between_two_sitters_changes_hands_with_no_one_shut_in() {
+    let set = "
+        prop bar in FIELD at (2.4, 0, 10) { look counter(heading: 90) }
+        kind stool is prop { look stool(heading: -90) }
+        prop left is stool in FIELD at (3.2, 0, 9.2)
+        prop middle is stool in FIELD at (3.2, 0, 10)
+        prop right is stool in FIELD at (3.2, 0, 10.8)
+        prop away is spot in FIELD at (8, 0, 4)";
+    let eve = person("Eve", "FIELD at (5, 0, 8)", "do settle(left)");
+    let flo = person("Flo", "FIELD at (5, 0, 12)", "do settle(right)");
+    let ann = person(
+        "Ann",
+        "FIELD at (5, 0, 10)",
+        "do settle(middle); wait until time > 6s; do go(away)",
+    );
+    for place in ["(3.8, 0, 10.3)", "(4, 0, 9.8)", "(4.4, 0, 10.5)"] {
+        let max =
+            person("Max", &format!("FIELD at {place}"), "wait until time > 6s; do settle(middle)");
+        let run = Run::of(&[FIELD, set, &eve, &flo, &ann, &max], "--for 20s");
+        assert!(run.done("Max", "settle") < 13.0 && run.done("Ann", "go") < 17.0, "{place}");
+        run.assert_no_one_overlaps();
+    }
+}
