@@ -4,9 +4,9 @@ use pathema_grammar::play::{Link, Trait};
 use pathema_protocol::{Datum, Fault, Name};
 use serde::Serialize;
 
+use super::Insight;
 use super::grounds::Inquiry;
 use super::inspection::Feeling;
-use super::{Insight, Way, ways};
 use crate::compile::Slot;
 
 /// How a character is at one time.
@@ -115,30 +115,47 @@ impl Inquiry<'_, '_> {
         if self.thought.me.running.iter().any(|running| running.goal == Some(position as u32)) {
             return None;
         }
-        let (goal, step) = (self.goals().nth(position)?.0, self.step(position));
-        self.thought.attend_to(position);
-        ways(goal).iter().find_map(|way| {
-            let holder = self.holder_against(position, way)?;
-            let is_wanted = match way.line {
-                Some(_) => way.tests.iter().all(|&(test, _)| self.holds(test)),
-                None => step == Some(way.span()),
+        let (state, actions) = (&self.thought.me.goals[position], &self.thought.program.actions);
+        // A plan goes nowhere without the resources of all its steps.
+        if let Some(plan) = &self.thought.persona.goals[position].goal.plan {
+            return match &state.plan {
+                Some(progress) if progress.is_holding => None,
+                Some(_) => self.holder(position, plan.uses, |priority| priority > state.priority),
+                None => self.holder(position, plan.uses, |_| true),
             };
-            is_wanted.then_some(holder)
+        }
+        let (goal, own) = (self.goals().nth(position)?.0, state.priority);
+        self.thought.attend_to(position);
+        goal.acts.iter().find_map(|act| {
+            let uses = act.calls.iter().map(|call| actions[call.action as usize].uses);
+            let needed = uses.fold(0, |all, some| all | some);
+            let holder = self.holder(position, needed, |priority| priority >= own)?;
+            act.when.iter().all(|when| self.holds(when)).then_some(holder)
         })
     }
 
-    /// Another goal that is using, or has reserved, a resource that a `do` needs.
-    fn holder_against(&self, position: usize, way: &Way<'_>) -> Option<usize> {
-        let (me, actions) = (&self.thought.me, &self.thought.program.actions);
-        let needed = way.calls.iter().fold(0, |all, call| all | actions[call.action as usize].uses);
-        let mut using =
-            me.running.iter().filter(|running| actions[running.action as usize].uses & needed != 0);
-        let reserves = |&other: &usize| {
-            me.goals[other].active
-                && me.goals[other].priority > me.goals[position].priority
-                && self.thought.persona.goals[other].goal.uses & needed != 0
+    /// Another goal that keeps some resources from this one. `is_ahead` judges it by its priority.
+    fn holder(
+        &self,
+        position: usize,
+        needed: u64,
+        is_ahead: impl Fn(f64) -> bool,
+    ) -> Option<usize> {
+        let (thought, me) = (&*self.thought, &*self.thought.me);
+        let holds = |&other: &usize| {
+            let (state, goal) = (&me.goals[other], &thought.persona.goals[other].goal);
+            let running = me.running.iter().filter(|running| running.goal == Some(other as u32));
+            let in_use = running
+                .map(|running| &thought.program.actions[running.action as usize])
+                .any(|action| {
+                    action.uses & needed != 0
+                        && (action.uninterruptible || is_ahead(state.priority))
+                });
+            let is_holding = state.plan.as_ref().is_some_and(|progress| progress.is_holding);
+            let planned = goal.plan.as_ref().filter(|_| is_holding).map_or(0, |plan| plan.uses);
+            let is_reserved = goal.uses & needed != 0 && !thought.activates(other, position);
+            in_use || (is_reserved || planned & needed != 0) && is_ahead(state.priority)
         };
-        let user = using.find_map(|running| running.goal).map(|goal| goal as usize);
-        user.or_else(|| (0..me.goals.len()).find(reserves))
+        (0..me.goals.len()).filter(|&other| other != position && me.goals[other].active).find(holds)
     }
 }
