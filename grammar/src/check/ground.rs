@@ -34,8 +34,8 @@ const BUILDS: [(&str, Build); 4] = [
 
 /// The length in metres under which a wall or a door has none.
 const SHORTEST: f64 = 0.01;
-/// How far outside its area something may be placed, in metres, as a sign on a wall is.
-const LEEWAY: f64 = 0.5;
+/// The width in metres of a door that a walker only just fails to pass.
+const NARROW: f64 = 0.51;
 
 /// An area's `look`.
 #[derive(Clone, Copy)]
@@ -172,6 +172,10 @@ impl Checker<'_> {
         let (mut doors, mut spans) = (Vec::new(), Vec::new());
         for node in self.declarations(Rule::door) {
             if let Some(ends) = self.corners(node, "door") {
+                if ends[0].distance(ends[1]) <= NARROW && self.play.on_foot() {
+                    let help = "a walker is 0.5 m wide, and a usual door 0.8 m or more";
+                    self.warn(node[0].span, "this door is too narrow to walk through", help);
+                }
                 doors.push(Door { from: ends[0], to: ends[1] });
                 spans.push(node.span);
             }
@@ -195,49 +199,5 @@ impl Checker<'_> {
             let (Build { thickness, height, colour, clear }, _) = masonry.builds[run];
             Wall { from: from.as_vec2(), to: to.as_vec2(), thickness, height, colour, clear }
         }));
-    }
-
-    /// Warns of what works in a rehearsal, but cannot on foot.
-    fn warn_of_lost_walkers(&mut self) {
-        for node in self.declarations(Rule::scenery) {
-            if self.text(&node[1][0]).eq_ignore_ascii_case("water") {
-                let title = "this play has walkers or drivers, who cannot go in water";
-                self.warn(node[1][0].span, title, "for a lake, give an area `look pond`");
-            }
-        }
-        let mut joined = Vec::from_iter(self.play.areas.iter().map(|area| !area.paths.is_empty()));
-        for &to in self.play.areas.iter().flat_map(|area| &area.paths) {
-            joined[to as usize] = true;
-        }
-        for (index, is_joined) in joined.into_iter().enumerate() {
-            let name = &self.declared.entities[index].node[1];
-            if is_joined && self.play.areas[index].bounds.is_none() {
-                self.warn(
-                    name.span,
-                    format!("`{}` has no corners, so no one can walk in or out", self.text(name)),
-                    "walkers go by floors, not paths: add `from (x, y, z) to (x, y, z)`, so that \
-                     it touches its neighbours",
-                );
-            }
-        }
-        (self.play.areas.len()..self.play.entities.len()).for_each(|index| self.warn_if_out(index));
-    }
-
-    /// On foot, what decides the area that something is in is where it stands.
-    fn warn_if_out(&mut self, index: usize) {
-        let entity = &self.play.entities[index];
-        let at = entity.at.as_ref().and_then(|at| Some(dvec2(at[0].number()?, at[2].number()?)));
-        let bounds = self.play.areas.get(entity.area as usize).and_then(|area| area.bounds);
-        if let Some((at, (from, to))) = at.zip(bounds)
-            && at.max(from.xz()).min(to.xz()).distance(at) > LEEWAY
-            && self.diagnostics.errors() == 0
-            && let Some(point) = self.declared.entities[index].node.after(Rule::AT)
-        {
-            let area = &self.play.entities[entity.area as usize].name;
-            let title = format!("this point is outside `{area}`");
-            let help =
-                format!("there x is {} to {}, and z is {} to {}", from.x, to.x, from.z, to.z);
-            self.warn(point.span, title, help);
-        }
     }
 }

@@ -35,6 +35,7 @@ mod test;
 mod town;
 mod traits;
 mod typing;
+mod walkers;
 mod world;
 
 use crate::diagnostic::{Diagnostic, Diagnostics};

@@ -134,7 +134,8 @@ fn croupiers_come_for_players_and_leave_an_empty_table() {
             }
         }
         let seats = story.done("take_seat");
-        breaks += seats.iter().filter(|seat| seat.object == "staff_bench" && seat.from > 60.0).count();
+        breaks +=
+            seats.iter().filter(|seat| seat.object == "staff_bench" && seat.from > 60.0).count();
     }
     assert!(breaks > 0);
 }
@@ -214,22 +215,20 @@ fn shows(story: &Story) -> impl Iterator<Item = f64> {
 
 #[test]
 fn about_half_the_gamblers_go_to_the_show() {
-    for stories in [&ON_FOOT[..], std::slice::from_ref(&*REHEARSED)] {
-        let mut went = Vec::new();
-        for (story, show) in stories.iter().flat_map(|one| shows(one).map(move |time| (one, time)))
-        {
-            for (who, life) in story.lives("guest") {
-                let latest = life.iter().rfind(|deed| deed.from < show).unwrap();
-                if latest.verb == "bet" || (latest.verb == "win" && latest.ending == "done") {
-                    let mut at_once =
-                        story.pursuits.iter().filter(|one| (one.from - show).abs() < 1.0);
-                    went.push(at_once.any(|one| one.who == who && one.goal == "see_the_show"));
-                }
+    let mut went = Vec::new();
+    for (story, show) in stories().flat_map(|one| shows(one).map(move |time| (one, time))) {
+        let at_once = story.pursuits.iter().filter(|one| (one.from - show).abs() < 1.0);
+        let going = at_once.filter(|one| one.goal == "see_the_show").map(|one| &*one.who);
+        let going = BTreeSet::from_iter(going);
+        for (who, life) in story.lives("guest") {
+            let latest = life.iter().rfind(|deed| deed.from < show).unwrap();
+            if latest.verb == "bet" || latest.verb == "win" {
+                went.push(going.contains(who));
             }
         }
-        let share = went.iter().filter(|&&went| went).count() as f64 / went.len() as f64;
-        assert!(went.len() > 50 && (0.35..0.65).contains(&share), "{share} of {}", went.len());
     }
+    let share = went.iter().filter(|&&went| went).count() as f64 / went.len() as f64;
+    assert!(went.len() > 250 && (0.4..0.6).contains(&share), "{share} of {}", went.len());
 }
 
 #[test]
