@@ -165,6 +165,16 @@ fn places(show: &Show) -> BTreeMap<String, [f64; 3]> {
     rows.map(|row| (row[1].to_owned(), [2, 3, 4].map(|at| row[at].parse().unwrap()))).collect()
 }
 
+/// Whether an emotion has gone or weakened. One may well grow, since each cycle renews the attitudes.
+fn feels_less(before: &Value, after: &Value) -> bool {
+    let [before, after] = [before, after].map(|mind| mind["emotions"].as_array().unwrap());
+    let stands = |was: &Value, is: &Value| {
+        (&is["emotion"], &is["toward"]) == (&was["emotion"], &was["toward"])
+            && is["intensity"].as_f64().unwrap() > was["intensity"].as_f64().unwrap() - 1e-6
+    };
+    !before.iter().all(|was| after.iter().any(|is| stands(was, is)))
+}
+
 /// Edits one of the built-in plays twice in mid-run, once for the mind alone and once for all.
 fn carries_on(play: &str, speed: u32, arguments: &[&str]) {
     let arguments = [&[".", "--stage", "none", "--poses", "poses"], arguments].concat();
@@ -188,7 +198,9 @@ fn carries_on(play: &str, speed: u32, arguments: &[&str]) {
         let changed = names.iter().zip(&minds).filter(|(who, before)| {
             let after = show.mind(who);
             assert_kept(before, &after, &["area"]);
-            INNER_LIFE.iter().any(|part| rounded(&before[part]) != rounded(&after[part]))
+            let mut parts = INNER_LIFE.iter().filter(|&&part| part != "emotions");
+            parts.any(|part| rounded(&before[part]) != rounded(&after[part]))
+                || feels_less(before, &after)
         });
         let changed = Vec::from_iter(changed.map(|(who, _)| who));
         assert!(names.len() == 12 && changed.len() <= 4, "{changed:?} of {names:?}");
