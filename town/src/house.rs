@@ -20,6 +20,9 @@ const ATTEMPTS: [(usize, Licence); 4] = [
     (40, Licence { shares: 0.2, slenderness: 3.0, any_order: true, any_bedroom: true }),
     (400, Licence { shares: 0.3, slenderness: 6.0, any_order: true, any_bedroom: true }),
 ];
+/// How many of those plan each bedroom for the most that the census could put in it. That is rare,
+/// so it is better to crowd such a family than to refuse the layout.
+const ROOMY_ATTEMPTS: usize = 200;
 /// The width of each sleeper's part of a bed that all must share, in metres.
 const LEAST_BERTH: f32 = 0.55;
 /// What a second sleeper adds to the width of a bed.
@@ -115,12 +118,14 @@ impl Census {
         });
         let (outline, sleepers) =
             (Rect { from: [0; 2], to }, self.most_sleepers(self.bedrooms_of(layout)));
-        let beds = [Bed { width: LEAST_BERTH * sleepers as f32, sleepers: Vec::new() }];
+
         let mut cause =
             "each must be 1 m wide, and be reached without passing through a private room".into();
-        for licence in
-            ATTEMPTS.into_iter().flat_map(|(times, licence)| std::iter::repeat_n(licence, times))
-        {
+        let licences =
+            ATTEMPTS.into_iter().flat_map(|(times, licence)| std::iter::repeat_n(licence, times));
+        for (attempt, licence) in licences.enumerate() {
+            let berths = if attempt < ROOMY_ATTEMPTS { sleepers } else { sleepers.min(2) };
+            let beds = [Bed { width: LEAST_BERTH * berths as f32, sleepers: Vec::new() }];
             let Some(plan) =
                 plan::attempt(self, (&layout.rooms, entrance), outline, licence, draws)
             else {

@@ -113,15 +113,32 @@ fn a_house_is_the_same_alone_and_in_any_company() {
     assert_ne!(line("--house 3"), line("--house 3 --seed 1"));
 }
 
-#[test]
-fn another_census_gives_other_families() {
+/// The street, with one phrase of it replaced.
+fn street_with(old: &str, new: &str) -> Folder {
     let folder = Folder::empty();
     for path in files("scripts/street", "play") {
         let text = fs::read_to_string(&path).unwrap();
-        let text =
-            text.replace("family 5 share 6.65%, male 55.91%", "family 7 share 99999, male 0%");
-        folder.write(path.file_name().unwrap().to_str().unwrap(), text);
+        folder.write(path.file_name().unwrap().to_str().unwrap(), text.replace(old, new));
     }
+    folder
+}
+
+#[test]
+fn the_layouts_hold_under_other_bedroom_rules_and_larger_families() {
+    for (old, new) in [
+        ("others evenly", "others by_gender"),
+        ("others evenly", "others by_age"),
+        ("family 5 ", "family 10 "),
+    ] {
+        let houses = succeeded(&street_with(old, new).pathema("town . --houses 100 --json"));
+        assert_ne!(houses, succeeded(&pathema(&words("town --houses 100 --json"))));
+        assert_eq!(houses.lines().count(), 100);
+    }
+}
+
+#[test]
+fn another_census_gives_other_families() {
+    let folder = street_with("family 5 share 6.65%, male 55.91%", "family 7 share 99999, male 0%");
     for line in succeeded(&folder.pathema("town . --houses 40 --json")).lines() {
         let house: House = serde_json::from_str(line).unwrap();
         check(&house);
