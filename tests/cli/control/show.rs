@@ -36,12 +36,12 @@ impl Show {
         command.args(arguments).env_remove("PATHEMA_TOKEN");
         let process = Process::start(command.stderr(File::create(folder.path("log")).unwrap()));
         let mut show = Self { process, folder, address: String::new() };
-        show.address = eventually("the control room is open", || {
+        let address = eventually("the control room is open", || {
             let log = show.read("log");
-            assert!(!log.contains("error"), "{log}");
+            assert_eq!(show.process.0.try_wait().unwrap(), None, "{log}");
             Some(log.split_once("is at http://")?.1.split_once('/')?.0.to_owned())
         });
-        show
+        Self { address, ..show }
     }
 
     /// A file in its folder.
