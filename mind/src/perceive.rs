@@ -92,6 +92,9 @@ impl Thought<'_> {
         if !self.persona.senses.is_empty() {
             self.sense();
         }
+        let entities = &self.world.entities;
+        self.desk.seen_kinds =
+            self.desk.seen.iter().fold(0, |kinds, id| kinds | entities[id.slot()].kinds);
     }
 
     fn sense(&mut self) {

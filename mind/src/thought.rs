@@ -57,6 +57,8 @@ pub(crate) struct Desk {
     pub pinned: Vec<bool>,
     /// Whom the character sees, in cast order.
     pub seen: Vec<Id>,
+    /// The kinds of all those together.
+    pub seen_kinds: u64,
     /// Those whose deeds it perceives from afar.
     pub sensed: Vec<Id>,
     /// The numbers of the events that reach it from outside its area.

@@ -44,6 +44,12 @@ impl Character {
         fetch(&self.issued);
     }
 
+    /// The second step for a character whose directives are about to end.
+    #[inline(always)]
+    pub fn fetch_directives(&self) {
+        self.running.iter().for_each(|running| (fetch(&running.id), fetch(&running.arguments)).0);
+    }
+
     #[inline(always)]
     pub fn fetch_lists(&self) {
         fetch_lines(&self.values, 4);

@@ -225,7 +225,7 @@ impl Thought<'_> {
         let Feelings { felt, types, .. } = &mut self.me.feelings;
         if felt.len() == felt.capacity() {
             // Less than a `Vec` would take, since every character has one.
-            felt.reserve_exact(felt.len() / 8 + 8);
+            felt.reserve_exact((felt.len() / 8 + 8).max(24_usize.saturating_sub(felt.len())));
         }
         self.desk.directory.link(new.key, felt.len());
         felt.push(new);

@@ -119,7 +119,7 @@ impl Models {
 /// Inserts an item, growing the list by less than a `Vec` would, since every character has one.
 fn insert<T>(list: &mut Vec<T>, position: usize, item: T) {
     if list.len() == list.capacity() {
-        list.reserve_exact(list.len() / 8 + 4);
+        list.reserve_exact((list.len() / 8 + 4).max(16_usize.saturating_sub(list.len())));
     }
     list.insert(position, item);
 }

@@ -120,6 +120,12 @@ impl Pattern {
             || (self.bit == 0 && self.admits(thought, id.into()))
     }
 
+    /// Whether any entity of some kinds could be of its class.
+    #[inline(always)]
+    pub fn may_admit(&self, kinds: u64) -> bool {
+        self.bit == 0 || self.bit & kinds != 0
+    }
+
     /// The variable that it binds.
     pub fn variable(&self) -> Option<usize> {
         if let Test::Bind(variable) = self.test { Some(variable) } else { None }

@@ -232,6 +232,9 @@ impl Thought<'_> {
         mut found: impl FnMut(&mut Thought<'_>, Id) -> bool,
     ) -> bool {
         self.look();
+        if !pattern.may_admit(self.desk.seen_kinds) {
+            return false;
+        }
         let (mut from, end) = match pattern.key(self) {
             Value::BLANK => (0, self.desk.seen.len()),
             key => {

@@ -15,7 +15,7 @@ use crate::world::World;
 /// A smaller share of a cycle is not worth handing to another thread.
 const LEAST_SHARE: usize = 32;
 /// Shares for each thread, so that one that is held up does not hold up the cycle.
-const SHARES_PER_THREAD: usize = 8;
+const SHARES_PER_THREAD: usize = 32;
 
 impl Thought<'_> {
     /// The first three phases. Says whether there was a cycle: see `perceive`.

@@ -50,10 +50,11 @@ impl Engine {
         let mut failed_steps = Vec::new();
         crate::stack::to_think(|| {
             for (position, &id) in ids.iter().enumerate() {
-                let soon = ids
-                    .get(position + AHEAD)
-                    .and_then(|&id| self.state.characters.get(Id::slot_of_directive(id)));
-                soon.into_iter().for_each(Character::fetch_running);
+                let actor = |ahead: usize| {
+                    self.state.characters.get(Id::slot_of_directive(*ids.get(position + ahead)?))
+                };
+                actor(2 * AHEAD).into_iter().for_each(Character::fetch_running);
+                actor(AHEAD).into_iter().for_each(Character::fetch_directives);
                 let ending = ending(position);
                 if matches!(ending, Ending::Failed(_)) || self.settle_plainly(id).is_none() {
                     failed_steps.extend(self.settle_one(id, ending));
