@@ -73,7 +73,7 @@ impl Emotion {
 
     /// This positive emotion for an appraisal above 0, and its opposite for one below.
     #[inline]
-pub fn signed(self, appraisal: f64) -> Self {
+    pub fn signed(self, appraisal: f64) -> Self {
         Self::ALL[self as usize + 11 * usize::from(appraisal < 0.0)]
     }
 
