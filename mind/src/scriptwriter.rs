@@ -267,12 +267,11 @@ impl Scriptwriter {
             .and_then(|id| world.entity(id))
             .map(|entity| entity.name.clone());
         if let Some(caption) = &action.caption {
-            // A caption must not change the story, so it draws from a copy of the dice.
-            let (dice, mut text) = (thought.me.dice.clone(), String::new());
+            let mut text = String::new();
             thought.rebind(&action.parameters, &running.arguments);
-            let value = thought.with_stack(|thought| caption.get(thought));
+            let value = thought.aside(|thought| caption.get(thought));
             thought.write(&mut text, value);
-            (thought.me.dice, directive.caption) = (dice, Some(text));
+            directive.caption = Some(text);
         }
         Some(directive)
     }

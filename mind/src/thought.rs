@@ -218,6 +218,15 @@ impl<'a> Thought<'a> {
         crate::stack::to_think(|| run(self))
     }
 
+    /// Works something out for an onlooker. That must not change the story, so it draws from a copy
+    /// of the dice.
+    pub fn aside<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let dice = self.me.dice.clone();
+        let result = self.with_stack(run);
+        self.me.dice = dice;
+        result
+    }
+
     /// Adds a line to the trace, if there is one.
     #[inline(always)]
     pub fn trace(&mut self, line: impl FnOnce(&Self, Name) -> Happened) {

@@ -14,8 +14,8 @@ impl Dice {
     pub fn new(seed: u64, module: &str, name: &str) -> Self {
         let mut key = [0; 32];
         key[..8].copy_from_slice(&seed.to_le_bytes());
-        key[8..16].copy_from_slice(&fnv(module).to_le_bytes());
-        key[16..24].copy_from_slice(&fnv(name).to_le_bytes());
+        key[8..16].copy_from_slice(&fingerprint(module.bytes()).to_le_bytes());
+        key[16..24].copy_from_slice(&fingerprint(name.bytes()).to_le_bytes());
         Self(ChaCha8Rng::from_seed(key))
     }
 
@@ -30,9 +30,10 @@ impl Dice {
     }
 }
 
-/// FNV-1a. The standard library's hashers may change between releases, and a seed's story must not.
-fn fnv(text: &str) -> u64 {
-    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+/// FNV-1a. The standard library's hashers may change between releases, and a seed's story or a
+/// saved state must not.
+pub fn fingerprint(bytes: impl Iterator<Item = u8>) -> u64 {
+    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
         (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
     })
 }

@@ -24,7 +24,7 @@ mod trace;
 mod verb;
 mod wire;
 
-pub use dice::Dice;
+pub use dice::{Dice, fingerprint};
 pub use frame::{Cue, Effect, EffectKind, Frame, Pose, Posture, Sounding};
 pub use furniture::{PIECES, Piece, Seat, Seating};
 pub use ground::{Floor, Ground, Site, Surface, Town, Wall};
@@ -58,4 +58,10 @@ pub fn seconds(time: Time) -> f64 {
 /// is capped at 2^52 so that sums of times cannot overflow.
 pub fn milliseconds(seconds: f64) -> Time {
     ((seconds * 1000.0).round() as Time).min(1 << 52)
+}
+
+/// Story time in hours, minutes, seconds and tenths, as a story or a reason gives it.
+pub fn clock(time: Time) -> String {
+    let tenths = time / 100;
+    format!("{}:{:02}:{:02}.{}", tenths / 36_000, tenths / 600 % 60, tenths / 10 % 60, tenths % 10)
 }

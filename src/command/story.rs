@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use pathema_grammar::directive::write_number;
-use pathema_protocol::{GoalChange, Happened, Line, Name, Outcome};
+use pathema_protocol::{GoalChange, Happened, Line, Name, Outcome, clock, milliseconds};
 
 /// The line as `rehearse` prints it. That a directive was done goes without saying.
 pub(super) fn in_words(line: &Line) -> Option<String> {
@@ -31,14 +31,7 @@ pub(super) fn in_words(line: &Line) -> Option<String> {
         Happened::Dozed { who, needs } => format!("{who} goes out of view{}", levels(needs)),
         Happened::Sensor { sensor } => format!("{sensor} is pressed"),
     };
-    let tenths = (line.time * 10.0) as u64;
-    Some(format!(
-        "{}:{:02}:{:02}.{}  {words}",
-        tenths / 36_000,
-        tenths / 600 % 60,
-        tenths / 10 % 60,
-        tenths % 10
-    ))
+    Some(format!("{}  {words}", clock(milliseconds(line.time))))
 }
 
 fn levels(needs: &BTreeMap<Name, f64>) -> String {

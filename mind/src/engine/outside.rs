@@ -249,21 +249,13 @@ impl Engine {
 
     /// How a character is doing. Looking changes nothing, not even the dice.
     pub(crate) fn status(&mut self, id: Id) -> Status {
-        let mut thought = self.thought(id);
-        let dice = thought.me.dice.clone();
-        let status = thought.with_stack(Thought::status);
-        thought.me.dice = dice;
-        status
+        self.thought(id).aside(Thought::status)
     }
 
     /// One of an entity's own attributes, needs or features. Looking changes nothing, not even the dice.
     pub(crate) fn peek(&mut self, id: Id, names: &[Index]) -> Vec<Value> {
-        let mut thought = self.thought(id);
-        let dice = thought.me.dice.clone();
-        let values = thought.with_stack(|thought| {
+        self.thought(id).aside(|thought| {
             names.iter().map(|&name| thought.own(name).unwrap_or(Value::BLANK)).collect()
-        });
-        thought.me.dice = dice;
-        values
+        })
     }
 }

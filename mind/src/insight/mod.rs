@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use pathema_grammar::play::{Call, Step, Trait};
 use pathema_grammar::{Sources, Span};
-use pathema_protocol::{Fault, Name, Time};
+use pathema_protocol::{Fault, Name, Time, clock};
 use serde::Serialize;
 
 pub use glimpse::{Aim, Glimpse};
@@ -278,22 +278,14 @@ impl Thought<'_> {
         sources: &Sources,
         ask: impl FnOnce(&mut Inquiry<'_, '_>) -> T,
     ) -> T {
-        let (dice, variables, draws) =
-            (self.me.dice.clone(), self.desk.variables.clone(), self.desk.draws.clone());
+        let (variables, draws) = (self.desk.variables.clone(), self.desk.draws.clone());
         let (objects, troubles) = (self.desk.objects.clone(), self.desk.out.troubles.len());
         let (goal, budget, is_witnessed) =
             (self.goal, self.budget, std::mem::take(&mut self.is_witnessed));
-        let answer = self.with_stack(|thought| ask(&mut Inquiry::new(thought, sources)));
-        (self.me.dice, self.desk.variables, self.desk.draws, self.desk.objects) =
-            (dice, variables, draws, objects);
+        let answer = self.aside(|thought| ask(&mut Inquiry::new(thought, sources)));
+        (self.desk.variables, self.desk.draws, self.desk.objects) = (variables, draws, objects);
         self.desk.out.troubles.truncate(troubles);
         (self.goal, self.budget, self.is_witnessed) = (goal, budget, is_witnessed);
         answer
     }
-}
-
-/// Story time as `rehearse` prints it.
-fn clock(time: Time) -> String {
-    let tenths = time / 100;
-    format!("{}:{:02}:{:02}.{}", tenths / 36_000, tenths / 600 % 60, tenths / 10 % 60, tenths % 10)
 }

@@ -2,7 +2,7 @@
 
 use pathema_grammar::play::{Index, Play, Trait};
 use pathema_grammar::{Sources, Span};
-use pathema_protocol::Name;
+use pathema_protocol::{Name, fingerprint};
 use serde::{Deserialize, Serialize};
 
 use crate::compile::{Persona, Program, Slot};
@@ -60,13 +60,6 @@ pub(crate) struct GoalLayout {
     /// The shape of its text, and how many variables and steps it has.
     pub shape: (u64, usize, usize),
     pub kept_at: usize,
-}
-
-/// FNV-1a, which no release of anything can change.
-fn fingerprint(bytes: impl Iterator<Item = u8>) -> u64 {
-    bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
-        (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3)
-    })
 }
 
 /// Some text less its comments and its spacing.
