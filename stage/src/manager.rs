@@ -89,6 +89,13 @@ impl Stage {
         }
     }
 
+    /// The picture is now this many pixels wide and high. One with no area changes nothing.
+    pub fn resize(&mut self, (width, height): (u32, u32)) {
+        if width > 0 && height > 0 {
+            self.aspect = width as f32 / height as f32;
+        }
+    }
+
     /// Opens again for a play that has been edited. The viewer keeps the camera and the pace.
     pub fn reopen(&mut self, programme: &Arc<Programme>) -> Result<(), Fault> {
         let State { view, operator, gaze, inputs, .. } = std::mem::take(&mut self.state);
