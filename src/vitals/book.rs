@@ -1,0 +1,138 @@
+//! The tally of presses on disk: a folder with a file for each month.
+//!
+//! So a save writes as little in the tenth year as in the first, and damage costs one month at most.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use jiff::civil::Date;
+use pathema_protocol::{excerpt, shortened};
+use serde::{Deserialize, Serialize};
+
+use super::tally::{MONTHS, Month};
+use super::{Day, Tally, Vitals};
+use crate::{locked, remark, store};
+
+/// The version of the files that are written.
+const VERSION: u32 = 1;
+/// The most bytes that are read of one file, which is several times what the fullest month takes.
+const LONGEST: u64 = 16 << 20;
+
+/// Keeps a run's tally in a folder.
+pub(crate) struct TallyBook {
+    folder: PathBuf,
+    /// What the folder is known to hold.
+    saved: Tally,
+}
+
+/// A month's file.
+#[derive(Deserialize, Serialize)]
+struct Page {
+    version: u32,
+    /// By dates such as `2026-05-22`.
+    days: BTreeMap<String, Day>,
+}
+
+/// The part of that which every version has.
+#[derive(Deserialize)]
+struct Heading {
+    version: u32,
+}
+
+impl TallyBook {
+    /// Gives a run that has not yet begun the presses in a folder, which need not exist.
+    pub fn open(folder: PathBuf, vitals: &Vitals) -> Self {
+        let mut book = Self { folder, saved: Tally::default() };
+        for first in book.listed().into_iter().rev().take(MONTHS) {
+            let path = book.path(first);
+            match read(&path, first) {
+                Ok(month) => drop(book.saved.months.insert(first, Arc::new(month))),
+                Err(why) => {
+                    let why = shortened(&why.to_string(), 200);
+                    remark(format!(
+                        "warning: cannot read the presses in {}: {why}",
+                        path.display()
+                    ));
+                    // If it cannot be moved now, that is tried again before its month is saved.
+                    let _ = set_aside(&path);
+                }
+            }
+        }
+        *locked(&vitals.tally) = book.saved.clone();
+        book
+    }
+
+    /// Writes the months that have changed. One that fails is tried again by the next save.
+    pub fn save(&mut self, vitals: &Vitals) -> io::Result<()> {
+        let tally = vitals.tally();
+        for (&first, month) in &tally.months {
+            let (path, saved) = (self.path(first), self.saved.months.get(&first));
+            if saved.is_some_and(|saved| Arc::ptr_eq(saved, month)) {
+                continue;
+            }
+            std::fs::create_dir_all(&self.folder)?;
+            if saved.is_none() {
+                if path.try_exists()? {
+                    set_aside(&path)?;
+                }
+                // From here the file is ours, even if the write seems to fail.
+                self.saved.months.insert(first, Arc::default());
+            }
+            write(&path, month)?;
+            self.saved.months.insert(first, month.clone());
+        }
+        for first in self.saved.months.keys().filter(|first| !tally.months.contains_key(first)) {
+            // To be left with one old file too many is no reason to call the save a failure.
+            let _ = std::fs::remove_file(self.path(*first));
+        }
+        self.saved = tally;
+        Ok(())
+    }
+
+    /// The first days of the months that have files, in order.
+    fn listed(&self) -> Vec<Date> {
+        let entries = std::fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let mut months = Vec::from_iter(entries.filter_map(|entry| {
+            let first = format!("{}-01", entry.path().file_stem()?.to_str()?).parse().ok()?;
+            (self.path(first) == entry.path()).then_some(first)
+        }));
+        months.sort_unstable();
+        months
+    }
+
+    fn path(&self, first: Date) -> PathBuf {
+        self.folder.join(format!("{:04}-{:02}.json", first.year(), first.month()))
+    }
+}
+
+fn read(path: &Path, first: Date) -> io::Result<Month> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(LONGEST).read_to_end(&mut bytes)?;
+    let Heading { version } = serde_json::from_slice(&bytes)?;
+    if version != VERSION {
+        let why = format!("it is of version {version}, and this release knows only {VERSION}");
+        return Err(io::Error::other(why));
+    }
+    let dated = |(text, day): (String, Day)| match text.parse::<Date>() {
+        Ok(date) if date.first_of_month() == first => Ok((date, day)),
+        _ => Err(io::Error::other(format!("`{}` is not a day of that month", excerpt(&text)))),
+    };
+    serde_json::from_slice::<Page>(&bytes)?.days.into_iter().map(dated).collect()
+}
+
+fn write(path: &Path, month: &Month) -> io::Result<()> {
+    let days = month.iter().map(|(date, day)| (date.to_string(), day.clone())).collect();
+    store::replace(path, &serde_json::to_vec(&Page { version: VERSION, days })?)
+}
+
+/// Gives a file that was not understood a name that nothing else has, and says so.
+fn set_aside(path: &Path) -> io::Result<()> {
+    let numbered = |number| path.with_extension(format!("unread-{number}.json"));
+    let free = (1..u32::MAX).map(numbered).find(|name| !name.exists());
+    let aside = free.ok_or(io::ErrorKind::AlreadyExists)?;
+    std::fs::rename(path, &aside)?;
+    remark(format!("note: {} has been set aside as {}", path.display(), aside.display()));
+    Ok(())
+}
