@@ -1,38 +1,16 @@
 """Runs a scaled play in a process of its own, and reports what that cost."""
 
 import json
-import os
 import re
-import shlex
-import subprocess
 import sys
-import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
-import tile
-
-ROOT = Path(__file__).resolve().parents[2]
-TARGET = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")).resolve()
+from ..programs import Process, RunError, run
+from . import tile
 
 TICK = 0.1
 SHOW_SECONDS = 20
-
-
-class RunError(Exception):
-    """A program that the benchmark needs could not be run, or failed."""
-
-
-@dataclass(frozen=True)
-class Process:
-    """What a whole process took."""
-
-    wall: float
-    cpu: float
-    peak_bytes: int
-    said: str
-    """What it wrote to standard error."""
 
 
 @dataclass(frozen=True)
@@ -66,31 +44,6 @@ class Show:
     def keeps(self, fps: float) -> bool:
         """Whether it was drawn at least this often, without slowing the story."""
         return self.on_time and self.fps >= fps
-
-
-def run(*command: str | Path) -> Process:
-    """Runs a command to its end."""
-    words = [str(word) for word in command]
-    with tempfile.TemporaryFile() as complaints:
-        start = time.perf_counter()
-        process = subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=complaints)
-        # Unlike getrusage, wait4 gives the figures of this one child.
-        _, status, usage = os.wait4(process.pid, 0)
-        wall = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        complaints.seek(0)
-        said = complaints.read().decode(errors="replace")
-    if process.returncode != 0:
-        raise RunError(f"`{shlex.join(words)}` ended with {process.returncode}\n{said[-2000:]}")
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Process(wall, usage.ru_utime + usage.ru_stime, peak, said)
-
-
-def build_pathema() -> Path:
-    """Builds the release binary, and returns its path."""
-    print("building pathema, which takes some minutes the first time", file=sys.stderr)
-    run("cargo", "build", "--release", "--locked", "--manifest-path", ROOT / "Cargo.toml")
-    return TARGET / "release" / "pathema"
 
 
 @dataclass(frozen=True)

@@ -8,25 +8,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import scenes
-from contenders import Outcome, RunError, play, rvo
-from scenes import RADIUS, TICK, Scene
+from ..programs import RunError
+from ..table import Row
+from . import scenes
+from .contenders import Outcome, play, rvo
+from .scenes import RADIUS, TICK, Scene
 
 ROUNDS = 3
-
-
-@dataclass(frozen=True)
-class Row:
-    """One measure."""
-
-    target: str
-    """What it should be."""
-    found: str
-    """What it is."""
-    met: bool | None
-    """None if there is no target, or no data."""
-    exact: bool = False
-    """Whether it is the same on any machine, so that a miss is a fault."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +45,7 @@ def speed(setting: Setting) -> Row:
     scene = scenes.open_field(10_000)
     ours, theirs = costs([(setting.pathema, scene), (rvo, scene)])
     found = f"{1 / ours:,.0f} agent-steps/s against {1 / theirs:,.0f}: {theirs / ours:.1f} times"
-    return Row("twice RVO2, at 10,000", found, theirs >= 2 * ours)
+    return Row("speed", "twice RVO2, at 10,000", found, theirs >= 2 * ours, binding=False)
 
 
 def scale(setting: Setting) -> Row:
@@ -65,7 +53,9 @@ def scale(setting: Setting) -> Row:
     counts = [1000, 10_000, 100_000]
     each = costs([(setting.pathema, scenes.open_field(count)) for count in counts])
     found = ", ".join(f"{cost * 1e9:.0f} ns at {n:,}" for cost, n in zip(each, counts, strict=True))
-    return Row("flat, within 1.5 times", found, max(each) <= 1.5 * min(each))
+    return Row(
+        "scale", "flat, within 1.5 times", found, max(each) <= 1.5 * min(each), binding=False
+    )
 
 
 def crossing(scene: Scene, outcome: Outcome) -> tuple[float, int, float]:
@@ -88,7 +78,7 @@ def circle(setting: Setting) -> Row:
     ours, theirs = (crossing(scene, run(scene)) for run in (setting.pathema, rvo))
     form = "{:.1f} s, {:,} overlaps, closest {:.3f} m"
     found = f"{form.format(*ours)}; RVO2 {form.format(*theirs)}"
-    return Row("50 s, never within 0.48 m", found, ours[0] <= 50 and ours[2] >= 0.48, exact=True)
+    return Row("circle", "50 s, never within 0.48 m", found, ours[0] <= 50 and ours[2] >= 0.48)
 
 
 def routes(setting: Setting) -> Row:
@@ -96,7 +86,9 @@ def routes(setting: Setting) -> Row:
     near, far = (setting.pathema(scenes.halls(reach)) for reach in (20, 300))
     each = [f"{it.route_seconds / len(it.lengths) * 1e6:.0f} µs" for it in (near, far)]
     made = min(near.map_seconds, far.map_seconds) * 1000
-    return Row("", f"map {made:.0f} ms; a route {each[0]} nearby, {each[1]} anywhere", None)
+    return Row(
+        "routes", "", f"map {made:.0f} ms; a route {each[0]} nearby, {each[1]} anywhere", None
+    )
 
 
 def column(setting: Setting, width: float, density: float) -> tuple[float, float]:
@@ -111,11 +103,11 @@ def column(setting: Setting, width: float, density: float) -> tuple[float, float
     return len(speeds) / 50 / (10 * width), statistics.mean(speeds)
 
 
-def speeds_row(target: str, points: list[tuple[float, float, float]]) -> Row:
+def speeds_row(what: str, target: str, points: list[tuple[float, float, float]]) -> Row:
     """Compares our speeds with others, each pair after its density."""
     found = ", ".join(f"{at:.1f}/m²: {ours:.2f} ({theirs:.2f})" for at, ours, theirs in points)
     met = all(abs(ours - theirs) <= 0.25 for _, ours, theirs in points)
-    return Row(target, found, met, exact=True)
+    return Row(what, target, found, met)
 
 
 def weidmann(setting: Setting) -> Row:
@@ -124,14 +116,14 @@ def weidmann(setting: Setting) -> Row:
         (at, ours, 1.34 * (1 - math.exp(-1.913 * (1 / at - 1 / 5.4))))
         for at, ours in (column(setting, 4, halves / 2) for halves in range(1, 8))
     ]
-    return speeds_row("within 0.25 m/s of (Weidmann)", points)
+    return speeds_row("weidmann", "within 0.25 m/s of (Weidmann)", points)
 
 
 def juelich(setting: Setting) -> Row:
     """Speed at the density of each recorded run, in its corridor."""
     target = "within 0.25 m/s of (Jülich)"
     if setting.data is None:
-        return Row(target, "needs --data", None)
+        return Row("juelich", target, "needs --data", None)
     table = (setting.data / "juelich" / "corridor_speed_density.csv").read_text()
     points = [
         (
@@ -142,14 +134,14 @@ def juelich(setting: Setting) -> Row:
     ]
     if not points:
         raise RunError(f"{setting.data} has no corridor runs")
-    return speeds_row(target, points)
+    return speeds_row("juelich", target, points)
 
 
 def moving_ai(setting: Setting) -> Row:
     """Path lengths against the best on a grid."""
     target = "never longer than the grid's best"
     if setting.data is None:
-        return Row(target, "needs --data", None)
+        return Row("moving_ai", target, "needs --data", None)
     ratios = []
     for path in sorted(setting.data.glob("movingai/*.scen")):
         scene, bests = scenes.moving_ai(path)
@@ -159,7 +151,7 @@ def moving_ai(setting: Setting) -> Row:
         raise RunError(f"{setting.data} has no movingai/*.scen")
     longer = sum(ratio > 1.00001 for ratio in ratios)
     found = f"{longer} of {len(ratios):,} longer; {statistics.mean(ratios):.3f} of it on average"
-    return Row(target, found, longer == 0, exact=True)
+    return Row("moving_ai", target, found, longer == 0)
 
 
 MEASURES: dict[str, Callable[[Setting], Row]] = {

@@ -9,7 +9,8 @@ import sys
 import time
 
 import pyrvo  # type: ignore[import-not-found]
-from scenes import RADIUS, SPEED, TICK
+
+from .scenes import RADIUS, SPEED, TICK
 
 NEIGHBOURS = 10
 RANGE = 5.0

@@ -8,9 +8,10 @@ import json
 import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 
-from contenders import HERE, Contenders, run
+from ..programs import run
+from ..table import Row
+from .contenders import HERE, Contenders
 
 # The directives that must be issued, by the number of characters and of cycles.
 EXPECTED: dict[tuple[int, int], dict[str, int]] = {
@@ -23,18 +24,9 @@ CYCLES = 50
 SMALL, LARGE, HUGE = 1_000, 20_000, 100_000
 
 
-@dataclass(frozen=True)
-class Row:
-    """One line of the table."""
-
-    target: str
-    """What is asked."""
-    found: str
-    """What was measured."""
-    met: bool | None
-    """Whether that is good enough, or None if this machine cannot tell."""
-    wrong: bool = False
-    """Whether an engine gave a wrong answer, as against a slow one."""
+def timing(what: str, target: str, found: str, met: bool | None) -> Row:
+    """A row whose miss does not fail the benchmark, as a wrong answer does."""
+    return Row(what, target, found, met, binding=False)
 
 
 def differences(engine: str, found: dict[str, int], size: tuple[int, int]) -> list[str]:
@@ -54,7 +46,7 @@ def counts(contenders: Contenders) -> Row:
     for size in EXPECTED:
         faults += differences("Pathema", contenders.pathema(*size).directives, size)
     found = "; ".join(faults) or f"exact in all {len(EXPECTED)} runs"
-    return Row("the directives of expected.json", found, not faults, wrong=bool(faults))
+    return Row("counts", "the directives of expected.json", found, not faults)
 
 
 def speed(contenders: Contenders) -> Row:
@@ -68,10 +60,10 @@ def speed(contenders: Contenders) -> Row:
         faults = differences("Pathema", rehearsal.directives, size)
         faults += differences("CLIPS", directives, size)
         if faults:
-            return Row(target, "; ".join(faults), met=False, wrong=True)
+            return Row("speed", target, "; ".join(faults), met=False)
         ours, theirs = max(ours, rehearsal.rate), max(theirs, rate)
     found = f"{ours / theirs:.1f} times: {ours:,.0f} character-cycles a second to {theirs:,.0f}"
-    return Row(target, found, ours >= 50 * theirs)
+    return timing("speed", target, found, ours >= 50 * theirs)
 
 
 def scale(contenders: Contenders) -> Row:
@@ -80,7 +72,8 @@ def scale(contenders: Contenders) -> Row:
     for _ in range(ROUNDS):
         small = min(small, 1e6 / contenders.pathema(SMALL, CYCLES).rate)
         huge = min(huge, 1e6 / contenders.pathema(HUGE, CYCLES).rate)
-    return Row(
+    return timing(
+        "scale",
         f"a character-cycle at {HUGE:,} costs at most twice one at {SMALL:,}",
         f"{huge / small:.2f} times: {huge:.2f} µs to {small:.2f} µs",
         huge <= 2 * small,
@@ -90,7 +83,8 @@ def scale(contenders: Contenders) -> Row:
 def memory(contenders: Contenders) -> Row:
     """The peak of the whole process, loading included, shared among a huge cast."""
     peak = contenders.pathema(HUGE, CYCLES).process.peak_bytes
-    return Row(
+    return timing(
+        "memory",
         f"at most 6 KB a character, at {HUGE:,}",
         f"{peak / HUGE / 1000:.2f} KB: a peak of {peak / 1e6:,.0f} MB",
         peak <= 6000 * HUGE,
@@ -100,7 +94,7 @@ def memory(contenders: Contenders) -> Row:
 def cycles_to_overlap(contenders: Contenders) -> int:
     """So many cycles that two processes begun together spend nearly all of theirs side by side."""
     trial = contenders.pathema(LARGE, CYCLES)
-    loading = trial.process.seconds - trial.wall_seconds
+    loading = trial.process.wall - trial.wall_seconds
     seconds = max(5.0, 5 * loading)
     return max(CYCLES, math.ceil(CYCLES * seconds / trial.wall_seconds))
 
@@ -123,8 +117,8 @@ def threads(contenders: Contenders) -> Row:
     found = f"threads {gain:+.0%}, processes {possible:+.0%}"
     # So little is within the noise: there is one core, or the other is busy.
     if possible < 0.1:
-        return Row(target, found, met=None)
-    return Row(target, f"{gain / possible:.0%}: {found}", gain >= 0.75 * possible)
+        return timing("threads", target, f"{found}: cannot tell here", met=None)
+    return timing("threads", target, f"{gain / possible:.0%}: {found}", gain >= 0.75 * possible)
 
 
 def trace(contenders: Contenders) -> Row:
@@ -136,16 +130,17 @@ def trace(contenders: Contenders) -> Row:
     size = one.stat().st_size
     same = size > 0 and filecmp.cmp(one, two, shallow=False)
     found = f"the same {size:,} bytes" if same else "they differ, or are empty"
-    return Row(f"one trace for one thread or two, at {characters:,}", found, same, wrong=not same)
+    return Row("trace", f"one trace for one thread or two, at {characters:,}", found, same)
 
 
 def load(contenders: Contenders) -> Row:
     """How the time to check a play grows with its size."""
     tenth = whole = math.inf
     for _ in range(ROUNDS):
-        tenth = min(tenth, run(contenders.binary, "check", contenders.play(HUGE // 10)).seconds)
-        whole = min(whole, run(contenders.binary, "check", contenders.play(HUGE)).seconds)
-    return Row(
+        tenth = min(tenth, run(contenders.binary, "check", contenders.play(HUGE // 10)).wall)
+        whole = min(whole, run(contenders.binary, "check", contenders.play(HUGE)).wall)
+    return timing(
+        "load",
         f"checking {HUGE:,} characters takes about 10 times {HUGE // 10:,} (at most 15)",
         f"{whole / tenth:.1f} times: {whole:.2f} s to {tenth:.2f} s",
         whole <= 15 * tenth,
@@ -158,10 +153,11 @@ def validation(contenders: Contenders) -> Row:
         run(contenders.binary, "rehearse", "dolphins", "--cycles", cycles, "--quiet")
         for cycles in ("40000", "400000")
     )
-    return Row(
+    return timing(
+        "validation",
         "400,000 cycles of the dolphins in seconds (under 60), in the memory of 40,000 (+10%)",
-        f"{long.seconds:.1f} s; {long.peak_bytes / 1e6:.1f} MB to {short.peak_bytes / 1e6:.1f} MB",
-        long.seconds < 60 and long.peak_bytes <= 1.1 * short.peak_bytes,
+        f"{long.wall:.1f} s; {long.peak_bytes / 1e6:.1f} MB to {short.peak_bytes / 1e6:.1f} MB",
+        long.wall < 60 and long.peak_bytes <= 1.1 * short.peak_bytes,
     )
 
 

@@ -1,0 +1,1 @@
+"""The casino and the park at scale. See README.md."""

@@ -1,0 +1,1 @@
+"""Paths and avoidance beside RVO2. See README.md."""

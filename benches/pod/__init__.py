@@ -1,0 +1,1 @@
+"""The mind beside CLIPS. See README.md."""

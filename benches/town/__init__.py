@@ -1,0 +1,1 @@
+"""What a town costs. See README.md."""
