@@ -56,7 +56,8 @@ pub(crate) fn complete(desk: &Desk, spot: &Spot) -> Value {
             about: help("keyword", keyword),
         }));
     }
-    let (range, mut seen) = (page.extent(word.start..spot.offset), BTreeSet::new());
+    let range = page.extent(word.start..spot.offset);
+    let mut seen = BTreeSet::new();
     items.retain(|item| seen.insert(item.text.clone()));
     let shown = items.iter().enumerate().map(|(rank, item)| {
         json!({
@@ -91,7 +92,8 @@ impl Asker<'_> {
         let script = script.or_else(|| self.with(&self.finished(marker, after)?));
         let Some(script) = script else { return (Vec::new(), false) };
         let offers = script.survey.offers.iter().flat_map(|offers| &offers.names);
-        let (is_few, typed) = (offers.clone().count() < MOST, self.typed.to_lowercase());
+        let is_few = offers.clone().count() < MOST;
+        let typed = self.typed.to_lowercase();
         let offers = offers.filter(|offer| is_few || offer.name.to_lowercase().starts_with(&typed));
         let wants_entity = script.survey.offers.as_ref().is_some_and(|offers| offers.wants_entity);
         (offers.take(MOST).map(|offer| item(&script, offer)).collect(), wants_entity)
@@ -101,7 +103,9 @@ impl Asker<'_> {
     fn options(&self) -> Vec<Item> {
         let (mut options, _) = self.names(&format!("{CURSOR}: 0"));
         options.retain(|option| option.what == "option");
-        options.iter_mut().for_each(|option| option.text.push_str(": "));
+        for option in &mut options {
+            option.text.push_str(": ");
+        }
         options
     }
 

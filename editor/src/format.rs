@@ -105,10 +105,13 @@ impl Nesting {
 fn lines<'a>(text: &'a Text, row: &[Token]) -> Vec<Line<'a>> {
     let decoded = text.decoded();
     let spelt = |index: usize| row.get(index).map(|token| (token, &decoded[token.range.clone()]));
-    let (mut lines, mut nesting, mut next_code) = (Vec::<Line<'a>>::new(), Nesting::default(), 0);
+    let mut lines = Vec::<Line<'a>>::new();
+    let mut nesting = Nesting::default();
+    let mut next_code = 0;
     let mut line = Line::default();
     for (index, token) in row.iter().enumerate() {
-        let (word, last) = (&decoded[token.range.clone()], index.checked_sub(1).and_then(spelt));
+        let word = &decoded[token.range.clone()];
+        let last = index.checked_sub(1).and_then(spelt);
         let blanks = &decoded[last.map_or(0, |(last, _)| last.range.end)..token.range.start];
         let starts_line = last.is_none() || blanks.contains('\n');
         if starts_line && last.is_some() {
@@ -128,7 +131,8 @@ fn lines<'a>(text: &'a Text, row: &[Token]) -> Vec<Line<'a>> {
                 line.indent = nesting.indent_of_comment(spelt(next_code));
             }
             let before = decoded[..token.range.start].rsplit('\n').next().unwrap_or_default();
-            (line.comment, line.column) = (as_written, width(before));
+            line.comment = as_written;
+            line.column = width(before);
             continue;
         } else if starts_line {
             line.indent = nesting.indent(Some((token, word)));
@@ -177,7 +181,9 @@ fn align_comments(lines: &mut [Line<'_>]) {
     for group in columns {
         let needed = group.iter().map(|&index| nearest(&lines[index])).max().unwrap_or(0);
         let kept = if group.len() > 1 { lines[group[0]].column } else { 0 };
-        group.into_iter().for_each(|index| lines[index].column = needed.max(kept));
+        for index in group {
+            lines[index].column = needed.max(kept);
+        }
     }
 }
 

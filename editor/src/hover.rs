@@ -12,7 +12,9 @@ const LINES: usize = 16;
 const WIDTH: usize = 200;
 
 pub(crate) fn hover(spot: &Spot) -> Option<Value> {
-    let (script, meanings, page) = (&spot.script, spot.meanings(), &spot.sheet().page);
+    let script = &spot.script;
+    let meanings = spot.meanings();
+    let page = &spot.sheet().page;
     let titled = |what: &str, word: &str, help: &str| format!("{what} `{word}`\n\n{help}");
     let text = match meanings.first() {
         Some(first) if first.symbol.is_some() => {

@@ -1,8 +1,10 @@
 //! What helps in writing plays: the formatter and the language server.
 //!
 //! Neither knows the language. The parser and the checker say what each word is and what could
-//! come next, so a new form needs only a line in `help.txt`. This crate is a part of `pathema`,
-//! which is the crate to depend on.
+//! come next, so a new form needs only a line in `help.txt`.
+//!
+//! This crate is a part of `pathema`, which is the crate to depend on. Its own items may change in
+//! any release.
 
 mod completion;
 mod desk;

@@ -98,7 +98,8 @@ impl Page {
     /// With a part of it, or else all of it, replaced.
     pub fn edited(&self, extent: Option<Extent>, new: &str) -> Self {
         let Some(extent) = extent else { return Self::new(Text::new(new.into()), self.encoding) };
-        let (start, end) = (self.written_offset(extent.start), self.written_offset(extent.end));
+        let start = self.written_offset(extent.start);
+        let end = self.written_offset(extent.end);
         let written = self.text.written();
         let text = [&written[..start], new, &written[end.max(start)..]].concat();
         Self::new(Text::new(text), self.encoding)

@@ -79,7 +79,8 @@ fn spelt(new: &str, is_variable: bool) -> Result<String, String> {
 
 /// The `_3` of `mullet_3`, which is declared by the word `mullet`. For any other word it is empty.
 fn number_in_cast<'a>(script: &'a Script, mention: &Mention) -> &'a str {
-    let (word, parts) = (script.text(mention), |name: &str| name.matches('_').count());
+    let word = script.text(mention);
+    let parts = |name: &str| name.matches('_').count();
     let cast = (mention.what == "cast").then(|| script.declarations(mention).next()).flatten();
     match cast.zip(word.rfind('_')) {
         Some((cast, last)) if parts(word) > parts(script.text(cast)) => &word[last..],

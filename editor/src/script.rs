@@ -70,7 +70,8 @@ impl Script {
         for diagnostic in all {
             let nowhere = Location { uri: home, range: Extent::default() };
             let place = diagnostic.place().map_or(nowhere, |span| self.locate(span));
-            let (report, shown) = (self.shown(diagnostic, &place), reports.entry(place.uri.into()));
+            let report = self.shown(diagnostic, &place);
+            let shown = reports.entry(place.uri.into());
             let shown = shown.or_default();
             // Two plays may share a file.
             if !shown.contains(&report) {

@@ -42,21 +42,26 @@ fn converse(connection: &Connection) -> io::Result<bool> {
     let send = |message: Message| connection.sender.send(message).map_err(io::Error::other);
     send(Response::new_ok(id, capabilities(name)).into())?;
     loop {
-        let message = match server.is_stale {
-            true => connection.receiver.recv_timeout(PAUSE).ok(),
-            false => connection.receiver.recv().ok(),
+        let message = if server.is_stale {
+            connection.receiver.recv_timeout(PAUSE).ok()
+        } else {
+            connection.receiver.recv().ok()
         };
         match message {
             Some(Message::Request(request)) => {
                 // What the editor shows is then as fresh as the answer that it gets.
-                server.reports().into_iter().try_for_each(|report| send(report.into()))?;
+                for report in server.reports() {
+                    send(report.into())?;
+                }
                 send(server.answer(request).into())?;
             }
             Some(Message::Notification(note)) if note.method == "exit" => return Ok(server.is_shut),
             Some(Message::Notification(note)) => server.hear(note),
             Some(Message::Response(_)) => {}
             None if server.is_stale => {
-                server.reports().into_iter().try_for_each(|report| send(report.into()))?
+                for report in server.reports() {
+                    send(report.into())?;
+                }
             }
             None => return Ok(server.is_shut),
         }

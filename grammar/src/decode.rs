@@ -5,7 +5,7 @@ use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 /// The text in normal form C, with `\n` for line breaks and no byte-order mark.
-pub(crate) fn decode(bytes: &[u8]) -> String {
+pub fn decode(bytes: &[u8]) -> String {
     let mut text = plain(characters(bytes));
     // DOS editors end a file with Ctrl-Z.
     text.truncate(text.trim_end_matches('\u{1A}').len());
@@ -72,7 +72,8 @@ impl Text {
     /// The text that an editor holds.
     pub fn new(written: String) -> Self {
         let mut at = if written.starts_with('\u{FEFF}') { '\u{FEFF}'.len_utf8() } else { 0 };
-        let (mut decoded, mut anchors) = (String::with_capacity(written.len()), vec![[0, at]]);
+        let mut decoded = String::with_capacity(written.len());
+        let mut anchors = vec![[0, at]];
         let end = written.trim_end_matches('\u{1A}').len();
         while at < end {
             let stretch = first_stretch(&written[at..end]);

@@ -66,7 +66,7 @@ impl Diagnostic {
     }
 
     /// Adds a likely mend.
-    pub(crate) fn help(mut self, help: impl Into<String>) -> Self {
+    pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
     }
@@ -164,7 +164,8 @@ pub struct Diagnostics {
 }
 
 impl Diagnostics {
-    pub(crate) fn push(&mut self, diagnostic: Diagnostic) {
+    /// Adds one, unless its place has one already.
+    pub fn push(&mut self, diagnostic: Diagnostic) {
         if !self.seen.insert((diagnostic.span, diagnostic.error)) {
             return;
         }

@@ -70,7 +70,8 @@ impl Survey {
     /// Reads and checks the play whose entry file is at `path`.
     pub fn of(path: &Path, files: &dyn Files) -> Self {
         stacker::grow(STACK_BYTES, || {
-            let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+            let mut sources = Sources::default();
+            let mut diagnostics = Diagnostics::default();
             let syntax = syntax::read(path, files, &mut sources, &mut diagnostics);
             let mut notes = Notes::default();
             check::check(&syntax, &sources, files, &mut diagnostics, Some(&mut notes));
@@ -85,7 +86,9 @@ impl Survey {
                 });
             }
             heads.sort_unstable();
-            let (mentions, offers, unread) = (mentions(&notes), notes.offers, syntax.unread);
+            let mentions = mentions(&notes);
+            let offers = notes.offers;
+            let unread = syntax.unread;
             let pins = notes.pins;
             let mut survey = Self {
                 sources,
@@ -149,7 +152,9 @@ fn mentions(notes: &Notes) -> Vec<Mention> {
         if found.contains_key(&span) {
             continue;
         }
-        let (symbol, mut group, mut waiting) = (symbols.next(), Vec::new(), vec![span]);
+        let symbol = symbols.next();
+        let mut group = Vec::new();
+        let mut waiting = vec![span];
         while let Some(span) = waiting.pop() {
             waiting.extend(neighbours.remove(&span).unwrap_or_default());
             group.push(span);

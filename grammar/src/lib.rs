@@ -1,7 +1,9 @@
 //! Pathema's two languages: plays, which authors write, and directives, which the mind writes.
 //!
 //! Data moves one way: bytes (`decode`), syntax tree (`syntax`), checked play (`check`, [`play`]).
-//! This crate is a part of `pathema`, which is the crate to depend on.
+//!
+//! This crate is a part of `pathema`, which is the crate to depend on. Its own items may change in
+//! any release.
 
 mod check;
 mod decode;
@@ -17,10 +19,10 @@ mod syntax;
 
 use std::path::Path;
 
-pub use decode::Text;
+pub use decode::{Text, decode};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use source::{Files, Sources, Span};
-pub use suggest::{mend, nearest};
+pub use suggest::{mend, nearest, unaccented};
 pub use syntax::expected::{Expected, is_letter, is_name, keywords};
 pub use syntax::token::{Part, Token, tokens};
 
@@ -41,7 +43,8 @@ pub struct Reading {
 /// Reads and checks the play whose entry file is at `path`.
 pub fn read(path: &Path, files: &dyn Files) -> Reading {
     stacker::grow(STACK_BYTES, || {
-        let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+        let mut sources = Sources::default();
+        let mut diagnostics = Diagnostics::default();
         let syntax = syntax::read(path, files, &mut sources, &mut diagnostics);
         let play = check::check(&syntax, &sources, files, &mut diagnostics, None);
         Reading { play: (diagnostics.errors() == 0).then_some(play), sources, diagnostics }

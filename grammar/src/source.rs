@@ -21,7 +21,8 @@ pub struct Span {
 }
 
 impl Span {
-    pub(crate) fn new(start: usize, end: usize) -> Self {
+    /// From one offset to another.
+    pub fn new(start: usize, end: usize) -> Self {
         Self { start: start as u32, end: end as u32 }
     }
 
@@ -61,7 +62,7 @@ impl Place<'_> {
 
 impl Sources {
     /// Adds a file, and gives the span of all of it.
-    pub(crate) fn add(&mut self, path: PathBuf, text: &str) -> Span {
+    pub fn add(&mut self, path: PathBuf, text: &str) -> Span {
         let start = self.text.len();
         self.files.push((path, start));
         self.lines.push(start as u32);

@@ -11,7 +11,12 @@ pub(crate) fn fold(name: &str) -> String {
     if name.is_ascii() {
         return name.to_ascii_lowercase();
     }
-    name.nfd().filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase).collect()
+    unaccented(name).chars().flat_map(char::to_lowercase).collect()
+}
+
+/// Text without its accents.
+pub fn unaccented(text: &str) -> String {
+    text.nfd().filter(|&c| !is_combining_mark(c)).collect()
 }
 
 /// The candidate that is nearest to a word, if any is near.

@@ -2,25 +2,25 @@
 //!
 //! A character's cycle has the four phases of Martinho, Paiva and Gomes: `perceive`, `react`,
 //! `reason` and `act`. `compile` turns a play into what those run, and `engine` runs them for a
-//! whole cast. This crate is a part of `pathema`, which is the crate to depend on.
+//! whole cast: start at `engine/cycle.rs`. The phases are methods of a `Thought`, which is one
+//! `character` and the `world`. A [`Scriptwriter`] drives the engine for a body, a [`Rehearsal`]
+//! does without one, and `insight` explains it.
+//!
+//! This crate is a part of `pathema`, which is the crate to depend on. Its own items may change in
+//! any release.
 
 mod act;
 mod character;
 mod compile;
 mod engine;
-mod explain;
 mod insight;
-mod label;
 mod output;
 mod perceive;
-mod programme;
 mod react;
 mod reason;
 mod rehearsal;
-mod rows;
 mod scriptwriter;
 mod stack;
-mod status;
 mod testing;
 mod thought;
 mod value;

@@ -8,21 +8,37 @@ use pathema_protocol::{Change, Happened, Time};
 
 use crate::value::Id;
 
+/// How many of the latest troubles are looked through for one from the same place.
+const RECENT: usize = 8;
+
 /// Each item is marked with whose it is, so that the work of several threads can be put in cast order.
 #[derive(Default)]
 pub(crate) struct Output {
+    /// For the body.
     pub orders: Vec<(Id, Order)>,
     /// The texts of the directives, one after another.
     pub text: Vec<u8>,
+    /// Whether `lines` are kept.
     pub tracing: bool,
+    /// For the trace.
     pub lines: Vec<(Id, Happened)>,
+    /// For the author.
     pub troubles: Vec<(Id, Trouble)>,
     /// Entities whose visible attributes may have changed.
     pub changed: Vec<Id>,
     /// Characters that have taken a cycle.
     pub thinkers: Vec<Id>,
-    /// Those that must take turns, each with whether it is due if it has yet to think at all.
-    pub waiting: Vec<(Id, Option<bool>)>,
+    /// Those that must take turns, in cast order, at what is left of their cycles.
+    pub waiting: Vec<(Id, Waiting)>,
+}
+
+/// Where a character's cycle has stopped, since what comes next reads or claims seats.
+#[derive(Clone, Copy)]
+pub(crate) enum Waiting {
+    /// Before the first phase.
+    ToThink { is_due: bool },
+    /// Before the last.
+    ToAct,
 }
 
 /// Something that the body is to be told.
@@ -73,7 +89,7 @@ impl Output {
     }
 
     pub fn report(&mut self, who: Id, trouble: Trouble) {
-        let mut recent = self.troubles.iter().rev().take(8);
+        let mut recent = self.troubles.iter().rev().take(RECENT);
         if !recent.any(|(_, known)| known.span == trouble.span) {
             self.troubles.push((who, trouble));
         }

@@ -53,28 +53,26 @@ impl Rehearsal {
     pub(crate) fn end_directives(&mut self, time: Time) {
         let mut ids = Vec::new();
         while let Some(due) = self.ending.first_entry().filter(|entry| *entry.key() <= time) {
-            let is_first = ids.is_empty();
-            if is_first {
-                ids = due.remove()
-            } else {
-                ids.extend(due.remove())
+            if ids.is_empty() {
+                ids = due.remove();
+                continue;
             }
-            if !is_first {
-                ids.sort_by_cached_key(|&id| {
-                    self.engine.directive(id).map(|(who, running)| (running.cycle, who, id))
-                });
-            }
+            // Each time's are in the order issued, but those of several times together are not.
+            ids.extend(due.remove());
+            ids.sort_by_cached_key(|&id| {
+                self.engine.directive(id).map(|(who, running)| (running.cycle, who, id))
+            });
         }
         self.engine.settle(&ids, |_| Ending::Due);
     }
 
     /// Gives a cycle to whoever is due, and takes up their directives. Says who thought.
     pub(crate) fn think(&mut self) -> Vec<Id> {
-        let (thinkers, now) = (self.engine.cycle().unwrap_or_default(), self.engine.now());
-        self.engine
-            .take_under_way()
-            .into_iter()
-            .for_each(|directive| self.engine.arrive(directive));
+        let thinkers = self.engine.cycle().unwrap_or_default();
+        let now = self.engine.now();
+        for directive in self.engine.take_under_way() {
+            self.engine.arrive(directive);
+        }
         let out = self.engine.out();
         let directives = out.orders.drain(..).filter_map(|(_, order)| match order {
             Order::Direct { id, action, takes, .. } => {

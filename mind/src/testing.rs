@@ -8,8 +8,7 @@ use pathema_protocol::{Fault, Input, Time, seconds};
 
 use crate::compile::{Compiler, Condition, Program};
 use crate::engine::Engine;
-use crate::explain;
-use crate::insight::Reason;
+use crate::insight::{Reason, explain};
 use crate::rehearsal::Rehearsal;
 use crate::value::Id;
 
@@ -83,20 +82,21 @@ impl Runner<'_> {
         match check {
             Check::Press(sensor) => engine.press(*sensor),
             Check::Make(who, call) => {
-                let (who, call) =
-                    (present(engine, *who, span)?, compiler(program, engine).call(call));
+                let who = present(engine, *who, span)?;
+                let call = compiler(program, engine).call(call);
                 engine.make(who, &call).map_err(refused)?;
             }
             Check::Put(what, place) => {
-                let (what, place) = (present(engine, *what, span)?, present(engine, *place, span)?);
+                let what = present(engine, *what, span)?;
+                let place = present(engine, *place, span)?;
                 if !engine.put(what, place) {
                     return fail(span, crate::engine::UNPUTTABLE);
                 }
             }
             Check::Set(who, effect) => {
                 let set = |engine: &mut Engine| -> Checked {
-                    let (who, effect) =
-                        (present(engine, *who, span)?, compiler(program, engine).effect(effect, 0));
+                    let who = present(engine, *who, span)?;
+                    let effect = compiler(program, engine).effect(effect, 0);
                     engine.truth(who).apply(&effect, &[]);
                     engine.out().changed.push(who);
                     engine.publish_changes();
@@ -115,10 +115,8 @@ impl Runner<'_> {
             Check::Expect(who, condition) => {
                 let is_settled = self.is_settled();
                 let look = |engine: &mut Engine| {
-                    let (who, compiled) = (
-                        present(engine, *who, span)?,
-                        compiler(program, engine).condition(condition),
-                    );
+                    let who = present(engine, *who, span)?;
+                    let compiled = compiler(program, engine).condition(condition);
                     expect(engine, sources, who, (condition, &compiled), is_settled)
                 };
                 self.rehearsal
@@ -138,10 +136,10 @@ impl Runner<'_> {
     /// Fails on an error at run time, or if the run has been stopped.
     fn go_on(&mut self, span: Span) -> Checked {
         for trouble in self.rehearsal.take_troubles() {
-            match trouble.is_error {
-                true => return Err(Box::new(trouble.diagnostic())),
-                false => self.warnings.push(trouble.diagnostic()),
+            if trouble.is_error {
+                return Err(Box::new(trouble.diagnostic()));
             }
+            self.warnings.push(trouble.diagnostic());
         }
         if (self.keep_going)() { Ok(()) } else { fail(span, "interrupted") }
     }
@@ -149,15 +147,12 @@ impl Runner<'_> {
     fn thwart(&mut self, who: Index, action: Index, span: Span) -> Checked {
         let who = present(&mut self.rehearsal.engine, who, span)?;
         let thought = self.rehearsal.engine.thought(who);
-        if thought
-            .me
-            .running
-            .iter_mut()
-            .filter(|running| running.action == action)
-            .map(|running| running.thwarted = true)
-            .count()
-            > 0
-        {
+        let mut is_thwarted = false;
+        for running in thought.me.running.iter_mut().filter(|running| running.action == action) {
+            running.thwarted = true;
+            is_thwarted = true;
+        }
+        if is_thwarted {
             return Ok(());
         }
         let title = format!(

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 use crate::character::Character;
 use crate::character::fading::Shares;
 use crate::character::feelings::Directory;
+use crate::character::models::Hints;
 use crate::compile::{Feature, Persona, Program};
 use crate::output::{Output, Trouble};
 use crate::perceive::Kept;
@@ -71,7 +72,7 @@ pub(crate) struct Desk {
     pub totals: [f64; 32],
     pub directory: Directory,
     pub shares: Shares,
-    pub hints: crate::character::models::Hints,
+    pub hints: Hints,
     /// The draws of `chance ... per`, by place and binding.
     pub draws: FxHashMap<(Span, SmallVec<[Value; 2]>), f64>,
     /// For each rule.
@@ -138,7 +139,6 @@ impl<'a> Thought<'a> {
         }
         let persona =
             program.persona(world.entities.get(id.slot()).map_or(0, |entity| entity.persona));
-        let (in_cycle, has_seen, has_totals) = (false, false, false);
         Self {
             program,
             world,
@@ -147,11 +147,11 @@ impl<'a> Thought<'a> {
             me,
             desk,
             truth: None,
-            in_cycle,
+            in_cycle: false,
             goal: 0,
             budget: limits::MATCHES,
-            has_seen,
-            has_totals,
+            has_seen: false,
+            has_totals: false,
             has_directory: false,
             is_unsettled: false,
             is_witnessed: world.witness.as_ref().is_some_and(|witness| {

@@ -17,6 +17,8 @@ pub(crate) struct Id(u64);
 
 impl Id {
     const SLOT_BITS: u32 = 20;
+    /// Slots are less than this.
+    pub const SLOTS: u32 = 1 << Self::SLOT_BITS;
     /// Serial numbers are less than this.
     pub const SERIALS: u32 = (1 << 31) - 1;
 

@@ -60,18 +60,18 @@ impl<'a> Checker<'a> {
             let uses = self.resources.bits_of_action(index);
             let uninterruptible =
                 node.all(Rule::manner).any(|manner| manner.has(Rule::UNINTERRUPTIBLE));
-            let (takes, goes_to, requires, caption, outcomes) = <_>::default();
             self.play.actions.push(Action {
                 verb,
                 objects,
                 options,
                 uses,
-                takes,
-                goes_to,
-                requires,
                 uninterruptible,
-                outcomes,
-                caption,
+                // The rest is checked once all the signatures are known.
+                takes: None,
+                goes_to: None,
+                requires: None,
+                outcomes: Vec::new(),
+                caption: None,
             });
         }
     }
@@ -123,8 +123,12 @@ impl<'a> Checker<'a> {
                 all(after(Rule::REQUIRES).map(|condition| self.condition(condition)).collect());
             let outcomes = self.outcomes(node.block(), false);
             let action = &mut self.play.actions[index];
-            (action.takes, action.goes_to, action.requires) = (takes, goes_to, requires);
-            (action.caption, action.verb.perform, action.outcomes) = (caption, perform, outcomes);
+            action.takes = takes;
+            action.goes_to = goes_to;
+            action.requires = requires;
+            action.caption = caption;
+            action.verb.perform = perform;
+            action.outcomes = outcomes;
         }
     }
 
@@ -135,7 +139,9 @@ impl<'a> Checker<'a> {
         what: &str,
     ) -> Option<&'n Node> {
         let first = nodes.next()?;
-        nodes.for_each(|again| self.report(twice(what, again.span, first.span)));
+        for again in nodes {
+            self.report(twice(what, again.span, first.span));
+        }
         Some(first)
     }
 
@@ -156,8 +162,8 @@ impl<'a> Checker<'a> {
                 Some(Outcome::Put(self.movable(&node[1]), self.value_of(&node[3], Type::ENTITY)))
             }
             Rule::spawn => {
-                let (name, place) =
-                    (node.child(Rule::word)?, self.value_of(node.after(Rule::IN)?, Type::ENTITY));
+                let name = node.child(Rule::word)?;
+                let place = self.value_of(node.after(Rule::IN)?, Type::ENTITY);
                 let kind = self.kind(name);
                 if kind.is_some_and(|kind| self.personas.descends(kind, AREA)) {
                     self.error(

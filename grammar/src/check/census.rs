@@ -117,8 +117,8 @@ impl<'a> Checker<'a> {
     }
 
     fn room_kind(&mut self, line: &Node, floors: &[Option<Flooring>]) -> Option<RoomKind> {
-        let (kind, used_as) =
-            (self.town_kind(&line[1], AREA), self.listed(&line[3], "use", &Use::ALL));
+        let kind = self.town_kind(&line[1], AREA);
+        let used_as = self.listed(&line[3], "use", &Use::ALL);
         let needed = line.list_after(Rule::WITH).iter().map(|name| (name, true));
         let wanted = needed.chain(line.list_after(Rule::MAYBE).iter().map(|name| (name, false)));
         let mut furniture: Vec<Furniture> = Vec::new();
@@ -236,8 +236,8 @@ impl<'a> Checker<'a> {
     }
 
     fn member_kind(&mut self, line: &Node, schedules: &[&str]) -> Option<MemberKind> {
-        let (age, role) =
-            (self.listed(&line[1], "age", &Age::ALL), self.listed(&line[2], "role", &Role::ALL));
+        let age = self.listed(&line[1], "age", &Age::ALL);
+        let role = self.listed(&line[2], "role", &Role::ALL);
         let names = Vec::from_iter(MEMBER.iter().chain(schedules).copied());
         let cells = self.columns(line.child(Rule::factors), &names);
         // A line that names no schedule has them all alike.
@@ -247,14 +247,14 @@ impl<'a> Checker<'a> {
         if !schedules.is_empty() && schedules.iter().all(|&share| share == 0.0) {
             self.error(line.span, "these members keep no schedule", "give one a share above 0");
         }
-        let (share, away) =
-            (self.figure(cells[0], 1.0, WEIGHT), self.figure(cells[1], 0.0, FRACTION));
+        let share = self.figure(cells[0], 1.0, WEIGHT);
+        let away = self.figure(cells[1], 0.0, FRACTION);
         Some(MemberKind { age: age?, role: role?, share, away, schedules })
     }
 
     fn bedroom_rules(&mut self, line: &Node) -> Bedrooms {
-        let (usual, cells) =
-            (Bedrooms::default(), self.columns(Some(&line[1]), &["fit", "couples", "others"]));
+        let usual = Bedrooms::default();
+        let cells = self.columns(Some(&line[1]), &["fit", "couples", "others"]);
         let couples =
             [("alone", Couples::Alone), ("together", Couples::Together), ("apart", Couples::Apart)];
         let others = [

@@ -163,8 +163,8 @@ impl Checker<'_> {
     /// What to say of a symbol that an attribute can never hold.
     pub(super) fn not_among(&self, attribute: Index, value: &Expr) -> Option<(String, String)> {
         let Form::Constant(Constant::Text(text)) = value.form else { return None };
-        let (text, symbols) =
-            (&*self.play.texts[text as usize], self.members.among.get(&attribute)?.as_ref()?);
+        let text = &*self.play.texts[text as usize];
+        let symbols = self.members.among.get(&attribute)?.as_ref()?;
         let title = format!(
             "`{text}` is not among the values of `{}`",
             self.members.attributes.name(attribute)

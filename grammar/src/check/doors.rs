@@ -31,6 +31,8 @@ pub(super) struct Cut {
     pub pieces: Vec<(usize, DVec2, DVec2)>,
     /// Whether each door cut anything.
     pub used: Vec<bool>,
+    /// Whether each run has a gap in it.
+    pub pierced: Vec<bool>,
 }
 
 impl Run {
@@ -42,7 +44,8 @@ impl Run {
 
     /// Whether a door inside a box could cut it.
     fn nears(&self, least: DVec2, most: DVec2) -> bool {
-        let (reach, way) = (self.half + SLACK, (self.to - self.from).normalize_or_zero());
+        let reach = self.half + SLACK;
+        let way = (self.to - self.from).normalize_or_zero();
         let aside = self.local(least.midpoint(most)).y.abs();
         (self.from.min(self.to) - reach).cmple(most).all()
             && (self.from.max(self.to) + reach).cmpge(least).all()
@@ -91,7 +94,8 @@ impl Search<'_> {
             });
             let near = runs.iter().copied().filter(|&run| self.runs[run].nears(least, most));
             let (near, axis) = (Vec::from_iter(near), (most - least).max_position());
-            let (middle, place) = (doors.len() / 2, |door: usize| self.doors[door].from[axis]);
+            let middle = doors.len() / 2;
+            let place = |door: usize| self.doors[door].from[axis];
             doors
                 .select_nth_unstable_by(middle, |&one, &other| place(one).total_cmp(&place(other)));
             let (first, second) = doors.split_at_mut(middle);
@@ -109,7 +113,12 @@ pub(super) fn cut(runs: &[Run], doors: &[Door]) -> Option<Cut> {
     search.meet(&Vec::from_iter(0..runs.len()), &mut Vec::from_iter(0..doors.len()))?;
     search.gaps.sort_by(|one, other| one.0.cmp(&other.0).then(one.1.0.total_cmp(&other.1.0)));
 
-    let (mut gaps, mut pieces) = (search.gaps.into_iter().peekable(), Vec::new());
+    let mut pierced = vec![false; runs.len()];
+    for &(run, _) in &search.gaps {
+        pierced[run] = true;
+    }
+    let mut gaps = search.gaps.into_iter().peekable();
+    let mut pieces = Vec::new();
     for (index, run) in runs.iter().enumerate() {
         let (length, mut reached) = (run.from.distance(run.to), 0.0_f64);
         let point = |along: f64| run.from.lerp(run.to, along / length);
@@ -121,7 +130,7 @@ pub(super) fn cut(runs: &[Run], doors: &[Door]) -> Option<Cut> {
             reached = reached.max(end);
         }
     }
-    Some(Cut { pieces, used: search.used })
+    Some(Cut { pieces, used: search.used, pierced })
 }
 
 #[cfg(test)]
@@ -148,7 +157,7 @@ mod tests {
             door([8.0, -0.1], [8.0, 0.1]),
             door([8.0, 0.2], [9.0, 0.2]),
         ];
-        let Cut { pieces, used } = cut(&runs, &doors).unwrap();
+        let Cut { pieces, used, .. } = cut(&runs, &doors).unwrap();
         let left = [
             (0, dvec2(0.0, 0.0), dvec2(2.0, 0.0)),
             (0, dvec2(5.0, 0.0), dvec2(14.0, 0.0)),

@@ -2,11 +2,11 @@
 
 use super::Checker;
 use super::lookup::universal;
-use super::members::As;
+use super::members::{As, UNIVERSAL};
 use super::pattern::arguments;
 use super::scope::Context;
 use super::typing::Type;
-use crate::play::{Assign, Effect, Expr, FACTORS, Form, Index, Place};
+use crate::play::{Assign, Effect, Expr, FACTORS, Form, Function, Index, Place};
 use crate::syntax::{Node, Rule};
 
 impl Checker<'_> {
@@ -59,7 +59,8 @@ impl Checker<'_> {
     /// A whole fact, to be believed.
     pub(super) fn belief(&mut self, call: &Node) -> Option<Effect> {
         let fact = self.resolve(&call[0], "fact", |checker| &checker.declared.facts.names)?;
-        let (classes, given) = (self.signatures.facts[fact as usize].clone(), arguments(call));
+        let classes = self.signatures.facts[fact as usize].clone();
+        let given = arguments(call);
         self.usage.believed.insert(fact);
         if !self.has_arguments(call, self.text(&call[0]), given, classes.len()..=classes.len()) {
             return None;
@@ -127,24 +128,38 @@ impl Checker<'_> {
         let attribute = match node.rule {
             Rule::word => {
                 let fits = |checker: &Self, own: Index| {
-                    checker.is_own(own) || (own as usize) < FACTORS.len() + 3
+                    checker.is_own(own) || (own as usize) < FACTORS.len() + UNIVERSAL.len()
                 };
                 self.resolve_among(name, "attribute", |checker| &checker.members.attributes, &fits)?
             }
             _ => self.attribute_of(&whose, found, name)?,
         };
-        let (is_me, text) = (matches!(whose.form, Form::Me), self.text(name));
-        let in_mind = matches!(self.scope.context, Context::Mind | Context::Goal);
+        if let Some(why) = self.why_unsettable(&whose, found, attribute) {
+            self.error(name.span, format!("`{}` cannot be set here", self.text(name)), why);
+            return None;
+        }
+        if self.is_in_mind() && !matches!(whose.form, Form::Me) {
+            self.usage.imagined.insert(attribute);
+        }
+        Some((whose, attribute))
+    }
+
+    /// Why an attribute of someone of a type cannot be set from here, if it cannot.
+    fn why_unsettable(&self, whose: &Expr, found: Type, attribute: Index) -> Option<&'static str> {
+        let is_me = matches!(whose.form, Form::Me);
+        let in_mind = self.is_in_mind();
         let declared = self.could_have(found.who(), As::Attribute, attribute);
-        let why_not = match universal(attribute) {
-            Some(_) if (is_me || !in_mind) && text != "impact" => {
+        Some(match universal(attribute) {
+            Some((Function::Area | Function::Holder, _)) if is_me || !in_mind => {
                 "an action moves things, with `goes to` or `put`"
             }
             Some(_) if !in_mind => {
                 "it is in a character's mind, where only that character can set it"
             }
-            Some(_) => "",
-            None if declared || (in_mind && self.is_notion_of(found.who(), attribute)) => "",
+            Some(_) => return None,
+            None if declared || (in_mind && self.is_notion_of(found.who(), attribute)) => {
+                return None;
+            }
             None if (attribute as usize) < FACTORS.len() => {
                 "personality is given once, by `personality`"
             }
@@ -152,14 +167,10 @@ impl Checker<'_> {
                 "it is a feature, which is worked out from its expression"
             }
             None => "it is an opinion, which only its holder's mind can set",
-        };
-        if !why_not.is_empty() {
-            self.error(name.span, format!("`{text}` cannot be set here"), why_not);
-            return None;
-        }
-        if in_mind && !is_me {
-            self.usage.imagined.insert(attribute);
-        }
-        Some((whose, attribute))
+        })
+    }
+
+    fn is_in_mind(&self) -> bool {
+        matches!(self.scope.context, Context::Mind | Context::Goal)
     }
 }

@@ -110,7 +110,9 @@ impl<'n> Description<'n> {
 
     /// Reports the arguments that nothing has asked for.
     pub fn finish(self, checker: &mut Checker<'_>) {
-        self.options().for_each(|option| _ = checker.one_of(&option[0], "option", &self.asked));
+        for option in self.options() {
+            checker.one_of(&option[0], "option", &self.asked);
+        }
         for object in self.objects {
             checker.error(
                 object.span,

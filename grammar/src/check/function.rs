@@ -104,7 +104,8 @@ impl Checker<'_> {
             (attributes.name(feature).to_owned(), attributes.name(feature).to_owned())
         });
         self.only_loose_match(node, "function", loose.collect(), |checker| {
-            let (attributes, declared) = (&checker.members.attributes, &checker.declared);
+            let attributes = &checker.members.attributes;
+            let declared = &checker.declared;
             let features =
                 (0..).zip(attributes.all()).filter(|&(feature, _)| checker.is_function(feature));
             let usage = match attributes.get(name) {
@@ -178,7 +179,8 @@ impl Checker<'_> {
             }
         };
         self.locally("only inside this aggregate", |checker| {
-            let (outer, errors) = (checker.scope.bound.len(), checker.diagnostics.errors());
+            let outer = checker.scope.bound.len();
+            let errors = checker.diagnostics.errors();
             let condition = checker.condition(over);
             let variables = checker.variables_since(outer);
             if variables.is_empty() && errors == checker.diagnostics.errors() {

@@ -29,8 +29,12 @@ impl<'a> Checker<'a> {
             let mut offers =
                 activators[index as usize].iter().filter_map(|(activator, _)| kept.get(activator));
             let mut bound = offers.next().cloned().unwrap_or_default();
-            offers.clone().for_each(|offer| keep_common(&mut bound, offer));
-            offers.for_each(|offer| self.note_joined(&bound, offer));
+            for offer in offers.clone() {
+                keep_common(&mut bound, offer);
+            }
+            for offer in offers {
+                self.note_joined(&bound, offer);
+            }
             self.scope.bound = bound;
             self.scope.slots = slots;
             self.resources.user = index;
@@ -52,7 +56,8 @@ impl<'a> Checker<'a> {
                 let names = clauses.flat_map(|clause| &clause[1].children);
                 names.filter_map(|name| Some((self.goal_name(name)?, name.span))).collect()
             }));
-        let (mut edges, mut known) = (vec![Vec::new(); traits.len()], FxHashSet::default());
+        let mut edges = vec![Vec::new(); traits.len()];
+        let mut known = FxHashSet::default();
         for persona in self.play.personas.iter().filter(|persona| {
             persona.traits.iter().any(|&index| !activated[index as usize].is_empty())
         }) {
@@ -82,10 +87,8 @@ impl<'a> Checker<'a> {
             name: self.members.goals.get(self.text(&node[1])).unwrap_or(0),
             ..Goal::default()
         };
-        let (starts, whiles) = (
-            Vec::from_iter(clauses(Rule::start).map(Some)),
-            Vec::from_iter(clauses(Rule::lasts_while)),
-        );
+        let starts = Vec::from_iter(clauses(Rule::start).map(Some));
+        let whiles = Vec::from_iter(clauses(Rule::lasts_while));
         goal.unconditional = starts.is_empty() && whiles.is_empty();
         let starts = if starts.is_empty() { vec![None] } else { starts };
         goal.starts =
@@ -98,34 +101,7 @@ impl<'a> Checker<'a> {
             all(whiles.iter().map(|clause| checker.polled(&clause[1])).collect())
         });
 
-        let mut measure = |keyword: Rule, what: &str| {
-            let given = node
-                .block()
-                .iter()
-                .filter(|clause| !matches!(clause.rule, Rule::start | Rule::ending | Rule::act));
-            self.single(given.filter_map(|clause| clause.after(keyword)), what)
-                .map(|value| self.number(value))
-        };
-        (goal.priority, goal.cooldown) =
-            (measure(Rule::PRIORITY, "priority"), measure(Rule::COOLDOWN, "cooldown"));
-        (goal.likelihood, goal.hope, goal.fear) = (
-            measure(Rule::LIKELIHOOD, "likelihood"),
-            measure(Rule::HOPE, "hope"),
-            measure(Rule::FEAR, "fear"),
-        );
-        (goal.success, goal.failure) = (
-            measure(Rule::SUCCESS, "importance success"),
-            measure(Rule::FAILURE, "importance failure"),
-        );
-        if let Some((number, span)) = goal
-            .likelihood
-            .as_ref()
-            .and_then(|value| Some((value.number()?, value.span)))
-            .filter(|found| found.0 > 1.0)
-        {
-            self.warn(span, "a likelihood is at most 1", format!("did you mean `{number}%`?"));
-        }
-
+        self.goal_measures(node, &mut goal);
         for clause in node.block() {
             self.scope.searches = 0;
             self.scoped("only in this line", |checker| checker.clause(clause, &mut goal));
@@ -142,6 +118,34 @@ impl<'a> Checker<'a> {
             goal.plan = Some(self.steps(plan.block(), &mut goal.variables));
         }
         goal
+    }
+
+    /// The clauses that each give a goal one number.
+    fn goal_measures(&mut self, node: &Node, goal: &mut Goal) {
+        let mut measure = |keyword: Rule, what: &str| {
+            let given = node
+                .block()
+                .iter()
+                .filter(|clause| !matches!(clause.rule, Rule::start | Rule::ending | Rule::act));
+            self.single(given.filter_map(|clause| clause.after(keyword)), what)
+                .map(|value| self.number(value))
+        };
+        goal.priority = measure(Rule::PRIORITY, "priority");
+        goal.cooldown = measure(Rule::COOLDOWN, "cooldown");
+        goal.likelihood = measure(Rule::LIKELIHOOD, "likelihood");
+        goal.hope = measure(Rule::HOPE, "hope");
+        goal.fear = measure(Rule::FEAR, "fear");
+        goal.success = measure(Rule::SUCCESS, "importance success");
+        goal.failure = measure(Rule::FAILURE, "importance failure");
+        if let Some(likelihood) = &goal.likelihood
+            && let Some(number) = likelihood.number().filter(|&number| number > 1.0)
+        {
+            self.warn(
+                likelihood.span,
+                "a likelihood is at most 1",
+                format!("did you mean `{number}%`?"),
+            );
+        }
     }
 
     fn start(&mut self, start: Option<&Node>, whiles: &[&Node]) -> Start {

@@ -16,7 +16,8 @@ impl<'a> Checker<'a> {
         what: &str,
         name: impl Fn(&Self, Index) -> &'a str,
     ) -> Vec<Index> {
-        let (mut entered, mut done) = (vec![false; edges.len()], vec![false; edges.len()]);
+        let mut entered = vec![false; edges.len()];
+        let mut done = vec![false; edges.len()];
         let mut order = Vec::with_capacity(edges.len());
         // A chain may be as long as the play, so the walk keeps its own stack.
         let mut path: Vec<(usize, usize)> = Vec::new();

@@ -1,5 +1,7 @@
 //! Floors, walls and doors.
 
+use std::ops::Range;
+
 use glam::{DVec2, Vec3Swizzles, dvec2};
 use pathema_protocol::{Colour, Floor, Surface, Wall};
 
@@ -60,6 +62,8 @@ struct Masonry {
     runs: Vec<Run>,
     /// What each run is made of, and where it is declared.
     builds: Vec<(Build, Span)>,
+    /// Each area that has walls of its own, and which runs those are.
+    rooms: Vec<(usize, Range<usize>)>,
 }
 
 impl Masonry {
@@ -70,7 +74,8 @@ impl Masonry {
         let (count, closed) = (ways.len(), corners.first() == corners.last());
         let half = f64::from(build.thickness) / 2.0;
         let mitre = |corner: usize| {
-            let (before, after) = (ways[(corner + count - 1) % count], ways[corner % count]);
+            let before = ways[(corner + count - 1) % count];
+            let after = ways[corner % count];
             let tangent = (before - after).length() / (before + after).length().max(1e-9);
             if closed || (1..count).contains(&corner) { half * tangent.min(1.0) } else { 0.0 }
         };
@@ -126,7 +131,9 @@ impl Checker<'_> {
         match bounds.filter(|&(from, to)| (to - from).min_element() >= SHORTEST) {
             Some((from, to)) => {
                 let corners = [from, dvec2(to.x, from.y), to, dvec2(from.x, to.y), from];
+                let first = masonry.runs.len();
                 masonry.add(&corners, Build { height: flooring.walls, ..PLASTER }, name.span);
+                masonry.rooms.push((index, first..masonry.runs.len()));
             }
             None => self.error(
                 name.span,
@@ -154,7 +161,8 @@ impl Checker<'_> {
 
     /// The points of a wall or a door, on the ground, unless there is something wrong with them.
     fn corners(&mut self, node: &Node, what: &str) -> Option<Vec<DVec2>> {
-        let (errors, mut corners) = (self.diagnostics.errors(), Vec::<DVec2>::new());
+        let errors = self.diagnostics.errors();
+        let mut corners = Vec::<DVec2>::new();
         for point in node.all(Rule::point) {
             let corner = self.fixed_point(point).xz();
             if self.diagnostics.errors() == errors
@@ -194,10 +202,27 @@ impl Checker<'_> {
                 let help = "both its ends must be on the line of a wall, and some of it within it";
                 self.warn(span, "this door cuts no wall", help);
             }
+            self.warn_of_sealed_rooms(masonry, &cut.pierced);
         }
         self.play.walls = Vec::from_iter(cut.pieces.into_iter().map(|(run, from, to)| {
             let (Build { thickness, height, colour, clear }, _) = masonry.builds[run];
             Wall { from: from.as_vec2(), to: to.as_vec2(), thickness, height, colour, clear }
         }));
+    }
+
+    /// A path through a wall works in a rehearsal, and fails on foot.
+    fn warn_of_sealed_rooms(&mut self, masonry: &Masonry, pierced: &[bool]) {
+        if !self.play.on_foot() {
+            return;
+        }
+        let joined = self.joined_areas();
+        for (area, runs) in &masonry.rooms {
+            if joined[*area] && !pierced[runs.clone()].contains(&true) {
+                let name = &self.declared.entities[*area].node[1];
+                let title = format!("`{}` has a path, but no door in its walls", self.text(name));
+                let help = "add `door from (x, 0, z) to (x, 0, z)` along one of them";
+                self.warn(name.span, title, help);
+            }
+        }
     }
 }

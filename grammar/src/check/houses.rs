@@ -35,10 +35,12 @@ impl<'a> Checker<'a> {
         for (number, words) in words.into_iter().take(limits::WATCHED_HOUSES) {
             let Ok(house) = town.census.house(0, number) else { continue };
             let parts = house.parts(&town.census);
-            parts.iter().for_each(|part| self.admit(&mut town, part, node));
-            words
-                .into_iter()
-                .for_each(|word| self.admit_stranger(&mut town, word, (&house, &parts), node));
+            for part in &parts {
+                self.admit(&mut town, part, node);
+            }
+            for word in words {
+                self.admit_stranger(&mut town, word, (&house, &parts), node);
+            }
         }
         self.play.town = Some(town);
     }
@@ -68,7 +70,8 @@ impl<'a> Checker<'a> {
         (house, parts): (&House, &[Part]),
         node: &'a Node,
     ) {
-        let (name, stem) = (self.text(word), format!("{}_resident_", house.name(&town.census)));
+        let name = self.text(word);
+        let stem = format!("{}_resident_", house.name(&town.census));
         let is_resident =
             name.strip_prefix(&stem).is_some_and(|number| number.parse::<u8>().is_ok());
         if let Some(last) = parts.last().filter(|_| is_resident && self.thing(name).is_none()) {

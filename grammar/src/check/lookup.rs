@@ -134,7 +134,9 @@ impl Checker<'_> {
     }
 
     fn loose_spellings(&self, name: &str) -> Vec<String> {
-        let (members, declared, folded) = (&self.members, &self.declared, fold(name));
+        let members = &self.members;
+        let declared = &self.declared;
+        let folded = fold(name);
         let spaces =
             [&members.attributes, &declared.world, &members.symbols, &declared.curves.names];
         let declared = spaces
@@ -194,7 +196,8 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_reading(&mut self, node: &Node, reading: Reading) {
-        let (name, in_goal) = (self.text(node), self.scope.context == Context::Goal);
+        let name = self.text(node);
+        let in_goal = self.scope.context == Context::Goal;
         match reading {
             Reading::Elapsed | Reading::Likelihood if !in_goal => {
                 self.error(
@@ -315,10 +318,11 @@ impl Checker<'_> {
 
 /// The function that reads `area`, `holder` or `impact`, and its type.
 pub(super) fn universal(attribute: Index) -> Option<(Function, Type)> {
-    let all = [
-        (Function::Area, Type::Entity(Who::Kind(AREA))),
-        (Function::Holder, Type::ENTITY),
-        (Function::Impact, Type::Number),
-    ];
-    all.get((attribute as usize).checked_sub(FACTORS.len())?).copied()
+    let function = Function::of_attribute(attribute)?;
+    let holds = match function {
+        Function::Area => Type::Entity(Who::Kind(AREA)),
+        Function::Holder => Type::ENTITY,
+        _ => Type::Number,
+    };
+    Some((function, holds))
 }

@@ -68,10 +68,9 @@ impl<'a> Checker<'a> {
         }
         for follower in self.personas.followers.clone() {
             let traits = self.declared.entities[follower as usize].node.block();
-            traits
-                .iter()
-                .filter(|node| node.rule == Rule::has)
-                .for_each(|node| _ = self.names_given_by(node));
+            for node in traits.iter().filter(|node| node.rule == Rule::has) {
+                self.names_given_by(node);
+            }
         }
         self.play.attributes = self.members.attributes.all().map(Into::into).collect();
         self.play.goals = self.members.goals.all().map(Into::into).collect();

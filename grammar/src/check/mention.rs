@@ -66,7 +66,9 @@ impl<'a> Checker<'a> {
 
     /// Notes that two words name the same thing.
     pub(super) fn link(&mut self, word: Span, other: Span) {
-        self.notes.iter_mut().for_each(|notes| notes.links.push((word, other)));
+        if let Some(notes) = &mut self.notes {
+            notes.links.push((word, other));
+        }
     }
 
     pub(super) fn note_declared(&mut self, word: Span, what: &str) {
@@ -160,7 +162,9 @@ impl<'a> Checker<'a> {
         if self.notes.is_none() {
             return;
         }
-        self.declarations(Rule::sound).for_each(|sound| self.note_sound(&sound[1]));
+        for sound in self.declarations(Rule::sound) {
+            self.note_sound(&sound[1]);
+        }
         let mut members = Vec::new();
         for (node, owner) in self.personas.traits.clone() {
             let (space, what) = match node.rule {

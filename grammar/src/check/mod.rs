@@ -58,14 +58,14 @@ pub(crate) fn check(
         diagnostics,
         notes,
         play: Play::default(),
-        declared: <_>::default(),
-        personas: <_>::default(),
-        members: <_>::default(),
-        resources: <_>::default(),
-        signatures: <_>::default(),
-        scope: <_>::default(),
-        usage: <_>::default(),
-        staged: <_>::default(),
+        declared: Default::default(),
+        personas: Default::default(),
+        members: Default::default(),
+        resources: Default::default(),
+        signatures: Default::default(),
+        scope: Default::default(),
+        usage: Default::default(),
+        staged: Default::default(),
     };
     checker.declare();
     checker.build_personas();

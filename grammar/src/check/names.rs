@@ -25,7 +25,9 @@ impl<'a> Names<'a> {
     /// A namespace of built-in names.
     pub fn of(names: impl IntoIterator<Item = &'a str>) -> Self {
         let mut all = Self::default();
-        names.into_iter().for_each(|name| _ = all.intern(name, Span::default()));
+        for name in names {
+            all.intern(name, Span::default());
+        }
         all
     }
 
@@ -47,9 +49,9 @@ impl<'a> Names<'a> {
     pub fn loosely(&self, name: &str) -> &[Index] {
         let folded = self.folded.get_or_init(|| {
             let mut folded = FxHashMap::<String, Vec<Index>>::default();
-            (0..)
-                .zip(self.all())
-                .for_each(|(index, name)| folded.entry(fold(name)).or_default().push(index));
+            for (index, name) in (0..).zip(self.all()) {
+                folded.entry(fold(name)).or_default().push(index);
+            }
             folded
         });
         folded.get(&fold(name)).map_or(&[], Vec::as_slice)
@@ -121,7 +123,8 @@ impl<'a> Checker<'a> {
     ) -> Option<Index> {
         let index = self.find_among(node, what, names, fits)?;
         if self.notes.is_some() {
-            let (name, declaration) = (names(self).name(index).to_owned(), names(self).span(index));
+            let name = names(self).name(index).to_owned();
+            let declaration = names(self).span(index);
             match self.space_of(names(self)) {
                 Some(space) => self.note_member(node.span, (space, &name), self.me_at(node.span)),
                 None => self.note(node.span, what, declaration),

@@ -45,11 +45,15 @@ impl Checker<'_> {
     }
 
     pub(super) fn note_awaited(&mut self, action: Index, span: Span) {
-        self.usage.awaited.extend(self.is_in_earnest().then_some((action, span)));
+        if self.is_in_earnest() {
+            self.usage.awaited.push((action, span));
+        }
     }
 
     pub(super) fn note_sought_kind(&mut self, kind: Index, span: Span) {
-        self.usage.sought_kinds.extend(self.is_in_earnest().then_some((kind, span)));
+        if self.is_in_earnest() {
+            self.usage.sought_kinds.push((kind, span));
+        }
     }
 
     pub(super) fn note_read_of(&mut self, attribute: Index, whose: &Expr, found: Type, span: Span) {
@@ -58,9 +62,9 @@ impl Checker<'_> {
         let could_be_me = matches!(whose.form, Form::Me)
             || (matches!(found.who(), Who::Persona(_))
                 && self.personas.overlap(found.who(), self.scope.me));
-        self.usage
-            .pried
-            .extend((self.is_in_earnest() && hidden && !could_be_me).then_some((attribute, span)));
+        if self.is_in_earnest() && hidden && !could_be_me {
+            self.usage.pried.push((attribute, span));
+        }
     }
 
     pub(super) fn warn_of_what_never_happens(&mut self) {
@@ -113,7 +117,8 @@ impl Checker<'_> {
         let mut idle = FxHashMap::<Index, Vec<Diagnostic>>::default();
         let mut warnings = Vec::new();
         for persona in self.play.personas.iter().filter(|persona| persona.used) {
-            let (thresholds, contested) = (self.thresholds(persona), self.contested(persona));
+            let thresholds = self.thresholds(persona);
+            let contested = self.contested(persona);
             for &index in &persona.traits {
                 if idle.get(&index).is_some_and(Vec::is_empty) {
                     continue;
@@ -137,7 +142,9 @@ impl Checker<'_> {
         }
         warnings.extend(idle.into_values().flatten());
         warnings.sort_by_key(Diagnostic::place);
-        warnings.into_iter().for_each(|warning| self.report(warning));
+        for warning in warnings {
+            self.report(warning);
+        }
     }
 
     /// The resources that more than one of a persona's goals use.
@@ -190,14 +197,15 @@ impl Checker<'_> {
     }
 
     /// Each emotion's threshold, or 0 where that is not known before the play runs.
-    fn thresholds(&self, persona: &Persona) -> [f64; 22] {
-        let (mut stated, mut factors) = ([None; 22], [0.0; FACTORS.len()]);
+    fn thresholds(&self, persona: &Persona) -> [f64; Emotion::COUNT] {
+        let mut stated = [None; Emotion::COUNT];
+        let mut factors = [0.0; FACTORS.len()];
         for &index in &persona.traits {
             match &self.play.traits[index as usize] {
                 Trait::Emotions(emotions, Some(threshold), _) => {
-                    (0..22)
-                        .filter(|bit| emotions >> bit & 1 == 1)
-                        .for_each(|bit| stated[bit] = Some(threshold.number().unwrap_or(0.0)));
+                    for bit in (0..Emotion::COUNT).filter(|bit| emotions >> bit & 1 == 1) {
+                        stated[bit] = Some(threshold.number().unwrap_or(0.0));
+                    }
                 }
                 Trait::Personality(given) => given.iter().for_each(|(factor, value)| {
                     factors[*factor as usize] = value.number().unwrap_or(0.0)
@@ -213,29 +221,14 @@ impl Checker<'_> {
         &self,
         checked: &Trait,
         persona: &Persona,
-        thresholds: &[f64; 22],
+        thresholds: &[f64; Emotion::COUNT],
     ) -> Vec<Diagnostic> {
-        let under = |value: &Expr, emotions: &[Emotion], signed: bool| {
-            let number = value.number().filter(|&number| number != 0.0)?;
-            let mut emotions = emotions
-                .iter()
-                .map(|&emotion| if signed { emotion.signed(number) } else { emotion });
-            let first = emotions.clone().next()?;
-            emotions.all(|emotion| number.abs().min(10.0) <= thresholds[emotion as usize]).then(
-                || {
-                    let title = format!(
-                        "this is never felt: {} is not above the threshold of {} for `{}`",
-                        number.abs(),
-                        thresholds[first as usize],
-                        first.name()
-                    );
-                    Diagnostic::warning(value.span, title).help("raise it, or lower the threshold")
-                },
-            )
+        let appraised = |value: &Expr, emotion: Emotion| {
+            under_threshold(value, emotion.signed(value.number()?), thresholds)
         };
         let (effects, event) = match checked {
             Trait::Attitude(_, appeal, _) if !self.usage.reads_liking => {
-                return Vec::from_iter(under(appeal, &[Emotion::Love], true));
+                return Vec::from_iter(appraised(appeal, Emotion::Love));
             }
             Trait::Reaction(trigger, effects) => (effects, trigger.on.as_ref()),
             Trait::Rule(rule) => (&rule.effects, None),
@@ -265,16 +258,13 @@ impl Checker<'_> {
             matches!(&event.subject.role, crate::play::Role::Equal(Expr { form: Form::Me, .. }))
         });
         let unfelt = |effect: &Effect| match effect {
-            Effect::Feel(emotion, potential, _) => under(potential, &[*emotion], false),
-            Effect::Desirability(value, None) => under(value, &[Emotion::Joy], true),
-            Effect::Praiseworthiness(value) if is_own_act => under(value, &[Emotion::Pride], true),
+            Effect::Feel(emotion, potential, _) => under_threshold(potential, *emotion, thresholds),
+            Effect::Desirability(value, None) => appraised(value, Emotion::Joy),
+            Effect::Praiseworthiness(value) if is_own_act => appraised(value, Emotion::Pride),
             // Praise that the subject could earn too is still meant for others.
-            Effect::Praiseworthiness(value) => {
-                under(value, &[Emotion::Admiration], true).filter(|_| {
-                    !self.could_do(persona, event)
-                        || under(value, &[Emotion::Pride], true).is_some()
-                })
-            }
+            Effect::Praiseworthiness(value) => appraised(value, Emotion::Admiration).filter(|_| {
+                !self.could_do(persona, event) || appraised(value, Emotion::Pride).is_some()
+            }),
             _ => None,
         };
         effects.iter().filter_map(|effect| unfelt(effect).filter(|_| !compounds(effect))).collect()
@@ -320,4 +310,18 @@ impl Checker<'_> {
             }
         }
     }
+}
+
+/// A warning, if an emotion's potential is a number that can never pass its threshold.
+fn under_threshold(value: &Expr, emotion: Emotion, thresholds: &[f64]) -> Option<Diagnostic> {
+    let potential = value.number().filter(|&number| number != 0.0)?.abs();
+    let threshold = thresholds[emotion as usize];
+    if potential.min(10.0) > threshold {
+        return None;
+    }
+    let title = format!(
+        "this is never felt: {potential} is not above the threshold of {threshold} for `{}`",
+        emotion.name()
+    );
+    Some(Diagnostic::warning(value.span, title).help("raise it, or lower the threshold"))
 }

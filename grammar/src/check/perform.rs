@@ -29,7 +29,8 @@ impl Checker<'_> {
                 SKILLS.iter().map(|skill| skill.0).collect(),
             );
         }
-        let mut skill = Skill { name: name.into(), objects: Vec::new(), options: <_>::default() };
+        let mut skill =
+            Skill { name: name.into(), objects: Vec::new(), options: Default::default() };
         for node in arguments(call) {
             if node.rule != Rule::option {
                 let argument = self.skill_argument(node, action);
@@ -43,7 +44,8 @@ impl Checker<'_> {
                 skill.objects.push(argument);
                 continue;
             }
-            let (option, value) = (self.text(&node[0]), self.skill_argument(&node[1], action));
+            let option = self.text(&node[0]);
+            let value = self.skill_argument(&node[1], action);
             match (known, &value) {
                 (Some((_, _, options)), _) if !options.contains(&option) => {
                     self.warn_of_unknown(&node[0], "option", option, options.to_vec())
@@ -139,7 +141,8 @@ impl Checker<'_> {
             Rule::word => Argument::Word(text.into()),
             Rule::string => Argument::Word(syntax::plain_text(node, self.sources).into()),
             Rule::subject => {
-                let (value, objects) = (self.value(node).0, &self.play.actions[action].objects);
+                let value = self.value(node).0;
+                let objects = &self.play.actions[action].objects;
                 let is_it = |&(object, _): &(u32, _)| matches!(value.form, crate::play::Form::Variable(variable) if variable == object);
                 Argument::Object(objects.iter().position(is_it).unwrap_or(0))
             }

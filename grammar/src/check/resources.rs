@@ -66,7 +66,9 @@ impl Checker<'_> {
         for (index, persona) in self.play.personas.iter().enumerate() {
             let resources =
                 persona.traits.iter().flat_map(|&index| &self.resources.given[index as usize]);
-            resources.for_each(|&resource| holders[resource as usize].push(index));
+            for &resource in resources {
+                holders[resource as usize].push(index);
+            }
         }
         let mut taken = vec![0_u64; self.play.personas.len()];
         for (holders, place) in holders.iter().zip(places) {
@@ -161,8 +163,8 @@ impl Checker<'_> {
             );
         }
         for (persona, (resource, span, action)) in lacks {
-            let (who, resource) =
-                (self.example_of(persona), self.resources.names.name(resource).to_owned());
+            let who = self.example_of(persona);
+            let resource = self.resources.names.name(resource).to_owned();
             let user = action.map_or("this goal".into(), |action| {
                 format!("`{}`", self.play.actions[action as usize].verb.name)
             });

@@ -37,7 +37,8 @@ impl Checker<'_> {
             Rule::press => Check::Press(self.sensor_name(&node[1])?),
             Rule::make => Check::Make(self.viewpoint(&node[1], None)?, self.call(&node[2])?),
             Rule::put => {
-                let (who, place) = (self.entity(&node[1], None), self.entity(&node[3], None));
+                let who = self.entity(&node[1], None);
+                let place = self.entity(&node[3], None);
                 if who.is_some_and(|who| (who as usize) < self.play.areas.len()) {
                     self.error(
                         node[1].span,
@@ -52,8 +53,8 @@ impl Checker<'_> {
                 Check::Watch(node.all(Rule::watched).filter_map(|one| self.watched(one)).collect())
             }
             Rule::thwart => {
-                let (who, action) =
-                    (self.entity(&node[1], Some(Rule::character)), self.action_name(&node[2]));
+                let who = self.entity(&node[1], Some(Rule::character));
+                let action = self.action_name(&node[2]);
                 Check::Thwart(who?, action?)
             }
             Rule::cycle => Check::Cycle {

@@ -50,23 +50,22 @@ impl<'a> Checker<'a> {
         }
         if is_sound(self) {
             let lines = node.block().iter().filter(|line| line.rule == Rule::a_layout);
-            lines
-                .zip(&census.layouts)
-                .for_each(|(line, layout)| self.try_layout(line, layout, &census));
+            for (line, layout) in lines.zip(&census.layouts) {
+                self.try_layout(line, layout, &census);
+            }
         }
         // With no houses, the tests' names for them are neither looked up nor reported.
         let houses = if is_sound(self) { census.houses } else { 0 };
-        self.play
-            .town
-            .iter_mut()
-            .for_each(|town| town.census = Census { houses, ..census.clone() });
+        if let Some(town) = &mut self.play.town {
+            town.census = Census { houses, ..census };
+        }
     }
 
     /// The name and the persona of a kind, which must be a kind of `nature`.
     pub(super) fn town_kind(&mut self, word: &Node, nature: Index) -> Option<(Name, usize)> {
         let kind = self.kind(word)?;
-        let (name, persona) =
-            (self.play.kinds[kind as usize].name.clone(), self.play.kinds[kind as usize].persona);
+        let name = self.play.kinds[kind as usize].name.clone();
+        let persona = self.play.kinds[kind as usize].persona;
         if !self.play.personas[persona as usize].is(nature) {
             let nature = self.play.kinds[nature as usize].name.clone();
             let title = format!("`{name}` must be a kind of {nature} to stand here");
@@ -195,7 +194,8 @@ impl<'a> Checker<'a> {
             if !fits
                 || !(among.is_empty() || symbols.iter().all(|symbol| among.contains(&&**symbol)))
             {
-                let (span, name) = (declared_type(node).unwrap_or(name).span, self.text(name));
+                let span = declared_type(node).unwrap_or(name).span;
+                let name = self.text(name);
                 let among = if symbols.is_empty() {
                     String::new()
                 } else {

@@ -180,10 +180,8 @@ impl Checker<'_> {
     fn personality(&mut self, node: &Node) -> Vec<(Index, Expr)> {
         let Some(string) = node.child(Rule::string) else {
             let factor = |factor: &Node| {
-                let (name, value) = (
-                    self.one_of(&factor[0], "factor of personality", &FACTORS),
-                    self.number(&factor[1]),
-                );
+                let name = self.one_of(&factor[0], "factor of personality", &FACTORS);
+                let value = self.number(&factor[1]);
                 Some((name? as Index, value))
             };
             return node.all(Rule::factor).filter_map(factor).collect();

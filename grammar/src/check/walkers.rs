@@ -21,11 +21,7 @@ impl Checker<'_> {
                 self.warn(node[1][0].span, title, "for a lake, give an area `look pond`");
             }
         }
-        let mut joined = Vec::from_iter(self.play.areas.iter().map(|area| !area.paths.is_empty()));
-        for &to in self.play.areas.iter().flat_map(|area| &area.paths) {
-            joined[to as usize] = true;
-        }
-        for (index, is_joined) in joined.into_iter().enumerate() {
+        for (index, is_joined) in self.joined_areas().into_iter().enumerate() {
             let name = &self.declared.entities[index].node[1];
             if is_joined && self.play.areas[index].bounds.is_none() {
                 self.warn(
@@ -41,6 +37,15 @@ impl Checker<'_> {
             self.warn_if_aloft(index);
         }
         self.warn_of_crushes();
+    }
+
+    /// For each area, whether any path leads to it or from it.
+    pub(super) fn joined_areas(&self) -> Vec<bool> {
+        let mut joined = Vec::from_iter(self.play.areas.iter().map(|area| !area.paths.is_empty()));
+        for &to in self.play.areas.iter().flat_map(|area| &area.paths) {
+            joined[to as usize] = true;
+        }
+        joined
     }
 
     fn warn_of_crushes(&mut self) {

@@ -22,7 +22,9 @@ impl Checker<'_> {
             let bounds = corners.map(|(from, to)| (from.min(to), from.max(to)));
             self.play.areas.push(Area { bounds, ..Area::default() });
         }
-        self.declarations(Rule::path).for_each(|node| self.path(node));
+        for node in self.declarations(Rule::path) {
+            self.path(node);
+        }
         for area in &mut self.play.areas {
             area.paths.sort_unstable();
             area.paths.dedup();
@@ -115,8 +117,8 @@ impl Checker<'_> {
     fn place_entities(&mut self) {
         let mut dealt: Vec<Index> = Vec::new();
         for index in self.play.areas.len()..self.play.entities.len() {
-            let (node, cast) =
-                (self.declared.entities[index].node, self.declared.entities[index].cast);
+            let node = self.declared.entities[index].node;
+            let cast = self.declared.entities[index].cast;
             let position = cast.map_or(0, |(_, position)| position);
             if position == 0 {
                 dealt = self.areas_of(node);
@@ -125,11 +127,13 @@ impl Checker<'_> {
                 .after(Rule::AT)
                 .map(|point| Box::new([0, 1, 2].map(|axis| self.number(&point[axis]))));
             let entity = &mut self.play.entities[index];
-            (entity.area, entity.at) =
-                (dealt.get(position % dealt.len().max(1)).copied().unwrap_or(0), at);
+            entity.area = dealt.get(position % dealt.len().max(1)).copied().unwrap_or(0);
+            entity.at = at;
         }
         // A cast of none has no member to have had its areas checked.
-        self.declarations(Rule::cast).for_each(|cast| _ = self.areas_of(cast));
+        for cast in self.declarations(Rule::cast) {
+            self.areas_of(cast);
+        }
     }
 
     fn areas_of(&mut self, node: &Node) -> Vec<Index> {

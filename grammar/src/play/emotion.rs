@@ -32,9 +32,12 @@ pub enum Emotion {
 pub type Emotions = u32;
 
 impl Emotion {
+    /// How many there are. The first half are positive, and the second their opposites.
+    pub const COUNT: usize = 22;
+
     /// All of them, in order.
     #[rustfmt::skip]
-    pub const ALL: [Self; 22] = {
+    pub const ALL: [Self; Self::COUNT] = {
         use Emotion::*;
         [
             Love, Joy, HappyFor, Gloating, Pride, Admiration, Gratification, Gratitude, Hope,
@@ -45,7 +48,7 @@ impl Emotion {
 
     /// Their names, in order.
     #[rustfmt::skip]
-    pub const NAMES: [&str; 22] = [
+    pub const NAMES: [&str; Self::COUNT] = [
         "love", "joy", "happy_for", "gloating", "pride", "admiration", "gratification", "gratitude",
         "hope", "satisfaction", "relief", "hate", "distress", "pity", "resentment", "shame",
         "reproach", "remorse", "anger", "fear", "fears_confirmed", "disappointment",
@@ -74,7 +77,7 @@ impl Emotion {
     /// This positive emotion for an appraisal above 0, and its opposite for one below.
     #[inline]
     pub fn signed(self, appraisal: f64) -> Self {
-        Self::ALL[self as usize + 11 * usize::from(appraisal < 0.0)]
+        Self::ALL[self as usize + Self::COUNT / 2 * usize::from(appraisal < 0.0)]
     }
 
     /// Its threshold for one who states none, from the Big Five.

@@ -133,6 +133,15 @@ pub enum Function {
     Impact,
 }
 
+impl Function {
+    /// The one that reads an attribute, if that is one that everything has. Those are numbered just
+    /// after the factors of personality.
+    pub fn of_attribute(name: Index) -> Option<Self> {
+        let position = (name as usize).checked_sub(super::FACTORS.len())?;
+        [Self::Area, Self::Holder, Self::Impact].get(position).copied()
+    }
+}
+
 /// `+`, `-`, `*` and `/`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[expect(missing_docs, reason = "arithmetic")]
@@ -274,7 +283,9 @@ impl Expr {
     /// Calls `visit` with it and with everything inside it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         visit(self);
-        self.parts().into_iter().for_each(|part| part.walk(visit));
+        for part in self.parts() {
+            part.walk(visit);
+        }
     }
 
     /// Whether it, or anything inside it, passes a test.

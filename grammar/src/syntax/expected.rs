@@ -60,7 +60,8 @@ impl<'a> Expected<'a> {
             }
             let word = slip::word(&text[at..]);
             let node = block.takes(word).then(|| parse(block, &text[at..])).flatten();
-            (statement, is_whole) = (node.is_some().then_some(at), true);
+            statement = node.is_some().then_some(at);
+            is_whole = true;
             let Some(node) = node else {
                 // What is left of a broken statement, an `else`, or a brace.
                 match word {

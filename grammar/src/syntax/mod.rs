@@ -48,8 +48,13 @@ pub(crate) fn read(
     sources: &mut Sources,
     diagnostics: &mut Diagnostics,
 ) -> Syntax {
-    let mut loader =
-        Loader { files, sources, diagnostics, syntax: Syntax::default(), known: <_>::default() };
+    let mut loader = Loader {
+        files,
+        sources,
+        diagnostics,
+        syntax: Syntax::default(),
+        known: Default::default(),
+    };
     let mut open = vec![loader.file(entry, None).into_iter()];
     while let Some(file) = open.last_mut() {
         match file.next() {

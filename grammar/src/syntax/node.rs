@@ -88,7 +88,9 @@ impl Node {
     /// Calls `visit` with this node and all that are under it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);
-        self.children.iter().for_each(|child| child.walk(visit));
+        for child in &self.children {
+            child.walk(visit);
+        }
     }
 }
 

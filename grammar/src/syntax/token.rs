@@ -41,14 +41,17 @@ pub enum Part {
 /// The tokens of a decoded file, or else its errors of syntax. What it includes is not read.
 pub fn tokens(path: &Path, text: &str) -> Result<Vec<Token>, Box<Reading>> {
     stacker::grow(STACK_BYTES, || {
-        let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+        let mut sources = Sources::default();
+        let mut diagnostics = Diagnostics::default();
         let file = sources.add(path.to_owned(), text);
-        let statements = reader::read(&sources, file, &mut diagnostics, &mut <_>::default());
+        let statements = reader::read(&sources, file, &mut diagnostics, &mut Default::default());
         if diagnostics.errors() > 0 {
             return Err(Box::new(Reading { play: None, sources, diagnostics }));
         }
         let mut row = Row { text, at: 0, tokens: Vec::new() };
-        statements.iter().for_each(|statement| row.node(statement, Part::Head, 0));
+        for statement in &statements {
+            row.node(statement, Part::Head, 0);
+        }
         row.marks(text.len());
         Ok(row.tokens)
     })
@@ -70,7 +73,10 @@ impl Row<'_> {
             // The block of `else if` has no brace, and stands for the `else`.
             let part = if &self.text[range.clone()] == "{" { Part::Block } else { Part::Head };
             self.token(range, part, depth);
-            return node.children.iter().for_each(|inner| self.node(inner, Part::Head, depth + 1));
+            for inner in &node.children {
+                self.node(inner, Part::Head, depth + 1);
+            }
+            return;
         } else if is_whole || (node.children.is_empty() && node.rule != Rule::arguments) {
             return self.token(range, first, depth);
         }

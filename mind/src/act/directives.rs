@@ -1,6 +1,9 @@
 //! Issues and cancels directives.
 
+use std::ops::Range;
+
 use pathema_grammar::directive::write_datum;
+use pathema_grammar::play::Index;
 use pathema_protocol::{Happened, Outcome};
 use smallvec::SmallVec;
 
@@ -38,9 +41,9 @@ impl Thought<'_> {
     pub fn arguments(&mut self, call: &Call, first: usize) -> SmallVec<[Value; 2]> {
         let action = &self.program.actions[call.action as usize];
         let mut arguments = SmallVec::new();
-        self.desk.objects[first..][..call.objects.len()]
-            .iter()
-            .for_each(|&object| arguments.push(object));
+        for &object in &self.desk.objects[first..][..call.objects.len()] {
+            arguments.push(object);
+        }
         for (position, (_, default)) in action.options.iter().enumerate() {
             // A default may read the parameters before it.
             self.rebind(&action.parameters, &arguments);
@@ -54,74 +57,75 @@ impl Thought<'_> {
     pub(super) fn issue(&mut self, calls: &[Call], uses: u64) {
         // Goals later in turn lose what this one takes. They would find that out in their own turn,
         // but the body must hear of it first.
-        let loses = |thought: &Self, running: &Running| {
-            thought.program.actions[running.action as usize].uses & uses != 0
-        };
-        while let Some(goal) = self
-            .me
-            .running
-            .iter()
-            .find(|running| loses(self, running) && self.can_cancel(running))
-            .map(|running| running.goal)
-        {
+        while let Some(goal) = self.holder_of(uses).map(|running| running.goal) {
             self.cancel_where(|_, running| running.goal == goal);
         }
         let mut first = 0;
-        for call in calls {
-            let (action, arguments) =
-                (&self.program.actions[call.action as usize], self.arguments(call, first));
+        for (position, call) in calls.iter().enumerate() {
+            let arguments = self.arguments(call, first);
             first += call.objects.len();
             self.me.issued = self.me.issued.wrapping_add(1);
             let id = self.id.directive(self.me.issued);
             let text = self.write_directive(call, &arguments);
             if self.is_witnessed {
-                self.note_deed(
-                    id,
-                    self.desk.out.sentence(text.clone()),
-                    calls[0].span,
-                    std::ptr::eq(call, &calls[0]),
-                );
+                let sentence = self.desk.out.sentence(text.clone());
+                self.note_deed(id, sentence, calls[0].span, position == 0);
             }
-            self.trace(|thought, who| Happened::Directive {
-                who,
-                verb: action.name.clone(),
-                text: thought.desk.out.sentence(text.clone()),
-            });
-            self.desk.out.orders.push((
-                self.id,
-                Order::Direct {
-                    id,
-                    action: call.action,
-                    text,
-                    takes: action.plain.map(|plain| plain.0),
-                },
-            ));
-            let goes_to = action
-                .plain
-                .and_then(|plain| plain.1)
-                .map_or(Value::BLANK, |argument| arguments[argument]);
-            let (cycle, began_in, goal) = (self.world.cycles, self.area(), Some(self.goal as u32));
-            self.me.running.push(Running {
-                id,
-                cycle,
-                action: call.action,
-                began_in,
-                goal,
-                thwarted: false,
-                goes_to,
-                arguments,
-            });
+            self.send(id, call.action, arguments, text);
         }
     }
 
+    /// A directive that has one of some resources, and can be cancelled.
+    #[inline(always)]
+    fn holder_of(&self, uses: u64) -> Option<&Running> {
+        self.me.running.iter().find(|running| {
+            self.program.actions[running.action as usize].uses & uses != 0
+                && self.can_cancel(running)
+        })
+    }
+
+    /// Gives a directive to the trace and the body, and keeps it as running.
+    #[inline(always)]
+    fn send(
+        &mut self,
+        id: u64,
+        action: Index,
+        arguments: SmallVec<[Value; 2]>,
+        text: Range<usize>,
+    ) {
+        let compiled = &self.program.actions[action as usize];
+        self.trace(|thought, who| Happened::Directive {
+            who,
+            verb: compiled.name.clone(),
+            text: thought.desk.out.sentence(text.clone()),
+        });
+        let takes = compiled.plain.map(|(takes, _)| takes);
+        self.desk.out.orders.push((self.id, Order::Direct { id, action, text, takes }));
+        let target = compiled.plain.and_then(|(_, target)| target);
+        let running = Running {
+            id,
+            cycle: self.world.cycles,
+            action,
+            began_in: self.area(),
+            goal: Some(self.goal as u32),
+            thwarted: false,
+            goes_to: target.map_or(Value::BLANK, |argument| arguments[argument]),
+            arguments,
+        };
+        self.me.running.push(running);
+    }
+
     /// Writes `[actor] verb objects options [area]`, and gives its place in the output's text.
-    fn write_directive(&mut self, call: &Call, arguments: &[Value]) -> std::ops::Range<usize> {
-        let (world, action) = (self.world, &self.program.actions[call.action as usize]);
+    fn write_directive(&mut self, call: &Call, arguments: &[Value]) -> Range<usize> {
+        let world = self.world;
+        let action = &self.program.actions[call.action as usize];
         let (me, text) = (&world.entities[self.id.slot()], &mut self.desk.out.text);
         let start = text.len();
         write_name(text, me);
         action.label.write(text, || [&action.name, " "]);
-        arguments[..call.objects.len()].iter().for_each(|&object| write_value(text, object, world));
+        for &object in &arguments[..call.objects.len()] {
+            write_value(text, object, world);
+        }
         for (position, _) in &call.options {
             text.extend_from_slice(action.options[*position].0.as_bytes());
             text.push(b'-');

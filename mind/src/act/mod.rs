@@ -1,12 +1,15 @@
 //! The fourth phase: goals take turns, by priority, at the character's resources.
 
 mod directives;
+mod label;
 pub(crate) mod plan;
 mod seats;
 
 use smallvec::SmallVec;
 
-use crate::character::Holder;
+pub(crate) use label::Label;
+
+use crate::character::{Claim, Holder};
 use crate::compile::{Choice, GoalRole};
 use crate::thought::Thought;
 use crate::value::TOLERANCE;
@@ -16,6 +19,7 @@ const FEW_TURNS: usize = 8;
 
 /// The nearest whole number. Unlike `round`, it needs no call on any processor.
 fn rounded(number: f64) -> f64 {
+    // So large a float has no room for a fraction, whichever sign is added to it.
     const WHOLE: f64 = (3_u64 << 51) as f64;
     number + WHOLE - WHOLE
 }
@@ -32,6 +36,7 @@ struct Taken {
 }
 
 impl Thought<'_> {
+    /// Gives each active goal its turn to issue directives.
     pub fn act(&mut self) {
         self.let_go_for_ended_goals();
         let mut taken = Taken::default();
@@ -43,7 +48,9 @@ impl Thought<'_> {
             let denied = self.denied(position, &taken);
             if role.goal.uses != 0 {
                 let own = role.goal.uses & !denied;
-                taken.reserved.iter_mut().for_each(|(_, resources)| *resources &= !own);
+                for (_, resources) in &mut taken.reserved {
+                    *resources &= !own;
+                }
                 taken.reserved.push((position, own));
             }
             let held = match &role.goal.plan {
@@ -173,7 +180,8 @@ impl Thought<'_> {
         };
         self.cancel_where(|thought, running| has_ended(thought, running.goal));
         for position in 0..self.me.running.len() {
-            let (id, goal) = (self.me.running[position].id, self.me.running[position].goal);
+            let id = self.me.running[position].id;
+            let goal = self.me.running[position].goal;
             if has_ended(self, goal) {
                 self.me.running[position].goal = None;
                 let claims = self
@@ -181,10 +189,9 @@ impl Thought<'_> {
                     .claims
                     .iter()
                     .filter(|claim| goal.map(Holder::Goal) == Some(claim.holder));
-                let inherited = Vec::from_iter(claims.map(|claim| crate::character::Claim {
-                    seat: claim.seat,
-                    holder: Holder::Directive(id),
-                }));
+                let inherited = Vec::from_iter(
+                    claims.map(|claim| Claim { seat: claim.seat, holder: Holder::Directive(id) }),
+                );
                 self.me.claims.extend(inherited);
             }
         }

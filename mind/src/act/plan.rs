@@ -4,6 +4,7 @@ use pathema_protocol::{GoalChange, Time};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::character::Holder;
 use crate::compile::{Call, Code, EventPattern, GoalRole, Instruction, Occurrence, Plan};
 use crate::thought::Thought;
 use crate::value::Value;
@@ -14,6 +15,7 @@ const MOST_HEARD: usize = 4096;
 /// A character's place in a plan.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Progress {
+    /// Its position among the steps, as they are flattened.
     pub step: usize,
     /// Whether that step has begun, and is waiting.
     is_waiting: bool,
@@ -34,7 +36,8 @@ pub(crate) struct Progress {
 impl Progress {
     /// Has a `do` step whose calls were cancelled issue them again.
     pub fn repeat_step(&mut self) {
-        (self.has_issued, self.has_failed) = (false, false);
+        self.has_issued = false;
+        self.has_failed = false;
     }
 }
 
@@ -100,7 +103,8 @@ impl Thought<'_> {
         progress: &mut Progress,
     ) -> Option<GoalChange> {
         loop {
-            let ((instruction, rescue), next) = (&plan.steps[progress.step], progress.step + 1);
+            let (instruction, rescue) = &plan.steps[progress.step];
+            let next = progress.step + 1;
             progress.step = match *instruction {
                 Instruction::Finish(true) => return Some(GoalChange::Succeeded),
                 Instruction::Finish(false) => return Some(GoalChange::Failed),
@@ -133,6 +137,21 @@ impl Thought<'_> {
         }
     }
 
+    #[inline]
+    fn begin_step(&mut self, instruction: &Instruction, progress: &mut Progress) {
+        let limit: Option<&Code> = match instruction {
+            Instruction::Claim(_, within)
+            | Instruction::Until(_, within)
+            | Instruction::Await(_, within) => within.as_ref(),
+            Instruction::Wait(time) => Some(time),
+            _ => None,
+        };
+        progress.deadline = limit.map(|limit| self.world.now + limit.time(self));
+        progress.began = [self.me.cycles, progress.began[0]];
+        progress.has_issued = false;
+        progress.has_failed = false;
+    }
+
     fn try_step(
         &mut self,
         role: &GoalRole,
@@ -140,16 +159,7 @@ impl Thought<'_> {
         progress: &mut Progress,
     ) -> Status {
         if !progress.is_waiting {
-            let limit: Option<&Code> = match instruction {
-                Instruction::Claim(_, within)
-                | Instruction::Until(_, within)
-                | Instruction::Await(_, within) => within.as_ref(),
-                Instruction::Wait(time) => Some(time),
-                _ => None,
-            };
-            progress.deadline = limit.map(|limit| self.world.now + limit.time(self));
-            (progress.began, progress.has_issued, progress.has_failed) =
-                ([self.me.cycles, progress.began[0]], false, false);
+            self.begin_step(instruction, progress);
         }
         let is_late = progress.deadline.is_some_and(|deadline| self.world.now >= deadline);
         let (done, can_wait) = match instruction {
@@ -163,7 +173,7 @@ impl Thought<'_> {
             }
             Instruction::Release(seat) => {
                 let seat = seat.get(self).entity();
-                let holder = crate::character::Holder::Goal(self.goal as u32);
+                let holder = Holder::Goal(self.goal as u32);
                 self.me.release(self.id, self.world, |claim| {
                     Some(claim.seat) == seat && claim.holder == holder
                 });
@@ -183,10 +193,12 @@ impl Thought<'_> {
             }
             _ => (true, false),
         };
-        match () {
-            _ if done => Status::Done,
-            _ if can_wait && !is_late => Status::Waiting,
-            _ => Status::Failed,
+        if done {
+            Status::Done
+        } else if can_wait && !is_late {
+            Status::Waiting
+        } else {
+            Status::Failed
         }
     }
 

@@ -30,7 +30,8 @@ impl Character {
                 let need = &self.values[*at as usize..][..=RATE];
                 let [value, low, high, since] =
                     [0, LOW, HIGH, SINCE].map(|part| need[part].float());
-                let (clock, elapsed) = (world.clock_at(since as Time), world.now - since as Time);
+                let clock = world.clock_at(since as Time);
+                let elapsed = world.now - since as Time;
                 Some(Value::number(follow(curve, clock, elapsed, value, [low, high])))
             }
             Slot::Zero => Some(Value::number(0.0)),
@@ -66,7 +67,8 @@ impl Character {
             }
             Slot::Need { at, .. } if value.is_number() => {
                 let cells = &mut self.values[*at as usize..];
-                (cells[0], cells[SINCE]) = (kept_in_range(value, cells), Value::number(now as f64));
+                cells[0] = kept_in_range(value, cells);
+                cells[SINCE] = Value::number(now as f64);
             }
             _ => {}
         }

@@ -17,10 +17,11 @@ fn fetch<T>(item: &T) {
 /// Fetches about so many lines from the start of a list, with no branch on its length.
 #[inline(always)]
 fn fetch_lines<T>(list: &[T], lines: usize) {
-    let (Some(last), step) = (list.len().checked_sub(1), (LINE / size_of::<T>()).max(1)) else {
-        return;
-    };
-    (0..lines).for_each(|line| fetch(&list[(line * step).min(last)]));
+    let Some(last) = list.len().checked_sub(1) else { return };
+    let step = (LINE / size_of::<T>()).max(1);
+    for line in 0..lines {
+        fetch(&list[(line * step).min(last)]);
+    }
 }
 
 impl Character {
@@ -47,7 +48,10 @@ impl Character {
     /// The second step for a character whose directives are about to end.
     #[inline(always)]
     pub fn fetch_directives(&self) {
-        self.running.iter().for_each(|running| (fetch(&running.id), fetch(&running.arguments)).0);
+        for running in &self.running {
+            fetch(&running.id);
+            fetch(&running.arguments);
+        }
     }
 
     #[inline(always)]
@@ -58,13 +62,20 @@ impl Character {
         fetch_lines(&self.kept, 1);
         fetch_lines(&self.fired, 2);
         fetch_lines(&self.facts.relations, 1);
-        self.goals.iter().take(16).for_each(|goal| (fetch(&goal.active), fetch(&goal.prospect)).0);
+        for goal in self.goals.iter().take(16) {
+            fetch(&goal.active);
+            fetch(&goal.prospect);
+        }
     }
 
     #[inline(always)]
     pub fn fetch_rows(&self) {
         let relations = self.facts.relations.iter().take(4).map(|(_, rows)| rows);
-        relations.for_each(|rows| fetch_lines(rows.cells(), 2));
-        self.fired.iter().take(4).for_each(|rows| fetch_lines(rows.cells(), 1));
+        for rows in relations {
+            fetch_lines(rows.cells(), 2);
+        }
+        for rows in self.fired.iter().take(4) {
+            fetch_lines(rows.cells(), 1);
+        }
     }
 }

@@ -4,8 +4,8 @@ use pathema_grammar::play::Index;
 use pathema_grammar::{Span, limits};
 use serde::{Deserialize, Serialize};
 
+use super::Rows;
 use crate::reason::Change;
-use crate::rows::Rows;
 use crate::thought::Thought;
 use crate::value::Value;
 
@@ -14,6 +14,7 @@ use crate::value::Value;
 pub(crate) struct Facts {
     /// By name, for those that it has ever believed.
     pub(super) relations: Vec<(Index, Rows)>,
+    /// How many it believes.
     count: usize,
     /// How many it has ever come to believe.
     serial: u64,
@@ -48,7 +49,8 @@ impl Facts {
     pub fn remove(&mut self, position: usize, row: usize) {
         self.stirred |= bits(self.rows(position).get(row).unwrap_or_default());
         self.relations[position].1.remove(row);
-        (self.count, self.reasoned) = (self.count - 1, false);
+        self.count -= 1;
+        self.reasoned = false;
     }
 
     /// Keeps the facts all of whose values pass a test.
@@ -63,7 +65,9 @@ impl Facts {
     }
 
     pub fn reindex(&mut self) {
-        self.relations.iter_mut().for_each(|(_, rows)| rows.reindex());
+        for (_, rows) in &mut self.relations {
+            rows.reindex();
+        }
     }
 }
 
@@ -98,7 +102,9 @@ impl Thought<'_> {
             );
             return self.give_up(span, message);
         }
-        (facts.count, facts.serial, facts.reasoned) = (facts.count + 1, facts.serial + 1, false);
+        facts.count += 1;
+        facts.serial += 1;
+        facts.reasoned = false;
         facts.relations[position].1.push(facts.serial, values);
         facts.stirred |= bits(values);
         if self.is_witnessed {

@@ -61,9 +61,10 @@ impl Thought<'_> {
         self.total_prospects();
         let (desk, feelings) = (&mut *self.desk, &mut self.me.feelings);
         desk.directory.clear(feelings.felt.len());
-        let (shares, Directory { first, next }) =
-            (&desk.shares.tables[table].shares, &mut desk.directory);
-        let (felt, mut kept) = (Cell::from_mut(&mut feelings.felt[..]).as_slice_of_cells(), 0);
+        let shares = &desk.shares.tables[table].shares;
+        let Directory { first, next } = &mut desk.directory;
+        let felt = Cell::from_mut(&mut feelings.felt[..]).as_slice_of_cells();
+        let mut kept = 0;
         let next = &mut next[..felt.len()];
         for old in felt {
             let old = old.get();
@@ -77,8 +78,10 @@ impl Thought<'_> {
         }
         feelings.felt.truncate(kept);
         feelings.types = if kept == 0 { 0 } else { feelings.types };
-        (feelings.time, feelings.mood) = (self.world.now, mood);
-        (self.has_totals, self.has_directory) = (true, true);
+        feelings.time = self.world.now;
+        feelings.mood = mood;
+        self.has_totals = true;
+        self.has_directory = true;
     }
 
     /// For each emotion that is felt, how much of its stored intensity is left by now.
@@ -90,7 +93,8 @@ impl Thought<'_> {
     /// Puts those in one of the desk's tables, and says which.
     #[inline(always)]
     fn tabulate_shares(&mut self) -> usize {
-        let (feelings, persona) = (&self.me.feelings, self.world.entities[self.id.slot()].persona);
+        let feelings = &self.me.feelings;
+        let persona = self.world.entities[self.id.slot()].persona;
         let of = (self.world.now - feelings.time, persona, feelings.usual_half_life);
         let position = persona as usize % self.desk.shares.tables.len();
         let table = &self.desk.shares.tables[position];

@@ -12,6 +12,8 @@ use crate::value::{Id, TOLERANCE, Value};
 
 /// An emotion weaker than this is gone.
 pub(crate) const FAINTEST: f64 = 0.05;
+/// None is stronger than this.
+const STRONGEST: f64 = 10.0;
 /// The half-life of an emotion, in seconds, unless a character says otherwise.
 pub(crate) const HALF_LIFE: f64 = 30.0;
 /// How far mood moves for each unit of a new emotion's intensity.
@@ -39,10 +41,12 @@ pub(crate) struct Feelings {
     pub usual_half_life: f64,
 }
 
+/// One emotion that is being felt.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Felt {
     /// The type, the direction's serial number, and the source.
     pub key: u64,
+    /// As it was at the time of the feelings.
     pub intensity: f64,
 }
 
@@ -123,6 +127,7 @@ impl Directory {
     }
 }
 
+/// Where the parts of a [`Felt`]'s key begin. The source has the lowest bits.
 const TYPE_SHIFT: u32 = 59;
 const DIRECTION_SHIFT: u32 = 28;
 
@@ -135,9 +140,9 @@ pub(crate) fn key(emotion: usize, toward: Option<Id>, source: Source) -> u64 {
 /// The intensity that a potential comes to over a threshold, if it is felt at all.
 #[inline(always)]
 pub(crate) fn intensity(potential: f64, threshold: f64) -> Option<f64> {
-    let at_most_ten = |number: f64| if number > 10.0 { 10.0 } else { number };
-    let intensity = at_most_ten(potential) - threshold;
-    ((intensity > TOLERANCE) & (potential > 0.0)).then_some(at_most_ten(intensity))
+    let capped = |number: f64| if number > STRONGEST { STRONGEST } else { number };
+    let intensity = capped(potential) - threshold;
+    ((intensity > TOLERANCE) & (potential > 0.0)).then_some(capped(intensity))
 }
 
 impl Persona {

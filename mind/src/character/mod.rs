@@ -7,15 +7,17 @@ pub(crate) mod fading;
 pub(crate) mod feelings;
 pub(crate) mod models;
 pub(crate) mod notes;
+mod rows;
 
 use pathema_grammar::play::Index;
 use pathema_protocol::{Dice, Time};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+pub(crate) use rows::Rows;
+
 use crate::act::plan::{Heard, Progress};
 use crate::engine::Vision;
-use crate::rows::Rows;
 use crate::value::{Id, Value};
 
 /// An entity's own state. For a prop or an area, all but `values` stay empty.
@@ -29,10 +31,13 @@ pub(crate) struct Character {
     pub values: Box<[Value]>,
     /// Whether a visible attribute has changed since others were shown them.
     pub changed_in_public: bool,
+    /// Whom it knows, and what of them.
     pub models: models::Models,
     /// What its cone of vision shows it, once the body has said. Until then it sees its area.
     pub vision: Option<Box<Vision>>,
+    /// Its emotions and its mood.
     pub feelings: feelings::Feelings,
+    /// What it believes.
     pub facts: facts::Facts,
     /// For each rule, the bindings for which it has fired and still holds.
     pub fired: Box<[Rows]>,
@@ -44,11 +49,13 @@ pub(crate) struct Character {
     pub goal_events: Vec<u32>,
     /// Events that a `wait for` may yet match.
     pub heard: Vec<Heard>,
+    /// The seats that it holds.
     pub claims: Vec<Claim>,
     /// Made when first drawn from, since most of a large cast never draw.
     pub dice: Option<Box<Dice>>,
     /// How many cycles it has begun.
     pub cycles: u64,
+    /// When it last finished one.
     pub last_cycle: Time,
     /// The number of the first event that no cycle of its has seen.
     pub perceived: u64,
@@ -61,9 +68,11 @@ pub(crate) struct Character {
 /// A directive that has not ended.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Running {
+    /// See [`Id::directive`].
     pub id: u64,
     /// The world's cycle in which it was issued.
     pub cycle: u64,
+    /// Which of the play's it is.
     pub action: Index,
     /// The area in which it began.
     pub began_in: Index,
@@ -80,7 +89,9 @@ pub(crate) struct Running {
 /// A seat that is held.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Claim {
+    /// The thing or the area whose seat it is.
     pub seat: Id,
+    /// What it lasts as long as.
     pub holder: Holder,
 }
 
@@ -95,6 +106,7 @@ pub(crate) enum Holder {
 /// Where one goal stands.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Pursuit {
+    /// Whether it is being pursued.
     pub active: bool,
     /// Whether it has started since an activator last did.
     pub spent: bool,
@@ -110,11 +122,13 @@ pub(crate) struct Pursuit {
     pub ended_in: u64,
     /// When its cooldown is over.
     pub ready: Time,
+    /// From 0 to 1, as last weighed.
     pub likelihood: f64,
     /// What other goals have added to its likelihood.
     pub shift: f64,
     /// The intensity of its hope, or the negative of that of its fear.
     pub prospect: f64,
+    /// As at its last turn.
     pub priority: f64,
     /// A random `start every`, which is drawn once for each wait.
     pub period: Value,
@@ -126,8 +140,18 @@ impl Character {
     /// Takes out one of its directives. They are so few that swapping beats a call to move them.
     #[inline(always)]
     pub fn take_running(&mut self, position: usize) -> Running {
-        (position + 1..self.running.len()).for_each(|later| self.running.swap(later - 1, later));
+        for later in position + 1..self.running.len() {
+            self.running.swap(later - 1, later);
+        }
         self.running.swap_remove(self.running.len() - 1)
+    }
+
+    /// Builds the indices that a snapshot leaves out.
+    pub fn reindex(&mut self) {
+        self.facts.reindex();
+        for rows in &mut self.fired {
+            rows.reindex();
+        }
     }
 
     /// Every value that it holds.

@@ -23,6 +23,7 @@ pub(crate) struct Models {
 /// The part of a picture that every cycle goes through, in half a cache line.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Model {
+    /// Whom it is of.
     pub id: Id,
     /// When it was last seen or named.
     pub time: Time,
@@ -49,6 +50,14 @@ impl Model {
     /// It has an opinion that fades, which is a reason only until that has.
     pub const FADING_OPINION: u8 = 8;
 
+    #[inline(always)]
+    fn note_seen(&mut self, time: Time, recency: u32) {
+        self.time = time;
+        self.recency = recency;
+        self.known = true;
+    }
+
+    /// Sets or clears one of the reasons not to forget it.
     pub fn tie(&mut self, reason: u8, holds: bool) {
         self.ties = self.ties & !reason | if holds { reason } else { 0 };
     }
@@ -98,7 +107,9 @@ impl Models {
     /// Notes where each one is.
     #[inline]
     pub fn hint(&self, hints: &Hints) {
-        self.iter().zip(0..).for_each(|(model, position)| hints.of(model.id).set(position));
+        for (model, position) in self.iter().zip(0..) {
+            hints.of(model.id).set(position);
+        }
     }
 
     #[inline(always)]
@@ -174,24 +185,28 @@ impl Thought<'_> {
     /// Makes known all that it sees, and leaves a good hint for every model.
     #[inline]
     pub fn know_the_seen(&mut self) {
-        let (time, recency, before) = (self.world.now, self.seen_now(), self.me.models.list.len());
+        let time = self.world.now;
+        let recency = self.seen_now();
+        let before = self.me.models.list.len();
         self.me.models.hint(&self.desk.hints);
         let (mut next, mut shift) = (0, 0);
         loop {
             // Both lists are in cast order, so each new model shifts all that are still to come.
             let (list, hints) = (&mut self.me.models.list[..], &self.desk.hints);
             let stranger = self.desk.seen[next..].iter().position(|&id| {
-                let model = list.get_mut(hints.of(id).get() as usize + shift);
-                let model = model.filter(|model| model.id == id);
-                model
-                    .map(|model| (model.time, model.recency, model.known) = (time, recency, true))
-                    .is_none()
+                match list.get_mut(hints.of(id).get() as usize + shift) {
+                    Some(model) if model.id == id => {
+                        model.note_seen(time, recency);
+                        false
+                    }
+                    _ => true,
+                }
             });
             let Some(stranger) = stranger else { break };
             let position = self.model_for(self.desk.seen[next + stranger]);
-            let model = &mut self.me.models.list[position];
-            (model.time, model.recency, model.known) = (time, recency, true);
-            (next, shift) = (next + stranger + 1, self.me.models.list.len() - before);
+            self.me.models.list[position].note_seen(time, recency);
+            next += stranger + 1;
+            shift = self.me.models.list.len() - before;
         }
         if shift > 0 {
             self.me.models.hint(&self.desk.hints);
@@ -201,10 +216,13 @@ impl Thought<'_> {
     /// Makes an entity known without seeing it. Gives the position of its model.
     pub fn hear_of(&mut self, id: Id) -> usize {
         let (now, seen_now) = (self.world.now, self.seen_now());
-        let (position, is_other) = (self.model_for(id), id != self.id && !self.world.is_area(id));
+        let position = self.model_for(id);
+        let is_other = id != self.id && !self.world.is_area(id);
         let model = &mut self.me.models.list[position];
         let recency = seen_now - u32::from(model.recency != seen_now);
-        (model.time, model.recency, model.known) = (now, recency, is_other);
+        model.time = now;
+        model.recency = recency;
+        model.known = is_other;
         position
     }
 
@@ -212,7 +230,9 @@ impl Thought<'_> {
     pub fn know_for_good(&mut self, entity: &Entity) {
         let position = self.hear_of(entity.id);
         self.me.models.list[position].tie(Model::GIVEN, true);
-        self.me.models.details.get_mut(position).into_iter().for_each(|detail| detail.copy(entity));
+        if let Some(detail) = self.me.models.details.get_mut(position) {
+            detail.copy(entity);
+        }
     }
 
     /// Whether an entity has been removed, and this character has already taken account of that.

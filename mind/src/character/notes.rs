@@ -19,10 +19,15 @@ use crate::world::{Entity, Shown};
 /// After its starting value and range, an opinion keeps its half-life.
 pub(crate) const HALF_LIFE: usize = 3;
 
+/// An impact stays within this, either way.
+const GREATEST_IMPACT: f64 = 10.0;
+
 /// The part of a model that only some plays read.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Detail {
+    /// Where it is thought to be.
     pub area: Value,
+    /// The sum of the emotions that it has caused, each with its sign.
     pub impact: f64,
     /// Its visible attributes when it was last seen.
     shown: Shown,
@@ -194,8 +199,8 @@ impl<'a> Thought<'a> {
                 notes.push(note);
             }
         }
-        let (model, has) =
-            (&mut self.me.models.list[position], |sort| notes.iter().any(|note| note.sort == sort));
+        let model = &mut self.me.models.list[position];
+        let has = |sort| notes.iter().any(|note| note.sort == sort);
         model.tie(Model::FIRM_OPINION, has(Sort::FirmOpinion));
         model.tie(Model::FADING_OPINION, has(Sort::FadingOpinion));
     }
@@ -221,34 +226,32 @@ impl<'a> Thought<'a> {
         name: impl Fn(Index) -> Option<Index>,
         value: impl Fn(Value) -> Value,
     ) {
-        let (id, name) = (self.me.models.list[position].id, |old: Index| {
+        let id = self.me.models.list[position].id;
+        let name = |old: Index| {
             if old == Shown::HOLDER { Some(old) } else { name(old) }
-        });
+        };
         for (note, name) in old.notes.iter().filter_map(|note| Some((note, name(note.name)?))) {
             self.imagine(id, name, Assign::Set, value(note.value));
-            let notes = self
-                .me
-                .models
-                .details
-                .get_mut(position)
-                .into_iter()
-                .flat_map(|detail| &mut detail.notes);
-            notes.filter(|new| new.name == name).for_each(|new| new.since = note.since);
+            let Some(detail) = self.me.models.details.get_mut(position) else { continue };
+            if let Some(new) = detail.notes.iter_mut().find(|new| new.name == name) {
+                new.since = note.since;
+            }
         }
         let Some(new) = self.me.models.details.get_mut(position) else { return };
         let mut shown = Vec::from_iter(
             old.shown.iter().filter_map(|(old, seen)| Some((name(old)?, value(seen)))),
         );
         shown.sort_unstable();
-        (new.area, new.impact, new.shown) =
-            (value(old.area), old.impact, Shown::of(shown.into_iter()));
+        new.area = value(old.area);
+        new.impact = old.impact;
+        new.shown = Shown::of(shown.into_iter());
     }
 
     /// Adds to the impact of an entity.
     pub fn add_impact(&mut self, id: Id, intensity: f64) {
         let position = self.model_for(id);
         if let Some(Detail { impact, .. }) = self.me.models.details.get_mut(position) {
-            *impact = within(*impact + intensity, -10.0, 10.0);
+            *impact = within(*impact + intensity, -GREATEST_IMPACT, GREATEST_IMPACT);
         }
     }
 
@@ -280,7 +283,9 @@ impl<'a> Thought<'a> {
             self.acquaint(id).and_then(|position| self.me.models.details.get_mut(position));
         match (which, detail) {
             (Function::Area, Some(detail)) => detail.area = value,
-            (Function::Impact, Some(detail)) => detail.impact = within(value.or(0.0), -10.0, 10.0),
+            (Function::Impact, Some(detail)) => {
+                detail.impact = within(value.or(0.0), -GREATEST_IMPACT, GREATEST_IMPACT)
+            }
             _ => self.imagine(id, Shown::HOLDER, Assign::Set, value),
         }
         self.notice(Change::Acquaintance);

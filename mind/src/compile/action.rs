@@ -5,7 +5,7 @@ use pathema_grammar::play::{self, Class, Form, Index, Variable};
 use pathema_protocol::{Name, Time, milliseconds};
 
 use super::{Code, Compiler, Condition, Effect};
-use crate::label::Label;
+use crate::act::Label;
 
 /// How long an action takes unless it says, and the least that it can.
 const USUAL_TIME: Time = 1000;

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use pathema_grammar::play::{self, CHARACTER, Class, Drift, FACTORS, Form, Index, Sort, Trait};
+use pathema_grammar::play::{
+    self, CHARACTER, Class, Drift, Emotions, FACTORS, Form, Index, Sort, Trait,
+};
 
+use super::goal::Goal;
 use super::persona::{Interest, Measure};
 use super::traits::{Compiled, Line};
 use super::{
-    Attribute, Code, Compiler, EventPattern, GoalRole, Link, Opinion, Persona, Reads, Slot,
+    Attribute, Code, Compiler, EventPattern, GoalRole, Link, Opinion, Persona, Reads, Slot, Trigger,
 };
 use crate::character::attributes::{HIGH, RATE};
 use crate::character::models::Model;
@@ -18,11 +21,12 @@ use crate::value::Value;
 impl Persona {
     /// Puts the rules in the order of firing, and works out which can affect which.
     fn order_rules(&mut self) {
+        // Adding 0 makes -0 sort as 0.
         self.rules.sort_by(|one, other| (other.priority + 0.0).total_cmp(&(one.priority + 0.0)));
         for (position, rule) in self.rules.iter().enumerate() {
-            rule.reads.iter().for_each(|(input, sense)| {
-                self.watchers.entry(input.number()).push((position, sense.clone()))
-            });
+            for (input, sense) in &rule.reads {
+                self.watchers.entry(input.number()).push((position, sense.clone()));
+            }
         }
         for (position, rule) in self.rules.iter().enumerate().filter(|_| self.rules.len() <= BITS) {
             let watchers = rule.writes.iter().flat_map(|&(input, _)| self.watching(input));
@@ -46,12 +50,47 @@ impl Persona {
                     gist.kinds
             }
             None => {
-                (interest.kinds[0], interest.is_subtle, self.has_subtle_interests) =
-                    (u64::MAX, true, true)
+                interest.kinds[0] = u64::MAX;
+                interest.is_subtle = true;
+                self.has_subtle_interests = true;
             }
         }
         interest.patterns.push(Arc::clone(pattern));
         interest
+    }
+
+    fn ignore(&mut self, trigger: &Arc<Trigger>) {
+        let Some(on) = &trigger.on else { return };
+        let interest = self.interests.entry(on.topic);
+        interest.ignores.push(Arc::clone(trigger));
+        interest.is_subtle = true;
+        self.has_subtle_interests = true;
+    }
+
+    fn add_factors(&mut self, factors: &[Arc<Attribute>]) {
+        for factor in factors {
+            let at = self.reserve(1);
+            *self.slots.entry(factor.name) =
+                Slot::Has { at, ranged: false, visible: false, class: Class::Number, among: None };
+            self.attributes.push(Arc::clone(factor));
+        }
+    }
+
+    /// Its links are resolved later, once all the goals have their positions.
+    fn add_goal(&mut self, goal: &Arc<Goal>, patterns: &[(Arc<EventPattern>, bool)]) {
+        for (pattern, is_awaited) in patterns {
+            self.take_interest(pattern).is_awaited |= is_awaited;
+            self.awaits |= is_awaited;
+        }
+        *self.goal_positions.entry(goal.name) = Some(self.goals.len());
+        self.goals.push(GoalRole {
+            goal: Arc::clone(goal),
+            kept_at: self.kept,
+            linked: Vec::new(),
+            activators: Vec::new(),
+            events: [None; 3],
+        });
+        self.kept += goal.variables.len();
     }
 
     fn measure(&mut self, (code, is_random): &(Arc<Code>, bool)) -> Measure {
@@ -84,7 +123,9 @@ impl Compiler<'_> {
             .kinds
             .iter()
             .fold(0, |kinds, &(kind, _)| kinds | 1_u64.checked_shl(kind).unwrap_or(0));
-        (0..FACTORS.len()).for_each(|factor| *persona.slots.entry(factor as Index) = Slot::Zero);
+        for factor in 0..FACTORS.len() {
+            *persona.slots.entry(factor as Index) = Slot::Zero;
+        }
         for &index in &checked.traits {
             reads |= traits[index as usize].reads;
             self.add_trait(
@@ -148,37 +189,17 @@ impl Compiler<'_> {
             }
             (Line::Knows(whom), _) => persona.knows.push(Arc::clone(whom)),
             (Line::Believes(belief), _) => persona.believes.push(Arc::clone(belief)),
-            (Line::Ignores(trigger), _) => trigger.on.iter().for_each(|on| {
-                let interest = persona.interests.entry(on.topic);
-                interest.ignores.push(Arc::clone(trigger));
-                (interest.is_subtle, persona.has_subtle_interests) = (true, true);
-            }),
+            (Line::Ignores(trigger), _) => persona.ignore(trigger),
             (Line::Perceives(percept), _) => persona.percepts.push(Arc::clone(percept)),
-            (Line::Personality(factors), _) => factors.iter().for_each(|factor| {
-                let at = persona.reserve(1);
-                *persona.slots.entry(factor.name) = Slot::Has {
-                    at,
-                    ranged: false,
-                    visible: false,
-                    class: Class::Number,
-                    among: None,
-                };
-                persona.attributes.push(Arc::clone(factor));
-            }),
+            (Line::Personality(factors), _) => persona.add_factors(factors),
             (Line::Temperament(temperament), _) => {
                 persona.temperament = Some(Arc::clone(temperament))
             }
             (Line::Emotions(emotions, [threshold, half_life]), _) => {
-                let [threshold, half_life] = [threshold, half_life]
-                    .map(|code| code.as_ref().map(|code| persona.measure(code)));
-                for emotion in (0..22).filter(|emotion| emotions >> emotion & 1 == 1) {
-                    threshold
-                        .iter()
-                        .for_each(|threshold| persona.thresholds[emotion] = threshold.clone());
-                    half_life
-                        .iter()
-                        .for_each(|half_life| persona.half_lives[emotion] = half_life.clone());
-                }
+                let threshold = threshold.as_ref().map(|code| persona.measure(code));
+                let half_life = half_life.as_ref().map(|code| persona.measure(code));
+                state_for(*emotions, threshold, &mut persona.thresholds);
+                state_for(*emotions, half_life, &mut persona.half_lives);
             }
             (Line::Attitude(attitude), Trait::Attitude(whom, _, when)) => {
                 persona.attitudes.push(Arc::clone(attitude));
@@ -193,26 +214,15 @@ impl Compiler<'_> {
                 persona.take_interest(pattern).reactions.push((number, Arc::clone(reaction)));
             }
             (Line::Feature(name, feature), _) => {
-                persona.features.extend(feature.parameter.is_none().then_some(*name));
+                if feature.parameter.is_none() {
+                    persona.features.push(*name);
+                }
                 *persona.slots.entry(*name) = Slot::Feature(Arc::clone(feature));
             }
             (Line::Rule(rule), _) => persona.rules.push(Arc::clone(rule)),
             (Line::Goal(goal, patterns, acting), _) => {
-                patterns.iter().for_each(|(pattern, awaited)| {
-                    persona.take_interest(pattern).is_awaited |= awaited
-                });
                 persona.takes_turns_to_act |= acting.seats;
-                persona.awaits |= patterns.iter().any(|(_, awaited)| *awaited);
-                *persona.goal_positions.entry(goal.name) = Some(persona.goals.len());
-                let (linked, activators, events) = <_>::default();
-                persona.goals.push(GoalRole {
-                    goal: Arc::clone(goal),
-                    kept_at: persona.kept,
-                    linked,
-                    activators,
-                    events,
-                });
-                persona.kept += goal.variables.len();
+                persona.add_goal(goal, patterns);
             }
             _ => {}
         }
@@ -228,7 +238,9 @@ impl Compiler<'_> {
             Sort::Has { private, class, among } => {
                 let ranged = checked.range.is_some();
                 let at = persona.reserve(if ranged { HIGH + 1 } else { 1 });
-                persona.visible.extend((!private).then_some((checked.name, at)));
+                if !private {
+                    persona.visible.push((checked.name, at));
+                }
                 let among = (!among.is_empty())
                     .then(|| among.iter().map(|&symbol| Value::text(symbol)).collect());
                 Slot::Has {
@@ -262,18 +274,14 @@ impl Compiler<'_> {
         for position in 0..persona.goals.len() {
             let goal = Arc::clone(&persona.goals[position].goal);
             let linked = Vec::from_iter(goal.links.iter().map(|&(_, name)| persona.goal(name)));
-            let activated = goal
-                .links
-                .iter()
-                .zip(&linked)
-                .filter(|((link, _), _)| matches!(link, Link::Activates));
-            activated
-                .filter_map(|(_, other)| *other)
-                .for_each(|other| persona.goals[other].activators.push(position));
+            persona.goals[position].linked = linked;
+            for other in activated(&persona.goals[position]) {
+                persona.goals[other].activators.push(position);
+            }
             let events = self
                 .goal_topics(goal.name)
                 .map(|topic| (!persona.interests.get(topic).patterns.is_empty()).then_some(topic));
-            (persona.goals[position].linked, persona.goals[position].events) = (linked, events);
+            persona.goals[position].events = events;
         }
         // In written order, but a goal waits for its activators. The checker has refused cycles.
         let mut waiting = Vec::from_iter(persona.goals.iter().map(|goal| goal.activators.len()));
@@ -282,20 +290,33 @@ impl Compiler<'_> {
         );
         while let Some(position) = ready.pop_first() {
             persona.activators_first.push(position);
-            let role = &persona.goals[position];
-            for (_, other) in role
-                .goal
-                .links
-                .iter()
-                .zip(&role.linked)
-                .filter(|((link, _), _)| matches!(link, Link::Activates))
-            {
-                let Some(other) = *other else { continue };
+            for other in activated(&persona.goals[position]) {
                 waiting[other] -= 1;
-                ready.extend((waiting[other] == 0).then_some(other));
+                if waiting[other] == 0 {
+                    ready.insert(other);
+                }
             }
         }
     }
+}
+
+/// Gives some emotions a threshold or a half-life, if one is stated.
+fn state_for(emotions: Emotions, stated: Option<Measure>, measures: &mut [Measure]) {
+    let Some(stated) = stated else { return };
+    for (emotion, measure) in measures.iter_mut().enumerate() {
+        if emotions >> emotion & 1 == 1 {
+            *measure = stated.clone();
+        }
+    }
+}
+
+/// The positions of the goals that one activates.
+fn activated(role: &GoalRole) -> Vec<usize> {
+    let links = role.goal.links.iter().zip(&role.linked);
+    links
+        .filter(|((link, _), _)| matches!(link, Link::Activates))
+        .filter_map(|(_, other)| *other)
+        .collect()
 }
 
 /// Whether a trait is an attitude that reads a fact which need not name the one whom it is about.

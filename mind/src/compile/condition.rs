@@ -1,7 +1,7 @@
 //! Compiles conditions.
 
 use pathema_grammar::Span;
-use pathema_grammar::play::{self, Comparison, Expr, Form, Role, Variable};
+use pathema_grammar::play::{self, Comparison, Expr, Form, Index, Role, Variable};
 use pathema_protocol::seconds;
 use smallvec::SmallVec;
 
@@ -96,15 +96,35 @@ impl Compiler<'_> {
             _ => return None,
         };
         let Form::Attribute(whose, name) = &left.form else { return None };
-        matches!(whose.form, Form::Variable(variable) if pattern.variable() == Some(variable as usize)).then_some(())?;
+        let Form::Variable(owner) = whose.form else { return None };
+        if pattern.variable() != Some(owner as usize) {
+            return None;
+        }
         *place = Some((*name, Limit::new(comparison, right.number()?)?));
         self.note_attribute(*name);
         Some(())
     }
 
     fn add_stages(&mut self, expr: &Expr, stages: &mut Vec<Stage>) {
-        let stage = match &expr.form {
-            Form::All(parts) => return parts.iter().for_each(|part| self.add_stages(part, stages)),
+        match &expr.form {
+            Form::All(parts) => {
+                for part in parts {
+                    self.add_stages(part, stages);
+                }
+            }
+            Form::Compare(comparison, parts) => {
+                let sifted = stages.last_mut().and_then(|last| self.sift(*comparison, parts, last));
+                if sifted.is_none() {
+                    stages.push(self.comparison(*comparison, parts));
+                }
+            }
+            _ => stages.push(self.stage(expr)),
+        }
+    }
+
+    /// Any other operand of an `and`.
+    fn stage(&mut self, expr: &Expr) -> Stage {
+        match &expr.form {
             Form::Any(parts) => search(
                 expr,
                 Search::Either(parts.iter().map(|part| self.condition(part)).collect()),
@@ -112,13 +132,6 @@ impl Compiler<'_> {
             Form::Not(inner) => {
                 let inner = self.condition(inner);
                 test(move |thought| !inner.holds(thought))
-            }
-            Form::Compare(comparison, parts) => {
-                if stages.last_mut().and_then(|last| self.sift(*comparison, parts, last)).is_some()
-                {
-                    return;
-                }
-                self.comparison(*comparison, parts)
             }
             Form::Is(value, class) => {
                 let (value, class) = (self.code(value), *class);
@@ -133,17 +146,7 @@ impl Compiler<'_> {
                 search(expr, Search::Known(self.pattern(pattern), *areas))
             }
             &Form::Believes(fact, ref patterns) if let Some(values) = self.whole_fact(patterns) => {
-                match <[Code; 1]>::try_from(values) {
-                    Ok([only]) => test(move |thought| {
-                        let value = only.get(thought);
-                        thought.me.facts.holds(fact, &[value])
-                    }),
-                    Err(values) => test(move |thought| {
-                        let values: SmallVec<[Value; 4]> =
-                            values.iter().map(|value| value.get(thought)).collect();
-                        thought.me.facts.holds(fact, &values)
-                    }),
-                }
+                look_up(fact, values)
             }
             Form::Believes(fact, patterns) => {
                 search(expr, Search::Facts(*fact, self.patterns(patterns), None))
@@ -170,8 +173,7 @@ impl Compiler<'_> {
                 let value = self.code(expr);
                 test(move |thought| value.get(thought).holds())
             }
-        };
-        stages.push(stage);
+        }
     }
 }
 
@@ -188,6 +190,22 @@ fn search(expr: &Expr, search: Search) -> Stage {
     test(move |thought| search.run(thought, &nothing, &mut |_| true))
 }
 
+/// Whether a fact is believed. One of a single value is the commonest, and needs no list.
+fn look_up(fact: Index, values: Vec<Code>) -> Stage {
+    match <[Code; 1]>::try_from(values) {
+        Ok([only]) => test(move |thought| {
+            let value = only.get(thought);
+            thought.me.facts.holds(fact, &[value])
+        }),
+        Err(values) => test(move |thought| {
+            let values: SmallVec<[Value; 4]> =
+                values.iter().map(|value| value.get(thought)).collect();
+            thought.me.facts.holds(fact, &values)
+        }),
+    }
+}
+
+/// Builds the test of a number against a limit.
 struct Within(Limit);
 
 impl Builder for Within {

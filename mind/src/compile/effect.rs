@@ -101,7 +101,9 @@ impl Thought<'_> {
                     false
                 });
                 if let Some(relation) = self.me.facts.find(*fact).filter(|_| !rows.is_empty()) {
-                    rows.into_iter().for_each(|row| self.me.facts.remove(relation, row));
+                    for row in rows {
+                        self.me.facts.remove(relation, row);
+                    }
                     self.notice(Change::Forgot(*fact));
                 }
             }

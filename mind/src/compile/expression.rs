@@ -7,10 +7,11 @@ use pathema_protocol::seconds;
 use smallvec::SmallVec;
 
 use super::{Compiler, Reads, Slot};
+use crate::character::Rows;
 use crate::character::attributes::{on_curve, within};
-use crate::rows::Rows;
 use crate::thought::Thought;
 use crate::value::{TOLERANCE, Value};
+use crate::world::Texts;
 
 /// A compiled expression. The commonest forms are told apart, to save a call.
 pub(crate) enum Code {
@@ -97,8 +98,9 @@ impl Compiler<'_> {
             }
             Form::Arithmetic(first, rest) => self.arithmetic(expr, first, rest),
             Form::If(parts) => {
-                let (condition, then, otherwise) =
-                    (self.condition(&parts[0]), self.code(&parts[1]), self.code(&parts[2]));
+                let condition = self.condition(&parts[0]);
+                let then = self.code(&parts[1]);
+                let otherwise = self.code(&parts[2]);
                 Code::run(move |thought| {
                     if condition.holds(thought) {
                         then.get(thought)
@@ -185,10 +187,8 @@ impl Compiler<'_> {
         let may_repeat = super::condition::may_repeat(over);
         let (value, over) = (self.code(value), self.condition(over));
         Code::reckon(move |thought| {
-            let (mut result, mut counted) = (
-                if aggregate == Aggregate::Sum { 0.0 } else { f64::NAN },
-                Rows::new(variables.len()),
-            );
+            let mut result = if aggregate == Aggregate::Sum { 0.0 } else { f64::NAN };
+            let mut counted = Rows::new(variables.len());
             over.search(thought, |thought| {
                 if may_repeat {
                     let binding = thought.binding(&variables);
@@ -258,7 +258,8 @@ fn template(pieces: Vec<Code>, span: Span) -> Code {
         }
         let value = thought.world.texts().intern(&text);
         value.unwrap_or_else(|| {
-            thought.give_up(span, "the play holds too much text: the limit is 256 MB".into());
+            let limit = Texts::MOST >> 20;
+            thought.give_up(span, format!("the play holds too much text: the limit is {limit} MB"));
             Value::NONE
         })
     })
@@ -275,19 +276,19 @@ impl Thought<'_> {
     /// The values of some variables.
     #[inline(always)]
     pub fn binding(&self, variables: &[Variable]) -> SmallVec<[Value; 4]> {
-        variables.iter().fold(SmallVec::new(), |mut binding, &variable| {
+        let mut binding = SmallVec::new();
+        for &variable in variables {
             binding.push(self.desk.variables[variable as usize]);
-            binding
-        })
+        }
+        binding
     }
 
     /// Gives some variables those values again.
     #[inline]
     pub fn rebind(&mut self, variables: &[Variable], binding: &[Value]) {
-        variables
-            .iter()
-            .zip(binding)
-            .for_each(|(&variable, &value)| self.desk.variables[variable as usize] = value);
+        for (&variable, &value) in variables.iter().zip(binding) {
+            self.desk.variables[variable as usize] = value;
+        }
     }
 
     /// Metres to an entity, by some way of measuring between two points.

@@ -159,7 +159,8 @@ impl Compiler<'_> {
             plan.steps.push((Instruction::Finish(true), None));
             plan
         });
-        let (acting, source) = (std::mem::replace(&mut self.reads, before), self.source());
+        let acting = std::mem::replace(&mut self.reads, before);
+        let source = self.source();
         let starts = Vec::from_iter(goal.starts.iter().map(|start| self.start(start)));
         let topic = |start: &Start| Some(1 << (start.trigger.on.as_ref()?.topic % 64));
         let compiled = Goal {
@@ -248,9 +249,9 @@ impl Compiler<'_> {
                     let first = plan.steps.len();
                     self.flatten(body, plan, interests);
                     let leave = hold(plan);
-                    plan.steps[first..]
-                        .iter_mut()
-                        .for_each(|(_, rescue)| _ = rescue.get_or_insert(leave + 1));
+                    for (_, rescue) in &mut plan.steps[first..] {
+                        rescue.get_or_insert(leave + 1);
+                    }
                     self.flatten(otherwise, plan, interests);
                     plan.steps[leave].0 = Instruction::Jump(plan.steps.len());
                 }

@@ -4,6 +4,7 @@
 mod action;
 mod arithmetic;
 mod assembly;
+mod candidates;
 mod condition;
 mod effect;
 mod expression;
@@ -15,8 +16,10 @@ mod search;
 mod table;
 mod traits;
 
+use std::sync::OnceLock;
+
 use pathema_grammar::play::{self, Class, Index, Play, Sort, Topic};
-use pathema_protocol::GoalChange;
+use pathema_protocol::{GoalChange, Name};
 use rustc_hash::FxHashSet;
 
 pub(crate) use action::{Action, Call, Outcome};
@@ -48,7 +51,7 @@ pub struct Program {
     /// have one that they go by, and it is kept where a search finds it soonest.
     pub(crate) chief_opinion: Option<Index>,
     /// The names that the play has given out. Only spawning needs them.
-    declared: std::sync::OnceLock<FxHashSet<pathema_protocol::Name>>,
+    declared: OnceLock<FxHashSet<Name>>,
 }
 
 /// What compiling needs to know of the whole play.
@@ -132,7 +135,7 @@ impl Program {
                 actions,
                 watches_deeds,
                 chief_opinion: compiler.chief_opinion,
-                declared: <_>::default(),
+                declared: OnceLock::new(),
                 play,
             }
         })
@@ -237,7 +240,8 @@ fn chief_opinion(play: &Play) -> Option<Index> {
 #[inline]
 pub(crate) fn topic(play: &Play, topic: Topic) -> u32 {
     let actions = play.actions.len() as u32;
-    let (sensors, happenings) = (2 * actions, 2 * actions + play.sensors.len() as u32);
+    let sensors = 2 * actions;
+    let happenings = 2 * actions + play.sensors.len() as u32;
     match topic {
         Topic::Did(action) => action,
         Topic::Failed(action) => actions + action,

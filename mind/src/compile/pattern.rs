@@ -174,9 +174,9 @@ impl EventPattern {
     pub fn matches(&self, thought: &mut Thought<'_>, event: Occurrence<'_>) -> bool {
         let Some(gist) = &self.gist else { return self.matches_in_full(thought, event) };
         let me = Value::from(thought.id);
-        gist.subject
-            .into_iter()
-            .for_each(|variable| thought.desk.variables[variable] = event.subject);
+        if let Some(variable) = gist.subject {
+            thought.desk.variables[variable] = event.subject;
+        }
         (event.kinds & gist.kinds != 0)
             & (!gist.by_self | (event.subject == me))
             & (!gist.at_self | (event.first == me))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pathema_grammar::play::{self, Class, Index};
+use pathema_grammar::play::{self, Class, Emotion, Index};
 
 use super::pattern::Pattern;
 use super::table::Table;
@@ -53,11 +53,11 @@ pub(crate) struct Persona {
     pub keeps_details: bool,
 
     pub temperament: Option<Arc<[Option<Code>; 3]>>,
-    pub thresholds: [Measure; 22],
+    pub thresholds: [Measure; Emotion::COUNT],
     /// Each threshold as a number and a multiple of the usual one. The number is not-a-number if
     /// that cannot be done.
-    pub plain_thresholds: [(f64, f64); 22],
-    pub half_lives: [Measure; 22],
+    pub plain_thresholds: [(f64, f64); Emotion::COUNT],
+    pub half_lives: [Measure; Emotion::COUNT],
     /// The measures that are drawn once for each entity, and where they are kept.
     pub drawn: Vec<(usize, Arc<Code>)>,
     pub attitudes: Vec<Arc<Attitude>>,

@@ -97,20 +97,7 @@ impl Compiler<'_> {
                 &[]
             }
             (Form::Believes(fact, patterns), Sense::Positive(_)) => {
-                let pins =
-                    patterns.iter().enumerate().filter_map(|(column, pattern)| {
-                        match pattern.role {
-                            Role::Bind(variable)
-                            | Role::Equal(Expr { form: Form::Variable(variable), .. }) => {
-                                Some((column, variable))
-                            }
-                            _ => None,
-                        }
-                    });
-                reads.push((
-                    Input::Fact(*fact),
-                    Sense::Positive(pins.filter(|pin| variables.contains(&pin.1)).collect()),
-                ));
+                reads.push((Input::Fact(*fact), Sense::Positive(pins(patterns, variables))));
                 &[]
             }
             (Form::Believes(fact, _), sense) => {
@@ -136,10 +123,21 @@ impl Compiler<'_> {
             _ => &[],
         };
         reads.extend(inputs.iter().map(|&input| (input, Sense::Either)));
-        expr.parts()
-            .into_iter()
-            .for_each(|part| self.inputs(part, inner.clone(), variables, reads));
+        for part in expr.parts() {
+            self.inputs(part, inner.clone(), variables, reads);
+        }
     }
+}
+
+/// The columns of a fact's pattern that hold one of a rule's variables, each with that variable.
+fn pins(patterns: &[play::Pattern], variables: &[Variable]) -> Vec<(usize, Variable)> {
+    let pins = patterns.iter().enumerate().filter_map(|(column, pattern)| match pattern.role {
+        Role::Bind(variable) | Role::Equal(Expr { form: Form::Variable(variable), .. }) => {
+            Some((column, variable))
+        }
+        _ => None,
+    });
+    pins.filter(|(_, variable)| variables.contains(variable)).collect()
 }
 
 /// What some effects can change, and whether by adding.
@@ -189,8 +187,8 @@ pub(super) fn is_factual(expr: &Expr) -> bool {
 impl Compiler<'_> {
     /// Whether anything that happens after the goals first settle in a cycle can change what they read.
     pub(super) fn may_unsettle(&self, traits: &[Index]) -> bool {
-        let (mut reads, mut written) =
-            (Vec::new(), vec![(Input::Feelings, true), (Input::Anything, true)]);
+        let mut reads = Vec::new();
+        let mut written = vec![(Input::Feelings, true), (Input::Anything, true)];
         let is_fickle = |form: &Form| {
             matches!(
                 form,
@@ -218,9 +216,9 @@ impl Compiler<'_> {
                         .flatten()
                     {
                         self.inputs(expr, Sense::Either, &[], &mut reads);
-                        reads.extend(
-                            expr.holds_any(&is_fickle).then_some((Input::Anything, Sense::Either)),
-                        );
+                        if expr.holds_any(&is_fickle) {
+                            reads.push((Input::Anything, Sense::Either));
+                        }
                     }
                 }
                 _ => {}

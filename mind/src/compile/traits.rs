@@ -88,26 +88,8 @@ impl Compiler<'_> {
             Trait::Knows(whom) => Line::Knows(Arc::new(self.pattern(whom))),
             Trait::Believes(belief) => Line::Believes(Arc::new(self.effect(belief, 0))),
             Trait::Ignores(trigger) => Line::Ignores(Arc::new(self.trigger(trigger))),
-            Trait::Perceives(whom, when, attributes) => {
-                self.reads |= Reads::DETAILS;
-                let attributes =
-                    attributes.iter().map(|(name, value)| (*name, self.code(value))).collect();
-                Line::Perceives(Arc::new(Percept {
-                    whom: self.pattern(whom),
-                    when: self.when(when),
-                    attributes,
-                }))
-            }
-            Trait::Personality(factors) => {
-                Line::Personality(Vec::from_iter(factors.iter().map(|(name, value)| {
-                    Arc::new(Attribute {
-                        name: *name,
-                        start: Some(self.code(value)),
-                        needs: own_names([value]),
-                        ..Attribute::default()
-                    })
-                })))
-            }
+            Trait::Perceives(whom, when, attributes) => self.percept(whom, when, attributes),
+            Trait::Personality(factors) => self.personality(factors),
             Trait::Temperament(rest, fades) => Line::Temperament(Arc::new([
                 Some(self.code(&rest[0])),
                 Some(self.code(&rest[1])),
@@ -124,51 +106,67 @@ impl Compiler<'_> {
                 appeal: self.code(appeal),
                 when: self.when(when),
             })),
-            Trait::Reaction(trigger, effects) => trigger.on.as_ref().map_or(Line::Plain, |event| {
-                let source = self.source();
-                let reaction = Reaction {
-                    trigger: self.trigger(trigger),
-                    effects: self.effects(effects, source),
-                    source,
-                };
-                Line::Reaction(Arc::new(reaction), Arc::new(self.interest(event)))
-            }),
+            Trait::Reaction(trigger, effects) => self.reaction(trigger, effects),
             Trait::Feature(name, parameter, value) => {
-                let is_leaf = !value.holds_any(&|form| match form {
-                    Form::Own(name, _) | Form::Feature(name, _) => self.features.contains(name),
-                    other => matches!(other, Form::Apply(Function::Liking, _)),
-                });
-                Line::Feature(
-                    *name,
-                    Arc::new(Feature {
-                        parameter: parameter.map(|variable| variable as usize),
-                        value: self.code(value),
-                        emotions: if let Form::Reading(play::Reading::Emotions(emotions)) =
-                            value.form
-                        {
-                            Some(emotions)
-                        } else {
-                            None
-                        },
-                        is_leaf,
-                    }),
-                )
+                Line::Feature(*name, Arc::new(self.feature(*parameter, value)))
             }
             Trait::Rule(rule) => Line::Rule(Arc::new(self.rule(rule))),
             Trait::Goal(checked) => {
                 let goal::Compiled { goal, interests, acting } = self.goal(checked);
                 self.reads |= Reads { seats: false, ..acting };
-                Line::Goal(
-                    goal,
-                    interests
-                        .into_iter()
-                        .map(|(pattern, awaited)| (Arc::new(pattern), awaited))
-                        .collect(),
-                    acting,
-                )
+                let shared = |(pattern, is_awaited)| (Arc::new(pattern), is_awaited);
+                Line::Goal(goal, interests.into_iter().map(shared).collect(), acting)
             }
         };
         Compiled { line, reads: std::mem::take(&mut self.reads) }
+    }
+
+    fn percept(
+        &mut self,
+        whom: &play::Pattern,
+        when: &Option<Expr>,
+        attributes: &[(Index, Expr)],
+    ) -> Line {
+        self.reads |= Reads::DETAILS;
+        Line::Perceives(Arc::new(Percept {
+            attributes: attributes.iter().map(|(name, value)| (*name, self.code(value))).collect(),
+            whom: self.pattern(whom),
+            when: self.when(when),
+        }))
+    }
+
+    fn personality(&mut self, factors: &[(Index, Expr)]) -> Line {
+        let attributes = factors.iter().map(|(name, value)| Attribute {
+            name: *name,
+            start: Some(self.code(value)),
+            needs: own_names([value]),
+            ..Attribute::default()
+        });
+        Line::Personality(attributes.map(Arc::new).collect())
+    }
+
+    fn reaction(&mut self, trigger: &play::Trigger, effects: &[play::Effect]) -> Line {
+        let Some(event) = &trigger.on else { return Line::Plain };
+        let source = self.source();
+        let reaction = Reaction {
+            trigger: self.trigger(trigger),
+            effects: self.effects(effects, source),
+            source,
+        };
+        Line::Reaction(Arc::new(reaction), Arc::new(self.interest(event)))
+    }
+
+    fn feature(&mut self, parameter: Option<play::Variable>, value: &Expr) -> Feature {
+        let is_leaf = !value.holds_any(&|form| match form {
+            Form::Own(name, _) | Form::Feature(name, _) => self.features.contains(name),
+            other => matches!(other, Form::Apply(Function::Liking, _)),
+        });
+        let emotions = match value.form {
+            Form::Reading(play::Reading::Emotions(emotions)) => Some(emotions),
+            _ => None,
+        };
+        let parameter = parameter.map(|variable| variable as usize);
+        Feature { parameter, value: self.code(value), emotions, is_leaf }
     }
 
     fn attribute(&mut self, attribute: &play::Attribute) -> Attribute {

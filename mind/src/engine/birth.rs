@@ -1,15 +1,15 @@
 //! How entities come into the world, move about in it, and leave it.
 
 use glam::DVec3;
+use pathema_grammar::Span;
 use pathema_grammar::play::Index;
-use pathema_grammar::{Span, limits};
 use pathema_protocol::{Change, Dice, Name};
 
 use super::Engine;
-use crate::character::{Character, Pursuit};
+use crate::act::Label;
+use crate::character::{Character, Pursuit, Rows};
 use crate::compile::Compiler;
 use crate::output::Order;
-use crate::rows::Rows;
 use crate::value::{Id, Value};
 use crate::world::{Entity, World};
 
@@ -24,6 +24,8 @@ impl Engine {
         for (_, entity) in declared() {
             self.create(entity.name.clone(), entity.persona, entity.area);
         }
+        // A room's serial number is its slot, so whatever else comes later is numbered beyond those.
+        self.state.world.serials = Id::SLOTS;
         self.schedule_happenings();
         for (id, entity) in declared() {
             let mut thought = self.truth(id);
@@ -38,7 +40,9 @@ impl Engine {
             self.open_eyes(id);
             self.publish(id);
         }
-        declared().for_each(|(id, _)| self.thought(id).take_starting_knowledge());
+        for (id, _) in declared() {
+            self.thought(id).take_starting_knowledge();
+        }
         self.wake_everyone();
     }
 
@@ -70,8 +74,9 @@ impl Engine {
     }
 
     fn install(&mut self, id: Id, name: Name, persona: Index, area: Index, position: DVec3) {
-        let (world, compiled, slot) =
-            (&mut self.state.world, self.program.persona(persona), id.slot());
+        let world = &mut self.state.world;
+        let compiled = self.program.persona(persona);
+        let slot = id.slot();
         world.serials += 1;
         if slot == world.entities.len() {
             world.entities.push(Entity::default());
@@ -80,14 +85,16 @@ impl Engine {
         if area as usize != slot {
             world.occupants[area as usize].push(id);
         }
-        self.names.iter_mut().for_each(|names| _ = names.insert(name.clone(), id));
+        if let Some(names) = &mut self.names {
+            names.insert(name.clone(), id);
+        }
         world.entities[slot] = Entity {
             id,
             kinds: compiled.kinds,
             persona,
             area,
             present: true,
-            label: crate::label::Label::of_entity(&name),
+            label: Label::of_entity(&name),
             name,
             position,
             ..Entity::default()
@@ -113,17 +120,12 @@ impl Engine {
     /// `spawn kind in place`
     pub(super) fn spawn(&mut self, actor: Id, kind: Index, place: Id, span: Span) -> Option<Id> {
         let (program, world) = (self.program.clone(), &self.state.world);
-        if world.entities.len() - world.vacant.len() >= limits::CAST || world.serials >= Id::SERIALS
-        {
-            self.thought(actor).report(
-                span,
-                true,
-                format!("nothing can be spawned: the limit is {} entities at once", limits::CAST),
-            );
+        if let Some(limit) = world.limit_passed(world.entities.len() - world.vacant.len(), 1) {
+            self.thought(actor).report(span, true, format!("nothing can be spawned: {limit}"));
             return None;
         }
-        let (area, checked) =
-            (world.entities[place.slot()].area, &program.play.kinds[kind as usize]);
+        let area = world.entities[place.slot()].area;
+        let checked = &program.play.kinds[kind as usize];
         let name = loop {
             let number =
                 self.state.world.spawned.entry(kind).and_modify(|last| *last += 1).or_insert(1);
@@ -165,7 +167,9 @@ impl Engine {
         if let Some(former) = std::mem::replace(&mut entities[what.slot()].holder, holder) {
             entities[former.slot()].carries.retain(|&carried| carried != what);
         }
-        holder.into_iter().for_each(|holder| entities[holder.slot()].carries.push(what));
+        if let Some(holder) = holder {
+            entities[holder.slot()].carries.push(what);
+        }
         self.publish(what);
     }
 
@@ -194,15 +198,16 @@ impl Engine {
         world.seats().remove(&room);
         let entity = &mut world.entities[room.slot()];
         entity.present = false;
-        self.names.iter_mut().for_each(|names| _ = names.remove(&entity.name));
+        if let Some(names) = &mut self.names {
+            names.remove(&entity.name);
+        }
     }
 
     fn withdraw(&mut self, id: Id) {
+        self.state.pace.running -= self.state.characters[id.slot()].running.len();
         let mut thought = self.thought(id);
         while !thought.me.running.is_empty() {
             thought.cancel(0);
-            self.state.pace.running -= 1;
-            thought = self.thought(id);
         }
         thought.me.release(id, thought.world, |_| true);
         self.blind(id);
@@ -212,8 +217,11 @@ impl Engine {
         }
         let world = &mut self.state.world;
         let entity = &mut world.entities[id.slot()];
-        (entity.present, entity.doing) = (false, Vec::new());
-        self.names.iter_mut().for_each(|names| _ = names.remove(&entity.name));
+        entity.present = false;
+        entity.doing = Vec::new();
+        if let Some(names) = &mut self.names {
+            names.remove(&entity.name);
+        }
         let area = entity.area;
         world.leave_area(id, area);
         world.seats().remove(&id);
@@ -223,8 +231,8 @@ impl Engine {
 
     /// Lets others see an entity's attributes as they now are.
     pub(super) fn publish(&mut self, id: Id) {
-        let (entity, character) =
-            (&mut self.state.world.entities[id.slot()], &mut self.state.characters[id.slot()]);
+        let entity = &mut self.state.world.entities[id.slot()];
+        let character = &mut self.state.characters[id.slot()];
         entity.shown = character.shown(self.program.persona(entity.persona), entity.holder);
         character.changed_in_public = false;
     }

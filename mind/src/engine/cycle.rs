@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::Engine;
 use crate::character::Character;
 use crate::compile::{Action, Program};
-use crate::output::{Order, Trouble, in_cast_order};
+use crate::output::{Order, Trouble, Waiting, in_cast_order};
 use crate::thought::{Desk, Thought};
 use crate::value::{Id, Value};
 use crate::world::World;
@@ -18,31 +18,48 @@ const LEAST_SHARE: usize = 32;
 const SHARES_PER_THREAD: usize = 32;
 
 impl Thought<'_> {
-    /// The first three phases. Says whether there was a cycle: see `perceive`.
-    fn think(&mut self, is_due: bool) -> bool {
+    /// One character's cycle. Unless it `is_due`, there is one only if it keeps an event. If it may
+    /// not act yet, since it claims seats, the last phase waits for its turn.
+    fn cycle(&mut self, is_due: bool, may_act: bool) {
         self.in_cycle = true;
-
         if !self.perceive(is_due) {
-            return false;
+            return;
         }
         self.react();
         self.reason();
         self.check_budget();
         self.desk.out.thinkers.push(self.id);
-        true
+        if may_act {
+            self.act();
+            self.close_cycle();
+        } else {
+            self.desk.out.waiting.push((self.id, Waiting::ToAct));
+        }
     }
 
-    /// The last phase.
-    fn conclude(&mut self) {
-        self.in_cycle = true;
-        self.act();
+    /// Does what was left of its cycle, now that all who come before it have.
+    fn take_turn(&mut self, waiting: Waiting) {
+        match waiting {
+            Waiting::ToThink { is_due } => self.cycle(is_due, true),
+            Waiting::ToAct => {
+                self.in_cycle = true;
+                self.act();
+                self.close_cycle();
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn close_cycle(&mut self) {
         self.check_budget();
-        (self.me.last_cycle, self.me.perceived) = (self.world.now, self.world.log.end());
+        self.me.last_cycle = self.world.now;
+        self.me.perceived = self.world.log.end();
         if self.me.changed_in_public {
             self.desk.out.changed.push(self.id);
         }
     }
 
+    /// Reports a search that has run out of candidates to try.
     pub(crate) fn check_budget(&mut self) {
         if self.budget < 0 {
             let message = format!(
@@ -73,12 +90,9 @@ fn think_apart(
         let mut thought =
             Thought::new(program, world, id, &mut characters[id.slot() - first], desk);
         if thought.persona.takes_turns_to_think {
-            thought.desk.out.waiting.push((id, Some(is_due)));
-        } else if thought.think(is_due) {
-            match thought.persona.takes_turns_to_act {
-                true => thought.desk.out.waiting.push((id, None)),
-                false => thought.conclude(),
-            }
+            thought.desk.out.waiting.push((id, Waiting::ToThink { is_due }));
+        } else {
+            thought.cycle(is_due, !thought.persona.takes_turns_to_act);
         }
     }
 }
@@ -102,15 +116,14 @@ impl Engine {
 
     fn think_and_commit(&mut self, called: Vec<(Id, bool)>) {
         let out = self.out();
-        let (orders, lines, troubles) = (out.orders.len(), out.lines.len(), out.troubles.len());
+        let orders = out.orders.len();
+        let lines = out.lines.len();
+        let troubles = out.troubles.len();
         self.think_in_parallel(called);
         let mut waiting = std::mem::take(&mut self.out().waiting);
         in_cast_order(&mut waiting);
-        for (id, unthought) in waiting {
-            let mut thought = self.thought(id);
-            if unthought.is_none_or(|is_due| thought.think(is_due)) {
-                thought.conclude();
-            }
+        for (id, waiting) in waiting {
+            self.thought(id).take_turn(waiting);
         }
         let out = self.out();
         in_cast_order(&mut out.orders[orders..]);
@@ -118,7 +131,9 @@ impl Engine {
         in_cast_order(&mut out.troubles[troubles..]);
         out.thinkers.sort_unstable();
         self.publish_changes();
-        (orders..self.out().orders.len()).for_each(|position| self.commit(position));
+        for position in orders..self.out().orders.len() {
+            self.commit(position);
+        }
     }
 
     fn think_in_parallel(&mut self, mut called: Vec<(Id, bool)>) {
@@ -140,12 +155,15 @@ impl Engine {
         self.desks.resize_with(self.desks.len().max(called.len().div_ceil(size)), || {
             Desk::new(program, tracing)
         });
-        let (mut rest, mut first, mut shares) = (&mut self.state.characters[..], 0, Vec::new());
+        let mut rest = &mut self.state.characters[..];
+        let mut first = 0;
+        let mut shares = Vec::new();
         for (called, desk) in called.chunks(size).zip(&mut self.desks) {
             let end = called.last().map_or(first, |(id, _)| id.slot() + 1);
             let (characters, later) = rest.split_at_mut(end - first);
             shares.push((called, characters, first, desk));
-            (rest, first) = (later, end);
+            rest = later;
+            first = end;
         }
         let shares = shares.into_par_iter().with_max_len(1);
         pool.install(|| {
@@ -153,7 +171,9 @@ impl Engine {
                 think_apart(program, world, called, characters, first, desk)
             })
         });
-        self.desks.iter_mut().for_each(|desk| self.desk.out.append(&mut desk.out));
+        for desk in &mut self.desks {
+            self.desk.out.append(&mut desk.out);
+        }
     }
 
     /// Takes account of one order, and works out what in it needs the truth.
@@ -196,10 +216,8 @@ impl Engine {
     #[inline(always)]
     pub(super) fn publish_deeds(&mut self, id: Id) {
         if self.program.watches_deeds {
-            let (running, doing) = (
-                &self.state.characters[id.slot()].running,
-                &mut self.state.world.entities[id.slot()].doing,
-            );
+            let running = &self.state.characters[id.slot()].running;
+            let doing = &mut self.state.world.entities[id.slot()].doing;
             doing.clear();
             doing.extend(running.iter().map(|running| (running.action, running.arguments.clone())));
         }
@@ -218,14 +236,11 @@ impl Engine {
         let mut texts = world.texts();
         if texts.is_cluttered() {
             texts.sweep(|mut visit| {
-                self.state.characters.iter().for_each(|character| character.each_value(&mut visit));
-                world
-                    .entities
-                    .iter()
-                    .flat_map(|entity| entity.shown.values())
-                    .chain(world.log.values())
-                    .chain(self.state.town.values())
-                    .for_each(visit);
+                for character in &self.state.characters {
+                    character.each_value(&mut visit);
+                }
+                let shown = world.entities.iter().flat_map(|entity| entity.shown.values());
+                shown.chain(world.log.values()).chain(self.state.town.values()).for_each(visit);
             });
         }
     }

@@ -60,14 +60,19 @@ impl Engine {
         for (id, _) in excused {
             let is_dozing = self.is_dozing(id);
             let character = &mut self.state.characters[id.slot()];
-            character.vision.iter_mut().for_each(|vision| vision.witnessed.clear());
-            idle.extend((!is_dozing && character.running.is_empty()).then_some(id));
+            if let Some(vision) = &mut character.vision {
+                vision.witnessed.clear();
+            }
+            if !is_dozing && character.running.is_empty() {
+                idle.push(id);
+            }
         }
         self.doze(&idle);
     }
 
     fn is_in_the_dark(&self, id: Id) -> bool {
-        let (entities, lit) = (&self.state.world.entities, &self.state.dormancy.lit);
+        let entities = &self.state.world.entities;
+        let lit = &self.state.dormancy.lit;
         let area = entities[id.slot()].area;
         self.program.play.personas[entities[area as usize].persona as usize].is_dormant
             && (area as usize) < self.state.world.areas
@@ -108,8 +113,8 @@ impl Engine {
                 continue;
             }
             let mut thought = self.thought(id);
-            (thought.me.last_cycle, thought.me.perceived) =
-                (thought.world.now, thought.world.log.end());
+            thought.me.last_cycle = thought.world.now;
+            thought.me.perceived = thought.world.log.end();
             thought.trace(|thought, who| Happened::Woke { who, needs: thought.needs() });
             let senses = !thought.persona.senses.is_empty();
             if std::mem::take(&mut self.state.world.entities[id.slot()].is_dozing) {

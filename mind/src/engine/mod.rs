@@ -5,6 +5,7 @@ mod cycle;
 mod dormancy;
 mod outside;
 mod pace;
+mod programme;
 mod record;
 mod residents;
 mod settle;
@@ -26,6 +27,7 @@ pub(crate) use settle::{Ending, Mover};
 pub(crate) use sight::Vision;
 pub(crate) use succession::Legend;
 
+use crate::act::Label;
 use crate::character::Character;
 use crate::compile::Program;
 use crate::output::{Output, Trouble};
@@ -45,52 +47,61 @@ pub(crate) struct Engine {
     pub desk: Desk,
     /// A desk for each share of a cycle that is done in parallel.
     desks: Vec<Desk>,
+    /// The threads that think, if there are several.
     pool: Option<rayon::ThreadPool>,
     /// Who has each name. It is built when first needed, which a rehearsal may never do.
     names: Option<FxHashMap<Name, Id>>,
     /// The places whose troubles have been reported, so that months of them fill no disk.
     reported: FxHashSet<Option<Span>>,
+    /// If not, a cycle need not ask who is watched.
     has_dormant_areas: bool,
 }
 
 /// All that a snapshot holds.
+///
+/// It is stored as JSON, which every later release must read. So nothing that it reaches may be
+/// renamed, a new field needs `#[serde(default)]`, and a bare float must always be finite. The bits
+/// of a `Value`, an `Id` and an emotion's key are a part of the format too.
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct State {
+    /// What all share.
     pub world: World,
-    /// By slot.
+    /// What each keeps to itself, by slot.
     pub characters: Vec<Character>,
     /// Holds the dice for the expressions that belong to no character.
     narrator: Character,
+    /// Who is due to think.
     pace: pace::Pace,
+    /// How many cycles the characters have taken between them.
     pub character_cycles: u64,
     /// The characters and the areas that are being looked at, in cast order.
     pub watched: Vec<Id>,
+    /// Which dormant areas are awake.
     dormancy: dormancy::Dormancy,
+    /// The houses that have been watched.
     town: town::Town,
 }
 
 impl Engine {
     /// Opens a play at a story time.
     pub fn new(program: Arc<Program>, seed: u64, start: Time, tracing: bool) -> Self {
-        let (play, desk) = (&program.play, Desk::new(&program, tracing));
-        let (occupants, log) = (vec![Vec::new(); play.areas.len()], Log::new(play.areas.len()));
-        let texts = Texts::new(&play.texts).into();
+        let play = &program.play;
         let world = World {
             now: start,
             clock: play.clock,
             seed,
             areas: play.areas.len(),
-            occupants,
-            log,
-            texts,
+            occupants: vec![Vec::new(); play.areas.len()],
+            log: Log::new(play.areas.len()),
+            texts: Texts::new(&play.texts).into(),
             ..World::default()
         };
         let state = State { world, ..State::default() };
         let mut engine = Self {
             has_dormant_areas: play.personas.iter().any(|persona| persona.is_dormant),
+            desk: Desk::new(&program, tracing),
             program,
             state,
-            desk,
             desks: Vec::new(),
             pool: None,
             names: None,
@@ -165,15 +176,18 @@ impl Engine {
         troubles.filter(|trouble| self.reported.insert(trouble.span)).collect()
     }
 
-    /// Returns to a state of the very same play.
+    /// Returns to a state of the very same play, and builds again what a snapshot leaves out.
     pub fn restore(&mut self, mut state: State) {
         state.world.texts().reindex();
         state.world.witness = self.state.world.witness.take();
-        for character in &mut state.characters {
-            character.facts.reindex();
-            character.fired.iter_mut().for_each(crate::rows::Rows::reindex);
+        for entity in &mut state.world.entities {
+            entity.label = Label::of_entity(&entity.name);
         }
-        (self.state, self.names, self.desk) =
-            (state, None, Desk::new(&self.program, self.desk.out.tracing));
+        for character in &mut state.characters {
+            character.reindex();
+        }
+        self.state = state;
+        self.names = None;
+        self.desk = Desk::new(&self.program, self.desk.out.tracing);
     }
 }

@@ -1,13 +1,14 @@
 //! What the outside can do, and what it can ask. It speaks in names, any of which may be wrong.
 
 use glam::Vec3;
-use pathema_grammar::play::{Assign, Index};
-use pathema_grammar::{limits, mend, normalised};
+use pathema_grammar::play::{Assign, Function, Index};
+use pathema_grammar::{Span, limits, mend, normalised};
 use pathema_protocol::{Datum, Fault, Input, Name, Status};
 
 use super::watch::Gaze;
 use super::{Engine, Mover, UNPUTTABLE};
 use crate::compile::{Call, Code, Slot};
+use crate::output::Order;
 use crate::thought::Thought;
 use crate::value::{Id, Value};
 
@@ -18,14 +19,12 @@ pub(crate) fn find<'n>(
     names: impl Iterator<Item = &'n Name> + Clone,
 ) -> Result<Index, Fault> {
     let name = normalised(name);
-    names.clone().position(|known| **known == *name).map(|position| position as Index).ok_or_else(
-        || {
-            let help = mend(&name, names.map(|known| &**known))
-                .map(|help| format!("; {help}"))
-                .unwrap_or_default();
-            Fault::new(format!("the play has no {what} `{}`{help}", name.escape_debug()))
-        },
-    )
+    if let Some(position) = names.clone().position(|known| **known == *name) {
+        return Ok(position as Index);
+    }
+    let help = mend(&name, names.map(|known| &**known));
+    let help = help.map(|help| format!("; {help}")).unwrap_or_default();
+    Err(Fault::new(format!("the play has no {what} `{}`{help}", name.escape_debug())))
 }
 
 /// An input whose names have all been found.
@@ -88,45 +87,34 @@ impl Engine {
                 program.play.sensors.iter().map(|sensor| &sensor.name),
             )?),
             Input::Make { who, verb, objects } => {
-                let (who, action) = (
-                    self.find(who)?,
-                    find("action", verb, program.actions.iter().map(|action| &action.name))?,
-                );
-                let classes = &program.actions[action as usize].objects;
-                let objects = objects.iter().map(|object| self.value(object)).collect::<Result<
-                    Vec<Value>,
-                    _,
-                >>(
-                )?;
-                let fits = |(&object, &class): (&Value, _)| {
-                    object != Value::NONE && program.is_of(&self.state.world, object, class)
-                };
-                if objects.len() != classes.len() || !objects.iter().zip(classes).all(fits) {
-                    return Err(Fault::new(format!(
-                        "`{verb}` is given the wrong number or type of objects: it takes {}{}",
-                        classes.len(),
-                        if objects.iter().any(|object| object.text_index().is_some()) {
-                            ", and a text does not name an entity"
-                        } else {
-                            ""
-                        }
-                    )));
-                }
-                Resolved::Make(
-                    who,
-                    Call {
-                        action,
-                        objects: objects.into_iter().map(Code::Fixed).collect(),
-                        options: Vec::new(),
-                        span: <_>::default(),
-                    },
-                )
+                Resolved::Make(self.find(who)?, self.resolve_call(verb, objects)?)
             }
             Input::Watch { names } => Resolved::Watch(self.gaze(names)?),
             Input::Steer { .. } | Input::Follow { .. } | Input::Pace { .. } => Resolved::Nothing,
             Input::Put { who, into } => Resolved::Put(self.find(who)?, self.find(into)?),
             Input::Set { who, attribute, value } => self.resolve_set(who, attribute, value)?,
         })
+    }
+
+    /// Finds an action, and checks the objects that it is given.
+    fn resolve_call(&mut self, verb: &str, objects: &[Datum]) -> Result<Call, Fault> {
+        let action = find("action", verb, self.program.actions.iter().map(|action| &action.name))?;
+        let objects: Vec<Value> =
+            objects.iter().map(|object| self.value(object)).collect::<Result<_, _>>()?;
+        let classes = &self.program.actions[action as usize].objects;
+        let fits = |(&object, &class): (&Value, _)| {
+            object != Value::NONE && self.program.is_of(&self.state.world, object, class)
+        };
+        if objects.len() != classes.len() || !objects.iter().zip(classes).all(fits) {
+            let has_text = objects.iter().any(|object| object.text_index().is_some());
+            let hint = if has_text { ", and a text does not name an entity" } else { "" };
+            return Err(Fault::new(format!(
+                "`{verb}` is given the wrong number or type of objects: it takes {}{hint}",
+                classes.len(),
+            )));
+        }
+        let objects = objects.into_iter().map(Code::Fixed).collect();
+        Ok(Call { action, objects, options: Vec::new(), span: Span::default() })
     }
 
     /// Someone has just done an action.
@@ -145,7 +133,7 @@ impl Engine {
         let failure = target.and_then(|target| self.travel(who, target, Mover::Outside));
         let area = self.state.world.entities[who.slot()].area;
         if area != began_in {
-            self.out().orders.push((who, crate::output::Order::Put(Id::declared(area))));
+            self.out().orders.push((who, Order::Put(Id::declared(area))));
         }
         self.complete(who, call.action, arguments, began_in, failure, false);
         self.wake_everyone();
@@ -252,10 +240,15 @@ impl Engine {
         self.thought(id).aside(Thought::status)
     }
 
-    /// One of an entity's own attributes, needs or features. Looking changes nothing, not even the dice.
+    /// Some of an entity's own attributes, needs or features, with `BLANK` for one that it lacks.
+    /// Looking changes nothing, not even the dice.
     pub(crate) fn peek(&mut self, id: Id, names: &[Index]) -> Vec<Value> {
         self.thought(id).aside(|thought| {
-            names.iter().map(|&name| thought.own(name).unwrap_or(Value::BLANK)).collect()
+            let value = |&name: &Index| match Function::of_attribute(name) {
+                Some(which) => thought.universal(id.into(), which),
+                None => thought.own(name).unwrap_or(Value::BLANK),
+            };
+            names.iter().map(value).collect()
         })
     }
 }

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use pathema_grammar::play::{Expr, Index, Timing, Topic};
 use pathema_protocol::{Happened, Time};
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::Engine;
 use crate::character::attributes::DAY;
@@ -41,7 +42,9 @@ pub(super) struct Pace {
 impl Pace {
     pub fn enrol(&mut self, id: Id, senses: bool) {
         self.cast.push(id);
-        self.sensers.extend(senses.then_some(id));
+        if senses {
+            self.sensers.push(id);
+        }
     }
 
     /// Restores the cast order, after some have been enrolled again.
@@ -125,7 +128,9 @@ impl Engine {
     }
 
     fn due(&mut self) -> Option<Vec<(Id, bool)>> {
-        let (pace, world, play) = (&mut self.state.pace, &self.state.world, &self.program.play);
+        let pace = &mut self.state.pace;
+        let world = &self.state.world;
+        let play = &self.program.play;
         let unheralded = std::mem::replace(&mut pace.unheralded, world.log.end());
         let alerted = std::mem::take(&mut pace.alerted);
         if std::mem::take(&mut pace.is_everyone_due) || (play.ensemble && world.now >= pace.latest)
@@ -176,7 +181,9 @@ impl Engine {
 
     /// Notes who has thought. Gives the time before which everyone has perceived everything.
     pub(super) fn note_cycle(&mut self, thinkers: Vec<Id>) -> Time {
-        let (pace, play, now) = (&mut self.state.pace, &self.program.play, self.state.world.now);
+        let pace = &mut self.state.pace;
+        let play = &self.program.play;
+        let now = self.state.world.now;
         let everyone = thinkers.len() == pace.cast.len();
         if play.ensemble {
             pace.latest = now + if pace.running == 0 { PAUSE.min(play.every) } else { play.every };
@@ -204,10 +211,8 @@ impl Engine {
         for happening in &program.play.happenings {
             let state = match &happening.timing {
                 Timing::At(clock) => {
-                    let (ago, lasts) = (
-                        (self.state.world.clock_at(now) + DAY - clock % DAY) % DAY,
-                        self.measure(&happening.lasts),
-                    );
+                    let ago = (self.state.world.clock_at(now) + DAY - clock % DAY) % DAY;
+                    let lasts = self.measure(&happening.lasts);
                     Happening {
                         ends: (now + lasts).saturating_sub(ago),
                         lasts,
@@ -268,7 +273,8 @@ impl Engine {
     }
 
     fn proclaim(&mut self, what: Topic) {
-        let (topic, world) = (topic(&self.program.play, what), &mut self.state.world);
+        let topic = topic(&self.program.play, what);
+        let world = &mut self.state.world;
         world.log.push(
             Event {
                 topic,
@@ -276,7 +282,7 @@ impl Engine {
                 subject: Value::NONE,
                 kinds: u64::MAX,
                 first: Value::NONE,
-                arguments: <_>::default(),
+                arguments: SmallVec::new(),
                 areas: None,
                 previous: NO_EVENT,
             },

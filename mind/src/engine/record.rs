@@ -94,7 +94,10 @@ impl Engine {
             let persona = thought.persona;
             for name in persona.attributes.iter().map(|attribute| attribute.name) {
                 let slot = persona.slots.get(name);
-                let is_news = |value: &Value| !matches!(slot, Slot::Has { at, .. } if born[*at as usize] == *value);
+                let is_news = |value: &Value| match slot {
+                    Slot::Has { at, .. } => born[*at as usize] != *value,
+                    _ => true,
+                };
                 let value = thought.me.stored(slot, thought.world).filter(is_news);
                 entries.extend(value.map(|value| Entry::Own(part, name, house.packed(value))));
             }
@@ -148,7 +151,8 @@ impl Engine {
                     }
                     Entry::Mood(whose, mood) => {
                         let feelings = &mut engine.state.characters[part(whose).slot()].feelings;
-                        (feelings.mood, feelings.time) = (mood.map(f64::from), record.time);
+                        feelings.mood = mood.map(f64::from);
+                        feelings.time = record.time;
                     }
                     Entry::Gone(_) => {}
                 }

@@ -94,7 +94,8 @@ impl Engine {
             let mut entrance: Entrance = self.entrance(entity);
             let mut role = Role::clone(&entrance.role);
             if let Some(piece) = house.furniture.get(position - rooms) {
-                (role.look, entrance.at) = (piece.look.clone(), Some(entity.position.as_vec3()));
+                role.look = piece.look.clone();
+                entrance.at = Some(entity.position.as_vec3());
                 role.seats = if piece.sleepers.is_empty() {
                     role.seats
                 } else {

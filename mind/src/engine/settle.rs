@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 
 use pathema_grammar::play::{Index, Topic};
-use pathema_protocol::{Happened, Outcome as Result};
+use pathema_protocol::{Happened, Outcome};
 use smallvec::SmallVec;
 
 use super::Engine;
-use crate::character::{Character, Holder, Running};
-use crate::compile::{Code, Outcome, topic};
+use crate::character::{Holder, Running};
+use crate::compile::{self, Code, topic};
 use crate::value::{Id, Value};
 use crate::world::{Entity, Event};
 
@@ -53,10 +53,14 @@ impl Engine {
                 let actor = |ahead: usize| {
                     self.state.characters.get(Id::slot_of_directive(*ids.get(position + ahead)?))
                 };
-                actor(2 * AHEAD).into_iter().for_each(Character::fetch_running);
-                actor(AHEAD).into_iter().for_each(Character::fetch_directives);
+                if let Some(later) = actor(2 * AHEAD) {
+                    later.fetch_running();
+                }
+                if let Some(sooner) = actor(AHEAD) {
+                    sooner.fetch_directives();
+                }
                 let ending = ending(position);
-                if matches!(ending, Ending::Failed(_)) || self.settle_plainly(id).is_none() {
+                if matches!(ending, Ending::Failed(_)) || !self.settle_plainly(id) {
                     failed_steps.extend(self.settle_one(id, ending));
                 }
             }
@@ -73,12 +77,14 @@ impl Engine {
     }
 
     /// Settles a directive if it is of the commonest sort, which leaves nothing but its event. This
-    /// is the part of a cycle that threads cannot share.
+    /// is the part of a cycle that threads cannot share. Says whether it was.
     #[inline(always)]
-    fn settle_plainly(&mut self, id: u64) -> Option<()> {
+    fn settle_plainly(&mut self, id: u64) -> bool {
         let (slot, world) = (Id::slot_of_directive(id), &self.state.world);
-        let character = self.state.characters.get_mut(slot)?;
-        let position = character.running.iter().position(|running| running.id == id)?;
+        let Some(character) = self.state.characters.get_mut(slot) else { return false };
+        let Some(position) = character.running.iter().position(|running| running.id == id) else {
+            return false;
+        };
         let running = &character.running[position];
         let is_plain = self.program.actions[running.action as usize].is_mere_event
             && running.goal.is_some()
@@ -87,16 +93,16 @@ impl Engine {
             && (world.removals == 0
                 || running.arguments.iter().all(|&value| world.unless_gone(value) == value));
         if !is_plain {
-            return None;
+            return false;
         }
-        let (Running { action, arguments, began_in, .. }, actor) =
-            (character.take_running(position), &world.entities[slot]);
+        let Running { action, arguments, began_in, .. } = character.take_running(position);
+        let actor = &world.entities[slot];
         let (actor, areas) = (actor.id, [began_in, actor.area]);
         self.state.pace.running -= 1;
         self.log_deed(actor, Topic::Did(action), action, arguments, areas);
         self.publish_deeds(actor);
         self.wake(actor);
-        Some(())
+        true
     }
 
     /// Gives the actor and the goal, if this fails a step of a plan.
@@ -143,7 +149,9 @@ impl Engine {
         else {
             return Some("it has nowhere to go to".into());
         };
-        let (from, to, position) = (&world.entities[actor.slot()], target.area, target.position);
+        let from = &world.entities[actor.slot()];
+        let to = target.area;
+        let position = target.position;
         if mover == Mover::StandIn && !self.program.places.has_route(world, from.area, to) {
             return Some("no route leads there".into());
         }
@@ -179,18 +187,14 @@ impl Engine {
             let mut thought = self.truth(actor);
             let compiled = &thought.program.actions[action as usize];
             thought.rebind(&compiled.parameters, &arguments);
-            failure = compiled
-                .requires
-                .as_ref()
-                .filter(|requires| !requires.holds(&mut thought))
-                .map(|_| "what it requires does not hold".into());
+            if compiled.requires.as_ref().is_some_and(|requires| !requires.holds(&mut thought)) {
+                failure = Some("what it requires does not hold".into());
+            }
             thought.check_budget();
         }
         if is_directed && self.desk.out.tracing {
-            let (result, reason) = (
-                if failure.is_some() { Result::Failed } else { Result::Done },
-                failure.as_deref().map(String::from),
-            );
+            let result = if failure.is_some() { Outcome::Failed } else { Outcome::Done };
+            let reason = failure.as_deref().map(String::from);
             self.thought(actor).trace(|thought, who| Happened::Outcome {
                 who,
                 verb: thought.program.actions[action as usize].name.clone(),
@@ -220,10 +224,8 @@ impl Engine {
         arguments: SmallVec<[Value; 2]>,
         areas: [Index; 2],
     ) {
-        let (topic, objects) = (
-            topic(&self.program.play, what),
-            self.program.actions[action as usize].objects.len() as u32,
-        );
+        let topic = topic(&self.program.play, what);
+        let objects = self.program.actions[action as usize].objects.len() as u32;
         let world = &mut self.state.world;
         let Entity { last_event: last, kinds, .. } = &mut world.entities[actor.slot()];
         *last = world.log.push(
@@ -243,7 +245,7 @@ impl Engine {
         self.show(actor, topic, number);
     }
 
-    fn bring_about(&mut self, actor: Id, outcomes: &[Outcome]) {
+    fn bring_about(&mut self, actor: Id, outcomes: &[compile::Outcome]) {
         let present = |engine: &mut Self, term: &Code| {
             term.get(&mut engine.truth(actor))
                 .entity()
@@ -251,19 +253,19 @@ impl Engine {
         };
         for outcome in outcomes {
             match outcome {
-                Outcome::Set(effect) => self.truth(actor).apply(effect, &[]),
-                Outcome::If(condition, then, otherwise) => {
+                compile::Outcome::Set(effect) => self.truth(actor).apply(effect, &[]),
+                compile::Outcome::If(condition, then, otherwise) => {
                     let holds = condition.holds(&mut self.truth(actor));
                     self.bring_about(actor, if holds { then } else { otherwise });
                 }
-                Outcome::Remove(what) => {
+                compile::Outcome::Remove(what) => {
                     if let Some(id) =
                         present(self, what).filter(|&id| !self.state.world.is_area(id))
                     {
                         self.remove(id);
                     }
                 }
-                Outcome::Put(what, place, span) => {
+                compile::Outcome::Put(what, place, span) => {
                     if present(self, what)
                         .zip(present(self, place))
                         .is_some_and(|(what, place)| !self.put(what, place))
@@ -271,12 +273,12 @@ impl Engine {
                         self.thought(actor).report(*span, true, super::UNPUTTABLE.into());
                     }
                 }
-                Outcome::Spawn(variable, kind, place, span) => {
+                compile::Outcome::Spawn(variable, kind, place, span) => {
                     let spawned = present(self, place)
                         .and_then(|place| self.spawn(actor, *kind, place, *span));
-                    variable.iter().for_each(|&variable| {
-                        self.desk.variables[variable as usize] = spawned.into()
-                    });
+                    if let Some(variable) = variable {
+                        self.desk.variables[*variable as usize] = spawned.into();
+                    }
                 }
             }
         }

@@ -6,6 +6,9 @@ use serde::{Deserialize, Serialize};
 use super::Engine;
 use crate::value::Id;
 
+/// The longest range of sight, in metres. It must stay finite as an `f32`.
+const FARTHEST: f64 = 1e6;
+
 /// What the body has told of one character's cone of vision.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Vision {
@@ -26,7 +29,7 @@ impl Engine {
         let [angle, range] = cone.each_ref().map(|part| part.get(&mut thought).or(0.0));
         self.state.world.entities[id.slot()].cone = Some(Sight {
             angle: angle.clamp(0.0, 360.0).to_radians() as f32,
-            range: range.clamp(0.0, 1e6) as f32,
+            range: range.clamp(0.0, FARTHEST) as f32,
         });
     }
 
@@ -39,7 +42,9 @@ impl Engine {
         let mut vision = self.state.characters[who.slot()].vision.take().unwrap_or_default();
         for name in lost {
             let found = self.named(name).and_then(|id| vision.seen.binary_search(&id).ok());
-            found.into_iter().for_each(|position| self.lose(who, vision.seen.remove(position)));
+            if let Some(position) = found {
+                self.lose(who, vision.seen.remove(position));
+            }
         }
         for name in gained {
             let Some(id) = self.named(name) else { continue };
@@ -57,7 +62,9 @@ impl Engine {
     /// Closes the eyes of a character that is leaving the world.
     pub(super) fn blind(&mut self, who: Id) {
         let vision = self.state.characters[who.slot()].vision.take().unwrap_or_default();
-        vision.seen.into_iter().for_each(|id| self.lose(who, id));
+        for id in vision.seen {
+            self.lose(who, id);
+        }
     }
 
     fn lose(&mut self, who: Id, whom: Id) {
@@ -72,8 +79,10 @@ impl Engine {
     pub(super) fn show(&mut self, subject: Id, topic: u32, number: u64) {
         let (world, characters) = (&self.state.world, &mut self.state.characters);
         for &watcher in &world.entities[subject.slot()].seen_by {
-            let persona = self.program.persona(world.entities[watcher.slot()].persona);
-            if !persona.interests.get(topic).patterns.is_empty()
+            let entity = &world.entities[watcher.slot()];
+            // One who dozes takes no cycle that would clear what it had been shown.
+            if !entity.is_dozing
+                && !self.program.persona(entity.persona).interests.get(topic).patterns.is_empty()
                 && let Some(vision) = &mut characters[watcher.slot()].vision
             {
                 vision.witnessed.push(number);

@@ -1,6 +1,6 @@
 //! What an entity starts with: all that is evaluated once.
 
-use pathema_grammar::play::{Expr, FACTORS, Index};
+use pathema_grammar::play::{Emotion, Expr, FACTORS, Index};
 use pathema_protocol::seconds;
 
 use crate::character::attributes::{HIGH, LOW, RATE, SINCE, kept_in_range, on_curve, within};
@@ -51,7 +51,9 @@ impl Thought<'_> {
             self.me.values[at + HALF_LIFE] =
                 terms.pace.as_ref().map_or(Value::NONE, |pace| pace.get(self));
         }
-        persona.drawn.iter().for_each(|(at, code)| self.me.values[*at] = code.get(self));
+        for (at, code) in &persona.drawn {
+            self.me.values[*at] = code.get(self);
+        }
         self.take_temperament();
     }
 
@@ -71,8 +73,8 @@ impl Thought<'_> {
                 let usual = curve
                     .as_ref()
                     .map_or(0.0, |curve| on_curve(curve, seconds(self.world.clock_at(now))));
-                (self.me.values[at + LOW], self.me.values[at + HIGH]) =
-                    (Value::number(0.0), Value::number(1.0));
+                self.me.values[at + LOW] = Value::number(0.0);
+                self.me.values[at + HIGH] = Value::number(1.0);
                 self.me.values[at + SINCE] = Value::number(now as f64);
                 self.start_in_range(at, attribute, start, Value::number(usual));
                 self.me.values[at + RATE] = Value::number(
@@ -90,9 +92,10 @@ impl Thought<'_> {
         start: Option<&Code>,
         usual: Value,
     ) {
-        let value = Some(start.map_or(usual, |start| start.get(self)))
-            .filter(|&value| value != Value::NONE)
-            .unwrap_or(usual);
+        let value = match start.map(|start| start.get(self)) {
+            None | Some(Value::NONE) => usual,
+            Some(value) => value,
+        };
         for (end, code) in [LOW, HIGH].into_iter().zip(attribute.range.iter().flatten()) {
             self.me.values[at + end] = code.get(self);
         }
@@ -101,9 +104,11 @@ impl Thought<'_> {
 
     /// What personality implies, where nothing else is stated.
     fn take_temperament(&mut self) {
-        use pathema_grammar::play::Emotion;
-        let factors = [0, 1, 2, 3, 4].map(|factor| self.own(factor).unwrap_or_default().or(0.0));
+        // A factor that is declared with a range of its own could make a half-life infinite.
+        let factors = [0, 1, 2, 3, 4]
+            .map(|factor| within(self.own(factor).unwrap_or_default().or(0.0), -1.0, 1.0));
         let [openness, _, extraversion, agreeableness, neuroticism] = factors;
+        // Resting valence and activity are pleasure and arousal, by Mehrabian's weights.
         let mut terms = [
             0.21 * extraversion + 0.59 * agreeableness - 0.19 * neuroticism,
             0.15 * openness + 0.30 * agreeableness + 0.57 * neuroticism,
@@ -114,9 +119,10 @@ impl Thought<'_> {
         {
             *term = stated.as_ref().map_or(*term, |stated| stated.get(self).or(*term));
         }
-        let (feelings, rest) =
-            (&mut self.me.feelings, [terms[0], terms[1]].map(|term| within(term, -1.0, 1.0)));
-        (feelings.mood, feelings.temperament) = (rest, (rest, terms[2]));
+        let feelings = &mut self.me.feelings;
+        let rest = [terms[0], terms[1]].map(|term| within(term, -1.0, 1.0));
+        feelings.mood = rest;
+        feelings.temperament = (rest, terms[2]);
         feelings.usual_thresholds =
             [Emotion::Joy, Emotion::Distress].map(|emotion| emotion.usual_threshold(&factors));
         feelings.usual_half_life = feelings::HALF_LIFE * neuroticism.exp2();
@@ -142,6 +148,8 @@ impl Thought<'_> {
                 }
             }
         }
-        self.persona.believes.iter().for_each(|belief| self.apply(belief, &[]));
+        for belief in &self.persona.believes {
+            self.apply(belief, &[]);
+        }
     }
 }

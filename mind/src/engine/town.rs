@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{DVec3, dvec3};
-use pathema_grammar::limits;
 use pathema_grammar::play::{self, Index};
 use pathema_protocol::{Change, Fault, Ground, Name, Time};
 use pathema_town::{House, Part};
@@ -19,7 +18,9 @@ use crate::world::Room;
 /// All that is kept of a town. A house that has never been watched is in neither list.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Town {
+    /// By number, the houses that are in the world.
     pub awake: BTreeMap<u64, Household>,
+    /// And those that have been.
     asleep: BTreeMap<u64, Record>,
     /// Slots that rooms have had. Only a room has one again.
     spare: BTreeSet<Index>,
@@ -102,8 +103,10 @@ impl Engine {
         self.out().orders.truncate(orders);
         self.out().lines.truncate(lines);
         if !keep {
-            self.state.town.asleep.remove(&number);
-            self.state.town.asleep.extend(before.map(|record| (number, record)));
+            match before {
+                Some(record) => self.state.town.asleep.insert(number, record),
+                None => self.state.town.asleep.remove(&number),
+            };
         }
         Ok(result)
     }
@@ -118,11 +121,9 @@ impl Engine {
         let house =
             town.census.house(world.seed, number).map_err(|why| refusal(why.to_string()))?;
         let parts = house.parts(&town.census);
-        if world.entities.len() - world.vacant.len() - self.state.town.spare.len() + parts.len()
-            > limits::CAST
-            || world.serials as usize + parts.len() >= Id::SERIALS as usize
-        {
-            return Err(refusal(format!("the limit is {} entities at once", limits::CAST)));
+        let occupied = world.entities.len() - world.vacant.len() - self.state.town.spare.len();
+        if let Some(limit) = world.limit_passed(occupied, parts.len()) {
+            return Err(refusal(limit));
         }
         let (now, record) = (world.now, self.state.town.asleep.remove(&number));
         let ids = self.create_parts(town, &house, &parts);
@@ -133,11 +134,17 @@ impl Engine {
             self.as_of(first_seen, |engine| {
                 engine.start_parts(town, &house, &parts, &mut household)
             });
-            record.iter().for_each(|record| self.recall(record, &household));
+            if let Some(record) = &record {
+                self.recall(record, &household);
+            }
             let mut present = household.parts.clone();
             present.retain(|&id| self.state.world.is_present(id));
-            present.iter().for_each(|&id| self.publish(id));
-            present.iter().for_each(|&id| self.thought(id).take_starting_knowledge());
+            for &id in &present {
+                self.publish(id);
+            }
+            for &id in &present {
+                self.thought(id).take_starting_knowledge();
+            }
         });
         self.stage_house(town, &house, &parts, &household);
         self.state.town.awake.insert(number, household);
@@ -193,7 +200,9 @@ impl Engine {
         self.state.town.asleep.insert(number, record);
         let (rooms, things): (Vec<Id>, Vec<Id>) =
             household.parts.iter().partition(|&&id| self.state.world.is_area(id));
-        things.into_iter().for_each(|id| self.banish(id));
+        for id in things {
+            self.banish(id);
+        }
         for &room in &rooms {
             self.show_out(room);
             self.vacate_room(room);
@@ -201,6 +210,16 @@ impl Engine {
         }
         self.state.world.ways.learn(Some(site.clone()), Ground::default());
         self.out().orders.push((rooms[0], Order::Stage(Box::new(Change::Strike { site }))));
+    }
+
+    /// The survey of a house that was only glanced at arrives after it has closed.
+    pub(super) fn forget_late_surveys(&mut self) {
+        let Some(town) = &self.program.play.town else { return };
+        let awake = &self.state.town.awake;
+        self.state.world.ways.forget(|site| {
+            let house = town.census.number_in(site).filter(|(_, rest)| rest.is_empty());
+            house.is_some_and(|(number, _)| !awake.contains_key(&number))
+        });
     }
 
     /// Empties a room of what does not belong to its house. Guests take what they carry.

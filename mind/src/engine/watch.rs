@@ -24,11 +24,11 @@ impl Engine {
         let (program, mut gaze) = (Arc::clone(&self.program), Gaze::default());
         let census = program.play.town.as_ref().map(|town| &town.census);
         for name in names.iter().map(|name| normalised(name)) {
-            match census
-                .map(|census| houses(census, self.state.world.seed, &name))
-                .transpose()?
-                .flatten()
-            {
+            let in_town = match census {
+                Some(census) => houses(census, self.state.world.seed, &name)?,
+                None => None,
+            };
+            match in_town {
                 Some(houses) => gaze.houses.extend(houses.take(limits::WATCHED_HOUSES + 1)),
                 None => gaze.others.push(self.find(&name)?),
             }
@@ -52,16 +52,19 @@ impl Engine {
             self.doze(&residents);
             self.close_house(number);
         }
+        self.forget_late_surveys();
         let mut result = Ok(());
         for number in houses {
             let is_new = !self.state.town.awake.contains_key(&number);
             if is_new {
                 result = result.and(self.open_house(number));
             }
-            let residents =
-                self.state.town.awake.get(&number).map(|house| house.residents().to_vec());
-            residents.iter().filter(|_| is_new).for_each(|residents| self.rouse(residents));
-            others.extend(residents.into_iter().flatten());
+            let Some(house) = self.state.town.awake.get(&number) else { continue };
+            let residents = house.residents().to_vec();
+            if is_new {
+                self.rouse(&residents);
+            }
+            others.extend(residents);
         }
         others.retain(|&id| self.state.world.is_present(id));
         others.sort_unstable();

@@ -115,7 +115,8 @@ impl Inquiry<'_, '_> {
         if self.thought.me.running.iter().any(|running| running.goal == Some(position as u32)) {
             return None;
         }
-        let (state, actions) = (&self.thought.me.goals[position], &self.thought.program.actions);
+        let state = &self.thought.me.goals[position];
+        let actions = &self.thought.program.actions;
         // A plan goes nowhere without the resources of all its steps.
         if let Some(plan) = &self.thought.persona.goals[position].goal.plan {
             return match &state.plan {

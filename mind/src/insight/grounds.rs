@@ -6,10 +6,9 @@ use pathema_grammar::play::{
 use pathema_grammar::{Sources, Span};
 
 use super::witness::Topic;
-use super::{Reason, Way, clock, ways};
+use super::{Reason, Way, clock, explain, ways};
 use crate::character::feelings::{self, Felt};
 use crate::compile::{Compiler, Slot};
-use crate::explain;
 use crate::thought::Thought;
 use crate::value::{Id, Value};
 
@@ -33,7 +32,9 @@ impl<'i, 't> Inquiry<'i, 't> {
 
     /// An inquiry into the cause of a cause, unless this one has gone far enough.
     pub(super) fn deeper(&mut self) -> Option<Inquiry<'_, 't>> {
-        let (sources, depth, followed) = (self.sources, self.depth + 2, self.followed);
+        let sources = self.sources;
+        let depth = self.depth + 2;
+        let followed = self.followed;
         (depth <= LISTED).then_some(Inquiry { thought: self.thought, sources, depth, followed })
     }
 
@@ -58,8 +59,8 @@ impl<'i, 't> Inquiry<'i, 't> {
 
     /// The character's traits, each with its place.
     pub(super) fn traits(&self) -> impl Iterator<Item = (&'t Trait, Span)> + use<'t> {
-        let (play, me) =
-            (&self.thought.program.play, &self.thought.world.entities[self.thought.id.slot()]);
+        let play = &self.thought.program.play;
+        let me = &self.thought.world.entities[self.thought.id.slot()];
         let indices = play.personas[me.persona as usize].traits.iter();
         indices.map(|&index| (&play.traits[index as usize], play.places[index as usize]))
     }
@@ -85,7 +86,8 @@ impl<'i, 't> Inquiry<'i, 't> {
 
     /// Why the character is doing what it is.
     pub(crate) fn why(&mut self) -> Vec<Reason> {
-        let (running, name) = (self.thought.me.running.clone(), self.thought.name());
+        let running = self.thought.me.running.clone();
+        let name = self.thought.name();
         let reasons = Vec::from_iter(running.iter().map(|running| {
             let action = &self.thought.program.actions[running.action as usize];
             let call = explain::call(
@@ -119,15 +121,17 @@ impl<'i, 't> Inquiry<'i, 't> {
     pub(super) fn way(&mut self, way: &Way<'_>, goal: usize, remark: &str) -> Vec<Reason> {
         let mut grounds = Vec::new();
         for &(test, holds) in &way.tests {
-            match holds {
-                true => grounds.extend(self.grounds(test)),
-                false => grounds.push(
-                    self.reason(format!("{} did not hold", self.quote(test.span)), test.span),
-                ),
+            if holds {
+                grounds.extend(self.grounds(test));
+            } else {
+                let text = format!("{} did not hold", self.quote(test.span));
+                grounds.push(self.reason(text, test.span));
             }
         }
         let options = way.calls.iter().flat_map(|call| &call.options);
-        options.for_each(|(_, option)| grounds.extend(self.values(option)));
+        for (_, option) in options {
+            grounds.extend(self.values(option));
+        }
         let what = if way.line.is_some() { "line" } else { "step" };
         let line = format!("from the {what} {}{remark}", way.text(self.sources));
         vec![self.reason(line, way.span()).because(grounds), self.pursuit(goal)]
@@ -135,8 +139,8 @@ impl<'i, 't> Inquiry<'i, 't> {
 
     /// Why a goal is active, and has the priority that it has.
     pub(super) fn pursuit(&mut self, position: usize) -> Reason {
-        let (state, checked) =
-            (self.thought.me.goals[position].clone(), self.goals().nth(position));
+        let state = self.thought.me.goals[position].clone();
+        let checked = self.goals().nth(position);
         let text = format!(
             "of the goal `{}`, with priority {}",
             self.goal_name(position),
@@ -319,10 +323,8 @@ impl<'i, 't> Inquiry<'i, 't> {
             self.reason(text, None).because(cause)
         }));
         for (position, (_, place)) in self.goals().enumerate().filter(|_| toward.is_none()) {
-            let (prospect, likelihood) = (
-                self.thought.me.goals[position].prospect,
-                self.thought.me.goals[position].likelihood,
-            );
+            let prospect = self.thought.me.goals[position].prospect;
+            let likelihood = self.thought.me.goals[position].likelihood;
             let emotion = if prospect > 0.0 { Emotion::Hope } else { Emotion::Fear };
             if prospect != 0.0 && emotions & emotion.bit() != 0 {
                 let [intensity, likelihood] = [prospect.abs(), 100.0 * likelihood]
@@ -339,9 +341,9 @@ impl<'i, 't> Inquiry<'i, 't> {
             }
         }
         let weaker = felt.len().saturating_sub(LISTED);
-        reasons.extend(
-            (weaker > 0).then(|| self.reason(format!("and {weaker} weaker feelings"), None)),
-        );
+        if weaker > 0 {
+            reasons.push(self.reason(format!("and {weaker} weaker feelings"), None));
+        }
         reasons
     }
 

@@ -4,10 +4,10 @@ use pathema_grammar::play::{Emotion, Function, Sort, Trait};
 use pathema_protocol::{Datum, Name, Time};
 use serde::Serialize;
 
+use super::explain;
 use super::grounds::Inquiry;
 use crate::character::attributes::{HIGH, LOW};
 use crate::compile::Slot;
-use crate::explain;
 use crate::value::{Id, Value};
 use crate::world::Entity;
 
@@ -103,14 +103,13 @@ pub struct Acquaintance {
 
 impl Inquiry<'_, '_> {
     pub(super) fn inspection(&mut self) -> Inspection {
-        let (play, world, persona) =
-            (&self.thought.program.play, self.thought.world, self.thought.persona);
+        let play = &self.thought.program.play;
+        let world = self.thought.world;
+        let persona = self.thought.persona;
         let (mut needs, mut attributes) = (Vec::new(), Vec::new());
         for attribute in &persona.attributes {
-            let (name, value) = (
-                play.attributes[attribute.name as usize].clone(),
-                self.thought.own(attribute.name).unwrap_or_default(),
-            );
+            let name = play.attributes[attribute.name as usize].clone();
+            let value = self.thought.own(attribute.name).unwrap_or_default();
             match persona.slots.get(attribute.name) {
                 Slot::Need { at, .. } => {
                     let range =
@@ -163,9 +162,10 @@ impl Inquiry<'_, '_> {
     }
 
     fn standing(&mut self, position: usize) -> Option<Pursuit> {
-        let (role, state) =
-            (self.thought.attend_to(position), self.thought.me.goals[position].clone());
-        let (program, place) = (self.thought.program, self.goals().nth(position)?.1);
+        let role = self.thought.attend_to(position);
+        let state = self.thought.me.goals[position].clone();
+        let program = self.thought.program;
+        let place = self.goals().nth(position)?.1;
         let would_be = role
             .goal
             .priority
@@ -250,7 +250,9 @@ impl Inquiry<'_, '_> {
     }
 
     fn beliefs(&self, entity: &Entity) -> Vec<(Name, Datum, Option<Datum>)> {
-        let (thought, world, whose) = (&*self.thought, self.thought.world, Value::from(entity.id));
+        let thought = &*self.thought;
+        let world = self.thought.world;
+        let whose = Value::from(entity.id);
         let named = |name: u32| thought.program.play.attributes[name as usize].clone();
         let mut beliefs = Vec::new();
         // A mind keeps no picture of what nothing in its play reads.

@@ -1,15 +1,18 @@
 //! Looking into a mind: how a character is, why it does what it does, and why not something else.
 //! Looking changes nothing, not even the dice.
 
+pub(crate) mod explain;
 mod glimpse;
 mod grounds;
+mod inactivity;
 mod inspection;
 mod refusal;
+mod status;
 mod witness;
 
 use std::sync::Arc;
 
-use pathema_grammar::play::{Call, Step, Trait};
+use pathema_grammar::play::{Call, Expr, Goal, Step, Trait};
 use pathema_grammar::{Sources, Span};
 use pathema_protocol::{Fault, Name, Time, clock};
 use serde::Serialize;
@@ -85,7 +88,9 @@ impl Reason {
         ));
         if !is_repeat {
             told.push(self);
-            self.because.iter().for_each(|cause| cause.write(depth + 1, told, lines));
+            for cause in &self.because {
+                cause.write(depth + 1, told, lines);
+            }
         }
     }
 
@@ -219,7 +224,7 @@ struct Way<'p> {
     /// The position of a `do` line.
     line: Option<usize>,
     /// The conditions on the way to a step, each with whether it has to hold.
-    tests: Vec<(&'p pathema_grammar::play::Expr, bool)>,
+    tests: Vec<(&'p Expr, bool)>,
 }
 
 impl Way<'_> {
@@ -238,12 +243,8 @@ impl Way<'_> {
 }
 
 /// Every way in which a goal issues directives, in written order.
-fn ways(goal: &pathema_grammar::play::Goal) -> Vec<Way<'_>> {
-    fn walk<'p>(
-        steps: &'p [Step],
-        mut tests: Vec<(&'p pathema_grammar::play::Expr, bool)>,
-        ways: &mut Vec<Way<'p>>,
-    ) {
+fn ways(goal: &Goal) -> Vec<Way<'_>> {
+    fn walk<'p>(steps: &'p [Step], mut tests: Vec<(&'p Expr, bool)>, ways: &mut Vec<Way<'p>>) {
         for step in steps {
             let with = |test, holds| tests.iter().copied().chain([(test, holds)]).collect();
             match step {
@@ -255,7 +256,8 @@ fn ways(goal: &pathema_grammar::play::Goal) -> Vec<Way<'_>> {
                     walk(otherwise, with(test, false), ways);
                 }
                 Step::Try(body, otherwise) => {
-                    [body, otherwise].into_iter().for_each(|steps| walk(steps, tests.clone(), ways))
+                    walk(body, tests.clone(), ways);
+                    walk(otherwise, tests.clone(), ways);
                 }
                 _ => {}
             }
@@ -267,7 +269,9 @@ fn ways(goal: &pathema_grammar::play::Goal) -> Vec<Way<'_>> {
         tests: act.when.iter().map(|when| (when, true)).collect(),
     });
     let mut ways = Vec::from_iter(lines);
-    goal.plan.iter().for_each(|steps| walk(steps, Vec::new(), &mut ways));
+    if let Some(steps) = &goal.plan {
+        walk(steps, Vec::new(), &mut ways);
+    }
     ways
 }
 
@@ -278,14 +282,25 @@ impl Thought<'_> {
         sources: &Sources,
         ask: impl FnOnce(&mut Inquiry<'_, '_>) -> T,
     ) -> T {
-        let (variables, draws) = (self.desk.variables.clone(), self.desk.draws.clone());
-        let (objects, troubles) = (self.desk.objects.clone(), self.desk.out.troubles.len());
-        let (goal, budget, is_witnessed) =
-            (self.goal, self.budget, std::mem::take(&mut self.is_witnessed));
+        let variables = self.desk.variables.clone();
+        let draws = self.desk.draws.clone();
+        let objects = self.desk.objects.clone();
+        let troubles = self.desk.out.troubles.len();
+        let Thought { goal, budget, has_seen, has_totals, is_witnessed, .. } = *self;
+        self.is_witnessed = false;
+
         let answer = self.aside(|thought| ask(&mut Inquiry::new(thought, sources)));
-        (self.desk.variables, self.desk.draws, self.desk.objects) = (variables, draws, objects);
+
+        self.desk.variables = variables;
+        self.desk.draws = draws;
+        self.desk.objects = objects;
         self.desk.out.troubles.truncate(troubles);
-        (self.goal, self.budget, self.is_witnessed) = (goal, budget, is_witnessed);
+        self.goal = goal;
+        self.budget = budget;
+        // What the asking has worked out is worked out again when it would have been.
+        self.has_seen = has_seen;
+        self.has_totals = has_totals;
+        self.is_witnessed = is_witnessed;
         answer
     }
 }

@@ -1,23 +1,22 @@
 //! What stands in the way of something that a character is not doing.
 
 use pathema_grammar::play::{self, Expr, Form, Index, Trait};
-use pathema_protocol::{Name, milliseconds};
+use pathema_protocol::Name;
 
 use super::grounds::Inquiry;
-use super::{Reason, Way, clock, ways};
-use crate::explain;
+use super::{Reason, Way, explain, ways};
 use crate::value::Value;
 
 /// How many goals, or rules that could have helped, are gone into.
-const SHOWN: usize = 12;
+pub(super) const SHOWN: usize = 12;
 /// How many of the bindings that got equally far are gone into.
 const BINDINGS: usize = 4;
 
 impl Inquiry<'_, '_> {
     /// For each line that could do an action, what stands in its way.
     pub(crate) fn why_not(&mut self, action: Index) -> Vec<Reason> {
-        let (name, verb) =
-            (self.thought.name(), &self.thought.program.actions[action as usize].name);
+        let name = self.thought.name();
+        let verb = &self.thought.program.actions[action as usize].name;
         if self.thought.me.running.iter().any(|running| running.action == action) {
             return vec![
                 self.reason(format!("{name} is doing `{verb}` now"), None).because(self.why()),
@@ -117,19 +116,31 @@ impl Inquiry<'_, '_> {
             let unmet = self.unmet(way);
             return self.rival(position, plan.uses).into_iter().chain(step).chain(unmet).collect();
         }
-        let own =
-            self.thought.me.running.iter().find(|running| running.goal == Some(position as u32));
-        let own = own.map(|running| &self.thought.program.actions[running.action as usize].name);
-        let obstacle = self.unmet(way).or_else(|| self.rival(position, uses)).unwrap_or_else(|| {
-            let earlier = ways(goal).into_iter().take(way.line.unwrap_or(0)).find(|earlier| self.unmet(earlier).is_none());
-            match (earlier, own) {
-                (Some(earlier), _) => self.reason(format!("the line {} comes first, and holds", earlier.text(self.sources)), earlier.span()),
-                (None, Some(verb)) => self.reason(format!("the goal is still doing `{verb}`, and chooses again when that ends"), None),
-                _ if way.tests.iter().any(|test| test.0.is_random()) => self.reason("it is left to chance, which went against it".into(), None),
-                _ => self.reason("nothing stands in its way now, unless an object of it is `none` or of the wrong kind".into(), None),
+        let obstacle = self.unmet(way).or_else(|| self.rival(position, uses));
+        vec![obstacle.unwrap_or_else(|| self.passed_over(position, goal, way))]
+    }
+
+    /// Why a `do` line that holds, and could have its resources, has not fired.
+    fn passed_over(&mut self, position: usize, goal: &play::Goal, way: &Way<'_>) -> Reason {
+        let mut above = ways(goal).into_iter().take(way.line.unwrap_or(0));
+        if let Some(earlier) = above.find(|earlier| self.unmet(earlier).is_none()) {
+            let text = format!("the line {} comes first, and holds", earlier.text(self.sources));
+            return self.reason(text, earlier.span());
+        }
+        let running = &self.thought.me.running;
+        let text = match running.iter().find(|running| running.goal == Some(position as u32)) {
+            Some(own) => {
+                let verb = &self.thought.program.actions[own.action as usize].name;
+                format!("the goal is still doing `{verb}`, and chooses again when that ends")
             }
-        });
-        vec![obstacle]
+            None if way.tests.iter().any(|(test, _)| test.is_random()) => {
+                "it is left to chance, which went against it".into()
+            }
+            None => "nothing stands in its way now, unless an object of it is `none` or of the \
+                     wrong kind"
+                .into(),
+        };
+        self.reason(text, None)
     }
 
     /// The step at which a goal's plan is waiting.
@@ -150,7 +161,7 @@ impl Inquiry<'_, '_> {
     }
 
     /// The first operand of a condition that fails, with its values. Chance is taken to be kind.
-    fn failure(&mut self, condition: &Expr) -> Option<Reason> {
+    pub(super) fn failure(&mut self, condition: &Expr) -> Option<Reason> {
         let mut operands = Vec::new();
         flatten(condition, &mut operands);
         operands.retain(|operand| !matches!(operand.form, Form::Chance(_) | Form::Rate(..)));
@@ -164,7 +175,8 @@ impl Inquiry<'_, '_> {
         };
         for binding in &bindings {
             self.thought.desk.variables.clone_from(binding);
-            let (found, bound) = (self.findings(culprit), (0..binding.len()).filter(varies));
+            let found = self.findings(culprit);
+            let bound = (0..binding.len()).filter(varies);
             match Vec::from_iter(bound.map(|variable| self.show(binding[variable]))).join(", ") {
                 bound if bound.is_empty() => because.extend(found),
                 bound => because.push(self.reason(format!("for {bound}"), None).because(found)),
@@ -188,15 +200,7 @@ impl Inquiry<'_, '_> {
 
     /// The lines that could have made an operand hold.
     fn remedies(&mut self, culprit: &Expr) -> Vec<Reason> {
-        let is_wanted = |effect: &play::Effect| {
-            match (effect, &culprit.form) {
-            (play::Effect::Believe(fact, ..), Form::Believes(wanted, _)) => fact == wanted,
-            (play::Effect::Set(play::Place::Attribute(_, name), ..), _) => {
-                culprit.holds_any(&|form| matches!(form, Form::Own(read, _) | Form::Attribute(_, read) if read == name))
-            }
-            _ => false,
-        }
-        };
+        let is_wanted = |effect: &play::Effect| could_change(effect, culprit);
         let mut because = Vec::new();
         let Some(mut deeper) = self.deeper() else { return because };
         for (line, place) in deeper.traits() {
@@ -211,15 +215,18 @@ impl Inquiry<'_, '_> {
                 ),
                 _ => continue,
             };
-            because.extend((because.len() < SHOWN).then_some(reason));
+            if because.len() < SHOWN {
+                because.push(reason);
+            }
         }
         because
     }
 
     /// The goal before this one in turn that has taken one of some resources.
     fn rival(&mut self, position: usize, uses: u64) -> Option<Reason> {
-        let (me, actions, roles) =
-            (&*self.thought.me, &self.thought.program.actions, &self.thought.persona.goals);
+        let me = &*self.thought.me;
+        let actions = &self.thought.program.actions;
+        let roles = &self.thought.persona.goals;
         let is_before = |other: usize| me.goals[other].priority >= me.goals[position].priority;
         let running = me.running.iter().filter(|running| running.goal != Some(position as u32));
         let mut running = running.map(|running| {
@@ -266,136 +273,25 @@ impl Inquiry<'_, '_> {
 
     /// The names of those of the character's resources that are among some.
     pub(super) fn resources(&self, bits: u64) -> Vec<Name> {
-        let (play, me) =
-            (&self.thought.program.play, &self.thought.world.entities[self.thought.id.slot()]);
+        let play = &self.thought.program.play;
+        let me = &self.thought.world.entities[self.thought.id.slot()];
         let resources = play.personas[me.persona as usize].resources.iter();
         resources.filter(|(_, bit)| bits & bit != 0).map(|(name, _)| name.clone()).collect()
     }
+}
 
-    /// Why a goal is not active.
-    fn inactivity(&mut self, position: usize, goal: &play::Goal) -> Reason {
-        let (role, state, now) = (
-            &self.thought.persona.goals[position],
-            self.thought.me.goals[position].clone(),
-            self.thought.world.now,
-        );
-        let activator =
-            role.activators.iter().copied().find(|&other| self.thought.me.goals[other].active);
-        activator.into_iter().for_each(|activator| _ = self.thought.attend_to(activator));
-        self.thought.goal = position;
-        let because = if now < state.ready {
-            vec![self.reason(
-                format!(
-                    "it ended at {}, and its cooldown lasts until {}",
-                    clock(state.since),
-                    clock(state.ready)
-                ),
-                goal.cooldown.as_ref().map(|cooldown| cooldown.span),
-            )]
-        } else if activator.is_none() && !role.activators.is_empty() {
-            let activators = self
-                .goals()
-                .enumerate()
-                .filter(|(other, _)| role.activators.contains(other))
-                .take(SHOWN);
-            Vec::from_iter(activators.map(|(other, (checked, place))| {
-                let cause = self.deeper().map(|mut deeper| deeper.inactivity(other, checked));
-                self.reason(
-                    format!("it starts only under the goal `{}`", self.goal_name(other)),
-                    place,
-                )
-                .because(cause)
-            }))
-        } else if activator.is_some() && goal.unconditional && state.spent {
-            vec![self.reason(
-                "it starts once each time that it is activated, and has done so".into(),
-                None,
-            )]
-        } else {
-            goal.starts.iter().map(|start| self.unstarted(position, goal, start)).collect()
-        };
-        self.reason(
-            format!("the goal `{}` is not active", self.goal_name(position)),
-            self.goals().nth(position).map(|goal| goal.1),
-        )
-        .because(because)
-    }
-
-    fn unstarted(&mut self, position: usize, goal: &play::Goal, start: &play::Start) -> Reason {
-        let state = self.thought.me.goals[position].clone();
-        if let Some(every) = &start.every {
-            let period = if state.period.is_number() { state.period } else { self.value(every) };
-            let due = state.since + milliseconds(period.float());
-            if due > self.thought.world.now {
-                return self.reason(format!("it is next due at {}", clock(due)), every.span);
-            }
-        }
-        let when = start.trigger.when.as_ref();
-        if let Some(on) = &start.trigger.on {
-            // A condition that reads the event's variables means nothing without the event.
-            let is_apart =
-                on.patterns().all(|pattern| !matches!(pattern.role, play::Role::Bind(_)));
-            let failure = when.filter(|_| is_apart).and_then(|when| self.failure(when));
-            let last = Some(state.since)
-                .filter(|_| state.ended_in > 0)
-                .map(|since| format!(" since it ended at {}", clock(since)));
-            let text = format!(
-                "it starts on {}, and nothing has set it off{}",
-                self.topic(on.topic),
-                last.unwrap_or_default()
-            );
-            return self.reason(text, None).because(failure);
-        }
-        let succeeds = goal
-            .succeed
-            .iter()
-            .filter(|trigger| trigger.on.is_none())
-            .filter_map(|trigger| trigger.when.as_ref());
-        when.and_then(|when| self.failure(when)).unwrap_or_else(|| {
-            match Vec::from_iter(succeeds).into_iter().find(|when| self.holds(when)) {
-                Some(done) => self
-                    .reason(
-                        format!("`succeed when` {} already holds", self.quote(done.span)),
-                        done.span,
-                    )
-                    .because(self.values(done)),
-                None if when.is_some_and(|when| {
-                    when.holds_any(&|form| matches!(form, Form::Chance(_) | Form::Rate(..)))
-                }) =>
-                {
-                    self.reason(
-                        "its start is left to chance, which has gone against it".into(),
-                        when.map(|when| when.span),
-                    )
-                }
-                None => self.reason(
-                    "nothing stands in its way now, so it can start in the next cycle".into(),
-                    None,
-                ),
-            }
-        })
-    }
-
-    fn topic(&self, topic: play::Topic) -> String {
-        let play = &self.thought.program.play;
-        match topic {
-            play::Topic::Did(action) => {
-                format!("the action `{}`", play.actions[action as usize].verb.name)
-            }
-            play::Topic::Failed(action) => {
-                format!("a failure of `{}`", play.actions[action as usize].verb.name)
-            }
-            play::Topic::Sensor(sensor) => {
-                format!("the sensor `{}`", play.sensors[sensor as usize].name)
-            }
-            play::Topic::Happening(index) => {
-                format!("the happening `{}`", play.happenings[index as usize].name)
-            }
-            play::Topic::Goal(goal, _) => format!("the goal `{}`", play.goals[goal as usize]),
-        }
+/// Whether an effect could make an operand hold.
+fn could_change(effect: &play::Effect, operand: &Expr) -> bool {
+    match (effect, &operand.form) {
+        (play::Effect::Believe(fact, ..), Form::Believes(wanted, _)) => fact == wanted,
+        (play::Effect::Set(play::Place::Attribute(_, name), ..), _) => operand.holds_any(
+            &|form| matches!(form, Form::Own(read, _) | Form::Attribute(_, read) if read == name),
+        ),
+        _ => false,
     }
 }
 
+/// Lists the operands of an `and`, however they are bracketed.
 fn flatten(expr: &Expr, operands: &mut Vec<Expr>) {
     match &expr.form {
         Form::All(parts) => parts.iter().for_each(|part| flatten(part, operands)),

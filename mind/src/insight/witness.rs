@@ -9,10 +9,9 @@ use pathema_protocol::{GoalChange, Name};
 use rustc_hash::FxHashMap;
 
 use super::grounds::Inquiry;
-use super::{Deed, Reason, clock, ways};
+use super::{Deed, Reason, clock, explain, ways};
 use crate::character::feelings::Source;
 use crate::compile::{Occurrence, Rule};
-use crate::explain;
 use crate::thought::Thought;
 use crate::value::Value;
 
@@ -60,14 +59,21 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Witness {
     pub(super) fn new(sources: &Arc<Sources>) -> Self {
-        let (notes, counts) = <_>::default();
-        Self { sources: Arc::clone(sources), notes, is_tallying: false, counts }
+        Self {
+            sources: Arc::clone(sources),
+            notes: BTreeMap::new(),
+            is_tallying: false,
+            counts: Mutex::default(),
+        }
     }
 
     /// A witness of the same characters, in a play that has been edited. Their deeds stand.
     pub(crate) fn again(mut self, sources: &Arc<Sources>) -> Self {
-        self.notes.values().for_each(|notes| locked(notes).causes = <_>::default());
-        (self.sources, self.counts) = (Arc::clone(sources), <_>::default());
+        for notes in self.notes.values() {
+            locked(notes).causes = Default::default();
+        }
+        self.sources = Arc::clone(sources);
+        self.counts = Default::default();
         self
     }
 
@@ -203,8 +209,8 @@ impl<'a> Thought<'a> {
         let Some(line) = self.program.line_of(self.persona.goals[position].goal.source) else {
             return;
         };
-        let (place, starts) =
-            (self.program.play.places[line as usize], change == GoalChange::Started);
+        let place = self.program.play.places[line as usize];
+        let starts = change == GoalChange::Started;
         self.note_line(starts.then_some(place), |inquiry| {
             let verb = ["started", "succeeded", "failed", "stopped"][change as usize];
             let text =
@@ -292,10 +298,8 @@ impl Inquiry<'_, '_> {
             GoalChange::Failed => checked.fail.iter().zip(&goal.fail).collect(),
             GoalChange::Stopped => Vec::new(),
         };
-        let (bound, is_only) = (
-            self.thought.desk.variables.clone(),
-            triggers.len() == 1 && change == GoalChange::Started,
-        );
+        let bound = self.thought.desk.variables.clone();
+        let is_only = triggers.len() == 1 && change == GoalChange::Started;
         let found =
             triggers.into_iter().find(|(_, trigger)| is_only || trigger.holds(self.thought, true));
         let event = found.and_then(|(_, trigger)| {

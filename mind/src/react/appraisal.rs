@@ -53,8 +53,8 @@ impl Thought<'_> {
         let mut appraisal = Appraisal {
             subject: event.subject.entity(),
             causes,
-            desirability: <_>::default(),
-            praise: <_>::default(),
+            desirability: Strongest::default(),
+            praise: Strongest::default(),
         };
         for (line, reaction) in &self.persona.interests.get(topic).reactions {
             if reaction.trigger.answers(self, event) {
@@ -62,25 +62,24 @@ impl Thought<'_> {
                     self.note_reaction(reaction.source, topic, event);
                 }
 
-                reaction
-                    .effects
-                    .iter()
-                    .for_each(|effect| self.respond(effect, *line, reaction, &mut appraisal));
+                for effect in &reaction.effects {
+                    self.respond(effect, *line, reaction, &mut appraisal);
+                }
             }
         }
         let Appraisal {
-            desirability: Strongest(d, first),
-            praise: Strongest(p, second),
+            desirability: Strongest(desire, first),
+            praise: Strongest(praise, second),
             subject,
             ..
         } = appraisal;
-        if d * p > 0.0 {
+        if desire * praise > 0.0 {
             let emotion =
                 if subject == Some(self.id) { Emotion::Gratification } else { Emotion::Gratitude };
             let source = PAIRS + first * self.persona.reactions + second;
             self.launch(
-                emotion.signed(d),
-                (d.abs() + p.abs()) / 2.0,
+                emotion.signed(desire),
+                (desire.abs() + praise.abs()) / 2.0,
                 source,
                 subject,
                 appraisal.causes,
@@ -99,26 +98,32 @@ impl Thought<'_> {
         let (source, causes) = (reaction.source, appraisal.causes);
         match effect {
             Effect::Desirability(value, whom) => {
-                let d = value.get(self).or(0.0);
+                let desire = value.get(self).or(0.0);
                 let Some(whom) =
                     whom.as_ref().map_or(Some(self.id), |whom| whom.get(self).entity())
                 else {
                     return;
                 };
                 if whom == self.id {
-                    appraisal.desirability.consider(d, line);
-                    return self.launch(Emotion::Joy.signed(d), d.abs(), source, None, causes);
+                    appraisal.desirability.consider(desire, line);
+                    return self.launch(
+                        Emotion::Joy.signed(desire),
+                        desire.abs(),
+                        source,
+                        None,
+                        causes,
+                    );
                 }
                 let liking = self.liking_within(whom);
                 let emotion = if liking > 0.0 {
-                    Emotion::HappyFor.signed(d)
+                    Emotion::HappyFor.signed(desire)
                 } else {
-                    Emotion::Gloating.signed(-d)
+                    Emotion::Gloating.signed(-desire)
                 };
-                if liking != 0.0 && d != 0.0 {
+                if liking != 0.0 && desire != 0.0 {
                     self.launch(
                         emotion,
-                        (d.abs() + liking.abs()) / 2.0,
+                        (desire.abs() + liking.abs()) / 2.0,
                         source,
                         Some(whom),
                         causes,
@@ -126,12 +131,11 @@ impl Thought<'_> {
                 }
             }
             Effect::Praiseworthiness(value) => {
-                let (p, Some(subject)) = (value.get(self).or(0.0), appraisal.subject) else {
-                    return;
-                };
-                appraisal.praise.consider(p, line);
+                let praise = value.get(self).or(0.0);
+                let Some(subject) = appraisal.subject else { return };
+                appraisal.praise.consider(praise, line);
                 let emotion = if subject == self.id { Emotion::Pride } else { Emotion::Admiration };
-                self.launch(emotion.signed(p), p.abs(), source, Some(subject), causes);
+                self.launch(emotion.signed(praise), praise.abs(), source, Some(subject), causes);
             }
             other => self.apply(other, causes),
         }

@@ -53,7 +53,8 @@ impl Thought<'_> {
     /// on, and gives the position of the first for whom there is more to do.
     #[inline(always)]
     fn renew_attitudes(&mut self, from: usize) -> usize {
-        let (Character { models, feelings, .. }, desk) = (&mut *self.me, &mut *self.desk);
+        let Character { models, feelings, .. } = &mut *self.me;
+        let desk = &mut *self.desk;
         let threshold = |emotion| self.persona.plain_threshold(emotion, feelings);
         let thresholds = [threshold(Emotion::Love), threshold(Emotion::Hate)];
         if (thresholds[0] + thresholds[1]).is_nan() {
@@ -109,7 +110,8 @@ impl Thought<'_> {
                 && best.is_none_or(|best| rank(whom) < rank(best))
                 && attitude.when.holds(self)
             {
-                (best, found) = (Some(whom), (position, attitude.appeal.get(self).or(0.0)));
+                best = Some(whom);
+                found = (position, attitude.appeal.get(self).or(0.0));
             }
         }
         found

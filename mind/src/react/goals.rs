@@ -7,6 +7,9 @@ use crate::compile::{GoalRole, Link};
 use crate::thought::Thought;
 use crate::value::Value;
 
+/// Far more than can matter to a likelihood, and little enough that a sum of shifts stays finite.
+const LARGEST_SHIFT: f64 = 1e6;
+
 impl<'a> Thought<'a> {
     /// Ends and starts goals until nothing changes. `on` triggers count if `events` do, and then
     /// only in the first pass.
@@ -84,7 +87,8 @@ impl<'a> Thought<'a> {
 
     #[inline(never)]
     fn try_to_start(&mut self, position: usize, events: bool) -> bool {
-        let (role, state) = (&self.persona.goals[position], &self.me.goals[position]);
+        let role = &self.persona.goals[position];
+        let state = &self.me.goals[position];
         if state.ended_in == self.me.cycles || self.world.now < state.ready {
             return false;
         }
@@ -129,14 +133,18 @@ impl<'a> Thought<'a> {
     fn start_goal(&mut self, position: usize, activator: Option<usize>) -> bool {
         let role = &self.persona.goals[position];
         // Its plan's variables may still hold what another goal left in them.
-        role.goal.variables[role.goal.bound_at_start..]
-            .iter()
-            .for_each(|&variable| self.desk.variables[variable as usize] = Value::NONE);
+        for &variable in &role.goal.variables[role.goal.bound_at_start..] {
+            self.desk.variables[variable as usize] = Value::NONE;
+        }
         self.keep_variables(role);
         let state = &mut self.me.goals[position];
-        (state.active, state.spent, state.was_likely, state.was_unlikely) =
-            (true, true, false, false);
-        (state.since, state.shift, state.period) = (self.world.now, 0.0, Value::NONE);
+        state.active = true;
+        state.spent = true;
+        state.was_likely = false;
+        state.was_unlikely = false;
+        state.since = self.world.now;
+        state.shift = 0.0;
+        state.period = Value::NONE;
         state.activator = activator.map(|activator| activator as u32);
         for (link, other) in links(role) {
             if matches!(link, Link::Activates) {
@@ -160,21 +168,23 @@ impl<'a> Thought<'a> {
         }
         if !role.goal.finally.is_empty() {
             let causes = self.causes(role);
-            role.goal.finally.iter().for_each(|effect| self.apply(effect, &causes));
+            for effect in &role.goal.finally {
+                self.apply(effect, &causes);
+            }
         }
         let cooldown = role.goal.cooldown.as_ref().map_or(0, |cooldown| cooldown.time(self));
         let state = &mut self.me.goals[position];
-        (state.active, state.since, state.ready, state.plan) =
-            (false, self.world.now, self.world.now + cooldown, None);
+        state.active = false;
+        state.since = self.world.now;
+        state.ready = self.world.now + cooldown;
+        state.plan = None;
         state.likelihood = 1.0;
     }
 
     fn follow_links(&mut self, position: usize, change: GoalChange) {
         let role = &self.persona.goals[position];
-        let (outcomes, stops) = (
-            links(role).filter(|link| !matches!(link.0, Link::Deactivates)),
-            links(role).filter(|link| matches!(link.0, Link::Deactivates)),
-        );
+        let outcomes = links(role).filter(|link| !matches!(link.0, Link::Deactivates));
+        let stops = links(role).filter(|link| matches!(link.0, Link::Deactivates));
         for (link, other) in outcomes.chain(stops) {
             if !self.me.goals[other].active || self.me.goals[other].ended_in == self.me.cycles {
                 continue;
@@ -184,7 +194,8 @@ impl<'a> Thought<'a> {
                 | (Link::Sufficient, GoalChange::Succeeded) => self.end_goal(other, change),
                 (Link::Deactivates, _) => self.end_goal(other, GoalChange::Stopped),
                 (Link::Shifts(by), GoalChange::Succeeded) => {
-                    self.me.goals[other].shift += by.get(self).or(0.0).clamp(-1e6, 1e6)
+                    self.me.goals[other].shift +=
+                        by.get(self).or(0.0).clamp(-LARGEST_SHIFT, LARGEST_SHIFT)
                 }
                 _ => {}
             }

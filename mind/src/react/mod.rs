@@ -11,6 +11,7 @@ pub(crate) use attitudes::ATTITUDES;
 use crate::thought::Thought;
 
 impl Thought<'_> {
+    /// Brings feelings and goals up to date with what has been perceived.
     pub fn react(&mut self) {
         self.fade();
         self.appraise_the_seen();

@@ -3,6 +3,7 @@
 use pathema_grammar::play::Emotion;
 use pathema_protocol::GoalChange;
 
+use crate::character::Pursuit;
 use crate::character::attributes::within;
 use crate::compile::Code;
 use crate::thought::Thought;
@@ -20,7 +21,7 @@ impl Thought<'_> {
     }
 
     #[inline]
-    fn weigh_where(&mut self, is_due: impl Fn(&crate::character::Pursuit) -> bool) {
+    fn weigh_where(&mut self, is_due: impl Fn(&Pursuit) -> bool) {
         for (position, role) in self.persona.goals.iter().enumerate() {
             let state = &self.me.goals[position];
             if state.active && role.goal.likelihood.is_some() && is_due(state) {
@@ -35,7 +36,8 @@ impl Thought<'_> {
         let role = &self.persona.goals[position];
         let goal = &*role.goal;
         let Some(likelihood) = &goal.likelihood else {
-            return self.me.goals[position].was_likely = true;
+            self.me.goals[position].was_likely = true;
+            return;
         };
         let stated = likelihood.get(self).or(1.0);
         let state = &mut self.me.goals[position];
@@ -44,11 +46,13 @@ impl Thought<'_> {
             return;
         }
         let is_likely = likelihood >= 0.5 - TOLERANCE;
-        (state.likelihood, state.was_likely, state.was_unlikely) =
-            (likelihood, state.was_likely | is_likely, state.was_unlikely | !is_likely);
-        let (emotion, importance, stated, usual) = match is_likely {
-            true => (Emotion::Hope, &goal.success, &goal.hope, 10.0 * likelihood),
-            false => (Emotion::Fear, &goal.failure, &goal.fear, 10.0 * (1.0 - likelihood)),
+        state.likelihood = likelihood;
+        state.was_likely |= is_likely;
+        state.was_unlikely |= !is_likely;
+        let (emotion, importance, stated, usual) = if is_likely {
+            (Emotion::Hope, &goal.success, &goal.hope, 10.0 * likelihood)
+        } else {
+            (Emotion::Fear, &goal.failure, &goal.fear, 10.0 * (1.0 - likelihood))
         };
         let potential = if self.or_zero(importance) > 0.0 {
             stated.as_ref().map_or(usual, |stated| stated.float(self))
@@ -73,7 +77,8 @@ impl Thought<'_> {
     /// Removes the present goal's hope and fear, and launches what its ending brings.
     pub(super) fn launch_ending(&mut self, position: usize, change: GoalChange) {
         self.replace_prospect(position, 0.0);
-        let (role, state) = (&self.persona.goals[position], &self.me.goals[position]);
+        let role = &self.persona.goals[position];
+        let state = &self.me.goals[position];
         let emotions = match change {
             GoalChange::Succeeded => [
                 Some(if state.was_likely { Emotion::Satisfaction } else { Emotion::Joy }),

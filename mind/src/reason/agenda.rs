@@ -98,10 +98,15 @@ impl Thought<'_> {
             let is_open =
                 !(rule.is_factual && self.me.facts.reasoned && agendas.early_firings.is_empty());
             agenda.due.clear();
-            (agenda.is_stale, agenda.is_unpruned, agenda.horizon, agenda.batch, agenda.firings) =
-                (is_open, is_open, None, FIRST_BATCH, 0);
+            agenda.is_stale = is_open;
+            agenda.is_unpruned = is_open;
+            agenda.horizon = None;
+            agenda.batch = FIRST_BATCH;
+            agenda.firings = 0;
         }
-        agendas.early_firings.iter().for_each(|&position| agendas.rules[position].firings += 1);
+        for &position in &agendas.early_firings {
+            agendas.rules[position].firings += 1;
+        }
         let mut firings = agendas.early_firings.len();
         while let Some((position, entry)) = self.next_firing() {
             if firings == FIRINGS {
@@ -120,7 +125,9 @@ impl Thought<'_> {
             // The rest of its cycle goes on, and has a budget of its own.
             self.budget = pathema_grammar::limits::MATCHES / 10;
         }
-        (0..rules.len()).for_each(|position| self.prune(position));
+        for position in 0..rules.len() {
+            self.prune(position);
+        }
     }
 
     fn report_runaway(&mut self, what: &str) {
@@ -185,8 +192,8 @@ impl Thought<'_> {
         agenda.due.clear();
         let batch = agenda.batch;
         let (horizon, held) = self.gather(position, batch);
-        let (agenda, fired) =
-            (&mut self.desk.agendas.rules[position], &mut self.me.fired[position]);
+        let agenda = &mut self.desk.agendas.rules[position];
+        let fired = &mut self.me.fired[position];
         // A whole search has also shown which of the fired bindings hold, if they are few.
         if horizon.is_none()
             && fired.extent() <= super::BITS
@@ -195,14 +202,17 @@ impl Thought<'_> {
         {
             fired.keep_only(held);
         }
-        (agenda.is_stale, agenda.horizon, agenda.batch) =
-            (false, horizon, (batch * 2).min(LARGEST_BATCH));
+        agenda.is_stale = false;
+        agenda.horizon = horizon;
+        agenda.batch = (batch * 2).min(LARGEST_BATCH);
     }
 
     /// Adds up to `most` bindings to an agenda. Gives the last, if it stopped there, and a bit for
     /// each of the first 64 fired rows that it came across.
     fn gather(&mut self, position: usize, mut most: usize) -> (Option<Ranks>, u64) {
-        let (rule, mut horizon, mut held) = (&*self.persona.rules[position], None, 0_u64);
+        let rule = &*self.persona.rules[position];
+        let mut horizon = None;
+        let mut held = 0_u64;
         self.desk.agendas.is_ranking = true;
         rule.when.search(self, |thought| {
             let binding = thought.binding(&rule.variables);
@@ -212,7 +222,8 @@ impl Thought<'_> {
                 return false;
             }
             let agendas = &mut thought.desk.agendas;
-            let (ranks, agenda) = (Ranks::from_slice(&agendas.ranks), &mut agendas.rules[position]);
+            let ranks = Ranks::from_slice(&agendas.ranks);
+            let agenda = &mut agendas.rules[position];
             most -= 1;
             horizon = (most == 0).then(|| ranks.clone());
             agenda.due.push(Reverse(Entry { ranks, binding, losses: agenda.losses }));
@@ -229,21 +240,25 @@ impl Thought<'_> {
         search: impl FnOnce(&mut Self) -> T,
     ) -> T {
         for (variable, value) in pins.clone() {
-            (self.desk.pinned[variable as usize], self.desk.variables[variable as usize]) =
-                (true, value);
+            self.desk.pinned[variable as usize] = true;
+            self.desk.variables[variable as usize] = value;
         }
         let found = search(self);
-        pins.for_each(|(variable, _)| self.desk.pinned[variable as usize] = false);
+        for (variable, _) in pins {
+            self.desk.pinned[variable as usize] = false;
+        }
         found
     }
 
     /// Where a binding now comes in the order of search, if it holds.
     fn ranks_of(&mut self, rule: &Rule, binding: &[Value]) -> Option<Ranks> {
         let mut ranks = None;
-        (self.desk.agendas.is_ranking, self.budget) = (true, self.budget - 4);
+        self.desk.agendas.is_ranking = true;
+        self.budget -= 4;
         self.with_pins(rule.variables.iter().copied().zip(binding.iter().copied()), |thought| {
             rule.when.search(thought, |thought| {
-                ranks.replace(Ranks::from_slice(&thought.desk.agendas.ranks)).is_none()
+                ranks = Some(Ranks::from_slice(&thought.desk.agendas.ranks));
+                true
             })
         });
         self.desk.agendas.is_ranking = false;
@@ -256,8 +271,8 @@ impl Thought<'_> {
         if std::mem::take(&mut self.desk.agendas.rules[position].is_unpruned)
             && self.me.fired[position].len() > 0
         {
-            let (rule, mut fired) =
-                (&self.persona.rules[position], std::mem::take(&mut self.me.fired[position]));
+            let rule = &self.persona.rules[position];
+            let mut fired = std::mem::take(&mut self.me.fired[position]);
             fired.retain(|binding| self.ranks_of(rule, binding).is_some() || self.budget < 0);
             self.me.fired[position] = fired;
         }
@@ -270,10 +285,9 @@ impl Thought<'_> {
             let regains = |sense: &Sense| {
                 !matches!((sense, adds), (Sense::Positive(_), false) | (Sense::Negative, true))
             };
-            persona
-                .watching(input)
-                .filter(|(_, sense)| regains(sense))
-                .for_each(|(watcher, _)| self.prune(*watcher));
+            for (watcher, _) in persona.watching(input).filter(|(_, sense)| regains(sense)) {
+                self.prune(*watcher);
+            }
         }
         self.me.fired[position].push(0, binding);
         self.rebind(&rule.variables, binding);
@@ -281,7 +295,9 @@ impl Thought<'_> {
             self.note_firing(rule);
         }
         self.desk.agendas.is_firing = true;
-        rule.effects.iter().for_each(|effect| self.apply(effect, binding));
+        for effect in &rule.effects {
+            self.apply(effect, binding);
+        }
         self.desk.agendas.is_firing = false;
         self.desk.agendas.rules[position].firings += 1;
 
@@ -293,9 +309,9 @@ impl Thought<'_> {
                 Change::Feeling => Input::Feelings,
                 Change::Acquaintance => Input::Acquaintance,
             };
-            persona
-                .watching(input)
-                .for_each(|(watcher, sense)| self.update_agenda(*watcher, sense, &change));
+            for (watcher, sense) in persona.watching(input) {
+                self.update_agenda(*watcher, sense, &change);
+            }
         }
         self.desk.agendas.changes = changes;
     }
@@ -311,12 +327,9 @@ impl Thought<'_> {
                     && agenda.due.len() < 16 * LARGEST_BATCH =>
             {
                 let pins = pins.iter().map(|&(column, variable)| (variable, values[column]));
-                (
-                    self.with_pins(pins, |thought| thought.gather(position, LARGEST_BATCH))
-                        .0
-                        .is_some(),
-                    false,
-                )
+                let (horizon, _) =
+                    self.with_pins(pins, |thought| thought.gather(position, LARGEST_BATCH));
+                (horizon.is_some(), false)
             }
             (Sense::Positive(_), Change::Believed(..)) | (Sense::Negative, Change::Forgot(_)) => {
                 (true, false)
@@ -326,7 +339,8 @@ impl Thought<'_> {
         };
         let agenda = &mut self.desk.agendas.rules[position];
         if gains_any {
-            (agenda.is_stale, agenda.batch) = (true, 1);
+            agenda.is_stale = true;
+            agenda.batch = 1;
         }
         agenda.losses = agenda.losses.wrapping_add(loses.into());
         agenda.is_unpruned |= loses;

@@ -28,6 +28,7 @@ pub(crate) struct Due {
 }
 
 impl Thought<'_> {
+    /// Fires the rules until none is due, and lets the goals take account of that.
     pub fn reason(&mut self) {
         let rules = self.persona.rules.len();
         if rules > 0 {
@@ -46,7 +47,8 @@ impl Thought<'_> {
     /// Runs the rules, unless the cycle turns out to be busy. Says whether it finished.
     #[inline(never)]
     fn fire_a_few(&mut self) -> bool {
-        let (persona, all) = (self.persona, u64::MAX >> (BITS - self.persona.rules.len()));
+        let persona = self.persona;
+        let all = u64::MAX >> (BITS - self.persona.rules.len());
         if self.desk.due.len() < persona.rules.len() {
             self.desk.due.resize_with(persona.rules.len(), Due::default);
         }
@@ -80,7 +82,9 @@ impl Thought<'_> {
             if self.desk.agendas.is_abandoned {
                 return false;
             }
-            (stale, open, firings) = (stale | affected, open | affected, firings + 1);
+            stale |= affected;
+            open |= affected;
+            firings += 1;
         }
         true
     }
@@ -89,19 +93,25 @@ impl Thought<'_> {
     /// Says whether they were few enough.
     #[inline(always)]
     fn match_afresh(&mut self, position: usize) -> bool {
-        let (rule, due, mut held) =
-            (&*self.persona.rules[position], &mut self.desk.due[position], 0_u64);
+        let rule = &*self.persona.rules[position];
+        let due = &mut self.desk.due[position];
+        let mut held = 0_u64;
         due.values.clear();
-        (due.count, due.fired) = (0, 0);
+        due.count = 0;
+        due.fired = 0;
         let is_busy = self.me.fired[position].extent() > BITS
             || rule.when.search(self, |thought| {
-                let (due, variables) = (&mut thought.desk.due[position], &thought.desk.variables);
+                let due = &mut thought.desk.due[position];
+                let variables = &thought.desk.variables;
                 let start = due.values.len();
-                rule.variables
-                    .iter()
-                    .for_each(|&variable| due.values.push(variables[variable as usize]));
+                for &variable in &rule.variables {
+                    due.values.push(variables[variable as usize]);
+                }
                 match thought.me.fired[position].position(&due.values[start..]) {
-                    Some(row) => (held, _) = (held | 1 << row, due.values.truncate(start)),
+                    Some(row) => {
+                        held |= 1 << row;
+                        due.values.truncate(start);
+                    }
                     None => due.count += 1,
                 }
                 due.count > FEW
@@ -115,8 +125,10 @@ impl Thought<'_> {
 
     #[inline(always)]
     fn fire_next(&mut self, position: usize) {
-        let (rule, due) = (&*self.persona.rules[position], &mut self.desk.due[position]);
-        let (values, width) = (std::mem::take(&mut due.values), rule.variables.len());
+        let rule = &*self.persona.rules[position];
+        let due = &mut self.desk.due[position];
+        let values = std::mem::take(&mut due.values);
+        let width = rule.variables.len();
         let binding = &values[due.fired * width..][..width];
         due.fired += 1;
         // A search may come to one binding in two ways.
@@ -126,7 +138,9 @@ impl Thought<'_> {
             if self.is_witnessed {
                 self.note_firing(rule);
             }
-            rule.effects.iter().for_each(|effect| self.apply(effect, binding));
+            for effect in &rule.effects {
+                self.apply(effect, binding);
+            }
             self.desk.agendas.early_firings.push(position);
         }
         self.desk.due[position].values = values;

@@ -10,6 +10,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::DVec3;
+use pathema_grammar::limits;
 use pathema_grammar::play::Index;
 use pathema_protocol::{Name, Time};
 use serde::{Deserialize, Serialize};
@@ -21,15 +22,18 @@ pub(crate) use places::{Places, Room};
 pub(crate) use texts::Texts;
 pub(crate) use ways::Ways;
 
+use crate::act::Label;
 use crate::character::attributes::DAY;
 use crate::value::{Id, Value};
 
 /// The truth, less what is private to each entity.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct World {
+    /// Story time.
     pub now: Time,
     /// The time of day at story time 0.
     pub clock: Time,
+    /// The run's, from which all dice are made.
     pub seed: u64,
     /// How many instants there have been at which anyone thought.
     pub cycles: u64,
@@ -49,16 +53,21 @@ pub(crate) struct World {
     pub departed: VecDeque<(Time, Id)>,
     /// How many entities have ever been removed.
     pub removals: u64,
-    /// How many have ever been created.
+    /// The serial number of the next that is created.
     pub serials: u32,
     /// For each kind that has been spawned, the last number that it gave.
     pub spawned: BTreeMap<Index, u64>,
+    /// Recent events.
     pub log: Log,
+    /// In the play's order.
     pub happenings: Vec<Happening>,
     /// Who holds a seat of what. Characters take turns at this, in cast order.
     pub seats: Mutex<BTreeMap<Id, Vec<Id>>>,
+    /// What each text value stands for. Any thread may add to it.
     pub texts: Mutex<Texts>,
+    /// The ground, for `route`.
     pub ways: Ways,
+    /// Notes causes for an onlooker, and changes no result.
     #[serde(skip)]
     pub witness: Option<Box<crate::insight::Witness>>,
 }
@@ -66,26 +75,36 @@ pub(crate) struct World {
 /// What anyone could find out about an entity.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Entity {
+    /// In a slot that is vacant, its serial number is [`Id::SERIALS`].
     pub id: Id,
     /// A bit for each of the first 64 kinds that it is of.
     pub kinds: u64,
+    /// Which of the play's it has.
     pub persona: Index,
+    /// The slot of the area that it is in. An area is in itself.
     pub area: Index,
     /// False once it has been removed.
     pub present: bool,
     /// Whether it is a character that takes no cycles, since no one watches it.
     pub is_dozing: bool,
+    /// Its visible attributes, as last published.
     pub shown: Shown,
     /// The number of the last event whose subject it was.
     pub last_event: u64,
+    /// What the outside knows it by.
     pub name: Name,
-    pub label: crate::label::Label,
+    /// That name as a directive has it.
+    #[serde(skip)]
+    pub label: Label,
+    /// In metres, as the play or the body last gave it.
     pub position: DVec3,
     /// Its cone of vision.
     pub cone: Option<pathema_protocol::Sight>,
     /// The characters in whose cones it is.
     pub seen_by: Vec<Id>,
+    /// Who carries it.
     pub holder: Option<Id>,
+    /// What it carries.
     pub carries: Vec<Id>,
     /// Its running directives' actions and arguments, if anyone in the play asks what others do.
     pub doing: Vec<(Index, SmallVec<[Value; 2]>)>,
@@ -155,6 +174,17 @@ impl World {
         if value.entity().is_some_and(|id| !self.is_present(id)) { Value::NONE } else { value }
     }
 
+    /// The limit, in words, that some more entities would pass when so many slots are occupied.
+    pub fn limit_passed(&self, occupied: usize, more: usize) -> Option<String> {
+        if occupied + more > limits::CAST {
+            Some(format!("the limit is {} entities at once", limits::CAST))
+        } else if self.serials as usize + more > Id::SERIALS as usize {
+            Some(format!("the limit is {} entities in one story", Id::SERIALS - Id::SLOTS))
+        } else {
+            None
+        }
+    }
+
     /// The time since midnight at a story time.
     pub fn clock_at(&self, time: Time) -> Time {
         (self.clock + time) % DAY
@@ -169,7 +199,9 @@ impl World {
             entity.position = position;
             moving.extend_from_slice(&entity.carries);
             if from != area {
-                self.strays.extend(entity.is_dozing.then_some(id));
+                if entity.is_dozing {
+                    self.strays.push(id);
+                }
                 self.leave_area(id, from);
                 let occupants = &mut self.occupants[area as usize];
                 occupants.insert(occupants.partition_point(|&other| other < id), id);

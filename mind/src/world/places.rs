@@ -62,7 +62,8 @@ impl Places {
 
     /// The areas that can be reached from one, nearest first, each with its number of paths.
     pub fn around(&self, world: &World, from: Index) -> impl Iterator<Item = (Index, u32)> {
-        let (mut found, mut open) = (FxHashSet::from_iter([from]), VecDeque::from([(from, 0)]));
+        let mut found = FxHashSet::from_iter([from]);
+        let mut open = VecDeque::from([(from, 0)]);
         std::iter::from_fn(move || {
             let (area, hops) = open.pop_front()?;
             let next = self.paths(world, area).iter().filter(|&&next| found.insert(next));
@@ -73,10 +74,12 @@ impl Places {
 
     /// The fewest paths from one area to another.
     pub fn hops(&self, world: &World, from: Index, to: Index) -> Option<u32> {
-        match () {
-            _ if from == to => Some(0),
-            _ if self.paths(world, from).binary_search(&to).is_ok() => Some(1),
-            _ => self.around(world, from).find(|&(area, _)| area == to).map(|(_, hops)| hops),
+        if from == to {
+            Some(0)
+        } else if self.paths(world, from).binary_search(&to).is_ok() {
+            Some(1)
+        } else {
+            self.around(world, from).find(|&(area, _)| area == to).map(|(_, hops)| hops)
         }
     }
 

@@ -11,23 +11,29 @@ use crate::value::Value;
 const OVERHEAD: usize = 64;
 /// Bytes of text that are not worth sweeping for.
 const TRIFLE: usize = 1 << 20;
-/// Bytes of text that a run may hold at once.
-const MOST: usize = 256 << 20;
 
 /// Every text in use. A text's number depends on which thread came first, and reaches no result.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Texts {
+    /// By number.
     list: Vec<Option<Name>>,
     /// How many the play spells out. Those stay for good.
     fixed: usize,
+    /// Numbers that can be used again.
     vacant: Vec<Index>,
+    /// What those made at run time are reckoned to take.
     bytes: usize,
+    /// The same, just after the last sweep.
     bytes_after_sweep: usize,
+    /// The number of each.
     #[serde(skip)]
     numbers: FxHashMap<Name, Index>,
 }
 
 impl Texts {
+    /// Bytes of text that a run may hold at once.
+    pub const MOST: usize = 256 << 20;
+
     pub fn new(fixed: &[Name]) -> Self {
         let mut texts = Self {
             list: fixed.iter().cloned().map(Some).collect(),
@@ -43,11 +49,11 @@ impl Texts {
         if let Some(&number) = self.numbers.get(text) {
             return Some(Value::text(number));
         }
-        if self.bytes > MOST {
+        if self.bytes > Self::MOST {
             return None;
         }
-        let (text, number) =
-            (Name::from(text), self.vacant.pop().unwrap_or(self.list.len() as Index));
+        let text = Name::from(text);
+        let number = self.vacant.pop().unwrap_or(self.list.len() as Index);
         self.list.resize(self.list.len().max(number as usize + 1), None);
         self.list[number as usize] = Some(text.clone());
         self.bytes += text.len() + OVERHEAD;
@@ -62,14 +68,16 @@ impl Texts {
     /// Whether so many have been made that it is time to drop those no longer in use.
     pub fn is_cluttered(&self) -> bool {
         self.bytes
-            > (2 * self.bytes_after_sweep + TRIFLE).min(MOST.midpoint(self.bytes_after_sweep))
+            > (2 * self.bytes_after_sweep + TRIFLE).min(Self::MOST.midpoint(self.bytes_after_sweep))
     }
 
     /// Drops every text but those among the values that `each_value` visits.
     pub fn sweep(&mut self, each_value: impl FnOnce(&mut dyn FnMut(Value))) {
         let mut used = vec![false; self.list.len()];
         each_value(&mut |value| {
-            value.text_index().into_iter().for_each(|number| used[number as usize] = true)
+            if let Some(number) = value.text_index() {
+                used[number as usize] = true;
+            }
         });
         for number in (self.fixed..used.len()).filter(|&number| !used[number]) {
             let Some(text) = self.list[number].take() else { continue };

@@ -13,6 +13,7 @@ pub(crate) struct Ways(Vec<Survey>);
 
 #[derive(Clone, Serialize, Deserialize)]
 struct Survey {
+    /// `None` for the programme's own set.
     site: Option<Name>,
     ground: Ground,
     /// The least and the greatest corners of its floors.
@@ -30,13 +31,20 @@ impl std::fmt::Debug for Survey {
 
 impl Ways {
     /// Takes a survey, in place of any of the same site.
-    pub fn learn(&mut self, site: Option<Name>, ground: Ground) {
+    pub fn learn(&mut self, site: Option<Name>, mut ground: Ground) {
         self.0.retain(|survey| survey.site != site);
-        let corners = ground.floors.iter().flatten().filter(|corner| corner.is_finite());
-        let bounds = corners
-            .map(|&corner| [corner; 2])
-            .reduce(|[low, high], [corner, _]| [low.min(corner), high.max(corner)]);
-        self.0.extend(bounds.map(|bounds| Survey { site, ground, bounds, map: Arc::default() }));
+        // A map would leave these out, and a snapshot could not hold them.
+        ground.floors.retain(|corners| corners.iter().all(|corner| corner.is_finite()));
+        ground.barriers.retain(|corners| corners.iter().all(|corner| corner.is_finite()));
+        let corners = || ground.floors.iter().flatten().copied();
+        if let Some((low, high)) = corners().reduce(Vec2::min).zip(corners().reduce(Vec2::max)) {
+            self.0.push(Survey { site, ground, bounds: [low, high], map: Arc::default() });
+        }
+    }
+
+    /// Drops the surveys of the sites that pass a test.
+    pub fn forget(&mut self, is_gone: impl Fn(&str) -> bool) {
+        self.0.retain(|survey| !survey.site.as_deref().is_some_and(&is_gone));
     }
 
     /// Metres by the way from one point to another, or `None` if there is no way. Off any ground

@@ -16,7 +16,9 @@ impl Checker<'_> {
                 self.pin(first, "the stage plays it by that name");
             }
         }
-        self.declarations(Rule::town).for_each(|town| self.note_tables(town));
+        for town in self.declarations(Rule::town) {
+            self.note_tables(town);
+        }
         self.note_givens();
         let lines = self.declarations(Rule::test).flat_map(Node::block);
         for watched in lines.flat_map(|line| line.all(Rule::watched)) {
@@ -25,13 +27,17 @@ impl Checker<'_> {
     }
 
     fn pin(&mut self, name: Span, why: &'static str) {
-        self.notes.iter_mut().for_each(|notes| notes.pins.push((name, why)));
+        if let Some(notes) = &mut self.notes {
+            notes.pins.push((name, why));
+        }
     }
 
     /// A schedule's name is also a column of the `member` lines, and a symbol for its residents.
     fn note_tables(&mut self, town: &Node) {
         let lines = |rule: Rule| town.block().iter().filter(move |line| line.rule == rule);
-        lines(Rule::a_layout).for_each(|line| self.note_declared(line[1].span, "layout"));
+        for line in lines(Rule::a_layout) {
+            self.note_declared(line[1].span, "layout");
+        }
         for name in lines(Rule::a_schedule).map(|line| &line[1]) {
             let (text, symbols) = (self.text(name), &self.members.symbols);
             let symbol = symbols.get(text).map(|symbol| symbols.span(symbol));

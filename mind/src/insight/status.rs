@@ -10,8 +10,8 @@ use crate::thought::Thought;
 impl Thought<'_> {
     /// Its numbers are in hundredths, so that slow change is seldom news.
     pub fn status(&mut self) -> Status {
-        let (play, rounded) =
-            (&self.program.play, |number: f64| ((number * 100.0).round() / 100.0) as f32);
+        let play = &self.program.play;
+        let rounded = |number: f64| ((number * 100.0).round() / 100.0) as f32;
         let needs = self.persona.attributes.iter().filter_map(|attribute| {
             let slot = self.persona.slots.get(attribute.name);
             let Slot::Need { at, .. } = slot else { return None };

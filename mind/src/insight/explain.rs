@@ -2,7 +2,7 @@
 
 use pathema_grammar::Sources;
 use pathema_grammar::directive::write_datum;
-use pathema_grammar::play::{Expr, Form, Role};
+use pathema_grammar::play::{Expr, Form, Index, Role};
 use pathema_protocol::Datum;
 
 use crate::compile::Compiler;
@@ -24,7 +24,9 @@ pub(crate) fn failure<'e>(
         std::slice::from_ref(condition)
     };
     let (held, bindings) = furthest(thought, operands, 1);
-    bindings.into_iter().for_each(|binding| thought.desk.variables = binding);
+    if let Some(binding) = bindings.into_iter().next() {
+        thought.desk.variables = binding;
+    }
     (&operands[held], findings(thought, sources, &operands[held]))
 }
 
@@ -63,103 +65,82 @@ pub(crate) fn findings(
 }
 
 fn describe(thought: &mut Thought<'_>, sources: &Sources, expr: &Expr, found: &mut Vec<String>) {
+    if let Form::All(_) = expr.form {
+        found.extend(failure(thought, sources, expr).1);
+        return;
+    }
+    if let Some(note) = note(thought, sources, expr)
+        && !found.contains(&note)
+        && found.len() < SHOWN
+    {
+        found.push(note);
+    }
+    if !matches!(expr.form, Form::Aggregate(..) | Form::If(_) | Form::Own(..)) {
+        for part in expr.parts() {
+            describe(thought, sources, part, found);
+        }
+    }
+}
+
+/// What there is to say of an expression itself, apart from its parts.
+fn note(thought: &mut Thought<'_>, sources: &Sources, expr: &Expr) -> Option<String> {
     let (play, name) = (&thought.program.play, thought.name());
     let mut compiler = Compiler::new(play);
-    let note = match &expr.form {
-        Form::Constant(_)
-        | Form::Me
-        | Form::Compare(..)
-        | Form::Is(..)
-        | Form::Any(_)
-        | Form::Chance(_)
-        | Form::Rate(..) => None,
-        Form::All(_) => return found.extend(failure(thought, sources, expr).1),
+    Some(match &expr.form {
+        Form::Constant(_) | Form::Me | Form::Compare(..) | Form::Is(..) => return None,
+        Form::Any(_) | Form::Chance(_) | Form::Rate(..) => return None,
         Form::Not(inner) => {
+            // This binds the variables that its parts are then described with.
             compiler.condition(inner).holds(thought);
-            None
+            return None;
         }
         Form::Sees(_) => {
             thought.look();
-            Some(format!(
-                "{name} sees {}",
-                list(thought.desk.seen.iter().map(|&id| show(thought, id.into())))
-            ))
+            let seen = thought.desk.seen.iter().map(|&id| show(thought, id.into()));
+            format!("{name} sees {}", list(seen))
         }
-        Form::Knows(..) => Some(format!(
-            "{name} knows {}",
-            list(
-                thought
-                    .me
-                    .models
-                    .iter()
-                    .filter(|model| model.known)
-                    .map(|model| show(thought, model.id.into()))
-            )
-        )),
+        Form::Knows(..) => {
+            let known = thought.me.models.iter().filter(|model| model.known);
+            format!("{name} knows {}", list(known.map(|model| show(thought, model.id.into()))))
+        }
         Form::Believes(fact, _) => {
-            let (rows, fact) = (
-                thought.me.facts.find(*fact).map(|relation| thought.me.facts.rows(relation)),
-                &play.facts[*fact as usize].0,
-            );
-            Some(format!(
-                "of `{fact}`, {name} believes {}",
-                list(
-                    rows.into_iter()
-                        .flat_map(|rows| rows.iter())
-                        .map(|row| call(thought, fact, row))
-                )
-            ))
+            let facts = &thought.me.facts;
+            let rows = facts.find(*fact).into_iter().flat_map(|found| facts.rows(found).iter());
+            let fact = &play.facts[*fact as usize].0;
+            let beliefs = list(rows.map(|row| call(thought, fact, row)));
+            format!("of `{fact}`, {name} believes {beliefs}")
         }
-        Form::Does(event) => match &event.subject.role {
-            Role::Equal(subject) => {
-                compiler.code(subject).get(thought).entity().map(|subject| doings(thought, subject))
-            }
-            _ => None,
-        },
+        Form::Does(event) => {
+            let Role::Equal(subject) = &event.subject.role else { return None };
+            let subject = compiler.code(subject).get(thought).entity()?;
+            doings(thought, subject)
+        }
         Form::Active(_) => {
-            let active = thought
-                .persona
-                .goals
-                .iter()
-                .zip(&thought.me.goals)
-                .filter(|(_, state)| state.active);
-            Some(format!(
-                "{name}'s active goals: {}",
-                list(active.map(|(role, _)| play.goals[role.goal.name as usize].to_string()))
-            ))
+            let goals = thought.persona.goals.iter().zip(&thought.me.goals);
+            let active = goals.filter(|(_, state)| state.active);
+            let names = active.map(|(role, _)| play.goals[role.goal.name as usize].to_string());
+            format!("{name}'s active goals: {}", list(names))
         }
         _ => {
             let value = compiler.code(expr).get(thought);
-            Some(format!("`{}` is {}", sources.text(expr.span), show(thought, value)))
+            format!("`{}` is {}", sources.text(expr.span), show(thought, value))
         }
-    };
-    found.extend(note.filter(|note| !found.contains(note) && found.len() < SHOWN));
-    if !matches!(expr.form, Form::Aggregate(..) | Form::If(_) | Form::Own(..)) {
-        expr.parts().into_iter().for_each(|part| describe(thought, sources, part, found));
-    }
+    })
 }
 
 /// What someone is doing.
 pub(crate) fn doings(thought: &Thought<'_>, who: Id) -> String {
-    let own = thought
-        .me
-        .running
-        .iter()
-        .filter(|_| who == thought.id)
-        .map(|running| (running.action, &running.arguments));
-    let seen = thought
-        .world
-        .entity(who)
-        .filter(|_| who != thought.id)
-        .into_iter()
-        .flat_map(|entity| &entity.doing);
-    let calls = own.chain(seen.map(|(action, arguments)| (*action, arguments))).map(
-        |(action, arguments)| {
-            let action = &thought.program.actions[action as usize];
-            call(thought, &action.name, &arguments[..action.objects.len()])
-        },
-    );
-    format!("{} is doing {}", show(thought, who.into()), list(calls))
+    let deed = |action: Index, arguments: &[Value]| {
+        let action = &thought.program.actions[action as usize];
+        call(thought, &action.name, &arguments[..action.objects.len()])
+    };
+    let deeds = if who == thought.id {
+        list(thought.me.running.iter().map(|running| deed(running.action, &running.arguments)))
+    } else {
+        let seen = thought.world.entity(who).into_iter().flat_map(|entity| &entity.doing);
+        list(seen.map(|(action, arguments)| deed(*action, arguments)))
+    };
+    format!("{} is doing {deeds}", show(thought, who.into()))
 }
 
 pub(crate) fn call(thought: &Thought<'_>, name: &str, values: &[Value]) -> String {

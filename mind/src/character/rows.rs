@@ -10,6 +10,7 @@ use crate::value::{TOLERANCE, Value};
 
 /// With fewer rows than this, looking at each is quicker than hashing.
 const INDEXED_FROM: usize = 24;
+/// Where a chain ends.
 const END: u32 = u32::MAX;
 
 /// Rows of one width, oldest first.
@@ -17,10 +18,13 @@ const END: u32 = u32::MAX;
 pub(crate) struct Rows {
     /// For each row, a serial number (or `BLANK` once it is removed) and then its values.
     cells: Vec<Value>,
+    /// Values in a row.
     width: u32,
     /// Rows, with those removed.
     count: u32,
+    /// Rows, without them.
     live: u32,
+    /// There is one just when `count` is at least [`INDEXED_FROM`].
     #[serde(skip)]
     index: Option<Box<Index>>,
 }
@@ -155,7 +159,8 @@ impl Rows {
         }
         self.cells.push(Value::number(serial as f64));
         self.cells.extend_from_slice(values);
-        (self.count, self.live) = (self.count + 1, self.live + 1);
+        self.count += 1;
+        self.live += 1;
         match &mut self.index {
             Some(index) => index.link(self.count - 1, values),
             None => self.reindex(),
@@ -167,14 +172,8 @@ impl Rows {
         let stride = self.width as usize + 1;
         self.cells[row * stride] = Value::BLANK;
         self.live -= 1;
-        let Some(index) = &mut self.index else { return };
-        // Searches would wade through a fact that comes and goes, if chains began with dead rows.
-        for (column, hash) in hashes(&self.cells[row * stride + 1..][..stride - 1]).enumerate() {
-            let Some(chain) = index.chains[column].get_mut(&hash) else { continue };
-            chain.length -= 1;
-            while chain.first != END && self.cells[chain.first as usize * stride] == Value::BLANK {
-                chain.first = index.next[chain.first as usize * stride + column];
-            }
+        if let Some(index) = &mut self.index {
+            index.unlink(row, &self.cells);
         }
     }
 
@@ -183,7 +182,9 @@ impl Rows {
     pub fn keep_only(&mut self, rows: u64) {
         if rows == 0 {
             self.cells.clear();
-            (self.count, self.live, self.index) = (0, 0, None);
+            self.count = 0;
+            self.live = 0;
+            self.index = None;
         } else if rows.count_ones() != self.live {
             for row in (0..self.extent()).filter(|row| rows >> row & 1 == 0) {
                 if self.get(row).is_some() {
@@ -204,17 +205,21 @@ impl Rows {
         self.live != before
     }
 
-    /// Builds the index, which a snapshot leaves out.
+    /// Builds the index, which a snapshot leaves out. Removed rows keep their places, since the
+    /// extent decides how a rule is matched, and so how often it draws.
     pub fn reindex(&mut self) {
-        if self.extent() >= INDEXED_FROM {
-            let stride = self.width as usize + 1;
-            self.compact();
-            let mut index = Index { chains: vec![FxHashMap::default(); stride], next: Vec::new() };
-            (0..)
-                .zip(self.cells.chunks_exact(stride))
-                .for_each(|(row, cells)| index.link(row, &cells[1..]));
-            self.index = Some(Box::new(index));
+        if self.extent() < INDEXED_FROM {
+            return;
         }
+        let stride = self.width as usize + 1;
+        let mut index = Index { chains: vec![FxHashMap::default(); stride], next: Vec::new() };
+        for (row, cells) in (0..).zip(self.cells.chunks_exact(stride)) {
+            index.link(row, &cells[1..]);
+        }
+        for row in (0..self.extent()).filter(|&row| self.get(row).is_none()) {
+            index.unlink(row, &self.cells);
+        }
+        self.index = Some(Box::new(index));
     }
 
     fn compact(&mut self) {
@@ -227,7 +232,8 @@ impl Rows {
             }
         }
         self.cells.truncate(kept);
-        (self.count, self.index) = (self.live, None);
+        self.count = self.live;
+        self.index = None;
     }
 }
 
@@ -244,8 +250,22 @@ impl Index {
                 END => chain.first = row,
                 _ => self.next[chain.last as usize * stride + column] = row,
             }
-            (chain.last, chain.length) = (row, chain.length + 1);
+            chain.last = row;
+            chain.length += 1;
             self.next.push(END);
+        }
+    }
+
+    /// Takes account of a row that has been removed.
+    fn unlink(&mut self, row: usize, cells: &[Value]) {
+        let stride = self.chains.len();
+        for (column, hash) in hashes(&cells[row * stride + 1..][..stride - 1]).enumerate() {
+            let Some(chain) = self.chains[column].get_mut(&hash) else { continue };
+            chain.length -= 1;
+            // Searches would wade through a fact that comes and goes, if chains began with dead rows.
+            while chain.first != END && cells[chain.first as usize * stride] == Value::BLANK {
+                chain.first = self.next[chain.first as usize * stride + column];
+            }
         }
     }
 

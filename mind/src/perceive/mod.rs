@@ -1,12 +1,12 @@
 //! The first phase: visibility, interest, the model and memory.
 
+mod memory;
+
 use std::hint::select_unpredictable;
 
 use pathema_grammar::play::{Assign, Index};
-use pathema_protocol::Time;
 
 use crate::act::plan::Heard;
-use crate::character::models::Model;
 use crate::compile::Occurrence;
 use crate::thought::Thought;
 use crate::value::{Id, Value};
@@ -86,7 +86,9 @@ impl Thought<'_> {
             }
             None => {
                 self.desk.seen.extend_from_slice(here);
-                here.binary_search(&me).into_iter().for_each(|own| _ = self.desk.seen.remove(own));
+                if let Ok(own) = here.binary_search(&me) {
+                    self.desk.seen.remove(own);
+                }
             }
         }
         if !self.persona.senses.is_empty() {
@@ -98,7 +100,8 @@ impl Thought<'_> {
     }
 
     fn sense(&mut self) {
-        let (world, mut sensed) = (self.world, std::mem::take(&mut self.desk.sensed));
+        let world = self.world;
+        let mut sensed = std::mem::take(&mut self.desk.sensed);
         sensed.clear();
         for (whom, reach) in &self.persona.senses {
             let reached: Vec<Index> = match *reach {
@@ -148,8 +151,12 @@ impl Thought<'_> {
         };
         let mut afar = std::mem::take(&mut self.desk.afar);
         afar.clear();
-        log.since(None, from.max(screened)).iter().for_each(|&number| afar.push(number));
-        deeds(self.id).filter(|&number| !is_here(number)).for_each(|number| afar.push(number));
+        for &number in log.since(None, from.max(screened)) {
+            afar.push(number);
+        }
+        for number in deeds(self.id).filter(|&number| !is_here(number)) {
+            afar.push(number);
+        }
         if !self.persona.senses.is_empty() {
             self.look();
             afar.extend(
@@ -180,8 +187,9 @@ impl Thought<'_> {
 
     #[inline(never)]
     fn keep_those_of_interest(&mut self, numbers: &[u64]) {
-        let ((events, first), interests, me) =
-            (self.world.log.held(), &self.persona.interests, Value::from(self.id));
+        let (events, first) = self.world.log.held();
+        let interests = &self.persona.interests;
+        let me = Value::from(self.id);
         for numbers in numbers.chunks(u64::BITS as usize) {
             // Which are kept cannot be foreseen, so they are first picked out with no branch.
             let mut picked = numbers.iter().rev().fold(0_u64, |picked, number| {
@@ -211,15 +219,18 @@ impl Thought<'_> {
 
     #[inline(never)]
     fn is_of_interest(&mut self, kept: Kept) -> bool {
-        let (interest, event) =
-            (self.persona.interests.get(kept.topic), kept.occurrence(self.world, self.id));
+        let interest = self.persona.interests.get(kept.topic);
+        let event = kept.occurrence(self.world, self.id);
         interest.patterns.iter().any(|pattern| pattern.matches(self, event))
             && !interest.ignores.iter().any(|ignored| ignored.answers(self, event))
     }
 
     fn hold_for_plans(&mut self) {
+        if !self.persona.awaits {
+            return;
+        }
         let awaited = |kept: &&Kept| self.persona.interests.get(kept.topic).is_awaited;
-        for kept in self.desk.kept.iter().take_while(|_| self.persona.awaits).filter(awaited) {
+        for kept in self.desk.kept.iter().filter(awaited) {
             self.me.heard.push(Heard::of(
                 kept.topic,
                 kept.occurrence(self.world, self.id),
@@ -240,17 +251,18 @@ impl Thought<'_> {
             let Some(event) = world.log.get(self.desk.kept[position].number) else { continue };
             self.note_named(event.subject, area);
             if event.objects > 0 {
-                event.arguments[..event.objects as usize]
-                    .iter()
-                    .for_each(|&object| self.note_named(object, area));
+                for &object in &event.arguments[..event.objects as usize] {
+                    self.note_named(object, area);
+                }
             }
         }
     }
 
     #[inline(never)]
     fn copy_details(&mut self) {
-        let (here, seen_now, models) =
-            (Value::from(Id::declared(self.area())), self.seen_now(), &mut self.me.models);
+        let here = Value::from(Id::declared(self.area()));
+        let seen_now = self.seen_now();
+        let models = &mut self.me.models;
         let area_if_missed = if self.persona.sight.is_some() { here } else { Value::NONE };
         for (model, detail) in models.list.iter().zip(&mut models.details) {
             if model.recency == seen_now {
@@ -259,8 +271,10 @@ impl Thought<'_> {
                 detail.area = area_if_missed;
             }
         }
-        for position in 0..if self.persona.percepts.is_empty() { 0 } else { self.desk.seen.len() } {
-            self.apply_percepts(self.desk.seen[position]);
+        if !self.persona.percepts.is_empty() {
+            for position in 0..self.desk.seen.len() {
+                self.apply_percepts(self.desk.seen[position]);
+            }
         }
     }
 
@@ -291,56 +305,5 @@ impl Thought<'_> {
                 }
             }
         }
-    }
-
-    #[inline(never)]
-    fn drop_old_models(&mut self) {
-        let Some((count, time)) = &self.persona.memory else { return };
-        let oldest = time.as_ref().map_or(0, |time| self.world.now.saturating_sub(time.time(self)));
-        let (known, is_stale) = (self.me.models.list.len(), self.me.models.oldest < oldest);
-        if known == self.desk.seen.len() || (known <= *count && !is_stale) {
-            return;
-        }
-        let (seen_now, mut models) = (self.seen_now(), std::mem::take(&mut self.me.models));
-        models
-            .retain(|model, detail| self.is_unforgettable(model, detail) | (model.time >= oldest));
-        if models.list.len() > *count {
-            let age = |model: &Model| (seen_now.wrapping_sub(model.recency), model.id);
-            let counted = models.iter().enumerate().filter(|&(position, model)| {
-                model.known && !self.is_unforgettable(model, models.details.get(position))
-            });
-            let mut ages = Vec::from_iter(counted.map(|(_, model)| age(model)));
-            if ages.len() > *count {
-                let first_out = *ages.select_nth_unstable(*count).1;
-                models.retain(|model, detail| {
-                    age(model) < first_out
-                        || model.recency == seen_now
-                        || self.is_unforgettable(model, detail)
-                });
-            }
-        }
-        if models.list.len() < known {
-            models.hint(&self.desk.hints);
-        }
-        let is_loose = |model: &Model| model.ties & !Model::FADING_OPINION == 0;
-        let times =
-            models.iter().map(|model| select_unpredictable(is_loose(model), model.time, Time::MAX));
-        models.oldest = times.fold(self.world.now, Time::min);
-        self.me.models = models;
-    }
-
-    /// Forgets the entities that have been removed, and the facts that name them. Says whether any had.
-    pub fn forget_the_removed(&mut self) -> bool {
-        let world = self.world;
-        let is_news = std::mem::replace(&mut self.me.removals, world.removals) != world.removals;
-        if is_news {
-            self.me.models.retain(|model, _| world.is_present(model.id));
-            self.me
-                .vision
-                .iter_mut()
-                .for_each(|vision| vision.seen.retain(|&id| world.is_present(id)));
-            self.me.facts.retain(|value| world.unless_gone(value) == value);
-        }
-        is_news
     }
 }

@@ -1,12 +1,10 @@
 //! A name as a directive has it, ready to be copied.
 
-use serde::{Deserialize, Serialize};
-
 /// The most bytes that are kept in place. Copying just so many needs no call and no loop.
 const ROOM: usize = 23;
 
 /// A short piece of a directive. It is empty if the piece is too long.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Label {
     bytes: [u8; ROOM],
     length: u8,
@@ -37,7 +35,10 @@ impl Label {
         parts: impl FnOnce() -> [&'p str; N],
     ) {
         if self.length == 0 {
-            return parts().iter().for_each(|part| text.extend_from_slice(part.as_bytes()));
+            for part in parts() {
+                text.extend_from_slice(part.as_bytes());
+            }
+            return;
         }
         let end = text.len() + usize::from(self.length);
         text.extend_from_slice(&self.bytes);

@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 use pathema_grammar::play::{CHARACTER, Play};
 use pathema_protocol::{Area, Entrance, Programme, VERSION, Way};
 
-use crate::engine::Engine;
+use super::Engine;
 use crate::world::Entity;
 
 /// The space between areas that are laid out, in metres.
@@ -15,11 +15,8 @@ impl Engine {
     pub(crate) fn programme(&self) -> Programme {
         let (play, world) = (&self.program.play, &self.state.world);
         let name = |area: usize| play.entities[area].name.clone();
-        let areas =
-            layout(play, world.occupants[..world.areas].iter().map(Vec::len).max().unwrap_or(0))
-                .into_iter()
-                .zip(&play.areas)
-                .enumerate();
+        let most_occupants = world.occupants[..world.areas].iter().map(Vec::len).max().unwrap_or(0);
+        let areas = layout(play, most_occupants).into_iter().zip(&play.areas).enumerate();
         let areas = areas.map(|(index, ((from, to), area))| Area {
             name: name(index),
             from,
