@@ -33,12 +33,16 @@
 
 mod command;
 mod control;
+mod exhibit;
 mod link;
 mod mind;
 pub mod module;
 mod play;
 mod reload;
 mod ring;
+mod store;
+mod venue;
+mod vitals;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
 use crate::{Datum, Programme, Time, Wire};
 
@@ -52,30 +52,32 @@ pub trait Message:
     fn merge(&mut self, later: Self);
 }
 
-/// A module's state, which only that module can read.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Snapshot(serde_json::Value);
+/// A module's state, which only that module can read. It is JSON, kept as text so that no one on
+/// the way rounds its numbers.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Snapshot(String);
 
 impl Snapshot {
     /// Captures a state.
     pub fn of(state: &impl Serialize) -> Result<Self, Fault> {
-        let captured = serde_json::to_value(state);
+        let captured = serde_json::to_string(state);
         captured.map(Self).map_err(|why| Fault::new(format!("cannot take a snapshot: {why}")))
     }
 
     /// The state that was captured.
     pub fn state<State: DeserializeOwned>(&self) -> Result<State, Fault> {
-        State::deserialize(&self.0).map_err(|why| Fault::new(format!("damaged snapshot: {why}")))
+        serde_json::from_str(&self.0).map_err(|why| Fault::new(format!("damaged snapshot: {why}")))
     }
 
-    /// The text in which it travels, so that no one on the way rounds its numbers.
+    /// The text in which it travels.
     pub fn text(&self) -> String {
-        self.0.to_string()
+        self.0.clone()
     }
 
     /// Reads that text.
     pub fn from_text(text: &str) -> Result<Self, Fault> {
-        serde_json::from_str(text).map_err(|why| Fault::new(format!("damaged snapshot: {why}")))
+        let snapshot = Self(text.into());
+        snapshot.state::<IgnoredAny>().map(|_| snapshot)
     }
 }
 

@@ -1,19 +1,14 @@
 //! The commands and their options.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use pathema_grammar::{mend, normalised};
-use pathema_mind::Scriptwriter;
-use pathema_protocol::{Input, Name, Time, milliseconds};
+use pathema_grammar::normalised;
+use pathema_protocol::{Time, milliseconds};
 
-use super::Failure;
 use super::linking::{Choice, Hosting, Serving, choice};
-use super::output::remark;
-use crate::Play;
+use super::visitors::rate;
 use crate::link::Address;
-use crate::ring::Agenda;
 use crate::ring::live::GREATEST_PACE;
 
 pub(super) const PLAY_HELP: &str =
@@ -35,19 +30,24 @@ pub(super) struct Arguments {
 pub(super) enum Command {
     /// Perform a play, in a window unless told otherwise
     Run(Box<Run>),
+    /// Perform a recording again
+    Replay(Box<super::replay::Replay>),
     /// Run the mind alone at full speed, with a stand-in body, and print the story
     Rehearse(super::rehearse::Rehearse),
     /// Report every error and warning in a play
     Check {
         #[arg(default_value = "dolphins", help = PLAY_HELP)]
         play: PathBuf,
+        /// Check a venue file against the play too
+        #[arg(long, value_name = "FILE")]
+        venue: Option<PathBuf>,
     },
     /// Run a play's tests
     Test {
         #[arg(default_value = "dolphins", help = PLAY_HELP)]
         play: PathBuf,
     },
-    /// Explain what a character is doing in a rehearsal, or why it is not doing something
+    /// Explain what a character is doing in a rehearsal or a recording, or why it is not doing something
     Why(super::why::Why),
     /// Serve the mind alone, to a host or to a game, as JSON Lines or over WebSocket
     Mind(super::serve::Serve),
@@ -71,25 +71,28 @@ pub(super) enum Command {
 }
 
 /// What `run` and `rehearse` share.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(super) struct Story {
-    #[arg(default_value = "dolphins", help = PLAY_HELP)]
-    pub play: PathBuf,
-    /// The same seed gives the same story
-    #[arg(long, default_value_t = 0, value_name = "N")]
-    pub seed: u64,
+    #[arg(help = format!("{PLAY_HELP} [default: dolphins]"))]
+    pub play: Option<PathBuf>,
+    /// The same seed gives the same story [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
     /// How much story time to play, such as 90s, 10min, 2h or 7d
     #[arg(long = "for", value_name = "TIME", value_parser = duration)]
     pub length: Option<Time>,
-    /// The story time to open at
-    #[arg(long, value_name = "TIME", value_parser = duration, default_value = "0s")]
-    pub start: Time,
+    /// The story time to open at [default: 0s]
+    #[arg(long, value_name = "TIME", value_parser = duration)]
+    pub start: Option<Time>,
     /// Fire a sensor at a story time, such as please@12s; may be repeated
     #[arg(long, value_name = "NAME@TIME", value_parser = press)]
-    press: Vec<(String, Time)>,
+    pub press: Vec<(String, Time)>,
     /// Look at a character, an area or a house from a story time, such as house_7@2h, or none@3h; may be repeated
     #[arg(long, value_name = "NAME@TIME", value_parser = watch)]
-    watch: Vec<(String, Time)>,
+    pub watch: Vec<(String, Time)>,
+    /// Have visitors press the sensors at random, so often in all, such as 2/min or 30/h
+    #[arg(long, value_name = "RATE", value_parser = rate)]
+    pub visitors: Option<f64>,
     /// Write the story as JSON Lines (- is standard output)
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
@@ -101,16 +104,16 @@ pub(super) struct Story {
     pub fast: bool,
 }
 
-#[derive(Parser)]
+#[derive(Parser, Clone)]
 pub(super) struct Run {
     #[command(flatten)]
     pub story: Story,
     /// Which mind decides: built-in, exec:COMMAND, ws://ADDRESS or listen:ADDRESS
     #[arg(long, default_value = "built-in", value_name = "SPEC", value_parser = choice::<Mind>)]
     pub mind: Choice<Mind>,
-    /// Which body performs: built-in, stand-in, exec:COMMAND, ws://ADDRESS or listen:ADDRESS
-    #[arg(long, default_value = "built-in", value_name = "SPEC", value_parser = choice::<Body>)]
-    pub body: Choice<Body>,
+    /// Which body performs: built-in, stand-in, exec:COMMAND, ws://ADDRESS or listen:ADDRESS [default: built-in]
+    #[arg(long, value_name = "SPEC", value_parser = choice::<Body>)]
+    pub body: Option<Choice<Body>>,
     /// Where the pictures go: window, offscreen, none, exec:COMMAND, ws://ADDRESS or listen:ADDRESS
     #[arg(long, default_value = "window", value_name = "SPEC", value_parser = choice::<Venue>)]
     pub stage: Choice<Venue>,
@@ -129,9 +132,27 @@ pub(super) struct Run {
     /// Record the sound (- is standard output)
     #[arg(long, value_name = "FILE")]
     pub wav: Option<PathBuf>,
-    /// The picture's width and height
-    #[arg(long, default_value = "1024x768", value_name = "WxH", value_parser = size)]
-    pub size: (u32, u32),
+    /// Keep the seed, the play and the inputs, for `pathema replay` (- is standard output)
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Save the whole state at the end (- is standard output)
+    #[arg(long, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Carry on from a saved state, with its seed and, unless PLAY is given, its play
+    #[arg(long, value_name = "FILE")]
+    pub resume: Option<PathBuf>,
+    /// Take the sensors, the lights and the opening hours from a venue file
+    #[arg(long, value_name = "FILE")]
+    pub venue: Option<PathBuf>,
+    /// The picture's width and height [default: 1024x768]
+    #[arg(long, value_name = "WxH", value_parser = size)]
+    pub size: Option<(u32, u32)>,
+    /// Cover the screen, and hide the cursor
+    #[arg(long)]
+    pub full_screen: bool,
+    /// Whether the public is at the keys, and so must not be able to end the show.
+    #[arg(skip)]
+    pub is_exhibit: bool,
     /// How fine the pictures are [default: high on a GPU, low without one]
     #[arg(long)]
     pub quality: Option<Quality>,
@@ -186,6 +207,10 @@ pub(super) enum Quality {
 }
 
 impl Run {
+    pub fn size(&self) -> (u32, u32) {
+        self.size.unwrap_or((1024, 768))
+    }
+
     /// Where the host's own pictures go.
     pub fn venue(&self) -> Venue {
         match self.stage {
@@ -199,63 +224,21 @@ impl Run {
 }
 
 impl Story {
-    /// The time at which the run is over.
-    pub fn end(&self) -> Option<Time> {
-        self.length.map(|length| self.start + length)
+    pub fn play(&self) -> &Path {
+        self.play.as_deref().unwrap_or(Path::new("dolphins"))
     }
 
-    /// The inputs that were asked for. `is_unseen` if no stage will say what it is looking at.
-    pub fn agenda(&self, play: &Play, is_unseen: bool) -> Result<Agenda, Failure> {
-        Ok(Agenda::new([self.watches(play, is_unseen)?, self.presses(play)?].concat()))
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(0)
     }
 
-    /// What is watched from each time on. The names that are given for one time add up.
-    fn watches(&self, play: &Play, is_unseen: bool) -> Result<Vec<(Time, Input)>, Failure> {
-        if self.watch.is_empty() && !(is_unseen && play.program.play().town.is_some()) {
-            return Ok(Vec::new());
-        }
-        let (program, sources) = (play.program.clone(), play.sources.clone());
-        let mut mind = Scriptwriter::new(program, sources, self.seed, self.start, false);
-        let mut watched = BTreeMap::<Time, Vec<Name>>::new();
-        for (names, time) in &self.watch {
-            let names = names.split(',').map(str::trim).filter(|&name| name != "none");
-            watched.entry(*time).or_default().extend(names.map(Name::from));
-        }
-        if let Some(town) = watched.is_empty().then(|| mind.programme().town).flatten() {
-            let first = format!("{}_1", town.name);
-            remark(format!("note: watching {first}; --watch NAME@TIME looks elsewhere"));
-            watched.insert(self.start, vec![first.into()]);
-        }
-        let watches = watched.into_iter().map(|(time, names)| {
-            let input = Input::Watch { names };
-            mind.check(&input).map_err(|why| Failure::usage(format!("--watch: {why}")))?;
-            Ok((time, input))
-        });
-        watches.collect()
-    }
-
-    /// The presses, each of a sensor that the play has.
-    fn presses(&self, play: &Play) -> Result<Vec<(Time, Input)>, Failure> {
-        let sensors = || play.program.play().sensors.iter().map(|sensor| &*sensor.name);
-        let presses = self.press.iter().map(|(name, time)| {
-            if !sensors().any(|sensor| sensor == name) {
-                let help = mend(name, sensors()).unwrap_or("it has none like that".into());
-                return Err(Failure::usage(format!(
-                    "--press: the play has no sensor `{name}`; {help}"
-                )));
-            } else if *time < self.start {
-                return Err(Failure::usage(format!(
-                    "--press: `{name}` is pressed before --start; give its story time"
-                )));
-            }
-            Ok((*time, Input::Press { sensor: name.as_str().into() }))
-        });
-        presses.collect()
+    pub fn start(&self) -> Time {
+        self.start.unwrap_or(0)
     }
 }
 
 /// A time as plays write it, or in days.
-pub(super) fn duration(text: &str) -> Result<Time, String> {
+pub(crate) fn duration(text: &str) -> Result<Time, String> {
     const LONGEST: f64 = 36_500.0 * 86_400.0;
     let text = text.trim().to_ascii_lowercase();
     let units =

@@ -6,9 +6,11 @@ use pathema_mind::run_test;
 
 use super::output::{Output, remark};
 use super::{Failure, has_colour, is_stopped, load};
+use crate::Play;
+use crate::venue::Venue;
 
-pub(super) fn check(path: &Path) -> Result<(), Failure> {
-    let reading = crate::play::read(path).map_err(|error| Failure::Usage(error.to_string()))?;
+pub(super) fn check(path: &Path, venue: Option<&Path>) -> Result<(), Failure> {
+    let (reading, draft) = crate::play::read(path)?;
     let (errors, warnings) = (reading.diagnostics.errors(), reading.diagnostics.warnings());
     let count =
         |count: usize, noun: &str| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
@@ -26,6 +28,10 @@ pub(super) fn check(path: &Path) -> Result<(), Failure> {
         return Err(Failure::Usage(report));
     }
     remark(report);
+    if let Some(file) = venue {
+        Venue::read(file, &Play::from_reading(reading, draft.into(), false)?, has_colour())?;
+        remark(format!("{}: ok", file.display()));
+    }
     Ok(())
 }
 

@@ -1,14 +1,18 @@
 //! What the host does beside the stage in each tick: inputs, poses, sound and outside stages.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crossbeam_channel::{Receiver, Sender};
 use pathema_protocol::{Fault, Frame, Input, Programme, Sound, Time, seconds};
 use pathema_stage::{Mixer, Sighting, Stage, View};
 
+use super::agenda::Agenda;
 use super::output::{Output, remark};
 use crate::ring::remote::Gallery;
-use crate::ring::{Agenda, Stagehand};
+use crate::ring::Stagehand;
+use crate::venue::Wiring;
+use crate::vitals::Vitals;
 
 /// Milliseconds between the rows of `--poses`.
 const POSE_EVERY: Time = 100;
@@ -42,22 +46,26 @@ pub(super) struct Call {
     pub agenda: Agenda,
     pub touches: Receiver<Input>,
     pub gallery: Option<Gallery>,
-    pub poses: Option<Output>,
+    /// With the time at which the story opened, from which its rows are counted.
+    pub poses: Option<(Output, Time)>,
     pub wav: Option<PathBuf>,
     pub speakers: bool,
     pub views: Option<(Sender<View>, Receiver<View>)>,
     pub is_live: bool,
+    pub wiring: Wiring,
+    pub vitals: Arc<Vitals>,
 }
 
 impl Call {
     pub fn hire(mut self, programme: &Programme) -> Result<Crew, Fault> {
         self.poses
             .iter_mut()
-            .try_for_each(|poses| poses.line("time,who,x,y,z,heading,in_frame"))?;
+            .try_for_each(|(poses, _)| poses.line("time,who,x,y,z,heading,in_frame"))?;
         let mixer = mixer(programme, self.speakers, self.wav.as_deref())?;
         let outputs = (self.speakers, self.wav.is_some());
         let Self { agenda, touches, gallery, poses, views, is_live, .. } = self;
-        let poses = poses.map(|poses| (poses, programme.start));
+        let next_row = |opened: Time| opened + (programme.start - opened).next_multiple_of(POSE_EVERY);
+        let poses = poses.map(|(poses, opened)| (poses, next_row(opened)));
         Ok(Crew {
             agenda,
             touches,
@@ -97,11 +105,10 @@ fn room(programme: &Programme) -> (Option<Sound>, bool) {
 }
 
 impl Stagehand for Crew {
-    fn before(&mut self, stage: &mut Stage, frame: &Frame) -> Result<(), Fault> {
+    fn before(&mut self, frame: &Frame) -> Result<Vec<Input>, Fault> {
         let outside = self.gallery.as_mut().map(|gallery| gallery.follow(frame)).transpose()?;
         let inputs = self.agenda.due(frame.time).chain(self.touches.try_iter());
-        inputs.chain(outside.into_iter().flatten()).for_each(|input| stage.input(input));
-        Ok(())
+        Ok(inputs.chain(outside.into_iter().flatten()).collect())
     }
 
     fn after(&mut self, stage: &Stage) -> Result<(), Fault> {

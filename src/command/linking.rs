@@ -19,7 +19,7 @@ pub(super) enum Choice<T> {
 }
 
 /// What both ends of a link take.
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Links to other processes")]
 pub(super) struct Line {
     /// The token that clients must give, and that is given to servers [default: $PATHEMA_TOKEN]
@@ -34,7 +34,7 @@ pub(super) struct Line {
 }
 
 /// What a host takes.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub(super) struct Hosting {
     #[command(flatten)]
     line: Line,

@@ -1,6 +1,7 @@
 //! The command line.
 
-mod arguments;
+mod agenda;
+pub(crate) mod arguments;
 mod audience;
 mod authoring;
 mod check;
@@ -9,14 +10,17 @@ mod crew;
 mod linking;
 mod output;
 mod rehearse;
+mod replay;
 mod report;
 mod run;
 mod serve;
 mod show;
 mod story;
+mod theatre;
 mod town;
 #[cfg(feature = "graphics")]
 mod video;
+mod visitors;
 mod why;
 
 use std::io::IsTerminal;
@@ -27,7 +31,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use clap::Parser;
 use pathema_protocol::Fault;
 
-use crate::{Error, Play, play};
+use crate::store::Unreadable;
+use crate::{Error, Play};
 use arguments::{Arguments, Command};
 use output::remark;
 
@@ -60,6 +65,12 @@ impl From<Error> for Failure {
     }
 }
 
+impl From<Unreadable> for Failure {
+    fn from(why: Unreadable) -> Self {
+        Self::usage(why)
+    }
+}
+
 impl From<Fault> for Failure {
     fn from(fault: Fault) -> Self {
         Self::Run(fault)
@@ -70,8 +81,9 @@ impl From<Fault> for Failure {
 pub fn command_line() -> ExitCode {
     let done = match Arguments::parse().command {
         Command::Run(options) => run::run(&options),
+        Command::Replay(options) => replay::replay(&options),
         Command::Rehearse(options) => rehearse::rehearse(&options),
-        Command::Check { play } => check::check(&play),
+        Command::Check { play, venue } => check::check(&play, venue.as_deref()),
         Command::Test { play } => check::test(&play),
         Command::Why(options) => why::why(&options),
         Command::Mind(options) => serve::mind(&options),
@@ -113,6 +125,5 @@ fn has_colour() -> bool {
 
 /// Loads a play, and shows its warnings.
 fn load(path: &Path) -> Result<Play, Failure> {
-    let loaded = play::read(path).and_then(|reading| Play::from_reading(reading, has_colour()));
-    Ok(loaded.inspect(Play::warn)?)
+    Ok(Play::read(path, has_colour()).inspect(Play::warn)?)
 }

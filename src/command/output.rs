@@ -95,6 +95,22 @@ pub(super) fn check_paths<'a>(
     Ok(())
 }
 
+/// Refuses outputs that would be written over a file that is being read.
+pub(super) fn spare<'a>(
+    input: &Path,
+    outputs: impl IntoIterator<Item = &'a Option<std::path::PathBuf>>,
+) -> Result<(), Failure> {
+    let one = input.canonicalize().ok().filter(|path| path.is_file());
+    match outputs.into_iter().flatten().any(|path| one.is_some() && path.canonicalize().ok() == one)
+    {
+        true => Err(Failure::usage(format!(
+            "`{}` is being read, and will not be written over",
+            input.display()
+        ))),
+        false => Ok(()),
+    }
+}
+
 /// A folder for files on their way, which goes when it is dropped.
 pub(super) fn scratch() -> Result<tempfile::TempDir, Fault> {
     tempfile::tempdir().map_err(|why| Fault::new(format!("cannot make a temporary folder: {why}")))

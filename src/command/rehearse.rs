@@ -10,15 +10,15 @@ use cpu_time::ProcessTime;
 use indicatif::{ProgressBar, ProgressStyle};
 use pathema_grammar::normalised;
 use pathema_mind::Rehearsal;
-use pathema_protocol::{Happened, Input, Line, Name, Time};
+use pathema_protocol::{Happened, Line, Name, Time};
 use serde_json::json;
 
+use super::agenda::Agenda;
 use super::arguments::Story;
 use super::output::{Output, check_paths, is_standard, remark};
-use super::report::{Observer, Report, Visitors, rate};
+use super::report::{Observer, Report};
 use super::{Failure, has_colour, is_stopped, load, story};
 use crate::Play;
-use crate::ring::Agenda;
 
 /// How long a rehearsal is, unless it is told.
 const USUAL_LENGTH: Time = 600_000;
@@ -39,9 +39,6 @@ pub(super) struct Rehearse {
     /// Write the counts of cycles and directives, and the time taken, as JSON (- is standard output)
     #[arg(long, value_name = "FILE")]
     summary: Option<PathBuf>,
-    /// Have visitors press the sensors at random, so often in all, such as 2/min or 30/h
-    #[arg(long, value_name = "RATE", value_parser = rate)]
-    visitors: Option<f64>,
     /// Write a web page of findings and plots (- is standard output)
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
@@ -57,7 +54,7 @@ pub(super) struct Rehearse {
 struct Production<'a> {
     path: &'a Path,
     play: Play,
-    inputs: Vec<(Time, Input)>,
+    agenda: Agenda,
 }
 
 /// Where the story goes. Only the first rehearsal's is told.
@@ -74,7 +71,7 @@ pub(super) fn rehearse(options: &Rehearse) -> Result<(), Failure> {
     let (story, files) =
         (&options.story, [&options.story.trace, &options.summary, &options.report]);
     check_paths(files)?;
-    let paths = [&story.play].into_iter().chain(&options.compare);
+    let paths = [story.play()].into_iter().chain(options.compare.as_deref());
     let productions = paths.map(|path| options.produce(path)).collect::<Result<Vec<_>, _>>()?;
     let chosen = options.who.iter().map(|who| Ok((character(&productions[0].play, who)?, false)));
     let chosen = chosen.collect::<Result<_, Failure>>()?;
@@ -87,12 +84,12 @@ pub(super) fn rehearse(options: &Rehearse) -> Result<(), Failure> {
         chosen,
     };
     let page = create(&options.report)?;
-    let mut report = Report::new(story.start, options.visitors);
+    let mut report = Report::new(story.start(), story.visitors);
     super::stop_on_interrupt();
     'plays: for production in &productions {
         report.begin(production.path, &production.play);
         for later in 0..options.seeds.unwrap_or(1) {
-            let (seed, telling) = (story.seed.wrapping_add(later), std::mem::take(&mut telling));
+            let (seed, telling) = (story.seed().wrapping_add(later), std::mem::take(&mut telling));
             options.run(production, seed, telling, page.is_some().then_some(&mut report))?;
             if is_stopped() {
                 report.is_cut_short = true;
@@ -106,53 +103,41 @@ pub(super) fn rehearse(options: &Rehearse) -> Result<(), Failure> {
 impl Rehearse {
     fn produce<'a>(&self, path: &'a Path) -> Result<Production<'a>, Failure> {
         let play = load(path)?;
-        if self.visitors.is_some() && play.program.play().sensors.is_empty() {
-            let path = path.display();
-            return Err(Failure::usage(format!("--visitors: `{path}` has no sensor to press")));
-        }
-        let (mut agenda, mut inputs) = (self.story.agenda(&play, true)?, Vec::new());
-        while let Some(time) = agenda.next_time() {
-            inputs.extend(agenda.due(time).map(|input| (time, input)));
-        }
-        Ok(Production { path, play, inputs })
+        let agenda = self.story.agenda(&play, self.story.seed(), self.story.start(), None, true)?;
+        Ok(Production { path, play, agenda })
     }
 
     /// The story time at which a rehearsal is over, unless it has had its cycles by then.
     fn end(&self) -> Time {
-        let usual = if self.cycles.is_some() { Time::MAX } else { self.story.start + USUAL_LENGTH };
-        self.story.end().unwrap_or(usual)
+        let usual = self.cycles.is_none().then_some(USUAL_LENGTH);
+        self.story.length.or(usual).map_or(Time::MAX, |length| self.story.start() + length)
     }
 
     /// One rehearsal.
     fn run(
         &self,
-        Production { play, inputs, .. }: &Production<'_>,
+        Production { play, agenda, .. }: &Production<'_>,
         seed: u64,
         mut telling: Telling,
         report: Option<&mut Report>,
     ) -> Result<(), Failure> {
-        let (start, end) = (self.story.start, self.end());
+        let (start, end) = (self.story.start(), self.end());
         let is_traced = telling.words.is_some() || telling.trace.is_some() || report.is_some();
         let mut rehearsal = Rehearsal::new(play.program.clone(), seed, start, is_traced);
         rehearsal.set_threads(self.story.threads.into())?;
         let mut observer = report.is_some().then(|| Observer::new(play, start, &mut rehearsal));
-        let mut agenda = Agenda::new(inputs.clone());
-        let mut visitors = Visitors::new(play, self.visitors, seed, start);
+        let mut agenda = agenda.with_visitors(self.story.visitors(play, seed, start));
         let progress = progress_bar(self.cycles.unwrap_or(end - start), telling.words.is_some());
         let (cpu, wall) = (ProcessTime::now(), Instant::now());
         let (mut now, mut lines) = (start, Vec::new());
         while self.cycles.is_none_or(|cycles| rehearsal.cycles() < cycles) && !is_stopped() {
-            // Visitors alone do not keep a play going.
-            let Some(next) = rehearsal.next_time().into_iter().chain(agenda.next_time()).min()
-            else {
-                break;
-            };
-            now = next.min(visitors.next_time()).min(end);
+            let Some(next) = agenda.next_step(&rehearsal) else { break };
+            now = next.min(end);
             observer.iter_mut().for_each(|observer| observer.look_until(now, &mut rehearsal));
             if now == end {
                 break;
             }
-            rehearsal.step(now, &Vec::from_iter(agenda.due(now).chain(visitors.due(now))))?;
+            rehearsal.step(now, &Vec::from_iter(agenda.due(now)))?;
             lines.extend(rehearsal.take_trace());
             observer.iter_mut().for_each(|observer| observer.hear(now, &lines, &mut rehearsal));
             lines.drain(..).try_for_each(|line| telling.tell(&line))?;

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use clap::{Args, Parser};
@@ -9,6 +10,7 @@ use crossbeam_channel::bounded;
 use pathema_protocol::{Control, Fault, Frame, Module, Name, Programme, Scene, VERSION, Wire};
 use pathema_stage::Stage;
 
+use super::agenda::Agenda;
 use super::arguments::{Quality, Run, Venue, size};
 use super::audience::Audience;
 use super::crew::{Call, TOUCHES};
@@ -18,7 +20,9 @@ use super::serve::Alone;
 use super::{Failure, STOP, is_stopped};
 use crate::STACK_BYTES;
 use crate::link::{Door, Link, Place};
-use crate::ring::{Agenda, Stagehand};
+use crate::ring::Stagehand;
+use crate::venue::Wiring;
+use crate::vitals::Vitals;
 
 #[derive(Args)]
 pub(super) struct Show {
@@ -33,6 +37,9 @@ pub(super) struct Show {
     /// The picture's width and height
     #[arg(long, default_value = "1024x768", value_name = "WxH", value_parser = size)]
     size: (u32, u32),
+    /// Cover the screen, and hide the cursor
+    #[arg(long)]
+    full_screen: bool,
     /// How fine the pictures are [default: high on a GPU, low without one]
     #[arg(long)]
     quality: Option<Quality>,
@@ -81,7 +88,11 @@ pub(super) fn stage(options: &Show) -> Result<(), Failure> {
         Place::Listen(address) => Door::open(address, &access, "the stage")?,
     };
     while let Some(link) = (!is_stopped()).then(|| door.next()).flatten() {
-        converse(link).unwrap_or_else(|why| remark(format!("warning: {why}")));
+        match converse(link) {
+            // A screen that is lost stops the stage, and not just this host's turn on it.
+            Err(why) if is_stopped() => return Err(why.into()),
+            ended => ended.unwrap_or_else(|why| remark(format!("warning: {why}"))),
+        }
     }
     Ok(())
 }
@@ -94,17 +105,20 @@ fn perform(options: &Show, own: &Programme, link: &mut Link) -> Result<(), Fault
         message => (own.clone(), message),
     };
     let ((press, touches), (sender, views)) = (bounded(TOUCHES), bounded(1));
-    let run = options.as_run();
-    let mut audience =
-        match (run.venue() != Venue::None).then(|| Audience::open(&run, &programme, press)) {
-            Some(Err(why)) if options.stage.is_none() && options.screenshot.is_none() => {
-                remark(format!("note: the stage shows no pictures: {why}"));
-                None
-            }
-            opened => opened.transpose()?,
-        };
+    let (run, vitals) = (options.as_run(), Arc::<Vitals>::default());
+    let wiring =
+        Wiring::connect(&crate::venue::Venue::usual(), &programme, press.clone(), vitals.clone())?;
+    let open = || Audience::open(&run, &programme, press, wiring.clone(), vitals.clone());
+    let mut audience = match (run.venue() != Venue::None).then(open) {
+        Some(Err(why)) if options.stage.is_none() && options.screenshot.is_none() => {
+            remark(format!("note: the stage shows no pictures: {why}"));
+            None
+        }
+        opened => opened.transpose()?,
+    };
+    let size = audience.as_ref().map_or(options.size, Audience::size);
     let call = Call {
-        agenda: Agenda::new(Vec::new()),
+        agenda: Agenda::default(),
         touches,
         gallery: None,
         poses: None,
@@ -112,9 +126,11 @@ fn perform(options: &Show, own: &Programme, link: &mut Link) -> Result<(), Fault
         speakers: audience.is_some() && run.venue() == Venue::Window && !options.mute,
         views: Some((sender, views.clone())),
         is_live: true,
+        wiring,
+        vitals,
     };
     let last = std::thread::scope(|scope| {
-        let follow = || follow(link, first, &programme, Stage::new(options.size), call);
+        let follow = || follow(link, first, &programme, Stage::new(size), call);
         let thread =
             std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, follow);
         let thread = thread.map_err(|why| Fault::new(format!("cannot start a thread: {why}")))?;
@@ -151,7 +167,7 @@ fn follow(
         match message {
             Wire::Scene(scene) if scene.time >= stage.view().time() => {
                 let frame = standing.frame(scene);
-                crew.before(&mut stage, &frame)?;
+                crew.before(&frame)?.into_iter().for_each(|input| stage.input(input));
                 let report = stage.step(frame.time, frame)?;
                 report.inputs.into_iter().for_each(|input| link.send(&Wire::Input(input)));
                 crew.after(&stage)?;
@@ -207,7 +223,8 @@ impl Show {
         Run {
             stage: Choice::BuiltIn(self.stage.unwrap_or(usual)),
             screenshot: self.screenshot.clone(),
-            size: self.size,
+            size: Some(self.size),
+            full_screen: self.full_screen,
             quality: self.quality,
             captions: self.captions,
             no_icons: self.no_icons,

@@ -3,15 +3,19 @@
 use clap::Args;
 use pathema_grammar::normalised;
 use pathema_mind::{Insight, Reason, Rehearsal};
-use pathema_protocol::{Fault, Time};
+use pathema_protocol::{Fault, Time, clock};
 
-use super::arguments::{Story, duration};
+use super::arguments::{PLAY_HELP, Story, duration};
 use super::output::{Output, remark};
+use super::replay::Replayer;
 use super::{Failure, has_colour, is_stopped, load};
+use crate::store::Recording;
 
 #[derive(Args)]
 #[command(
-    mut_arg("play", |play| play.required(true).default_value(None).index(1)),
+    mut_arg("play", |play| {
+        play.required(true).index(1).help(format!("{PLAY_HELP}; or a recording"))
+    }),
     mut_args(|argument| {
         let is_idle = ["length", "trace", "fast"].contains(&argument.get_id().as_str());
         argument.hide(is_idle)
@@ -35,23 +39,48 @@ pub(super) struct Why {
 }
 
 pub(super) fn why(options: &Why) -> Result<(), Failure> {
+    super::stop_on_interrupt();
+    if Recording::is_at(options.story.play()) {
+        in_recording(options)
+    } else {
+        in_rehearsal(options)
+    }
+}
+
+fn in_recording(options: &Why) -> Result<(), Failure> {
+    let Story { seed, start, press, watch, visitors, .. } = &options.story;
+    if seed.or(*start).is_some() || visitors.is_some() || press.len() + watch.len() > 0 {
+        return Err(Failure::usage("a recording has its own seed, start and inputs"));
+    }
+    let mut replayer = Replayer::open(options.story.play(), false, options.story.threads.into())?;
+    let outside =
+        || Failure::usage("it was recorded with an outside mind, which cannot be looked into");
+    let begins = replayer.ring.time();
+    if options.at < begins {
+        return Err(Failure::usage(format!("--at: the recording begins at {}", clock(begins))));
+    }
+    options.attend(&mut replayer.ring.writer().ok_or_else(outside)?.insight());
+    replayer.play(options.at + 1, &mut (), &mut (), |_| Ok(()))?;
+    let ends = replayer.ring.time();
+    if is_stopped() {
+        return Err(Fault::new("interrupted").into());
+    } else if replayer.is_at_end && options.at > ends {
+        return Err(Failure::usage(format!("--at: the recording ends at {}", clock(ends))));
+    }
+    options.answer(&mut replayer.ring.writer().ok_or_else(outside)?.insight())
+}
+
+fn in_rehearsal(options: &Why) -> Result<(), Failure> {
     let story = &options.story;
-    if options.at < story.start {
+    if options.at < story.start() {
         return Err(Failure::usage("--at is before --start; give the story time"));
     }
-    let play = load(&story.play)?;
-    let mut agenda = story.agenda(&play, true)?;
-    let mut rehearsal = Rehearsal::new(play.program.clone(), story.seed, story.start, false);
+    let play = load(story.play())?;
+    let mut agenda = story.agenda(&play, story.seed(), story.start(), None, true)?;
+    let mut rehearsal = Rehearsal::new(play.program.clone(), story.seed(), story.start(), false);
     rehearsal.set_threads(story.threads.into())?;
     options.attend(&mut rehearsal.insight(&play.sources));
-    super::stop_on_interrupt();
-    while let Some(time) = rehearsal
-        .next_time()
-        .into_iter()
-        .chain(agenda.next_time())
-        .min()
-        .filter(|&time| time <= options.at)
-    {
+    while let Some(time) = agenda.next_step(&rehearsal).filter(|&time| time <= options.at) {
         if is_stopped() {
             return Err(Fault::new("interrupted").into());
         }

@@ -7,7 +7,6 @@ use pathema_grammar::play::{CHARACTER, Index, Persona, Sort, Trait};
 use pathema_grammar::{Part, Text, Token, tokens};
 use serde::Serialize;
 
-use super::draft::Draft;
 use crate::Play;
 
 /// The most characters of its line that are shown on each side of a number.
@@ -52,7 +51,7 @@ impl Dial {
 }
 
 /// A play's dials, in the order of its text.
-pub(super) fn find(play: &Play, draft: &Draft) -> Vec<Dial> {
+pub(super) fn find(play: &Play) -> Vec<Dial> {
     let (checked, sources) = (play.program.play(), &play.sources);
     let mut lines =
         Vec::from_iter((0..).zip(&checked.traits).zip(&checked.places).filter_map(
@@ -62,7 +61,7 @@ pub(super) fn find(play: &Play, draft: &Draft) -> Vec<Dial> {
     let (paths, mut dials) = (Vec::from_iter(sources.paths()), Vec::new());
     for lines in lines.chunk_by(|one, other| one.0.0 == other.0.0) {
         let file = lines[0].0.0;
-        let text = Text::from_bytes(&draft.files[paths[file]]);
+        let text = Text::from_bytes(&play.draft.files[paths[file]]);
         let text = text.decoded();
         let Ok(tokens) = tokens(paths[file], text) else { continue };
         let breaks = Vec::from_iter(text.match_indices('\n').map(|(at, _)| at));

@@ -9,9 +9,9 @@ use pathema_grammar::Text;
 use pathema_protocol::Fault;
 
 use super::dials::{self, Dial};
-use super::draft::Draft;
 use super::splice::{Edit, spliced};
 use crate::Play;
+use crate::play::Draft;
 
 /// The values that differ from the files', by the position of their dials.
 pub(super) type Tuning = BTreeMap<usize, f64>;
@@ -20,7 +20,6 @@ pub(super) type Tuning = BTreeMap<usize, f64>;
 pub(super) struct Edition {
     /// One more than that of the edition before. A dial's position holds only within one.
     pub number: u64,
-    pub draft: Draft,
     /// The play as it is written.
     pub play: Play,
     /// Found when they are first wanted, since most runs have no control room.
@@ -28,12 +27,12 @@ pub(super) struct Edition {
 }
 
 impl Edition {
-    pub fn new(number: u64, draft: Draft, play: Play) -> Self {
-        Self { number, draft, play, dials: OnceCell::new() }
+    pub fn new(number: u64, play: Play) -> Self {
+        Self { number, play, dials: OnceCell::new() }
     }
 
     pub fn dials(&self) -> &[Dial] {
-        self.dials.get_or_init(|| dials::find(&self.play, &self.draft))
+        self.dials.get_or_init(|| dials::find(&self.play))
     }
 
     /// An earlier edition's tuning, less the numbers whose lines have been edited.
@@ -63,27 +62,26 @@ impl Edition {
         let rewrite = |(file, edits): (&Path, Vec<Edit>)| {
             let why =
                 || Fault::new(format!("`{}` is in no encoding that can be kept", file.display()));
-            Ok((file.to_owned(), spliced(&self.draft.files[file], &edits).ok_or_else(why)?))
+            Ok((file.to_owned(), spliced(&self.play.draft.files[file], &edits).ok_or_else(why)?))
         };
         edits.into_iter().map(rewrite).collect()
     }
 
     /// The play with a tuning.
-    pub fn tuned(&self, entry: &Path, tuning: &Tuning) -> Result<Play, Fault> {
+    pub fn tuned(&self, tuning: &Tuning) -> Result<Play, Fault> {
         if tuning.is_empty() {
             return Ok(self.play.clone());
         }
-        let mut draft = self.draft.clone();
+        let mut draft = Draft::clone(&self.play.draft);
         draft.files.extend(self.rewritten(tuning)?);
-        Play::from_reading(pathema_grammar::read(entry, &draft), false)
-            .map_err(|errors| Fault::new(errors.to_string()))
+        Play::from_draft(draft.into(), false).map_err(|errors| Fault::new(errors.to_string()))
     }
 
     /// A tuning as a unified diff.
     pub fn patch(&self, tuning: &Tuning) -> Result<String, Fault> {
         let mut patch = String::new();
         for (file, bytes) in self.rewritten(tuning)? {
-            let [old, new] = [&self.draft.files[&file], &bytes].map(|it| Text::from_bytes(it));
+            let [old, new] = [&self.play.draft.files[&file], &bytes].map(|it| Text::from_bytes(it));
             let _ = writeln!(patch, "--- {0}\n+++ {0}", file.display());
             let lines = (1..).zip(old.decoded().lines().zip(new.decoded().lines()));
             for (line, (old, new)) in lines.filter(|(_, (old, new))| old != new) {

@@ -3,7 +3,6 @@
 //! Reading and compiling are done on the caller's thread. The mind's thread only takes the result.
 
 mod dials;
-mod draft;
 mod edition;
 mod splice;
 mod tuning;
@@ -12,14 +11,12 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use pathema_mind::Scriptwriter;
 use pathema_protocol::{Fault, Programme, Sound};
 use pathema_stage::Mixer;
 
-use crate::play::{self, Origin};
-use crate::ring::Prompter;
+use crate::play::{self, Draft, Origin, Stamps};
+use crate::ring::{Edit, Prompter};
 use crate::{Error, Play, detach, locked, remark};
-use draft::{Draft, Stamps};
 use edition::{Edition, Tuning};
 
 /// The time between looks at the files. They are read once two looks agree, since a save may take
@@ -30,9 +27,7 @@ const GRACE: u32 = 6;
 
 /// A play as it is first read, with all that is needed to follow its files.
 pub(crate) struct Manuscript {
-    entry: PathBuf,
-    origin: Origin,
-    edition: Edition,
+    play: Play,
     stamps: Stamps,
     /// Whether errors on standard error are in colour.
     colour: bool,
@@ -84,17 +79,21 @@ impl Manuscript {
     pub fn read(path: &Path, colour: bool) -> Result<Self, Error> {
         let (entry, origin) = play::find(path)?;
         let (reading, draft, stamps) = Draft::take(&entry, origin);
-        let edition = Edition::new(0, draft, Play::from_reading(reading, colour)?);
-        Ok(Self { entry, origin, edition, stamps, colour })
+        Ok(Self { play: Play::from_reading(reading, draft.into(), colour)?, stamps, colour })
+    }
+
+    /// The copy of a play that a state holds, which has no files to follow.
+    pub fn kept(play: Play) -> Self {
+        Self { play, stamps: Stamps::default(), colour: false }
     }
 
     pub fn play(&self) -> &Play {
-        &self.edition.play
+        &self.play
     }
 
     /// Whether it can be read again: a pipe cannot.
     fn has_files(&self) -> bool {
-        self.origin == Origin::Disk && self.edition.draft.files.keys().all(|file| file.is_file())
+        self.play.draft.home.is_some() && self.stamps != Stamps::default()
     }
 
     /// For a run that cannot take another play: says why not, once the files have changed.
@@ -109,10 +108,11 @@ impl Manuscript {
 }
 
 impl Reloader {
-    /// For a ring that has opened with this play and this programme.
-    pub fn new(manuscript: Manuscript, programme: &Programme, prompter: Prompter) -> Arc<Self> {
-        let (has_files, opening) = (manuscript.has_files(), Arc::new(programme.clone()));
-        let Manuscript { entry, edition, stamps, colour, .. } = manuscript;
+    /// For a ring that has this play, with which its story would have opened with this programme.
+    pub fn new(manuscript: Manuscript, opening: Programme, prompter: Prompter) -> Arc<Self> {
+        let (has_files, opening) = (manuscript.has_files(), Arc::new(opening));
+        let Manuscript { play, stamps, colour } = manuscript;
+        let (entry, edition) = (play.draft.entry.clone(), Edition::new(0, play));
         let programme = opening.clone();
         let notice =
             Notice { revision: 0, edition: 0, programme, errors: None, news: None, tuned: 0 };
@@ -151,15 +151,15 @@ impl Reloader {
     fn reread(&self, desk: &mut Desk) {
         let (reading, draft, stamps) = Draft::take(&self.entry, Origin::Disk);
         desk.stamps = stamps;
-        if draft.files == desk.edition.draft.files
+        if draft.files == desk.edition.play.draft.files
             && reading.play.is_some()
             && self.notice().errors.is_none()
         {
             return;
         }
         let plain = reading.diagnostics.render(&reading.sources, false);
-        let taken = match Play::from_reading(reading, self.colour) {
-            Ok(play) => self.take(desk, draft, play).map_err(|why| {
+        let taken = match Play::from_reading(reading, draft.into(), self.colour) {
+            Ok(play) => self.take(desk, play).map_err(|why| {
                 let error = format!("error: {why}");
                 (error.clone(), error)
             }),
@@ -178,11 +178,11 @@ impl Reloader {
     }
 
     /// Performs a new edition, with as much of the tuning as still fits. Says what came of it.
-    fn take(&self, desk: &mut Desk, draft: Draft, play: Play) -> Result<String, Fault> {
+    fn take(&self, desk: &mut Desk, play: Play) -> Result<String, Fault> {
         play.warn();
-        let edition = Edition::new(desk.edition.number + 1, draft, play);
+        let edition = Edition::new(desk.edition.number + 1, play);
         let tuning = edition.inherit(&desk.edition, &desk.tuning);
-        let (play, tuning) = match edition.tuned(&self.entry, &tuning) {
+        let (play, tuning) = match edition.tuned(&tuning) {
             Ok(play) => (play, tuning),
             Err(_) => (edition.play.clone(), Tuning::new()),
         };
@@ -190,8 +190,7 @@ impl Reloader {
         let lost = desk.tuning.len() - tuning.len();
         dropped.extend((lost > 0).then(|| format!("the tuning of edited lines ({lost})")));
         (desk.edition, desk.tuning) = (edition, tuning);
-        let dropped = String::from_iter(dropped.iter().map(|what| format!("\n  dropped {what}")));
-        Ok(format!("reloaded {}{dropped}", self.entry.display()))
+        Ok(format!("reloaded {}{}", self.entry.display(), losses(&dropped)))
     }
 
     /// Gives the ring a play. The body and the stage open again only if it differs for them.
@@ -201,22 +200,26 @@ impl Reloader {
             return Ok(Vec::new());
         }
         let Programme { seed, start, trace, .. } = *desk.opening;
-        let opening =
-            Scriptwriter::new(play.program.clone(), new.clone(), seed, start, trace).programme();
+        let opening = play.writer(seed, start, trace).programme();
         let restages = opening != *desk.opening;
         if restages {
             try_files(&opening, &desk.opening)?;
         }
-        let dropped = self.prompter.reload(&play, restages)?;
+        let dropped = self.prompter.edit(Edit { play: play.clone(), restages })?;
         (desk.running, desk.opening) = (play, opening.into());
         Ok(dropped)
     }
 }
 
+/// What an edit has dropped, as lines to follow a note.
+pub(crate) fn losses(dropped: &[String]) -> String {
+    dropped.iter().map(|what| format!("\n  dropped {what}")).collect()
+}
+
 /// Tries the sounds and the models that an edit brings, since a bad one would end the run.
 fn try_files(new: &Programme, old: &Programme) -> Result<(), Fault> {
     if !sounds(new).eq(sounds(old)) {
-        Mixer::open(new, false, None)?;
+        Mixer::new(new, None)?;
     }
     #[cfg(feature = "graphics")]
     {

@@ -9,7 +9,8 @@ use serde::Serialize;
 use super::dials::{Dial, traits_of};
 use super::edition::{Edition, Tuning};
 use super::{Desk, Reloader};
-use crate::play::{Origin, replace};
+use crate::play::Origin;
+use crate::store::replace;
 use crate::{locked, remark};
 
 /// The most dials that are listed for one character.
@@ -66,7 +67,7 @@ impl Reloader {
     }
 
     fn retune(&self, desk: &mut Desk, tuning: Tuning) -> Result<(), Fault> {
-        let play = desk.edition.tuned(&self.entry, &tuning)?;
+        let play = desk.edition.tuned(&tuning)?;
         self.perform(desk, play)?;
         desk.tuning = tuning;
         self.announce(desk, |_| {});
@@ -89,7 +90,7 @@ impl Reloader {
         let files = desk.edition.rewritten(&desk.tuning)?;
         let is_stale = |file: &&PathBuf| {
             let bytes = file.is_file().then(|| Origin::Disk.read(file, limits::BYTES + 1).ok());
-            bytes.flatten().as_ref() != desk.edition.draft.files.get(*file)
+            bytes.flatten().as_ref() != desk.edition.play.draft.files.get(*file)
         };
         if let Some(file) = files.keys().find(is_stale) {
             return Err(Fault::new(format!(
@@ -101,7 +102,7 @@ impl Reloader {
             replace(file, bytes)
                 .map_err(|why| Fault::new(format!("cannot write `{}`: {why}", file.display())))?;
             remark(format!("note: wrote the tuned numbers to {}", file.display()));
-            desk.settle(&self.entry, file, bytes)?;
+            desk.settle(file)?;
             self.announce(&desk, |notice| notice.news = None);
         }
         Ok(files.into_keys().collect())
@@ -111,13 +112,11 @@ impl Reloader {
 impl Desk {
     /// Takes a file that has just been written into the edition, whose tuning then lacks its numbers.
     /// The other files are not read again, since they may be in mid-edit.
-    fn settle(&mut self, entry: &Path, file: &Path, bytes: &[u8]) -> Result<(), Fault> {
+    fn settle(&mut self, file: &Path) -> Result<(), Fault> {
         let is_written = |(dial, _): &(usize, f64)| self.edition.dials()[*dial].file == file;
         let (written, rest): (Tuning, Tuning) =
             self.tuning.clone().into_iter().partition(is_written);
-        let (play, mut draft) = (self.edition.tuned(entry, &written)?, self.edition.draft.clone());
-        draft.files.insert(file.to_owned(), bytes.to_vec());
-        let edition = Edition::new(self.edition.number + 1, draft, play);
+        let edition = Edition::new(self.edition.number + 1, self.edition.tuned(&written)?);
         (self.tuning, self.edition) = (edition.inherit(&self.edition, &rest), edition);
         Ok(())
     }

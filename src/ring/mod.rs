@@ -2,150 +2,211 @@
 //!
 //! In each tick the body plays the script that the mind wrote two ticks before, the stage takes
 //! the body's frame, and the mind takes the stage's report. This file does that on one thread, and
-//! `live` on three. Both give the same story, unless the mind is late in a live run.
+//! `live` on three. Both give the same story, unless the mind is late in a live run. Even then the
+//! run's [`Beat`]s say what happened, so that one thread can do the same again.
 
+mod beat;
+mod cut;
+mod hands;
 pub(crate) mod live;
 mod packet;
+mod player;
 mod prompt;
 pub(crate) mod remote;
-#[cfg(test)]
-mod tests;
+mod station;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use pathema_mind::Scriptwriter;
-use pathema_protocol::{Fault, Frame, Input, Module, Programme, Report, Script, Snapshot, Time};
+use pathema_protocol::{Fault, Frame, Module, Programme, Report, Script, Time};
 use pathema_stage::Stage;
-use serde::{Deserialize, Serialize};
 
+use crate::Play;
+use crate::store::{Bill, Casting, State};
+pub(crate) use beat::{Beat, Cause, Edit, Tempo};
+pub(crate) use hands::{Chronicler, Stagehand};
+use packet::{Packet, merged};
+pub(crate) use player::{Absent, AnyBody, AnyMind};
 pub(crate) use prompt::{Prompter, Prompts};
-
-/// How many ticks after a report the mind's answer takes effect.
-const DELAY: Time = 2;
-
-pub(crate) type AnyMind = Box<dyn Thinker>;
-pub(crate) type AnyBody = Box<dyn Module<Input = Script, Output = Frame>>;
-
-/// A module that is a mind.
-pub(crate) trait Thinker: Module<Input = Report, Output = Script> {
-    /// Itself, if it is the built-in one, which can be looked into and given another play.
-    fn writer(&mut self) -> Option<&mut Scriptwriter> {
-        None
-    }
-}
-
-impl Thinker for remote::RemoteMind {}
-
-impl Thinker for Scriptwriter {
-    fn writer(&mut self) -> Option<&mut Scriptwriter> {
-        Some(self)
-    }
-}
+use station::{BodyStation, MindStation, StageStation};
 
 /// The three modules, between ticks.
 pub(crate) struct Ring {
-    mind: AnyMind,
-    body: AnyBody,
-    pub stage: Stage,
-    tick: Time,
-    /// The time of the next tick.
-    pub time: Time,
+    bill: Bill,
+    mind: MindStation,
+    body: BodyStation,
+    stage: StageStation,
     /// The scripts that have yet to take effect, oldest first.
-    in_flight: VecDeque<Script>,
-}
-
-/// The whole state of a ring.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Save {
-    time: Time,
-    modules: [Snapshot; 3],
-    in_flight: VecDeque<Script>,
-}
-
-/// What the host does beside the stage, in each tick.
-pub(crate) trait Stagehand {
-    /// Sees a frame before the stage does, and gives the stage the inputs that have arrived by then.
-    fn before(&mut self, stage: &mut Stage, frame: &Frame) -> Result<(), Fault>;
-    fn after(&mut self, stage: &Stage) -> Result<(), Fault>;
-    /// The play has been edited, and the stage has opened again with this programme.
-    fn restage(&mut self, _programme: &Programme) -> Result<(), Fault> {
-        Ok(())
-    }
-    fn finish(self, stage: &Stage) -> Result<(), Fault>;
-}
-
-/// Inputs that are to arrive at set times, soonest first.
-pub(crate) struct Agenda(VecDeque<(Time, Input)>);
-
-impl Agenda {
-    pub fn new(mut inputs: Vec<(Time, Input)>) -> Self {
-        inputs.sort_by_key(|input| input.0);
-        Self(inputs.into())
-    }
-
-    pub fn next_time(&self) -> Option<Time> {
-        self.0.front().map(|input| input.0)
-    }
-
-    /// Takes those that are due by a time.
-    pub fn due(&mut self, time: Time) -> impl Iterator<Item = Input> {
-        std::iter::from_fn(move || self.0.pop_front_if(|input| input.0 <= time))
-            .map(|input| input.1)
-    }
+    in_flight: VecDeque<Packet<Script>>,
+    /// In a replay, what waits for a stage or a mind that was behind.
+    backlog: (Option<Packet<Frame>>, Option<Packet<Report>>),
 }
 
 impl Ring {
     /// Gives each module the programme.
     pub fn open(
+        bill: Bill,
+        play: &Play,
+        programme: Programme,
         mut mind: AnyMind,
         mut body: AnyBody,
-        mut stage: Stage,
-        programme: &Programme,
     ) -> Result<Self, Fault> {
-        mind.open(programme)?;
-        body.open(programme)?;
-        stage.open(programme)?;
-        let in_flight = (0..DELAY).map(|_| Script::default()).collect();
-        Ok(Self { mind, body, stage, tick: programme.tick, time: programme.start, in_flight })
+        mind.open(&programme)?;
+        body.open(&programme)?;
+        let tempo = Tempo::from(programme.start);
+        let mind = MindStation::new(mind, play.clone(), programme.into(), tempo.time);
+        Self::join(bill, mind, body, tempo)
     }
 
-    /// Plays one tick. Gives what the mind wrote in it for the host: the trace, the errors and the curtain.
-    pub fn step(&mut self, hand: &mut impl Stagehand) -> Result<Script, Fault> {
-        let frame = self.body.step(self.time, self.in_flight.pop_front().unwrap_or_default())?;
-        hand.before(&mut self.stage, &frame)?;
-        let report = self.stage.step(self.time, frame)?;
-        hand.after(&self.stage)?;
-        let mut script = self.mind.step(self.time, report)?;
-        let story = story_of(&mut script);
-        self.in_flight.push_back(script);
-        self.time += self.tick;
-        Ok(story)
+    /// Carries on from a state. With `edit` the mind first takes up another play, and the second
+    /// result is what it had to drop.
+    pub fn resume(
+        mut state: State,
+        play: &Play,
+        edit: Option<Edit>,
+        mut mind: AnyMind,
+        mut body: AnyBody,
+        chronicler: &mut impl Chronicler,
+    ) -> Result<(Self, Vec<String>), Fault> {
+        let (staging, now) = (state.programme.clone(), state.tempo.last());
+        mind.resume(&staging, &state.mind)?;
+        let mut mind = MindStation::new(mind, play.clone(), staging.clone(), now);
+        let mut in_flight = VecDeque::from_iter(
+            state.in_flight.drain(..).map(|script| Packet::new(script, &staging)),
+        );
+        let mut dropped = Vec::new();
+        if let Some(edit) = edit {
+            if edit.restages {
+                in_flight.clear();
+                (state.body, state.stage) = (None, None);
+            }
+            let script;
+            (script, dropped) = mind.edit(&edit, chronicler)?;
+            in_flight.push_back(script);
+        }
+        match &state.body {
+            Some(snapshot) => body.resume(&mind.staging, snapshot)?,
+            None => body.open(&mind.staging)?,
+        }
+        let mut ring = Self { in_flight, ..Self::join(state.bill, mind, body, state.tempo)? };
+        if let Some(snapshot) = &state.stage {
+            ring.stage.stage.restore(snapshot)?;
+        }
+        Ok((ring, dropped))
     }
 
-    #[cfg_attr(not(test), expect(dead_code, reason = "no command saves a run yet"))]
-    pub fn snapshot(&self) -> Result<Save, Fault> {
-        let modules = [self.mind.snapshot()?, self.body.snapshot()?, self.stage.snapshot()?];
-        Ok(Save { time: self.time, modules, in_flight: self.in_flight.clone() })
+    /// Adds a stage to a mind and a body that have opened.
+    fn join(bill: Bill, mind: MindStation, body: AnyBody, tempo: Tempo) -> Result<Self, Fault> {
+        let (staging, mut stage) = (&mind.staging, Stage::new(bill.size));
+        stage.open(staging)?;
+        Ok(Self {
+            body: BodyStation::new(body, staging.clone(), tempo),
+            stage: StageStation { stage, staging: staging.clone() },
+            in_flight: VecDeque::new(),
+            backlog: (None, None),
+            mind,
+            bill,
+        })
     }
 
-    /// The ring must have opened with the programme of the one that was saved.
-    #[cfg_attr(not(test), expect(dead_code, reason = "no command resumes a run yet"))]
-    pub fn restore(&mut self, save: Save) -> Result<(), Fault> {
-        let [mind, body, stage] = &save.modules;
-        self.mind.restore(mind)?;
-        self.body.restore(body)?;
-        self.stage.restore(stage)?;
-        (self.time, self.in_flight) = (save.time, save.in_flight);
+    pub fn bill(&self) -> &Bill {
+        &self.bill
+    }
+
+    /// The time of the next tick.
+    pub fn time(&self) -> Time {
+        self.body.tempo.time
+    }
+
+    /// The time of the last tick, if there has been one.
+    pub fn last_tick(&self) -> Option<Time> {
+        self.body.tempo.played[1]
+    }
+
+    /// The programme that the body and the stage opened with.
+    pub fn programme(&self) -> &Arc<Programme> {
+        &self.stage.staging
+    }
+
+    pub fn stage(&self) -> &Stage {
+        &self.stage.stage
+    }
+
+    /// The mind, if it is the built-in one.
+    pub fn writer(&mut self) -> Option<&mut Scriptwriter> {
+        self.mind.mind.writer()
+    }
+
+    /// Whether the play has come to its end.
+    pub fn is_over(&self) -> bool {
+        self.mind.is_over
+    }
+
+    /// Has the camera frame a picture of another size.
+    pub fn resize(&mut self, size: (u32, u32)) {
+        self.bill.size = size;
+        self.stage.stage.resize(size);
+    }
+
+    /// From now on the beats hold all that a replay needs.
+    pub fn prepare_to_record(&mut self) {
+        self.body.keeps_frames = self.bill.body == Casting::Outside;
+    }
+
+    /// Plays one tick.
+    pub fn step(
+        &mut self,
+        hand: &mut impl Stagehand,
+        chronicler: &mut impl Chronicler,
+    ) -> Result<(), Fault> {
+        let due = self.body.due(&self.in_flight).unwrap_or(self.in_flight.len());
+        let frame = self.body.play(self.in_flight.drain(..due), None)?;
+        let report = self.stage.show(frame, hand, None)?;
+        self.in_flight.push_back(self.mind.think(report, None, chronicler)?);
         Ok(())
     }
-}
 
-/// Takes from a script the parts that are for the host.
-fn story_of(script: &mut Script) -> Script {
-    Script {
-        trace: std::mem::take(&mut script.trace),
-        errors: std::mem::take(&mut script.errors),
-        curtain: script.curtain,
-        ..Script::default()
+    /// Whether a beat could have come next.
+    pub fn can_repeat(&self, beat: &Beat) -> bool {
+        beat.scripts <= self.in_flight.len() && Some(beat.time) > self.last_tick()
+    }
+
+    /// Plays such a beat as it once was played.
+    pub fn repeat(
+        &mut self,
+        beat: Beat,
+        hand: &mut impl Stagehand,
+        chronicler: &mut impl Chronicler,
+    ) -> Result<(), Fault> {
+        self.body.tempo.time = beat.time;
+        let frame = self.body.play(self.in_flight.drain(..beat.scripts), beat.frame)?;
+        let frame = merged(self.backlog.0.take(), frame);
+        if beat.stage_is_behind {
+            self.backlog.0 = Some(frame);
+            return Ok(());
+        }
+        let report = self.stage.show(frame, hand, Some(beat.inputs))?;
+        let report = merged(self.backlog.1.take(), report);
+        if beat.mind_is_behind {
+            self.backlog.1 = Some(report);
+            return Ok(());
+        }
+        self.in_flight.push_back(self.mind.think(report, beat.script, chronicler)?);
+        Ok(())
+    }
+
+    /// Has the mind go on with another play. The body and the stage follow in their turn.
+    pub fn edit(&mut self, edit: &Edit, chronicler: &mut impl Chronicler) -> Result<(), Fault> {
+        self.in_flight.push_back(self.mind.edit(edit, chronicler)?.0);
+        Ok(())
+    }
+
+    /// Its whole state.
+    pub fn save(&mut self) -> Result<State, Fault> {
+        let mut cut = self.body.cut();
+        self.stage.cut(&mut cut);
+        self.mind.cut(&mut cut);
+        cut.close(&self.bill, &self.in_flight)
     }
 }

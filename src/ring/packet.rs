@@ -1,89 +1,122 @@
-//! What the live ring's channels carry, and their sending ends.
+//! What the ring's channels carry, and their sending ends.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use crossbeam_channel::{Sender, TrySendError};
 use pathema_protocol::{Message, Programme};
 
-/// The programme that an edit to the play has brought, if any has.
-#[derive(Clone, Default)]
-pub(super) struct Staging(pub Option<Arc<Programme>>);
+use super::Beat;
+use super::cut::Cut;
+
+/// The programme that the body and the stage are to have opened with. Two are the same only if
+/// they are one.
+pub(super) type Staging = Arc<Programme>;
 
 /// A message, with the staging that it belongs to. So a new programme goes round the ring in its
 /// turn, and whatever was written for the old one is known.
-#[derive(Default)]
-pub(super) struct Packet<M>(pub M, pub Staging);
+#[derive(Clone)]
+pub(super) struct Packet<M> {
+    pub message: M,
+    pub staging: Staging,
+    /// How many messages have been merged to make it.
+    pub count: usize,
+    /// The ticks that a frame or a report is of.
+    pub beats: Vec<Beat>,
+}
+
+/// What passes along a live ring's channel.
+pub(super) enum Mail<M> {
+    Packet(Packet<M>),
+    Cut(Box<Cut>),
+}
 
 /// The end of a channel that never waits.
 pub(super) struct Outlet<M> {
-    sender: Sender<Packet<M>>,
-    /// What there was no room for.
-    held: Option<Packet<M>>,
+    sender: Sender<Mail<M>>,
+    /// What there was no room for. Nothing is merged across a cut, and one goes round at a time,
+    /// so there are three at most.
+    held: VecDeque<Mail<M>>,
 }
 
-impl Staging {
-    pub fn is(&self, other: &Self) -> bool {
-        self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
-    }
-
-    /// Becomes another, and gives its programme if that is new.
-    pub fn follow(&mut self, next: Self) -> Option<Arc<Programme>> {
-        let is_new = !self.is(&next);
-        *self = next;
-        self.0.clone().filter(|_| is_new)
+impl<M> Packet<M> {
+    pub fn new(message: M, staging: &Staging) -> Self {
+        Self { message, staging: staging.clone(), count: 1, beats: Vec::new() }
     }
 }
 
-impl<M: Message> Packet<M> {
-    pub fn merge(&mut self, later: Self) {
-        if self.1.is(&later.1) { self.0.merge(later.0) } else { *self = later }
+/// Two packets as one. A message for an earlier staging is dropped.
+pub(super) fn merged<M: Message>(earlier: Option<Packet<M>>, later: Packet<M>) -> Packet<M> {
+    let Some(mut whole) = earlier else { return later };
+    if Arc::ptr_eq(&whole.staging, &later.staging) {
+        whole.message.merge(later.message);
+    } else {
+        (whole.message, whole.staging) = (later.message, later.staging);
     }
+    whole.count += later.count;
+    whole.beats.extend(later.beats);
+    whole
 }
 
 impl<M: Message> Outlet<M> {
-    pub fn new(sender: Sender<Packet<M>>) -> Self {
-        Self { sender, held: None }
+    pub fn new(sender: Sender<Mail<M>>) -> Self {
+        Self { sender, held: VecDeque::new() }
     }
 
-    /// Says whether anyone is still listening.
-    pub fn send(&mut self, message: M, staging: &Staging) -> bool {
-        let mut packet = Packet(message, staging.clone());
-        if let Some(mut earlier) = self.held.take() {
-            earlier.merge(packet);
-            packet = earlier;
+    pub fn send(&mut self, mail: Mail<M>) {
+        match (self.held.pop_back(), mail) {
+            (Some(Mail::Packet(earlier)), Mail::Packet(later)) => {
+                self.held.push_back(Mail::Packet(merged(Some(earlier), later)))
+            }
+            (earlier, later) => self.held.extend(earlier.into_iter().chain([later])),
         }
-        match self.sender.try_send(packet) {
-            Err(TrySendError::Full(packet)) => self.held = Some(packet),
-            Err(TrySendError::Disconnected(_)) => return false,
-            Ok(()) => {}
+        self.flush();
+    }
+
+    /// Sends as much of what is held as there is now room for.
+    pub fn flush(&mut self) {
+        while let Some(mail) = self.held.pop_front() {
+            if let Err(TrySendError::Full(mail)) = self.sender.try_send(mail) {
+                return self.held.push_front(mail);
+            }
         }
-        true
     }
 
     /// At the end of the run it can wait, so that nothing is lost.
     pub fn close(self) {
-        self.held.into_iter().for_each(|packet| drop(self.sender.send(packet)));
+        for mail in self.held {
+            // If no one is listening, the run has failed, and that will be said.
+            let _ = self.sender.send(mail);
+        }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use crossbeam_channel::bounded;
-    use pathema_protocol::{News, Report};
+    use pathema_protocol::{Fault, News, Report};
 
     use super::*;
 
     #[test]
-    fn a_full_channel_merges_messages_and_loses_no_outcome() {
-        let (sender, receiver) = bounded(1);
+    fn a_full_channel_merges_messages_but_not_across_a_cut_and_loses_no_outcome() {
+        let ((sender, receiver), staging) = (bounded(1), Staging::default());
         let mut outlet = Outlet::new(sender);
-        for id in 0..4 {
+        for id in 0..6 {
+            if id == 4 {
+                outlet.send(Mail::Cut(Cut::new(Err(Fault::new("")), &staging, 0.into()).into()));
+            }
             let report = Report { time: id, news: vec![News::Done { id }], ..Report::default() };
-            assert!(outlet.send(report, &Staging::default()));
+            outlet.send(Mail::Packet(Packet::new(report, &staging)));
         }
-        assert_eq!(receiver.recv().unwrap().0.time, 0);
-        outlet.close();
-        let merged = receiver.recv().unwrap().0;
-        assert_eq!((merged.time, merged.news), (3, [1, 2, 3].map(|id| News::Done { id }).to_vec()));
+        let mut next = || {
+            outlet.flush();
+            match receiver.try_recv().unwrap() {
+                Mail::Packet(it) => Some((it.message.time, it.message.news.len(), it.count)),
+                Mail::Cut(_) => None,
+            }
+        };
+        let received = [next(), next(), next(), next()];
+        assert_eq!(received, [Some((0, 1, 1)), Some((3, 3, 3)), None, Some((5, 2, 2))]);
     }
 }

@@ -1,14 +1,15 @@
-//! The way into a live ring from outside it: its clock, and errands for the mind's thread.
+//! The way into a live ring from outside it: its clock, errands for the mind, and saves.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
-use std::sync::atomic::{AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
 use crossbeam_channel::{Receiver, Sender, bounded};
 use pathema_mind::Scriptwriter;
-use pathema_protocol::{Fault, Programme, Time};
+use pathema_protocol::{Fault, Time};
 
-use crate::Play;
+use super::Edit;
+use crate::store::State;
 
 /// How many errands wait for the mind. Whoever brings another waits too.
 const ERRANDS: usize = 8;
@@ -25,32 +26,42 @@ pub(crate) struct Clock {
     time: AtomicU64,
     /// The time of the body's last tick, while it is held back.
     held_at: AtomicU64,
+    /// By [`Thread`].
+    pulses: [AtomicU64; 3],
+    is_over: AtomicBool,
+}
+
+/// One of a live ring's.
+pub(super) enum Thread {
+    Mind,
+    Body,
+    Stage,
 }
 
 /// Something to be done with the mind, between two of its steps.
-pub(super) type Errand = Box<dyn FnOnce(&mut Scriptwriter) -> Upshot + Send>;
-
-/// What an errand means for the rest of the ring.
-pub(super) enum Upshot {
-    Nothing,
-    /// The mind has another play, and may have directives to cancel.
-    Reloaded,
-    /// The same, and the body and the stage must open again with this.
-    Restaged(Arc<Programme>),
+pub(super) enum Errand {
+    Ask(Box<dyn FnOnce(&mut Scriptwriter) + Send>),
+    /// With where to say what was dropped.
+    Edit(Edit, Sender<Vec<String>>),
 }
+
+/// Where to send the ring's state.
+pub(super) type SaveRequest = Sender<Result<State, Fault>>;
 
 /// One who can speak to a live ring, from any thread.
 #[derive(Clone)]
 pub(crate) struct Prompter {
     pub clock: Arc<Clock>,
     errands: Sender<Errand>,
+    saves: Sender<SaveRequest>,
 }
 
 /// The ring's end of that.
 pub(crate) struct Prompts {
-    /// Keeps the channel open, whether or not there are others.
+    /// Keeps the channels open, whether or not there are others.
     pub prompter: Prompter,
     pub(super) errands: Receiver<Errand>,
+    pub(super) saves: Receiver<SaveRequest>,
 }
 
 impl Clock {
@@ -60,6 +71,24 @@ impl Clock {
 
     pub(super) fn set_time(&self, time: Time) {
         self.time.store(time, SeqCst);
+    }
+
+    /// A count for each of the mind, the body and the stage, which grows while its thread lives.
+    pub fn pulses(&self) -> [u64; 3] {
+        self.pulses.each_ref().map(|pulse| pulse.load(SeqCst))
+    }
+
+    pub(super) fn pulse(&self, thread: Thread) {
+        self.pulses[thread as usize].fetch_add(1, SeqCst);
+    }
+
+    /// Whether the play has come to its end.
+    pub fn is_over(&self) -> bool {
+        self.is_over.load(SeqCst)
+    }
+
+    pub(super) fn set_over(&self) {
+        self.is_over.store(true, SeqCst);
     }
 
     pub fn pace(&self) -> u32 {
@@ -100,10 +129,16 @@ impl Clock {
 
 impl Prompts {
     pub fn new(start: Time) -> Self {
-        let [allowance, time, held_at] = [RUNNING, start, Time::MAX].map(AtomicU64::new);
-        let clock = Clock { pace: 1.into(), allowance, time, held_at };
-        let (sender, errands) = bounded(ERRANDS);
-        Self { prompter: Prompter { clock: clock.into(), errands: sender }, errands }
+        let clock = Arc::new(Clock {
+            pace: 1.into(),
+            allowance: RUNNING.into(),
+            time: start.into(),
+            held_at: Time::MAX.into(),
+            pulses: Default::default(),
+            is_over: false.into(),
+        });
+        let ((to_mind, errands), (to_body, saves)) = (bounded(ERRANDS), bounded(ERRANDS));
+        Self { prompter: Prompter { clock, errands: to_mind, saves: to_body }, errands, saves }
     }
 }
 
@@ -113,31 +148,29 @@ impl Prompter {
         &self,
         question: impl FnOnce(&mut Scriptwriter) -> T + Send + 'static,
     ) -> Result<T, Fault> {
-        self.send(|writer| (question(writer), Upshot::Nothing))
-    }
-
-    /// Has the mind go on with another play, and with `restages` the body and the stage too. Gives
-    /// what it had to drop, in words.
-    pub fn reload(&self, play: &Play, restages: bool) -> Result<Vec<String>, Fault> {
-        let (program, sources) = (play.program.clone(), play.sources.clone());
-        self.send(move |writer| {
-            let dropped = writer.reload(program, sources);
-            let restaged = restages.then(|| Upshot::Restaged(writer.restage().into()));
-            (dropped, restaged.unwrap_or(Upshot::Reloaded))
-        })?
-    }
-
-    fn send<T: Send + 'static>(
-        &self,
-        work: impl FnOnce(&mut Scriptwriter) -> (T, Upshot) + Send + 'static,
-    ) -> Result<T, Fault> {
-        let (reply, replies) = bounded(1);
-        let errand = move |writer: &mut Scriptwriter| {
-            let (answer, upshot) = work(writer);
-            let _ = reply.send(answer);
-            upshot
+        let errand = |reply: Sender<T>| {
+            Errand::Ask(Box::new(move |writer| _ = reply.send(question(writer))))
         };
-        let answer = self.errands.send(Box::new(errand)).ok().and_then(|()| replies.recv().ok());
-        answer.ok_or_else(|| Fault::new("the run is over"))
+        exchange(&self.errands, errand)
     }
+
+    /// Has the ring go on with another play. Gives what the mind had to drop, in words.
+    pub fn edit(&self, edit: Edit) -> Result<Vec<String>, Fault> {
+        exchange(&self.errands, |reply| Errand::Edit(edit, reply))
+    }
+
+    /// The ring's whole state, once a cut has gone round. The show does not wait for it.
+    pub fn save(&self) -> Result<State, Fault> {
+        exchange(&self.saves, |reply| reply)?
+    }
+}
+
+/// Sends the ring a request, and waits for its reply.
+fn exchange<Request, Reply>(
+    channel: &Sender<Request>,
+    request: impl FnOnce(Sender<Reply>) -> Request,
+) -> Result<Reply, Fault> {
+    let (reply, replies) = bounded(1);
+    let answer = channel.send(request(reply)).ok().and_then(|()| replies.recv().ok());
+    answer.ok_or_else(|| Fault::new("the run is over"))
 }

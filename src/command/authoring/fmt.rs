@@ -85,7 +85,7 @@ fn tidy(path: &Path, only_check: bool, output: &mut Output) -> io::Result<bool> 
         output.write(|writer| writer.write_all(formatted.as_bytes()))
     } else if changed {
         if !only_check {
-            crate::play::replace(path, formatted.as_bytes())?;
+            crate::store::replace(path, formatted.as_bytes())?;
         }
         output.line(path.display())
     } else {

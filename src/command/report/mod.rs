@@ -5,7 +5,6 @@ mod group;
 mod measure;
 mod observer;
 mod response;
-mod visitors;
 
 use std::path::Path;
 
@@ -16,7 +15,6 @@ use serde::Serialize;
 use super::output::Output;
 use crate::Play;
 pub(super) use observer::Observer;
-pub(super) use visitors::{Visitors, rate};
 
 /// The page's modules, each after those that it imports.
 const SCRIPTS: [&str; 8] = [

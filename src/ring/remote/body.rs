@@ -5,14 +5,17 @@ use std::time::Duration;
 
 use pathema_body::Company;
 use pathema_protocol::{
-    Change, Fault, Frame, Message, Module, News, Programme, Script, Time, Wire, excerpt,
+    Change, Control, Fault, Frame, Message, Module, News, Programme, Script, Snapshot, Time, Wire,
+    excerpt,
 };
+use serde::{Deserialize, Serialize};
 
 use super::ledger::Ledger;
 use super::post::{Correspondent, Post};
 use super::source::Source;
 use super::vetting::check_frame;
 use crate::link::{Cause, Peer, spell_out};
+use crate::ring::player::Player;
 
 /// The ring's body, when that is somewhere else.
 pub(crate) struct RemoteBody {
@@ -28,10 +31,24 @@ struct Books {
     ledger: Ledger,
     /// What the body has yet to be sent.
     held: Option<Script>,
-    /// The programme of a body that has had no script since.
-    told: Option<Programme>,
+    /// The programme that the body last opened with.
+    told: Programme,
+    /// Whether it knows no more than that, and so must be brought up to date.
+    is_behind: bool,
+    /// The state that it is to be returned to, until it has had a script.
+    restored: Option<String>,
     /// What it has answered in this tick.
     heard: Option<Frame>,
+}
+
+/// Its part of a saved state.
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    ledger: Ledger,
+    held: Option<Script>,
+    /// The body's own snapshot, and the programme that it had opened with. One that gives none is
+    /// told how things stand, and begins its actions again.
+    own: Option<(String, Programme)>,
 }
 
 impl RemoteBody {
@@ -46,6 +63,10 @@ impl RemoteBody {
 
     /// Plays a tick with the built-in body, which takes up from how things stand.
     fn stand_in(&mut self, time: Time) -> Result<Frame, Fault> {
+        // The show is about to move on from the state that the body was to be returned to.
+        if self.books.restored.take().is_some() {
+            self.post.reopen(&mut self.books);
+        }
         let (mut script, ledger) = (self.books.held.take().unwrap_or_default(), &self.books.ledger);
         let understudy = match &mut self.understudy {
             Some(understudy) => understudy,
@@ -107,6 +128,24 @@ impl Module for RemoteBody {
     }
 }
 
+impl Player for RemoteBody {
+    fn save(&mut self) -> Result<Snapshot, Fault> {
+        let state = if self.books.is_behind { None } else { self.post.state(&mut self.books)? };
+        let Books { ledger, held, told, .. } = &self.books;
+        let own = state.map(|state| (state, told.clone()));
+        Snapshot::of(&Kept { ledger: ledger.clone(), held: held.clone(), own })
+    }
+
+    fn resume(&mut self, _: &Programme, snapshot: &Snapshot) -> Result<(), Fault> {
+        let Kept { ledger, held, own } = snapshot.state()?;
+        let (restored, told) = own.unzip();
+        self.books =
+            Books { ledger, held, restored, told: told.unwrap_or_default(), ..Books::default() };
+        self.has_opened = true;
+        self.post.open(&mut self.books)
+    }
+}
+
 impl Books {
     /// Enters a frame in the ledger. Gives the name of anyone that it places who is not present.
     fn note<'a>(&mut self, frame: &'a Frame) -> Option<&'a str> {
@@ -133,14 +172,19 @@ impl Books {
 
 impl Correspondent for Books {
     fn greeting(&mut self) -> VecDeque<Wire> {
-        let programme = self.told.insert(self.ledger.programme());
-        [Wire::Programme(programme.clone().into())].into()
+        self.is_behind = self.restored.is_none();
+        if self.is_behind {
+            self.told = self.ledger.programme();
+        }
+        let restore = self.restored.clone().map(|state| Wire::Control(Control::Restore { state }));
+        [Wire::Programme(self.told.clone().into())].into_iter().chain(restore).collect()
     }
 
     fn question(&mut self, _: bool) -> Option<Wire> {
         let mut script = self.held.take()?;
-        if let Some(programme) = self.told.take() {
-            script.changes = self.ledger.changes_since(&programme);
+        self.restored = None;
+        if std::mem::take(&mut self.is_behind) {
+            script.changes = self.ledger.changes_since(&self.told);
         }
         Some(script.into())
     }

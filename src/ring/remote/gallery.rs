@@ -23,9 +23,14 @@ pub(crate) struct Gallery {
 
 impl Gallery {
     /// Fetches the stage. A live show is held only a moment for one, and not for one that is to connect.
-    pub fn open(source: Source, programme: &Programme) -> Result<Self, Fault> {
-        let mut gallery =
-            Self { source, repertory: Repertory::new(programme), viewers: Vec::new() };
+    ///
+    /// A run that is resumed gives the view that it has come to since it opened with the programme.
+    pub fn open(source: Source, programme: &Programme, view: Option<&View>) -> Result<Self, Fault> {
+        let mut repertory = Repertory::new(programme);
+        if let Some(view) = view {
+            repertory.follow(&view.changes_since(programme));
+        }
+        let mut gallery = Self { source, repertory, viewers: Vec::new() };
         let until = gallery.source.terms.curtain_call();
         if until.is_some() && gallery.source.is_listening() {
             return Ok(gallery);

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use pathema_protocol::{Change, Directive, Entrance, Name, News, Pose, Programme, Site, Time};
+use serde::{Deserialize, Serialize};
 
 /// The present state of the show.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Ledger {
     /// The programme that the run opened with.
     pub first: Programme,
@@ -15,13 +16,14 @@ pub(super) struct Ledger {
     /// How many entities have ever come on.
     entrances: u64,
     sites: BTreeMap<Name, Site>,
-    /// The latest news of where walkers can go, for the set and for each site.
-    surveys: BTreeMap<Option<Name>, News>,
+    /// The latest news of where walkers can go, for each site. The set's has the empty name.
+    surveys: BTreeMap<Name, News>,
     /// The directives that have not ended.
     pub running: BTreeMap<u64, Directive>,
 }
 
 /// An entity that is present.
+#[derive(Clone, Serialize, Deserialize)]
 struct Entry {
     /// Its place in cast order.
     order: u64,
@@ -87,7 +89,7 @@ impl Ledger {
             Change::Build(site) => _ = self.sites.insert(site.name.clone(), site.clone()),
             Change::Strike { site } => {
                 self.sites.remove(site);
-                self.surveys.remove(&Some(site.clone()));
+                self.surveys.remove(site);
             }
             _ => {}
         }
@@ -100,7 +102,7 @@ impl Ledger {
             if let News::Surveyed { site, .. } = news
                 && site.as_ref().is_none_or(|site| self.sites.contains_key(site))
             {
-                self.surveys.insert(site.clone(), news.clone());
+                self.surveys.insert(site.clone().unwrap_or_default(), news.clone());
             }
             return;
         };

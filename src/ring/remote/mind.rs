@@ -5,14 +5,17 @@ use std::time::Duration;
 
 use pathema_protocol::{
     Change, Control, Directive, Fault, Happened, Input, Line, Message, Module, News, Outcome,
-    Programme, Report, Script, Time, Wire, excerpt, seconds,
+    Programme, Report, Script, Snapshot, Time, Wire, excerpt, seconds,
 };
+use serde::{Deserialize, Serialize};
 
 use super::ledger::Ledger;
 use super::post::{Correspondent, Post};
 use super::source::Source;
 use super::vetting::Vetter;
 use crate::link::{Cause, Peer};
+use crate::remark;
+use crate::ring::player::Player;
 
 /// Milliseconds between the snapshots of a live mind, at any pace.
 const SNAPSHOT_EVERY: Time = 10_000;
@@ -50,12 +53,25 @@ struct Books {
 }
 
 /// All that is needed to bring a mind back as it was.
+#[derive(Clone, Serialize, Deserialize)]
 struct Memory {
     programme: Programme,
     /// Its last snapshot, if it has given one.
     state: Option<String>,
     /// The reports that it has answered since.
     reports: Vec<Report>,
+}
+
+/// Its part of a saved state.
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    ledger: Ledger,
+    /// What it had yet to answer.
+    held: Report,
+    is_adrift: bool,
+    watched: Option<Input>,
+    memory: Option<Memory>,
+    is_telling: bool,
 }
 
 impl RemoteMind {
@@ -94,6 +110,49 @@ impl Module for RemoteMind {
             books.is_adrift = true;
         }
         Ok(Script { time, viewpoint, ..std::mem::take(&mut books.heard) })
+    }
+}
+
+impl Player for RemoteMind {
+    fn save(&mut self) -> Result<Snapshot, Fault> {
+        let books = &mut self.books;
+        if let Some(state) = self.post.state(books)? {
+            let programme =
+                books.memory.take().map_or(books.ledger.first.clone(), |it| it.programme);
+            books.memory = Some(Memory { programme, state: Some(state), reports: Vec::new() });
+        }
+        let mut held = books.asked.clone().unwrap_or_default();
+        held.merge(books.held.0.clone());
+        Snapshot::of(&Kept {
+            ledger: books.ledger.clone(),
+            held,
+            is_adrift: books.is_adrift,
+            watched: books.watched.clone(),
+            memory: books.memory.clone(),
+            is_telling: books.is_telling,
+        })
+    }
+
+    fn resume(&mut self, programme: &Programme, snapshot: &Snapshot) -> Result<(), Fault> {
+        let Kept { mut ledger, held, is_adrift, watched, mut memory, is_telling } =
+            snapshot.state()?;
+        ledger.first.trace = programme.trace;
+        match &mut memory {
+            Some(memory) => memory.programme.trace = programme.trace,
+            None => remark("note: the mind gave no snapshot for this state, so it starts afresh"),
+        }
+        self.books = Books {
+            vetter: Vetter::new(programme),
+            is_live: self.books.is_live,
+            held: (held, false),
+            is_adrift: is_adrift || memory.is_none(),
+            ledger,
+            watched,
+            memory,
+            is_telling,
+            ..Books::default()
+        };
+        self.post.open(&mut self.books)
     }
 }
 

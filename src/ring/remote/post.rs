@@ -3,11 +3,14 @@
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use pathema_protocol::{Fault, Wire};
+use pathema_protocol::{Control, Fault, Wire};
 
 use super::source::{GLANCE, GRACE, Source};
 use crate::link::{Cause, Peer};
 use crate::remark;
+
+/// How long a live show waits for a module's state. The module's answers come no sooner.
+const STATE_WAIT: Duration = Duration::from_millis(250);
 
 /// The host's side of the conversation.
 pub(super) trait Correspondent {
@@ -74,6 +77,23 @@ impl Post {
             self.talk(with, until)
         });
         self.settle(talked, with)
+    }
+
+    /// Asks the module for its state, if it takes snapshots and owes no other answer.
+    pub fn state(&mut self, with: &mut impl Correspondent) -> Result<Option<String>, Fault> {
+        let (is_manned, terms) = (self.is_manned(), &self.source.terms);
+        let is_free = |peer: &&mut Peer| peer.has_snapshots && peer.silence().is_none();
+        let Some(peer) = self.peer.as_mut().filter(|peer| is_manned && is_free(peer)) else {
+            return Ok(None);
+        };
+        let until = Instant::now() + if terms.is_live { STATE_WAIT } else { terms.to_start() };
+        let asked = peer.ask(&Wire::Control(Control::Snapshot), terms.to_start());
+        match asked.and_then(|()| peer.hear(until)) {
+            Ok(Some(Wire::Control(Control::State { state }))) if !state.is_empty() => {
+                Ok(Some(state))
+            }
+            heard => self.settle(heard.map(drop), with).map(|()| None),
+        }
     }
 
     fn receive(&mut self, peer: Option<Peer>, with: &mut impl Correspondent) {

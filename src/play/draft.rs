@@ -1,27 +1,42 @@
 //! A play's files as they were at one moment, and the way to tell that they have changed.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
-use pathema_grammar::{Files, Reading};
+use pathema_grammar::{Files, Reading, Text};
+use serde::{Deserialize, Serialize};
 
-use crate::play::Origin;
+use super::Origin;
 
 /// All that reading a play took from its files.
-#[derive(Clone, Default)]
-pub(super) struct Draft {
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(from = "Stored", into = "Stored")]
+pub(crate) struct Draft {
+    /// The file that it starts from.
+    pub entry: PathBuf,
+    /// The whole path of that, if the play is in files, and not built in or from a pipe.
+    pub home: Option<PathBuf>,
     /// The bytes of each file, by its path as the play names it.
     pub files: BTreeMap<PathBuf, Vec<u8>>,
     /// The one name of each file that was found, sounds and models included.
     identities: BTreeMap<PathBuf, PathBuf>,
 }
 
+/// A draft as a state or a recording holds it: in UTF-8, whatever its files were in.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    entry: String,
+    home: Option<String>,
+    files: BTreeMap<String, String>,
+    identities: BTreeMap<String, String>,
+}
+
 /// Each file that a reading looked for, as it found it. One that was missing has no stamp.
 #[derive(Clone, Default, PartialEq)]
-pub(super) struct Stamps(BTreeMap<PathBuf, Option<Stamp>>);
+pub(crate) struct Stamps(BTreeMap<PathBuf, Option<Stamp>>);
 
 /// What changes when a file is saved.
 #[derive(Clone, PartialEq)]
@@ -33,18 +48,66 @@ struct Stamp {
 }
 
 /// Reads files, and keeps a copy.
-struct Copyist {
-    origin: Origin,
+struct Copyist<'a> {
+    origin: &'a dyn Files,
     kept: RefCell<(Draft, Stamps)>,
 }
 
 impl Draft {
     /// Reads a play.
     pub fn take(entry: &Path, origin: Origin) -> (Reading, Self, Stamps) {
+        let (reading, mut draft, stamps) = Self::copy(entry, &origin);
+        if origin == Origin::Disk && draft.files.keys().all(|file| file.is_file()) {
+            draft.home = std::path::absolute(entry).ok();
+        }
+        (reading, draft, stamps)
+    }
+
+    pub(super) fn copy(entry: &Path, origin: &dyn Files) -> (Reading, Self, Stamps) {
         let copyist = Copyist { origin, kept: RefCell::default() };
         let reading = pathema_grammar::read(entry, &copyist);
         let (draft, stamps) = copyist.kept.into_inner();
-        (reading, draft, stamps)
+        (reading, Self { entry: entry.into(), ..draft }, stamps)
+    }
+
+    /// Whether another has the same text, wherever its files are.
+    pub fn reads_like(&self, other: &Self) -> bool {
+        let texts = |draft: &Self| BTreeSet::from_iter(draft.files.values().map(|it| text(it)));
+        texts(self) == texts(other)
+    }
+}
+
+fn text(bytes: &[u8]) -> String {
+    Text::from_bytes(bytes).decoded().to_owned()
+}
+
+impl From<Draft> for Stored {
+    fn from(draft: Draft) -> Self {
+        let name = |path: &PathBuf| path.to_string_lossy().into_owned();
+        Self {
+            entry: name(&draft.entry),
+            home: draft.home.as_ref().map(name),
+            files: draft.files.iter().map(|(path, bytes)| (name(path), text(bytes))).collect(),
+            identities: draft
+                .identities
+                .iter()
+                .map(|(path, one)| (name(path), name(one)))
+                .collect(),
+        }
+    }
+}
+
+impl From<Stored> for Draft {
+    fn from(Stored { entry, home, files, identities }: Stored) -> Self {
+        Self {
+            entry: entry.into(),
+            home: home.map(PathBuf::from),
+            files: files.into_iter().map(|(path, text)| (path.into(), text.into())).collect(),
+            identities: identities
+                .into_iter()
+                .map(|(path, one)| (path.into(), one.into()))
+                .collect(),
+        }
     }
 }
 
@@ -59,7 +122,7 @@ impl Files for Draft {
     }
 }
 
-impl Files for Copyist {
+impl Files for Copyist<'_> {
     fn identify(&self, path: &Path) -> io::Result<PathBuf> {
         let (draft, stamps) = &mut *self.kept.borrow_mut();
         // It is stamped before it is read, so that a save in between is not missed.

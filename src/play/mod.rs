@@ -1,14 +1,18 @@
-//! Finds a play, on disk or in the binary, and loads it; and saves a file of one.
+//! Finds a play, on disk or in the binary, and loads it.
+
+mod draft;
 
 use std::fmt;
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pathema_grammar::{Files, Reading, Sources};
-use pathema_mind::Program;
-use pathema_protocol::Fault;
+use pathema_mind::{Program, Scriptwriter};
+use pathema_protocol::{Fault, Time};
+
+pub(crate) use draft::{Draft, Stamps};
 
 /// The file in a play's folder that it starts from.
 const ENTRY: &str = "main.play";
@@ -22,6 +26,7 @@ pub(crate) const BUILT_IN: &[(&str, &str)] = &include!(concat!(env!("OUT_DIR"), 
 pub struct Play {
     pub(crate) program: Arc<Program>,
     pub(crate) sources: Arc<Sources>,
+    pub(crate) draft: Arc<Draft>,
     warnings: Arc<str>,
 }
 
@@ -35,12 +40,13 @@ impl Play {
     ///
     /// The error lists all that is wrong with the play, as `pathema check` does.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::from_reading(read(path.as_ref())?, false)
+        Self::read(path.as_ref(), false)
     }
 
     /// Loads a play that is all in one text, and so includes no files.
     pub fn from_text(text: &str) -> Result<Self, Error> {
-        Self::from_reading(pathema_grammar::read(Path::new(ENTRY), &Texts(&[(ENTRY, text)])), false)
+        let (reading, draft, _) = Draft::copy(Path::new(ENTRY), &Texts(&[(ENTRY, text)]));
+        Self::from_reading(reading, draft.into(), false)
     }
 
     /// The checker's warnings, ready to print. Empty if there are none.
@@ -55,8 +61,25 @@ impl Play {
         }
     }
 
+    /// A mind for it, which opens at a story time. With `trace`, its scripts carry the story.
+    pub(crate) fn writer(&self, seed: u64, start: Time, trace: bool) -> Scriptwriter {
+        Scriptwriter::new(self.program.clone(), self.sources.clone(), seed, start, trace)
+    }
+
+    /// The same as `load`. With `colour`, its errors and warnings are for a terminal.
+    pub(crate) fn read(path: &Path, colour: bool) -> Result<Self, Error> {
+        let (reading, draft) = read(path)?;
+        Self::from_reading(reading, draft.into(), colour)
+    }
+
+    /// Loads a copy of a play's files, and touches no disk.
+    pub(crate) fn from_draft(draft: Arc<Draft>, colour: bool) -> Result<Self, Error> {
+        Self::from_reading(pathema_grammar::read(&draft.entry, &*draft), draft, colour)
+    }
+
     pub(crate) fn from_reading(
         Reading { play, sources, diagnostics }: Reading,
+        draft: Arc<Draft>,
         colour: bool,
     ) -> Result<Self, Error> {
         let report = diagnostics.render(&sources, colour);
@@ -64,14 +87,17 @@ impl Play {
         Ok(Self {
             program: Arc::new(Program::new(play)),
             sources: Arc::new(sources),
+            draft,
             warnings: report.into(),
         })
     }
 }
 
 /// Reads and checks a play.
-pub(crate) fn read(path: &Path) -> Result<Reading, Error> {
-    find(path).map(|(entry, origin)| pathema_grammar::read(&entry, &origin))
+pub(crate) fn read(path: &Path) -> Result<(Reading, Draft), Error> {
+    let (entry, origin) = find(path)?;
+    let (reading, draft, _) = Draft::take(&entry, origin);
+    Ok((reading, draft))
 }
 
 /// The file that a play starts from. One on disk comes before a built-in one of the same name.
@@ -94,21 +120,6 @@ pub(crate) fn find(path: &Path) -> Result<(PathBuf, Origin), Error> {
             "error: there is no play `{shown}`; give a .play file, a folder with a `{ENTRY}`, or one of `dolphins`, `casino`, `park` and `street`\n"
         ),
     }))
-}
-
-/// Writes a new file beside the old and swaps them, so that a crash leaves one or the other whole.
-pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // A link stays a link.
-    let path = path.canonicalize()?;
-    let permissions = fs::metadata(&path)?.permissions();
-    if permissions.readonly() {
-        return Err(io::Error::other("it is read-only"));
-    }
-    let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    draft.write_all(bytes)?;
-    draft.as_file().set_permissions(permissions)?;
-    draft.as_file().sync_all()?;
-    draft.persist(&path).map(drop).map_err(|failed| failed.error)
 }
 
 /// Where a play's files are.

@@ -2,33 +2,34 @@
 
 use pathema_protocol::{Dice, Input, Name, Time};
 
+use super::arguments::duration;
 use crate::Play;
-use crate::command::arguments::duration;
 
 /// The most presses in a second.
 const FASTEST: f64 = 100.0;
 
 /// Presses that come independently of one another, each of any sensor with equal chances. They
 /// have dice of their own, so two plays with the same sensors get the same presses.
-pub(in crate::command) struct Visitors {
+#[derive(Clone)]
+pub(super) struct Visitors {
     sensors: Vec<Name>,
     dice: Dice,
     /// The mean time between presses.
     gap: f64,
-    /// When the next press is, before it is rounded. Infinite if there are no visitors.
+    /// When the next press is, before it is rounded.
     next: f64,
 }
 
 impl Visitors {
     /// `rate` is in presses a second.
-    pub fn new(play: &Play, rate: Option<f64>, seed: u64, start: Time) -> Self {
-        let sensors = play.program.play().sensors.iter().map(|sensor| sensor.name.clone());
-        let dice = Dice::new(seed, "visitors", "");
-        let mut visitors = Self { sensors: sensors.collect(), dice, gap: 0.0, next: f64::INFINITY };
-        if let Some(rate) = rate {
-            (visitors.gap, visitors.next) = (1000.0 / rate, start as f64);
-            visitors.wait();
-        }
+    pub fn new(play: &Play, rate: f64, seed: u64, start: Time) -> Self {
+        let mut visitors = Self {
+            sensors: play.program.play().sensors.iter().map(|it| it.name.clone()).collect(),
+            dice: Dice::new(seed, "visitors", ""),
+            gap: 1000.0 / rate,
+            next: start as f64,
+        };
+        visitors.wait();
         visitors
     }
 
@@ -36,7 +37,7 @@ impl Visitors {
         self.next -= self.gap * (1.0 - self.dice.unit()).ln();
     }
 
-    /// When the next press is. Without visitors, that is the end of time.
+    /// When the next press is.
     pub fn next_time(&self) -> Time {
         self.next as Time
     }
@@ -55,7 +56,7 @@ impl Visitors {
 }
 
 /// Presses a second, from such as `2/min` or `1/90s`.
-pub(in crate::command) fn rate(text: &str) -> Result<f64, String> {
+pub(super) fn rate(text: &str) -> Result<f64, String> {
     let advice = "write the number of presses, `/` and a time, such as 2/min, 30/h or 1/90s";
     let (presses, period) = text.split_once('/').ok_or(advice)?;
     let presses = presses.trim().parse::<f64>().map_err(|_| advice)?;

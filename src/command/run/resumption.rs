@@ -1,0 +1,95 @@
+//! Carries on from a saved state, whose play may have been edited since.
+//!
+//! The state is always restored under its own copy of the play, which is exact. An edit is then
+//! taken up just as it would have been in mid-run.
+
+use std::sync::Arc;
+
+use pathema_protocol::{Fault, Script, clock};
+
+use super::casting::Cast;
+use crate::Play;
+use crate::command::arguments::Story;
+use crate::command::output::remark;
+use crate::command::{Failure, has_colour};
+use crate::reload::{Manuscript, losses};
+use crate::ring::{Cause, Chronicler, Edit, Ring};
+use crate::store::{Casting, State};
+
+/// Keeps the one script that is written before the run's files are open.
+struct Prologue(Option<Script>);
+
+impl Chronicler for Prologue {
+    fn note(&mut self, _: Cause<'_>, script: &Script) -> Result<(), Fault> {
+        self.0 = Some(script.clone());
+        Ok(())
+    }
+}
+
+/// Refuses a seed or a start that is not the state's.
+pub(super) fn check_story(story: &Story, state: &State) -> Result<(), Failure> {
+    let (seed, start) = (state.bill.seed, state.bill.start);
+    if story.seed.is_some_and(|given| given != seed) {
+        Err(Failure::usage(format!("--seed: the state's seed is {seed}, and cannot be changed")))
+    } else if story.start.is_some_and(|given| given != start) {
+        let time = clock(state.time());
+        Err(Failure::usage(format!("--start: a resumed run goes on from its state's time, {time}")))
+    } else {
+        Ok(())
+    }
+}
+
+/// A state's play as its files now have it or, failing that, as the state does.
+pub(super) fn own_play(state: &State) -> Result<Manuscript, Failure> {
+    if let Some(home) = &state.play.home {
+        let why = match home.is_file().then(|| Manuscript::read(home, has_colour())) {
+            Some(Ok(manuscript)) => return Ok(manuscript),
+            Some(Err(errors)) => {
+                remark(format!("{errors}\n"));
+                "has errors"
+            }
+            None => "is no longer there",
+        };
+        remark(format!("note: `{}` {why}, so the state's own copy goes on", home.display()));
+    }
+    Ok(Manuscript::kept(Play::from_draft(state.play.clone(), has_colour())?))
+}
+
+/// Opens a ring from a state. If the play has been edited, says what that dropped, and gives the
+/// script that the mind wrote on taking it up.
+pub(super) fn resume(
+    mut state: State,
+    cast: &Cast<'_>,
+    play: &Play,
+) -> Result<(Ring, Option<Script>), Failure> {
+    let (bill, trace, time) = (&cast.bill, cast.is_traced(), state.time());
+    let old = Play::from_draft(state.play.clone(), has_colour())?;
+    let writer = old.writer(bill.seed, bill.start, trace);
+    let is_rewritten = play.sources.all() != old.sources.all();
+    let is_recast = state.bill.body != bill.body;
+    let restages =
+        is_recast || play.writer(bill.seed, bill.start, trace).programme() != writer.programme();
+    let news = match (is_rewritten, is_recast) {
+        (true, _) => "the play has been edited since the state was saved",
+        (_, true) => "the state was saved with another body, so actions begin again",
+        _ => "the play's sounds or models have moved, so actions begin again",
+    };
+    if bill.mind == Casting::Outside && restages {
+        let dropped = "everything but the time, since only the built-in mind can carry it over";
+        remark(format!("note: {news}{}", losses(&[dropped.into()])));
+        return Ok((cast.open(play, time)?, Some(Script::default())));
+    }
+    let is_edited = bill.mind != Casting::Outside && (is_rewritten || restages);
+    let edit = is_edited.then(|| Edit { play: play.clone(), restages });
+    Arc::make_mut(&mut state.programme).trace = trace;
+    state.bill = bill.clone();
+    let ((mind, body), mut prologue) = (cast.fetch(writer)?, Prologue(None));
+    // With no edit the two read alike, and later states are to know where the play now is.
+    let restored = if is_edited { &old } else { play };
+    let (ring, dropped) = Ring::resume(state, restored, edit, mind, body, &mut prologue)?;
+    if is_edited {
+        let kept = if dropped.is_empty() { "; nothing was dropped" } else { "" };
+        remark(format!("note: {news}{kept}{}", losses(&dropped)));
+    }
+    Ok((ring, prologue.0))
+}

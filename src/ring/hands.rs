@@ -1,0 +1,50 @@
+//! Those who work beside the ring's modules, for the host.
+
+use pathema_protocol::{Fault, Frame, Input, Programme, Script};
+use pathema_stage::Stage;
+
+use super::Cause;
+
+/// What the host does beside the stage, in each tick.
+pub(crate) trait Stagehand {
+    /// Sees a frame before the stage does, and gives the inputs that have arrived by then.
+    fn before(&mut self, frame: &Frame) -> Result<Vec<Input>, Fault>;
+    fn after(&mut self, stage: &Stage) -> Result<(), Fault>;
+    /// No frame has come for a moment, as when the clock is paused.
+    fn idle(&mut self) {}
+    /// The play has been edited, and the stage has opened again with this programme.
+    fn restage(&mut self, programme: &Programme) -> Result<(), Fault>;
+    fn finish(self, stage: &Stage) -> Result<(), Fault>;
+}
+
+/// What the host does beside the mind.
+pub(crate) trait Chronicler {
+    /// Sees each script as it is written, with its trace and its errors, and what led to it.
+    fn note(&mut self, cause: Cause<'_>, script: &Script) -> Result<(), Fault>;
+}
+
+/// No one.
+impl Stagehand for () {
+    fn before(&mut self, _: &Frame) -> Result<Vec<Input>, Fault> {
+        Ok(Vec::new())
+    }
+
+    fn after(&mut self, _: &Stage) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn restage(&mut self, _: &Programme) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    fn finish(self, _: &Stage) -> Result<(), Fault> {
+        Ok(())
+    }
+}
+
+/// No one.
+impl Chronicler for () {
+    fn note(&mut self, _: Cause<'_>, _: &Script) -> Result<(), Fault> {
+        Ok(())
+    }
+}

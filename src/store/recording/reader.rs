@@ -1,0 +1,175 @@
+//! Reads a recording a line at a time, so that one of any length takes no memory.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use pathema_protocol::{Line, Time, shortened};
+use serde::de::DeserializeOwned;
+
+use super::{Digest, Entry, FORMAT, Laggard, Opening, Tick};
+use crate::play::Draft;
+use crate::ring::Beat;
+use crate::store::heading::{self, Flaw, Unreadable};
+use crate::store::{Bill, State};
+
+/// The most bytes in a line.
+const LONGEST: u64 = 1 << 30;
+/// The latest time, so that sums of times cannot overflow.
+const LATEST: Time = 1 << 52;
+/// The lines of a state.
+const STATE_LINES: usize = 6;
+
+/// A recording that is being read.
+pub(crate) struct Recording {
+    pub bill: Bill,
+    /// The play that the run began with.
+    pub play: Arc<Draft>,
+    /// The state that it carried on from, if it did.
+    pub state: Option<State>,
+    /// The story that such a run told before its first tick.
+    pub prologue: Vec<Line>,
+    /// The release that made it.
+    pub written_by: String,
+    path: PathBuf,
+    lines: Lines,
+    /// The time of the last tick that has been given, and the time between plain ticks.
+    last: Option<Time>,
+    gap: Option<Time>,
+    /// An entry that waits for the plain ticks before it.
+    ahead: Option<Box<Tick>>,
+}
+
+/// What comes next in a recording.
+pub(crate) enum Passage {
+    /// A tick, and what the story must have come to after it, if the recording says.
+    Beat(Box<Beat>, Option<Digest>),
+    Edit {
+        play: Arc<Draft>,
+        restages: bool,
+    },
+    End,
+    /// There is no more, though the run had not ended: it crashed, or is still going.
+    CutShort,
+}
+
+struct Lines {
+    reader: BufReader<File>,
+    /// The number of the last that was read.
+    number: usize,
+}
+
+impl Recording {
+    /// Whether a file is meant for one, though it may be damaged.
+    pub fn is_at(path: &Path) -> bool {
+        let heading = || heading::open(path, |mut reader| FORMAT.expect(&mut reader));
+        path.is_file() && heading().map_or_else(|why| why.is_newer(), |_| true)
+    }
+
+    pub fn open(path: &Path) -> Result<Self, Unreadable> {
+        heading::open(path, |mut reader| {
+            let written_by = FORMAT.expect(&mut reader)?.written_by;
+            let mut lines = Lines { reader, number: 1 };
+            let (bill, play, state, prologue) = match lines.next()? {
+                Some(Opening::Fresh { bill, play }) => (bill, play, None, Vec::new()),
+                Some(Opening::Resumed { trace }) => {
+                    let state = State::take(&mut lines.reader)?;
+                    lines.number += STATE_LINES;
+                    (state.bill.clone(), state.play.clone(), Some(state), trace)
+                }
+                None => return Err(Flaw::Damaged("it stops before the end of its play".into())),
+            };
+            if bill.start > LATEST || bill.size.0.min(bill.size.1) == 0 {
+                return Err(lines.flaw("its start or its size is impossible"));
+            }
+            let (path, last, gap, ahead) = (path.to_owned(), None, None, None);
+            Ok(Self { bill, play, state, prologue, written_by, path, lines, last, gap, ahead })
+        })
+    }
+
+    pub fn next_passage(&mut self) -> Result<Passage, Unreadable> {
+        self.passage().map_err(|flaw| flaw.of(&self.path))
+    }
+
+    /// Says that the entry which was last read is wrong.
+    pub fn blame(&self, how: impl std::fmt::Display) -> Unreadable {
+        self.lines.flaw(how).of(&self.path)
+    }
+
+    fn passage(&mut self) -> Result<Passage, Flaw> {
+        let tick = match self.ahead.take() {
+            Some(tick) => tick,
+            None => match self.lines.next()? {
+                Some(Entry::Tick(tick)) => self.checked(tick)?,
+                Some(Entry::Edit { play, restages }) => {
+                    return Ok(Passage::Edit { play, restages });
+                }
+                Some(Entry::End) => return Ok(Passage::End),
+                None => return Ok(Passage::CutShort),
+            },
+        };
+        if let (Some(last), Some(gap)) = (self.last, self.gap)
+            && last + tick.gap.unwrap_or(gap) < tick.time
+        {
+            (self.last, self.ahead) = (Some(last + gap), Some(tick));
+            return Ok(Passage::Beat(Beat::plain(last + gap).into(), None));
+        }
+        let Tick { time, gap, scripts, inputs, behind, frame, script, digest } = *tick;
+        (self.last, self.gap) = (Some(time), gap.or(self.gap));
+        let beat = Beat {
+            time,
+            scripts: scripts.unwrap_or(1),
+            inputs,
+            stage_is_behind: behind == Some(Laggard::Stage),
+            mind_is_behind: behind.is_some(),
+            frame,
+            script,
+        };
+        Ok(Passage::Beat(beat.into(), digest))
+    }
+
+    /// A tick, if a whole number of plain ones, and no more than are ever left out, leads to it.
+    fn checked(&self, tick: Box<Tick>) -> Result<Box<Tick>, Flaw> {
+        const MOST_LEFT_OUT: Time = 100_000;
+        let follows = match (self.last, tick.gap.or(self.gap)) {
+            (None, _) => tick.time >= self.bill.start && tick.gap.is_none(),
+            (Some(last), Some(gap @ 1..)) => {
+                let between = tick.time.checked_sub(last.saturating_add(gap));
+                between.is_some_and(|between| match self.gap {
+                    Some(plain) => between % plain == 0 && between / plain <= MOST_LEFT_OUT,
+                    None => between == 0,
+                })
+            }
+            _ => false,
+        };
+        match follows && tick.time <= LATEST {
+            true => Ok(tick),
+            false => Err(self.lines.flaw("its time does not follow from those before it")),
+        }
+    }
+}
+
+impl Lines {
+    /// The next, unless there is no whole one.
+    fn next<T: DeserializeOwned>(&mut self) -> Result<Option<T>, Flaw> {
+        let mut line = Vec::new();
+        self.number += 1;
+        self.reader.by_ref().take(LONGEST).read_until(b'\n', &mut line).map_err(Flaw::Closed)?;
+        if line.len() as u64 == LONGEST {
+            return Err(self.flaw("it is over 1 GB long"));
+        }
+        match serde_json::from_slice(&line) {
+            Ok(value) => Ok(Some(value)),
+            Err(_) if !line.ends_with(b"\n") => Ok(None),
+            Err(why) => {
+                let why = why.to_string().replace(" at line 1 column", " at column");
+                Err(self.flaw(shortened(&why, 200)))
+            }
+        }
+    }
+
+    fn flaw(&self, how: impl std::fmt::Display) -> Flaw {
+        Flaw::Damaged(format!("line {}: {how}", self.number))
+    }
+}

@@ -1,0 +1,128 @@
+//! Turns a run into the lines of a recording.
+
+use std::io::{self, Write};
+
+use pathema_protocol::{Line, Script, Time};
+use serde::Serialize;
+
+use super::{Digest, Entry, FORMAT, Laggard, Opening, Tick};
+use crate::Play;
+use crate::ring::{Beat, Cause};
+use crate::store::{Bill, Casting, State};
+
+/// The most plain ticks between entries, and so the most that a crash loses.
+const LONGEST_SILENCE: u32 = 250;
+
+/// What must be remembered between one entry and the next.
+#[derive(Default)]
+pub(crate) struct Recorder {
+    /// Whether the mind is outside the host, so that a replay will need its scripts.
+    keeps_scripts: bool,
+    /// The time of the last tick, and the time between that and the one before.
+    last: Option<Time>,
+    gap: Option<Time>,
+    /// How many ticks have passed since the last entry.
+    unwritten: u32,
+    digest: Digest,
+}
+
+impl Recorder {
+    pub fn new(bill: &Bill) -> Self {
+        Self { keeps_scripts: bill.mind == Casting::Outside, ..Self::default() }
+    }
+
+    /// Writes the first lines, for a run from its start.
+    pub fn open_fresh(bill: &Bill, play: &Play, file: &mut dyn Write) -> io::Result<()> {
+        line(&FORMAT.heading(), file)?;
+        line(&Opening::Fresh { bill: bill.clone(), play: play.draft.clone() }, file)
+    }
+
+    /// Writes those for a run that carries on from a state, and has told some of its story.
+    pub fn open_resumed(state: &State, trace: Vec<Line>, file: &mut dyn Write) -> io::Result<()> {
+        line(&FORMAT.heading(), file)?;
+        line(&Opening::Resumed { trace }, file)?;
+        file.write_all(state.text()?.as_bytes())
+    }
+
+    /// Notes what led the mind to write a script.
+    pub fn note(
+        &mut self,
+        cause: Cause<'_>,
+        script: &Script,
+        file: &mut dyn Write,
+    ) -> io::Result<()> {
+        match cause {
+            Cause::Beats(beats) => {
+                self.digest.add(script);
+                beats.iter().try_for_each(|beat| self.beat(beat, script, file))
+            }
+            Cause::Edit(edit) => {
+                self.catch_up(file)?;
+                self.digest.add(script);
+                line(&Entry::Edit { play: edit.play.draft.clone(), restages: edit.restages }, file)
+            }
+        }
+    }
+
+    /// `is_whole` unless the run has failed.
+    pub fn finish(mut self, is_whole: bool, file: &mut dyn Write) -> io::Result<()> {
+        self.catch_up(file)?;
+        if is_whole { line(&Entry::End, file) } else { Ok(()) }
+    }
+
+    fn beat(&mut self, beat: &Beat, script: &Script, file: &mut dyn Write) -> io::Result<()> {
+        let earlier = self.last.replace(beat.time);
+        let gap = earlier.map(|earlier| beat.time - earlier);
+        let behind = match (beat.stage_is_behind, beat.mind_is_behind) {
+            (true, _) => Some(Laggard::Stage),
+            (_, true) => Some(Laggard::Mind),
+            _ => None,
+        };
+        let is_kept = self.keeps_scripts && behind.is_none() && !is_blank(script);
+        let tick = Tick {
+            time: beat.time,
+            gap: gap.filter(|_| gap != self.gap),
+            scripts: Some(beat.scripts).filter(|&scripts| scripts != 1),
+            inputs: beat.inputs.clone(),
+            behind,
+            frame: beat.frame.clone(),
+            script: is_kept.then(|| script.clone()),
+            digest: behind.is_none().then_some(self.digest),
+        };
+        self.gap = gap;
+        if earlier.is_some() && tick.is_plain() && self.unwritten < LONGEST_SILENCE {
+            self.unwritten += 1;
+            return Ok(());
+        }
+        self.unwritten = 0;
+        line(&Entry::Tick(tick.into()), file)
+    }
+
+    /// Gives the last tick an entry, if it has none, so that what follows has its place in time.
+    fn catch_up(&mut self, file: &mut dyn Write) -> io::Result<()> {
+        let Some(time) = self.last.filter(|_| self.unwritten > 0) else { return Ok(()) };
+        self.unwritten = 0;
+        line(&Entry::Tick(Tick { time, digest: Some(self.digest), ..Tick::default() }.into()), file)
+    }
+}
+
+impl Tick {
+    fn is_plain(&self) -> bool {
+        self.gap.is_none()
+            && self.scripts.is_none()
+            && self.inputs.is_empty()
+            && self.behind.is_none()
+            && self.frame.is_none()
+            && self.script.is_none()
+    }
+}
+
+/// Whether a script says nothing that its report did not.
+fn is_blank(script: &Script) -> bool {
+    *script == Script { time: script.time, viewpoint: script.viewpoint, ..Script::default() }
+}
+
+fn line(value: &impl Serialize, file: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer(&mut *file, value)?;
+    file.write_all(b"\n")
+}
