@@ -11,10 +11,15 @@ use crate::craft::{Bearing, Key, Performance};
 /// A character or a prop.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Actor {
+    /// Its name, place and posture.
     pub pose: Pose,
+    /// Its look and its gait.
     pub role: Arc<Role>,
+    /// Whether it is a character, not a prop.
     pub character: bool,
+    /// Where it is, among the set's areas.
     pub area: usize,
+    /// Who carries it.
     pub holder: Option<Key>,
     /// Along its own forward direction, in metres a second.
     pub speed: f32,
@@ -26,15 +31,18 @@ pub(crate) struct Actor {
     pub ahead: Vec3,
     /// Its directives, oldest first.
     pub performances: Vec<Performance>,
+    /// How its feelings show.
     pub bearing: Bearing,
     /// Where it is drifting to.
     pub whim: Option<Vec3>,
     /// The area that its travel is to enter next.
     pub bound_for: Option<usize>,
+    /// Its own, so that no other actor changes its luck.
     pub dice: Dice,
 }
 
 impl Actor {
+    /// From nose to tail, in metres.
     pub fn length(&self) -> f32 {
         self.role.look.length
     }
@@ -46,21 +54,24 @@ impl Actor {
 
     /// The room that it takes up as a character.
     pub fn solid(&self) -> Solid {
-        let half = self.ahead
-            * if self.role.look.shape == Shape::Token { 0.0 } else { 0.32 * self.length() };
-        Solid {
-            from: self.pose.position - half,
-            to: self.pose.position + half,
-            radius: self.radius(),
-        }
+        let reach = if self.role.look.shape == Shape::Token { 0.0 } else { 0.32 * self.length() };
+        let (centre, half) = (self.pose.position, self.ahead * reach);
+        Solid { from: centre - half, to: centre + half, radius: self.radius() }
     }
 
+    /// The tip of its beak.
     pub fn nose(&self) -> Vec3 {
         self.pose.position + self.ahead * (0.48 * self.length())
     }
 
+    /// In metres a second, in the water or the air.
     pub fn velocity(&self) -> Vec3 {
         self.flight.unwrap_or(self.ahead * self.speed)
+    }
+
+    /// Its heading, as a direction.
+    pub fn level(&self) -> Vec3 {
+        self.ahead.with_y(0.0).normalize_or(self.left().cross(Vec3::Y))
     }
 
     /// Level, and to its left.

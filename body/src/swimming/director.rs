@@ -15,104 +15,122 @@ use crate::craft::Key;
 /// The fastest that an actor is pushed out of a place where it was put, in metres a second.
 const FIRMEST_PUSH: f32 = 1.0;
 
-/// The pairs of characters that are near enough to get in each other's way.
+/// The sphere within which a character could soon be in another's way.
+struct Berth {
+    /// Whose it is.
+    key: Key,
+    /// Its centre.
+    at: Vec3,
+    /// Its radius, in metres.
+    reach: f32,
+}
+
+impl Berth {
+    /// The least x in it.
+    fn west(&self) -> f32 {
+        self.at.x - self.reach
+    }
+}
+
+/// The pairs of characters that are near enough to get in each other's way, by a sweep along x.
 pub(crate) fn encounters(actors: &SlotMap<Key, Actor>, cast: &[Key]) -> Vec<(Key, Key)> {
-    let reach = |actor: &Actor| 0.7 * actor.length() + 0.4 * actor.speed;
-    let free =
-        cast.iter().map(|&key| (key, &actors[key])).filter(|(_, actor)| actor.holder.is_none());
-    let mut spans =
-        Vec::from_iter(free.map(|(key, actor)| (actor.pose.position, reach(actor), key)));
-    spans.sort_by(|one, other| (one.0.x - one.1).total_cmp(&(other.0.x - other.1)));
+    let berth = |&key: &Key| {
+        let actor = &actors[key];
+        let reach = 0.7 * actor.length() + 0.4 * actor.speed;
+        actor.holder.is_none().then_some(Berth { key, at: actor.pose.position, reach })
+    };
+    let mut berths = Vec::from_iter(cast.iter().filter_map(berth));
+    berths.sort_by(|one, other| one.west().total_cmp(&other.west()));
     let mut pairs = Vec::new();
-    for (position, &(at, reach, key)) in spans.iter().enumerate() {
-        let overlapping =
-            spans[position + 1..].iter().take_while(|other| other.0.x - other.1 < at.x + reach);
-        pairs.extend(
-            overlapping
-                .filter(|other| other.0.distance(at) < reach + other.1)
-                .map(|other| (key, other.2)),
-        );
+    for (position, one) in berths.iter().enumerate() {
+        let east = one.at.x + one.reach;
+        for other in berths[position + 1..].iter().take_while(|other| other.west() < east) {
+            if other.at.distance(one.at) < one.reach + other.reach {
+                pairs.push((one.key, other.key));
+            }
+        }
     }
     pairs
 }
 
 impl Actor {
-    /// Bends a wish away from the props, the edges of the set, and the `others` who are near.
+    /// Bends a wish away from the props, the `others` who are near, and the edges of the set.
     pub fn give_way<'a>(
         &self,
         wish: &mut Wish,
         set: &Set,
         others: impl Iterator<Item = (Key, &'a Actor)>,
     ) {
-        let (length, position) = (self.length(), self.pose.position);
-        let probe = position + self.ahead * (0.4 * length + 0.45 * self.speed);
+        let length = self.length();
+        // The faster it goes, the farther ahead it looks and the more room it wants.
+        let probe = self.pose.position + self.ahead * (0.4 * length + 0.45 * self.speed);
         let margin = 0.45 * length + 0.1 * self.speed;
-        let mut way = wish.direction;
-        let mut shun = |away: Vec3, room: f32, margin: f32| {
-            let alarm = (1.0 - room / margin).min(1.5);
-            if alarm > 0.0 {
-                // What led into it is turned along it, and upward if it is dead ahead.
-                let into = way.dot(away).min(0.0);
-                let along = (way - away * into
-                    + self.left() * 0.03
-                    + Vec3::Y * 0.06 * away.with_y(0.0).length())
-                .normalize_or(away);
-                way = (way.lerp(along, (2.0 * alarm).min(1.0)) + away * (alarm * alarm))
-                    .normalize_or(away);
-                wish.urgency = wish.urgency.max((alarm * -into).min(1.0));
-            }
-        };
         for solid in &set.solids {
-            let (away, reach) =
-                (probe - solid.nearest(probe), solid.radius + self.radius() + margin);
-            if away.length_squared() < reach * reach {
-                // A probe that has passed through the middle must not be sent on out of the far side.
-                let outward = (position - solid.nearest(position)).normalize_or(Vec3::Y);
-                let away = if away.dot(outward) > 0.0 { away } else { outward * 0.01 };
-                shun(
-                    away.normalize_or(outward),
-                    away.length() - solid.radius - self.radius(),
-                    margin,
-                );
+            self.shun_prop(wish, solid, probe, margin);
+        }
+        for (key, other) in others {
+            if wish.partner != Some(key) && other.length() > 0.4 * length {
+                self.shun_character(wish, other);
             }
         }
-        for (_, other) in others
-            .filter(|(key, other)| wish.partner != Some(*key) && other.length() > 0.4 * length)
-        {
-            let soon = position + (self.velocity() - other.velocity()) * 0.35;
-            let away =
-                (soon - other.solid().nearest(soon)).midpoint(position - other.pose.position);
-            shun(
-                away.normalize_or(self.left()),
-                away.length() - other.radius() - self.radius(),
-                0.5 * (length + other.length()),
-            );
+        let Some(water) = &set.water else { return };
+        let (low, high) = set.bounds;
+        for axis in [Vec3::X, Vec3::Z] {
+            self.shun(wish, axis, (probe - low).dot(axis), margin);
+            self.shun(wish, -axis, (high - probe).dot(axis), margin);
         }
-        if let Some(water) = &set.water {
-            let (low, high) = set.bounds;
-            for axis in [Vec3::X, Vec3::Z] {
-                shun(axis, (probe - low).dot(axis), margin);
-                shun(-axis, (high - probe).dot(axis), margin);
-            }
-            shun(Vec3::Y, probe.y - water.floor() - self.radius(), 0.6 * margin);
-            if !wish.surfaces {
-                shun(-Vec3::Y, -probe.y - self.radius(), 0.4 * margin);
-            }
+        self.shun(wish, Vec3::Y, probe.y - water.floor() - self.radius(), 0.6 * margin);
+        if !wish.surfaces {
+            self.shun(wish, -Vec3::Y, -probe.y - self.radius(), 0.4 * margin);
         }
-        wish.direction = way;
+    }
+
+    /// Keeps the `probe`, where it will soon be, a `margin` clear of a part of a prop.
+    fn shun_prop(&self, wish: &mut Wish, solid: &Solid, probe: Vec3, margin: f32) {
+        let (away, reach) = (probe - solid.nearest(probe), solid.radius + self.radius() + margin);
+        if away.length_squared() < reach * reach {
+            // A probe that has passed through the middle must not be sent on out of the far side.
+            let position = self.pose.position;
+            let outward = (position - solid.nearest(position)).normalize_or(Vec3::Y);
+            let away = if away.dot(outward) > 0.0 { away } else { outward * 0.01 };
+            let room = away.length() - solid.radius - self.radius();
+            self.shun(wish, away.normalize_or(outward), room, margin);
+        }
+    }
+
+    /// Keeps clear of another, both where it is and where it soon will be.
+    fn shun_character(&self, wish: &mut Wish, other: &Actor) {
+        let position = self.pose.position;
+        let soon = position + (self.velocity() - other.velocity()) * 0.35;
+        let away = (soon - other.solid().nearest(soon)).midpoint(position - other.pose.position);
+        let room = away.length() - other.radius() - self.radius();
+        let margin = 0.5 * (self.length() + other.length());
+        self.shun(wish, away.normalize_or(self.left()), room, margin);
+    }
+
+    /// Bends a wish in the direction `away`, the more as the `room` falls short of the `margin`.
+    fn shun(&self, wish: &mut Wish, away: Vec3, room: f32, margin: f32) {
+        let alarm = (1.0 - room / margin).min(1.5);
+        if alarm > 0.0 {
+            // What led into it is turned along it, and upward if it is dead ahead.
+            let (way, upward) = (wish.direction, Vec3::Y * 0.06 * away.with_y(0.0).length());
+            let into = way.dot(away).min(0.0);
+            let along = (way - away * into + self.left() * 0.03 + upward).normalize_or(away);
+            let bent = way.lerp(along, (2.0 * alarm).min(1.0)) + away * (alarm * alarm);
+            wish.direction = bent.normalize_or(away);
+            wish.urgency = wish.urgency.max((alarm * -into).min(1.0));
+        }
     }
 
     /// Pushes it out of the props and the seabed, and back under the surface unless it leaps.
     /// `from` is where the step began.
     pub fn keep_out(&mut self, set: &Set, from: Vec3, seconds: f32) {
-        let most =
-            (self.speed + self.length() * self.turning.truncate().length() / 2.0 + FIRMEST_PUSH)
-                * seconds;
+        // A push may undo all that its swimming and turning did, but must never look like a jump.
+        let swing = self.length() * self.turning.truncate().length() / 2.0;
+        let most = (self.speed + swing + FIRMEST_PUSH) * seconds;
         for solid in &set.solids {
-            let reach = solid.radius + 0.5 * self.length();
-            if solid.nearest(self.pose.position).distance_squared(self.pose.position)
-                < reach * reach
-            {
+            let (position, reach) = (self.pose.position, solid.radius + 0.5 * self.length());
+            if solid.nearest(position).distance_squared(position) < reach * reach {
                 let push = overlap(&self.solid(), solid, Vec3::Y).clamp_length_max(most);
                 self.pose.position += if set.water.is_some() { push } else { push.with_y(0.0) };
             }
@@ -122,9 +140,8 @@ impl Actor {
             let y = self.pose.position.y;
             self.pose.position.y += (y.min(0.0).max(lowest) - y).clamp(-most, most);
         }
-        self.pose.position = from
-            + (self.pose.position - from)
-                .clamp_length_max((self.role.gait.top.max(self.speed) + FIRMEST_PUSH) * seconds);
+        let farthest = (self.role.gait.top.max(self.speed) + FIRMEST_PUSH) * seconds;
+        self.pose.position = from + (self.pose.position - from).clamp_length_max(farthest);
     }
 }
 

@@ -4,8 +4,10 @@
 //! everyone apart. An actor with nowhere to go takes its lead from `improvise`.
 
 mod actor;
+mod comings;
 mod director;
 mod improvise;
+mod scene;
 mod set;
 mod stunt;
 mod swim;
@@ -16,35 +18,46 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use pathema_protocol::{
-    Change, Cue, Dice, Directive, Entrance, Fault, Frame, Module, Name, News, Pose, Programme,
-    Script, Shape, Snapshot, Time, seconds,
+    Change, Cue, Directive, Fault, Frame, Module, Name, News, Programme, Script, Snapshot, Time,
+    seconds,
 };
 use serde::{Deserialize, Serialize};
 use slotmap::SlotMap;
 
-use crate::craft::{Bearing, Key, NO_ROUTE, Planner, Target, Verbs};
-use actor::{Actor, direction};
+use crate::REPORT_EVERY;
+use crate::craft::{Key, NO_ROUTE, Planner, Target, Verbs};
+use crate::version::Version;
+use actor::Actor;
+use scene::Scene;
 pub(crate) use set::Set;
-use turn::{Scene, act};
+use turn::act;
 
 /// The longest step that the actors take. A longer one is taken in parts.
 const LONGEST_STEP: Time = 40;
-/// How often the mind is told where the characters are.
-const REPORT_EVERY: Time = 200;
 
 /// The director and the actors.
 #[derive(Default)]
 pub(crate) struct Pod {
+    /// The geometry.
     set: Set,
+    /// How each verb is performed.
     verbs: Verbs,
+    /// The run's, from which each actor's dice are made.
     seed: u64,
+    /// What is saved.
     state: State,
 }
 
+/// All that changes, and so all that is saved.
 #[derive(Default, Serialize, Deserialize)]
 struct State {
+    /// Which format this is.
+    version: Version,
+    /// Story time.
     now: Time,
+    /// Every character and prop.
     actors: SlotMap<Key, Actor>,
+    /// The same, by name.
     keys: BTreeMap<Name, Key>,
     /// The characters, in cast order.
     cast: Vec<Key>,
@@ -52,6 +65,7 @@ struct State {
     carried: Vec<Key>,
     /// Those that have been placed since the last frame.
     placed: Vec<Key>,
+    /// Where the camera was last said to be.
     audience: Vec3,
 }
 
@@ -67,17 +81,13 @@ impl Module for Pod {
             state: State { now: programme.start, ..State::default() },
         };
         // The props first, so that the characters can be placed clear of them.
-        programme
-            .cast
-            .iter()
-            .filter(|entrance| !entrance.character)
-            .for_each(|entrance| self.enter(entrance));
+        for prop in programme.cast.iter().filter(|entrance| !entrance.character) {
+            self.enter(prop);
+        }
         self.survey();
-        programme
-            .cast
-            .iter()
-            .filter(|entrance| entrance.character)
-            .for_each(|entrance| self.enter(entrance));
+        for character in programme.cast.iter().filter(|entrance| entrance.character) {
+            self.enter(character);
+        }
         Ok(())
     }
 
@@ -85,29 +95,15 @@ impl Module for Pod {
         let mut frame = Frame { time, ..Frame::default() };
         self.state.audience =
             script.viewpoint.filter(|point| point.is_finite()).unwrap_or(self.state.audience);
-        script.changes.into_iter().for_each(|change| self.change(change, &mut frame));
+        for change in script.changes {
+            self.change(change, &mut frame);
+        }
         let report_is_due = time / REPORT_EVERY > self.state.now / REPORT_EVERY;
         while self.state.now < time {
             self.advance((time - self.state.now).min(LONGEST_STEP), &mut frame);
         }
-        let State { actors, cast, carried, placed, .. } = &mut self.state;
         // `requires` may ask how far apart things are when a directive ends.
-        let moved = if report_is_due || !frame.news.is_empty() { &cast[..] } else { &[] };
-        let moved = moved.iter().chain(placed.iter()).filter_map(|&key| actors.get(key));
-        frame.news.extend(
-            moved.map(|actor| News::Moved { who: actor.pose.who.clone(), at: actor.pose.position }),
-        );
-        let props = placed
-            .drain(..)
-            .chain(carried.iter().copied())
-            .filter_map(|key| actors.get(key))
-            .filter(|actor| !actor.character);
-        frame.poses = cast
-            .iter()
-            .map(|&key| &actors[key])
-            .chain(props)
-            .map(|actor| actor.pose.clone())
-            .collect();
+        self.show(report_is_due || !frame.news.is_empty(), &mut frame);
         Ok(frame)
     }
 
@@ -123,6 +119,7 @@ impl Module for Pod {
 }
 
 impl Pod {
+    /// Does one thing that the script asks for.
     fn change(&mut self, change: Change, frame: &mut Frame) {
         let state = &mut self.state;
         match change {
@@ -130,26 +127,17 @@ impl Pod {
                 let refusal = self.direct(&directive, frame).err();
                 frame.news.extend(refusal.map(|reason| News::Failed { id: directive.id, reason }));
             }
-            Change::Cancel { id } => state
-                .cast
-                .iter()
-                .for_each(|&key| state.actors[key].performances.retain(|playing| playing.id != id)),
+            Change::Cancel { id } => {
+                for &key in &state.cast {
+                    state.actors[key].performances.retain(|playing| playing.id != id);
+                }
+            }
             Change::Enter(entrance) => {
                 self.enter(&entrance);
                 self.survey();
                 frame.entered.push(entrance);
             }
-            Change::Leave { who } => {
-                let Some(key) = state.keys.remove(&who) else { return };
-                state.actors.remove(key);
-                state.cast.retain(|&other| other != key);
-                state
-                    .actors
-                    .values_mut()
-                    .for_each(|actor| actor.holder = actor.holder.filter(|&holder| holder != key));
-                self.survey();
-                frame.leave(who);
-            }
+            Change::Leave { who } => self.leave(who, frame),
             Change::Put { who, into } => self.put(&who, &into),
             Change::Status(status) => frame.cues.push(Cue::Status(status)),
             Change::Build(site) => frame.built.push(site),
@@ -163,94 +151,7 @@ impl Pod {
         }
     }
 
-    fn enter(&mut self, entrance: &Entrance) {
-        let Some(area) =
-            self.set.area(&entrance.area).filter(|_| !self.state.keys.contains_key(&entrance.name))
-        else {
-            return;
-        };
-        let (mut dice, look) = (Dice::new(self.seed, "body", &entrance.name), &entrance.role.look);
-        let position =
-            entrance.at.unwrap_or_else(|| self.place_in(area, entrance.character, look, &mut dice));
-        let is_free = entrance.character && entrance.at.is_none();
-        let heading = if is_free { dice.between(-3.0, 3.0) } else { look.heading };
-        let key = self.state.actors.insert(Actor {
-            pose: Pose { who: entrance.name.clone(), position, heading, ..Pose::default() },
-            role: entrance.role.clone(),
-            character: entrance.character,
-            area,
-            holder: None,
-            speed: 0.0,
-            turning: Vec3::ZERO,
-            flight: None,
-            ahead: direction(heading, 0.0),
-            performances: Vec::new(),
-            bearing: Bearing::starting_at(dice.between(0.0, 1.0)),
-            whim: None,
-            bound_for: None,
-            dice,
-        });
-        self.state.keys.insert(entrance.name.clone(), key);
-        self.state.cast.extend(entrance.character.then_some(key));
-        self.state.placed.push(key);
-    }
-
-    /// A place in an area. A prop rests on its floor.
-    fn place_in(
-        &self,
-        area: usize,
-        is_character: bool,
-        look: &pathema_protocol::Look,
-        dice: &mut Dice,
-    ) -> Vec3 {
-        let spot = self.set.spot_in(area, look.length, dice);
-        if is_character {
-            spot
-        } else {
-            spot.with_y(
-                self.set.areas[area].from.y
-                    + look.length * if look.shape == Shape::Token { 0.29 } else { 0.09 },
-            )
-        }
-    }
-
-    fn put(&mut self, who: &str, into: &str) {
-        let (Some(&key), holder) = (self.state.keys.get(who), self.state.keys.get(into).copied())
-        else {
-            return;
-        };
-        let mut holders = std::iter::successors(holder, |&holder| self.state.actors[holder].holder);
-        if holders.any(|holder| holder == key) {
-            return;
-        }
-        let mut actor = self.state.actors[key].clone();
-        if let Some(area) = self.set.area(into) {
-            // What is set down in the area where it already is stays where it is.
-            if area != actor.area {
-                (actor.pose.position, actor.flight) =
-                    (self.place_in(area, actor.character, &actor.role.look, &mut actor.dice), None);
-            }
-            actor.area = area;
-        }
-        self.state.actors[key] = Actor { holder, ..actor };
-        self.state.placed.push(key);
-        self.survey();
-    }
-
-    /// Lists again what stands in the way, and what is carried.
-    fn survey(&mut self) {
-        let State { actors, keys, carried, .. } = &mut self.state;
-        let all = || keys.values().map(|&key| (key, &actors[key]));
-        let standing = all().filter(|(_, actor)| !actor.character && actor.holder.is_none());
-        self.set.solids = standing
-            .flat_map(|(_, prop)| prop.role.look.solids(prop.pose.position, prop.pose.heading))
-            .collect();
-        *carried = all().filter(|(_, actor)| actor.holder.is_some()).map(|(key, _)| key).collect();
-        carried.sort_by_cached_key(|&key| {
-            std::iter::successors(Some(key), |&key| actors[key].holder).count()
-        });
-    }
-
+    /// Plans a directive and gives it to its actor, or says why it cannot be done.
     fn direct(&mut self, directive: &Directive, frame: &mut Frame) -> Result<(), String> {
         let (sentence, set) = (Planner::read(directive)?, &self.set);
         let State { actors, keys, now, .. } = &mut self.state;
@@ -276,57 +177,72 @@ impl Pod {
         Ok(())
     }
 
+    /// Takes one step: each actor's own, and then what the director must undo.
     fn advance(&mut self, step: Time, frame: &mut Frame) {
-        let (state, set, seconds) = (&mut self.state, &self.set, seconds(step) as f32);
-        state.now += step;
-        let encounters = director::encounters(&state.actors, &state.cast);
-        let mut near = Vec::from_iter(
-            encounters.iter().flat_map(|&(one, other)| [(one, other), (other, one)]),
-        );
-        near.sort_by_key(|pair| pair.0);
-        let starts = Vec::from_iter(state.cast.iter().map(|&key| state.actors[key].pose.position));
-        for &key in &state.cast {
-            let performances = std::mem::take(&mut state.actors[key].performances);
-            let mut actor = Actor { performances, ..state.actors[key].clone() };
-            let scene = Scene {
-                set,
-                actors: &state.actors,
-                audience: state.audience,
-                now: state.now,
-                seconds,
-            };
-            let others = near[near.partition_point(|pair| pair.0 < key)..]
-                .iter()
-                .take_while(|pair| pair.0 == key);
-            act(&mut actor, &scene, others.map(|pair| (pair.1, &scene.actors[pair.1])), frame);
-            state.actors[key] = actor;
-        }
+        let seconds = seconds(step) as f32;
+        self.state.now += step;
+        let State { actors, cast, .. } = &self.state;
+        let encounters = director::encounters(actors, cast);
+        let starts = Vec::from_iter(cast.iter().map(|&key| actors[key].pose.position));
+        self.take_turns(&encounters, seconds, frame);
+
+        let (State { actors, cast, .. }, set) = (&mut self.state, &self.set);
         for (one, other) in encounters {
-            state
-                .actors
-                .get_disjoint_mut([one, other])
-                .into_iter()
-                .for_each(|[one, other]| director::separate(one, other, set));
+            if let Some([one, other]) = actors.get_disjoint_mut([one, other]) {
+                director::separate(one, other, set);
+            }
         }
-        for (&key, start) in state.cast.iter().zip(starts) {
-            let actor = &mut state.actors[key];
+        for (&key, start) in cast.iter().zip(starts) {
+            let actor = &mut actors[key];
             actor.keep_out(set, start, seconds);
             let area = set.area_at(actor.pose.position, actor.area, actor.bound_for);
             if actor.holder.is_none() && std::mem::replace(&mut actor.area, area) != area {
-                frame.news.push(News::Crossed {
-                    who: actor.pose.who.clone(),
-                    area: set.areas[area].name.clone(),
-                });
+                let (who, area) = (actor.pose.who.clone(), set.areas[area].name.clone());
+                frame.news.push(News::Crossed { who, area });
             }
         }
-        for &key in &state.carried {
-            let Some(holder) = state.actors[key].holder.and_then(|holder| state.actors.get(holder))
-            else {
-                continue;
-            };
-            let (position, heading, area) = (holder.nose(), holder.pose.heading, holder.area);
-            let actor = &mut state.actors[key];
-            (actor.pose.position, actor.pose.heading, actor.area) = (position, heading, area);
+        self.carry();
+    }
+
+    /// Moves each character on, in cast order, minding those whom it is about to meet.
+    fn take_turns(&mut self, encounters: &[(Key, Key)], seconds: f32, frame: &mut Frame) {
+        let both_ways = encounters.iter().flat_map(|&(one, other)| [(one, other), (other, one)]);
+        let mut near = Vec::from_iter(both_ways);
+        near.sort_by_key(|pair| pair.0);
+        let State { actors, cast, audience, now, .. } = &mut self.state;
+        for &key in cast.iter() {
+            // It acts on a copy, since it may be its own target.
+            let performances = std::mem::take(&mut actors[key].performances);
+            let mut actor = Actor { performances, ..actors[key].clone() };
+            let scene = Scene { set: &self.set, actors, audience: *audience, now: *now, seconds };
+            let first = near.partition_point(|pair| pair.0 < key);
+            let others = near[first..].iter().take_while(|pair| pair.0 == key);
+            act(&mut actor, &scene, others.map(|pair| (pair.1, &scene.actors[pair.1])), frame);
+            actors[key] = actor;
         }
+    }
+
+    /// Brings all that is carried to the nose of its holder.
+    fn carry(&mut self) {
+        let State { actors, carried, .. } = &mut self.state;
+        for &key in carried.iter() {
+            let Some(holder) = actors[key].holder.and_then(|key| actors.get(key)) else { continue };
+            let place = (holder.nose(), holder.pose.heading, holder.area);
+            let load = &mut actors[key];
+            (load.pose.position, load.pose.heading, load.area) = place;
+        }
+    }
+
+    /// Gives the stage the poses. The mind is told of what was placed, or else `of_everyone`.
+    fn show(&mut self, of_everyone: bool, frame: &mut Frame) {
+        let State { actors, cast, carried, placed, .. } = &mut self.state;
+        let moved = if of_everyone { &cast[..] } else { &[] };
+        for actor in moved.iter().chain(placed.iter()).filter_map(|&key| actors.get(key)) {
+            frame.news.push(News::Moved { who: actor.pose.who.clone(), at: actor.pose.position });
+        }
+        let shifted = placed.drain(..).chain(carried.iter().copied());
+        let props = shifted.filter_map(|key| actors.get(key)).filter(|actor| !actor.character);
+        let characters = cast.iter().map(|&key| &actors[key]);
+        frame.poses = characters.chain(props).map(|actor| actor.pose.clone()).collect();
     }
 }

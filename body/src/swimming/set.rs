@@ -11,24 +11,26 @@ const THRESHOLD: f32 = 0.25;
 /// The geometry of a play.
 #[derive(Default)]
 pub(crate) struct Set {
+    /// In the programme's order.
     pub areas: Vec<Area>,
+    /// The sea, unless the play is on floors.
     pub water: Option<Water>,
     /// The least and greatest corners of all the areas together.
     pub bounds: (Vec3, Vec3),
     /// The props that stand in the way.
     pub solids: Vec<Solid>,
+    /// Where each area is among `areas`.
     positions: BTreeMap<Name, usize>,
+    /// For each area, those that it leads to.
     paths: Vec<Vec<usize>>,
 }
 
 impl Set {
+    /// The set of a programme, as yet with no obstacles.
     pub fn new(programme: &Programme) -> Self {
         let areas = programme.areas.clone();
-        let positions: BTreeMap<Name, usize> = areas
-            .iter()
-            .enumerate()
-            .map(|(position, area)| (area.name.clone(), position))
-            .collect();
+        let names = areas.iter().map(|area| area.name.clone());
+        let positions: BTreeMap<Name, usize> = names.zip(0..).collect();
         let paths = areas
             .iter()
             .map(|area| area.paths.iter().filter_map(|to| positions.get(to).copied()).collect())
@@ -47,6 +49,7 @@ impl Set {
         }
     }
 
+    /// The area of a name.
     pub fn area(&self, name: &str) -> Option<usize> {
         self.positions.get(name).copied()
     }
@@ -86,11 +89,11 @@ impl Set {
     }
 
     /// How far a point is from the nearest obstacle.
-    pub fn clearance(&self, point: Vec3) -> f32 {
+    fn clearance(&self, point: Vec3) -> f32 {
         self.solids.iter().map(|solid| solid.clearance(point)).fold(f32::MAX, f32::min)
     }
 
-    /// Somewhere well inside an area, and clear of obstacles if that can be found, for one this long.
+    /// Somewhere well inside an area, and if it can be found, a `length` clear of obstacles.
     pub fn spot_in(&self, area: usize, length: f32, dice: &mut Dice) -> Vec3 {
         let area = &self.areas[area];
         let mut spot = area.centre();
@@ -104,4 +107,9 @@ impl Set {
         }
         if self.water.is_some() { spot } else { spot.with_y(area.from.y + length / 2.0) }
     }
+}
+
+/// The solid whose surface is nearest to a point.
+pub(crate) fn nearest(solids: &[Solid], point: Vec3) -> Option<&Solid> {
+    solids.iter().min_by(|one, other| one.clearance(point).total_cmp(&other.clearance(point)))
 }

@@ -6,8 +6,9 @@ use glam::Vec3;
 
 use super::actor::{Actor, direction};
 use super::set::Set;
-use crate::craft::{Expression, Key, REACH, ease, joints_of, wrapped};
+use crate::craft::{Expression, Key, REACH, Target, ease, joints_of, wrapped};
 
+/// In metres a second, each second.
 pub(crate) const GRAVITY: f32 = 9.81;
 /// The fastest that anyone turns, in radians a second.
 const QUICKEST_TURN: f32 = 3.4;
@@ -17,6 +18,7 @@ const QUICKEST_TURN: f32 = 3.4;
 pub(crate) struct Wish {
     /// A unit vector.
     pub direction: Vec3,
+    /// In metres a second.
     pub speed: f32,
     /// The steepest that it may climb or dive, in radians.
     pub steepest: f32,
@@ -35,20 +37,24 @@ pub(crate) struct Wish {
 }
 
 impl Wish {
+    /// To go some way, at its ease.
     pub fn toward(way: Vec3, speed: f32) -> Self {
-        let (tumble, spin, stroke, partner, direction) =
-            (None, None, None, None, way.normalize_or(Vec3::Z));
         Self {
-            direction,
+            direction: way.normalize_or(Vec3::Z),
             speed,
             steepest: 0.7,
             urgency: 0.0,
-            tumble,
-            spin,
+            tumble: None,
+            spin: None,
             surfaces: false,
-            stroke,
-            partner,
+            stroke: None,
+            partner: None,
         }
+    }
+
+    /// To turn briskly, and stay nearly level, before a target that it does not shy from.
+    pub fn facing(way: Vec3, speed: f32, target: Target) -> Self {
+        Self { urgency: 0.9, steepest: 0.3, partner: target.entity(), ..Self::toward(way, speed) }
     }
 }
 
@@ -69,58 +75,57 @@ impl Actor {
         self.flex(expression, seconds);
     }
 
+    /// Turns, changes speed and goes forward. If it breaks the surface fast enough, it takes off.
     fn steer(&mut self, wish: &Wish, set: &Set, seconds: f32) {
-        let (gait, way) = (self.role.gait, wish.direction);
-        let urgency = wish
-            .urgency
-            .max(((wish.speed - gait.cruise) / (gait.top - gait.cruise).max(0.1)).clamp(0.0, 1.0));
-        // The small turn more sharply than the large.
-        let agility =
-            ((1.2 + 2.2 * urgency) * (2.0 / self.length()).sqrt()).clamp(0.5, QUICKEST_TURN);
-        let level = (way.x * way.x + way.z * way.z).sqrt();
-        let off_course =
-            if level < 0.02 { 0.0 } else { wrapped(way.x.atan2(way.z) - self.pose.heading) };
-        let climb = if set.water.is_some() {
-            way.y.atan2(level).clamp(-wish.steepest, wish.steepest)
-        } else {
-            0.0
-        };
-        let (gain, response) = (2.2 + 3.5 * urgency, 6.0 + 10.0 * urgency);
-        let pitching = (wrapped(climb - self.pose.pitch) * gain).clamp(-agility, agility);
-        ease(
-            &mut self.turning.x,
-            if wish.tumble.is_some() { 0.0 } else { (off_course * gain).clamp(-agility, agility) },
-            response,
-            seconds,
-        );
-        ease(&mut self.turning.y, wish.tumble.unwrap_or(pitching), response, seconds);
-        self.pose.heading = wrapped(self.pose.heading + self.turning.x * seconds);
-        self.pose.pitch = wrapped(self.pose.pitch + self.turning.y * seconds);
-        self.ahead = direction(self.pose.heading, self.pose.pitch);
-
+        let gait = self.role.gait;
+        let haste = (wish.speed - gait.cruise) / (gait.top - gait.cruise).max(0.1);
+        let urgency = wish.urgency.max(haste.clamp(0.0, 1.0));
+        let off_course = self.turn(wish, urgency, set, seconds);
         // It slows for a sharp turn, or it would circle what it is after.
         let slowing = if wish.tumble.is_some() || wish.speed < 0.6 * gait.cruise {
             1.0
         } else {
             1.0 - 0.75 * (off_course.abs() / (0.6 * PI)).min(1.0)
         };
-        let (wanted, thrust) =
-            (wish.speed.clamp(0.0, gait.top) * slowing, gait.top * (0.25 + 0.9 * urgency));
+        let wanted = wish.speed.clamp(0.0, gait.top) * slowing;
+        let thrust = gait.top * (0.25 + 0.9 * urgency);
         self.speed += ((wanted - self.speed) * 5.0).clamp(-thrust, thrust) * seconds;
         self.speed = if self.speed < 1e-6 { 0.0 } else { self.speed };
         self.pose.position += self.ahead * (self.speed * seconds);
         if set.water.is_none() {
-            ease(
-                &mut self.pose.position.y,
-                set.areas[self.area].from.y + self.role.look.length / 2.0,
-                3.0,
-                seconds,
-            );
+            let standing = set.areas[self.area].from.y + self.length() / 2.0;
+            ease(&mut self.pose.position.y, standing, 3.0, seconds);
         } else if self.pose.position.y > 0.0 && self.ahead.y * self.speed > 1.5 {
             self.flight = Some(self.ahead * self.speed);
         }
     }
 
+    /// Swings its heading and pitch toward a wish. Returns the radians by which it was off course.
+    fn turn(&mut self, wish: &Wish, urgency: f32, set: &Set, seconds: f32) -> f32 {
+        let way = wish.direction;
+        let level = (way.x * way.x + way.z * way.z).sqrt();
+        let off_course =
+            if level < 0.02 { 0.0 } else { wrapped(way.x.atan2(way.z) - self.pose.heading) };
+        let climb = way.y.atan2(level).clamp(-wish.steepest, wish.steepest);
+        let climb = if set.water.is_some() { climb } else { 0.0 };
+        // The small turn more sharply than the large.
+        let agility =
+            ((1.2 + 2.2 * urgency) * (2.0 / self.length()).sqrt()).clamp(0.5, QUICKEST_TURN);
+        let rate = |off: f32| (off * (2.2 + 3.5 * urgency)).clamp(-agility, agility);
+        let (yawing, pitching) = match wish.tumble {
+            Some(tumble) => (0.0, tumble),
+            None => (rate(off_course), rate(wrapped(climb - self.pose.pitch))),
+        };
+        let response = 6.0 + 10.0 * urgency;
+        ease(&mut self.turning.x, yawing, response, seconds);
+        ease(&mut self.turning.y, pitching, response, seconds);
+        self.pose.heading = wrapped(self.pose.heading + self.turning.x * seconds);
+        self.pose.pitch = wrapped(self.pose.pitch + self.turning.y * seconds);
+        self.ahead = direction(self.pose.heading, self.pose.pitch);
+        off_course
+    }
+
+    /// Falls freely, with its nose along the arc, until it is back in the water.
     fn fly(&mut self, mut velocity: Vec3, seconds: f32) {
         self.pose.position += velocity * seconds - Vec3::Y * (GRAVITY * seconds * seconds / 2.0);
         velocity.y -= GRAVITY * seconds;
@@ -143,12 +148,8 @@ impl Actor {
         // It glides in the air, and when it is slowing down.
         let effort = (0.25 + 0.7 * self.speed / cruise).min(1.0)
             + (0.5 * acceleration / cruise).clamp(-0.9, 0.15);
-        ease(
-            &mut posture.sweep,
-            if self.flight.is_some() { 0.1 } else { effort.clamp(0.08, 1.15) },
-            5.0,
-            seconds,
-        );
+        let sweep = if self.flight.is_some() { 0.1 } else { effort.clamp(0.08, 1.15) };
+        ease(&mut posture.sweep, sweep, 5.0, seconds);
     }
 
     /// Bends the spine along the path, and eases every joint to where gestures would have it.
@@ -161,9 +162,8 @@ impl Actor {
         (wanted.bend, wanted.arch) = (wanted.bend + bend, wanted.arch + arch);
         (wanted.left_fin, wanted.right_fin) =
             (wanted.left_fin + 0.5 * bend, wanted.right_fin - 0.5 * bend);
-        for ((joint, wanted), (least, most)) in
-            joints_of(&mut self.pose.posture).into_iter().zip(joints_of(&mut wanted)).zip(REACH)
-        {
+        let joints = joints_of(&mut self.pose.posture).into_iter().zip(joints_of(&mut wanted));
+        for ((joint, wanted), (least, most)) in joints.zip(REACH) {
             ease(joint, wanted.clamp(least, most), 16.0, seconds);
         }
     }

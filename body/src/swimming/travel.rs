@@ -1,23 +1,12 @@
-//! The motor skills that take an actor somewhere.
+//! The motor skills that take an actor somewhere. Each says what the actor wishes for one step.
 
 use glam::{Quat, Vec3};
 
 use super::actor::Actor;
+use super::scene::{Mark, Scene};
+use super::set::nearest;
 use super::swim::Wish;
-use super::turn::Scene;
 use crate::craft::{Move, Target, Travel};
-
-/// Where a target is, as an actor sees it.
-#[derive(Clone, Copy)]
-pub(crate) struct Mark {
-    pub at: Vec3,
-    pub velocity: Vec3,
-    /// How far the actor's centre is from it: from the surface of a prop, and else from its centre.
-    pub gap: f32,
-    pub ahead: Vec3,
-    pub stroke: f32,
-    pub area: Option<usize>,
-}
 
 impl Actor {
     /// One step of a skill. It marks the move as over when it has arrived.
@@ -28,152 +17,63 @@ impl Actor {
         mark: Mark,
         scene: &Scene<'_>,
     ) -> Wish {
-        let (gait, length, position) = (self.role.gait, self.length(), self.pose.position);
-        let usual = if matches!(travel, Travel::Chase | Travel::Flee | Travel::Hide) {
-            gait.top * 0.85
-        } else {
-            gait.cruise * self.bearing.tempo()
+        let (gait, length) = (self.role.gait, self.length());
+        let usual = match travel {
+            Travel::Chase | Travel::Flee | Travel::Hide => gait.top * 0.85,
+            _ => gait.cruise * self.bearing.tempo(),
         };
-        let (speed, near, way) = (
-            step.option("speed").unwrap_or(usual).max(0.0),
-            step.option("near"),
-            mark.at - position,
-        );
-        let level = self.ahead.with_y(0.0).normalize_or(self.left().cross(Vec3::Y));
-        let partner = step.target.entity();
-        match travel {
-            Travel::Talk if mark.gap <= near.unwrap_or(length) + length => {
+        let speed = step.option("speed").unwrap_or(usual).max(0.0);
+        match (travel, &scene.set.water) {
+            (Travel::Talk, _) if mark.gap <= step.option("near").unwrap_or(length) + length => {
                 step.spent += scene.seconds;
-                Wish { urgency: 0.9, steepest: 0.3, partner, ..Wish::toward(way, 0.0) }
+                Wish::facing(self.way_to(mark), 0.0, step.target)
             }
             // There are no seats or posts here, so it is enough to get there.
-            Travel::Approach
-            | Travel::Sit
-            | Travel::Queue
-            | Travel::Attend
-            | Travel::Talk
-            | Travel::Carry => self.approach(step, mark, speed, scene),
-            Travel::Chase => {
-                step.is_over = self.nose().distance(mark.at) <= near.unwrap_or(0.25 * length);
-                let lead = mark.velocity * (mark.gap / speed.max(0.1)).min(1.0) * 0.6;
-                let closing = speed.min(mark.velocity.length() + 1.0 + 1.2 * mark.gap);
-                Wish { urgency: 1.0, steepest: 1.2, partner, ..Wish::toward(way + lead, closing) }
+            (Travel::Approach | Travel::Talk | Travel::Carry, _)
+            | (Travel::Sit | Travel::Queue | Travel::Attend, _) => {
+                self.approach(step, mark, speed, scene)
             }
-            Travel::Follow => {
-                let pace = mark.velocity.length() + 0.6 * (mark.gap - near.unwrap_or(2.0 * length));
-                Wish::toward(
-                    way,
-                    pace.clamp(
-                        0.25 * gait.cruise,
-                        step.option("speed").unwrap_or(1.5 * usual).max(0.25 * gait.cruise),
-                    ),
-                )
-            }
-            Travel::Escort => {
-                let across = Vec3::Y.cross(mark.ahead).normalize_or(Vec3::X);
-                let beside = way
-                    + across
-                        * near.unwrap_or(0.5 * length)
-                        * if way.dot(across) > 0.0 { -1.0 } else { 1.0 };
-                // Two who escort each other would both slow to a stop, if each only matched the other.
-                let onward =
-                    (mark.ahead + 0.4 * self.ahead).with_y(mark.ahead.y * 0.5).normalize_or(level)
-                        * mark.velocity.length().midpoint(speed);
-                let course = onward + (beside * 1.1).clamp_length_max(1.2 * gait.cruise);
-                Wish {
-                    stroke: Some(mark.stroke),
-                    urgency: 0.3,
-                    partner,
-                    ..Wish::toward(course, course.length())
-                }
-            }
-            Travel::Flee => Wish {
-                urgency: 1.0,
-                ..Wish::toward(
-                    (-way).normalize_or(level) * Vec3::new(1.0, 0.4, 1.0) + 0.5 * level,
-                    speed,
-                )
-            },
-            Travel::Orbit => {
-                let (inward, radius) = (
-                    way.with_y(0.0).normalize_or(level),
-                    step.option("radius").unwrap_or(1.5 * length),
-                );
-                if step.stage == 0 {
-                    (step.stage, step.tally) = (1, Vec3::Y.cross(inward).dot(level).signum());
-                }
-                let pull = ((mark.gap - radius) / radius.max(0.5) + 0.25).clamp(-1.0, 3.0);
-                Wish {
-                    urgency: 0.35,
-                    ..Wish::toward(
-                        Vec3::Y.cross(inward) * step.tally
-                            + inward * pull
-                            + Vec3::Y * (0.25 * way.y).clamp(-1.0, 1.0),
-                        speed,
-                    )
-                }
-            }
-            Travel::Face => {
-                if step.stage == 0 {
-                    (step.stage, step.tally) = (1, way.cross(level).y.signum());
-                }
-                let turned = Quat::from_rotation_y(
-                    step.tally * step.option("angle").unwrap_or(0.0).to_radians(),
-                ) * way;
-                Wish {
-                    urgency: 0.9,
-                    steepest: 0.3,
-                    partner,
-                    ..Wish::toward(turned, step.option("speed").unwrap_or(0.0))
-                }
-            }
-            Travel::Hide => {
-                // The nearest cover, on its far side from the threat, or else the seabed.
-                let cover = scene.set.solids.iter().min_by(|one, other| {
-                    one.clearance(position).total_cmp(&other.clearance(position))
-                });
-                let behind = cover.map_or(position + level, |cover| {
-                    cover.nearest(position)
-                        + (cover.nearest(position) - mark.at).with_y(0.0).normalize_or(level)
-                            * (cover.radius + 0.7 * length)
-                });
-                let spot = scene
-                    .set
-                    .water
-                    .as_ref()
-                    .map_or(behind, |water| behind.with_y(water.floor() + 0.45 * length))
-                    - position;
-                let is_there = spot.length() < 0.7 * length;
-                Wish {
-                    urgency: 0.8,
-                    steepest: 1.0,
-                    ..Wish::toward(
-                        if is_there { level } else { spot },
-                        if is_there { 0.0 } else { speed.min(1.5 * spot.length()) },
-                    )
-                }
-            }
-            Travel::Wander => self.roam(scene.set, speed),
-            Travel::Hold => Wish { urgency: 0.5, ..Wish::toward(level, 0.0) },
-            Travel::Surface | Travel::Dive | Travel::Leap | Travel::Loop | Travel::Spin => {
-                self.stunt(travel, step, level, speed, scene)
+            (Travel::Chase, _) => self.chase(step, mark, speed),
+            (Travel::Follow, _) => self.follow(step, mark, usual),
+            (Travel::Escort, _) => self.escort(step, mark, speed),
+            (Travel::Flee, _) => self.flee(mark, speed),
+            (Travel::Orbit, _) => self.orbit(step, mark, speed),
+            (Travel::Face, _) => self.face(step, mark),
+            (Travel::Hide, _) => self.hide(mark, speed, scene),
+            (Travel::Wander, _) => self.roam(scene.set, speed),
+            (Travel::Hold, _) => Wish { urgency: 0.5, ..Wish::toward(self.level(), 0.0) },
+            (Travel::Surface, Some(_)) => self.surface(step, speed),
+            (Travel::Dive, Some(water)) => self.dive(step, speed, water),
+            (Travel::Leap, Some(water)) => self.leap(step, water),
+            (Travel::Loop, Some(water)) => self.tumble(step, speed, water, scene.seconds),
+            (Travel::Spin, Some(_)) => self.spin(step, speed, scene.seconds),
+            (Travel::Surface | Travel::Dive | Travel::Leap | Travel::Loop | Travel::Spin, None) => {
+                step.is_over = true;
+                Wish::toward(self.level(), 0.0)
             }
         }
     }
 
+    /// From its centre to a mark.
+    fn way_to(&self, mark: Mark) -> Vec3 {
+        mark.at - self.pose.position
+    }
+
+    /// Goes up to something, or into an area. The move's `tally` is the area of its `point`.
     fn approach(&mut self, step: &mut Move, mut mark: Mark, speed: f32, scene: &Scene<'_>) -> Wish {
         let (set, position, length) = (scene.set, self.pose.position, self.length());
-        // Swimmers go straight. Walkers go by the paths, from floor to floor.
+        let is_to_area = matches!(step.target, Target::Area(_));
+        // Swimmers go straight. Pawns go by the paths, from floor to floor.
         self.bound_for = match (mark.area, &set.water) {
             (Some(area), None) => set.next_on_route(self.area, area),
-            _ => mark.area.filter(|_| matches!(step.target, Target::Area(_))),
+            _ => mark.area.filter(|_| is_to_area),
         };
         let is_on_the_way = self.bound_for.is_some_and(|next| Some(next) != mark.area);
-        if is_on_the_way || matches!(step.target, Target::Area(_)) {
+        if is_on_the_way || is_to_area {
             let area = self.bound_for.unwrap_or(self.area);
             if step.stage == 0 || step.tally as usize != area {
-                (step.stage, step.tally, step.point) =
-                    (1, area as f32, set.spot_in(area, length, &mut self.dice));
+                (step.stage, step.tally) = (1, area as f32);
+                step.point = set.spot_in(area, length, &mut self.dice);
             }
             // Anywhere well inside an area will do.
             (mark.at, mark.gap) = (step.point, step.point.distance(position) - 1.5 * length);
@@ -181,9 +81,93 @@ impl Actor {
         let left = mark.gap - step.option("near").unwrap_or(length);
         let is_in_area = self.bound_for.is_none_or(|area| area == self.area) && !is_on_the_way;
         step.is_over = left <= 0.0 && is_in_area;
-        let partner = step.target.entity();
         let easing =
             speed.min(mark.velocity.length() + 0.6 * self.role.gait.cruise + left.max(0.0));
-        Wish { partner, ..Wish::toward(mark.at - position, easing) }
+        Wish { partner: step.target.entity(), ..Wish::toward(self.way_to(mark), easing) }
+    }
+
+    /// Heads off its quarry, until its nose is near enough.
+    fn chase(&self, step: &mut Move, mark: Mark, speed: f32) -> Wish {
+        let near = step.option("near").unwrap_or(0.25 * self.length());
+        step.is_over = self.nose().distance(mark.at) <= near;
+        let lead = mark.velocity * (mark.gap / speed.max(0.1)).min(1.0) * 0.6;
+        let closing = speed.min(mark.velocity.length() + 1.0 + 1.2 * mark.gap);
+        let wish = Wish::toward(self.way_to(mark) + lead, closing);
+        Wish { urgency: 1.0, steepest: 1.2, partner: step.target.entity(), ..wish }
+    }
+
+    /// Keeps its distance behind another. To catch up it may go faster than is `usual`.
+    fn follow(&self, step: &Move, mark: Mark, usual: f32) -> Wish {
+        let near = step.option("near").unwrap_or(2.0 * self.length());
+        let slowest = 0.25 * self.role.gait.cruise;
+        let fastest = step.option("speed").unwrap_or(1.5 * usual).max(slowest);
+        let pace = mark.velocity.length() + 0.6 * (mark.gap - near);
+        Wish::toward(self.way_to(mark), pace.clamp(slowest, fastest))
+    }
+
+    /// Swims abreast of another, on the side where it already is, and beats its tail in time.
+    fn escort(&self, step: &Move, mark: Mark, speed: f32) -> Wish {
+        let (way, across) = (self.way_to(mark), Vec3::Y.cross(mark.ahead).normalize_or(Vec3::X));
+        let side = if way.dot(across) > 0.0 { -1.0 } else { 1.0 };
+        let beside = way + across * step.option("near").unwrap_or(0.5 * self.length()) * side;
+        let heading = (mark.ahead + 0.4 * self.ahead).with_y(mark.ahead.y * 0.5);
+        // Two who escort each other would both slow to a stop, if each only matched the other.
+        let onward = heading.normalize_or(self.level()) * mark.velocity.length().midpoint(speed);
+        let course = onward + (beside * 1.1).clamp_length_max(1.2 * self.role.gait.cruise);
+        let wish = Wish::toward(course, course.length());
+        Wish { stroke: Some(mark.stroke), urgency: 0.3, partner: step.target.entity(), ..wish }
+    }
+
+    /// Makes off, more across than up or down, and with no more of a turn than it needs.
+    fn flee(&self, mark: Mark, speed: f32) -> Wish {
+        let level = self.level();
+        let away = (-self.way_to(mark)).normalize_or(level) * Vec3::new(1.0, 0.4, 1.0);
+        Wish { urgency: 1.0, ..Wish::toward(away + 0.5 * level, speed) }
+    }
+
+    /// Circles something. The move's `tally` is the way round, which is the way that it was going.
+    fn orbit(&self, step: &mut Move, mark: Mark, speed: f32) -> Wish {
+        let (way, level) = (self.way_to(mark), self.level());
+        let inward = way.with_y(0.0).normalize_or(level);
+        let round = Vec3::Y.cross(inward);
+        if step.stage == 0 {
+            (step.stage, step.tally) = (1, round.dot(level).signum());
+        }
+        let radius = step.option("radius").unwrap_or(1.5 * self.length());
+        let pull = ((mark.gap - radius) / radius.max(0.5) + 0.25).clamp(-1.0, 3.0);
+        let course = round * step.tally + inward * pull + Vec3::Y * (0.25 * way.y).clamp(-1.0, 1.0);
+        Wish { urgency: 0.35, ..Wish::toward(course, speed) }
+    }
+
+    /// Turns to something, or to an angle from it. The move's `tally` is the nearer side.
+    fn face(&self, step: &mut Move, mark: Mark) -> Wish {
+        let way = self.way_to(mark);
+        if step.stage == 0 {
+            (step.stage, step.tally) = (1, way.cross(self.level()).y.signum());
+        }
+        let angle = step.tally * step.option("angle").unwrap_or(0.0).to_radians();
+        let speed = step.option("speed").unwrap_or(0.0);
+        Wish::facing(Quat::from_rotation_y(angle) * way, speed, step.target)
+    }
+
+    /// Goes behind the nearest cover, on its far side from the threat, or else down to the seabed.
+    fn hide(&self, threat: Mark, speed: f32, scene: &Scene<'_>) -> Wish {
+        let (position, level, length) = (self.pose.position, self.level(), self.length());
+        let mut spot = position + level;
+        if let Some(cover) = nearest(&scene.set.solids, position) {
+            let middle = cover.nearest(position);
+            let beyond = (middle - threat.at).with_y(0.0).normalize_or(level);
+            spot = middle + beyond * (cover.radius + 0.7 * length);
+        }
+        if let Some(water) = &scene.set.water {
+            spot.y = water.floor() + 0.45 * length;
+        }
+        let way = spot - position;
+        let wish = if way.length() < 0.7 * length {
+            Wish::toward(level, 0.0)
+        } else {
+            Wish::toward(way, speed.min(1.5 * way.length()))
+        };
+        Wish { urgency: 0.8, steepest: 1.0, ..wish }
     }
 }

@@ -2,29 +2,21 @@
 
 use glam::Vec3;
 use pathema_protocol::{Effect, EffectKind, Frame, Name, Pose, Time};
-use slotmap::SlotMap;
 
 use super::actor::Actor;
-use super::set::Set;
+use super::scene::{Mark, Scene};
 use super::swim::Wish;
-use super::travel::Mark;
 use crate::craft::{Expression, GONE, Gesture, Key, Move, Player, Reason, Target, Travel, sound};
-
-/// All that an actor can see, for one step.
-pub(crate) struct Scene<'a> {
-    pub set: &'a Set,
-    /// As they were before the step, for those who have yet to take it.
-    pub actors: &'a SlotMap<Key, Actor>,
-    pub audience: Vec3,
-    pub now: Time,
-    pub seconds: f32,
-}
 
 /// An actor, and what its directives ask of it in one step.
 struct Turn<'a> {
+    /// Whose turn it is.
     actor: &'a mut Actor,
+    /// What it sees.
     scene: &'a Scene<'a>,
+    /// Where it would go, if a directive steers it.
     wish: Option<Wish>,
+    /// What its mood and its gestures would do with its joints.
     expression: Expression,
 }
 
@@ -122,46 +114,6 @@ impl Player for Turn<'_> {
 
     fn effect(&self, kind: EffectKind, strength: f32) -> Effect {
         effect(self.actor, kind, strength, self.scene)
-    }
-}
-
-impl Scene<'_> {
-    /// Where a target is. `None` if it has left.
-    fn mark(&self, target: Target, actor: &Actor) -> Option<Mark> {
-        let position = actor.pose.position;
-        let still = |at: Vec3, area: Option<usize>| Mark {
-            at,
-            velocity: Vec3::ZERO,
-            gap: at.distance(position),
-            ahead: actor.ahead,
-            stroke: 0.0,
-            area,
-        };
-        let key = match target {
-            Target::Nothing => return Some(still(position, None)),
-            Target::Audience => return Some(still(self.audience, None)),
-            Target::Area(area) => return Some(still(self.set.areas[area].centre(), Some(area))),
-            Target::Entity(key) => key,
-        };
-        let other = self.actors.get(key)?;
-        let centre = still(other.pose.position, Some(other.area));
-        if other.character {
-            return Some(Mark {
-                velocity: other.velocity(),
-                ahead: other.ahead,
-                stroke: other.pose.posture.stroke,
-                ..centre
-            });
-        }
-        let solids = other.role.look.solids(other.pose.position, other.pose.heading);
-        let nearest = solids
-            .iter()
-            .min_by(|one, other| one.clearance(position).total_cmp(&other.clearance(position)))?;
-        Some(Mark {
-            at: nearest.nearest(position) + Vec3::Y * nearest.radius / 2.0,
-            gap: nearest.clearance(position),
-            ..centre
-        })
     }
 }
 
