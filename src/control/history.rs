@@ -18,6 +18,7 @@ const POINTS: usize = 300;
 
 /// A character's mind at one time.
 pub(super) struct Moment {
+    /// When it was seen.
     time: Time,
     /// The sums of its pleasant emotions, and of the others.
     feeling: [f64; 2],
@@ -28,7 +29,9 @@ pub(super) struct Moment {
 /// What is kept of one character, oldest first.
 #[derive(Default)]
 pub(super) struct Record {
+    /// Its mind, each time that it was looked at.
     moments: VecDeque<Moment>,
+    /// What it has done, and why.
     pub deeds: VecDeque<Deed>,
     /// The size of its moments.
     bytes: usize,
@@ -59,23 +62,12 @@ impl History {
     /// Adds a moment, and those of a character's latest deeds that are new.
     pub fn add(&mut self, who: Name, moment: Moment, deeds: Vec<Deed>) {
         let record = self.0.entry(who).or_default();
-        // A paused play changes only by being edited, and then the later look is the one to keep.
-        while let Some(stale) = record.moments.pop_back_if(|last| last.time >= moment.time) {
-            record.bytes -= stale.text.len();
-        }
-        record.bytes += moment.text.len();
-        record.moments.push_back(moment);
-        if record.moments.len() > MOMENTS {
-            record.forget();
-        }
-        let last = record.deeds.back().map(|deed| (deed.id, deed.time));
-        let known = deeds.iter().rposition(|deed| Some((deed.id, deed.time)) == last);
-        record.deeds.extend(deeds.into_iter().skip(known.map_or(0, |known| known + 1)));
-        record.deeds.drain(..record.deeds.len().saturating_sub(DEEDS));
-        while self.0.values().map(|record| record.bytes).sum::<usize>() > BYTES {
-            let oldest =
-                |record: &&mut Record| record.moments.front().map_or(Time::MAX, |it| it.time);
-            self.0.values_mut().min_by_key(oldest).into_iter().for_each(Record::forget);
+        record.add_moment(moment);
+        record.add_deeds(deeds);
+        while self.0.values().map(|record| record.bytes).sum::<usize>() > BYTES
+            && let Some(oldest) = self.0.values_mut().min_by_key(|record| record.earliest())
+        {
+            oldest.forget();
         }
     }
 
@@ -86,6 +78,32 @@ impl History {
 }
 
 impl Record {
+    fn add_moment(&mut self, moment: Moment) {
+        // A paused play changes only by being edited, and then the later look is the one to keep.
+        while let Some(stale) = self.moments.pop_back_if(|last| last.time >= moment.time) {
+            self.bytes -= stale.text.len();
+        }
+        self.bytes += moment.text.len();
+        self.moments.push_back(moment);
+        if self.moments.len() > MOMENTS {
+            self.forget();
+        }
+    }
+
+    /// Adds those of the latest deeds that come after the last one that is known.
+    fn add_deeds(&mut self, deeds: Vec<Deed>) {
+        let last = self.deeds.back().map(|deed| (deed.id, deed.time));
+        let known = deeds.iter().rposition(|deed| Some((deed.id, deed.time)) == last);
+        self.deeds.extend(deeds.into_iter().skip(known.map_or(0, |known| known + 1)));
+        self.deeds.drain(..self.deeds.len().saturating_sub(DEEDS));
+    }
+
+    /// The time of its oldest moment. One with none has nothing to forget, so it comes last.
+    fn earliest(&self) -> Time {
+        self.moments.front().map_or(Time::MAX, |moment| moment.time)
+    }
+
+    /// Drops its oldest moment.
     fn forget(&mut self) {
         self.bytes -= self.moments.pop_front().map_or(0, |moment| moment.text.len());
     }

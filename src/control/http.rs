@@ -21,6 +21,7 @@ const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; i
     connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; \
     require-trusted-types-for 'script'";
 
+/// A request, with all of its body.
 pub(super) type Request = http::Request<Vec<u8>>;
 
 /// An answer.
@@ -32,17 +33,22 @@ pub(super) struct Response {
 }
 
 impl Response {
+    /// What was asked for.
+    pub fn found(sort: &'static str, body: impl Into<String>) -> Self {
+        Self { status: StatusCode::OK, sort, body: body.into() }
+    }
+
     /// A refusal, in words.
     pub fn refusal(status: StatusCode, why: impl ToString) -> Self {
         Self { status, sort: "text/plain", body: why.to_string() }
     }
 
-    fn text(&self) -> String {
+    fn head(&self) -> String {
         let Self { status, sort, body } = self;
         format!(
             "HTTP/1.1 {status}\r\nContent-Type: {sort}; charset=utf-8\r\nContent-Length: {}\r\n\
              Content-Security-Policy: {POLICY}\r\nX-Content-Type-Options: nosniff\r\n\
-             Referrer-Policy: same-origin\r\nCache-Control: no-store\r\nConnection: close\r\n\r\n{body}",
+             Referrer-Policy: same-origin\r\nCache-Control: no-store\r\nConnection: close\r\n\r\n",
             body.len()
         )
     }
@@ -61,8 +67,11 @@ pub(super) fn serve(
             continue;
         };
         open.retain(|socket| socket.strong_count() > 0);
-        let oldest = (open.len() >= CONNECTIONS).then(|| open.pop_front()?.upgrade());
-        oldest.flatten().into_iter().for_each(|oldest| drop(oldest.shutdown(Shutdown::Both)));
+        if open.len() >= CONNECTIONS
+            && let Some(oldest) = open.pop_front().and_then(|oldest| oldest.upgrade())
+        {
+            let _ = oldest.shutdown(Shutdown::Both);
+        }
         // A thread that is waiting for the mind outlives its connection, so those are counted too.
         if Arc::strong_count(&answer) <= 2 * CONNECTIONS {
             open.push_back(Arc::downgrade(&socket));
@@ -72,26 +81,32 @@ pub(super) fn serve(
     }
 }
 
+/// Reads one request, and answers it.
 fn converse(mut socket: &TcpStream, answer: &impl Fn(&Request) -> Response) {
-    let (until, mut bytes, mut chunk) = (Instant::now() + PATIENCE, Vec::new(), [0; 4096]);
-    let mut read = |mut socket: &TcpStream| {
-        socket.set_read_timeout(Some(until.checked_duration_since(Instant::now())?)).ok()?;
-        socket.read(&mut chunk).ok().filter(|&count| count > 0).map(|count| chunk[..count].to_vec())
-    };
-    let response = loop {
-        let Some(more) = read(socket) else { return };
+    let (until, mut bytes) = (Instant::now() + PATIENCE, Vec::new());
+    let (response, is_head) = loop {
+        let Some(more) = read(socket, until) else { return };
         bytes.extend(more);
         match parse(&bytes) {
-            Ok(Some(request)) => break answer(&request),
+            Ok(Some(request)) => break (answer(&request), request.method() == "HEAD"),
             Ok(None) => {}
-            Err(refusal) => break refusal,
+            Err(refusal) => break (refusal, false),
         }
     };
     let _ = socket.set_write_timeout(Some(PATIENCE));
-    let _ = socket.write_all(response.text().as_bytes());
+    let text = response.head() + if is_head { "" } else { &response.body };
+    let _ = socket.write_all(text.as_bytes());
     // To close with some of a request unread would reset the connection, and lose the answer.
     let _ = socket.shutdown(Shutdown::Write);
-    while read(socket).is_some() {}
+    while read(socket, until).is_some() {}
+}
+
+/// Some more bytes, unless the client has gone or its time is up.
+fn read(mut socket: &TcpStream, until: Instant) -> Option<Vec<u8>> {
+    socket.set_read_timeout(Some(until.checked_duration_since(Instant::now())?)).ok()?;
+    let mut chunk = [0; 4096];
+    let count = socket.read(&mut chunk).ok()?;
+    (count > 0).then(|| chunk[..count].to_vec())
 }
 
 /// The request, once all of it has come.

@@ -27,6 +27,7 @@ const REST: u32 = 9;
 /// The keeper of the history.
 pub(super) struct Scribe {
     prompter: Prompter,
+    /// What has been seen of those who are witnessed.
     pub history: Mutex<History>,
     /// The characters that are present: those with names of their own, and then the numbered.
     cast: Mutex<Arc<Vec<Name>>>,
@@ -50,48 +51,60 @@ fn small(cast: &[Name]) -> &[Name] {
 
 impl Scribe {
     pub fn new(prompter: Prompter) -> Self {
-        let (history, cast, picked) = <_>::default();
-        Self { prompter, history, cast, picked }
+        Self {
+            prompter,
+            history: Mutex::default(),
+            cast: Mutex::default(),
+            picked: Mutex::default(),
+        }
     }
 
     pub fn cast(&self) -> Arc<Vec<Name>> {
         locked(&self.cast).clone()
     }
 
-    /// Works until the run is over.
+    /// Works until the run is over, which is the fault that it gives.
     pub fn work(&self) -> Result<(), Fault> {
-        for round in (0..SELDOM).cycle() {
-            let mut spent = Duration::ZERO;
-            if round == 0 {
-                let (mut cast, took) = self.timed(|writer| writer.insight().characters())?;
-                cast.sort_by_key(|name| name.ends_with(|last: char| last.is_ascii_digit()));
-                (*locked(&self.cast), spent) = (cast.into(), took);
-            }
-            let is_shown = |who: &Name| {
-                locked(&self.picked).iter().any(|it| it.0 == *who && it.1.elapsed() < SHOWN)
-            };
-            // The seldom looks are spread over the rounds.
+        (0..SELDOM).cycle().try_for_each(|round| {
+            let mut spent = if round == 0 { self.count_cast()? } else { Duration::ZERO };
             let witnessed = self.witness(&locked(&self.picked))?;
+            // The seldom looks are spread over the rounds.
             for (turn, who) in (0..SELDOM).cycle().zip(witnessed) {
-                if turn == round || is_shown(&who) {
+                if turn == round || self.is_shown(&who) {
+                    // One who has left the story cannot be looked at, and keeps the history it has.
                     spent += self.look(&who).unwrap_or_default();
                 }
             }
             std::thread::sleep(ROUND.max(spent * REST));
-        }
-        Ok(())
+            Ok(())
+        })
     }
 
     /// A page is showing a character. Fails if there is none of that name, nor any history of one.
     pub fn pick(&self, who: &Name, looks_now: bool) -> Result<(), Fault> {
         let mut picked = locked(&self.picked);
         let is_known = locked(&self.history).of(who).is_some();
-        let looked = (looks_now || !is_known).then(|| self.look(who));
-        looked.filter(|_| !is_known).transpose()?;
+        if !is_known {
+            self.look(who)?;
+        } else if looks_now {
+            let _ = self.look(who);
+        }
         picked.retain(|(name, _)| name != who);
         picked.push_front((who.clone(), Instant::now()));
         picked.truncate(PICKED);
         if is_known { Ok(()) } else { self.witness(&picked).map(drop) }
+    }
+
+    fn is_shown(&self, who: &Name) -> bool {
+        locked(&self.picked).iter().any(|(name, asked)| name == who && asked.elapsed() < SHOWN)
+    }
+
+    /// Learns who is present. Gives how long that held the mind's thread.
+    fn count_cast(&self) -> Result<Duration, Fault> {
+        let (mut cast, took) = self.timed(|writer| writer.insight().characters())?;
+        cast.sort_by_key(|name| name.ends_with(|last: char| last.is_ascii_digit()));
+        *locked(&self.cast) = cast.into();
+        Ok(took)
     }
 
     /// Tells the mind whose reasons to keep, and gives their names.
@@ -117,6 +130,7 @@ impl Scribe {
         Ok(took)
     }
 
+    /// Asks the mind something, and gives how long it took to answer as well.
     fn timed<T: Send + 'static>(
         &self,
         question: impl FnOnce(&mut Scriptwriter) -> T + Send + 'static,

@@ -136,3 +136,66 @@ fn set_aside(path: &Path) -> io::Result<()> {
     remark(format!("note: {} has been set aside as {}", path.display(), aside.display()));
     Ok(())
 }
+
+#[cfg(test)]
+mod tests {
+    use jiff::civil::date;
+    use tempfile::TempDir;
+
+    use super::*;
+
+    fn press(vitals: &Vitals, day: Date) {
+        locked(&vitals.tally).count(&"bell".into(), day.at(10, 0, 0, 0));
+    }
+
+    /// What a new run would find in a folder: each day, with the bell's presses at ten o'clock.
+    fn found(folder: &TempDir) -> Vec<(Date, u32)> {
+        let vitals = Vitals::default();
+        TallyBook::open(folder.path().into(), &vitals);
+        Vec::from_iter(vitals.tally().days().map(|(date, day)| (date, day["bell"][10])))
+    }
+
+    #[test]
+    fn only_a_month_that_has_changed_is_written() {
+        let (folder, vitals) = (TempDir::new().unwrap(), Vitals::default());
+        let mut book = TallyBook::open(folder.path().into(), &vitals);
+        let (may, epoch) = (date(2026, 5, 22), date(1970, 1, 1));
+        [may, epoch].into_iter().for_each(|day| press(&vitals, day));
+        book.save(&vitals).unwrap();
+        assert_eq!(found(&folder), [(epoch, 1), (may, 1)]);
+        std::fs::remove_file(folder.path().join("1970-01.json")).unwrap();
+        press(&vitals, may);
+        book.save(&vitals).unwrap();
+        assert_eq!(found(&folder), [(may, 2)]);
+    }
+
+    #[test]
+    fn the_earliest_file_makes_room() {
+        let (folder, vitals) = (TempDir::new().unwrap(), Vitals::default());
+        for year in 1901..=1900 + MONTHS {
+            let page = r#"{"version":1,"days":{}}"#;
+            std::fs::write(folder.path().join(format!("{year}-01.json")), page).unwrap();
+        }
+        let mut book = TallyBook::open(folder.path().into(), &vitals);
+        press(&vitals, date(2026, 5, 22));
+        book.save(&vitals).unwrap();
+        let listed = book.listed();
+        assert_eq!((listed.len(), listed[0]), (MONTHS, date(1902, 1, 1)));
+    }
+
+    #[test]
+    fn a_save_that_fails_loses_no_press_and_overwrites_no_file_that_was_not_read() {
+        let (folder, vitals, may) = (TempDir::new().unwrap(), Vitals::default(), date(2026, 5, 22));
+        let obstacle = tempfile::NamedTempFile::new_in(&folder).unwrap();
+        let mut book = TallyBook::open(obstacle.path().into(), &vitals);
+        press(&vitals, may);
+        assert!(book.save(&vitals).is_err());
+
+        obstacle.close().unwrap();
+        std::fs::create_dir(&book.folder).unwrap();
+        std::fs::write(book.path(may), "earlier").unwrap();
+        book.save(&vitals).unwrap();
+        assert_eq!(read(&book.path(may), may.first_of_month()).unwrap()[&may]["bell"][10], 1);
+        assert_eq!(std::fs::read(book.folder.join("2026-05.unread-1.json")).unwrap(), b"earlier");
+    }
+}

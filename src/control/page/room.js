@@ -1,6 +1,6 @@
 // The control room. It asks how things stand five times a second, and draws the answer.
 
-import { call, Refusal } from "./call.js";
+import { address, call, Refusal } from "./call.js";
 import { clock, draw, h, quoted } from "./draw.js";
 import { drawMind } from "./mind.js";
 import { drawReasons, explained, forgetReasons, inquire } from "./reasons.js";
@@ -79,7 +79,9 @@ function drawDesk() {
     key: name, "--colour": `rgb(${colour})`, onclick: order("press", { sensor: name }),
   }, name);
   draw(part("desk"),
-    h("span.title", {}, play.title || "Pathema"),
+    h("div.name", {},
+      h("span.title", {}, play.title || "Pathema"),
+      h("a", { href: address("operator") }, "Operator’s page")),
     h("div.row.transport", {},
       h("span.clock", { class: state.paused && "paused" }, clock(state.time, state.paused ? 2 : 1)),
       h("button.chief", { onclick: order(state.paused ? "resume" : "pause") },
