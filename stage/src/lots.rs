@@ -58,7 +58,8 @@ impl Lots {
 
     /// The houses whose lots come within so many metres of a point, along x and along z.
     pub fn within(&self, point: Vec2, reach: Vec2) -> impl Iterator<Item = u64> + use<> {
-        let (first, last) = ((point - reach) / self.size, (point + reach) / self.size);
+        let first = (point - reach) / self.size;
+        let last = (point + reach) / self.size;
         let Self { houses, columns, .. } = *self;
         let rows = first.y as u64..=(last.y as u64).min(houses / columns);
         let across = first.x as u64..=(last.x as u64).min(columns - 1);

@@ -1,67 +1,56 @@
-//! The stage as a module of the ring: it takes frames, keeps the scene, and passes on the news.
+//! The stage as a module of the ring: it takes frames, keeps the view, and passes on the news.
 
 use std::sync::Arc;
 
-use glam::Vec3;
 use pathema_protocol::{
-    Cue, Fault, Frame, Input, Module, Name, Pose, Programme, Report, Shot, Snapshot, Solid, Time,
+    Cue, Fault, Frame, Input, Module, Pose, Programme, Report, Snapshot, Solid, Sounding, Time,
     seconds,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::camera::{Brief, Operator, Subject};
-use crate::gaze::{Gaze, Sights};
-use crate::lots::Lots;
-use crate::orbit::Aim;
+use crate::camera::{Brief, Operator};
+use crate::cues::{Cues, Focus};
+use crate::gaze::{self, Gaze};
 use crate::roll::Roll;
+use crate::shot::{self, Request};
+use crate::sights::{Setting, Sights};
 use crate::view::{EFFECT_LIFE, Figure, Heard, Lens, Noise, View};
 
-/// Milliseconds for which a caption stands.
-const CAPTION_LIFE: Time = 4000;
-/// The most captions, and effects, that are shown at once.
-const CAPTIONS: usize = 2;
-const EFFECTS: usize = 256;
-/// How strongly a light cue tints the scene, if it is black and if it is bright. More of a bright
-/// one would leave no water to be seen.
-const TINT: [f32; 2] = [0.62, 0.4];
-
+/// The most effects that are shown at once.
+const MOST_EFFECTS: usize = 256;
 /// On foot, the farthest that the listener is from the middle of the picture, in metres.
 const EARS: f32 = 8.0;
-
-/// The most seconds of that camera's time in one step. The long steps of a great speed go on for a
-/// moment after the speed has changed, and would spin it.
+/// On foot, the most seconds of the camera's own time in one step. The long steps of a great speed
+/// go on for a moment after the speed has changed, and would spin it.
 const LONGEST_MOVE: f32 = 0.5;
 
 /// The stage manager.
 pub struct Stage {
-    programme: Programme,
+    /// The programme, and what follows from it.
+    setting: Setting,
     /// The picture's width over its height.
     aspect: f32,
+    /// All that a snapshot holds.
     state: State,
     /// The figures, by name.
     roll: Roll,
-    /// The programme's town.
-    lots: Option<Lots>,
+    /// The room that the props take up. Only a camera that is not on foot keeps out of it.
     solids: Vec<Solid>,
+    /// The sounds of the last step.
     heard: Heard,
 }
 
+/// This is a stored format, down to its last field: keep every name, and give a new field a default.
 #[derive(Default, Serialize, Deserialize)]
 struct State {
+    /// What the audience sees.
     view: View,
+    /// The cues that are in force.
+    cues: Cues,
+    /// What works the camera.
     operator: Operator,
-    /// What works the camera in its stead, in a play on foot.
+    /// What works it instead, in a play on foot.
     gaze: Option<Gaze>,
-    /// The camera in use, and until when.
-    camera: (usize, Option<Time>),
-    /// What cues have asked to see, and until when: in the picture, and close.
-    focus: [Option<(Name, Time)>; 2],
-    /// The light that is cued, and until when.
-    light: (Vec3, Time),
-    /// The tint as it is, on its way to that.
-    tint: Vec3,
-    /// Whose each caption is, and when it goes.
-    captions: Vec<(Name, Time)>,
     /// From the outside, for the next report.
     inputs: Vec<Input>,
 }
@@ -76,17 +65,17 @@ pub struct Sighting<'a> {
 
 impl Stage {
     /// A stage whose picture is this many pixels wide and high.
-    pub fn new((width, height): (u32, u32)) -> Self {
-        let aspect = width as f32 / height as f32;
-        Self {
-            programme: Programme::default(),
-            aspect,
+    pub fn new(size: (u32, u32)) -> Self {
+        let mut stage = Self {
+            setting: Setting::default(),
+            aspect: 1.0,
             state: State::default(),
             roll: Roll::default(),
-            lots: None,
             solids: Vec::new(),
             heard: Heard::default(),
-        }
+        };
+        stage.resize(size);
+        stage
     }
 
     /// The picture is now this many pixels wide and high. One with no area changes nothing.
@@ -99,21 +88,24 @@ impl Stage {
     /// Opens again for a play that has been edited. The viewer keeps the camera and the pace.
     pub fn reopen(&mut self, programme: &Arc<Programme>) -> Result<(), Fault> {
         let State { view, operator, gaze, inputs, .. } = std::mem::take(&mut self.state);
-        let was = &self.programme;
+        let was = &self.setting.programme;
         let is_alike = was.on_foot == programme.on_foot && was.town == programme.town;
         self.open(programme)?;
         let state = &mut self.state;
-        (state.inputs, state.view.pace) = (inputs, view.pace);
+        state.inputs = inputs;
+        state.view.pace = view.pace;
         state.view.restaged = Some(programme.clone());
         if is_alike {
-            (state.operator, state.gaze, state.view.lens) = (operator, gaze, view.lens);
+            state.operator = operator;
+            state.gaze = gaze;
+            state.view.lens = view.lens;
         }
         Ok(())
     }
 
     /// Queues an input from the outside. It goes to the mind with the next report.
     pub fn input(&mut self, input: Input) {
-        self.state.inputs.push(input);
+        self.state.inputs.push(gaze::tamed(input));
     }
 
     /// What the audience sees now.
@@ -128,37 +120,27 @@ impl Stage {
 
     /// The characters, in cast order.
     pub fn sightings(&self) -> impl Iterator<Item = Sighting<'_>> {
-        let (view, range) =
-            (self.view(), self.programme.water.as_ref().map_or(f32::MAX, |water| water.visibility));
-        view.figures.iter().filter(|figure| figure.character).map(move |Figure { pose, .. }| {
-            Sighting {
-                pose,
-                in_frame: view.lens.frames(pose.position, self.aspect)
-                    && pose.position.distance(view.lens.eye) < range,
-            }
+        let View { figures, lens, .. } = self.view();
+        let water = self.setting.programme.water.as_ref();
+        let range = water.map_or(f32::MAX, |water| water.visibility);
+        figures.iter().filter(|figure| figure.character).map(move |Figure { pose, .. }| {
+            let is_in_range = pose.position.distance(lens.eye) < range;
+            Sighting { pose, in_frame: is_in_range && lens.frames(pose.position, self.aspect) }
         })
     }
 
-    fn figure(&self, name: &str) -> Option<&Figure> {
-        let figures = &self.state.view.figures;
-        figures.get(self.roll.position(figures, name)?)
+    fn sights(&self) -> Sights<'_> {
+        Sights { setting: &self.setting, view: self.view(), roll: &self.roll, aspect: self.aspect }
     }
 
     fn update_figures(&mut self, frame: &mut Frame) {
         let figures = &mut self.state.view.figures;
         self.roll.dismiss(figures, &frame.left);
-        frame.entered.iter().for_each(|entrance| self.roll.admit(figures, entrance));
-        let (mut props_moved, mut from) = (!frame.left.is_empty(), 0);
-        // Poses mostly come in cast order, so the next figure is tried before the roll.
-        for pose in frame.poses.drain(..).filter(|pose| pose.position.is_finite()) {
-            let next = figures.get(from).filter(|next| next.pose.who == pose.who).map(|_| from);
-            let Some(position) = next.or_else(|| self.roll.position(figures, &pose.who)) else {
-                continue;
-            };
-            props_moved |= !figures[position].character;
-            (figures[position].pose, from) = (pose, position + 1);
+        for entrance in &frame.entered {
+            self.roll.admit(figures, entrance);
         }
-        if props_moved && !self.programme.on_foot {
+        let has_moved_a_prop = self.roll.pose(figures, std::mem::take(&mut frame.poses));
+        if has_moved_a_prop || !frame.left.is_empty() || !frame.entered.is_empty() {
             self.survey();
         }
     }
@@ -171,207 +153,120 @@ impl Stage {
         sites.extend(frame.built.drain(..).map(Arc::new));
     }
 
+    fn update_effects(&mut self, frame: &mut Frame) {
+        let View { effects, time, .. } = &mut self.state.view;
+        effects.append(&mut frame.effects);
+        let faded = effects.partition_point(|old| old.time.saturating_add(EFFECT_LIFE) <= *time);
+        let surplus = effects.len().saturating_sub(MOST_EFFECTS);
+        effects.drain(..faded.max(surplus));
+    }
+
+    /// Lists again the room that the props take up. This must follow every change to them, or a
+    /// stage that has been restored would know better than one that never stopped.
     fn survey(&mut self) {
-        let props = self.state.view.figures.iter().filter(|figure| !figure.character);
-        self.solids = props
-            .flat_map(|prop| prop.role.look.solids(prop.pose.position, prop.pose.heading))
-            .collect();
+        self.solids.clear();
+        if self.setting.programme.on_foot {
+            return;
+        }
+        for prop in self.state.view.figures.iter().filter(|figure| !figure.character) {
+            self.solids.extend(prop.role.look.solids(prop.pose.position, prop.pose.heading));
+        }
     }
 
     fn take_cue(&mut self, cue: Cue) {
-        let (state, now) = (&mut self.state, self.heard.time);
+        let State { view, cues, operator, .. } = &mut self.state;
         match cue {
             Cue::Cut { camera, lasts } => {
-                let Some(camera) =
-                    self.programme.cameras.iter().position(|known| known.name == camera)
-                else {
-                    return;
-                };
-                state.operator.is_rolling &= camera == state.camera.0;
-                state.camera = (camera, lasts.map(|lasts| now.saturating_add(lasts)));
-            }
-            Cue::Focus { on, close, lasts } => {
-                state.focus[usize::from(close)] = Some((on, now.saturating_add(lasts)))
-            }
-            Cue::Light { colour, lasts } => {
-                state.light = (Vec3::from_array(colour.map(f32::from)), now.saturating_add(lasts));
-                state.tint = if state.view.tinted < 0.05 { state.light.0 } else { state.tint };
-            }
-            Cue::Status(status) => {
-                if let Some(position) = self.roll.position(&state.view.figures, &status.who) {
-                    state.view.figures[position].status = Some(Arc::new(status));
+                let cameras = &self.setting.programme.cameras;
+                let until = lasts.map(|lasts| view.time.saturating_add(lasts));
+                if let Some(camera) = cameras.iter().position(|known| known.name == camera)
+                    && cues.cut(camera, until)
+                {
+                    operator.is_rolling = false;
                 }
             }
-            Cue::Caption { who, text } => {
-                // Each character has one line, and the oldest makes room for another's.
-                let outdated = state
-                    .captions
-                    .iter()
-                    .position(|caption| caption.0 == who)
-                    .or((state.captions.len() == CAPTIONS).then_some(0));
-                outdated.into_iter().for_each(|position| {
-                    _ = (state.captions.remove(position), state.view.captions.remove(position))
-                });
-                state.captions.push((who, now + CAPTION_LIFE));
-                state.view.captions.push(text);
+            Cue::Focus { on, close, lasts } => {
+                let focus = if close { &mut cues.close_up } else { &mut cues.focus };
+                *focus = Some(Focus { on, until: view.time.saturating_add(lasts) });
+            }
+            Cue::Light { colour, lasts } => cues.light(colour, lasts, view),
+            Cue::Caption { who, text } => cues.caption(who, text, view),
+            Cue::Status(status) => {
+                if let Some(position) = self.roll.position(&view.figures, &status.who) {
+                    view.figures[position].status = Some(Arc::new(status));
+                }
             }
         }
-    }
-
-    /// Lets cues, captions and effects run out.
-    fn age(&mut self, elapsed: f32) {
-        let (state, now) = (&mut self.state, self.heard.time);
-        if state.camera.1.is_some_and(|until| now >= until) {
-            (state.operator.is_rolling, state.camera) = (state.camera.0 == 0, (0, None));
-        }
-        state.focus.iter_mut().for_each(|focus| _ = focus.take_if(|(_, until)| now >= *until));
-        let expired = state.captions.partition_point(|caption| caption.1 <= now);
-        _ = (state.captions.drain(..expired), state.view.captions.drain(..expired));
-        let effects = &mut state.view.effects;
-        effects.drain(
-            ..effects
-                .partition_point(|effect| effect.time + EFFECT_LIFE <= now)
-                .max(effects.len().saturating_sub(EFFECTS)),
-        );
-        // A light comes up at once, and goes down slowly.
-        state.view.tinted = (state.view.tinted
-            + if now < state.light.1 { 2.5 } else { -0.5 } * elapsed)
-            .clamp(0.0, TINT[0] + (TINT[1] - TINT[0]) * state.tint.max_element() / 255.0);
-        state.tint = state.tint.move_towards(state.light.0, 1200.0 * elapsed);
-        state.view.tint = state.tint.to_array().map(|channel| channel as u8);
-    }
-
-    fn subject(&self, name: &str) -> Option<Subject> {
-        let area = || {
-            self.programme.areas.iter().find(|area| *area.name == *name).map(|area| Subject {
-                at: area.centre(),
-                heading: 0.0,
-                length: 2.0,
-            })
-        };
-        self.figure(name).map(subject).or_else(area)
-    }
-
-    /// What the play's cameras and cues ask for on foot, if anything.
-    fn cued_aim(&self) -> Option<Aim> {
-        let place = |name: &Name| self.subject(name).map(|subject| subject.at);
-        let [focus, close] = self.state.focus.each_ref().map(|focus| place(&focus.as_ref()?.0));
-        let shot = || match &self.programme.cameras.get(self.state.camera.0)?.shot {
-            Shot::Fixed { at, toward } => Some(Aim::between(*at, place(toward)?)),
-            Shot::Follows(names) => {
-                let places = names.iter().filter_map(place).map(|at| (at, at));
-                let (low, high) = places.reduce(|all, at| (all.0.min(at.0), all.1.max(at.1)))?;
-                Some(Aim::at(low.midpoint(high), 10.0 + 1.2 * low.distance(high), 0.65))
-            }
-        };
-        let close = close.map(|at| Aim::at(at, 4.0, 0.35));
-        close.or(focus.map(|at| Aim::at(at, 12.0, 0.65))).or_else(shot)
     }
 
     /// Works the camera of a play on foot, and adds to the inputs if it now watches something else.
     fn work_gaze(&mut self, inputs: &mut Vec<Input>, elapsed: f32) {
-        let cued = self.cued_aim();
-        let State { view, operator, gaze: Some(gaze), .. } = &mut self.state else { return };
-        let (programme, lots, roll) = (&self.programme, self.lots.as_ref(), &self.roll);
-        let sights = Sights { programme, lots, view, roll, aspect: self.aspect };
-        inputs.iter().for_each(|input| gaze.hear(input, &sights));
-        inputs.extend(gaze.news(lots));
+        let State { view, cues, operator, gaze: Some(gaze), .. } = &mut self.state else { return };
+        let sights = Sights { setting: &self.setting, view, roll: &self.roll, aspect: self.aspect };
+        for input in inputs.iter() {
+            gaze.hear(input, &sights);
+        }
+        inputs.extend(gaze.news(sights.lots()));
         let is_cut = !std::mem::replace(&mut operator.is_rolling, true);
         // The camera keeps to the viewer's time, however fast the story goes.
         let seconds = (elapsed / view.pace() as f32).min(LONGEST_MOVE);
-        let lens = gaze.step(&sights, cued, seconds, is_cut);
-        let followed =
-            gaze.followed(&sights).and_then(|it| roll.position(&view.figures, &it.pose.who));
-        (view.lens, view.followed) = (lens, followed);
+        let lens = gaze.step(&sights, shot::aim(&sights, cues), seconds, is_cut);
+        let followed = gaze.followed(&sights);
+        view.followed = followed.and_then(|it| self.roll.position(&view.figures, &it.pose.who));
+        view.lens = lens;
     }
 
-    /// Shows the inputs that can be seen.
-    fn acknowledge(&mut self, inputs: &[Input]) {
-        let view = &mut self.state.view;
-        for input in inputs {
-            match input {
-                Input::Press { sensor } => {
-                    let sensors = self.programme.sensors.iter().zip(&mut view.presses);
-                    let pressed = sensors.filter(|(known, _)| known.name == *sensor);
-                    pressed.for_each(|(_, when)| *when = Some(view.time));
-                }
-                Input::Pace { speed } => view.pace = Some(*speed),
-                _ => {}
-            }
-        }
-    }
-
+    /// Works the camera of any other play.
     fn work_camera(&mut self, elapsed: f32) {
-        let [focus, close] = self
-            .state
-            .focus
-            .each_ref()
-            .map(|focus| focus.as_ref().and_then(|(name, _)| self.subject(name)));
-        let (mut stand, mut subjects) =
-            match self.programme.cameras.get(self.state.camera.0).map(|camera| &camera.shot) {
-                Some(Shot::Fixed { at, toward }) => {
-                    (Some(*at), Vec::from_iter(self.subject(toward)))
-                }
-                Some(Shot::Follows(names)) => {
-                    (None, names.iter().filter_map(|name| self.subject(name)).collect())
-                }
-                None => (None, Vec::new()),
-            };
-        if let Some(close) = close {
-            subjects.retain(|subject| subject.at != close.at);
-            subjects.insert(0, close);
-            stand = None;
+        let Request { subjects, is_close, stand } = Request::of(&self.sights(), &self.state.cues);
+        let bodies = shot::bodies_in_the_way(&self.sights());
+        let State { view, cues, operator, .. } = &mut self.state;
+        // A close-up that interrupts a fixed camera is a cut back, not a flight across the set.
+        if is_close && cues.camera_until.is_some() {
+            cues.cut(0, None);
+            operator.is_rolling = false;
         }
-        let figures = &self.state.view.figures;
-        let characters = || figures.iter().filter(|figure| figure.character);
-        if subjects.is_empty() {
-            // With no one named, it follows the first of those who are large enough to see.
-            let least =
-                characters().map(|figure| figure.role.look.length / 2.0).fold(0.0, f32::max);
-            subjects.extend(
-                characters().filter(|figure| figure.role.look.length >= least).take(8).map(subject),
-            );
-        }
-        let scene = || self.programme.areas.first().and_then(|area| self.subject(&area.name));
-        subjects.extend(
-            focus
-                .filter(|_| close.is_none() && stand.is_none())
-                .or_else(|| subjects.is_empty().then(scene).flatten()),
-        );
-        let eye = self.state.view.lens.eye;
-        let near = characters().filter(|figure| {
-            figure.role.look.length > 1.0
-                && figure.pose.position.distance(eye) < 2.0 * figure.role.look.length
-        });
-        let bodies = Vec::from_iter(near.map(|figure| Solid {
-            from: figure.pose.position,
-            to: figure.pose.position,
-            radius: 0.45 * figure.role.look.length,
-        }));
-        let water = self.programme.water.as_ref();
         let brief = Brief {
             subjects: &subjects,
-            is_close: close.is_some(),
+            is_close,
             stand,
-            water,
+            water: self.setting.programme.water.as_ref(),
             solids: &self.solids,
             bodies: &bodies,
             aspect: self.aspect,
         };
-        // A close-up that interrupts a fixed camera is a cut back, not a flight across the set.
-        if close.is_some() && self.state.camera.1.is_some() {
-            (self.state.camera, self.state.operator.is_rolling) = ((0, None), false);
-        }
-        self.state.operator.step(&brief, elapsed);
-        self.state.view.lens = self.state.operator.lens;
+        operator.step(&brief, elapsed);
+        view.lens = operator.lens;
     }
-}
 
-fn subject(figure: &Figure) -> Subject {
-    Subject {
-        at: figure.pose.position,
-        heading: figure.pose.heading,
-        length: figure.role.look.length,
+    /// Shows an input, if it can be seen.
+    fn acknowledge(&mut self, input: &Input) {
+        let view = &mut self.state.view;
+        match input {
+            Input::Press { sensor } => {
+                for (known, when) in self.setting.programme.sensors.iter().zip(&mut view.presses) {
+                    if known.name == *sensor {
+                        *when = Some(view.time);
+                    }
+                }
+            }
+            Input::Pace { speed } => view.pace = Some(*speed),
+            _ => {}
+        }
+    }
+
+    /// What is heard of some sounds, from where the camera now is.
+    fn listen(&self, sounds: &[Sounding]) -> Heard {
+        let (programme, sights) = (&self.setting.programme, self.sights());
+        let noise = |Sounding { who, sound, at, strength }: &Sounding| {
+            let own = sights.figure(who).and_then(|figure| figure.role.sounds.get(sound));
+            let sound = own.or(programme.sounds.get(sound))?.clone();
+            Some(Noise { sound, at: *at, strength: *strength })
+        };
+        let Lens { eye, target } = sights.view.lens;
+        let ears = if programme.on_foot { target.move_towards(eye, EARS) } else { eye };
+        let sounds = sounds.iter().filter_map(noise).collect();
+        Heard { time: sights.view.time, lens: Lens { eye: ears, target }, sounds }
     }
 }
 
@@ -386,42 +281,43 @@ impl Module for Stage {
             presses: vec![None; programme.sensors.len()],
             ..View::default()
         };
-        (self.roll, self.lots) = (Roll::default(), programme.town.as_ref().map(Lots::of));
-        programme.cast.iter().for_each(|entrance| self.roll.admit(&mut view.figures, entrance));
-        let gaze = programme.on_foot.then(|| Gaze::new(programme, self.lots.as_ref()));
+        self.roll = Roll::default();
+        for entrance in &programme.cast {
+            self.roll.admit(&mut view.figures, entrance);
+        }
+        self.setting = Setting::of(programme);
+        let gaze = programme.on_foot.then(|| Gaze::new(self.setting.lots.as_ref()));
         self.state = State { view, gaze, ..State::default() };
-        self.programme = programme.clone();
+        self.survey();
         Ok(())
     }
 
     fn step(&mut self, time: Time, mut frame: Frame) -> Result<Report, Fault> {
         let elapsed = seconds(time.saturating_sub(self.state.view.time)) as f32;
-        (self.state.view.time, self.heard.time) = (time, time);
+        self.state.view.time = time;
         self.update_figures(&mut frame);
         self.update_sites(&mut frame);
-        self.state.view.effects.append(&mut frame.effects);
-        frame.cues.into_iter().for_each(|cue| self.take_cue(cue));
-        self.age(elapsed);
+        self.update_effects(&mut frame);
+        for cue in frame.cues {
+            self.take_cue(cue);
+        }
+        if self.state.cues.age(&mut self.state.view, elapsed) {
+            self.state.operator.is_rolling = false;
+        }
         let mut inputs = std::mem::take(&mut self.state.inputs);
-        if self.programme.on_foot {
+        let viewpoint = if self.setting.programme.on_foot {
             self.work_gaze(&mut inputs, elapsed);
+            // The viewer moves this camera at will, and that must not change the story.
+            None
         } else {
             self.work_camera(elapsed);
+            Some(self.state.view.lens.eye)
+        };
+        for input in &inputs {
+            self.acknowledge(input);
         }
-        self.acknowledge(&inputs);
         inputs.retain(|input| !matches!(input, Input::Steer { .. } | Input::Follow { .. }));
-        let noises = frame.sounds.iter().filter_map(|sounding| {
-            let own = self
-                .figure(&sounding.who)
-                .and_then(|figure| figure.role.sounds.get(&sounding.sound));
-            let sound = own.or(self.programme.sounds.get(&sounding.sound))?.clone();
-            Some(Noise { sound, at: sounding.at, strength: sounding.strength })
-        });
-        let Lens { eye, target } = self.state.view.lens;
-        let ears = if self.programme.on_foot { target.move_towards(eye, EARS) } else { eye };
-        self.heard = Heard { time, lens: Lens { eye: ears, target }, sounds: noises.collect() };
-        // On foot the viewer moves the camera at will, and that must not change the story.
-        let viewpoint = (!self.programme.on_foot).then_some(eye);
+        self.heard = self.listen(&frame.sounds);
         Ok(Report { time, news: frame.news, inputs, viewpoint })
     }
 

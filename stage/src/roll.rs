@@ -44,6 +44,22 @@ impl Roll {
         }
     }
 
+    /// Gives the figures their poses, and says whether any of those was a prop's.
+    pub fn pose(&self, figures: &mut [Figure], poses: Vec<Pose>) -> bool {
+        let mut has_moved_a_prop = false;
+        let mut next = 0;
+        for pose in poses.into_iter().filter(|pose| pose.position.is_finite()) {
+            // Poses mostly come in cast order, so the next figure is tried before the roll.
+            let is_next = figures.get(next).is_some_and(|figure| figure.pose.who == pose.who);
+            let position = if is_next { Some(next) } else { self.position(figures, &pose.who) };
+            let Some(position) = position else { continue };
+            has_moved_a_prop |= !figures[position].character;
+            figures[position].pose = pose;
+            next = position + 1;
+        }
+        has_moved_a_prop
+    }
+
     /// Takes away the figures with these names.
     pub fn dismiss(&mut self, figures: &mut Vec<Figure>, names: &[Name]) {
         let mut gone: Vec<u64> = names.iter().filter_map(|name| self.0.remove(name)).collect();

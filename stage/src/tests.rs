@@ -1,11 +1,11 @@
-//! The stage of a play on foot, as the ring sees it.
+//! The stage as the ring sees it, mostly on foot.
 
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use pathema_protocol::{
-    Area, Cue, Entrance, Frame, Input, Look, Module, Name, Pose, Programme, Role, Shape, Status,
-    Town,
+    Area, Cue, Entrance, Frame, Input, Look, Module, Name, Pose, Programme, Role, Shape, Snapshot,
+    Status, Town,
 };
 
 use crate::Stage;
@@ -137,7 +137,9 @@ fn a_town_watches_the_houses_in_the_middle_whatever_its_size_or_the_pictures() {
     let told = |count, size| {
         let mut stage = open(&town(count), size);
         let mut told = play(&mut stage, Frame::default(), 300);
-        (0..3).for_each(|_| told.extend(ask(&mut stage, pan(-0.5, 0.5))));
+        for _ in 0..3 {
+            told.extend(ask(&mut stage, pan(-0.5, 0.5)));
+        }
         told
     };
     let usual = told(1_000_000, (1024, 768));
@@ -163,7 +165,9 @@ fn the_camera_keeps_to_the_viewers_time_at_any_speed() {
     let eye_after = |speed: u32| {
         let mut stage = open(&town(10), (1024, 768));
         stage.input(Input::Pace { speed });
-        (0..50).for_each(|tick| _ = stage.step(tick * 100 * u64::from(speed), Frame::default()));
+        for tick in 0..50 {
+            stage.step(tick * 100 * u64::from(speed), Frame::default()).unwrap();
+        }
         stage.view().lens.eye
     };
     assert!(eye_after(1).distance(eye_after(3600)) < 0.01);
@@ -186,6 +190,63 @@ fn a_restored_stage_goes_on_as_the_first_does() {
         (play(&mut stage, Frame { poses: vec![pose], ..Frame::default() }, 5), stage.snapshot())
     });
     assert_eq!(first, second);
+}
+
+/// A stage that has been given the text of another's snapshot.
+fn restored(stage: &Stage, programme: &Programme) -> Stage {
+    let mut twin = open(programme, (1024, 768));
+    twin.restore(&Snapshot::from_text(&stage.snapshot().unwrap().text()).unwrap()).unwrap();
+    twin
+}
+
+#[test]
+fn cues_in_force_and_inputs_that_wait_outlast_a_restore() {
+    let mut stage = open(&hall(), (1024, 768));
+    let caption = |who: &str, text: &str| Cue::Caption { who: who.into(), text: text.into() };
+    let cues = vec![
+        Cue::Focus { on: "Bob".into(), close: true, lasts: 2000 },
+        Cue::Light { colour: [255, 0, 0], lasts: 1000 },
+        caption("Ann", "one"),
+        caption("Bob", "two"),
+        caption("Bob", "three"),
+        caption("Cy", "four"),
+    ];
+    play(&mut stage, Frame { cues, ..Frame::default() }, 2);
+    stage.input(Input::Steer { turn: [f32::NAN, 0.1], pan: [0.0; 2], zoom: f32::INFINITY });
+    let mut twin = restored(&stage, &hall());
+    for tick in 2..50 {
+        let captions: &[&str] = if tick <= 40 { &["three", "four"] } else { &[] };
+        assert_eq!(twin.view().captions(), captions, "tick {tick}");
+        assert_eq!(twin.view().tint(), stage.view().tint());
+        assert_eq!(twin.view().camera(), stage.view().camera());
+        play(&mut stage, Frame::default(), 1);
+        play(&mut twin, Frame::default(), 1);
+    }
+}
+
+#[test]
+fn the_camera_minds_a_prop_that_was_never_posed_as_it_does_after_a_restore() {
+    let mut programme = Programme { on_foot: false, ..hall() };
+    let look = Look { shape: Shape::Rock, length: 30.0, ..Look::default() };
+    let role = Arc::new(Role { look, ..Role::default() });
+    programme.cast.push(Entrance { character: false, role, ..person("rock", 30.0, 7.0) });
+    let stage = open(&programme, (1024, 768));
+    let [twin, first] = [restored(&stage, &programme), stage]
+        .map(|mut stage| stage.step(100, Frame::default()).unwrap().viewpoint.unwrap());
+    assert_eq!(twin, first);
+    assert!(first.distance(vec3(30.0, 0.86, 7.0)) > 15.0, "{first} is in the rock");
+}
+
+#[test]
+fn the_camera_takes_in_a_set_that_an_edit_has_made_larger() {
+    let mut stage = open(&hall(), (1024, 768));
+    play(&mut stage, Frame::default(), 30);
+    let mut larger = hall();
+    larger.areas[0].to.x = 200.0;
+    larger.cast.push(person("Eve", 200.0, 7.0));
+    stage.reopen(&Arc::new(larger)).unwrap();
+    play(&mut stage, Frame::default(), 30);
+    assert!(stage.sightings().all(|sighting| sighting.in_frame));
 }
 
 #[test]

@@ -65,8 +65,11 @@ fn add_person(sheet: &mut Sheet<'_>, figure: &Figure) {
 }
 
 fn add_piece(sheet: &mut Sheet<'_>, figure: &Figure) {
-    let (look, pose, at) = (&figure.role.look, &figure.pose, foot(figure));
-    let (size, seats) = (props::size(look), figure.role.seats.unwrap_or(0));
+    let look = &figure.role.look;
+    let pose = &figure.pose;
+    let at = foot(figure);
+    let size = props::size(look);
+    let seats = figure.role.seats.unwrap_or(0);
     let scale = sheet.scene.scale(pose.position) * sheet.gpu.quality.pick(1.0, 2.0, 3.0);
     if scale * size.max_element() < 1.0 {
         return;
@@ -78,7 +81,8 @@ fn add_piece(sheet: &mut Sheet<'_>, figure: &Figure) {
     if look.shape == Shape::Mark {
         let strength = if is_given { 0.9 } else { 0.2 };
         let fade = size.xz().min_element().max(0.3);
-        let (half, heading) = ((size.xz() - fade).max(Vec2::ZERO), pose.heading);
+        let half = (size.xz() - fade).max(Vec2::ZERO);
+        let heading = pose.heading;
         return sheet.stain(Stain {
             half,
             heading,
@@ -138,7 +142,8 @@ pub(in crate::picture) fn under(view: &View, scene: &Scene, pixel: Vec2) -> Opti
         characters.filter(|figure| scene.sees(figure.pose.position, 1.0) && !view.is_away(figure));
     let misses = seen.map(|figure| {
         let (look, at) = (&figure.role.look, figure.pose.position);
-        let (low, high) = (scene.pixel(foot(figure)), scene.pixel(crown(figure)));
+        let low = scene.pixel(foot(figure));
+        let high = scene.pixel(crown(figure));
         let share = (pixel - low).dot(high - low) / low.distance_squared(high).max(1e-3);
         let upright = is_person(figure) && figure.pose.posture.lie < 0.5;
         let radius = if upright { 0.25 } else { 0.4 * look.length.max(look.height) };

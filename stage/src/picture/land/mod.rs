@@ -60,8 +60,8 @@ impl Land {
         let lots = programme.town.as_ref().map(Lots::of);
         let largest = set.slabs.last().filter(|slab| slab.surface == Some(Surface::Grass));
         let meadow = lots.as_ref().map(|_| LAWN).or(largest.map(|slab| slab.colour * 0.86));
-        let (sites, stock) = Default::default();
         let square = gpu.upload(&Mesh::grid(1, 1));
+        let (sites, stock) = (BTreeMap::new(), Stock::default());
         Self { set, sites, lots, clock: programme.clock, meadow, stock, square }
     }
 
@@ -77,17 +77,24 @@ impl Land {
     pub fn add<'a>(&'a mut self, gpu: &Gpu, batches: &mut Batches<'a>, view: &View, scene: &Scene) {
         self.rebuild(gpu, view);
         self.stock.clear();
-        let (hour, surround) = (self.hour(view), self.surround(view, scene));
+        let hour = self.hour(view);
+        let surround = self.surround(view, scene);
         let Self { set, sites, lots, stock, square, .. } = self;
         let all = Vec::from_iter(sites.values().map(|site| &site.1).chain([&*set]));
         let mut sheet = Sheet { gpu, scene, stock, slabs: vec![surround], stains: Vec::new() };
-        all.iter().for_each(|premises| premises.gather(&mut sheet));
-        lots.iter().for_each(|lots| streets::add(&mut sheet, lots, view, hour));
+        for premises in &all {
+            premises.gather(&mut sheet);
+        }
+        if let Some(lots) = lots {
+            streets::add(&mut sheet, lots, view, hour);
+        }
         figures::add(&mut sheet, view);
 
         let Sheet { mut slabs, stains, .. } = sheet;
         stock.add(batches);
-        all.iter().for_each(|premises| premises.add(batches, scene, false));
+        for premises in &all {
+            premises.add(batches, scene, false);
+        }
         slabs.sort_by_key(|slab| (slab.layer, slab.surface.map(|surface| surface as u8)));
         for slab in slabs {
             let [least, most] = slab.corners.map(|corner| corner - scene.origin.xz());
@@ -97,7 +104,9 @@ impl Land {
         }
         batches.add_alone(Technique::SKY, square);
         batches.add(Technique::STAIN, square, stains);
-        all.iter().for_each(|premises| premises.add(batches, scene, true));
+        for premises in &all {
+            premises.add(batches, scene, true);
+        }
     }
 
     /// The hour of the day in a view, from 0 to 24.

@@ -73,7 +73,9 @@ pub(super) fn person(build: Build) -> Mesh {
 }
 
 fn near(kit: &mut Kit, build: Build) {
-    let (round, trunk, head) = (&polygon(6), (Part::Trunk, 0.0), (Part::Head, 0.0));
+    let round = &polygon(6);
+    let trunk = (Part::Trunk, 0.0);
+    let head = (Part::Head, 0.0);
     for side in [-1.0, 1.0] {
         let (leg, arm) = ((Part::Leg, side), (Part::Arm, side));
         let knee = [0.47, 0.068, 0.072, 0.005];
@@ -95,7 +97,8 @@ fn near(kit: &mut Kit, build: Build) {
             if build.has_skirt { [0.62, 0.07, 0.075, 0.0] } else { [0.9, 0.088, 0.105, 0.0] };
         let cloth = if build.has_skirt { Cloth::Shin } else { Cloth::Legs };
         limb(kit, leg, cloth, round, &[knee, [0.55, 0.074, 0.08, 0.005], thigh]);
-        let (wrist, sleeve) = ([0.86, 0.033, 0.036, 0.0], [1.17, 0.05, 0.056, 0.0]);
+        let wrist = [0.86, 0.033, 0.036, 0.0];
+        let sleeve = [1.17, 0.05, 0.056, 0.0];
         limb(
             kit,
             arm,
@@ -284,8 +287,8 @@ fn skin(kit: &mut Kit, part: (Part, f32), outline: &[Vec2], rings: &[(Cloth, Rin
     let Mesh { vertices, indices, .. } = &mut kit.mesh;
     let (first, sides) = (vertices.len(), outline.len());
     for (row, &(cloth, ring)) in rings.iter().enumerate() {
-        let (below, above) =
-            (rings[row.saturating_sub(1)].1, rings[(row + 1).min(rings.len() - 1)].1);
+        let below = rings[row.saturating_sub(1)].1;
+        let above = rings[(row + 1).min(rings.len() - 1)].1;
         // The top leans to the sky, since that is the side from which it is mostly seen.
         let crown = if row + 1 == rings.len() && ring[0] > 1.3 { Vec3::Y } else { Vec3::ZERO };
         vertices.extend(outline.iter().map(|&corner| {

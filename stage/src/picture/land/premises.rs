@@ -38,9 +38,12 @@ impl Premises {
         let ends = || walls.iter().flat_map(|wall| [wall.from, wall.to]);
         let [least, most] =
             [Vec2::min, Vec2::max].map(|pick| ends().reduce(pick).unwrap_or_default());
-        let (mut solid, mut glass, mut shadows) = (Kit::new(true), Kit::new(true), Vec::new());
+        let mut solid = Kit::new(true);
+        let mut glass = Kit::new(true);
+        let mut shadows = Vec::new();
         for wall in walls.iter().filter(|wall| wall.from != wall.to) {
-            let (middle, way) = (wall.from.midpoint(wall.to), wall.to - wall.from);
+            let middle = wall.from.midpoint(wall.to);
+            let way = wall.to - wall.from;
             // It stops a little short, or its end would flicker in the face of a wall that it meets.
             let half = vec2(wall.thickness, way.length() - 0.01_f32.min(way.length() / 2.0)) / 2.0;
             let heading = way.x.atan2(way.y);

@@ -44,10 +44,8 @@ const DESIGNS: [u8; 12] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11];
 
 /// Adds what can be seen of a town at an hour of the day.
 pub(super) fn add(sheet: &mut Sheet<'_>, lots: &Lots, view: &View, hour: f32) {
-    let (eye, reach) = (
-        view.lens.eye.xz(),
-        (lots.size * MOST_LOTS).min(Vec2::splat(sheet.scene.visibility() * 1.2)),
-    );
+    let eye = view.lens.eye.xz();
+    let reach = (lots.size * MOST_LOTS).min(Vec2::splat(sheet.scene.visibility() * 1.2));
     // A street is laid from a multiple of the patterns' period, so that it does not slide.
     let ends = [((eye.x - reach.x) / TILE).floor() * TILE, eye.x + reach.x];
     let [from, to] = ends.map(|x| x.max(0.0).min(lots.extent().x));
@@ -79,7 +77,8 @@ pub(super) fn add(sheet: &mut Sheet<'_>, lots: &Lots, view: &View, hour: f32) {
 
 /// Adds a lot's garden, and its house unless that stands open as a site.
 fn add_lot(sheet: &mut Sheet<'_>, lots: &Lots, house: u64, site: Option<&Site>, hour: f32) {
-    let (corner, mut luck) = (lots.corner(house), Luck::numbered(house));
+    let corner = lots.corner(house);
+    let mut luck = Luck::numbered(house);
     let scale = sheet.scene.scale(grounded(lots.middle(house)));
     let outdoors = |at: Vec2, colour| Stance {
         at: grounded(corner + at),
@@ -155,7 +154,8 @@ fn closed(half: Vec2, design: u8) -> Mesh {
     const EAVES: f32 = 2.8;
     let mut kit = Kit::new(false);
     kit.block(Paint::own(1.0), Vec2::ZERO, half, [0.0, EAVES]);
-    let (over, rise) = (half + 0.45, (0.55 * half.min_element()).min(3.0));
+    let over = half + 0.45;
+    let rise = (0.55 * half.min_element()).min(3.0);
     let ridge = over - over.min_element() * vec2(if design < 6 { 0.55 } else { 1.0 }, 1.0);
     let roof = [[EAVES - 0.15, over.x, over.y, 0.0], [EAVES + rise, ridge.x, ridge.y, 0.0]];
     kit.loft(Paint::hex(ROOFS[usize::from(design) % ROOFS.len()]), Vec2::ZERO, &SQUARE, &roof);

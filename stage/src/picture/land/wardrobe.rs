@@ -41,7 +41,8 @@ pub(super) struct Outfit {
 impl Outfit {
     /// The appearance of someone with this name and look.
     pub fn of(name: &str, look: &Look) -> Self {
-        let (mut luck, costume) = (Luck::of(name), look.costume.unwrap_or_default());
+        let mut luck = Luck::of(name);
+        let costume = look.costume.unwrap_or_default();
         let height = if look.shape == Shape::Person { look.height } else { USUAL_HEIGHT };
         let is_child = height < 1.45;
         let hex = |[red, green, blue]: Colour| u32::from_be_bytes([0, red, green, blue]);

@@ -25,7 +25,8 @@ enum Entry {
 pub(super) fn draw(pen: &mut Pen<'_>, figure: &Figure, is_away: bool) -> [Vec2; 2] {
     let em = pen.em;
     let lines = figure.status.as_deref().map(|status| lines(status, is_away)).unwrap_or_default();
-    let (corner, room) = (Vec2::splat(MARGIN * em), (WIDTH - 2.0 * MARGIN) * em);
+    let corner = Vec2::splat(MARGIN * em);
+    let room = (WIDTH - 2.0 * MARGIN) * em;
     let size = vec2(WIDTH, 2.7 + LINE * lines.len() as f32) * em;
     pen.plate(corner, size, PLATE);
     let mut left = corner + vec2(MARGIN, 1.25) * em;
@@ -37,7 +38,8 @@ pub(super) fn draw(pen: &mut Pen<'_>, figure: &Figure, is_away: bool) -> [Vec2; 
     for (heading, entry) in lines {
         left.y += LINE * em;
         pen.words(heading, left, (HEADINGS - 0.2) * em, DIM);
-        let (left, room) = (left + Vec2::X * HEADINGS * em, room - HEADINGS * em);
+        let left = left + Vec2::X * HEADINGS * em;
+        let room = room - HEADINGS * em;
         match entry {
             Entry::Words(words) => pen.words(&words, left, room, BRIGHT),
             Entry::Bar(shares, colour) => {

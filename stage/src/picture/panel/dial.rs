@@ -45,7 +45,8 @@ impl Dial {
         let width = pen.lettering.width(&day, em) / em;
         pen.words(&day, at(WIDTH - 0.8 - width, 1.7), size.x, DIM);
         for (number, (speed, name)) in SPEEDS.into_iter().enumerate() {
-            let (top, is_chosen) = (FIRST + LINE * number as f32, speed == view.pace());
+            let top = FIRST + LINE * number as f32;
+            let is_chosen = speed == view.pace();
             if is_chosen {
                 pen.plate(at(0.4, top), vec2(WIDTH - 0.8, LINE) * em, TRACK);
             }
@@ -53,7 +54,8 @@ impl Dial {
         }
         for (number, ((name, _), colour)) in needs.iter().zip(NEEDS.into_iter().cycle()).enumerate()
         {
-            let (x, y) = (0.8 + 4.9 * (number % 2) as f32, key + 0.6 + 1.2 * (number / 2) as f32);
+            let x = 0.8 + 4.9 * (number % 2) as f32;
+            let y = key + 0.6 + 1.2 * (number / 2) as f32;
             pen.plate(at(x, y - 0.25), Vec2::splat(0.55 * em), colour.extend(1.0));
             pen.words(name, at(x + 0.8, y), 4.0 * em, DIM);
         }

@@ -162,7 +162,8 @@ fn add_needs(pen: &mut Pen<'_>, view: &View, scene: &Scene) {
         let Some(status) = figure.status.as_ref().filter(|status| !status.needs.is_empty()) else {
             continue;
         };
-        let (at, count) = (crown(figure), status.needs.len().min(MOST_NEEDS));
+        let at = crown(figure);
+        let count = status.needs.len().min(MOST_NEEDS);
         let scale = scene.scale(at);
         if scale < 0.4 * pen.em || !scene.sees(at, 0.0) || view.is_away(figure) {
             continue;

@@ -7,7 +7,7 @@ use gltf::image::Format;
 use pathema_protocol::Fault;
 
 use crate::picture::mesh::{Mesh, Picture, Vertex};
-use crate::picture::window::quietly;
+use crate::picture::quiet::quietly;
 
 /// The most nodes that are visited. A file whose nodes form a loop would otherwise never end.
 const MOST_NODES: usize = 100_000;

@@ -25,7 +25,8 @@ pub(super) fn car(kit: &mut Kit, size: Size) {
     );
     kit.loft(OWN, Vec2::ZERO, &SQUARE, &[roof, [y, x * 0.7, z * 0.3, -z * 0.17]]);
     for corner in SQUARE {
-        let (radius, out) = (y * 0.23, Affine3A::from_rotation_z(-FRAC_PI_2 * corner.x));
+        let radius = y * 0.23;
+        let out = Affine3A::from_rotation_z(-FRAC_PI_2 * corner.x);
         let axle = Affine3A::from_translation(vec3(corner.x * x, radius, corner.y * z * 0.62));
         kit.placed(axle * out, |kit| {
             kit.turned(Paint::hex(0x222428), Vec2::ZERO, 12, &[[-0.22, radius], [0.02, radius]]);

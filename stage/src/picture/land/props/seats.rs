@@ -37,7 +37,8 @@ pub(super) fn dining_chair(kit: &mut Kit) {
 }
 
 fn backed(kit: &mut Kit, size: Size, paint: Paint) {
-    let (back, top) = (vec2(0.0, 0.02 - size.z), size.y.max(SEAT + 0.2));
+    let back = vec2(0.0, 0.02 - size.z);
+    let top = size.y.max(SEAT + 0.2);
     if kit.is_near {
         kit.legs(DARK_WOOD, size.xz() - 0.01, 0.04, SEAT - 0.05);
     }
@@ -46,7 +47,8 @@ fn backed(kit: &mut Kit, size: Size, paint: Paint) {
 }
 
 pub(super) fn bench(kit: &mut Kit, size: Size) {
-    let (slats, top) = (if kit.is_near { 3 } else { 1 }, size.y.max(SEAT + 0.25));
+    let slats = if kit.is_near { 3 } else { 1 };
+    let top = size.y.max(SEAT + 0.25);
     for z in spaced(slats, size.z - 0.03) {
         let half = vec2(size.x, (size.z - 0.03) / slats as f32 - 0.01);
         kit.block(OWN, vec2(0.0, z + 0.03), half, [SEAT - 0.04, SEAT]);
@@ -95,7 +97,9 @@ pub(super) fn bed(kit: &mut Kit, size: Size) {
 }
 
 pub(super) fn toilet(kit: &mut Kit, size: Size) {
-    let (outline, at, long) = (polygon(8), vec2(0.0, 0.07), size.z - 0.07);
+    let outline = polygon(8);
+    let at = vec2(0.0, 0.07);
+    let long = size.z - 0.07;
     let bowl = [
         [0.0, size.x * 0.6, long * 0.7, -0.04],
         [0.2, size.x * 0.6, long * 0.7, -0.04],

@@ -65,8 +65,8 @@ pub(super) fn roulette(kit: &mut Kit, size: Size) {
         kit.face(paint, &[vec3(hub.x, y + 0.06, hub.y), rim(pocket), rim(pocket + 1)]);
     }
     kit.turned(BRASS, hub, 8, &[[y + 0.06, radius * 0.45], [y + 0.1, 0.02], [y + 0.18, 0.02]]);
-    let (middle, half) =
-        (vec2(radius * 1.1, 0.0), vec2((size.x - radius * 1.1) * 0.78, size.z * 0.45));
+    let middle = vec2(radius * 1.1, 0.0);
+    let half = vec2((size.x - radius * 1.1) * 0.78, size.z * 0.45);
     let (columns, rows) = if kit.is_near { (8, 3) } else { (4, 1) };
     for (column, x) in spaced(columns, half.x).enumerate() {
         for (row, z) in spaced(rows, half.y).enumerate() {

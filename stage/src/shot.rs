@@ -1,0 +1,120 @@
+//! What the play's cameras and cues ask to see, in the terms of whoever works the camera.
+
+use glam::Vec3;
+use pathema_protocol::{Name, Shot, Solid};
+
+use crate::camera::Subject;
+use crate::cues::{Cues, Focus};
+use crate::orbit::Aim;
+use crate::sights::{Sights, subject_of};
+use crate::view::Figure;
+
+/// On foot, how many metres away a close-up is taken from.
+const CLOSE_DISTANCE: f32 = 4.0;
+/// The same for a focus.
+const FOCUS_DISTANCE: f32 = 12.0;
+/// The same for those whom a camera follows, if they stand together.
+const FOLLOWING_DISTANCE: f32 = 10.0;
+/// The metres that it draws back for each metre that they are apart.
+const DRAWING_BACK: f32 = 1.2;
+/// A close-up's angle above the ground, in radians.
+const CLOSE_TILT: f32 = 0.35;
+/// The same for any other shot.
+const TILT: f32 = 0.65;
+/// The most characters that are followed when a play names none.
+const MOST_UNNAMED: usize = 8;
+/// The camera goes round a character who is longer than this many metres.
+const BULKY: f32 = 1.0;
+/// Within how many of its lengths it does so.
+const WARY: f32 = 2.0;
+/// The radius of the ball that it then takes the character for, in lengths.
+const BULK: f32 = 0.45;
+
+/// What is asked of the camera in a play that is not on foot.
+pub(crate) struct Request {
+    /// Who must be seen, and then who should be.
+    pub subjects: Vec<Subject>,
+    /// Whether the first is to be seen close.
+    pub is_close: bool,
+    /// Where the camera must stand, if it is a fixed one.
+    pub stand: Option<Vec3>,
+}
+
+impl Request {
+    /// A close-up comes before the camera in use, and a focus after it.
+    pub fn of(sights: &Sights<'_>, cues: &Cues) -> Self {
+        let (stand, mut subjects) = match shot(sights, cues) {
+            Some(Shot::Fixed { at, toward }) => (Some(*at), Vec::from_iter(sights.subject(toward))),
+            Some(Shot::Follows { names }) => {
+                (None, names.iter().filter_map(|name| sights.subject(name)).collect())
+            }
+            None => (None, Vec::new()),
+        };
+        if let Some(close) = focused(sights, cues.close_up.as_ref()) {
+            subjects.retain(|subject| subject.at != close.at);
+            subjects.insert(0, close);
+            return Self { subjects, is_close: true, stand: None };
+        }
+        if subjects.is_empty() {
+            subjects = largest(sights);
+        }
+        if stand.is_none() {
+            subjects.extend(focused(sights, cues.focus.as_ref()));
+        }
+        if subjects.is_empty() {
+            let first_area = sights.setting.programme.areas.first();
+            subjects.extend(first_area.and_then(|area| sights.subject(&area.name)));
+        }
+        Self { subjects, is_close: false, stand }
+    }
+}
+
+/// What is asked of the camera on foot, if anything.
+pub(crate) fn aim(sights: &Sights<'_>, cues: &Cues) -> Option<Aim> {
+    if let Some(close) = focused(sights, cues.close_up.as_ref()) {
+        return Some(Aim::at(close.at, CLOSE_DISTANCE, CLOSE_TILT));
+    }
+    if let Some(focus) = focused(sights, cues.focus.as_ref()) {
+        return Some(Aim::at(focus.at, FOCUS_DISTANCE, TILT));
+    }
+    let place = |name: &Name| sights.subject(name).map(|subject| subject.at);
+    match shot(sights, cues)? {
+        Shot::Fixed { at, toward } => Some(Aim::between(*at, place(toward)?)),
+        Shot::Follows { names } => {
+            let places = names.iter().filter_map(place).map(|at| (at, at));
+            let (low, high) = places.reduce(|all, at| (all.0.min(at.0), all.1.max(at.1)))?;
+            let distance = FOLLOWING_DISTANCE + DRAWING_BACK * low.distance(high);
+            Some(Aim::at(low.midpoint(high), distance, TILT))
+        }
+    }
+}
+
+/// The characters who are near enough to the camera for it to run into them.
+pub(crate) fn bodies_in_the_way(sights: &Sights<'_>) -> Vec<Solid> {
+    let eye = sights.view.lens.eye;
+    characters(sights)
+        .map(subject_of)
+        .filter(|body| body.length > BULKY && body.at.distance(eye) < WARY * body.length)
+        .map(|body| Solid { from: body.at, to: body.at, radius: BULK * body.length })
+        .collect()
+}
+
+/// The shot of the camera in use, if the play has cameras.
+fn shot<'a>(sights: &Sights<'a>, cues: &Cues) -> Option<&'a Shot> {
+    sights.setting.programme.cameras.get(cues.camera).map(|camera| &camera.shot)
+}
+
+fn focused(sights: &Sights<'_>, focus: Option<&Focus>) -> Option<Subject> {
+    sights.subject(&focus?.on)
+}
+
+/// The first few characters who are at least half as long as the longest.
+fn largest(sights: &Sights<'_>) -> Vec<Subject> {
+    let all = || characters(sights).map(subject_of);
+    let least = all().map(|subject| subject.length / 2.0).fold(0.0, f32::max);
+    all().filter(|subject| subject.length >= least).take(MOST_UNNAMED).collect()
+}
+
+fn characters<'a>(sights: &Sights<'a>) -> impl Iterator<Item = &'a Figure> + use<'a> {
+    sights.view.figures.iter().filter(|figure| figure.character)
+}
