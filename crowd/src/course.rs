@@ -5,10 +5,18 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Errand, Map};
 
-/// How near to a point is at it.
+/// How near to a point is at it, in metres.
 const THERE: f32 = 0.02;
-/// How far a walker goes between looks at its path.
+/// How many metres a walker goes between looks at its path.
 const GLANCE: f32 = 0.4;
+/// The same when it is turning a corner, or held up.
+const CLOSE_GLANCE: f32 = 0.03;
+/// The metres from a corner within which it is turning it.
+const TURNING: f32 = 1.0;
+/// The metres from the end within which it is a step away.
+const LAST_STEP: f32 = 0.6;
+/// A path is found again when its goal has moved by this share of what lies beyond the next corner.
+const DRIFT: f32 = 0.15;
 /// The deceleration at the end, in m/s².
 const BRAKING: f32 = 3.0;
 
@@ -31,7 +39,7 @@ pub(crate) struct Course {
     forced: usize,
     /// Where the walker last looked at its path.
     looked: Vec2,
-    /// The least that has been left to walk.
+    /// The least that has been left to walk. It starts at the greatest `f32`, as JSON has no infinity.
     best: f32,
     /// The seconds since that was bettered.
     pub stalled: f32,
@@ -100,11 +108,11 @@ impl Course {
     /// Brings the path up to date. `None` if there is no way.
     pub fn review(&mut self, map: &Map, position: Vec2) -> Option<()> {
         let drift = self.planned.map_or(f32::INFINITY, |to| to.distance(self.errand.to));
-        if drift > 0.15 * self.beyond {
+        if drift > DRIFT * self.beyond {
             self.replan(map, position)?;
         }
-        let turning = !self.later.is_empty() && position.distance(self.next) < 1.0;
-        let glance = if turning || self.stalled > 0.5 { 0.03 } else { GLANCE };
+        let turning = !self.later.is_empty() && position.distance(self.next) < TURNING;
+        let glance = if turning || self.stalled > 0.5 { CLOSE_GLANCE } else { GLANCE };
         if position.distance(self.looked) > glance || turning && self.is_at_corner(position) {
             self.look(map, position)?;
         }
@@ -125,7 +133,9 @@ impl Course {
                 break;
             }
             self.beyond = (self.beyond - self.next.distance(after)).max(0.0);
-            (self.next, self.forced, advanced) = (after, self.forced.saturating_sub(1), true);
+            self.next = after;
+            self.forced = self.forced.saturating_sub(1);
+            advanced = true;
             self.later.pop();
         }
         if self.later.is_empty() {
@@ -141,7 +151,8 @@ impl Course {
 
     fn replan(&mut self, map: &Map, position: Vec2) -> Option<()> {
         self.later.clear();
-        (self.planned, self.forced) = (Some(self.errand.to), 0);
+        self.planned = Some(self.errand.to);
+        self.forced = 0;
         self.splice(position, &map.path(position, self.errand.to)?);
         Some(())
     }
@@ -156,12 +167,18 @@ impl Course {
         self.looked = position;
     }
 
-    /// How far to look for a detour, if it is time to. Each try waits longer, and each failure
+    /// How many metres to look for a detour, if it is time to. Each try waits longer, and each failure
     /// makes it look farther.
     pub fn detour_due(&mut self) -> Option<f32> {
-        (self.stalled > 0.3 + (self.detours * self.detours) as f32).then(|| {
-            self.detours += 1;
-            (5 << self.failures.min(2)) as f32
+        let wait = 0.3 + (self.detours * self.detours) as f32;
+        if self.stalled <= wait {
+            return None;
+        }
+        self.detours += 1;
+        Some(match self.failures {
+            0 => 5.0,
+            1 => 10.0,
+            _ => 20.0,
         })
     }
 
@@ -170,11 +187,14 @@ impl Course {
     pub fn detour(&mut self, local: &Map, position: Vec2, reach: f32) {
         // The point differs from try to try, since it may itself be taken.
         let mut ahead = 0.6 * reach + 0.4 * (self.detours % 3) as f32;
-        let (mut from, mut to, mut kept) = (position, self.next, self.later.len());
+        let mut from = position;
+        let mut to = self.next;
+        let mut kept = self.later.len();
         while kept > 0 && from.distance(to) < ahead {
             ahead -= from.distance(to);
             kept -= 1;
-            (from, to) = (to, self.later[kept]);
+            from = to;
+            to = self.later[kept];
         }
         let rejoin = from.move_towards(to, ahead);
         // From a crack that is too narrow, `path` would be glad to start on the far side.
@@ -212,10 +232,13 @@ impl Course {
     pub fn record(&mut self, position: Vec2, seconds: f32) {
         let left = self.left(position);
         self.stalled += seconds;
-        self.hovered = if left < 0.6 { self.hovered + seconds } else { 0.0 };
+        self.hovered = if left < LAST_STEP { self.hovered + seconds } else { 0.0 };
         if left < self.best - 0.1 * self.errand.speed.min(1.0) {
-            (self.best, self.stalled, self.hovered) = (left, 0.0, 0.0);
-            (self.detours, self.failures) = (0, 0);
+            self.best = left;
+            self.stalled = 0.0;
+            self.hovered = 0.0;
+            self.detours = 0;
+            self.failures = 0;
         }
     }
 }

@@ -10,11 +10,11 @@ use crate::figure::{Claim, Figure, Gait, Neighbour, TOUCH};
 use crate::limits::Limits;
 use crate::{Map, RADIUS};
 
-/// The gap within which a claim is felt.
+/// The gap within which a claim is felt, in metres.
 const EARSHOT: f32 = 0.25;
 /// The most hands that a claim passes through, so that one which goes in a ring dies out.
 const HANDS: u8 = 16;
-/// The speed of making way.
+/// The speed of making way, in metres a second.
 const BACKING: f32 = 0.9;
 
 /// The neighbour of highest rank who outranks a walker and wants the room that it is in.

@@ -11,10 +11,12 @@ use crate::step::Step;
 use crate::tree::Bounds;
 use crate::{Errand, LIMIT, Map, Presence, Progress, Vehicle};
 
-/// The longest that walkers go without choosing again. It lets 0.1 s be rounded up.
+/// The most seconds that walkers go without choosing again. It lets 0.1 s be rounded up.
 const BEAT: f32 = 0.1001;
-/// The longest step. Every errand is over well within it.
+/// The longest step, in seconds. Every errand is over well within it.
 const DAY: f32 = 86_400.0;
+/// The greatest speed of an errand, in metres a second.
+const FASTEST: f32 = 20.0;
 
 /// One walker of a crowd. The default is no one.
 #[derive(
@@ -29,6 +31,8 @@ pub struct Walker {
 
 /// Walkers who share some ground. A walker that has been removed is ignored, and so is a position
 /// that is not finite.
+///
+/// This is a stored format, down to its last field: keep every name, and give a new field a default.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Crowd {
     /// By slot. An empty slot holds someone absent.
@@ -40,11 +44,9 @@ pub struct Crowd {
     /// What they keep out of.
     vehicles: Vec<Vehicle>,
     /// The print of the map that they last walked on.
-    print: u32,
+    map_print: u32,
     /// Whether no one moved in the last step, and nothing has changed since.
-    asleep: bool,
-    /// Whether threads may be used.
-    parallel: bool,
+    is_asleep: bool,
     /// Everyone by place, made when it is first asked for.
     #[serde(skip)]
     census: OnceLock<(Grid, Vec<(Walker, Vec2)>)>,
@@ -73,6 +75,12 @@ impl Crowd {
         walker
     }
 
+    /// Whether its slots agree with one another, as they might not in one that has been read.
+    pub fn is_whole(&self) -> bool {
+        let slots = self.people.len();
+        self.tenants.len() == slots && self.vacant.iter().all(|&slot| (slot as usize) < slots)
+    }
+
     /// Removes a walker.
     pub fn remove(&mut self, walker: Walker) {
         if let Some(person) = self.change(walker) {
@@ -90,7 +98,7 @@ impl Crowd {
 
     fn change(&mut self, walker: Walker) -> Option<&mut Person> {
         self.person(walker)?;
-        self.asleep = false;
+        self.is_asleep = false;
         self.people.get_mut(walker.slot as usize)
     }
 
@@ -98,7 +106,8 @@ impl Crowd {
     pub fn send(&mut self, walker: Walker, errand: Errand) {
         let Some(person) = self.change(walker) else { return };
         let sane = |number: f32, most| if number > 0.0 { number.min(most) } else { 0.0 };
-        let (speed, within) = (sane(errand.speed, 20.0), sane(errand.within, LIMIT));
+        let speed = sane(errand.speed, FASTEST);
+        let within = sane(errand.within, LIMIT);
         match bounded(errand.to) {
             Some(to) => person.send(Errand { to, speed, within }),
             None => person.finish(Progress::Unreachable),
@@ -139,12 +148,7 @@ impl Crowd {
     pub fn set_vehicles(&mut self, vehicles: impl IntoIterator<Item = Vehicle>) {
         self.vehicles.clear();
         self.vehicles.extend(vehicles.into_iter().filter(Vehicle::is_finite));
-        self.asleep &= self.vehicles.is_empty();
-    }
-
-    /// Lets large crowds use rayon's threads. No result depends on it.
-    pub fn set_parallel(&mut self, parallel: bool) {
-        self.parallel = parallel;
+        self.is_asleep &= self.vehicles.is_empty();
     }
 
     /// Moves everyone on, in equal parts of at most 0.1 s. It costs nothing once all are at rest.
@@ -152,18 +156,21 @@ impl Crowd {
         if seconds.is_nan() || seconds < 1e-6 {
             return;
         }
-        if self.print != map.print {
-            (self.print, self.asleep) = (map.print, false);
-            self.people.iter_mut().for_each(|person| person.resurvey(map));
+        if self.map_print != map.print {
+            self.map_print = map.print;
+            self.is_asleep = false;
+            for person in &mut self.people {
+                person.resurvey(map);
+            }
         }
         let seconds = seconds.min(DAY);
         let parts = (seconds / BEAT).ceil();
         for _ in 0..parts as u32 {
-            if self.asleep {
+            if self.is_asleep {
                 break;
             }
-            self.step.run(&mut self.people, map, &self.vehicles, seconds / parts, self.parallel);
-            self.asleep = self.people.iter().all(Person::is_at_rest);
+            self.step.run(&mut self.people, map, &self.vehicles, seconds / parts);
+            self.is_asleep = self.people.iter().all(Person::is_at_rest);
             self.census.take();
         }
     }

@@ -17,6 +17,7 @@ pub struct Errand {
 
 /// How an errand stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Progress {
     /// There is none.
     #[default]
@@ -31,6 +32,7 @@ pub enum Progress {
 
 /// How a walker counts for the others.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Presence {
     /// It avoids them, and makes way when it has no errand.
     #[default]

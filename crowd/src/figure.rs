@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::RADIUS;
 
-/// The distance between the centres of two who touch.
+/// The distance between the centres of two who touch, in metres.
 pub(crate) const TOUCH: f32 = 2.0 * RADIUS;
 
 /// What a walker is doing.

@@ -9,7 +9,7 @@ use glam::{UVec2, Vec2};
 
 use crate::tree::Bounds;
 
-/// The side of a cell.
+/// The side of a cell, in metres.
 const CELL: f32 = 1.5;
 /// The most cells for each point.
 const CELLS_EACH: u64 = 8;
@@ -60,7 +60,8 @@ impl Grid {
         for (number, place) in self.places.iter_mut().enumerate().rev() {
             let start = &mut self.starts[*place as usize];
             *start -= 1;
-            (*place, self.order[*start as usize]) = (*start, number as u32);
+            *place = *start;
+            self.order[*start as usize] = number as u32;
         }
     }
 

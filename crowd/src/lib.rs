@@ -3,6 +3,9 @@
 //! A [`Map`] knows where a walker fits and the way between two points. A [`Crowd`] moves walkers
 //! along those ways and round one another. [`Screens`] say what is hidden behind walls. Points are
 //! (x, z) on the ground, in metres, and time is in seconds.
+//!
+//! This crate is a part of `pathema`, which is the crate to depend on. Its own items may change in
+//! any release.
 
 mod course;
 mod courtesy;
@@ -31,9 +34,9 @@ pub use map::Map;
 pub use screens::Screens;
 pub use vehicle::Vehicle;
 
-/// A walker's radius.
+/// A walker's radius, in metres.
 pub const RADIUS: f32 = 0.25;
-/// The ground reaches no farther from the origin than this, along either axis.
+/// The ground reaches no farther from the origin than this, along either axis, in metres.
 pub const LIMIT: f32 = 100_000.0;
 
 /// Mixes a number's bits.

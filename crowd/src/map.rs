@@ -11,11 +11,11 @@ use crate::solid::Solid;
 use crate::survey::{brinks, free_space, metres, millimetres, unite};
 use crate::tree::{Bounds, Tree};
 
-/// How far outside the mesh a walker can be, where it touches a solid under a bevel.
+/// How many metres outside the mesh a walker can be, where it touches a solid under a bevel.
 const SLACK: f32 = 0.05;
-/// How far from free ground a point that is in no barrier can be, and still be walked to.
+/// How many metres from free ground a point that is in no barrier can be, and still be walked to.
 const ARM: f32 = 1.5;
-/// How much farther than its nearest side another side of a barrier can be, and still stand for it.
+/// How many metres farther than its nearest side another side of a barrier can be, and stand for it.
 const FAR_SIDE: f32 = 2.0;
 
 /// Where a walker fits on some ground, and the way between two points.
@@ -181,7 +181,8 @@ impl Map {
             }
             let between = self.solids_between(point, metres(spot.at));
             if between < fewest {
-                (fewest, sides) = (between, smallvec![spot]);
+                fewest = between;
+                sides = smallvec![spot];
             } else if between == fewest && !known {
                 sides.push(spot);
             }

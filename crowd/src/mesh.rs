@@ -98,7 +98,8 @@ impl Mesh {
         });
         let mut mesh = Self::default();
         for (shape, piece) in pieces.iter().zip(0..) {
-            let (first, made) = (mesh.triangles.len(), shape.uncheck_triangulate().into_delaunay());
+            let first = mesh.triangles.len();
+            let made = shape.uncheck_triangulate().into_delaunay();
             let number =
                 |n: usize| if n < made.triangles.len() { (first + n) as u32 } else { NONE };
             mesh.triangles.extend(made.triangles.iter().map(|triangle| Triangle {
@@ -247,7 +248,8 @@ impl Mesh {
             if past_right && past_left {
                 see(triangle.corners[far]);
             }
-            let (rightward, leftward) = (triangle.beyond[(entry + 1) % 3], triangle.beyond[far]);
+            let rightward = triangle.beyond[(entry + 1) % 3];
+            let leftward = triangle.beyond[far];
             if past_right && rightward != NONE {
                 views.push((rightward, here, [right, if past_left { point } else { left }]));
             }

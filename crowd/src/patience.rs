@@ -12,6 +12,14 @@ const STANDOFF: f32 = 3.0;
 const DEMOTION: f32 = 100.0;
 /// The seconds for which one that is wedged backs out.
 const RECOIL: f32 = 0.6;
+/// The seconds of being held up in which pressure builds from 0 to 1.
+const BUILDING: f32 = 0.6;
+/// The seconds of going freely in which it ebbs away.
+const EBBING: f32 = 1.5;
+/// The pressure at which a walker asks for room.
+const PRESSING: f32 = 0.3;
+/// The metres that it must go to have left a spot.
+const TETHER: f32 = 0.3;
 
 /// A walker's memory of being held up.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -43,7 +51,7 @@ impl Patience {
 
     /// Whether to ask for room.
     pub fn is_pressing(&self) -> bool {
-        self.pressure > 0.3
+        self.pressure > PRESSING
     }
 
     /// The rank of one with some way left to go. Whoever backs off has farther to go, and so goes on
@@ -64,7 +72,7 @@ impl Patience {
 
     /// Notes how a beat went. `gaining` is whether it is nearer to its goal than ever.
     pub fn record(&mut self, position: Vec2, stride: &Stride, gaining: bool, seconds: f32) {
-        let change = if stride.held_up { seconds / 0.6 } else { -seconds / 1.5 };
+        let change = if stride.held_up { seconds / BUILDING } else { -seconds / EBBING };
         self.pressure = (self.pressure + change).clamp(0.0, 1.0);
         if gaining && self.pressure == 0.0 {
             self.ceded = 0.0;
@@ -72,14 +80,17 @@ impl Patience {
         let stuck = stride.touching && stride.velocity.length() < 0.05;
         self.wedged = if stuck || self.wedged < 0.0 { self.wedged + seconds } else { 0.0 };
         if self.wedged > 1.0 + 2.0 * self.share(2) {
-            (self.wedged, self.whim) = (-RECOIL, scramble(self.whim));
+            self.wedged = -RECOIL;
+            self.whim = scramble(self.whim);
         }
         self.still += seconds;
         // One who has borrowed its rank has none to give up.
-        if position.distance(self.anchor) > 0.3 || stride.lent.is_some() {
-            (self.anchor, self.still) = (position, 0.0);
+        if position.distance(self.anchor) > TETHER || stride.lent.is_some() {
+            self.anchor = position;
+            self.still = 0.0;
         } else if self.still > STANDOFF && stride.confronted {
-            (self.ceded, self.still) = (self.ceded + DEMOTION, 0.0);
+            self.ceded += DEMOTION;
+            self.still = 0.0;
         }
     }
 }

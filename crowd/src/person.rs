@@ -8,7 +8,7 @@ use crate::figure::{Claim, Figure, Gait, Stride};
 use crate::patience::Patience;
 use crate::{Errand, Map, Presence, Progress};
 
-/// The speed of someone who has no errand, and must move.
+/// The speed of someone who has no errand and must move, in metres a second.
 const AMBLE: f32 = 1.0;
 /// The seconds without gain after which a walker gives up, if it knows that its way is blocked.
 const BLOCKED: f32 = 20.0;
@@ -16,6 +16,12 @@ const BLOCKED: f32 = 20.0;
 const DESPAIR: f32 = 1200.0;
 /// The seconds that a walker tries for a spot that is at hand, before it makes do.
 const AT_HAND: f32 = 4.5;
+/// The seconds without gain after which it stops behind those who stand round its goal.
+const JOINING: f32 = 0.5;
+/// The seconds without gain after which it seeks a way round someone pinned who is only in view.
+const SUSPICION: f32 = 3.0;
+/// The seconds that it tries to leave a barrier before it pushes past whatever cannot move.
+const SQUEEZE: f32 = 2.0;
 
 /// One walker.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -35,7 +41,7 @@ pub(crate) struct Person {
     /// The errand that brought it to where it stands.
     settled: Option<Errand>,
     /// Whether it is known to be clear of every barrier.
-    footed: bool,
+    is_footed: bool,
     /// How far it can go before it need look for solids again.
     room: f32,
     /// The right of way that someone has lent it.
@@ -56,7 +62,8 @@ impl Person {
             Some(course) => course.redirect(errand),
             None => self.course = Some(Course::new(errand)),
         }
-        (self.progress, self.settled) = (Progress::Walking, None);
+        self.progress = Progress::Walking;
+        self.settled = None;
     }
 
     /// Ends the errand.
@@ -70,7 +77,10 @@ impl Person {
 
     /// Forgets what it knew of its surroundings, because it has been moved.
     pub fn disorient(&mut self) {
-        (self.velocity, self.footed, self.settled, self.lent) = (Vec2::ZERO, false, None, None);
+        self.velocity = Vec2::ZERO;
+        self.is_footed = false;
+        self.settled = None;
+        self.lent = None;
         self.patience.reset();
         if let Some(course) = &mut self.course {
             course.forget();
@@ -79,7 +89,7 @@ impl Person {
 
     /// Takes in a new map.
     pub fn resurvey(&mut self, map: &Map) {
-        self.footed = false;
+        self.is_footed = false;
         if let Some(course) = &mut self.course
             && !course.holds(map, self.position)
         {
@@ -89,7 +99,7 @@ impl Person {
 
     /// Whether it will stay as it is, unless someone else moves.
     pub fn is_at_rest(&self) -> bool {
-        let content = self.footed && self.course.is_none() && self.lent.is_none();
+        let content = self.is_footed && self.course.is_none() && self.lent.is_none();
         self.presence != Presence::Afoot || content && self.velocity == Vec2::ZERO
     }
 
@@ -99,9 +109,12 @@ impl Person {
         if self.presence != Presence::Afoot {
             return figure;
         }
-        (figure.gait, figure.velocity, figure.top) = (Gait::Idle, self.velocity, AMBLE);
+        figure.gait = Gait::Idle;
+        figure.velocity = self.velocity;
+        figure.top = AMBLE;
         if let Some(exit) = self.way_out(map) {
-            figure.gait = if self.patience.still < 2.0 { Gait::Leaving } else { Gait::Squeezing };
+            figure.gait =
+                if self.patience.still < SQUEEZE { Gait::Leaving } else { Gait::Squeezing };
             figure.top = self.course.as_ref().map_or(AMBLE, |course| course.errand.speed.max(0.1));
             figure.heading = (exit - self.position).normalize_or_zero();
             figure.speed = figure.top.min(exit.distance(self.position) / seconds);
@@ -109,8 +122,9 @@ impl Person {
         } else {
             self.follow(map, seconds, &mut figure);
             if let Some(errand) = self.settled {
-                (figure.gait, figure.goal, figure.within) =
-                    (Gait::Settled, errand.to, errand.within);
+                figure.gait = Gait::Settled;
+                figure.goal = errand.to;
+                figure.within = errand.within;
             }
         }
         let own = Claim { way: figure.heading, rank: figure.rank, ..Claim::NONE };
@@ -120,11 +134,12 @@ impl Person {
 
     /// Where it must go first, if it is in a barrier.
     fn way_out(&mut self, map: &Map) -> Option<Vec2> {
-        if self.footed {
+        if self.is_footed {
             return None;
         }
         let exit = map.way_out(self.position, self.course.as_ref().map(|course| course.errand.to));
-        (self.footed, self.room) = (exit.is_none(), 0.0);
+        self.is_footed = exit.is_none();
+        self.room = 0.0;
         exit
     }
 
@@ -137,34 +152,41 @@ impl Person {
             return self.finish(Progress::Arrived);
         }
         figure.gait = Gait::Walking;
-        Errand { to: figure.goal, speed: figure.top, within: figure.within } = course.errand;
-        (figure.left, figure.next) = (course.left(self.position), course.next);
+        figure.goal = course.errand.to;
+        figure.top = course.errand.speed;
+        figure.within = course.errand.within;
+        figure.left = course.left(self.position);
+        figure.next = course.next;
         (figure.heading, figure.speed) = course.wish(self.position, seconds);
-        (figure.rank, figure.recoil) = (self.patience.rank(figure.left), self.patience.recoil());
+        figure.rank = self.patience.rank(figure.left);
+        figure.recoil = self.patience.recoil();
     }
 
     /// Takes a stride. Returns how far to look for a detour, if it wants one.
     pub fn advance(&mut self, stride: &Stride, seconds: f32) -> Option<f32> {
-        let (before, moved) = (self.position, stride.velocity * seconds + self.residue);
+        let before = self.position;
+        let moved = stride.velocity * seconds + self.residue;
         if stride.velocity != Vec2::ZERO {
             self.position += moved;
             self.residue = moved - (self.position - before);
         }
-        (self.velocity, self.lent) = (stride.velocity, stride.lent);
+        self.velocity = stride.velocity;
+        self.lent = stride.lent;
         self.room = stride.room - self.position.distance(before);
-        if !self.footed {
+        if !self.is_footed {
             self.patience.record(self.position, stride, false, seconds);
             return None;
         }
         let course = self.course.as_mut()?;
         course.record(self.position, seconds);
         self.patience.record(self.position, stride, course.stalled == 0.0, seconds);
-        let crowded_out = stride.joined && course.stalled > 0.5 || course.hovered > AT_HAND;
+        let crowded_out = stride.joined && course.stalled > JOINING || course.hovered > AT_HAND;
+        let endurance = if course.failures > 0 { BLOCKED } else { DESPAIR };
         if crowded_out || course.is_done(self.position) {
             self.finish(Progress::Arrived);
-        } else if course.stalled > if course.failures > 0 { BLOCKED } else { DESPAIR } {
+        } else if course.stalled > endurance {
             self.finish(Progress::Unreachable);
-        } else if stride.obstructed || stride.by_fixture && course.stalled > 3.0 {
+        } else if stride.obstructed || stride.by_fixture && course.stalled > SUSPICION {
             return course.detour_due();
         }
         None

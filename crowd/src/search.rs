@@ -110,7 +110,8 @@ impl Links {
         let reach = |notes: &mut Notes, corner: u32, parent: u32, cost: f32| {
             let note = &mut notes.notes[corner as usize];
             if cost < note.cost && !note.done {
-                (note.cost, note.parent) = (cost, parent);
+                note.cost = cost;
+                note.parent = parent;
                 let estimate = cost + distance(at(corner), to.at) * haste;
                 notes.written.push(corner);
                 notes.open.push(Reverse((estimate.to_bits(), corner)));

@@ -22,7 +22,7 @@ const SKIRTING: f32 = 0.2;
 const INERTIA: f32 = 0.2;
 /// The seconds of a vehicle's way that walkers keep out of. A lane is crossed in less.
 const TRAFFIC: f32 = 2.2;
-/// The gap that they keep to a vehicle.
+/// The gap that they keep to a vehicle, in metres.
 pub(crate) const KERB: f32 = 0.1;
 
 /// All that a walker can steer by.
@@ -92,7 +92,8 @@ impl<'a> Scene<'a> {
         let me = &self.figures[index];
         let Scratch { seen, neighbours, .. } = scratch;
         let ahead = me.heading * (0.4 + 0.5 * me.velocity.length().min(2.0));
-        let (centre, radius) = (me.position + ahead, reach + ahead.length());
+        let centre = me.position + ahead;
+        let radius = reach + ahead.length();
         let mut count = 0;
         self.grid.each(Bounds::about(centre, radius), |run| {
             seen.resize(seen.len().max(count + run.len()), 0);
@@ -205,7 +206,8 @@ fn parting(neighbours: &[Neighbour]) -> Option<Vec2> {
 
 /// Notes what a close neighbour means for a walker.
 fn notice(me: &Figure, other: &Neighbour, stride: &mut Stride) {
-    let (ahead, pinned) = (other.bearing.dot(me.heading) > 0.0, other.figure.gait == Gait::Pinned);
+    let ahead = other.bearing.dot(me.heading) > 0.0;
+    let pinned = other.figure.gait == Gait::Pinned;
     stride.touching |= other.gap() < 0.03 && !pinned;
     stride.obstructed |= ahead && pinned;
     stride.confronted |= ahead && other.figure.heading.dot(me.heading) < -0.5;

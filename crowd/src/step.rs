@@ -3,7 +3,6 @@
 //! A walker steers by where the others were as the beat began, so the order does not matter.
 
 use glam::Vec2;
-use rayon::prelude::*;
 
 use crate::figure::{Figure, Gait, Stride};
 use crate::grid::Grid;
@@ -11,9 +10,6 @@ use crate::person::Person;
 use crate::steer::{KERB, Scene, Scratch};
 use crate::tree::Bounds;
 use crate::{Map, Presence, RADIUS, Vehicle};
-
-/// The walkers that are worth a thread's while.
-const BATCH: usize = 256;
 
 /// Working space, kept so that it is not allocated again. Nothing in it outlasts a beat.
 #[derive(Clone, Debug, Default)]
@@ -34,37 +30,14 @@ pub(crate) struct Step {
 
 impl Step {
     /// Moves people on by a beat.
-    pub fn run(
-        &mut self,
-        people: &mut [Person],
-        map: &Map,
-        vehicles: &[Vehicle],
-        seconds: f32,
-        parallel: bool,
-    ) {
-        let parallel = parallel && people.len() > 2 * BATCH;
-        let intend = |person: &mut Person| person.intend(map, seconds);
-        if parallel {
-            let intents = people.par_iter_mut().with_min_len(BATCH).map(intend);
-            intents.collect_into_vec(&mut self.intents);
-        } else {
-            self.intents.clear();
-            self.intents.extend(people.iter_mut().map(intend));
-        }
+    pub fn run(&mut self, people: &mut [Person], map: &Map, vehicles: &[Vehicle], seconds: f32) {
+        self.intents.clear();
+        self.intents.extend(people.iter_mut().map(|person| person.intend(map, seconds)));
         self.sort(people);
         let scene = Scene { map, grid: &self.grid, figures: &self.figures, vehicles, seconds };
-        let steer = |(batch, strides): (usize, &mut [Stride])| {
-            let mut scratch = Scratch::default();
-            for (stride, index) in strides.iter_mut().zip(batch * BATCH..) {
-                *stride = scene.steer(index, &mut scratch);
-            }
-        };
-        self.strides.resize(self.figures.len(), Stride::default());
-        if parallel {
-            self.strides.par_chunks_mut(BATCH).enumerate().for_each(steer);
-        } else {
-            self.strides.chunks_mut(BATCH).enumerate().for_each(steer);
-        }
+        let mut scratch = Scratch::default();
+        self.strides.clear();
+        self.strides.extend((0..self.figures.len()).map(|index| scene.steer(index, &mut scratch)));
         for (&slot, &place) in self.present.iter().zip(&self.grid.places) {
             let person = &mut people[slot as usize];
             if person.presence == Presence::Afoot

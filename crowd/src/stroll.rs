@@ -7,17 +7,17 @@ use glam::Vec2;
 
 use crate::figure::{Figure, Gait, Neighbour};
 
-/// How far ahead others count towards a throng.
+/// How far ahead others count towards a throng, in metres.
 const THRONG: f32 = 1.4;
 /// The least share of its speed that a throng leaves a walker.
 const SHUFFLE: f32 = 0.35;
-/// The distance between centres at which a walker likes to pass.
+/// The distance between centres at which a walker likes to pass, in metres.
 const BERTH: f32 = 0.62;
 /// The seconds ahead within which a collision matters.
 const FORESIGHT: f32 = 4.0;
-/// Someone who would pass less than this far on the right is passed on the left all the same.
+/// Someone who would pass less than this many metres on the right is passed on the left all the same.
 const RIGHT_HAND: f32 = 0.08;
-/// The gap within which walkers shy from one another. It keeps a jam loose enough to drain.
+/// The gap within which walkers shy from one another, in metres. It keeps a jam loose enough to drain.
 const ELBOW_ROOM: f32 = 0.35;
 
 /// What a walker makes of its neighbours.
@@ -78,7 +78,8 @@ fn shy(me: &Figure, other: &Neighbour, ahead: f32) -> Vec2 {
 
 /// The sideways velocity that would take a walker past another in time.
 fn dodge(me: &Figure, other: &Neighbour) -> Vec2 {
-    let (offset, relative) = (other.bearing * other.distance, me.wish() - other.figure.velocity);
+    let offset = other.bearing * other.distance;
+    let relative = me.wish() - other.figure.velocity;
     let (closing, speed) = (relative.dot(offset), relative.length());
     let miss = relative.perp_dot(offset) / speed;
     // Someone who is beyond the goal will never be reached.

@@ -59,7 +59,9 @@ pub(crate) fn brinks(floor: &IntShapes<i32>) -> Vec<Solid> {
         };
         // Every corner is square, and the floor is on the left.
         let corner = |index: usize| {
-            let (before, here, after) = (at(index), at(index + 1), at(index + 2));
+            let before = at(index);
+            let here = at(index + 1);
+            let after = at(index + 2);
             metres(here + ((here - before).signum() + (after - here).signum()).perp() * SEAM)
         };
         brinks.extend((0..contour.len()).map(|index| {
@@ -98,7 +100,9 @@ fn grown(solid: &Solid) -> IntContour<i32> {
     let at = |index: usize| corners[index % corners.len()];
     let mut outline = Vec::with_capacity(12);
     for index in 0..corners.len() {
-        let (before, here, after) = (at(index), at(index + 1), at(index + 2));
+        let before = at(index);
+        let here = at(index + 1);
+        let after = at(index + 2);
         let outward = |along: DVec2| -along.normalize_or(DVec2::X).perp();
         bevel(here, outward(here - before), outward(after - here), &mut outline);
     }

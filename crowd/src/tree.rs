@@ -136,7 +136,8 @@ impl Tree {
         to: Vec2,
         wanted: impl FnMut(usize) -> bool,
     ) -> Option<usize> {
-        let (within, across) = (Bounds::of(&[from, to]), (to - from).perp());
+        let within = Bounds::of(&[from, to]);
+        let across = (to - from).perp();
         let straddles = |bounds: &Bounds| {
             let middle = (bounds.least - from) + (bounds.most - from);
             // The millimetre is for rounding.

@@ -41,7 +41,8 @@ impl Vehicle {
 
     /// Its corners, in order.
     pub(crate) fn corners(&self) -> [Vec2; 4] {
-        let (along, across) = (self.forward * self.half.x, self.forward.perp() * self.half.y);
+        let along = self.forward * self.half.x;
+        let across = self.forward.perp() * self.half.y;
         [along + across, across - along, -along - across, along - across].map(|it| self.centre + it)
     }
 }

@@ -25,13 +25,16 @@ pub(crate) fn connect(
             return ways.into_iter().collect();
         }
         // The corridor that leaves the fewest rooms unreached, and of those the smallest.
-        let (kind, mut best, mut least) = (census.room_for(Use::Passage)?, None, (lost, 0));
+        let kind = census.room_for(Use::Passage)?;
+        let mut best = None;
+        let mut least = (lost, 0);
         let starts =
             Side::ALL.into_iter().flat_map(|side| (0..rooms.len()).map(move |first| (side, first)));
         for (side, first) in
             starts.filter(|&(side, first)| rooms[first].rect.edge(side) != outline.edge(side))
         {
-            let (mut cut, mut strip) = (rooms.clone(), rooms[first].rect.band(side, 0, BREADTH));
+            let mut cut = rooms.clone();
+            let mut strip = rooms[first].rect.band(side, 0, BREADTH);
             let mut next = Some(first);
             while let Some(through) = next {
                 let room = &mut cut[through];
@@ -45,7 +48,8 @@ pub(crate) fn connect(
                 cut.push(Room { kind, used_as: Use::Passage, rect: strip });
                 let cost = (unreached(&ways_in(&cut, entrance)), strip.area());
                 if cost < least {
-                    (best, least) = (Some(cut.clone()), cost);
+                    best = Some(cut.clone());
+                    least = cost;
                 }
                 next = rooms.iter().position(|room| {
                     room.rect.edge(side) == strip.edge(side)
@@ -63,7 +67,8 @@ fn unreached(ways: &[Option<usize>]) -> usize {
 
 /// The room from which each can be entered, if any. The entrance is entered from itself.
 fn ways_in(rooms: &[Room], entrance: usize) -> Vec<Option<usize>> {
-    let (mut ways, mut open) = (vec![None; rooms.len()], Vec::with_capacity(rooms.len()));
+    let mut ways = vec![None; rooms.len()];
+    let mut open = Vec::with_capacity(rooms.len());
     ways[entrance] = Some(entrance);
     open.push(entrance);
     let mut done = 0;

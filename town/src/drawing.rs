@@ -53,7 +53,8 @@ impl Display for Drawing<'_> {
         writeln!(out, "<style>\n{STYLE}</style>")?;
         rectangle(out, "paper", Rect { from: [0; 2], to: size })?;
         for (position, house) in (0..).zip(self.houses) {
-            let (x, y) = (position % columns * width, position / columns * height + TITLE);
+            let x = position % columns * width;
+            let y = position / columns * height + TITLE;
             writeln!(out, r#"<g transform="translate({} {})">"#, x + MARGIN, y + MARGIN)?;
             self.house(out, house)?;
             writeln!(out, "</g>")?;
@@ -94,7 +95,8 @@ impl Drawing<'_> {
 impl House {
     /// A room's kind, and its number if the house has several.
     pub fn room_in_words(&self, census: &Census, position: usize) -> String {
-        let (rooms, kind) = (&self.plan.rooms, self.plan.rooms[position].kind);
+        let rooms = &self.plan.rooms;
+        let kind = self.plan.rooms[position].kind;
         let alike = |rooms: &[Room]| rooms.iter().filter(|room| room.kind == kind).count();
         let name = census.rooms[kind].name.replace('_', " ");
         if alike(rooms) > 1 { format!("{name} {}", alike(&rooms[..=position])) } else { name }
@@ -122,7 +124,8 @@ impl House {
 
 /// A piece, drawn in its own space: its back is at y = 0.
 fn piece(out: &mut Formatter<'_>, piece: &Placed) -> fmt::Result {
-    let ([x, y], turn) = (piece.rect.centre(), -piece.look.heading.to_degrees().round());
+    let [x, y] = piece.rect.centre();
+    let turn = -piece.look.heading.to_degrees().round();
     let [half, length] =
         [piece.look.width / 2.0, piece.look.length].map(|side| (side * 100.0) as i32);
     let part = |from: [i32; 2], to: [i32; 2]| Rect { from, to };
@@ -168,8 +171,10 @@ fn door(out: &mut Formatter<'_>, door: &Opening, room: &Room) -> fmt::Result {
     open[1 - along] += width * (room.rect.centre()[1 - along] - hinge[1 - along]).signum();
     let turn =
         (open[0] - hinge[0]) * (shut[1] - hinge[1]) - (open[1] - hinge[1]) * (shut[0] - hinge[0]);
-    let ([x, y], [open_x, open_y], [shut_x, shut_y], sweep) =
-        (hinge, open, shut, i32::from(turn > 0));
+    let [x, y] = hinge;
+    let [open_x, open_y] = open;
+    let [shut_x, shut_y] = shut;
+    let sweep = i32::from(turn > 0);
     writeln!(
         out,
         r#"<path class="door" d="M{x} {y}L{open_x} {open_y}A{width} {width} 0 0 {sweep} {shut_x} {shut_y}"/>"#
@@ -177,7 +182,9 @@ fn door(out: &mut Formatter<'_>, door: &Opening, room: &Room) -> fmt::Result {
 }
 
 fn rectangle(out: &mut Formatter<'_>, class: &str, rect: Rect) -> fmt::Result {
-    let ([x, y], width, height) = (rect.from, rect.side(0).max(0), rect.side(1).max(0));
+    let [x, y] = rect.from;
+    let width = rect.side(0).max(0);
+    let height = rect.side(1).max(0);
     writeln!(out, r#"<rect class="{class}" x="{x}" y="{y}" width="{width}" height="{height}"/>"#)
 }
 

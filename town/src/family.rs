@@ -102,7 +102,8 @@ impl Census {
         let mut draws = Draws::new(environment, "family");
         // A house's rank by bedrooms is uniform over the town, and stays so when it is blurred and
         // folded back at the ends. So size goes with bedrooms, and the shares of the sizes are kept.
-        let ([low, high], blur) = (self.ranks(bedrooms.len()), 1.0 - self.bedrooms.fit);
+        let [low, high] = self.ranks(bedrooms.len());
+        let blur = 1.0 - self.bedrooms.fit;
         let rank = (draws.between(low, high) + draws.between(-blur, blur)).abs();
         let size = self.size_at(rank.min(2.0 - rank));
         let couple = size.members > 1 && draws.chance(size.couple);
@@ -148,10 +149,12 @@ impl Census {
             false => kind.share,
         });
         let kind = &self.members[draws.pick(shares)];
-        let (role, schedule) = (kind.role, draws.pick(kind.schedules.iter().copied()));
+        let role = kind.role;
+        let schedule = draws.pick(kind.schedules.iter().copied());
         let fields = [position, age as usize, gender as usize, role as usize, schedule];
         let seed = seed([family].into_iter().chain(fields.map(|field| field as u64)));
-        let (mut draws, hours) = (Draws::new(seed, "agent"), &self.schedules[schedule].hours);
+        let mut draws = Draws::new(seed, "agent");
+        let hours = &self.schedules[schedule].hours;
         let away = hours.get(draws.below(hours.len())).copied().filter(|_| draws.chance(kind.away));
         let (short, tall) = match (age, gender) {
             (Age::Child, _) => (105.0, 140.0),
@@ -166,7 +169,8 @@ impl Census {
         let is_paired = family.couple && self.bedrooms.couples != Couples::Apart;
         let is_private = is_paired && self.bedrooms.couples == Couples::Alone && bedrooms.len() > 1;
         for position in 0..family.members.len() {
-            let (earlier, member) = (&family.members[..position], &family.members[position]);
+            let earlier = &family.members[..position];
+            let member = &family.members[position];
             let is_unlike = |other: &Member| match self.bedrooms.others {
                 Sharing::Evenly => false,
                 Sharing::ByGender => other.gender != member.gender,

@@ -12,11 +12,11 @@ use crate::seed::Draws;
 
 /// Half the thickness of a wall, in centimetres.
 pub(crate) const HALF_WALL: i32 = 5;
-/// Half the width of a lane: a walker's radius, and some to spare.
+/// Half the width of a lane, in centimetres: a walker's radius, and some to spare.
 const HALF_LANE: i32 = 35;
-/// What a stool takes in front of its counter, with someone on it.
+/// The centimetres that a stool takes in front of its counter, with someone on it.
 const STOOL: i32 = 65;
-/// The distance between the places that are tried along a wall.
+/// The centimetres between the places that are tried along a wall.
 const STEP: usize = 20;
 /// A piece taller than this many metres would hide a window.
 const SILL: f32 = 1.2;
@@ -43,6 +43,7 @@ pub struct Placed {
 pub(crate) struct Bed {
     /// Its width in metres.
     pub width: f32,
+    /// The members who sleep in it.
     pub sleepers: Vec<usize>,
 }
 
@@ -53,6 +54,7 @@ struct Floor {
     clear: Rect,
     /// What the pieces take, with their stools.
     taken: Vec<Rect>,
+    /// What is kept free to walk on.
     lanes: Vec<Rect>,
     /// Points on the lanes, from which new ones may start.
     junctions: Vec<[i32; 2]>,
@@ -71,19 +73,21 @@ impl Furniture {
 pub(crate) fn furnish(
     plan: &Plan,
     room: usize,
-    (furniture, beds): (&[Furniture], &[Bed]),
+    furniture: &[Furniture],
+    beds: &[Bed],
     draws: &mut Draws,
 ) -> Result<Vec<Placed>, Name> {
     let mut wanted = Vec::new();
     for piece in furniture {
         let (kind, look) = (piece.name.clone(), piece.look.clone());
         let plain = Placed { kind, room, rect: Rect::default(), look, sleepers: Vec::new() };
-        match piece.is_bed(plan.rooms[room].used_as) {
-            true => wanted.extend(beds.iter().map(|bed| {
+        if piece.is_bed(plan.rooms[room].used_as) {
+            wanted.extend(beds.iter().map(|bed| {
                 let look = Look { width: bed.width, ..piece.look.clone() };
                 (Placed { look, sleepers: bed.sleepers.clone(), ..plain.clone() }, true)
-            })),
-            false => wanted.push((plain, piece.is_needed)),
+            }));
+        } else {
+            wanted.push((plain, piece.is_needed));
         }
     }
     let has_table = furniture.iter().any(|piece| is_walked_round(&piece.look));
@@ -101,7 +105,10 @@ pub(crate) fn furnish(
         }
     }
     let placed = wanted.into_iter().map(|(piece, _)| piece).filter(|piece| piece.rect.area() > 0);
-    missing.map_or_else(|| Ok(placed.collect()), Err)
+    match missing {
+        Some(kind) => Err(kind),
+        None => Ok(placed.collect()),
+    }
 }
 
 /// A lane between two points that are in line.
@@ -120,14 +127,15 @@ impl Floor {
         let doors = plan.doors.iter().filter(|door| door.into == room || door.from == Some(room));
         let inner = clear.grown(-HALF_LANE);
         for door in doors.clone() {
-            let (axis, middle) = (1 - door.rect.long_axis(), door.rect.centre());
+            let axis = 1 - door.rect.long_axis();
+            let middle = door.rect.centre();
             let within = [0, 1].map(|axis| middle[axis].max(inner.from[axis]).min(inner.to[axis]));
             let reach = within[axis] + (within[axis] - middle[axis]).signum() * HALF_LANE;
             floor.lanes.push(door.rect.with(axis, middle[axis], reach));
             floor.junctions.push(within);
             if doors.clone().count() > 1 {
-                let (hub, mut turn) =
-                    (if has_table { floor.junctions[0] } else { clear.centre() }, within);
+                let hub = if has_table { floor.junctions[0] } else { clear.centre() };
+                let mut turn = within;
                 turn[axis] = hub[axis];
                 floor.lanes.extend([lane(within, turn), lane(turn, hub)]);
                 floor.junctions.extend([turn, hub]);
@@ -153,9 +161,10 @@ impl Floor {
 
     /// Puts a piece so far along a wall, if it fits and can be reached.
     fn put(&mut self, piece: &mut Placed, side: Side, offset: i32) -> bool {
-        let (along, start) = (side.along(), self.clear.from[side.along()] + offset);
-        let ([width, length], span) =
-            ([piece.look.width, piece.look.length].map(centimetres), span(&piece.look));
+        let along = side.along();
+        let start = self.clear.from[side.along()] + offset;
+        let [width, length] = [piece.look.width, piece.look.length].map(centimetres);
+        let span = span(&piece.look);
         let strip = self.clear.with(along, start, start + span);
         let back = if is_walked_round(&piece.look) { 2 * HALF_LANE } else { 0 };
         let beside = start + (span - width) / 2;

@@ -25,7 +25,7 @@ const ATTEMPTS: [(usize, Licence); 4] = [
 const ROOMY_ATTEMPTS: usize = 200;
 /// The width of each sleeper's part of a bed that all must share, in metres.
 const LEAST_BERTH: f32 = 0.55;
-/// What a second sleeper adds to the width of a bed.
+/// What a second sleeper adds to the width of a bed, in metres.
 const SECOND_BERTH: f32 = 0.6;
 
 /// A house and those who live in it.
@@ -66,7 +66,7 @@ impl Census {
         let shares = self.layouts.iter().map(|layout| layout.share);
         let layout = self.layouts.get(Draws::new(lot, "layout").pick(shares));
         let layout = layout.ok_or_else(|| Unbuildable("the town has no layout".into()))?;
-        self.build(layout, lot, lot, (number, None))
+        self.build(layout, lot, lot, number, None)
     }
 
     /// A house to order. For one seed it has the same plan wherever it stands, and another family.
@@ -79,15 +79,17 @@ impl Census {
     ) -> Result<House, Unbuildable> {
         let point = corner.into_iter().flatten().map(|at| centimetres(at) as u64);
         let place = seed([town, number].into_iter().chain(point));
-        self.build(layout, town, place, (number, corner))
+        self.build(layout, town, place, number, corner)
     }
 
+    /// A house whose plan comes from the seed `design`, and its family from `place` as well.
     fn build(
         &self,
         layout: &Layout,
         design: u64,
         place: u64,
-        (number, corner): (u64, Option<[f64; 2]>),
+        number: u64,
+        corner: Option<[f64; 2]>,
     ) -> Result<House, Unbuildable> {
         let mut draws = Draws::new(design, "plan");
         let (plan, mut furniture) = self.furnished_plan(layout, &mut draws)?;
@@ -101,7 +103,8 @@ impl Census {
         for room in bedrooms {
             self.make_beds(&plan, room, &family, &mut furniture[room], &mut draws);
         }
-        let (layout, furniture) = (layout.name.clone(), furniture.into_iter().flatten().collect());
+        let layout = layout.name.clone();
+        let furniture = furniture.into_iter().flatten().collect();
         let corner = corner.unwrap_or_else(|| self.corner(number, metres(plan.outline.to[0])));
         Ok(House { number, layout, corner, seed, plan, furniture, family })
     }
@@ -116,8 +119,8 @@ impl Census {
         let to = layout.size.map(|side| {
             centimetres(side) + on_grid(100.0 * side * draws.between(0.0, layout.varies))
         });
-        let (outline, sleepers) =
-            (Rect { from: [0; 2], to }, self.most_sleepers(self.bedrooms_of(layout)));
+        let outline = Rect { from: [0; 2], to };
+        let sleepers = self.most_sleepers(self.bedrooms_of(layout));
 
         let mut cause =
             "each must be 1 m wide, and be reached without passing through a private room".into();
@@ -126,14 +129,13 @@ impl Census {
         for (attempt, licence) in licences.enumerate() {
             let berths = if attempt < ROOMY_ATTEMPTS { sleepers } else { sleepers.min(2) };
             let beds = [Bed { width: LEAST_BERTH * berths as f32, sleepers: Vec::new() }];
-            let Some(plan) =
-                plan::attempt(self, (&layout.rooms, entrance), outline, licence, draws)
+            let Some(plan) = plan::attempt(self, &layout.rooms, entrance, outline, licence, draws)
             else {
                 continue;
             };
             let furniture = plan.rooms.iter().enumerate().map(|(position, room)| {
                 let kind = &self.rooms[room.kind];
-                furnish(&plan, position, (&kind.furniture, &beds), draws)
+                furnish(&plan, position, &kind.furniture, &beds, draws)
                     .map_err(|piece| (kind, piece))
             });
             match furniture.collect() {
@@ -194,7 +196,7 @@ impl Census {
                     sleepers: sleepers.to_vec(),
                 }
             }));
-            if let Ok(better) = furnish(plan, room, (furniture, &beds), draws) {
+            if let Ok(better) = furnish(plan, room, furniture, &beds, draws) {
                 *placed = better;
                 return;
             }

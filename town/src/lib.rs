@@ -6,7 +6,8 @@
 //! layout ─▶ floor plan ─▶ environment seed ─▶ family seed ─▶ each agent's seed
 //! ```
 //!
-//! This crate is a part of `pathema`, which is the crate to depend on.
+//! This crate is a part of `pathema`, which is the crate to depend on. Its own items may change in
+//! any release.
 
 mod census;
 mod corridor;

@@ -7,11 +7,11 @@ use crate::seed::Draws;
 
 /// The width of a door, in centimetres.
 const DOOR: i32 = 80;
-/// The greatest width of the arch between two rooms that anyone may walk through.
+/// The most centimetres of the arch between two rooms that anyone may walk through.
 const ARCH: i32 = 140;
-/// The wall that is left beside an opening, where there is that much.
+/// The centimetres of wall that are left beside an opening, where there is that much.
 const JAMB: i32 = 15;
-/// The least and the greatest width of a window.
+/// The least and the greatest width of a window, in centimetres.
 const WINDOWS: [i32; 2] = [60, 160];
 
 /// A door or a window.
@@ -60,8 +60,8 @@ pub(crate) fn windows(rooms: &[Room], outline: Rect, front_door: &Opening) -> Ve
             Side::ALL.into_iter().filter(|&side| room.rect.edge(side) == outline.edge(side));
         let walls = outside.map(|side| beside(room.rect.band(side, 0, 0), front_door.rect));
         let wall = walls.max_by_key(|wall| wall.length())?;
-        let (axis, half) =
-            (wall.long_axis(), (wall.length() * 2 / 5).clamp(WINDOWS[0], WINDOWS[1]) / 2);
+        let axis = wall.long_axis();
+        let half = (wall.length() * 2 / 5).clamp(WINDOWS[0], WINDOWS[1]) / 2;
         let middle = wall.centre()[axis];
         let rect = wall.with(axis, middle - half, middle + half);
         (wall.length() >= 2 * (half + JAMB)).then_some(Opening { from: None, into, rect })

@@ -9,7 +9,7 @@ use crate::treemap::squarify;
 
 /// The narrowest room, in centimetres: a door and its jambs.
 pub(crate) const NARROWEST: i32 = 100;
-/// The narrowest bedroom, if that can be helped.
+/// The narrowest bedroom in centimetres, if that can be helped.
 const NARROWEST_BEDROOM: i32 = 200;
 
 /// The rooms of a house, and the ways between them. Its front is at z = 0.
@@ -61,7 +61,8 @@ impl Licence {
 /// One attempt at a plan for some rooms, of which `entrance` has the front door.
 pub(crate) fn attempt(
     census: &Census,
-    (wanted, entrance): (&[(usize, f64)], usize),
+    wanted: &[(usize, f64)],
+    entrance: usize,
     outline: Rect,
     licence: Licence,
     draws: &mut Draws,

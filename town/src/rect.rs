@@ -64,7 +64,8 @@ impl Rect {
 
     /// The same, but running between other bounds along an axis.
     pub(crate) fn with(mut self, axis: usize, one: i32, other: i32) -> Self {
-        (self.from[axis], self.to[axis]) = (one.min(other), one.max(other));
+        self.from[axis] = one.min(other);
+        self.to[axis] = one.max(other);
         self
     }
 

@@ -40,15 +40,19 @@ impl Draws {
     }
 
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        (1..items.len()).rev().for_each(|last| items.swap(last, self.below(last + 1)));
+        for last in (1..items.len()).rev() {
+            items.swap(last, self.below(last + 1));
+        }
     }
 }
 
 /// The position of the share that holds a quantile, 0..1, when they are laid end to end.
 pub(crate) fn at_quantile(shares: impl Iterator<Item = f64> + Clone, quantile: f64) -> usize {
-    let (mut left, mut found) = (quantile * shares.clone().sum::<f64>(), 0);
+    let mut left = quantile * shares.clone().sum::<f64>();
+    let mut found = 0;
     for (position, share) in shares.enumerate().filter(|&(_, share)| share > 0.0) {
-        (found, left) = (position, left - share);
+        found = position;
+        left -= share;
         if left < 0.0 {
             break;
         }

@@ -47,7 +47,9 @@ impl House {
 
     /// Its places, then its furniture, then its residents.
     pub fn parts(&self, census: &Census) -> Vec<Part> {
-        let (house, places, mut counts) = (self.name(census), self.places(census), BTreeMap::new());
+        let house = self.name(census);
+        let places = self.places(census);
+        let mut counts = BTreeMap::new();
         let rooms = places.iter().enumerate().map(|(at, room)| (&census.rooms[room.kind].name, at));
         let things = rooms.chain(self.furniture.iter().map(|piece| (&piece.kind, piece.room)));
         let things = things.map(|(kind, room)| {
@@ -69,7 +71,8 @@ impl House {
     /// what is in their bedroom, else one of the house's, which are dealt to the members in turn.
     pub fn own(&self, parts: &[Part], member: usize, kind: &str) -> Option<usize> {
         let things = parts.len() - self.family.members.len();
-        let (rooms, bedroom) = (things - self.furniture.len(), self.family.members[member].bedroom);
+        let rooms = things - self.furniture.len();
+        let bedroom = self.family.members[member].bedroom;
         let of_kind = Vec::from_iter((0..things).filter(|&at| *parts[at].kind == *kind));
         let is_bed =
             |at: &&usize| **at >= rooms && self.furniture[**at - rooms].sleepers.contains(&member);

@@ -159,8 +159,8 @@ fn walkable(house: &House) -> impl Fn([i32; 2]) -> bool + use<> {
         };
         span(0, columns).for_each(|x| span(1, rows).for_each(|z| closed[cell([x, z])] = true));
     }
-    let (mut reached, mut open) =
-        (vec![false; closed.len()], vec![[house.plan.doors[0].rect.centre()[0] / CELL, 0]]);
+    let mut reached = vec![false; closed.len()];
+    let mut open = vec![[house.plan.doors[0].rect.centre()[0] / CELL, 0]];
     while let Some([x, z]) = open.pop() {
         if (0..columns).contains(&x)
             && (0..rows).contains(&z)
@@ -180,7 +180,8 @@ fn a_walker_reaches_every_door_and_the_front_of_every_piece() {
         let is_reached = walkable(&house);
         assert!(house.plan.doors.iter().all(|door| is_reached(door.rect.centre())), "{house:?}");
         for (position, piece) in house.furniture.iter().enumerate() {
-            let (way, reach) = (piece.look.heading.sin_cos(), piece.look.length * 50.0 + 35.0);
+            let way = piece.look.heading.sin_cos();
+            let reach = piece.look.length * 50.0 + 35.0;
             let [x, z] = piece.rect.centre();
             let front = [x + (way.0 * reach) as i32, z + (way.1 * reach) as i32];
             assert!(is_reached(front), "{piece:?} in {house:?}");
@@ -210,7 +211,8 @@ fn sleepers(house: &House) -> Vec<(usize, usize)> {
 #[test]
 fn a_couple_has_a_room_and_the_others_share_the_rest_evenly() {
     for house in houses(&census(), 1000) {
-        let (Family { couple, members, .. }, mut rooms) = (&house.family, sleepers(&house));
+        let Family { couple, members, .. } = &house.family;
+        let mut rooms = sleepers(&house);
         assert_eq!(rooms.iter().map(|room| room.1).sum::<usize>(), members.len());
         let heads = &members[..1 + usize::from(*couple)];
         assert!(heads.iter().all(|head| (head.age, head.role, head.bedroom)

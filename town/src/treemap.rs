@@ -11,7 +11,8 @@ pub(crate) fn squarify(mut areas: &[f64], [mut from, to]: Cell) -> Vec<Cell> {
         // A row runs along the shorter side of what is left.
         let along = usize::from(to[1] - from[1] <= to[0] - from[0]);
         let (across, total) = (1 - along, areas.iter().sum::<f64>());
-        let (length, room) = (to[along] - from[along], to[across] - from[across]);
+        let length = to[along] - from[along];
+        let room = to[across] - from[across];
         let worst = |count: usize| {
             let sum: f64 = areas[..count].iter().sum();
             let ratios =
@@ -31,7 +32,8 @@ pub(crate) fn squarify(mut areas: &[f64], [mut from, to]: Cell) -> Vec<Cell> {
             cells.push(cell);
             cell[0][along] = cell[1][along];
         }
-        (from[across], areas) = (cell[1][across], rest);
+        from[across] = cell[1][across];
+        areas = rest;
     }
     cells
 }

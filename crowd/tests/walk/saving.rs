@@ -34,24 +34,6 @@ fn a_crowd_goes_on_exactly_after_it_is_saved_and_its_map_is_made_again() {
 }
 
 #[test]
-fn threads_change_nothing() {
-    let mut dice = dice(2);
-    let mut run = Run::new(clutter(&mut dice, 15, Vec2::ZERO));
-    for _ in 0..1000 {
-        let [from, to] = [(); 2].map(|()| somewhere(&mut dice, [0.0, 0.0, 20.0, 20.0]));
-        run.walk(from, to);
-    }
-    let [threaded, alone] = [true, false].map(|parallel| {
-        let mut crowd = run.crowd.clone();
-        crowd.set_parallel(parallel);
-        crowd.step(&run.map, 5.0);
-        crowd.set_parallel(false);
-        saved(&crowd)
-    });
-    assert!(threaded == alone && alone != saved(&run.crowd));
-}
-
-#[test]
 fn a_removed_walker_is_not_mistaken_for_the_next_in_its_place() {
     let mut run = Run::new(field());
     let gone = run.crowd.add(Vec2::X);
@@ -74,7 +56,8 @@ fn near_finds_everyone_once_however_they_are_spread() {
             run.idle(somewhere(&mut dice, square));
         }
         for _ in 0..100 {
-            let (point, distance) = (somewhere(&mut dice, square) * 1.2, dice.between(0.0, spread));
+            let point = somewhere(&mut dice, square) * 1.2;
+            let distance = dice.between(0.0, spread);
             let mut found = Vec::new();
             run.crowd.near(point, distance, |walker, _| found.push(walker));
             found.sort();
