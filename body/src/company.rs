@@ -3,6 +3,7 @@
 use pathema_protocol::{Fault, Frame, Module, Programme, Script, Snapshot, Time};
 
 use crate::swimming::Pod;
+use crate::version::Version;
 use crate::walking::Troupe;
 
 /// The director and the actors.
@@ -32,6 +33,7 @@ impl Module for Company {
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
+        Version::check(snapshot)?;
         self.0.restore(snapshot)
     }
 }

@@ -11,42 +11,121 @@ use serde::{Deserialize, Serialize};
 
 use crate::craft::{GONE, NO_ROUTE, Planner};
 use crate::swimming::Set;
+use crate::version::Version;
 
 /// The stand-in body.
 #[derive(Default)]
 pub struct StandIn {
+    /// The programme's areas, and the paths between them.
     set: Set,
+    /// All that a snapshot holds.
     state: State,
 }
 
+/// This is a stored format, down to its last field: keep every name, and give a new field a default.
 #[derive(Default, Serialize, Deserialize)]
 struct State {
-    /// Each entity's area, and where it stands.
-    places: BTreeMap<Name, (Name, Vec3)>,
+    /// Which format this is.
+    version: Version,
+    /// Where each entity is.
+    places: BTreeMap<Name, Place>,
     /// The areas of each site that has been built.
     sites: BTreeMap<Name, Vec<Name>>,
-    /// The site and the centre of each of those areas.
-    rooms: BTreeMap<Name, (Name, Vec3)>,
-    /// With when each ends, in the order issued.
-    running: Vec<(Time, Directive)>,
+    /// Each of those areas.
+    rooms: BTreeMap<Name, Room>,
+    /// The directives that have yet to end, in the order issued.
+    running: Vec<Running>,
+}
+
+/// Where an entity is.
+#[derive(Clone, Serialize, Deserialize)]
+struct Place {
+    /// Its area.
+    area: Name,
+    /// Where it stands.
+    at: Vec3,
+}
+
+/// An area of a site.
+#[derive(Serialize, Deserialize)]
+struct Room {
+    /// The site.
+    site: Name,
+    /// Its middle.
+    centre: Vec3,
+}
+
+/// A directive whose time is not up.
+#[derive(Serialize, Deserialize)]
+struct Running {
+    /// When it is.
+    ends: Time,
+    /// What was asked.
+    directive: Directive,
 }
 
 impl StandIn {
-    fn enter(&mut self, entrance: &Entrance) {
-        let place =
-            self.place(&entrance.area).map(|(area, centre)| (area, entrance.at.unwrap_or(centre)));
-        self.state.places.extend(place.map(|place| (entrance.name.clone(), place)));
+    /// Takes one change from a script that was written at some time.
+    fn change(&mut self, change: Change, written: Time, frame: &mut Frame) {
+        match change {
+            Change::Direct(directive) => {
+                if directive.under_way {
+                    // One that cannot get there is told so when its time is up.
+                    let _ = self.finish(&directive, &mut frame.news);
+                }
+                let ends = written.saturating_add(directive.takes);
+                self.state.running.push(Running { ends, directive });
+            }
+            Change::Cancel { id } => self.state.running.retain(|it| it.directive.id != id),
+            Change::Put { who, into } => {
+                if let Some(place) = self.place(&into) {
+                    self.state.places.insert(who, place);
+                }
+            }
+            Change::Enter(entrance) => {
+                self.enter(&entrance);
+                frame.entered.push(entrance);
+            }
+            Change::Leave { who } => {
+                self.state.places.remove(&who);
+                frame.leave(who);
+            }
+            Change::Status(status) => frame.cues.push(Cue::Status(status)),
+            Change::Build(site) => {
+                self.build(&site);
+                frame.built.push(site);
+            }
+            Change::Strike { site } => {
+                for area in self.state.sites.remove(&site).unwrap_or_default() {
+                    self.state.rooms.remove(&area);
+                }
+                frame.strike(site);
+            }
+            Change::Feel { .. } => {}
+        }
     }
 
-    fn place(&self, name: &str) -> Option<(Name, Vec3)> {
-        let area = || self.set.area(name).map(|area| self.set.areas[area].centre());
-        let centre = || area().or(self.state.rooms.get(name).map(|room| room.1));
-        self.state.places.get(name).cloned().or_else(|| Some((name.into(), centre()?)))
+    fn enter(&mut self, entrance: &Entrance) {
+        let Some(Place { area, at: centre }) = self.place(&entrance.area) else { return };
+        let place = Place { area, at: entrance.at.unwrap_or(centre) };
+        self.state.places.insert(entrance.name.clone(), place);
+    }
+
+    /// Where an entity is, or the middle of an area.
+    fn place(&self, name: &str) -> Option<Place> {
+        if let Some(place) = self.state.places.get(name) {
+            return Some(place.clone());
+        }
+        let at = match self.set.area(name) {
+            Some(area) => self.set.areas[area].centre(),
+            None => self.state.rooms.get(name)?.centre,
+        };
+        Some(Place { area: name.into(), at })
     }
 
     /// The programme's areas are joined by their paths, and a site's are all joined to one another.
     fn has_route(&self, from: &str, to: &str) -> bool {
-        let site = |area: &str| self.state.rooms.get(area).map(|room| &room.0);
+        let site = |area: &str| self.state.rooms.get(area).map(|room| &room.site);
         match (self.set.area(from), self.set.area(to)) {
             (Some(from), Some(to)) => self.set.next_on_route(from, to).is_some(),
             _ => site(from) == site(to),
@@ -54,23 +133,24 @@ impl StandIn {
     }
 
     fn build(&mut self, site: &Site) {
-        let (areas, state) = (|| site.areas.iter(), &mut self.state);
-        state.sites.insert(site.name.clone(), areas().map(|area| area.name.clone()).collect());
-        state
-            .rooms
-            .extend(areas().map(|area| (area.name.clone(), (site.name.clone(), area.centre()))));
+        let names = site.areas.iter().map(|area| area.name.clone()).collect();
+        self.state.sites.insert(site.name.clone(), names);
+        for area in &site.areas {
+            let room = Room { site: site.name.clone(), centre: area.centre() };
+            self.state.rooms.insert(area.name.clone(), room);
+        }
     }
 
     /// Leaves a directive's actor where it goes to.
     fn finish(&mut self, directive: &Directive, news: &mut Vec<News>) -> Result<(), String> {
         let who = Planner::read(directive)?.actor;
-        let (from, _) = self.place(&who).ok_or_else(|| format!("there is no actor `{who}`"))?;
+        let from = self.place(&who).ok_or_else(|| format!("there is no actor `{who}`"))?;
         let Some(target) = &directive.goes_to else { return Ok(()) };
-        let (area, at) = self.place(target).ok_or(GONE)?;
-        if !self.has_route(&from, &area) {
+        let Place { area, at } = self.place(target).ok_or(GONE)?;
+        if !self.has_route(&from.area, &area) {
             return Err(NO_ROUTE.into());
         }
-        self.state.places.insert(who.clone(), (area.clone(), at));
+        self.state.places.insert(who.clone(), Place { area: area.clone(), at });
         news.extend([News::Crossed { who: who.clone(), area }, News::Moved { who, at }]);
         Ok(())
     }
@@ -82,65 +162,28 @@ impl Module for StandIn {
 
     fn open(&mut self, programme: &Programme) -> Result<(), Fault> {
         *self = Self { set: Set::new(programme), state: State::default() };
-        programme.cast.iter().for_each(|entrance| self.enter(entrance));
+        for entrance in &programme.cast {
+            self.enter(entrance);
+        }
         Ok(())
     }
 
     fn step(&mut self, time: Time, script: Script) -> Result<Frame, Fault> {
         let mut frame = Frame { time, ..Frame::default() };
         for change in script.changes {
-            match change {
-                Change::Direct(directive) => {
-                    // One that cannot get there is told so when its time is up.
-                    if directive.under_way {
-                        self.finish(&directive, &mut frame.news).unwrap_or_default();
-                    }
-                    self.state
-                        .running
-                        .push((script.time.saturating_add(directive.takes), directive));
-                }
-                Change::Cancel { id } => {
-                    self.state.running.retain(|(_, directive)| directive.id != id)
-                }
-                Change::Put { who, into } => {
-                    self.state.places.extend(self.place(&into).map(|place| (who, place)))
-                }
-                Change::Enter(entrance) => {
-                    self.enter(&entrance);
-                    frame.entered.push(entrance);
-                }
-                Change::Leave { who } => {
-                    self.state.places.remove(&who);
-                    frame.leave(who);
-                }
-                Change::Status(status) => frame.cues.push(Cue::Status(status)),
-                Change::Build(site) => {
-                    self.build(&site);
-                    frame.built.push(site);
-                }
-                Change::Strike { site } => {
-                    for area in self.state.sites.remove(&site).unwrap_or_default() {
-                        self.state.rooms.remove(&area);
-                    }
-                    frame.strike(site);
-                }
-                Change::Feel { .. } => {}
-            }
+            self.change(change, script.time, &mut frame);
         }
-        for (_, directive) in
-            Vec::from_iter(self.state.running.extract_if(.., |(ends, _)| *ends <= time))
-        {
-            let (id, outcome) = (directive.id, self.finish(&directive, &mut frame.news));
-            frame.news.push(
-                outcome.map_or_else(|reason| News::Failed { id, reason }, |()| News::Done { id }),
-            );
+        let ended = Vec::from_iter(self.state.running.extract_if(.., |it| it.ends <= time));
+        for Running { directive, .. } in ended {
+            let outcome = match self.finish(&directive, &mut frame.news) {
+                Ok(()) => News::Done { id: directive.id },
+                Err(reason) => News::Failed { id: directive.id, reason },
+            };
+            frame.news.push(outcome);
         }
-        frame.poses = self
-            .state
-            .places
-            .iter()
-            .map(|(who, &(_, position))| Pose { who: who.clone(), position, ..Pose::default() })
-            .collect();
+        for (who, place) in &self.state.places {
+            frame.poses.push(Pose { who: who.clone(), position: place.at, ..Pose::default() });
+        }
         Ok(frame)
     }
 
@@ -149,6 +192,7 @@ impl Module for StandIn {
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
+        Version::check(snapshot)?;
         self.state = snapshot.state()?;
         Ok(())
     }

@@ -7,5 +7,6 @@ mod ground;
 mod muddle;
 mod places;
 mod run;
+mod saving;
 mod sight;
 mod skills;

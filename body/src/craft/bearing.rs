@@ -10,23 +10,62 @@ use super::{Expression, ease};
 
 /// The value of a feature at which its style shows at half strength.
 const HALF_SHOWN: f32 = 6.0;
+/// How fast what is shown closes on what is felt, as a share of the gap in a second.
+const CANDOUR: f32 = 2.0;
+/// The seconds of the slow rhythm, at the usual tempo.
+const SWAY: f32 = 5.0;
 
 /// How an actor feels, as far as its movements show it.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Bearing {
-    /// Each style's strength, 0..1, and then valence and activity, as the mind last gave them.
-    told: [f32; 6],
-    /// The same, as they are shown: a change takes about a second.
-    shown: [f32; 6],
+    /// As the mind last gave it.
+    told: Temper,
+    /// As it is shown: a change takes about a second.
+    shown: Temper,
     /// Runs round 0..1 in a few seconds, for slow rhythms.
     phase: f32,
 }
 
+/// The strength of each [`Style`], from 0 to 1, and the mood.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+struct Temper {
+    playful: f32,
+    tense: f32,
+    tender: f32,
+    timid: f32,
+    /// From low, -1, to glad, 1.
+    valence: f32,
+    /// From listless, -1, to restless, 1.
+    activity: f32,
+}
+
+impl Temper {
+    fn style_mut(&mut self, style: Style) -> &mut f32 {
+        match style {
+            Style::Playful => &mut self.playful,
+            Style::Tense => &mut self.tense,
+            Style::Tender => &mut self.tender,
+            Style::Timid => &mut self.timid,
+        }
+    }
+
+    fn ease_toward(&mut self, other: Self, seconds: f32) {
+        ease(&mut self.playful, other.playful, CANDOUR, seconds);
+        ease(&mut self.tense, other.tense, CANDOUR, seconds);
+        ease(&mut self.tender, other.tender, CANDOUR, seconds);
+        ease(&mut self.timid, other.timid, CANDOUR, seconds);
+        ease(&mut self.valence, other.valence, CANDOUR, seconds);
+        ease(&mut self.activity, other.activity, CANDOUR, seconds);
+    }
+}
+
 impl Bearing {
+    /// One that feels nothing, at some phase of its slow rhythm.
     pub fn starting_at(phase: f32) -> Self {
         Self { phase, ..Self::default() }
     }
 
+    /// Takes what the mind says of its features and its mood.
     pub fn feel(
         &mut self,
         role: &Role,
@@ -35,27 +74,32 @@ impl Bearing {
         activity: f64,
     ) {
         let mood = |value: f64| if value.is_finite() { value.clamp(-1.0, 1.0) as f32 } else { 0.0 };
-        self.told = [0.0, 0.0, 0.0, 0.0, mood(valence), mood(activity)];
+        self.told =
+            Temper { valence: mood(valence), activity: mood(activity), ..Temper::default() };
         for (feature, &style) in &role.shows {
             let value = features
                 .get(feature)
                 .filter(|&&value| value > 0.0)
                 .map_or(0.0, |&value| value.min(1e6) as f32);
-            self.told[style as usize] = self.told[style as usize].max(value / (value + HALF_SHOWN));
+            let strength = self.told.style_mut(style);
+            *strength = strength.max(value / (value + HALF_SHOWN));
         }
     }
 
+    /// How glad it looks, from -1 to 1.
     pub fn valence(&self) -> f32 {
-        self.shown[4]
+        self.shown.valence
     }
 
+    /// How strongly it shows a style, from 0 to 1.
     pub fn style(&self, style: Style) -> f32 {
-        self.shown[style as usize]
+        let mut shown = self.shown;
+        *shown.style_mut(style)
     }
 
     /// What its usual speeds are multiplied by.
     pub fn tempo(&self) -> f32 {
-        1.0 + 0.15 * self.shown[5]
+        1.0 + 0.15 * self.shown.activity
             + 0.15 * self.style(Style::Playful)
             + 0.15 * self.style(Style::Timid)
             - 0.2 * self.style(Style::Tender)
@@ -63,18 +107,15 @@ impl Bearing {
 
     /// Lets some seconds pass. Gives the sine and the cosine of its slow rhythm.
     fn sway(&mut self, seconds: f32) -> (f32, f32) {
-        self.shown
-            .iter_mut()
-            .zip(self.told)
-            .for_each(|(shown, told)| ease(shown, told, 2.0, seconds));
-        self.phase = (self.phase + seconds * self.tempo() / 5.0).fract();
+        self.shown.ease_toward(self.told, seconds);
+        self.phase = (self.phase + seconds * self.tempo() / SWAY).fract();
         (TAU * self.phase).sin_cos()
     }
 
     /// The posture that a person holds when no gesture asks for another.
     pub fn stand(&mut self, seconds: f32) -> Expression {
         let (slow, across) = self.sway(seconds);
-        let [playful, tense, tender, timid, valence, activity] = self.shown;
+        let Temper { playful, tense, tender, timid, valence, activity } = self.shown;
         let (glad, low) = (valence.max(0.0), (-valence).max(0.0));
         let mut expression = Expression::default();
         let joints = &mut expression.posture;
@@ -84,29 +125,36 @@ impl Bearing {
         // The weight shifts from foot to foot, and the head looks about, the more so when restless.
         joints.bend = (0.04 + 0.2 * playful + 0.15 * tender) * slow;
         joints.turn = (0.16 + 0.12 * activity + 0.25 * timid) * across * across * across;
-        (joints.jaw, joints.eyes) = (0.12 * playful + 0.2 * tense, timid - 0.5 * tender);
+        joints.jaw = 0.12 * playful + 0.2 * tense;
+        joints.eyes = timid - 0.5 * tender;
         let arms = 0.08 * glad - 0.3 * low + 0.15 * playful + 0.1 * tense - 0.7 * timid;
         let elbows = 0.1 * activity.max(0.0) + 0.3 * tense + 0.5 * timid;
-        (joints.left_fin, joints.right_fin) = (arms, arms);
-        (joints.left_elbow, joints.right_elbow) = (elbows, elbows);
+        joints.left_fin = arms;
+        joints.right_fin = arms;
+        joints.left_elbow = elbows;
+        joints.right_elbow = elbows;
         expression
     }
 
     /// The same for a swimmer.
     pub fn float(&mut self, seconds: f32) -> Expression {
         let (slow, across) = self.sway(seconds);
-        let [playful, tense, tender, timid, valence, _] = self.shown;
+        let Temper { playful, tense, tender, timid, valence, .. } = self.shown;
         let mut expression = Expression {
             roll: (0.05 + 0.4 * playful + 0.2 * tender) * slow,
             ..Expression::default()
         };
         let joints = &mut expression.posture;
-        (joints.ess, joints.arch, joints.bend) =
-            (0.35 * tense, 0.12 * playful * slow * across - 0.3 * timid, 0.15 * tender * slow);
-        (joints.nod, joints.turn) = (0.06 * valence - 0.12 * timid, (0.05 + 0.12 * timid) * across);
-        (joints.jaw, joints.eyes) = (0.12 * playful + 0.2 * tense, timid - 0.5 * tender);
+        joints.ess = 0.35 * tense;
+        joints.arch = 0.12 * playful * slow * across - 0.3 * timid;
+        joints.bend = 0.15 * tender * slow;
+        joints.nod = 0.06 * valence - 0.12 * timid;
+        joints.turn = (0.05 + 0.12 * timid) * across;
+        joints.jaw = 0.12 * playful + 0.2 * tense;
+        joints.eyes = timid - 0.5 * tender;
         let fins = 0.15 * valence + 0.3 * playful + 0.3 * tense - 0.7 * timid;
-        (joints.left_fin, joints.right_fin) = (fins + 0.12 * slow, fins - 0.12 * slow);
+        joints.left_fin = fins + 0.12 * slow;
+        joints.right_fin = fins - 0.12 * slow;
         expression
     }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 /// In the order of [`GESTURES`].
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Gesture {
     Nod,
     Shake,
@@ -41,7 +42,9 @@ pub(crate) enum Gesture {
 /// What gestures and mood ask of an actor's joints.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Expression {
+    /// The joints.
     pub posture: Posture,
+    /// The whole body's roll, in radians.
     pub roll: f32,
 }
 
@@ -106,7 +109,9 @@ impl Gesture {
             Self::Rub => {
                 *if side > 0.0 { &mut joints.left_fin } else { &mut joints.right_fin } =
                     0.7 + 0.35 * wave(1.3);
-                (roll, joints.turn, joints.eyes) = (0.45 * side, 0.15 * side, -0.6);
+                roll = 0.45 * side;
+                joints.turn = 0.15 * side;
+                joints.eyes = -0.6;
             }
             Self::Sway => {
                 (joints.bend, joints.turn, roll) =
@@ -118,8 +123,12 @@ impl Gesture {
             Self::Gaze => (joints.eyes, joints.nod, roll) = (-0.55, -0.12, 0.3 * side),
             Self::Stare => joints.eyes = 1.0,
             Self::Cower => {
-                (joints.arch, joints.nod, joints.tail) = (-1.1, -0.3, -0.35);
-                (joints.left_fin, joints.right_fin, joints.eyes) = (-1.0, -1.0, 1.0);
+                joints.arch = -1.1;
+                joints.nod = -0.3;
+                joints.tail = -0.35;
+                joints.left_fin = -1.0;
+                joints.right_fin = -1.0;
+                joints.eyes = 1.0;
             }
             Self::Tremble => {
                 (joints.bend, joints.turn, roll) =

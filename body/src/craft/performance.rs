@@ -16,10 +16,19 @@ pub(crate) const NO_ROUTE: Reason = "no route leads there";
 
 /// Seconds between the marks of an `emit` that lasts.
 const EMIT_EVERY: f32 = 0.14;
+/// The same for any mark but bubbles.
+const EMIT_SELDOM: f32 = 6.0 * EMIT_EVERY;
+/// The seconds between a sonar's clicks, for each metre to its target.
+const CLICK_EVERY: f32 = 0.012;
+/// The least and the most of those seconds. Each is just under a whole number of ticks.
+const CLICK_GAPS: [f32; 2] = [0.019, 0.099];
+/// One click in this many leaves a mark.
+const CLICKS_A_MARK: u8 = 6;
 
 /// A directive that is being played.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Performance {
+    /// The directive's.
     pub id: u64,
     /// The first is being played.
     pub lines: VecDeque<Vec<Move>>,
@@ -39,13 +48,17 @@ pub(crate) struct Performance {
 pub(crate) trait Player {
     /// The length of the step.
     fn seconds(&self) -> f32;
+    /// Whether a directive with this deadline is to be given up.
     fn is_past(&self, deadline: Time) -> bool;
+    /// Where it is, and how it holds itself.
     fn pose(&self) -> &Pose;
+    /// Whether it counts as being in an area.
     fn is_in(&self, area: usize) -> bool;
     /// Whether it can begin to travel.
     fn may_set_out(&self) -> bool;
     /// Whether an entity is still in the play.
     fn is_present(&self, key: Key) -> bool;
+    /// The name of an entity or an area.
     fn name_of(&self, target: Target) -> Option<Name>;
     /// How far off a target is.
     fn gap(&self, target: Target) -> f32;
@@ -53,6 +66,7 @@ pub(crate) trait Player {
     fn side(&self, target: Target) -> f32;
     /// One step of a skill that steers. It marks the move as over when it has arrived.
     fn travel(&mut self, travel: Travel, step: &mut Move) -> Result<(), Reason>;
+    /// One step of a gesture.
     fn gesture(&mut self, gesture: Gesture, age: f32, strength: f32, side: f32);
     /// The mark that a gesture's blow leaves, if any. The blow is known by its sound.
     fn blow(&self, sound: &str, strength: f32) -> Option<Effect>;
@@ -92,51 +106,29 @@ impl Performance {
         if partner.is_some() && self.age == 0.0 && !player.may_set_out() {
             return Ok(true);
         }
-        let (age, mut goes_on) = (self.age + player.seconds(), false);
+        let clock = Clock { before: self.age, age: self.age + player.seconds(), takes: self.takes };
+        let mut goes_on = false;
         for step in line.iter_mut().filter(|step| !step.is_over) {
             if step.target.entity().is_some_and(|key| !player.is_present(key)) {
                 return Err(GONE);
             }
-            let lasts = step.option("lasts");
-            let (passed, limit) = match step.kind {
-                Kind::Travel(Travel::Talk) => {
-                    player.travel(Travel::Talk, step)?;
-                    // The time that it takes to get there is not spent talking.
-                    (
-                        step.spent,
-                        lasts.or(Some(self.takes)).map(|limit| limit.max(player.seconds())),
-                    )
-                }
-                Kind::Travel(travel) => {
-                    player.travel(travel, step)?;
-                    (age, lasts.or(travel.is_sustained().then_some(self.takes)).or(Some(f32::MAX)))
-                }
-                Kind::Gesture(gesture) => {
-                    let side = partner.map_or(1.0, |partner| player.side(partner));
-                    player.gesture(gesture, age, step.strength(), side);
-                    beat(gesture, step.strength(), (self.age, age), player, frame);
-                    (age, lasts.or(partner.is_none().then_some(gesture.length())))
-                }
-                Kind::Wait => (age, Some(self.takes)),
-                _ => {
-                    signal(step, (self.age, self.takes), player, frame);
-                    (age, lasts.filter(|_| matches!(step.kind, Kind::Sonar | Kind::Emit(_))))
-                }
-            };
+            let Some(limit) = play_move(step, clock, partner, player, frame)? else { continue };
+            // The time that it takes to get there is not spent talking.
+            let passed = if step.travel() == Some(Travel::Talk) { step.spent } else { clock.age };
             // Half a step's grace, so that rounding never adds a whole one.
-            if limit.is_some_and(|limit| passed + player.seconds() / 2.0 >= limit)
-                && !std::mem::replace(&mut step.is_over, true)
-                && step.travel() == Some(Travel::Chase)
-            {
-                return Err("it got away");
+            if !step.is_over && passed + player.seconds() / 2.0 >= limit {
+                step.is_over = true;
+                if step.travel() == Some(Travel::Chase) {
+                    return Err("it got away");
+                }
             }
-            goes_on |= limit.is_some() && !step.is_over;
+            goes_on |= !step.is_over;
         }
-        self.age = age;
+        self.age = clock.age;
         Ok(goes_on)
     }
 
-    /// Says whether there is one.
+    /// Goes on to the next line, and says whether there is one.
     fn next_line(&mut self, player: &impl Player) -> bool {
         self.lines.pop_front();
         self.age = 0.0;
@@ -149,39 +141,82 @@ impl Performance {
     }
 }
 
-/// Strikes a gesture's blow, if one falls between two ages.
-fn beat(
-    gesture: Gesture,
-    strength: f32,
-    ages: (f32, f32),
-    player: &impl Player,
+/// A line's time in one step, in seconds.
+#[derive(Clone, Copy)]
+struct Clock {
+    /// Its age as the step began.
+    before: f32,
+    /// Its age as the step ends.
+    age: f32,
+    /// What its action takes.
+    takes: f32,
+}
+
+/// Plays one step of a move. Gives the seconds for which it may hold its line up, if it does at all.
+/// `partner` is what the line travels to.
+fn play_move(
+    step: &mut Move,
+    clock: Clock,
+    partner: Option<Target>,
+    player: &mut impl Player,
     frame: &mut Frame,
-) {
+) -> Result<Option<f32>, Reason> {
+    let lasts = step.option("lasts");
+    Ok(match step.kind {
+        Kind::Travel(Travel::Talk) => {
+            player.travel(Travel::Talk, step)?;
+            Some(lasts.unwrap_or(clock.takes).max(player.seconds()))
+        }
+        Kind::Travel(travel) => {
+            player.travel(travel, step)?;
+            Some(lasts.unwrap_or(if travel.is_sustained() { clock.takes } else { f32::MAX }))
+        }
+        Kind::Gesture(gesture) => {
+            let side = partner.map_or(1.0, |partner| player.side(partner));
+            player.gesture(gesture, clock.age, step.strength(), side);
+            beat(gesture, step.strength(), clock, player, frame);
+            lasts.or(partner.is_none().then_some(gesture.length()))
+        }
+        Kind::Wait => Some(clock.takes),
+        _ => {
+            signal(step, clock, player, frame);
+            lasts.filter(|_| matches!(step.kind, Kind::Sonar | Kind::Emit(_)))
+        }
+    })
+}
+
+/// Strikes a gesture's blow, if one falls in this step.
+fn beat(gesture: Gesture, strength: f32, clock: Clock, player: &impl Player, frame: &mut Frame) {
     let Some((period, name)) = gesture.beat() else { return };
-    if (ages.1 / period + 0.15).floor() > (ages.0 / period + 0.15).floor() {
+    // A blow lands a little before the end of its beat.
+    let blows = |age: f32| (age / period + 0.15).floor();
+    if blows(clock.age) > blows(clock.before) {
         sound(player.pose(), name, strength, frame);
         frame.effects.extend(player.blow(name, strength));
     }
 }
 
-/// The skills that move nothing. `age` is the line's before this step, and `takes` the action's.
-fn signal(step: &mut Move, (age, takes): (f32, f32), player: &impl Player, frame: &mut Frame) {
+/// The skills that move nothing.
+fn signal(step: &mut Move, clock: Clock, player: &impl Player, frame: &mut Frame) {
+    let Clock { before: age, takes, .. } = clock;
     let lasts = step.option("lasts");
     let time = milliseconds(lasts.unwrap_or(takes).into());
     match &step.kind {
         Kind::Sonar | Kind::Emit(_) if age < step.tally => return,
         Kind::Sonar => {
             // Clicks come 100 ms apart, and tighten to a buzz near the prey.
-            step.tally = age + (0.012 * player.gap(step.target)).clamp(0.019, 0.099);
-            step.stage = (step.stage + 1) % 6;
+            step.tally =
+                age + (CLICK_EVERY * player.gap(step.target)).clamp(CLICK_GAPS[0], CLICK_GAPS[1]);
+            step.stage = (step.stage + 1) % CLICKS_A_MARK;
             sound(player.pose(), "click", 1.0, frame);
-            frame.effects.extend((step.stage == 1).then(|| player.effect(EffectKind::Sonar, 1.0)));
+            if step.stage == 1 {
+                frame.effects.push(player.effect(EffectKind::Sonar, 1.0));
+            }
             return;
         }
         Kind::Emit(kind) => {
             frame.effects.push(player.effect(*kind, step.strength()));
-            step.tally =
-                age + if *kind == EffectKind::Bubbles { EMIT_EVERY } else { 6.0 * EMIT_EVERY };
+            step.tally = age + if *kind == EffectKind::Bubbles { EMIT_EVERY } else { EMIT_SELDOM };
             step.is_over = lasts.is_none();
             return;
         }
@@ -190,15 +225,18 @@ fn signal(step: &mut Move, (age, takes): (f32, f32), player: &impl Player, frame
             frame.cues.push(Cue::Cut { camera: camera.clone(), lasts: lasts.map(|_| time) })
         }
         Kind::Light(colour) => frame.cues.push(Cue::Light { colour: *colour, lasts: time }),
-        Kind::Focus(close) => {
-            let on = player.name_of(step.target);
-            frame.cues.extend(on.map(|on| Cue::Focus { on, close: *close, lasts: time }));
+        Kind::Focus | Kind::CloseUp => {
+            if let Some(on) = player.name_of(step.target) {
+                let close = matches!(step.kind, Kind::CloseUp);
+                frame.cues.push(Cue::Focus { on, close, lasts: time });
+            }
         }
         Kind::Travel(_) | Kind::Gesture(_) | Kind::Wait => return,
     }
     step.is_over = true;
 }
 
+/// Adds a sound to a frame.
 pub(crate) fn sound(maker: &Pose, name: &str, strength: f32, frame: &mut Frame) {
     let (who, at) = (maker.who.clone(), maker.position);
     frame.sounds.push(Sounding { who, sound: name.into(), at, strength });

@@ -11,8 +11,12 @@ use pathema_protocol::{
 
 use super::{Gesture, Kind, Move, Performance, Reason, Target, Travel};
 
-/// A directive is given up after its actor could have done it three times, and this much more.
+/// A directive is given up after its actor could have done it this many times.
+const CHANCES: Time = 3;
+/// And after this many milliseconds more.
 const PATIENCE: Time = 20_000;
+/// The greatest size of an option's number, in its own unit. It leaves an `f32` room to square it.
+const GREATEST_OPTION: f64 = 1e6;
 
 /// A play's actions, by name.
 #[derive(Default)]
@@ -28,7 +32,9 @@ impl Verbs {
 pub(crate) struct Planner<'a> {
     /// Looks up an entity or an area, which may be there and yet be refused.
     pub find: &'a dyn Fn(&str) -> Option<Result<Target, Reason>>,
+    /// What the directive's text says.
     pub sentence: &'a Sentence,
+    /// The directive, with the values that come beside its text.
     pub directive: &'a Directive,
 }
 
@@ -46,7 +52,8 @@ impl Planner<'_> {
         now: Time,
         journey: impl FnOnce(Target) -> Result<f32, Reason>,
     ) -> Result<Performance, String> {
-        let (Sentence { verb, objects, .. }, takes) = (self.sentence, self.directive.takes);
+        let Sentence { verb, objects, .. } = self.sentence;
+        let takes = self.directive.takes;
         let verb = verbs.0.get(verb).ok_or_else(|| format!("there is no verb `{verb}`"))?;
         let (lines, destination) = (self.lines(verb)?, self.destination()?);
         let named = objects.iter().filter_map(|object| match object {
@@ -61,7 +68,7 @@ impl Planner<'_> {
             id: self.directive.id,
             age: 0.0,
             takes: seconds(takes) as f32,
-            deadline: now.saturating_add(needed.saturating_mul(3)).saturating_add(PATIENCE),
+            deadline: now.saturating_add(needed.saturating_mul(CHANCES)).saturating_add(PATIENCE),
             ends_in: if let Target::Area(area) = destination { Some(area) } else { None },
             objects: named.collect(),
             lines,
@@ -147,8 +154,8 @@ impl Planner<'_> {
             "sound" => Kind::Sound(word()?),
             "cut" => Kind::Cut(word()?),
             "sonar" => Kind::Sonar,
-            "focus" => Kind::Focus(false),
-            "close_up" => Kind::Focus(true),
+            "focus" => Kind::Focus,
+            "close_up" => Kind::CloseUp,
             other => {
                 Kind::Travel(Travel::named(other).ok_or_else(|| unknown("motor skill", other))?)
             }
@@ -160,7 +167,7 @@ impl Planner<'_> {
         let options =
             skill.options.iter().filter_map(|(name, argument)| match self.value(argument) {
                 Datum::Number(number) if number.is_finite() => {
-                    Some((name.clone(), number.clamp(-1e6, 1e6) as f32))
+                    Some((name.clone(), number.clamp(-GREATEST_OPTION, GREATEST_OPTION) as f32))
                 }
                 _ => None,
             });

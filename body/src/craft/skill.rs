@@ -15,10 +15,15 @@ slotmap::new_key_type! {
 
 /// What a skill is aimed at.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Target {
+    /// It needs no target.
     Nothing,
+    /// A character or a prop, which may since have left.
     Entity(Key),
+    /// By its position among those where the actor is.
     Area(usize),
+    /// Where the camera is.
     Audience,
 }
 
@@ -31,12 +36,17 @@ impl Target {
 /// A motor skill, with its arguments worked out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Move {
+    /// What it does.
     pub kind: Kind,
+    /// What it does that to.
     pub target: Target,
+    /// Those of its options that are numbers. All are finite.
     pub(super) options: BTreeMap<Name, f32>,
-    /// What it remembers from step to step. Each skill has its own use for these.
+    /// How far it has got, from 0. Each skill numbers its own stages.
     pub stage: u8,
+    /// A number that it keeps from step to step, such as a timer or a way round.
     pub tally: f32,
+    /// A point that it has chosen to go to. On foot this is x and z, and then 0.
     pub point: Vec3,
     /// Where its target was when it chose `point`.
     pub aim: Vec3,
@@ -46,21 +56,33 @@ pub(crate) struct Move {
     pub had_helm: bool,
     /// Whether it does in this one.
     pub has_helm: bool,
+    /// Whether it has ended. Its line goes on until the others have.
     pub is_over: bool,
 }
 
+/// What a motor skill does.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Kind {
+    /// Steers the actor.
     Travel(Travel),
+    /// Moves its joints.
     Gesture(Gesture),
     /// Lets the action's time pass.
     Wait,
+    /// Leaves a mark, such as bubbles.
     Emit(EffectKind),
+    /// Makes the sound with this name.
     Sound(Name),
+    /// Clicks at its target.
     Sonar,
+    /// Cuts to the camera with this name.
     Cut(Name),
-    /// Whether it is a close-up.
-    Focus(bool),
+    /// Asks the camera to take in its target.
+    Focus,
+    /// Asks to see its target close.
+    CloseUp,
+    /// Tints the scene.
     Light(Colour),
 }
 
@@ -101,6 +123,7 @@ impl Move {
 
 /// The skills that steer an actor, in the order of the repertoire.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Travel {
     Approach,
     Chase,

@@ -11,14 +11,24 @@ use super::thing::{Sort, Thing};
 use super::turn::Turn;
 use crate::craft::{Key, Move, NO_ROUTE, Reason, Target, Travel};
 
-/// How near is near enough unless a play says, in metres: to a mark, to the edge of a prop, and to
-/// the middle of a character who is approached or chased.
+/// How near to a mark is near enough unless a play says, in metres.
 const NEAR_MARK: f32 = 0.25;
+/// The same for the edge of a prop.
 const NEAR_PROP: f32 = 0.5;
+/// The same for the middle of a character who is approached.
 const NEAR_CHARACTER: f32 = 0.9;
+/// The same for one who is chased.
 const NEAR_QUARRY: f32 = 0.7;
-/// How long a walker carries on toward a mark, which is about how long its mind takes to send it on.
+/// Someone who has stopped within this many metres of the spot that it chose has got there.
+const ON_THE_SPOT: f32 = 0.5;
+/// Within how many metres of the nearest edge of an area a spot is first looked for.
+const JUST_INSIDE: f32 = 12.0;
+/// The milliseconds that a walker carries on toward a mark: about what its mind takes to send it on.
 const FOLLOW_THROUGH: Time = 400;
+/// How many random points of an area are looked at.
+const MOST_THROWS: usize = 200;
+/// How many of those that suit are kept to choose from.
+const MOST_SPOTS: usize = 8;
 /// How many spots are tried before it settles for where it is, or gives up.
 const TRIES: u8 = 4;
 
@@ -28,7 +38,7 @@ pub(crate) fn flat(point: Vec3) -> Vec2 {
 }
 
 impl Turn<'_> {
-    /// Says whether it has arrived.
+    /// Goes to a target, and says whether it has arrived.
     pub fn approach(
         &mut self,
         step: &mut Move,
@@ -39,7 +49,8 @@ impl Turn<'_> {
         match target {
             Target::Entity(key) if key == self.key => Ok(true),
             Target::Entity(key) => {
-                let (other, is_chase) = (&self.things[key], step.travel() == Some(Travel::Chase));
+                let other = &self.things[key];
+                let is_chase = step.travel() == Some(Travel::Chase);
                 match other.sort {
                     Sort::Prop if other.seating() == Seating::Within => {
                         self.step_on(key, near.unwrap_or(NEAR_MARK), speed)
@@ -56,7 +67,8 @@ impl Turn<'_> {
             Target::Area(area) => self.go_into(step, area, speed),
             Target::Audience | Target::Nothing => {
                 if step.stage == 0 {
-                    (step.stage, step.point) = (1, self.point_of(target).extend(0.0));
+                    step.stage = 1;
+                    step.point = self.point_of(target).extend(0.0);
                 }
                 self.walk(flat(step.point), speed, near.unwrap_or(NEAR_CHARACTER))
             }
@@ -83,10 +95,11 @@ impl Turn<'_> {
     fn step_on(&mut self, key: Key, near: f32, speed: f32) -> Result<bool, Reason> {
         let (mark, at) = (&self.things[key], self.at());
         let is_point = mark.role.look.shape == Shape::Mark && mark.role.seats.is_none();
+        // A plot shrinks no further than to its middle.
         let plot = mark.plot().grown(if is_point { f32::MIN } else { -2.0 * RADIUS });
         let to = plot.nearest(at);
         if to.distance(at) <= near && !self.lot.is_walled(at, to) {
-            self.person.lingers = self.beat.now + FOLLOW_THROUGH;
+            self.person.lingers_until = self.beat.now + FOLLOW_THROUGH;
             return Ok(true);
         }
         let is_out_of_reach = |free: Vec2| free.distance(to) > near + 1.0;
@@ -106,7 +119,8 @@ impl Turn<'_> {
     ) -> Result<bool, Reason> {
         let other = &self.things[key];
         let near = near.max(if other.sort == Sort::Walker { 2.4 * RADIUS } else { 1.2 * RADIUS });
-        let (to, is_moving) = (other.at(), other.velocity.length_squared() > 0.25);
+        let to = other.at();
+        let is_moving = other.velocity.length_squared() > 0.25;
         let has_arrived = if self.person.stance == Stance::Afoot && self.is_beside(key, near) {
             true
         } else if other.sort == Sort::Prop || other.is_settled {
@@ -119,7 +133,9 @@ impl Turn<'_> {
             let lead = lead + flank * (2.3 * RADIUS).copysign(flank.dot(self.at() - to));
             let to = if is_moving && self.lot.index.map.is_clear(to, lead) { lead } else { to };
             let has_stopped = self.walk(to, speed, if is_moving { 0.1 } else { near - 0.05 })?;
-            self.person.patience *= Time::from(!is_moving);
+            if is_moving {
+                self.person.patient_until = 0;
+            }
             has_stopped && (!is_moving || self.beat.leap.is_some())
         };
         if has_arrived {
@@ -128,6 +144,7 @@ impl Turn<'_> {
         Ok(has_arrived)
     }
 
+    /// Goes to stand by something that will not move, and says whether it has arrived.
     fn go_beside(
         &mut self,
         step: &mut Move,
@@ -141,7 +158,9 @@ impl Turn<'_> {
         }
         match self.walk(flat(step.point), speed, 0.1) {
             Ok(false) => return Ok(false),
-            Ok(true) if step.stage >= TRIES || self.at().distance(flat(step.point)) < 0.5 => {
+            Ok(true)
+                if step.stage >= TRIES || self.at().distance(flat(step.point)) < ON_THE_SPOT =>
+            {
                 return Ok(true);
             }
             Err(reason) if step.stage >= TRIES => return Err(reason),
@@ -158,7 +177,9 @@ impl Turn<'_> {
         near: f32,
         attempt: u8,
     ) -> Result<(), Reason> {
-        let (thing, at, map) = (&self.things[key], self.at(), &self.lot.index.map);
+        let thing = &self.things[key];
+        let at = self.at();
+        let map = &self.lot.index.map;
         let (plot, look) = (thing.plot(), &thing.role.look);
         let has_front = thing.sort == Sort::Prop
             && look.piece().is_some_and(|piece| piece.blocks && piece.seating != Seating::Around);
@@ -190,8 +211,9 @@ impl Turn<'_> {
                 break;
             }
         }
-        (step.stage, step.point, step.aim) =
-            (attempt, crowded.ok_or(NO_ROUTE)?.extend(0.0), plot.centre.extend(0.0));
+        step.point = crowded.ok_or(NO_ROUTE)?.extend(0.0);
+        step.aim = plot.centre.extend(0.0);
+        step.stage = attempt;
         self.is_fresh = true;
         Ok(())
     }
@@ -211,7 +233,7 @@ impl Turn<'_> {
             Ok(false) => return Ok(false),
             Ok(true) => {
                 // Short of the spot, it has been stopped by others, and the doorway is no place to stay.
-                let is_there = self.at().distance(flat(step.point)) < 0.5;
+                let is_there = self.at().distance(flat(step.point)) < ON_THE_SPOT;
                 let is_in = self.lot.area_at(self.at()) == Some(area)
                     && !self.lot.is_by_a_door(self.me().plot());
                 if is_there || is_in || step.stage >= TRIES && floor.distance(self.at()) == 0.0 {
@@ -231,8 +253,11 @@ impl Turn<'_> {
         let (floor, at) = (Plot::of_area(&self.lot.areas[area]), self.at());
         let spots = if bears(&self.lot.areas[area]) {
             let centre = floor.nearest(at);
-            let near =
-                if attempt == 1 { self.spots_in(area, centre, 12.0, true) } else { Vec::new() };
+            let near = if attempt == 1 {
+                self.spots_in(area, centre, JUST_INSIDE, true)
+            } else {
+                Vec::new()
+            };
             let own =
                 if near.is_empty() { self.spots_in(area, centre, f32::MAX, true) } else { near };
             // An area may be wholly made up of smaller ones.
@@ -260,7 +285,9 @@ impl Turn<'_> {
         spots.sort_by(|one, other| one.0.total_cmp(&other.0));
         let has_way = |point: &Vec2| self.lot.index.map.connects(at, *point);
         let spot = spots.into_iter().map(|spot| spot.1).find(has_way).ok_or(NO_ROUTE)?;
-        (step.stage, step.point, self.is_fresh) = (attempt, spot.extend(0.0), true);
+        step.stage = attempt;
+        step.point = spot.extend(0.0);
+        self.is_fresh = true;
         Ok(())
     }
 
@@ -275,14 +302,15 @@ impl Turn<'_> {
     ) -> Vec<Vec2> {
         let (lot, dice) = (&*self.lot, &mut self.person.dice);
         let [least, most] = Plot::of_area(&lot.areas[area]).grown(-RADIUS - 0.05).bounds();
-        let (least, most) = (least.max(centre - reach), most.min(centre + reach));
-        let any =
-            (0..200).map(|_| vec2(dice.between(least.x, most.x), dice.between(least.y, most.y)));
+        let least = least.max(centre - reach);
+        let most = most.min(centre + reach);
+        let any = (0..MOST_THROWS)
+            .map(|_| vec2(dice.between(least.x, most.x), dice.between(least.y, most.y)));
         let suits = |&point: &Vec2| {
             let is_open = |other| !is_strict && lot.surface(other) != Some(Surface::Crossing);
             lot.area_at(point).is_some_and(|other| other == area || is_open(other))
                 && lot.index.map.is_free(point)
         };
-        any.filter(suits).take(8).collect()
+        any.filter(suits).take(MOST_SPOTS).collect()
     }
 }

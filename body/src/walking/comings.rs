@@ -10,6 +10,7 @@ use super::{State, load, stride};
 use crate::craft::{Key, NO_ROUTE};
 
 impl State {
+    /// Lays out a site, or the programme's own ground.
     pub(super) fn build(&mut self, site: Option<Name>, areas: Vec<Area>, walls: Vec<Wall>) {
         let name = site.clone().unwrap_or_default();
         let lot = self.lots.insert(Lot::new(site, areas, walls, &self.things));
@@ -37,10 +38,12 @@ impl State {
         frame.strike(site.clone());
     }
 
+    /// Brings an entity on, unless it is here already or its area is not.
     pub(super) fn enter(&mut self, entrance: &Entrance, serial: u64, seed: u64) {
-        let place =
-            self.areas.get(&entrance.area).filter(|_| !self.keys.contains_key(&entrance.name));
-        let Some(&(lot, area)) = place else { return };
+        let Some(&(lot, area)) = self.areas.get(&entrance.area) else { return };
+        if self.keys.contains_key(&entrance.name) {
+            return;
+        }
         let key = self.things.insert(Thing::new(entrance, serial, lot, area));
         self.keys.insert(entrance.name.clone(), key);
         let mut dice = Dice::new(seed, "body", &entrance.name);
@@ -59,10 +62,12 @@ impl State {
         self.stand(key, at, heading, base);
     }
 
+    /// Takes an entity off. What it held is set down.
     pub(super) fn leave(&mut self, who: &Name, frame: &mut Frame) {
         let Some(key) = self.keys.remove(who) else { return };
         self.lift(key);
-        let (lot, load) = (self.things[key].lot, std::mem::take(&mut self.things[key].load));
+        let lot = self.things[key].lot;
+        let load = std::mem::take(&mut self.things[key].load);
         if let Some(person) = self.people.remove(key) {
             self.lots[lot].cast.retain(|&other| other != key);
             for performance in person.performances {
@@ -72,17 +77,15 @@ impl State {
         self.things.remove(key);
         for held in load {
             self.things[held].holder = None;
-            let (at, heading) = (self.things[held].at(), self.things[held].pose.heading);
-            self.stand(
-                held,
-                self.lots[lot].room_beside(held, &self.things).unwrap_or(at),
-                heading,
-                0.0,
-            );
+            let at = self.things[held].at();
+            let heading = self.things[held].pose.heading;
+            let at = self.lots[lot].room_beside(held, &self.things).unwrap_or(at);
+            self.stand(held, at, heading, 0.0);
         }
         frame.leave(who.clone());
     }
 
+    /// Moves an entity into an area, or hands it to another.
     pub(super) fn put(&mut self, who: &str, into: &str, seed: u64, frame: &mut Frame) {
         let Some(&key) = self.keys.get(who) else { return };
         if let Some(&holder) = self.keys.get(into) {
@@ -95,8 +98,10 @@ impl State {
             }
             return;
         }
-        let (Some(&(lot, area)), thing) = (self.areas.get(into), &self.things[key]) else { return };
-        let (is_there, heading) = ((thing.lot, thing.area) == (lot, area), thing.pose.heading);
+        let Some(&(lot, area)) = self.areas.get(into) else { return };
+        let thing = &self.things[key];
+        let is_there = (thing.lot, thing.area) == (lot, area);
+        let heading = thing.pose.heading;
         // What stands in the area already stays where it is.
         if is_there && thing.holder.is_none() {
             return;
@@ -124,7 +129,8 @@ impl State {
         lot.stand(key, thing);
         if let Some(person) = self.people.get_mut(key) {
             person.walker = (thing.sort == Sort::Walker).then(|| lot.crowd.add(at));
-            (person.was_at, person.is_due) = (at, true);
+            person.was_at = at;
+            person.is_due = true;
             self.newcomers.push(key);
         }
         self.placed.push(key);
@@ -151,24 +157,32 @@ impl State {
         let thing = &mut self.things[key];
         let lot = &mut self.lots[thing.lot];
         thing.users.clear();
-        (thing.velocity, thing.is_settled) = (Vec2::ZERO, false);
-        (thing.pose.posture.sit, thing.pose.posture.lie) = (0.0, 0.0);
+        thing.velocity = Vec2::ZERO;
+        thing.is_settled = false;
+        thing.pose.posture.sit = 0.0;
+        thing.pose.posture.lie = 0.0;
         match thing.holder.take() {
             Some(holder) => self.things[holder].load.retain(|&held| held != key),
             None => lot.lift(key, thing),
         }
         let Some(person) = self.people.get_mut(key) else { return };
-        person.walker.take().into_iter().for_each(|walker| lot.crowd.remove(walker));
-        (person.errand, person.facing, person.stance) = (None, None, Stance::Afoot);
+        if let Some(walker) = person.walker.take() {
+            lot.crowd.remove(walker);
+        }
+        person.errand = None;
+        person.facing = None;
+        person.stance = Stance::Afoot;
         if let Some(piece) =
             person.station.take().and_then(|station| self.things.get_mut(station.at))
         {
             piece.users.retain(|user| user.who != key);
         }
         // It chooses its way afresh from wherever it is put.
-        let steps =
-            person.performances.iter_mut().flat_map(|playing| playing.lines.iter_mut().flatten());
-        steps.for_each(|step| step.has_helm = false);
+        for performance in &mut person.performances {
+            for step in performance.lines.iter_mut().flatten() {
+                step.has_helm = false;
+            }
+        }
     }
 
     /// Gives an area to a thing that has been lifted, and to all that it holds.

@@ -3,15 +3,16 @@
 use pathema_protocol::{Directive, Frame};
 
 use super::plot::Plot;
-use super::thing::{Place, Sort};
+use super::thing::{Place, Sort, Thing};
 use super::turn::{Beat, Turn};
-use super::{State, drive, load, stride, survey};
-use crate::craft::{Key, Move, NO_ROUTE, Planner, Target, Verbs};
+use super::{State, car, load, stride, survey};
+use crate::craft::{Key, Move, NO_ROUTE, Performance, Planner, Reason, Target, Verbs};
 
 /// The most turns that it takes to get somewhere at once: to rise, to go, to try again, and to settle.
 const HASTY_TURNS: usize = 6;
 
 impl State {
+    /// Begins a directive, or says why it cannot be played.
     pub(super) fn direct(
         &mut self,
         directive: &Directive,
@@ -29,33 +30,11 @@ impl State {
                 if lot == actor.lot { Ok(Target::Area(area)) } else { Err(NO_ROUTE) }
             }),
         };
-        let (planner, areas) =
-            (Planner { find: &find, sentence: &sentence, directive }, &self.lots[actor.lot].areas);
-        let mut performance = planner.plan(verbs, self.now, |destination| {
-            let distance = match destination {
-                Target::Area(area)
-                    if actor.sort == Sort::Walker && !survey::bears(&areas[area]) =>
-                {
-                    return Err(NO_ROUTE);
-                }
-                Target::Area(area) => Plot::of_area(&areas[area]).centre.distance(actor.at()),
-                Target::Entity(other) if self.things[other].lot != actor.lot => {
-                    return Err(NO_ROUTE);
-                }
-                Target::Entity(other) => self.things[other].at().distance(actor.at()),
-                Target::Nothing | Target::Audience => 0.0,
-            };
-            Ok(distance / actor.role.gait.cruise)
-        })?;
+        let planner = Planner { find: &find, sentence: &sentence, directive };
+        let mut performance = planner.plan(verbs, self.now, |to| self.journey(actor, to))?;
         frame.cues.extend(planner.caption());
         if directive.under_way {
-            let arrives = |step: &Move| step.travel().is_some_and(|travel| !travel.is_sustained());
-            let last = performance.lines.iter().rposition(|line| line.iter().any(arrives));
-            performance.lines.drain(..last.unwrap_or(0));
-            // With no line to take it there, it goes to its area first instead of last.
-            if let (None, Some(area)) = (last, performance.ends_in) {
-                performance.lines.push_front(vec![Move::approach(Target::Area(area))]);
-            }
+            skip_to_last_journey(&mut performance);
             self.late.push(key);
         }
         self.actors.insert(directive.id, key);
@@ -63,6 +42,24 @@ impl State {
         Ok(())
     }
 
+    /// The seconds that an actor takes to go straight to a target.
+    fn journey(&self, actor: &Thing, destination: Target) -> Result<f32, Reason> {
+        let there = match destination {
+            Target::Area(area) => {
+                let area = &self.lots[actor.lot].areas[area];
+                if actor.sort == Sort::Walker && !survey::bears(area) {
+                    return Err(NO_ROUTE);
+                }
+                Plot::of_area(area).centre
+            }
+            Target::Entity(other) if self.things[other].lot != actor.lot => return Err(NO_ROUTE),
+            Target::Entity(other) => self.things[other].at(),
+            Target::Nothing | Target::Audience => actor.at(),
+        };
+        Ok(there.distance(actor.at()) / actor.role.gait.cruise)
+    }
+
+    /// Stops a directive, if it is being played.
     pub(super) fn cancel(&mut self, id: u64) {
         let Some(key) = self.actors.remove(&id) else { return };
         let Some(person) = self.people.get_mut(key) else { return };
@@ -74,22 +71,37 @@ impl State {
         // A sitter may only be going on to the next step of its plan, so it gets up when the seat is
         // wanted. A line cannot wait for that.
         piece.users.retain(|user| user.who != key || user.place != Place::Line);
-        piece.users.iter_mut().filter(|user| user.who == key).for_each(|user| user.is_loose = true);
+        for user in piece.users.iter_mut().filter(|user| user.who == key) {
+            user.is_loose = true;
+        }
     }
 
     /// Puts someone at once where its travel ends.
     pub(super) fn hurry(&mut self, key: Key, frame: &mut Frame) {
         let Self { things, people, lots, actors, placed, audience, .. } = self;
         let Some(person) = people.get_mut(key) else { return };
-        let (lot, beat) = (&mut lots[things[key].lot], Beat::instant(self.now));
+        let lot = &mut lots[things[key].lot];
+        let beat = Beat::instant(self.now);
         for _ in 0..HASTY_TURNS {
             Turn::new(key, person, things, lot, beat, *audience).take(actors, frame);
             if things[key].sort == Sort::Driver {
-                drive::roll(key, person, things, lot, beat);
+                car::roll(key, person, things, lot, beat);
             }
             stride::follow_feet(&mut things[key], person, lot, beat, frame);
         }
         load::carry_along(key, things, placed);
-        (person.is_due, lot.index.is_shuffled) = (true, true);
+        person.is_due = true;
+        lot.index.is_shuffled = true;
+    }
+}
+
+/// Drops the lines before the last that goes somewhere, for a directive that is already under way.
+fn skip_to_last_journey(performance: &mut Performance) {
+    let arrives = |step: &Move| step.travel().is_some_and(|travel| !travel.is_sustained());
+    if let Some(last) = performance.lines.iter().rposition(|line| line.iter().any(arrives)) {
+        performance.lines.drain(..last);
+    } else if let Some(area) = performance.ends_in {
+        // With no line to take it there, it goes to its area first instead of last.
+        performance.lines.push_front(vec![Move::approach(Target::Area(area))]);
     }
 }

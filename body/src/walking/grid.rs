@@ -11,7 +11,9 @@ const MOST_CELLS: f32 = 160.0;
 
 /// Square cells over some ground. What lies outside it is filed at its edge.
 pub(crate) struct Grid<Item> {
+    /// The least corner of the first cell.
     least: Vec2,
+    /// One over the side of a cell.
     cells_a_metre: f32,
     /// The column and the row of the last cell.
     last: UVec2,
@@ -36,7 +38,9 @@ impl<Item> Grid<Item> {
     }
 
     pub fn clear(&mut self) {
-        self.used.drain(..).for_each(|cell| self.cells[cell].clear());
+        for cell in self.used.drain(..) {
+            self.cells[cell].clear();
+        }
     }
 
     pub fn insert(&mut self, bounds: Bounds, item: Item)

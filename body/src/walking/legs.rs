@@ -11,20 +11,25 @@ use crate::craft::{Move, NO_ROUTE, Reason, wrapped};
 
 /// To have come this far is to have made headway, in metres.
 const HEADWAY: f32 = 0.8;
-/// How long someone may go without making any before it counts against them. The back of a crowd at
-/// one door can stand for minutes.
+/// The milliseconds that someone may go without making any before it counts against them. The back
+/// of a crowd at one door can stand for minutes.
 const JAM: Time = 300_000;
-/// How long someone who is asked to make way has to do it.
+/// The milliseconds that someone who is asked to make way has to do it.
 const STEP_ASIDE: Time = 2500;
 /// How many times others are asked to make room before a place is given up.
 const REQUESTS: u8 = 12;
+/// The share of its usual speed at which someone steps aside, or goes back to its place.
+pub(crate) const AMBLE: f32 = 0.7;
+/// A goal that has moved by fewer metres than this is the same goal.
+const SAME_GOAL: f32 = 0.15;
 /// How far a head turns, in radians.
 pub(crate) const NECK: f32 = 1.2;
 
 impl Turn<'_> {
     /// Walks on, after getting up if need be. Says whether it is as near as it can get.
     pub fn walk(&mut self, to: Vec2, speed: f32, within: f32) -> Result<bool, Reason> {
-        let (errand, is_fresh) = (Errand { to, speed, within }, std::mem::take(&mut self.is_fresh));
+        let errand = Errand { to, speed, within };
+        let is_fresh = std::mem::take(&mut self.is_fresh);
         self.is_sent = true;
         let Some(walker) = self.person.walker.filter(|_| self.person.stance == Stance::Afoot)
         else {
@@ -36,7 +41,7 @@ impl Turn<'_> {
         }
         let last = self.person.errand.filter(|_| !is_fresh);
         let is_same = last.is_some_and(|last| {
-            last.to.distance(to) < 0.15
+            last.to.distance(to) < SAME_GOAL
                 && (last.speed - speed).abs() <= 0.01 * speed
                 && last.within == within
         });
@@ -52,21 +57,27 @@ impl Turn<'_> {
             Progress::Walking if is_same => {}
             _ => {
                 self.lot.crowd.send(walker, errand);
-                (self.person.errand, self.person.facing) = (Some(errand), None);
+                self.person.errand = Some(errand);
+                self.person.facing = None;
             }
         }
         Ok(false)
     }
 
+    /// Ends its errand, if it has one.
     pub fn halt(&mut self) {
-        if let (Some(walker), Some(_)) = (self.person.walker, self.person.errand.take()) {
+        if self.person.errand.take().is_some()
+            && let Some(walker) = self.person.walker
+        {
             self.lot.crowd.hold(walker);
         }
     }
 
     /// Puts it somewhere, without the crowd.
     pub fn step_to(&mut self, point: Vec2) {
-        self.person.walker.into_iter().for_each(|walker| self.lot.crowd.place(walker, point));
+        if let Some(walker) = self.person.walker {
+            self.lot.crowd.place(walker, point);
+        }
         self.things[self.key].shift(point);
         if self.beat.leap.is_some() {
             self.lot.index.file_again(self.key, &self.things[self.key]);
@@ -83,8 +94,8 @@ impl Turn<'_> {
         let (mut left, mut point) = (metres.min(whole), self.at());
         for (from, to, length) in legs().filter(|leg| leg.2 > 0.0) {
             if left > 0.0 {
-                (point, self.person.facing) =
-                    (from.move_towards(to, left), Some(heading_of(to - from)));
+                point = from.move_towards(to, left);
+                self.person.facing = Some(heading_of(to - from));
             }
             left -= length;
         }
@@ -96,7 +107,8 @@ impl Turn<'_> {
 
     /// The nearest point to another that suits, and where it can stand.
     fn room_near(&self, centre: Vec2, suits: impl Fn(Vec2) -> bool) -> Option<Vec2> {
-        let (map, first) = (&self.lot.index.map, heading_of(self.at() - centre));
+        let map = &self.lot.index.map;
+        let first = heading_of(self.at() - centre);
         let rings =
             (1..24).flat_map(|number| ring(centre, 0.28 * number as f32, first, 6 * number.min(4)));
         std::iter::once(centre).chain(rings).find(|&point| {
@@ -114,10 +126,19 @@ impl Turn<'_> {
         }
     }
 
-    /// The same, for one who has been stopped short of a place. `None` once it has asked too often.
-    pub fn ask_for_room(&mut self, step: &mut Move, place: Vec2) -> Option<()> {
+    /// The same, for one who has been stopped short of a place. Fails once it has asked too often.
+    pub fn ask_for_room(
+        &mut self,
+        step: &mut Move,
+        place: Vec2,
+        failure: Reason,
+    ) -> Result<(), Reason> {
+        if step.stage >= REQUESTS {
+            return Err(failure);
+        }
         step.stage += 1;
-        (step.stage <= REQUESTS).then(|| self.clear_spot(place))
+        self.clear_spot(place);
+        Ok(())
     }
 
     /// What its legs do when no skill has a use for them.
@@ -128,14 +149,16 @@ impl Turn<'_> {
         }
         if let Some(point) = nudge.filter(|_| self.person.errand.is_none()) {
             let aside = self.room_near(self.at(), |aside| aside.distance(point) > 3.2 * RADIUS);
-            let speed = 0.7 * self.me().role.gait.cruise;
+            let speed = AMBLE * self.me().role.gait.cruise;
             if aside.is_some_and(|aside| self.walk(aside, speed, 0.1).is_ok()) {
-                self.person.lingers = self.beat.now + STEP_ASIDE;
+                self.person.lingers_until = self.beat.now + STEP_ASIDE;
             }
-        } else if let (Some(walker), Some(_)) = (self.person.walker, self.person.errand) {
+        } else if self.person.errand.is_some()
+            && let Some(walker) = self.person.walker
+        {
             // No one stops to think in front of the cars.
             let is_crossing = self.lot.surface(self.me().area) == Some(Surface::Crossing);
-            let goes_on = is_crossing || self.beat.now < self.person.lingers;
+            let goes_on = is_crossing || self.beat.now < self.person.lingers_until;
             if !goes_on
                 || self.beat.leap.is_some()
                 || self.lot.crowd.progress(walker) != Progress::Walking
@@ -145,14 +168,17 @@ impl Turn<'_> {
         }
     }
 
+    /// Gives it more time if it has got somewhere.
     pub fn note_headway(&mut self) {
         if self.at().distance_squared(self.person.foothold) > HEADWAY * HEADWAY {
             self.make_headway();
         }
     }
 
+    /// Gives it more time, from here and now.
     pub fn make_headway(&mut self) {
-        (self.person.foothold, self.person.patience) = (self.at(), self.beat.now + JAM);
+        self.person.foothold = self.at();
+        self.person.patient_until = self.beat.now + JAM;
     }
 
     /// Turns to a point, or so many radians short of it. In a seat, only the head turns.
@@ -160,7 +186,8 @@ impl Turn<'_> {
         if point.distance_squared(self.at()) < 0.01 {
             return;
         }
-        let (heading, own) = (heading_of(point - self.at()), self.me().pose.heading);
+        let heading = heading_of(point - self.at());
+        let own = self.me().pose.heading;
         if self.person.stance == Stance::Afoot {
             self.person.facing = Some(heading - aside * wrapped(heading - own).signum());
         } else {

@@ -6,6 +6,7 @@ use glam::{Vec2, vec2};
 use pathema_crowd::RADIUS;
 use pathema_protocol::{Seating, Surface, Time};
 
+use super::legs::AMBLE;
 use super::person::{Stance, Station};
 use super::plot::{Plot, direction, heading_of};
 use super::thing::{Place, Thing};
@@ -15,17 +16,17 @@ use crate::craft::{Key, Move, NO_ROUTE, Reason, Target, Travel};
 const NO_POST: Reason = "there is no room behind it";
 /// The distance from one place to the next, in metres.
 const SPACING: f32 = 0.7;
-/// Someone joins a line on coming this near to its end, so that it is first come, first served.
+/// Someone joins a line within this many metres of its end, so that first come is first served.
 const JOINING: f32 = 1.5;
-/// How far from its place someone may be without going back.
+/// How many metres from its place someone may be without going back.
 const LEEWAY: f32 = 0.3;
-/// How long someone rests after getting as near to its place as it can.
+/// The milliseconds that someone rests after getting as near to its place as it can.
 const REST: Time = 600;
-/// How long a line may stand still before waiting in it counts against a directive.
+/// The milliseconds that a line may stand still before waiting in it counts against a directive.
 const STANDSTILL: Time = 600_000;
 
 impl Turn<'_> {
-    /// Says whether it is at the head.
+    /// Waits in a line, and says whether it is at the head.
     pub fn queue(&mut self, step: &mut Move, target: Target, speed: f32) -> Result<bool, Reason> {
         let key =
             target.entity().filter(|&key| key != self.key).ok_or("there is nothing to queue at")?;
@@ -47,12 +48,13 @@ impl Turn<'_> {
         let is_near = self.at().distance(spot) < JOINING && !self.lot.is_walled(self.at(), spot);
         if self.person.stance == Stance::Afoot && is_near || self.walk(spot, speed, 0.5)? {
             self.take_station(standing(key, Place::Line, spot, heading));
-            (self.person.patience, self.person.lingers) = (self.beat.now + STANDSTILL, 0);
+            self.person.patient_until = self.beat.now + STANDSTILL;
+            self.person.lingers_until = 0;
         }
         Ok(false)
     }
 
-    /// Says whether it is at its post, and facing the front.
+    /// Stands behind a thing, and says whether it is at its post and facing the front.
     pub fn attend(&mut self, step: &mut Move, target: Target, speed: f32) -> Result<bool, Reason> {
         let Some(key) = target.entity().filter(|&key| key != self.key) else {
             self.leave_station();
@@ -70,19 +72,20 @@ impl Turn<'_> {
             if !self.walk(station.spot, speed, 0.1)? {
                 return Ok(false);
             } else if !is_near(self, 2.0 * LEEWAY) {
-                self.ask_for_room(step, station.spot).ok_or(NO_POST)?;
+                self.ask_for_room(step, station.spot, NO_POST)?;
                 return Ok(false);
             }
         }
-        (self.person.station, self.person.facing) =
-            (Some(Station { is_reached: true, ..station }), Some(station.heading));
+        self.person.station = Some(Station { is_reached: true, ..station });
+        self.person.facing = Some(station.heading);
         Ok(self.me().ahead.dot(direction(station.heading)) > 0.99)
     }
 
     /// The middle post if it is free, and else the next to one side or the other.
     fn choose_post(&mut self, key: Key) -> Result<Station, Reason> {
         let (piece, map) = (&self.things[key], &self.lot.index.map);
-        let (plot, post) = (piece.plot(), vec2(0.0, -piece.plot().half.y - 0.4));
+        let plot = piece.plot();
+        let post = vec2(0.0, -piece.plot().half.y - 0.4);
         let post = piece.role.look.piece().map_or(post, |_| piece.role.look.post().at);
         let is_taken = |number: u32| {
             piece.users.iter().any(|user| user.place == Place::Post(number) && !user.is_loose)
@@ -123,7 +126,7 @@ impl Turn<'_> {
         let rank = self.rank_in_line(station.at).filter(|_| station.place == Place::Line);
         if let Some(place) = rank.and_then(|rank| self.place_in_line(station.at, rank)) {
             if place.0 != station.spot {
-                self.person.patience = self.beat.now + STANDSTILL;
+                self.person.patient_until = self.beat.now + STANDSTILL;
             }
             (station.spot, station.heading) = place;
             self.person.station = Some(station);
@@ -134,17 +137,17 @@ impl Turn<'_> {
         let is_displaced = is_off && station.is_reached && self.person.errand.is_none();
         if is_displaced && self.lot.folk_near(self.things, station.spot, SPACING).any(is_passing) {
             // It has made way for someone, who would never get by if it went straight back.
-            self.person.lingers = self.beat.now + REST;
-        } else if is_off && self.beat.now >= self.person.lingers {
-            let patience = self.person.patience;
-            if self.walk(station.spot, 0.7 * self.me().role.gait.cruise, 0.12).unwrap_or(true) {
-                (self.person.lingers, self.person.facing) =
-                    (self.beat.now + REST, Some(station.heading));
+            self.person.lingers_until = self.beat.now + REST;
+        } else if is_off && self.beat.now >= self.person.lingers_until {
+            let patience = self.person.patient_until;
+            if self.walk(station.spot, AMBLE * self.me().role.gait.cruise, 0.12).unwrap_or(true) {
+                self.person.lingers_until = self.beat.now + REST;
+                self.person.facing = Some(station.heading);
                 if rank.is_none_or(|rank| rank == 0) {
                     self.clear_spot(station.spot);
                 }
             }
-            self.person.patience = patience;
+            self.person.patient_until = patience;
         } else if self.person.facing.is_none() {
             self.person.facing = Some(station.heading);
         }
@@ -162,7 +165,8 @@ impl Turn<'_> {
             let next = self.next_in_line(key)?;
             self.things[key].line.push(next);
         }
-        let (piece, spot) = (&self.things[key], self.things[key].line[rank]);
+        let piece = &self.things[key];
+        let spot = self.things[key].line[rank];
         let before = rank.checked_sub(1).map_or(piece.at(), |rank| piece.line[rank]);
         Some((spot, heading_of(before - spot)))
     }

@@ -7,20 +7,22 @@ use super::plot::ring;
 use super::thing::{Sort, Thing, Things, burden};
 use crate::craft::Key;
 
-/// The top of a stall's counter, which is lower than its awning.
+/// The height of a stall's counter in metres, which is lower than its awning.
 const STALL_COUNTER: f32 = 1.0;
 
 /// Hands over a thing that has been lifted.
 pub(crate) fn give(key: Key, holder: Key, things: &mut Things, placed: &mut Vec<Key>) {
     // On furniture it goes at the side that it came from, clear of the last few things put there.
-    let (plot, size) = (things[holder].plot(), things[key].plot().half.max_element());
+    let plot = things[holder].plot();
+    let size = things[key].plot().half.max_element();
     let top = plot.grown(-size - 0.08);
     let wanted = top.nearest(things[key].at());
     let others = things[holder].load.iter().rev().take(24).map(|&other| &things[other]);
     let nearby = (1..5).flat_map(|step| ring(wanted, 0.2 * step as f32, 0.0, 8));
     let mut places = std::iter::once(wanted).chain(nearby).map(|point| top.nearest(point));
     let place = places.find(|&point| others.clone().all(|other| other.distance(point) > size));
-    (things[key].holder, things[key].rest) = (Some(holder), plot.local(place.unwrap_or(wanted)));
+    things[key].holder = Some(holder);
+    things[key].rest = plot.local(place.unwrap_or(wanted));
     things[holder].load.push(key);
     placed.push(key);
     carry_along(holder, things, placed);
@@ -37,12 +39,15 @@ pub(crate) fn carry_along(key: Key, things: &mut Things, placed: &mut Vec<Key>) 
         else {
             continue;
         };
-        let (before, (place, base)) =
-            ((thing.pose.position, thing.pose.heading), grip(held, thing, holder));
+        let before = (thing.pose.position, thing.pose.heading);
+        let (place, base) = grip(held, thing, holder);
         thing.set_down(holder.plot().world(place), base);
-        (thing.pose.heading, thing.ahead, thing.area) =
-            (holder.pose.heading, holder.ahead, holder.area);
-        placed.extend((before != (thing.pose.position, thing.pose.heading)).then_some(held));
+        thing.pose.heading = holder.pose.heading;
+        thing.ahead = holder.ahead;
+        thing.area = holder.area;
+        if before != (thing.pose.position, thing.pose.heading) {
+            placed.push(held);
+        }
     }
 }
 

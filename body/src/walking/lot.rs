@@ -13,27 +13,36 @@ use crate::craft::Key;
 
 /// How far someone may have moved since they were filed, in metres.
 const DRIFT: f32 = 0.5;
-/// Whoever is this near the side of a door is in the way.
+/// Whoever is within this many metres of the side of a door is in the way.
 const DOORWAY: f32 = 1.3;
+/// Walls that come within this many metres of one another meet.
+const JOINT: f32 = 0.1;
 
 slotmap::new_key_type! {
+    /// A lot's place among the others.
     pub(crate) struct LotKey;
 }
 
+/// A piece of ground that no one walks off.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Lot {
+    /// Its name, unless it is the programme's.
     pub site: Option<Name>,
+    /// Its floors.
     pub areas: Vec<Area>,
+    /// Its walls.
     pub walls: Vec<Wall>,
+    /// Its walkers.
     pub crowd: Crowd,
     /// The characters, in the order that they came.
     pub cast: Vec<Key>,
     /// The props that no one holds, likewise.
     pub props: Vec<Key>,
-    /// As the mind was last told.
+    /// Where a walker can go, as the mind was last told.
     ground: Option<Ground>,
     /// Whether that may have changed.
     is_stale: bool,
+    /// What follows from all that.
     #[serde(skip)]
     pub index: Index,
 }
@@ -41,6 +50,7 @@ pub(crate) struct Lot {
 /// What is worked out from a lot, to answer questions quickly. It is the same after a restore.
 #[derive(Default)]
 pub(crate) struct Index {
+    /// Where a walker fits, and the ways between.
     pub map: Map,
     /// What cannot be seen through.
     pub screens: Screens,
@@ -48,9 +58,11 @@ pub(crate) struct Index {
     pub walls: Screens,
     /// Smallest first.
     pub areas: Grid<usize>,
+    /// The walls, the roads and the ponds.
     pub bars: Grid<Bar>,
     /// The ends of walls that meet no other, which is to say the sides of doors.
     jambs: Grid<Vec2>,
+    /// The props that no one holds.
     pub props: Grid<Speck>,
     /// With the height of each one's top.
     platforms: Grid<(Key, Plot, f32)>,
@@ -65,17 +77,29 @@ pub(crate) struct Index {
 /// A thing as it was filed.
 #[derive(Clone, Copy)]
 pub(crate) struct Speck {
+    /// Which it is.
     pub key: Key,
+    /// What it is.
     pub sort: Sort,
+    /// The ground that it covered.
     pub plot: Plot,
+    /// Whether it is a prop that must be walked round.
     pub blocks: bool,
 }
 
 impl Lot {
     pub fn new(site: Option<Name>, areas: Vec<Area>, walls: Vec<Wall>, things: &Things) -> Self {
-        let (crowd, cast, props, index) = Default::default();
-        let mut lot =
-            Self { site, areas, walls, crowd, cast, props, ground: None, is_stale: true, index };
+        let mut lot = Self {
+            site,
+            areas,
+            walls,
+            crowd: Crowd::default(),
+            cast: Vec::new(),
+            props: Vec::new(),
+            ground: None,
+            is_stale: true,
+            index: Index::default(),
+        };
         lot.reindex(things);
         lot
     }
@@ -97,27 +121,25 @@ impl Lot {
         };
         let mut areas = Vec::from_iter(self.areas.iter().enumerate());
         areas.sort_by(|one, other| survey::size(one.1).total_cmp(&survey::size(other.1)));
-        areas.into_iter().for_each(|(number, area)| index.areas.insert(bounds_of(area), number));
+        for (number, area) in areas {
+            index.areas.insert(bounds_of(area), number);
+        }
         for bar in survey::bars(&self.areas, &self.walls) {
             index.bars.insert(bar.plot.bounds(), bar);
         }
-        for [start, end] in
-            self.walls.iter().flat_map(|wall| [[wall.from, wall.to], [wall.to, wall.from]])
-        {
-            // A wall that lies along this one, as two rooms' walls do, joins it only by going on past it.
-            let way = (end - start).normalize_or_zero();
-            let joins = |&Bar { plot, .. }: &Bar| {
-                let is_across = plot.ahead.perp_dot(way).abs() > 0.1;
-                plot.distance(end + 0.1 * way) == 0.0 || is_across && plot.distance(end) < 0.1
-            };
-            if !index.bars.within(around(end, 0.2)).any(joins) {
-                index.jambs.insert([end; 2], end);
-            }
+        for wall in &self.walls {
+            index.file_jamb(wall.from, wall.to);
+            index.file_jamb(wall.to, wall.from);
+        }
+        for &key in &self.props {
+            index.file(key, &things[key]);
         }
         self.index = index;
-        self.props.iter().for_each(|&key| self.index.file(key, &things[key]));
         self.refile(things);
-        self.remap(things);
+        if let Some(ground) = &self.ground {
+            self.index.map = Map::new(ground);
+        }
+        self.rescreen(things);
     }
 
     /// Brings the map up to date, and gives the news if the ground has changed.
@@ -125,6 +147,8 @@ impl Lot {
         if !std::mem::take(&mut self.is_stale) {
             return None;
         }
+        // Heights are no part of the ground, so the view may have changed even if that has not.
+        self.rescreen(things);
         let props = self.props.iter().map(|&key| &things[key]);
         let ground = survey::ground(&self.areas, &self.walls, props);
         // A prop that is spawned into someone's hands has stood on the ground for no time at all.
@@ -132,14 +156,14 @@ impl Lot {
             return None;
         }
         self.ground = Some(ground.clone());
-        self.remap(things);
-        self.props.iter().for_each(|&key| things[key].line.clear());
+        self.index.map = Map::new(&ground);
+        for &key in &self.props {
+            things[key].line.clear();
+        }
         Some(News::Surveyed { site: self.site.clone(), ground })
     }
 
-    fn remap(&mut self, things: &Things) {
-        let Some(ground) = &self.ground else { return };
-        self.index.map = Map::new(ground);
+    fn rescreen(&mut self, things: &Things) {
         self.index.screens =
             survey::screens(&self.walls, self.props.iter().map(|&key| &things[key]));
     }
@@ -239,6 +263,19 @@ impl Index {
     pub fn file_again(&mut self, key: Key, thing: &Thing) {
         let (sort, plot) = (thing.sort, thing.plot());
         self.folk.insert(plot.bounds(), Speck { key, sort, plot, blocks: false });
+    }
+
+    /// Files the end of a wall as the side of a door, unless it meets another.
+    fn file_jamb(&mut self, start: Vec2, end: Vec2) {
+        // A wall that lies along this one, as two rooms' walls do, joins it only by going on past it.
+        let way = (end - start).normalize_or_zero();
+        let joins = |&Bar { plot, .. }: &Bar| {
+            let is_across = plot.ahead.perp_dot(way).abs() > 0.1;
+            plot.distance(end + JOINT * way) == 0.0 || is_across && plot.distance(end) < JOINT
+        };
+        if !self.bars.within(around(end, 2.0 * JOINT)).any(joins) {
+            self.jambs.insert([end; 2], end);
+        }
     }
 
     fn file(&mut self, key: Key, thing: &Thing) {

@@ -2,9 +2,10 @@
 //!
 //! Each `lot` of ground has its own map and crowd. In a step, every character takes a `turn`, in which
 //! its motor skills (`approach`, `roam`, `seat`, `line`, `talk`, `drive`) give its `legs` an errand.
-//! Then the crowd moves, the cars move, and `stride` makes the poses follow. `sight` comes last.
+//! Then the crowd moves, each `car` moves, and `stride` makes the poses follow. `sight` comes last.
 
 mod approach;
+mod car;
 mod comings;
 mod directives;
 mod drive;
@@ -17,6 +18,7 @@ mod person;
 mod placing;
 mod plot;
 mod roam;
+mod saving;
 mod seat;
 mod sight;
 mod stride;
@@ -34,43 +36,59 @@ use pathema_protocol::{
 use serde::{Deserialize, Serialize};
 use slotmap::{SecondaryMap, SlotMap};
 
+use crate::REPORT_EVERY;
 use crate::craft::{Key, Verbs};
+use crate::version::Version;
 use lot::{Lot, LotKey};
 use person::Person;
-use thing::{Sort, Things};
+use thing::{Sort, Thing, Things};
 use turn::{Beat, Turn};
 
-/// The longest step in which walkers avoid one another. A longer one is taken in parts.
+/// The most milliseconds of a step in which walkers avoid one another. A longer one has parts.
 const LONGEST_STEP: Time = 100;
-/// A step longer than this is taken in a few leaps along the paths, so that it costs no more.
+/// A step of more milliseconds than this is taken in leaps along the paths, to cost no more.
 const LONGEST_WALK: Time = 2000;
+/// How many leaps that is.
 const LEAPS: Time = 4;
-/// How often the mind is told where those who move are.
-const REPORT_EVERY: Time = 200;
-/// How often a character looks.
+/// The milliseconds between a character's looks.
 const LOOK_EVERY: Time = 500;
+/// Over how many steps the characters' looks and reports are spread.
+const MOMENTS: u64 = 10;
 
 /// The walkers and the drivers.
 #[derive(Default)]
 pub(crate) struct Troupe {
+    /// The play's actions.
     verbs: Verbs,
+    /// The run's.
     seed: u64,
+    /// All that a snapshot holds.
     state: State,
 }
 
+/// This is a stored format, down to its last field: keep every name, and give a new field a default.
 #[derive(Default, Serialize, Deserialize)]
 struct State {
+    /// Which format this is.
+    version: Version,
+    /// The story time that it has come to.
     now: Time,
+    /// Every character and prop.
     things: Things,
+    /// What each character keeps to itself.
     people: SecondaryMap<Key, Person>,
+    /// The things by name.
+    #[serde(skip)]
     keys: BTreeMap<Name, Key>,
     /// How many entities have come on.
     entrances: u64,
     /// The characters, in cast order, with any that have left in this step.
     cast: Vec<Key>,
+    /// The programme's ground, and each site's.
     lots: SlotMap<LotKey, Lot>,
     /// The lots by name. The programme's has an empty one.
     sites: BTreeMap<Name, LotKey>,
+    /// Each area's lot, and its position there.
     areas: BTreeMap<Name, (LotKey, usize)>,
     /// The actor of each directive.
     actors: BTreeMap<u64, Key>,
@@ -78,8 +96,10 @@ struct State {
     placed: Vec<Key>,
     /// The walkers who have been placed since the map was last brought up to date.
     newcomers: Vec<Key>,
-    /// Those who have just been given a directive that is under way.
+    /// Those who have just been given a directive that is under way. None outlasts a step.
+    #[serde(skip)]
     late: Vec<Key>,
+    /// Where the audience is.
     audience: Vec2,
 }
 
@@ -95,8 +115,9 @@ impl Module for Troupe {
         // placed clear of them.
         let mut cast = Vec::from_iter(programme.cast.iter().zip(0..));
         cast.sort_by_key(|(entrance, _)| (entrance.at.is_none(), entrance.character));
-        cast.into_iter()
-            .for_each(|(entrance, serial)| self.state.enter(entrance, serial, self.seed));
+        for (entrance, serial) in cast {
+            self.state.enter(entrance, serial, self.seed);
+        }
         let State { cast, things, entrances, .. } = &mut self.state;
         cast.sort_by_key(|&key| things[key].serial);
         *entrances = programme.cast.len() as u64;
@@ -105,16 +126,20 @@ impl Module for Troupe {
 
     fn step(&mut self, time: Time, script: Script) -> Result<Frame, Fault> {
         let mut frame = Frame { time, ..Frame::default() };
-        let viewpoint = script.viewpoint.filter(|point| point.is_finite());
-        self.state.audience = viewpoint.map_or(self.state.audience, |point| point.xz());
-        script.changes.into_iter().for_each(|change| self.change(change, &mut frame));
-        let (began, state) = (self.state.now, &mut self.state);
+        if let Some(viewpoint) = script.viewpoint.filter(|point| point.is_finite()) {
+            self.state.audience = viewpoint.xz();
+        }
+        for change in script.changes {
+            self.change(change, &mut frame);
+        }
+        let state = &mut self.state;
+        let began = state.now;
         state.prepare(&mut frame);
         let span = time.saturating_sub(began);
         let leaps = span > LONGEST_WALK;
+        let longest = if leaps { span.div_ceil(LEAPS) } else { LONGEST_STEP };
         while state.now < time {
-            let part =
-                (time - state.now).min(if leaps { span.div_ceil(LEAPS) } else { LONGEST_STEP });
+            let part = (time - state.now).min(longest);
             state.now += part;
             state.advance(Beat::new(state.now, part, leaps), &mut frame);
         }
@@ -127,8 +152,7 @@ impl Module for Troupe {
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
-        self.state = snapshot.state()?;
-        self.state.lots.values_mut().for_each(|lot| lot.reindex(&self.state.things));
+        self.state = State::read(snapshot)?;
         Ok(())
     }
 }
@@ -138,8 +162,9 @@ impl Troupe {
         let state = &mut self.state;
         match change {
             Change::Direct(directive) => {
-                let refusal = state.direct(&directive, &self.verbs, frame).err();
-                frame.news.extend(refusal.map(|reason| News::Failed { id: directive.id, reason }));
+                if let Err(reason) = state.direct(&directive, &self.verbs, frame) {
+                    frame.news.push(News::Failed { id: directive.id, reason });
+                }
             }
             Change::Cancel { id } => state.cancel(id),
             Change::Enter(entrance) => {
@@ -174,17 +199,23 @@ impl State {
         for &lot in self.sites.values() {
             frame.news.extend(self.lots[lot].resurvey(&mut self.things));
         }
-        std::mem::take(&mut self.newcomers).into_iter().for_each(|key| self.land(key, frame));
+        for key in std::mem::take(&mut self.newcomers) {
+            self.land(key, frame);
+        }
         self.refile();
-        std::mem::take(&mut self.late).into_iter().for_each(|key| self.hurry(key, frame));
+        for key in std::mem::take(&mut self.late) {
+            self.hurry(key, frame);
+        }
         self.refile();
     }
 
     fn refile(&mut self) {
-        let shuffled = self.lots.values_mut().filter(|lot| lot.index.is_shuffled);
-        shuffled.for_each(|lot| lot.refile(&self.things));
+        for lot in self.lots.values_mut().filter(|lot| lot.index.is_shuffled) {
+            lot.refile(&self.things);
+        }
     }
 
+    /// Takes one beat on each lot.
     fn advance(&mut self, beat: Beat, frame: &mut Frame) {
         let Self { things, people, lots, actors, placed, audience, .. } = self;
         for &lot in self.sites.values() {
@@ -193,7 +224,7 @@ impl State {
             for &key in &cast {
                 Turn::new(key, &mut people[key], things, lot, beat, *audience).take(actors, frame);
             }
-            drive::traffic(lot, &cast, things, people, beat);
+            car::traffic(lot, &cast, things, people, beat);
             for &key in &cast {
                 stride::follow_feet(&mut things[key], &mut people[key], lot, beat, frame);
                 load::carry_along(key, things, placed);
@@ -211,13 +242,15 @@ impl State {
         for &key in &self.cast {
             let (thing, person) = (&mut things[key], &mut people[key]);
             // Each has its own moment, so that no one tick does the work of all.
-            let offset = thing.serial % 10 * LONGEST_STEP;
+            let offset = thing.serial % MOMENTS * LONGEST_STEP;
             let is_due =
                 |every: Time| person.is_due || (*now + offset) / every > (began + offset) / every;
             if thing.has_moved && is_due(REPORT_EVERY) {
                 frame.news.push(moved(thing));
             }
-            looking.extend((person.eyes.is_some() && is_due(LOOK_EVERY)).then_some(key));
+            if person.eyes.is_some() && is_due(LOOK_EVERY) {
+                looking.push(key);
+            }
             person.is_due = false;
             frame.poses.push(thing.pose.clone());
         }
@@ -232,18 +265,14 @@ impl State {
         }
         let mut seen = Vec::new();
         for key in looking {
-            frame.news.extend(sight::look(
-                key,
-                &mut people[key],
-                things,
-                &lots[things[key].lot],
-                &mut seen,
-            ));
+            let lot = &lots[things[key].lot];
+            frame.news.extend(sight::look(key, &mut people[key], things, lot, &mut seen));
         }
     }
 }
 
-fn moved(thing: &mut thing::Thing) -> News {
+/// The news of where a thing is, which the mind has then heard.
+fn moved(thing: &mut Thing) -> News {
     thing.has_moved = false;
     News::Moved { who: thing.pose.who.clone(), at: thing.pose.position }
 }

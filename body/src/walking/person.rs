@@ -16,37 +16,44 @@ pub(crate) struct Person {
     pub walker: Option<Walker>,
     /// Its directives, with the one that steers last.
     pub performances: Vec<Performance>,
+    /// How it feels, as far as that shows.
     pub bearing: Bearing,
     /// Where it is going.
     pub errand: Option<Errand>,
     /// Until when it is left to its errand, or to its rest, though no skill asks for that.
-    pub lingers: Time,
+    pub lingers_until: Time,
+    /// The seat, the post or the place in a line that it has, or is going to.
     pub station: Option<Station>,
+    /// Whether it is on its feet.
     pub stance: Stance,
     /// The heading that it turns to when it is not walking.
     pub facing: Option<f32>,
-    /// How far to the left of its heading it is looking.
+    /// How many radians to the left of its heading it is looking.
     pub glance: f32,
     /// Where it was when the step began.
     pub was_at: Vec2,
     /// Where it was when it last made headway.
     pub foothold: Vec2,
     /// Until when the time that its travel takes is not held against it.
-    pub patience: Time,
+    pub patient_until: Time,
     /// Seconds that something has been in its way: at a seat, or at a crossing.
     pub waited: f32,
+    /// Its sight, if the play gives it any.
     pub eyes: Option<Eyes>,
     /// Whether one of its directives has ended in this frame, so that the mind needs all its news.
     pub is_due: bool,
-    /// Boxed, since it is large and seldom used.
+    /// Its own luck. It is boxed, since it is large and seldom used.
     pub dice: Box<Dice>,
 }
 
 /// A place that someone has at a thing.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Station {
+    /// The thing.
     pub at: Key,
+    /// Which of its places.
     pub place: Place,
+    /// How one sits or stands there.
     pub seating: Seating,
     /// Where the place is.
     pub spot: Vec2,
@@ -60,9 +67,13 @@ pub(crate) struct Station {
 
 /// Where someone is between standing and being seated.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Stance {
+    /// Standing or walking, with the crowd.
     Afoot,
+    /// On the last step into a seat.
     Settling,
+    /// In it.
     Settled,
     /// On the way back to this point.
     Rising(Vec2),
@@ -75,14 +86,14 @@ impl Person {
             performances: Vec::new(),
             bearing: Bearing::starting_at(dice.between(0.0, 1.0)),
             errand: None,
-            lingers: 0,
+            lingers_until: 0,
             station: None,
             stance: Stance::Afoot,
             facing: None,
             glance: 0.0,
             was_at: Vec2::ZERO,
             foothold: Vec2::ZERO,
-            patience: 0,
+            patient_until: 0,
             waited: 0.0,
             eyes: entrance.sight.map(Eyes::new),
             is_due: true,

@@ -11,13 +11,13 @@ use super::plot::{Plot, around, direction, heading_of, ring};
 use super::thing::{Sort, Thing, Things};
 use crate::craft::Key;
 
-/// Walkers are placed in rows this far apart, so that a room fills without gaps.
+/// Walkers are placed in rows this many metres apart, so that a room fills without gaps.
 const PITCH: Vec2 = vec2(0.52, 0.455);
 /// The most places that are looked at in a crowded area.
 const LONGEST_SEARCH: u64 = 20_000;
-/// The room to leave round a prop that blocks: for two to pass, for one, or as little as will do.
+/// The metres to leave round a prop that blocks: for two to pass, for one, or as little as will do.
 const AISLES: [f32; 3] = [1.1, 0.65, 0.02];
-/// The width of a lane.
+/// The width of a lane, in metres.
 const LANE: f32 = 3.0;
 
 impl Lot {
@@ -60,7 +60,8 @@ impl Lot {
     /// Whether a point is so far from every barrier. This cannot ask the map, which is made only when
     /// all of a script's props are in.
     fn is_open(&self, point: Vec2, gap: f32) -> bool {
-        let (bounds, clears) = (around(point, gap), |plot: Plot| plot.distance(point) >= gap);
+        let bounds = around(point, gap);
+        let clears = |plot: Plot| plot.distance(point) >= gap;
         self.index.bars.within(bounds).all(|bar| clears(bar.plot))
             && self.index.props.within(bounds).all(|prop| !prop.blocks || clears(prop.plot))
     }
@@ -108,7 +109,8 @@ impl Lot {
     }
 
     fn room_for_prop(&self, key: Key, things: &Things, dice: &mut Dice) -> Vec2 {
-        let (thing, floor) = (&things[key], Plot::of_area(&self.areas[things[key].area]));
+        let thing = &things[key];
+        let floor = Plot::of_area(&self.areas[things[key].area]);
         let own = Plot { ahead: direction(thing.role.look.heading), ..thing.plot() };
         // Its chairs need room too.
         let own = if thing.role.seats.is_some() { own.grown(0.3) } else { own };
@@ -137,12 +139,14 @@ impl Lot {
 
     /// In a lane, facing along the road. If the area is full it waits its turn behind it.
     fn room_for_car(&self, key: Key, things: &Things, dice: &mut Dice) -> (Vec2, f32) {
-        let (thing, floor) = (&things[key], Plot::of_area(&self.areas[things[key].area]));
+        let thing = &things[key];
+        let floor = Plot::of_area(&self.areas[things[key].area]);
         let ahead = self.way_of_road(floor, direction(thing.role.look.heading));
         let half = vec2(floor.reach(ahead.perp()), floor.reach(ahead));
-        let (road, own) = (Plot { ahead, half, ..floor }, Plot { ahead, ..thing.plot() });
-        let (lanes, slack) =
-            ((2.0 * half.x / LANE).floor().max(1.0), (half.y - own.half.y).max(0.0));
+        let road = Plot { ahead, half, ..floor };
+        let own = Plot { ahead, ..thing.plot() };
+        let lanes = (2.0 * half.x / LANE).floor().max(1.0);
+        let slack = (half.y - own.half.y).max(0.0);
         let mut place = |attempt: i32| {
             let lane = (dice.between(0.0, lanes).floor() + 0.5) / lanes * 2.0 - 1.0;
             let behind = (attempt - 20) as f32;
@@ -177,7 +181,7 @@ impl Lot {
 }
 
 /// Whether a character is on a plot.
-pub(crate) fn touches(thing: &Thing, plot: Plot) -> bool {
+fn touches(thing: &Thing, plot: Plot) -> bool {
     match thing.sort {
         Sort::Walker => plot.distance(thing.at()) < RADIUS,
         _ => thing.plot().overlaps(plot),

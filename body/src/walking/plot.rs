@@ -9,6 +9,7 @@ pub(crate) type Bounds = [Vec2; 2];
 /// A rectangle at any angle. In its own space x is to its left and y is ahead.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Plot {
+    /// Its middle.
     pub centre: Vec2,
     /// A unit vector.
     pub ahead: Vec2,

@@ -13,8 +13,22 @@ use crate::craft::{Move, Reason, Target, Travel};
 const RETHINK: f32 = 1.0;
 /// How far off cover is looked for, in metres.
 const COVER: f32 = 12.0;
+/// How far off the next spot is looked for by someone who wanders, in metres.
+const STROLL: f32 = 15.0;
+/// The metres that a follower keeps behind, unless a play says.
+const BEHIND: f32 = 1.2;
+/// The same for an escort, to one side.
+const BESIDE: f32 = 0.7;
+/// The same for someone who circles.
+const AROUND: f32 = 1.5;
+
+/// The stage of an escape in which it is on its way.
+const RUNNING: u8 = 1;
+/// The one in which it has got there, until it thinks again.
+const WATCHING: u8 = 2;
 
 impl Turn<'_> {
+    /// One step of such a skill.
     pub fn roam(
         &mut self,
         travel: Travel,
@@ -23,7 +37,8 @@ impl Turn<'_> {
         speed: f32,
     ) -> Result<(), Reason> {
         self.leave_station();
-        let (there, other) = (self.point_of(target), target.entity().map(|key| &self.things[key]));
+        let there = self.point_of(target);
+        let other = target.entity().map(|key| &self.things[key]);
         let (velocity, ahead) =
             other.map_or((Vec2::ZERO, Vec2::Y), |other| (other.velocity, other.ahead));
         let size = other
@@ -33,11 +48,11 @@ impl Turn<'_> {
             step.option("speed").map_or((1.5 * speed).min(self.me().role.gait.top), |_| speed);
         match travel {
             Travel::Follow => {
-                let near = size + step.option("near").unwrap_or(1.2).max(2.4 * RADIUS);
+                let near = size + step.option("near").unwrap_or(BEHIND).max(2.4 * RADIUS);
                 self.keep_up(there, there, near, velocity, most)
             }
             Travel::Escort => {
-                let apart = size + step.option("near").unwrap_or(0.7).max(2.4 * RADIUS);
+                let apart = size + step.option("near").unwrap_or(BESIDE).max(2.4 * RADIUS);
                 let aside = ahead.perp() * apart.copysign(ahead.perp_dot(self.at() - there));
                 // Where there is no room beside, it drops behind.
                 let beside = there + aside + velocity * 0.5;
@@ -48,7 +63,7 @@ impl Turn<'_> {
                 }
             }
             Travel::Orbit => {
-                self.orbit(step, there, step.option("radius").unwrap_or(size + 1.5), speed)
+                self.orbit(step, there, step.option("radius").unwrap_or(size + AROUND), speed)
             }
             Travel::Wander => self.wander(step, speed),
             _ => self.escape(step, there, travel == Travel::Hide, speed),
@@ -84,7 +99,8 @@ impl Turn<'_> {
     ) -> Result<(), Reason> {
         let (out, radius) = (self.at() - centre, radius.max(3.0 * RADIUS));
         if step.stage == 0 {
-            (step.stage, step.tally) = (1, self.me().ahead.perp_dot(out).signum());
+            step.stage = 1;
+            step.tally = self.me().ahead.perp_dot(out).signum();
         }
         let ahead =
             centre + direction(heading_of(out) + step.tally * (1.0 / radius).min(0.7)) * radius;
@@ -99,7 +115,8 @@ impl Turn<'_> {
         let (area, at) = (self.me().area, self.at());
         if step.stage == 0 {
             // A spot in plain view cannot lead it out of its area and round by another.
-            let (spots, ahead) = (self.spots_in(area, at, 15.0, true), self.me().ahead);
+            let spots = self.spots_in(area, at, STROLL, true);
+            let ahead = self.me().ahead;
             let worth = |point: Vec2| {
                 let onward = (point - at).normalize_or_zero().dot(ahead);
                 4.0 * f32::from(self.lot.index.map.is_clear(at, point))
@@ -110,8 +127,9 @@ impl Turn<'_> {
                 .into_iter()
                 .map(|point| (worth(point), point))
                 .max_by(|one, other| one.0.total_cmp(&other.0));
-            (step.stage, step.point, self.is_fresh) =
-                (1, best.map_or(at, |best| best.1).extend(0.0), true);
+            step.stage = 1;
+            step.point = best.map_or(at, |best| best.1).extend(0.0);
+            self.is_fresh = true;
         }
         let has_arrived = self.walk(flat(step.point), speed, 0.2).unwrap_or(true);
         step.stage = u8::from(!has_arrived && flat(step.point).distance(at) > 0.6);
@@ -134,10 +152,11 @@ impl Turn<'_> {
                 step.point =
                     cover.or_else(|| self.way_out(threat)).unwrap_or(self.at()).extend(0.0);
             }
-            (step.stage, step.tally) = (1, RETHINK);
+            step.stage = RUNNING;
+            step.tally = RETHINK;
         }
-        if step.stage == 1 && self.walk(flat(step.point), speed, 0.15).unwrap_or(true) {
-            step.stage = 2;
+        if step.stage == RUNNING && self.walk(flat(step.point), speed, 0.15).unwrap_or(true) {
+            step.stage = WATCHING;
             self.face(threat, 0.0);
         }
         Ok(())

@@ -15,7 +15,7 @@ use crate::craft::{Key, Move, NO_ROUTE, Reason, wrapped};
 const NO_SEAT: Reason = "there is no free seat";
 /// The least distance between the middles of two people, in metres.
 const ELBOW_ROOM: f32 = 0.49;
-/// How far from a seat it waits for another to leave it.
+/// How many metres from a seat it waits for another to leave it.
 const HOLDING_BACK: f32 = 1.5;
 /// The speed of the last step, in metres a second.
 const SHUFFLE: f32 = 0.8;
@@ -27,9 +27,13 @@ const LONGEST_WAIT: f32 = 8.0;
 const VACATING: f32 = 2.0;
 /// How many seats are considered, besides those that are taken.
 const MOST_CHOICES: usize = 500;
+/// How many metres of walking it is worth to leave alone a sitter who has been interrupted.
+const DISTURBING: f32 = 1e4;
+/// What those who share a bed keep between their middles, in metres. They may touch.
+const BED_ROOM: f32 = 0.25;
 
 impl Turn<'_> {
-    /// Says whether it is settled.
+    /// Takes a seat, and says whether it is settled.
     pub fn sit(&mut self, step: &mut Move, speed: f32) -> Result<bool, Reason> {
         let piece =
             step.target.entity().filter(|&key| self.things[key].holder.is_none()).ok_or(NO_SEAT)?;
@@ -62,7 +66,7 @@ impl Turn<'_> {
                 {
                     self.take_stance(Stance::Settling)
                 }
-                true => self.ask_for_room(step, doorstep).ok_or(NO_SEAT)?,
+                true => self.ask_for_room(step, doorstep, NO_SEAT)?,
                 false => {}
             },
         }
@@ -87,18 +91,23 @@ impl Turn<'_> {
         if piece.sort != Sort::Prop {
             return Err(NO_SEAT);
         }
-        let (plot, look, count) = (piece.plot(), &piece.role.look, piece.role.seats.unwrap_or(1));
+        let plot = piece.plot();
+        let look = &piece.role.look;
+        let count = piece.role.seats.unwrap_or(1);
         let spot = |number: u32| plot.world(look.seat(number, count).at);
         let sitters = piece.users.iter().filter_map(|user| match user.place {
             Place::Seat(number) => Some((number, spot(number), user.is_loose)),
             _ => None,
         });
-        let (sitters, room) = (Vec::from_iter(sitters), elbow_room(piece.seating()));
+        let sitters = Vec::from_iter(sitters);
+        let room = elbow_room(piece.seating());
         let cost = |number: u32| {
             let (spot, mut cost) = (spot(number), spot(number).distance(at));
             for &(taken, there, is_loose) in &sitters {
-                if taken == number || there.distance(spot) < room {
-                    cost += (taken == number && is_loose).then_some(1e4)?;
+                if taken == number && is_loose {
+                    cost += DISTURBING;
+                } else if taken == number || there.distance(spot) < room {
+                    return None;
                 }
             }
             Some((cost, number))
@@ -132,7 +141,8 @@ impl Turn<'_> {
     fn doorstep(&self, piece: &Thing, spot: Vec2) -> Option<Vec2> {
         let (plot, map) = (piece.plot(), &self.lot.index.map);
         let (own, out) = (plot.local(spot), plot.half + RADIUS + 0.08);
-        let (front, side) = (vec2(own.x, out.y), vec2(out.x.copysign(own.x), own.y));
+        let front = vec2(own.x, out.y);
+        let side = vec2(out.x.copysign(own.x), own.y);
         let (ways, slack) = match piece.seating() {
             Seating::Lying if piece.role.seats.unwrap_or(1) <= 2 => {
                 (vec![own, side, front, -side], 0.1)
@@ -163,7 +173,8 @@ impl Turn<'_> {
         let users = &mut self.things[station.at].users;
         users.retain(|user| user.place != station.place || station.place == Place::Line);
         users.push(User { who: self.key, place: station.place, is_loose: false });
-        (self.person.station, self.is_fresh) = (Some(station), true);
+        self.person.station = Some(station);
+        self.is_fresh = true;
     }
 
     /// Frees its place, and begins to get up.
@@ -183,19 +194,19 @@ impl Turn<'_> {
 
     fn take_stance(&mut self, stance: Stance) {
         self.halt();
-        (self.person.stance, self.person.waited) = (stance, 0.0);
+        self.person.stance = stance;
+        self.person.waited = 0.0;
         self.things[self.key].is_settled = stance == Stance::Settled;
         let presence = if stance == Stance::Afoot { Presence::Afoot } else { Presence::Pinned };
-        self.person
-            .walker
-            .into_iter()
-            .for_each(|walker| self.lot.crowd.set_presence(walker, presence));
+        if let Some(walker) = self.person.walker {
+            self.lot.crowd.set_presence(walker, presence);
+        }
     }
 
     /// Goes on sitting down or getting up.
     pub fn keep_stance(&mut self) {
-        match (self.person.stance, &mut self.person.station) {
-            (Stance::Settling, &mut Some(station)) => {
+        match (self.person.stance, self.person.station) {
+            (Stance::Settling, Some(station)) => {
                 self.person.facing = Some(station.heading);
                 let is_there = self.shuffle(station.spot, elbow_room(station.seating));
                 let is_near = self.at().distance(station.spot) < 0.45;
@@ -226,8 +237,8 @@ impl Turn<'_> {
             Seating::Lying => (0.0, 1.0),
             Seating::Standing | Seating::Within => (0.0, 0.0),
         };
-        let (posture, most) =
-            (&mut self.things[self.key].pose.posture, self.beat.movement() / LOWERING);
+        let posture = &mut self.things[self.key].pose.posture;
+        let most = self.beat.movement() / LOWERING;
         let next = vec2(posture.sit, posture.lie).move_towards(vec2(sit, lie), most);
         (posture.sit, posture.lie) = next.into();
         next == vec2(sit, lie)
@@ -236,7 +247,8 @@ impl Turn<'_> {
     /// Edges toward a point, round anyone in the way, and says whether it is there. `room` is what it
     /// leaves those who are seated.
     fn shuffle(&mut self, to: Vec2, room: f32) -> bool {
-        let (at, most) = (self.at(), SHUFFLE.min(self.me().role.gait.top) * self.beat.movement());
+        let at = self.at();
+        let most = SHUFFLE.min(self.me().role.gait.top) * self.beat.movement();
         if at == to {
             return true;
         }
@@ -264,7 +276,7 @@ impl Turn<'_> {
     }
 }
 
-/// Those who share a bed may touch.
+/// The least distance between the middles of two who are seated so.
 fn elbow_room(seating: Seating) -> f32 {
-    if seating == Seating::Lying { 0.25 } else { ELBOW_ROOM }
+    if seating == Seating::Lying { BED_ROOM } else { ELBOW_ROOM }
 }

@@ -1,42 +1,66 @@
 //! What a character sees: whatever has a corner that is both in its cone and in the open.
 
+use std::collections::BTreeMap;
 use std::f32::consts::PI;
 
 use glam::Vec2;
 use pathema_crowd::RADIUS;
-use pathema_protocol::{News, Sight};
+use pathema_protocol::{Name, News, Sight};
 use serde::{Deserialize, Serialize};
 
 use super::lot::{Lot, Speck};
 use super::person::Person;
 use super::plot::{Bounds, around, direction};
-use super::thing::{Sort, Things, bearer, burden};
+use super::thing::{Sort, Thing, Things, bearer, burden};
 use crate::craft::Key;
 
 /// What is this near someone's middle is noticed on any side, in metres.
 const ARMS_REACH: f32 = 0.7;
 
-/// Entities in the order of entrance, each with its serial number.
-pub(crate) type Seen = Vec<(u64, Key)>;
+/// A thing that is seen. A crowd has very many of these, so only the number is saved.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Glimpse {
+    /// Its place in the order of entrance.
+    serial: u64,
+    /// Itself, unless it has left.
+    #[serde(skip)]
+    key: Key,
+}
 
+/// A character's sight.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Eyes {
+    /// How wide and how far.
     sight: Sight,
-    /// What the mind has been told that they see, if it has been told anything.
-    seen: Option<Seen>,
+    /// What the mind has been told that they see, in the order of entrance, if it has been told.
+    seen: Option<Vec<Glimpse>>,
 }
 
 impl Eyes {
     pub fn new(sight: Sight) -> Self {
         Self { sight, seen: None }
     }
+
+    /// Finds again what they had seen, after a restore, among the things by serial number.
+    pub fn recognise(&mut self, keys: &BTreeMap<u64, Key>) {
+        for glimpse in self.seen.iter_mut().flatten() {
+            glimpse.key = keys.get(&glimpse.serial).copied().unwrap_or_default();
+        }
+    }
 }
 
+/// The ground that is in view, but for whatever hides it.
 struct Cone {
+    /// Its point.
     eye: Vec2,
+    /// The unit direction of its middle.
     ahead: Vec2,
     /// The cosine of half its angle.
     spread: f32,
+    /// The unit directions of its two sides.
+    sides: [Vec2; 2],
+    /// How many metres it reaches.
     range: f32,
 }
 
@@ -46,59 +70,82 @@ pub(crate) fn look(
     person: &mut Person,
     things: &Things,
     lot: &Lot,
-    seen: &mut Seen,
+    seen: &mut Vec<Glimpse>,
 ) -> Option<News> {
-    let (me, eyes) = (&things[key], person.eyes.as_mut()?);
-    let (heading, half) = (me.pose.heading + person.glance, (eyes.sight.angle / 2.0).min(PI));
-    let cone = Cone {
-        eye: me.at(),
-        ahead: direction(heading),
-        spread: half.cos(),
-        range: eyes.sight.range,
-    };
-    let bounds = cone.bounds([heading - half, heading + half].map(direction));
+    let eyes = person.eyes.as_mut()?;
+    let me = &things[key];
+    let cone = Cone::new(me, person.glance, eyes.sight);
     seen.clear();
-    let mut see = |other: Key| {
-        let Some(thing) = things.get(other) else { return };
-        seen.push((thing.serial, other));
-        if !thing.load.is_empty() {
-            seen.extend(burden(things, other).into_iter().map(|held| (things[held].serial, held)));
-        }
-    };
-    see(bearer(things, key));
-    person
-        .station
-        .filter(|station| station.is_reached)
-        .into_iter()
-        .for_each(|station| see(station.at));
+    // It knows what it has hold of, or is held by, and where it has its place.
+    see(bearer(things, key), things, seen);
+    if let Some(station) = person.station.filter(|station| station.is_reached) {
+        see(station.at, things, seen);
+    }
+    let bounds = cone.bounds();
     let near = lot.index.folk.within(bounds).chain(lot.index.props.within(bounds));
-    near.filter(|speck| cone.shows(speck, lot)).for_each(|speck| see(speck.key));
-    seen.retain(|&(_, other)| other != key);
-    seen.sort_unstable_by_key(|&(serial, _)| serial);
-    seen.dedup();
-    if eyes.seen.as_ref() == Some(seen) {
+    // The grid's nested iterators run faster this way than in a `for` loop.
+    near.filter(|speck| cone.shows(speck, lot)).for_each(|speck| see(speck.key, things, seen));
+    seen.retain(|glimpse| glimpse.key != key);
+    seen.sort_unstable_by_key(|glimpse| glimpse.serial);
+    seen.dedup_by_key(|glimpse| glimpse.serial);
+    let serial = |glimpse: &Glimpse| glimpse.serial;
+    if let Some(before) = &eyes.seen
+        && before.iter().map(serial).eq(seen.iter().map(serial))
+    {
         return None;
     }
     let before = eyes.seen.get_or_insert_default();
-    // The mind needs no telling that it has lost sight of what it has removed.
-    let names = |of: &Seen, less: &Seen| {
-        let mut less = less.iter().peekable();
-        let only = of.iter().filter(|one| {
-            while less.next_if(|other| other.0 < one.0).is_some() {}
-            less.peek() != Some(one)
-        });
-        only.filter_map(|&(_, key)| Some(things.get(key)?.pose.who.clone())).collect()
-    };
-    let (gained, lost) = (names(seen, before), names(before, seen));
+    let gained = names_of(seen, before, things);
+    let lost = names_of(before, seen, things);
     before.clone_from(seen);
     Some(News::Saw { who: me.pose.who.clone(), gained, lost })
 }
 
+/// Notes a thing as seen, with all that it holds.
+fn see(key: Key, things: &Things, seen: &mut Vec<Glimpse>) {
+    let Some(thing) = things.get(key) else { return };
+    seen.push(Glimpse { serial: thing.serial, key });
+    if !thing.load.is_empty() {
+        let held = burden(things, key).into_iter();
+        seen.extend(held.map(|key| Glimpse { serial: things[key].serial, key }));
+    }
+}
+
+/// The names of what is in one list and not in another. What has left is not among them, since the
+/// mind needs no telling that it has lost sight of what it has removed.
+fn names_of(all: &[Glimpse], but: &[Glimpse], things: &Things) -> Vec<Name> {
+    let mut but = but.iter().map(|glimpse| glimpse.serial).peekable();
+    let mut names = Vec::new();
+    for glimpse in all {
+        while but.next_if(|&serial| serial < glimpse.serial).is_some() {}
+        if but.peek() != Some(&glimpse.serial)
+            && let Some(thing) = things.get(glimpse.key)
+        {
+            names.push(thing.pose.who.clone());
+        }
+    }
+    names
+}
+
 impl Cone {
-    /// A rectangle that holds the middle of any walker who could be seen, given its two sides.
-    fn bounds(&self, sides: [Vec2; 2]) -> Bounds {
+    /// That of someone who is looking so many radians to the left.
+    fn new(me: &Thing, glance: f32, sight: Sight) -> Self {
+        let heading = me.pose.heading + glance;
+        let half = (sight.angle / 2.0).min(PI);
+        Self {
+            eye: me.at(),
+            ahead: direction(heading),
+            spread: half.cos(),
+            sides: [heading - half, heading + half].map(direction),
+            range: sight.range,
+        }
+    }
+
+    /// A rectangle that holds the middle of any walker who could be seen.
+    fn bounds(&self) -> Bounds {
         let axes = [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y];
-        let ways = axes.into_iter().filter(|axis| axis.dot(self.ahead) >= self.spread).chain(sides);
+        let ways =
+            axes.into_iter().filter(|axis| axis.dot(self.ahead) >= self.spread).chain(self.sides);
         let [least, most] = ways.fold(around(self.eye, ARMS_REACH), |[least, most], way| {
             [least.min(self.eye + way * self.range), most.max(self.eye + way * self.range)]
         });

@@ -15,17 +15,19 @@ use crate::craft::{REACH, ease, joints_of, wrapped};
 const QUICKEST_TURN: f32 = 5.0;
 /// The speed of an ordinary walk, in heights a second.
 const WALK: f32 = 0.78;
-/// The elbow of an arm that holds something.
+/// The elbow of an arm that holds something, from straight, 0, to the hand at the face, 1.
 const HOLDING: f32 = 0.6;
 
 impl Turn<'_> {
     /// Eases every joint to where mood and gestures would have it.
     pub fn flex(&mut self) {
-        let (thing, seconds) = (&mut self.things[self.key], self.beat.movement());
+        let thing = &mut self.things[self.key];
+        let seconds = self.beat.movement();
         if thing.sort == Sort::Driver {
             return;
         }
-        let (mut wanted, posture) = (self.expression.posture, &mut thing.pose.posture);
+        let mut wanted = self.expression.posture;
+        let posture = &mut thing.pose.posture;
         // A person leans where a swimmer rolls, and has a stiffer back and a freer neck.
         wanted.bend = (0.6 * wanted.bend + 0.15 * self.expression.roll).clamp(-0.35, 0.35);
         wanted.arch = wanted.arch.clamp(-0.65, 0.35);
@@ -75,7 +77,8 @@ pub(crate) fn follow_feet(
         person.facing.map(|facing| (facing, 1.0))
     };
     if let Some((heading, keenness)) = course {
-        let (off, share) = (wrapped(heading - thing.pose.heading), 8.0 * keenness * seconds);
+        let off = wrapped(heading - thing.pose.heading);
+        let share = 8.0 * keenness * seconds;
         let turn = if off.abs() < 0.02 { off } else { off * share / (1.0 + share) };
         if off.abs() > 1e-5 {
             let most = QUICKEST_TURN * seconds;
@@ -83,14 +86,16 @@ pub(crate) fn follow_feet(
         }
     }
     // From a walk to a run the stride grows from 0.85 heights to 1.4, and the phase keeps the feet still.
-    let (height, pace) = (thing.height(), speed / (WALK * thing.height()));
+    let height = thing.height();
+    let pace = speed / (WALK * thing.height());
     let sweep = if pace < 1.0 { pace.sqrt() } else { (0.2 + 0.8 * pace).min(2.0) };
     let stride = height * if sweep < 1.0 { 0.85 * sweep.max(0.3) } else { 0.3 + 0.55 * sweep };
     let posture = &mut thing.pose.posture;
     posture.stroke = (posture.stroke + speed * beat.seconds / stride).fract();
     ease(&mut posture.sweep, sweep, 12.0, seconds);
     if step != Vec2::ZERO || thing.pose.position.y != height / 2.0 {
-        let (wanted, y) = (lot.level(thing.at()) + height / 2.0, thing.pose.position.y);
+        let wanted = lot.level(thing.at()) + height / 2.0;
+        let y = thing.pose.position.y;
         thing.pose.position.y =
             if (wanted - y).abs() <= seconds { wanted } else { y + seconds.copysign(wanted - y) };
     }

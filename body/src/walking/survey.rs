@@ -10,6 +10,7 @@ use super::thing::{EYE_LEVEL, Thing};
 /// A barrier that never moves.
 #[derive(Clone, Copy)]
 pub(crate) struct Bar {
+    /// The ground that it covers.
     pub plot: Plot,
     /// Whether it bars walkers alone.
     pub is_road: bool,
@@ -21,6 +22,7 @@ pub(crate) fn size(area: &Area) -> f32 {
     (most - least).element_product()
 }
 
+/// Whether a walker may step on an area.
 pub(crate) fn bears(area: &Area) -> bool {
     area.floor.is_none_or(|floor| floor.surface.bears_walkers())
 }

@@ -8,14 +8,15 @@ use crate::craft::{Key, Move, Reason, Target};
 
 /// How near two come to talk, in metres.
 const TALKING: f32 = 1.1;
-/// How much farther a voice does: for someone who has a place, or across furniture.
+/// How many metres farther a voice does: for someone who has a place, or across furniture.
 const EARSHOT: f32 = 1.3;
-/// How far off a thing can be reached for.
+/// How far off a thing can be reached for, in metres.
 const REACH: f32 = 0.7;
 /// The seconds that reaching takes.
 const REACHING: f32 = 0.6;
 
 impl Turn<'_> {
+    /// Comes up to a target, faces it and gesticulates.
     pub fn talk(&mut self, step: &mut Move, target: Target, speed: f32) -> Result<(), Reason> {
         if let Some(key) = target.entity().filter(|&key| key != self.key) {
             let near = step.option("near").unwrap_or(TALKING);
@@ -24,7 +25,9 @@ impl Turn<'_> {
                 && (step.spent > 0.0 || self.has_place() || is_across());
             if !is_heard && !self.draw_near(step, key, near, speed)? {
                 // Once it has begun, it does not chase the other for longer than it meant to talk.
-                step.spent += if step.spent > 0.0 { self.beat.seconds } else { 0.0 };
+                if step.spent > 0.0 {
+                    step.spent += self.beat.seconds;
+                }
                 return Ok(());
             }
         }
@@ -32,8 +35,8 @@ impl Turn<'_> {
         step.spent += self.beat.seconds;
         // The hands take turns, each in its own time, so that two talkers are never in step.
         let time = step.spent + (self.me().serial % 16) as f32 * 0.37;
-        let (wave, joints) =
-            (|hertz: f32| (TAU * hertz * time).sin(), &mut self.expression.posture);
+        let wave = |hertz: f32| (TAU * hertz * time).sin();
+        let joints = &mut self.expression.posture;
         joints.jaw += (0.25 + 0.3 * wave(2.3)) * (0.6 + wave(0.21)).clamp(0.0, 1.0);
         joints.nod += 0.07 * wave(0.8);
         joints.left_elbow += 0.35 + 0.3 * wave(0.43);

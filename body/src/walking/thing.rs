@@ -14,11 +14,12 @@ use crate::craft::Key;
 
 /// What is lower than this can be seen over, in metres.
 pub(crate) const EYE_LEVEL: f32 = 1.5;
-/// A prop that is not furniture is stepped over if it is shorter than this.
+/// A prop that is not furniture is stepped over if it is shorter than this many metres.
 const SMALL: f32 = 0.3;
-/// A prop whose base is this high is walked under.
+/// A prop whose base is this many metres up is walked under.
 const HEADROOM: f32 = 2.0;
 
+/// Every character and prop.
 pub(crate) type Things = SlotMap<Key, Thing>;
 
 /// A character or a prop.
@@ -26,15 +27,21 @@ pub(crate) type Things = SlotMap<Key, Thing>;
 pub(crate) struct Thing {
     /// Its place in the order of entrance. Keys are in no order that survives a snapshot.
     pub serial: u64,
+    /// What it is.
     pub sort: Sort,
+    /// Its name, its place and its joints.
     pub pose: Pose,
+    /// Its look and its gait.
     pub role: Arc<Role>,
+    /// The ground that it is on.
     pub lot: LotKey,
-    /// Among its lot's.
+    /// The position of its area among its lot's.
     pub area: usize,
     /// The direction of its heading, which is needed too often to work out each time.
     pub ahead: Vec2,
+    /// In metres a second.
     pub velocity: Vec2,
+    /// What holds it, if it is not on the ground.
     pub holder: Option<Key>,
     /// Where it lies on a holder that is furniture, in the holder's own space.
     pub rest: Vec2,
@@ -52,26 +59,38 @@ pub(crate) struct Thing {
     pub has_moved: bool,
 }
 
+/// How a thing gets about.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Sort {
+    /// It moves only when it is carried.
     Prop,
+    /// It is one of the crowd.
     Walker,
+    /// It is a car.
     Driver,
 }
 
 /// Someone who has a place at a thing.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct User {
+    /// The character.
     pub who: Key,
+    /// Which place it has.
     pub place: Place,
     /// Whether it was interrupted there, and so gives the place up to anyone who needs it.
     pub is_loose: bool,
 }
 
+/// A place at a thing.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Place {
+    /// The seat with this number.
     Seat(u32),
+    /// The post behind it with this number. The first is in the middle.
     Post(u32),
+    /// Somewhere in the line before it.
     Line,
 }
 
@@ -103,6 +122,7 @@ impl Thing {
         }
     }
 
+    /// Where it is on the ground.
     pub fn at(&self) -> Vec2 {
         self.pose.position.xz()
     }
@@ -120,18 +140,23 @@ impl Thing {
         self.pose.position.y + self.height() / 2.0
     }
 
+    /// Puts it at a point, with its underside at a height.
     pub fn set_down(&mut self, at: Vec2, base: f32) {
         let position = Vec3::new(at.x, base + self.height() / 2.0, at.y);
-        (self.pose.position, self.has_moved) = (position, true);
+        self.pose.position = position;
+        self.has_moved = true;
     }
 
     /// Moves it, at the same height.
     pub fn shift(&mut self, to: Vec2) {
-        (self.pose.position.x, self.pose.position.z, self.has_moved) = (to.x, to.y, true);
+        self.pose.position.x = to.x;
+        self.pose.position.z = to.y;
+        self.has_moved = true;
     }
 
     pub fn turn_to(&mut self, heading: f32) {
-        (self.pose.heading, self.ahead) = (heading, direction(heading));
+        self.pose.heading = heading;
+        self.ahead = direction(heading);
     }
 
     /// The ground that it covers.
@@ -153,6 +178,7 @@ impl Thing {
         }
     }
 
+    /// How one sits or stands at it.
     pub fn seating(&self) -> Seating {
         self.role.look.piece().map_or(Seating::Standing, |piece| piece.seating)
     }

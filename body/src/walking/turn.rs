@@ -15,13 +15,21 @@ use crate::craft::{
 
 /// The seconds of one line after which even headway earns no more time.
 const LONGEST_TRAVEL: f32 = 3600.0;
+/// Seconds in which any journey is over.
+const AN_AGE: f32 = 1e9;
+/// How many leaps late a directive may be.
+const LEAPS_OF_GRACE: Time = 32;
+/// The share of its top speed at which someone chases or flees.
+const HASTE: f32 = 0.85;
 
 /// One step of time.
 #[derive(Clone, Copy)]
 pub(crate) struct Beat {
     /// When it ends.
     pub now: Time,
+    /// Its milliseconds.
     pub length: Time,
+    /// The same in seconds.
     pub seconds: f32,
     /// If walkers leap along their paths, the seconds' worth that they cover.
     pub leap: Option<f32>,
@@ -35,7 +43,7 @@ impl Beat {
 
     /// No time passes, and yet everyone arrives.
     pub fn instant(now: Time) -> Self {
-        Self { now, length: 0, seconds: 0.0, leap: Some(1e9) }
+        Self { now, length: 0, seconds: 0.0, leap: Some(AN_AGE) }
     }
 
     /// The seconds that a movement has had.
@@ -46,12 +54,19 @@ impl Beat {
 
 /// A character and all that is round it, for one step.
 pub(crate) struct Turn<'a> {
+    /// Whose turn it is.
     pub key: Key,
+    /// What it keeps to itself.
     pub person: &'a mut Person,
+    /// Itself and all others, as they are found.
     pub things: &'a mut Things,
+    /// The ground that it is on.
     pub lot: &'a mut Lot,
+    /// The step.
     pub beat: Beat,
+    /// Where the audience is.
     audience: Vec2,
+    /// What mood and gestures have asked of its joints so far.
     pub expression: Expression,
     /// Whether a skill has given it an errand in this step.
     pub is_sent: bool,
@@ -71,13 +86,24 @@ impl<'a> Turn<'a> {
         audience: Vec2,
     ) -> Self {
         let expression = person.bearing.stand(beat.movement());
-        let (is_sent, is_fresh, arrived_in) = (false, false, None);
-        Self { key, person, things, lot, beat, audience, expression, is_sent, is_fresh, arrived_in }
+        Self {
+            key,
+            person,
+            things,
+            lot,
+            beat,
+            audience,
+            expression,
+            is_sent: false,
+            is_fresh: false,
+            arrived_in: None,
+        }
     }
 
-    /// `actors` holds the actor of each directive that goes on.
+    /// Takes the turn. `actors` holds the actor of each directive that goes on.
     pub fn take(mut self, actors: &mut BTreeMap<u64, Key>, frame: &mut Frame) {
-        (self.person.was_at, self.person.glance) = (self.at(), 0.0);
+        self.person.was_at = self.at();
+        self.person.glance = 0.0;
         let mut performances = std::mem::take(&mut self.person.performances);
         give_helm(&mut performances);
         performances.retain_mut(|performance| {
@@ -104,7 +130,7 @@ impl<'a> Turn<'a> {
     fn allow_time(&self, performance: &mut Performance) {
         let is_excused = |step: &Move| {
             step.travel().is_some_and(|travel| !travel.is_sustained() && !step.is_over)
-                && (!step.has_helm || self.beat.now < self.person.patience)
+                && (!step.has_helm || self.beat.now < self.person.patient_until)
         };
         if performance.age < LONGEST_TRAVEL
             && performance.lines.front().is_some_and(|line| line.iter().any(is_excused))
@@ -144,7 +170,7 @@ impl<'a> Turn<'a> {
     pub fn speed(&self, travel: Travel, step: &Move) -> f32 {
         let gait = self.me().role.gait;
         let usual = match travel {
-            Travel::Chase | Travel::Flee | Travel::Hide => 0.85 * gait.top,
+            Travel::Chase | Travel::Flee | Travel::Hide => HASTE * gait.top,
             _ => gait.cruise * self.person.bearing.tempo(),
         };
         step.option("speed").unwrap_or(usual).min(gait.top).max(0.0)
@@ -152,10 +178,12 @@ impl<'a> Turn<'a> {
 
     /// One step of a skill that has the helm. Says whether it has come to its end.
     fn steer(&mut self, travel: Travel, step: &mut Move) -> Result<bool, Reason> {
-        let (target, speed) = (self.ground_target(step.target)?, self.speed(travel, step));
+        let target = self.ground_target(step.target)?;
+        let speed = self.speed(travel, step);
         if self.me().holder.is_some() {
             return Err("it is being carried");
-        } else if self.me().sort == Sort::Driver {
+        }
+        if self.me().sort == Sort::Driver {
             return self.drive(travel, step, target, speed);
         }
         match travel {
@@ -187,9 +215,10 @@ fn give_helm(performances: &mut [Performance]) {
         let (is_free, mut has_stirred) = (!is_taken, false);
         for step in line.iter_mut().rev().filter(|step| !step.is_over) {
             let Some(travel) = step.travel() else { continue };
-            (step.had_helm, step.has_helm) =
-                (step.has_helm, is_free && !(stirs(travel) && has_stirred));
-            (is_taken, has_stirred) = (true, has_stirred || stirs(travel));
+            step.had_helm = step.has_helm;
+            step.has_helm = is_free && !(stirs(travel) && has_stirred);
+            is_taken = true;
+            has_stirred |= stirs(travel);
         }
     }
 }
@@ -201,7 +230,11 @@ impl Player for Turn<'_> {
 
     /// Each stage of a skill takes a whole leap, however long that is, so leaps are allowed for.
     fn is_past(&self, deadline: Time) -> bool {
-        let grace = if self.beat.leap.is_some() { self.beat.length.saturating_mul(32) } else { 0 };
+        let grace = if self.beat.leap.is_some() {
+            self.beat.length.saturating_mul(LEAPS_OF_GRACE)
+        } else {
+            0
+        };
         self.beat.now >= deadline.saturating_add(grace)
     }
 
@@ -245,7 +278,8 @@ impl Player for Turn<'_> {
             step.is_over = !travel.is_sustained();
         } else if step.has_helm {
             if !step.had_helm {
-                (step.stage, self.is_fresh) = (0, true);
+                step.stage = 0;
+                self.is_fresh = true;
                 self.make_headway();
             }
             step.is_over = self.steer(travel, step)?;

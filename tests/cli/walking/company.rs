@@ -8,7 +8,7 @@ use pathema_body::Company;
 use pathema_grammar::repertoire::{GESTURES, SKILLS};
 use pathema_protocol::{
     Area, Argument, Change, Directive, Entrance, Frame, Gait, Look, Module, Name, PIECES, Pose,
-    Programme, Role, Script, Sight, Site, Skill, Style, Time, Verb, Wall, Way,
+    Programme, Role, Script, Sight, Site, Skill, Snapshot, Style, Time, Verb, Wall, Way,
 };
 
 /// A house of two rooms, `NAME_WEST` and `NAME_EAST`, each 6 m square, with a door between them.
@@ -100,6 +100,14 @@ impl Body {
         let mut company = Company::default();
         company.open(&programme()).unwrap();
         Self { company, time: 0, poses: BTreeMap::new() }
+    }
+
+    /// Another body, which has been given the text of this one's snapshot.
+    pub fn restored(&self) -> Self {
+        let text = self.company.snapshot().unwrap().text();
+        let mut twin = Self { time: self.time, ..Self::open() };
+        twin.company.restore(&Snapshot::from_text(&text).unwrap()).unwrap();
+        twin
     }
 
     pub fn step(&mut self, length: Time, changes: Vec<Change>) -> Frame {

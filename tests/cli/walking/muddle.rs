@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use glam::{Vec3Swizzles, vec2};
 use pathema_grammar::repertoire::SKILLS;
-use pathema_protocol::{Change, Dice, Directive, Frame, Module, News, Time};
+use pathema_protocol::{Change, Dice, Directive, Frame, News, Time};
 
 use super::company::{Body, direct, enter, house};
 
@@ -112,9 +112,7 @@ fn a_body_that_is_restored_goes_on_exactly_as_one_that_never_stopped() {
         let (mut body, mut twin) = (Body::open(), Body::open());
         for (number, (length, changes)) in muddle(seed, 1500, true).into_iter().enumerate() {
             if number % 50 == 0 {
-                let saved = serde_json::to_string(&twin.company.snapshot().unwrap()).unwrap();
-                twin = Body { time: twin.time, ..Body::open() };
-                twin.company.restore(&serde_json::from_str(&saved).unwrap()).unwrap();
+                twin = twin.restored();
             }
             let frame = body.step(length, changes.clone());
             assert_eq!(frame, twin.step(length, changes), "seed {seed}, script {number}");
