@@ -45,7 +45,7 @@ fn main() -> Outcome {
     let is_wanted =
         |name: &str| asked.is_empty() || asked.iter().any(|word| name.starts_with(*word));
     for _ in 0..ROUNDS {
-        // kiss3d can open only one screen in a process.
+        // Each has a process to itself, so that none inherits another's memory or shaders.
         for (name, _) in MEASURES.iter().filter(|(name, _)| is_wanted(name)) {
             if !Command::new(std::env::current_exe()?).arg(alone(name)).status()?.success() {
                 return Err(format!("`{name}` failed").into());
@@ -68,7 +68,7 @@ fn rate(mut work: impl FnMut() -> Outcome) -> Outcome<f64> {
 
 /// The whole show, live, with two displays in it. It reports its own rate as it ends.
 fn dolphins() -> Outcome {
-    let mut draw_nothing = pathema_stage::empty_scene(SIZE, false)?;
+    let mut draw_nothing = pathema_stage::empty_scene(SIZE)?;
     let empty = rate(|| {
         draw_nothing();
         Ok(())
@@ -165,8 +165,14 @@ fn opened(programme: &Programme, watched: &[&str]) -> Outcome<Stage> {
 
 /// The frames a second at which the stage takes a frame and draws it.
 fn drawn(programme: &Programme, frame: &Frame, watched: &[&str]) -> Outcome<f64> {
-    let options =
-        Options { size: SIZE, window: false, quality: None, captions: false, buttons: true };
+    let options = Options {
+        size: SIZE,
+        window: false,
+        full_screen: false,
+        quality: None,
+        captions: false,
+        buttons: true,
+    };
     let (mut stage, mut screen) = (opened(programme, watched)?, Screen::open(programme, &options)?);
     rate(|| {
         stage.step(stage.view().time() + 100, frame.clone())?;

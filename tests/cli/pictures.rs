@@ -9,7 +9,7 @@ use pathema_protocol::PIECES;
 use crate::harness::{Folder, ann, assert_says, succeeded};
 
 /// A hall in which Ann, who wears the only magenta, stands in the very middle.
-const HALL: &str = r##"
+pub const HALL: &str = r##"
 play "Hall" {}
 area HALL from (0, 0, 0) to (16, 3, 16) { look tiles(walls: 2.6) }
 character Ann in HALL at (8, 0, 8) {
@@ -128,96 +128,4 @@ fn a_missing_or_broken_model_is_named() {
     assert_says(&folder.pathema(line), 2, &["cannot read `ann.glb`", "main.play:3:"]);
     folder.write("ann.glb", "not a model at all");
     assert_says(&folder.pathema(line), 1, &["cannot use the model", "ann.glb"]);
-}
-
-/// A real window, on an X server of the test's own. These need `Xvfb` and `xdotool`.
-#[cfg(target_os = "linux")]
-mod window {
-    use std::io::{BufRead, BufReader};
-    use std::process::{Command, Stdio};
-
-    use crate::harness::{Folder, Process, assert_says, await_phrase, eventually, stdout, words};
-
-    /// An X server, and the name of its display.
-    fn screen() -> (Process, String) {
-        let options = words("-displayfd 1 -screen 0 640x480x24 -nolisten tcp -noreset");
-        let mut server = Process::start(
-            Command::new("Xvfb").args(options).stdout(Stdio::piped()).stderr(Stdio::null()),
-        );
-        let mut number = String::new();
-        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
-        assert!(!number.is_empty(), "Xvfb did not start");
-        (server, format!(":{}", number.trim()))
-    }
-
-    /// Works the mouse and the keys of a display.
-    fn xdotool(display: &str, line: &str) -> String {
-        let mut command = Command::new("xdotool");
-        stdout(&command.args(words(line)).env("DISPLAY", display).output().expect("xdotool"))
-    }
-
-    #[test]
-    fn a_key_brings_isoldas_answer_and_escape_ends_the_show() {
-        let (_server, display) = screen();
-        let folder = Folder::empty();
-        let story = folder.path("story.jsonl");
-        let mut command =
-            folder.command("run --mute --size 320x240 --quality low --trace story.jsonl");
-        let mut run =
-            Process::start(command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY"));
-        await_phrase(&story, "directive");
-        let window = eventually("the window opens", || {
-            xdotool(&display, "search --onlyvisible --name Isolda")
-                .lines()
-                .next()
-                .map(str::to_owned)
-        });
-
-        // With no window manager, nothing else gives the window the keyboard.
-        xdotool(&display, &format!("windowfocus --sync {window} key 1"));
-        await_phrase(&story, r#""sensor":"please""#);
-        await_phrase(&story, "[Isolda] rejoice");
-        xdotool(&display, "key Escape");
-        assert_eq!(run.exit_code(), Some(0));
-    }
-
-    #[test]
-    fn a_click_follows_someone_and_a_click_on_nothing_lets_go() {
-        let (_server, display) = screen();
-        // Bob is in the picture when the whole hall is, and not when Ann is followed.
-        let play = format!(
-            "{}character Bob in HALL at (15, 0, 8) {{ look person  moves walking(cruise: 0.01) }}",
-            super::HALL
-        );
-        let folder = Folder::with_play(&play);
-        let mut command = folder.command("run main.play --mute --size 320x240 --poses poses.csv");
-        let mut run =
-            Process::start(command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY"));
-        let await_bob = |awaited: &str, in_frame: &str| {
-            eventually(awaited, || {
-                let poses = std::fs::read_to_string(folder.path("poses.csv")).ok()?;
-                poses.lines().rfind(|row| row.contains("Bob"))?.ends_with(in_frame).then_some(())
-            });
-        };
-        await_bob("the hall is framed", ",1");
-        let window = eventually("the window opens", || {
-            xdotool(&display, "search --onlyvisible --name Hall").lines().next().map(str::to_owned)
-        });
-        let click =
-            |x, y| xdotool(&display, &format!("mousemove --window {window} {x} {y} click 1"));
-        click(160, 100);
-        await_bob("Ann is followed", ",0");
-        click(300, 200);
-        await_bob("she is let go", ",1");
-        xdotool(&display, &format!("windowfocus --sync {window} key Escape"));
-        assert_eq!(run.exit_code(), Some(0));
-    }
-
-    #[test]
-    fn with_no_display_the_message_says_what_to_do() {
-        let folder = Folder::empty();
-        let mut command = folder.command("run --mute --for 1s");
-        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
-        assert_says(&command.output().unwrap(), 1, &["no display", "--stage offscreen"]);
-    }
 }

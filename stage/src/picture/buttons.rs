@@ -36,14 +36,10 @@ impl<'a> Row<'a> {
         Self { sensors, middle, radius: if shown { fitting } else { 0.0 } }
     }
 
-    /// The sensor that a key presses.
-    pub fn with_key(self, key: &str) -> Option<usize> {
-        self.sensors.iter().position(|sensor| sensor.key.as_deref() == Some(key))
-    }
-
     /// The sensor at a pixel. A finger may miss its button by half of the gap to the next.
-    pub fn under(self, pixel: Vec2) -> Option<usize> {
-        self.buttons().position(|(_, centre)| centre.distance(pixel) < self.radius * PITCH / 2.0)
+    pub fn under(self, pixel: Vec2) -> Option<&'a Sensor> {
+        let reach = self.radius * PITCH / 2.0;
+        self.buttons().find(|(_, centre)| centre.distance(pixel) < reach).map(|(sensor, _)| sensor)
     }
 
     /// Each sensor that is shown, with its centre.

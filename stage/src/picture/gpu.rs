@@ -1,13 +1,11 @@
-//! The graphics device, and the things that are made on it.
-
-use std::sync::{Arc, OnceLock};
+//! The things that are made on the graphics device.
 
 use kiss3d::context::Context;
-use pathema_protocol::Fault;
 use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::{BindingType, BufferUsages, TextureFormat, TextureUsages};
 
 use super::Quality;
+use super::device::Device;
 use super::mesh::{Mesh, Picture};
 
 /// The format of the textures that the shaders make for one another.
@@ -28,7 +26,7 @@ pub(super) struct Buffers {
     pub picture: Option<wgpu::BindGroup>,
 }
 
-/// kiss3d's device, and the layouts that all our shaders share.
+/// The device, and the layouts that all our shaders share.
 pub(super) struct Gpu {
     /// The device, its queue and its adapter.
     pub context: Context,
@@ -40,23 +38,14 @@ pub(super) struct Gpu {
     pub scene_layout: wgpu::BindGroupLayout,
     /// The layout of the shaders' group 1.
     pub picture_layout: wgpu::BindGroupLayout,
-    /// The first error that the device reported.
-    error: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
-    /// Takes the device of the window that has been opened on this thread.
-    pub fn new(quality: Option<Quality>, format: TextureFormat) -> Self {
-        let context = Context::get();
+    /// Makes ready to draw on a device. Without a quality, it is low on a CPU and high on a GPU.
+    pub fn new(device: &Device, quality: Option<Quality>) -> Self {
+        let (context, format) = (device.context.clone(), device.context.surface_format);
         let software = context.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         let quality = quality.unwrap_or(if software { Quality::Low } else { Quality::High });
-
-        // Left alone, wgpu panics on an error.
-        let error = Arc::new(OnceLock::new());
-        let first = Arc::clone(&error);
-        context.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
-            first.get_or_init(|| error.to_string());
-        }));
 
         let texture = |sample_type| BindingType::Texture {
             sample_type,
@@ -75,23 +64,12 @@ impl Gpu {
         let scene_layout =
             layout(&context, &[uniform, filter, filter, comparison, colour, colour, depth]);
         let picture_layout = layout(&context, &[colour]);
-        Self { context, quality, format, scene_layout, picture_layout, error }
+        Self { context, quality, format, scene_layout, picture_layout }
     }
 
     /// The samples in each pixel of the scene.
     pub fn samples(&self) -> u32 {
         self.quality.pick(1, 4, 4)
-    }
-
-    /// Waits until all that has been asked for is done.
-    pub fn wait(&self) -> Result<(), Fault> {
-        let waited = self.context.device.poll(wgpu::PollType::wait_indefinitely());
-        match self.error.get().cloned().or_else(|| waited.err().map(|why| why.to_string())) {
-            None => Ok(()),
-            Some(why) => Err(Fault::new(format!(
-                "the graphics adapter failed: {why}\nhelp: try `--quality low`, or `--stage none`"
-            ))),
-        }
     }
 
     /// A texture to draw on, and to read afterwards unless it has several samples.
@@ -103,7 +81,8 @@ impl Gpu {
     ) -> wgpu::TextureView {
         let mut usage = TextureUsages::RENDER_ATTACHMENT;
         usage.set(TextureUsages::TEXTURE_BINDING, samples == 1);
-        usage.set(TextureUsages::COPY_SRC, samples == 1 && format != DEPTH);
+        let copied = TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
+        usage.set(copied, samples == 1 && format != DEPTH);
         let texture = self.context.create_texture(&describe(size, format, samples, usage));
         texture.create_view(&Default::default())
     }

@@ -3,11 +3,9 @@
 use std::collections::BTreeSet;
 
 use glam::{Vec2, Vec3, vec2, vec3};
-use kiss3d::event::{Action, Key, MouseButton, TouchAction, WindowEvent};
 use pathema_protocol::{Input, Time, seconds};
 
-use super::buttons::Row;
-use super::input::name;
+use super::event::{Event, RIGHT};
 use crate::view::View;
 
 /// How many pixels the pointer may stray in a click.
@@ -28,15 +26,23 @@ pub(super) enum Order {
     Home,
 }
 
+/// The finger that has hold of the set.
+struct Grip {
+    /// Which it is.
+    id: u64,
+    /// The pixel that it is at.
+    pixel: Vec2,
+    /// How many pixels it has travelled.
+    travelled: f32,
+}
+
 /// What the viewer is doing to the camera.
 #[derive(Default)]
 pub(super) struct Helm {
-    /// Where the pointer is, in pixels.
-    pointer: Vec2,
-    /// While it is down: whether it pans, and how many pixels it has travelled.
-    grip: Option<(bool, f32)>,
+    /// The last finger that went down, until it comes up.
+    grip: Option<Grip>,
     /// The keys that are down and move the camera.
-    held: BTreeSet<Key>,
+    held: BTreeSet<&'static str>,
     /// How far it has been turned since the stage was last told.
     turn: Vec2,
     /// How far it has been moved to the right, ahead and in.
@@ -46,50 +52,39 @@ pub(super) struct Helm {
 }
 
 impl Helm {
-    /// Takes an event in a picture of some size. A key that presses a sensor does nothing else.
-    pub fn hear(&mut self, event: WindowEvent, row: Row<'_>, size: (u32, u32)) -> Option<Order> {
-        let height = size.1 as f32;
+    /// Takes an event in a picture of some height.
+    pub fn hear(&mut self, event: Event, height: u32) -> Option<Order> {
         match event {
-            WindowEvent::Key(key, Action::Press, _) if row.with_key(&name(key)).is_none() => {
+            Event::KeyDown("HOME") => return Some(Order::Home),
+            Event::KeyDown(key) => {
                 if push(key) != Vec3::ZERO && self.held.insert(key) {
                     self.shift += push(key) * TAP;
                 }
-                let speed = ["1", "2", "3"].iter().position(|&digit| digit == name(key));
-                return speed.map(Order::Speed).or((key == Key::Home).then_some(Order::Home));
+                return ["1", "2", "3"].iter().position(|&digit| digit == key).map(Order::Speed);
             }
-            WindowEvent::Key(key, Action::Release, _) => _ = self.held.remove(&key),
-            // A key that is let go in another window is never heard of again.
-            WindowEvent::Focus(false) => self.held.clear(),
-            WindowEvent::Scroll(_, lines, _) => {
-                self.shift.z += (lines as f32 / 40.0).clamp(-0.5, 0.5)
+            Event::KeyUp(key) => _ = self.held.remove(key),
+            Event::Blur => (self.held, self.grip) = Default::default(),
+            Event::Wheel(notches) => self.shift.z += (notches / 4.0).clamp(-0.5, 0.5),
+            Event::Down(id, pixel) => self.grip = Some(Grip { id, pixel, travelled: 0.0 }),
+            Event::Move(id, pixel) => self.drag(id, pixel, height as f32),
+            Event::Up(id) => {
+                let Grip { pixel, travelled, .. } = self.grip.take_if(|grip| grip.id == id)?;
+                return (id != RIGHT && travelled <= SLACK).then_some(Order::Click(pixel));
             }
-            WindowEvent::CursorPos(x, y, _) | WindowEvent::Touch(_, x, y, TouchAction::Move, _) => {
-                self.drag(vec2(x as f32, y as f32), height);
-            }
-            WindowEvent::MouseButton(button, Action::Press, _) => {
-                self.grip = Some((button != MouseButton::Button1, 0.0));
-            }
-            WindowEvent::Touch(_, x, y, TouchAction::Start, _) => {
-                (self.pointer, self.grip) = (vec2(x as f32, y as f32), Some((false, 0.0)));
-            }
-            WindowEvent::MouseButton(..) | WindowEvent::Touch(..) => {
-                let (pans, travelled) = self.grip.take()?;
-                return (!pans && travelled <= SLACK).then_some(Order::Click(self.pointer));
-            }
-            _ => {}
+            Event::Close => {}
         }
         None
     }
 
-    /// Moves the pointer, and the set with it if it is down.
-    fn drag(&mut self, to: Vec2, height: f32) {
-        let pixels = to - std::mem::replace(&mut self.pointer, to);
-        let Some((pans, travelled)) = &mut self.grip else { return };
-        *travelled += pixels.length();
+    /// Moves a finger, and the set with it if it has hold.
+    fn drag(&mut self, id: u64, to: Vec2, height: f32) {
+        let Some(grip) = self.grip.as_mut().filter(|grip| grip.id == id) else { return };
+        let pixels = to - std::mem::replace(&mut grip.pixel, to);
+        grip.travelled += pixels.length();
         let pull = vec2(-pixels.x, pixels.y) / height;
-        if *pans {
+        if id == RIGHT {
             self.shift += pull.extend(0.0);
-        } else if *travelled > SLACK {
+        } else if grip.travelled > SLACK {
             self.turn += pull * TURN;
         }
     }
@@ -107,58 +102,52 @@ impl Helm {
 }
 
 /// How far a key moves the camera in a second: to the right, ahead and in.
-fn push(key: Key) -> Vec3 {
+fn push(key: &str) -> Vec3 {
     match key {
-        Key::Left | Key::A => vec3(-0.8, 0.0, 0.0),
-        Key::Right | Key::D => vec3(0.8, 0.0, 0.0),
-        Key::Up | Key::W => vec3(0.0, 0.8, 0.0),
-        Key::Down | Key::S => vec3(0.0, -0.8, 0.0),
-        Key::Equals | Key::Add | Key::PageUp => vec3(0.0, 0.0, 1.6),
-        Key::Minus | Key::Subtract | Key::PageDown => vec3(0.0, 0.0, -1.6),
+        "LEFT" | "A" => vec3(-0.8, 0.0, 0.0),
+        "RIGHT" | "D" => vec3(0.8, 0.0, 0.0),
+        "UP" | "W" => vec3(0.0, 0.8, 0.0),
+        "DOWN" | "S" => vec3(0.0, -0.8, 0.0),
+        "EQUALS" | "PLUS" | "PAGE_UP" => vec3(0.0, 0.0, 1.6),
+        "MINUS" | "PAGE_DOWN" => vec3(0.0, 0.0, -1.6),
         _ => Vec3::ZERO,
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use kiss3d::event::Modifiers;
-    use pathema_protocol::Sensor;
-
+    use super::Event::{Down, KeyDown, Move, Up};
     use super::*;
 
-    /// What these events order and how they steer, on a screen with sensors on the keys 1 and A.
-    fn heard(events: &[WindowEvent]) -> (Vec<Order>, Option<Input>) {
-        let sensor = |key: &str| Sensor {
-            name: key.into(),
-            key: Some(key.into()),
-            icon: None,
-            colour: [0; 3],
-        };
-        let (sensors, size, mut helm) = (["1", "A"].map(sensor), (800, 600), Helm::default());
-        let row = Row::new(&sensors, size, true);
-        let orders = events.iter().filter_map(|&event| helm.hear(event, row, size)).collect();
+    /// What these events order and how they steer, in a picture 600 pixels high.
+    fn heard(events: &[Event]) -> (Vec<Order>, Option<Input>) {
+        let mut helm = Helm::default();
+        let orders = events.iter().filter_map(|&event| helm.hear(event, 600)).collect();
         (orders, helm.steer(&View::default()))
+    }
+
+    fn at(x: f32) -> Vec2 {
+        vec2(x, 50.0)
     }
 
     #[test]
     fn an_unsteady_click_is_a_click_and_a_drag_is_not() {
-        let to = |x| WindowEvent::CursorPos(x, 50.0, Modifiers::empty());
-        let [down, up] = [Action::Press, Action::Release].map(|action| {
-            WindowEvent::MouseButton(MouseButton::Button1, action, Modifiers::empty())
-        });
-        assert_eq!(
-            heard(&[to(10.0), down, to(13.0), up]),
-            (vec![Order::Click(vec2(13.0, 50.0))], None)
-        );
+        let click = [Down(1, at(10.0)), Move(1, at(13.0)), Up(1)];
+        assert_eq!(heard(&click), (vec![Order::Click(at(13.0))], None));
+        let drag = [Down(1, at(10.0)), Move(1, at(310.0)), Up(1), Move(1, at(400.0))];
         let turned = Input::Steer { turn: [-1.5, 0.0], pan: [0.0; 2], zoom: 0.0 };
-        assert_eq!(heard(&[to(10.0), down, to(310.0), up, to(400.0)]), (vec![], Some(turned)));
+        assert_eq!(heard(&drag), (vec![], Some(turned)));
     }
 
     #[test]
-    fn a_key_that_presses_a_sensor_does_nothing_else() {
-        let down = |key| WindowEvent::Key(key, Action::Press, Modifiers::empty());
-        assert_eq!(heard(&[down(Key::Key1), down(Key::A)]), (vec![], None));
-        let (orders, steer) = heard(&[down(Key::Key2), down(Key::D)]);
+    fn a_finger_that_rests_on_the_screen_does_not_shake_the_camera() {
+        let events = [Down(1, at(10.0)), Down(2, at(500.0)), Move(1, at(11.0)), Up(1), Up(2)];
+        assert_eq!(heard(&events), (vec![Order::Click(at(500.0))], None));
+    }
+
+    #[test]
+    fn keys_choose_speeds_and_move_the_camera() {
+        let (orders, steer) = heard(&[KeyDown("2"), KeyDown("D")]);
         assert_eq!(orders, [Order::Speed(1)]);
         assert!(matches!(steer, Some(Input::Steer { pan: [right, 0.0], .. }) if right > 0.0));
     }

@@ -1,90 +1,106 @@
-//! Turns the window's events into presses.
+//! Keeps track of the keys and fingers that are down, so that each goes down and comes up once.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec2, vec2};
-use kiss3d::event::{Action, Key, MouseButton, TouchAction, WindowEvent};
+use pathema_protocol::Name;
 
-use super::Touch;
 use super::buttons::Row;
+use super::event::{Event, RIGHT};
+use crate::Touch;
 
-/// What must be remembered between one event and the next.
+/// What is down.
 #[derive(Default)]
 pub(super) struct Input {
-    /// The keys that are down. The system repeats them, and a repeat is not a press.
-    held: BTreeSet<Key>,
-    /// Where the pointer is, in pixels.
-    pointer: Vec2,
+    /// The keys. The system repeats them, and a repeat is not a press.
+    keys: BTreeSet<&'static str>,
+    /// The fingers, each with the place and the button that it went down on.
+    fingers: BTreeMap<u64, ([f32; 2], Option<Name>)>,
 }
 
 impl Input {
-    /// What an event means, if anything.
-    pub fn hear(&mut self, event: WindowEvent, row: Row<'_>) -> Option<Touch> {
-        let pressed = match event {
-            WindowEvent::Close | WindowEvent::Key(Key::Escape, Action::Press, _) => {
-                return Some(Touch::Close);
+    /// What an event means in a picture of some size.
+    pub fn hear(&mut self, event: Event, row: Row<'_>, (width, height): (u32, u32)) -> Vec<Touch> {
+        match event {
+            Event::KeyDown(name) if self.keys.insert(name) => {
+                vec![Touch::Key { name, is_down: true }]
             }
-            WindowEvent::Key(key, Action::Press, _) if self.held.insert(key) => {
-                row.with_key(&name(key))
+            Event::KeyUp(name) if self.keys.remove(name) => {
+                vec![Touch::Key { name, is_down: false }]
             }
-            WindowEvent::Key(key, Action::Release, _) => {
-                self.held.remove(&key);
-                None
+            Event::Down(id, pixel) if id != RIGHT => {
+                let share = pixel / vec2(width as f32, height as f32);
+                let place = share.clamp(Vec2::ZERO, Vec2::ONE).to_array();
+                let button = row.under(pixel).map(|sensor| sensor.name.clone());
+                // If its last going up was never heard of, it must not be deaf for ever.
+                let earlier = self.fingers.insert(id, (place, button.clone()));
+                let down = Touch::Finger { id, place, button, is_down: true };
+                earlier.map(|earlier| lifted((id, earlier))).into_iter().chain([down]).collect()
             }
-            WindowEvent::CursorPos(x, y, _) => {
-                self.pointer = vec2(x as f32, y as f32);
-                None
+            Event::Up(id) => self.fingers.remove_entry(&id).map(lifted).into_iter().collect(),
+            Event::Blur => {
+                let Self { keys, fingers } = std::mem::take(self);
+                let keys = keys.into_iter().map(|name| Touch::Key { name, is_down: false });
+                keys.chain(fingers.into_iter().map(lifted)).collect()
             }
-            WindowEvent::MouseButton(MouseButton::Button1, Action::Press, _) => {
-                row.under(self.pointer)
-            }
-            WindowEvent::Touch(_, x, y, TouchAction::Start, _) => {
-                row.under(vec2(x as f32, y as f32))
-            }
-            _ => None,
-        };
-        pressed.map(Touch::Press)
+            Event::Close => vec![Touch::Close],
+            _ => Vec::new(),
+        }
     }
 }
 
-/// A key as a play names it. A digit is the same on the keypad as above the letters.
-pub(super) fn name(key: Key) -> String {
-    format!("{key:?}").trim_start_matches("Key").trim_start_matches("Numpad").to_uppercase()
+/// A finger's coming up.
+fn lifted((id, (place, button)): (u64, ([f32; 2], Option<Name>))) -> Touch {
+    Touch::Finger { id, place, button, is_down: false }
 }
 
 #[cfg(test)]
 mod tests {
-    use kiss3d::event::Modifiers;
     use pathema_protocol::Sensor;
 
+    use super::Event::{Blur, Down, KeyDown, KeyUp, Move, Up};
     use super::*;
 
-    /// What these events mean on a screen whose sensors are on the keys 1 and SPACE.
-    fn heard(events: &[WindowEvent]) -> Vec<Touch> {
-        let sensors = ["1", "SPACE"].map(|key| Sensor {
-            name: key.into(),
-            key: Some(key.into()),
-            icon: None,
-            colour: [0; 3],
-        });
-        let row = Row::new(&sensors, (1024, 768), true);
-        let mut input = Input::default();
-        events.iter().filter_map(|&event| input.hear(event, row)).collect()
+    /// What these events mean on a screen of 1000 by 800 with two buttons.
+    fn heard(events: &[Event]) -> Vec<Touch> {
+        let sensor =
+            |name: &str| Sensor { name: name.into(), key: None, icon: None, colour: [0; 3] };
+        let (sensors, size, mut input) =
+            (["one", "two"].map(sensor), (1000, 800), Input::default());
+        let row = Row::new(&sensors, size, true);
+        events.iter().flat_map(|&event| input.hear(event, row, size)).collect()
+    }
+
+    fn key(name: &'static str, is_down: bool) -> Touch {
+        Touch::Key { name, is_down }
+    }
+
+    fn finger(id: u64, place: [f32; 2], button: Option<&str>, is_down: bool) -> Touch {
+        Touch::Finger { id, place, button: button.map(Name::from), is_down }
     }
 
     #[test]
-    fn a_held_key_presses_once_and_every_tap_presses() {
-        let down = |key| WindowEvent::Key(key, Action::Press, Modifiers::empty());
-        let up = |key| WindowEvent::Key(key, Action::Release, Modifiers::empty());
-        assert_eq!(heard(&[down(Key::Space), down(Key::Space)]), [Touch::Press(1)]);
-        let taps = [down(Key::Key1), up(Key::Key1), down(Key::Key1), down(Key::Numpad1)];
-        assert_eq!(heard(&taps), vec![Touch::Press(0); 3]);
-        assert_eq!(heard(&[down(Key::A), down(Key::Escape)]), [Touch::Close]);
+    fn a_held_key_goes_down_once_and_every_tap_counts() {
+        let events = [KeyUp("1"), KeyDown("1"), KeyDown("1"), KeyUp("1"), KeyDown("1")];
+        assert_eq!(heard(&events), [key("1", true), key("1", false), key("1", true)]);
     }
 
     #[test]
-    fn a_finger_presses_the_button_under_it() {
-        let finger = |x, y| WindowEvent::Touch(0, x, y, TouchAction::Start, Modifiers::empty());
-        assert_eq!(heard(&[finger(570.0, 700.0), finger(570.0, 300.0)]), [Touch::Press(1)]);
+    fn a_finger_comes_up_from_the_button_that_it_went_down_on() {
+        let events = [
+            Down(7, vec2(550.0, 720.0)),
+            Down(8, vec2(250.0, 200.0)),
+            Down(RIGHT, vec2(550.0, 720.0)),
+            Move(7, Vec2::ZERO),
+            Up(7),
+        ];
+        let on_two = |is_down| finger(7, [0.55, 0.9], Some("two"), is_down);
+        assert_eq!(heard(&events), [on_two(true), finger(8, [0.25; 2], None, true), on_two(false)]);
+    }
+
+    #[test]
+    fn everything_comes_up_when_the_keyboard_is_lost() {
+        let events = [KeyDown("CTRL"), Down(1, Vec2::ZERO), Blur, KeyUp("CTRL"), Up(1)];
+        assert_eq!(heard(&events)[2..], [key("CTRL", false), finger(1, [0.0; 2], None, false)]);
     }
 }

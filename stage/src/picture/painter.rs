@@ -71,7 +71,7 @@ impl Painter {
         }
     }
 
-    /// A texture to paint on when there is no window.
+    /// The texture that keeps the last picture, and is painted on when there is no window.
     pub fn page(&self) -> &TextureView {
         &self.targets.page
     }
@@ -113,6 +113,23 @@ impl Painter {
     }
 }
 
+/// Records the blacking out of a page.
+pub(super) fn black_out(encoder: &mut CommandEncoder, page: &TextureView) {
+    let color_attachments = &[Some(cleared(page, None))];
+    let descriptor = wgpu::RenderPassDescriptor { color_attachments, ..Default::default() };
+    drop(encoder.begin_render_pass(&descriptor));
+}
+
+/// A texture as a pass's colour, which begins black and may have its samples averaged into another.
+fn cleared<'a>(
+    view: &'a TextureView,
+    average: Option<&'a TextureView>,
+) -> wgpu::RenderPassColorAttachment<'a> {
+    let (load, store) = (wgpu::LoadOp::Clear(wgpu::Color::BLACK), wgpu::StoreOp::Store);
+    let ops = wgpu::Operations { load, store };
+    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: average, ops }
+}
+
 /// Copies instances to the device.
 fn upload(gpu: &Gpu, instances: &[Instance]) -> wgpu::Buffer {
     let bytes = bytemuck::cast_slice(instances.as_flattened().as_flattened());
@@ -146,12 +163,7 @@ impl Passes<'_> {
         scene: &BindGroup,
     ) -> RenderPass<'static> {
         let store = wgpu::StoreOp::Store;
-        let colour = colour.map(|view| wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target: average,
-            ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store },
-        });
+        let colour = colour.map(|view| cleared(view, average));
         let depth = depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
             view,
             depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store }),

@@ -94,7 +94,7 @@ fn sampler(
 pub(super) struct Targets {
     /// That size.
     pub size: (u32, u32),
-    /// The finished picture, when no window has a frame for it.
+    /// The finished picture, or a copy of the one that was painted on a window's frame.
     pub page: wgpu::TextureView,
     /// The scene's depths.
     pub depth: wgpu::TextureView,

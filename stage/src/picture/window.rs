@@ -1,109 +1,177 @@
-//! Opens kiss3d's window, and turns its panics into advice.
+//! A window on the desktop, or over the whole of a monitor, and the frames that it gives to draw on.
 
-use std::cell::Cell;
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
+use std::sync::Arc;
 
-use kiss3d::camera::FixedView3d;
-use kiss3d::context::Context;
-use kiss3d::post_processing::Tonemap;
-use kiss3d::scene::SceneNode3d;
-use kiss3d::window::{CanvasSetup, NumSamples, Window};
 use pathema_protocol::Fault;
+use wgpu::{CurrentSurfaceTexture as Offer, SurfaceTexture, TextureUsages};
+use winit::dpi::{LogicalSize, PhysicalSize};
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{Fullscreen, WindowAttributes};
 
-/// The longest side, in pixels, that every adapter can draw.
-const LONGEST_SIDE: u32 = 8192;
+use super::device::{self, Device};
+use super::event::{Event, Events};
+use super::quiet::quietly;
+use super::x11::Server;
+use super::{Options, desktop};
+
+/// How many times running a surface may be found lost or out of date before it is given up.
+const MOST_MISSES: u32 = 10;
 
 /// What to say when there is nowhere to put a window.
 const NO_DISPLAY: &str = "cannot open a window: there is no display, or its libraries are missing\n\
     help: run it on a desktop (X11 needs libxkbcommon-x11-0), \
     or use `--stage offscreen` or `--stage none`";
 
-/// What to say when there is nothing to draw with.
-const NO_ADAPTER: &str = "cannot draw: there is no graphics adapter that works\n\
-    help: install a driver (on Debian or Ubuntu, mesa-vulkan-drivers needs no GPU), \
-    or use `--stage none`";
+/// What to say when there no longer is.
+const LOST_DISPLAY: &str = "the display was lost";
 
-thread_local! {
-    /// Whether this thread is inside [`quietly`].
-    static QUIET: Cell<bool> = const { Cell::new(false) };
+/// An open window.
+pub(super) struct Window {
+    /// What gives it its frames.
+    surface: wgpu::Surface<'static>,
+    /// The size and the format of those.
+    setup: wgpu::SurfaceConfiguration,
+    /// Whether the surface has yet to be told of the setup.
+    is_stale: bool,
+    /// How many times running it has been found lost or out of date.
+    misses: u32,
+    /// What has happened to it.
+    events: Events,
+    /// Its X server, if it has one.
+    server: Option<Server>,
+    /// winit's own.
+    own: Arc<winit::window::Window>,
 }
 
-/// Calls a library that reports failure by panicking, and gives its message without printing it.
-pub(super) fn quietly<Value>(call: impl FnOnce() -> Value) -> Result<Value, String> {
-    // The hook belongs to the whole process, so it is set once and other threads are still heard.
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let usual = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !QUIET.get() {
-                usual(panic);
-            }
-        }));
-    });
-    let before = QUIET.replace(true);
-    let result = panic::catch_unwind(AssertUnwindSafe(call));
-    QUIET.set(before);
-    result.map_err(|payload| match payload.downcast::<String>() {
-        Ok(message) => *message,
-        Err(payload) => payload.downcast_ref::<&str>().copied().unwrap_or_default().to_owned(),
-    })
-}
+impl Window {
+    /// Opens a window, and a device that can draw on it.
+    pub fn open(title: &str, options: &Options) -> Result<(Self, Device), Fault> {
+        let own = quietly(|| desktop::open(|desktop| describe(desktop, title, options)));
+        let own = Arc::new(own.ok().flatten().ok_or_else(|| Fault::new(NO_DISPLAY))?);
+        own.set_cursor_visible(!options.full_screen);
+        let server = Server::of(&*own);
+        // An X window manager may take a while to let the window have all of the monitor.
+        let monitor = own.current_monitor().filter(|_| options.full_screen && server.is_some());
+        let size = monitor.map(|it| it.size()).filter(is_real).unwrap_or_else(|| own.inner_size());
 
-/// Opens a real window, or a headless one.
-pub(super) fn open(title: &str, (width, height): (u32, u32), real: bool) -> Result<Window, Fault> {
-    if width.min(height) == 0 || width.max(height) > LONGEST_SIDE {
-        return Err(Fault::new(format!(
-            "cannot draw at {width}x{height}: each side must be from 1 to {LONGEST_SIDE} pixels"
-        )));
+        let instance = device::instance();
+        let surface =
+            instance.create_surface(own.clone()).map_err(|_| Fault::new(device::NO_ADAPTER))?;
+        let device = Device::open(instance, Some(&surface))?;
+        let usages = surface.get_capabilities(&device.context.adapter).usages;
+        let setup = wgpu::SurfaceConfiguration {
+            usage: TextureUsages::RENDER_ATTACHMENT | (usages & TextureUsages::COPY_SRC),
+            format: device.context.surface_format,
+            color_space: wgpu::SurfaceColorSpace::Auto,
+            width: size.width.max(1),
+            height: size.height.max(1),
+            present_mode: wgpu::PresentMode::AutoVsync,
+            alpha_mode: wgpu::CompositeAlphaMode::Auto,
+            view_formats: Vec::new(),
+            desired_maximum_frame_latency: 2,
+        };
+        let events = Events::default();
+        Ok((Self { surface, setup, is_stale: true, misses: 0, events, server, own }, device))
     }
-    let setup = CanvasSetup { samples: NumSamples::One, ..CanvasSetup::default() };
-    let opened = quietly(|| {
-        if real {
-            pollster::block_on(Window::new_with_setup(title, width, height, setup))
-        } else {
-            pollster::block_on(Window::new_headless_with_setup(width, height, setup))
+
+    /// Its width and height, in pixels.
+    pub fn size(&self) -> (u32, u32) {
+        (self.setup.width, self.setup.height)
+    }
+
+    /// Fails if its X server has gone, or has taken it away.
+    pub fn check(&self) -> Result<(), Fault> {
+        let is_there = self.server.as_ref().is_none_or(Server::has_window);
+        if is_there { Ok(()) } else { Err(Fault::new(LOST_DISPLAY)) }
+    }
+
+    /// The next frame to draw on. A window that is hidden has none to give, and the show goes on.
+    pub fn frame(&mut self, device: &Device) -> Result<Option<SurfaceTexture>, Fault> {
+        if std::mem::take(&mut self.is_stale) {
+            self.surface.configure(&device.context.device, &self.setup);
+            device.wait()?;
         }
-    });
-    // A window that is dropped resets kiss3d's 2D materials, and panics if they were never made.
-    if opened.is_ok() {
-        kiss3d::resource::MaterialManager2d::get_global_manager(|_| ());
+        match self.surface.get_current_texture() {
+            Offer::Success(frame) | Offer::Suboptimal(frame) => {
+                self.misses = 0;
+                Ok(Some(frame))
+            }
+            Offer::Timeout | Offer::Occluded => Ok(None),
+            _ if self.own.is_minimized() == Some(true) => Ok(None),
+            Offer::Outdated | Offer::Lost | Offer::Validation => {
+                (self.is_stale, self.misses) = (true, self.misses + 1);
+                if self.misses < MOST_MISSES { Ok(None) } else { Err(Fault::new(LOST_DISPLAY)) }
+            }
+        }
     }
-    opened.map_err(|why| {
-        let no_adapter = !real || why.contains("adapter") || why.contains("create device");
-        Fault::new(if no_adapter { NO_ADAPTER } else { NO_DISPLAY })
-    })
+
+    /// What has happened to it since this was last asked.
+    pub fn events(&mut self) -> Result<Vec<Event>, Fault> {
+        self.check()?;
+        for event in desktop::events(&self.own).ok_or_else(|| Fault::new(LOST_DISPLAY))? {
+            match event {
+                WindowEvent::Resized(size) if is_real(&size) && self.size() != size.into() => {
+                    (self.setup.width, self.setup.height) = size.into();
+                    (self.is_stale, self.misses) = (true, 0);
+                }
+                other => self.events.hear(other),
+            }
+        }
+        Ok(self.events.take())
+    }
+
+    /// On X11, keeps the monitor awake, and the window over all of it if it changes size, which no
+    /// window manager may be there to see to.
+    pub fn keep_monitor(&self) -> Result<(), Fault> {
+        let Some(server) = &self.server else { return Ok(()) };
+        self.check()?;
+        server.keep_awake().map_err(|_| Fault::new(LOST_DISPLAY))?;
+        // winit remembers the size that the current monitor once had.
+        let current = self.own.current_monitor();
+        let same = self.own.available_monitors().find(|it| Some(it) == current.as_ref());
+        let monitor = same.or_else(|| self.own.primary_monitor());
+        if let Some(monitor) = monitor.filter(|it| is_real(&it.size()))
+            && self.size() != monitor.size().into()
+        {
+            self.own.set_outer_position(monitor.position());
+            _ = self.own.request_inner_size(monitor.size());
+        }
+        Ok(())
+    }
+
+    /// Whether keys come to it.
+    pub fn has_keyboard(&self) -> bool {
+        self.own.has_focus()
+    }
+
+    /// Brings it to the front, and has keys come to it.
+    pub fn take_keyboard(&self) -> Result<(), Fault> {
+        self.check()?;
+        self.own.focus_window();
+        self.server.iter().try_for_each(Server::focus).map_err(|_| Fault::new(LOST_DISPLAY))
+    }
 }
 
-/// The yardstick for the frame rate: each call draws an empty kiss3d scene, with no shadows,
-/// antialiasing or tone curve, and waits until it is drawn.
-pub fn empty_scene(size: (u32, u32), window: bool) -> Result<impl FnMut(), Fault> {
-    let mut window = open("An empty scene", size, window)?;
-    window.set_shadows_enabled(false);
-    window.set_tonemap(Tonemap::None);
-    // One value, so that the scene is dropped before the window takes the device with it.
-    let mut parts = (SceneNode3d::empty(), FixedView3d::default(), window);
-    Ok(move || {
-        let (scene, camera, window) = &mut parts;
-        pollster::block_on(window.render_3d(scene, camera));
-        // A wait with no time limit fails only if the device is lost, and then nothing is timed.
-        let _ = Context::get().device.poll(wgpu::PollType::wait_indefinitely());
-    })
+/// The window that some options ask for.
+fn describe(desktop: &ActiveEventLoop, title: &str, options: &Options) -> WindowAttributes {
+    let (width, height) = options.size;
+    let window = WindowAttributes::default()
+        .with_title(title)
+        .with_inner_size(LogicalSize::new(width, height));
+    if !options.full_screen {
+        return window;
+    }
+    let monitor = desktop.primary_monitor().filter(|it| is_real(&it.size()));
+    let window = window.with_fullscreen(Some(Fullscreen::Borderless(monitor.clone())));
+    // Full screen is only a request to the window manager, and a kiosk may have none.
+    match monitor {
+        Some(monitor) => window.with_position(monitor.position()).with_inner_size(monitor.size()),
+        None => window,
+    }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_quiet_panic_becomes_its_message() {
-        assert_eq!(quietly(|| 1), Ok(1));
-        assert_eq!(quietly::<()>(|| panic!("no adapter")), Err("no adapter".to_owned()));
-    }
-
-    #[test]
-    fn an_impossible_size_is_a_fault() {
-        assert!(open("", (0, 600), false).is_err());
-        assert!(open("", (800, 100_000), false).is_err());
-    }
+/// Whether a size is more than the placeholder of a minimised window or an unplugged monitor.
+fn is_real(size: &PhysicalSize<u32>) -> bool {
+    size.width > 1 && size.height > 1
 }

@@ -54,7 +54,9 @@ impl Bank {
         let strength = FAINT + (1.0 - FAINT) * within(noise.strength, 0.0, 1.0);
         // The ear knows a repeated recording at once, but a tune must stay in tune.
         let speed = match timbre {
-            Timbre::Whistle { .. } | Timbre::Chime { .. } | Timbre::Sea | Timbre::File(_) => 1.0,
+            Timbre::Whistle { .. } | Timbre::Chime { .. } | Timbre::Sea | Timbre::File { .. } => {
+                1.0
+            }
             _ => self.dice.between(1.0 - VARIETY, 1.0 + VARIETY),
         };
         let samples = self.samples(timbre)?;
@@ -67,7 +69,7 @@ impl Bank {
             return Ok(samples.clone());
         }
         let samples = match timbre {
-            Timbre::File(path) => load(path)?,
+            Timbre::File { path } => load(path)?,
             _ => StaticSoundData {
                 sample_rate: RATE,
                 frames: synthesis::frames(timbre).into(),

@@ -1,10 +1,10 @@
 //! A mixing desk: kira's tracks, with a listener and the voices around it.
 
-use std::fmt::Display;
+use std::convert::Infallible;
 use std::time::Duration;
 
 use glam::{EulerRot, Quat, Vec3};
-use kira::backend::Backend;
+use kira::backend::{Backend, Renderer};
 use kira::effect::reverb::ReverbBuilder;
 use kira::listener::ListenerHandle;
 use kira::sound::PlaybackState;
@@ -29,6 +29,7 @@ const GLIDE: Time = 20;
 const FADE_IN: Time = 400;
 
 /// What is heard wherever the listener is.
+#[derive(Clone)]
 pub(super) struct Room {
     /// The sound that loops throughout.
     pub ambience: Option<StaticSoundData>,
@@ -36,38 +37,67 @@ pub(super) struct Room {
     pub under_water: bool,
 }
 
+/// What a desk mixes, for whoever asks for it: a sound card or a file.
+pub(super) struct Output(Renderer);
+
+impl Output {
+    /// Mixes the next samples, of each channel by turns.
+    pub fn mix(&mut self, samples: &mut [f32], channels: u16) {
+        self.0.on_start_processing();
+        self.0.process(samples, channels);
+    }
+}
+
+/// A backend that only takes the output from kira as a desk opens. Its setting is the sample rate.
+struct Handover(Option<Output>);
+
+impl Backend for Handover {
+    type Settings = u32;
+    type Error = Infallible;
+
+    fn setup(rate: u32, _internal_buffer_size: usize) -> Result<(Self, u32), Infallible> {
+        Ok((Self(None), rate))
+    }
+
+    fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
+        self.0 = Some(Output(renderer));
+        Ok(())
+    }
+}
+
 /// Mixes noises as a listener would hear them, for one output.
-pub(super) struct Desk<Output: Backend> {
-    /// Owns the output and the tracks.
-    manager: AudioManager<Output>,
+pub(super) struct Desk {
+    /// Owns the tracks.
+    manager: AudioManager<Handover>,
     /// The ears, which go with the camera.
     listener: ListenerHandle,
     /// The noises that may still be sounding. Dropping a track's handle frees it.
     voices: Vec<(SpatialTrackHandle, StaticSoundHandle)>,
 }
 
-impl<Output: Backend> Desk<Output> {
-    /// Opens the output and starts the ambience, or says why it cannot.
-    pub fn open(room: &Room) -> Result<Self, String>
-    where
-        Output::Settings: Default,
-        Output::Error: Display,
-    {
-        let mut main_track_builder = MainTrackBuilder::new();
+impl Desk {
+    /// Starts the ambience, at some samples a second, or says why it cannot.
+    pub fn open(room: &Room, rate: u32, is_hushed: bool) -> Result<(Self, Output), String> {
+        let mut main_track_builder = MainTrackBuilder::new().volume(volume(is_hushed));
         if room.under_water {
             let reverb = ReverbBuilder::new().feedback(0.8_f64).damping(0.6_f64).mix(Mix(0.08));
             main_track_builder.add_effect(reverb);
         }
         main_track_builder.add_built_effect(Box::new(Limiter::new()));
-        let settings = AudioManagerSettings::<Output> { main_track_builder, ..Default::default() };
-        let mut manager = AudioManager::new(settings).map_err(|why| why.to_string())?;
+        let settings = AudioManagerSettings::<Handover> {
+            main_track_builder,
+            backend_settings: rate,
+            ..Default::default()
+        };
+        let Ok(mut manager) = AudioManager::new(settings);
+        let output = manager.backend_mut().0.take().ok_or("the mixer did not start")?;
         let listener = manager
             .add_listener(Vec3::ZERO.to_array(), Quat::IDENTITY.to_array())
             .map_err(|why| why.to_string())?;
         if let Some(ambience) = &room.ambience {
             manager.play(ambience.fade_in_tween(over(FADE_IN))).map_err(|why| why.to_string())?;
         }
-        Ok(Self { manager, listener, voices: Vec::with_capacity(VOICES) })
+        Ok((Self { manager, listener, voices: Vec::with_capacity(VOICES) }, output))
     }
 
     /// Puts the listener where the camera is, facing the same way.
@@ -103,15 +133,15 @@ impl<Output: Backend> Desk<Output> {
         }
     }
 
-    /// Fades everything out over some milliseconds.
-    pub fn fade_out(&mut self, lasts: Time) {
-        self.manager.main_track().set_volume(Decibels::SILENCE, over(lasts));
+    /// Fades everything out, or in again, over some milliseconds.
+    pub fn hush(&mut self, is_hushed: bool, lasts: Time) {
+        self.manager.main_track().set_volume(volume(is_hushed), over(lasts));
     }
+}
 
-    /// Where the mix goes.
-    pub fn output(&mut self) -> &mut Output {
-        self.manager.backend_mut()
-    }
+/// The volume of the whole mix.
+fn volume(is_hushed: bool) -> Decibels {
+    if is_hushed { Decibels::SILENCE } else { Decibels::IDENTITY }
 }
 
 /// A steady change that takes some milliseconds.

@@ -5,6 +5,11 @@
 //! story's.
 
 mod bank;
+#[cfg(feature = "speakers")]
+mod card;
+#[cfg(not(feature = "speakers"))]
+#[path = "no_card.rs"]
+mod card;
 mod desk;
 mod limiter;
 mod recorder;
@@ -16,13 +21,13 @@ mod wave;
 
 use std::path::Path;
 
-use kira::DefaultBackend;
 use pathema_protocol::{Fault, Programme, Time};
 
 use crate::view::Heard;
 use bank::Bank;
-use desk::Desk;
+use desk::Room;
 use recorder::Recorder;
+use speakers::{Host, Speakers};
 
 /// Samples a second, in all that is synthesised or recorded.
 const RATE: u32 = 48_000;
@@ -34,38 +39,47 @@ const AMBIENCE: &str = "ambience";
 pub struct Mixer {
     /// The samples of every sound met so far.
     bank: Bank,
-    /// The sound card, if it was asked for and could be opened.
-    speakers: Option<Desk<DefaultBackend>>,
+    /// What each desk begins with.
+    room: Room,
+    /// The sound card, if it was asked for.
+    speakers: Option<Speakers>,
     /// The WAV file, if one was asked for.
     recorder: Option<Recorder>,
-    /// Why the sound card could not be opened.
-    silent_because: Option<String>,
 }
 
 impl Mixer {
-    /// Prepares the sounds of the programme and its cast, and starts the ambience.
+    /// Prepares the sounds of the programme and its cast, and starts the recording.
     ///
-    /// A sound file that cannot be read is a fault, as is a `wav` that cannot be created. Having no
-    /// sound card is not: see [`Mixer::silent_because`].
-    pub fn open(programme: &Programme, speakers: bool, wav: Option<&Path>) -> Result<Self, Fault> {
+    /// A sound file that cannot be read is a fault, as is a `wav` that cannot be created.
+    pub fn new(programme: &Programme, wav: Option<&Path>) -> Result<Self, Fault> {
         // The bank comes first, so that a broken play leaves an earlier recording alone.
         let mut bank = Bank::of(programme)?;
         let ambience =
             programme.sounds.get(AMBIENCE).map(|sound| bank.looped(sound)).transpose()?;
-        let room = desk::Room { ambience, under_water: programme.water.is_some() };
+        let room = Room { ambience, under_water: programme.water.is_some() };
         let recorder =
             wav.map(|path| Recorder::create(path, &room, programme.start)).transpose()?;
-        let (speakers, silent_because) = match speakers.then(|| speakers::open(&room)).transpose() {
-            Ok(desk) => (desk, None),
-            Err(why) => (None, Some(why)),
-        };
-        Ok(Self { bank, speakers, recorder, silent_because })
+        Ok(Self { bank, room, speakers: None, recorder })
+    }
+
+    /// Plays through the default sound card whenever there is one, and never waits for it.
+    ///
+    /// The speakers fade out while `is_hushed`, whether or not the story is moving. `tell` is given
+    /// the card's description when it starts to play, and the reason when there is none.
+    pub fn connect(
+        &mut self,
+        is_hushed: impl Fn() -> bool + Send + 'static,
+        tell: impl Fn(Result<String, String>) + Send + 'static,
+    ) -> Result<(), Fault> {
+        let host = Host { is_hushed: Box::new(is_hushed), tell: Box::new(tell) };
+        self.speakers = Some(Speakers::start(self.room.clone(), host, card::open)?);
+        Ok(())
     }
 
     /// Moves the listener, records the story time that has passed, and starts the new noises.
     pub fn hear(&mut self, heard: &Heard) -> Result<(), Fault> {
-        if let Some(desk) = &mut self.speakers {
-            desk.listen_from(heard.lens);
+        if let Some(speakers) = &self.speakers {
+            speakers.work(|desk| desk.listen_from(heard.lens));
         }
         if let Some(recorder) = &mut self.recorder {
             recorder.desk.listen_from(heard.lens);
@@ -73,8 +87,8 @@ impl Mixer {
         }
         for noise in &heard.sounds {
             let take = self.bank.take(noise)?;
-            if let Some(desk) = &mut self.speakers {
-                desk.play(&take, noise.at);
+            if let Some(speakers) = &self.speakers {
+                speakers.work(|desk| desk.play(&take, noise.at));
             }
             if let Some(recorder) = &mut self.recorder {
                 recorder.desk.play(&take, noise.at);
@@ -86,11 +100,6 @@ impl Mixer {
     /// Records up to the story time `end`, and closes the file.
     pub fn finish(self, end: Time) -> Result<(), Fault> {
         self.recorder.map_or(Ok(()), |recorder| recorder.finish(end))
-    }
-
-    /// Why the speakers are silent, if they were asked for and could not be had.
-    pub fn silent_because(&self) -> Option<&str> {
-        self.silent_because.as_deref()
     }
 }
 

@@ -1,17 +1,15 @@
 //! Writes the mix to a WAV file, in story time.
 
-use std::convert::Infallible;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
 
 use hound::{SampleFormat, WavSpec, WavWriter};
-use kira::backend::{Backend, Renderer};
 use pathema_protocol::{Fault, Time};
 
 use super::RATE;
-use super::desk::{Desk, Room};
+use super::desk::{Desk, Output, Room};
 
 /// Left and right.
 const CHANNELS: u16 = 2;
@@ -28,40 +26,12 @@ const BLOCK: Time = 20;
 /// The milliseconds at the end in which the sound fades, rather than stopping with a click.
 const FADE_OUT: Time = 15;
 
-/// An output that mixes only when it is asked to.
-pub(super) struct Offline {
-    /// Does the mixing. kira hands it over as the desk opens.
-    renderer: Option<Renderer>,
-}
-
-impl Backend for Offline {
-    type Settings = ();
-    type Error = Infallible;
-
-    fn setup((): (), _internal_buffer_size: usize) -> Result<(Self, u32), Infallible> {
-        Ok((Self { renderer: None }, RATE))
-    }
-
-    fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
-        self.renderer = Some(renderer);
-        Ok(())
-    }
-}
-
-impl Offline {
-    /// Mixes the next samples, left and right by turns.
-    fn mix(&mut self, samples: &mut [f32]) {
-        if let Some(renderer) = &mut self.renderer {
-            renderer.on_start_processing();
-            renderer.process(samples, CHANNELS);
-        }
-    }
-}
-
 /// A recording in progress. If it is dropped unfinished, what it has written can still be played.
 pub(super) struct Recorder {
     /// Mixes what is recorded.
-    pub desk: Desk<Offline>,
+    pub desk: Desk,
+    /// Gives the mix as the story's time passes.
+    output: Output,
     /// The open file.
     writer: WavWriter<BufWriter<File>>,
     /// Its name, for faults.
@@ -81,9 +51,9 @@ impl Recorder {
             bits_per_sample: 16,
             sample_format: SampleFormat::Int,
         };
-        let desk = Desk::<Offline>::open(room).map_err(|why| fault(path, why))?;
+        let (desk, output) = Desk::open(room, RATE, false).map_err(|why| fault(path, why))?;
         let writer = WavWriter::create(path, spec).map_err(|why| fault(path, why))?;
-        Ok(Self { desk, writer, path: path.to_owned(), start, length: 0 })
+        Ok(Self { desk, output, writer, path: path.to_owned(), start, length: 0 })
     }
 
     /// Mixes and writes whatever story time before `time` the file does not yet hold.
@@ -98,7 +68,7 @@ impl Recorder {
         while self.length < wanted {
             let step = BLOCK.min(wanted - self.length);
             let samples = &mut block[..step as usize * SAMPLES_A_MILLISECOND];
-            self.desk.output().mix(samples);
+            self.output.mix(samples, CHANNELS);
             let mut writer = self.writer.get_i16_writer(samples.len() as u32);
             for sample in samples.iter() {
                 writer.write_sample((sample * f32::from(i16::MAX)).round() as i16);
@@ -112,7 +82,7 @@ impl Recorder {
     /// Records up to the story time `end`, and closes the file.
     pub fn finish(mut self, end: Time) -> Result<(), Fault> {
         self.record_until(end.saturating_sub(FADE_OUT))?;
-        self.desk.fade_out(FADE_OUT);
+        self.desk.hush(true, FADE_OUT);
         self.record_until(end)?;
         let Self { writer, path, .. } = self;
         writer.finalize().map_err(|why| fault(&path, why))

@@ -1,21 +1,245 @@
-//! The sound card, where the build and the machine both have one.
+//! Keeps a desk playing through a sound card, on a thread of its own, since a card may block.
 
-use kira::DefaultBackend;
+use std::convert::Infallible;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use pathema_protocol::{Fault, Time};
 
 use super::desk::{Desk, Room};
 
-/// A desk that plays through the default sound card, or the reason why there is none.
-#[cfg(feature = "speakers")]
-pub(super) fn open(room: &Room) -> Result<Desk<DefaultBackend>, String> {
-    // With no card, ALSA prints a screenful about its configuration. This keeps what it says on
-    // this thread in a buffer instead, and if that fails the only harm is the screenful.
-    #[cfg(target_os = "linux")]
-    let _chatter = alsa::Output::local_error_handler();
-    Desk::open(room).map_err(|why| format!("no sound card could be opened ({why})"))
+/// Milliseconds between looks at the card and at the host.
+const LOOK: Time = 100;
+
+/// The milliseconds before the first new attempt, and the most between any two.
+const BACK_OFF: (Time, Time) = (500, 8000);
+
+/// Milliseconds for which a card may ask for no sound before it is taken to be lost.
+const STALL: Time = 3000;
+
+/// Milliseconds in which the sound is hushed, or comes back.
+const FADE: Time = 2000;
+
+/// An open sound card, which plays what a desk mixes.
+pub(super) trait Card {
+    /// Its name and its rate, in words.
+    fn describe(&self) -> String;
+
+    /// Whether it has asked for sound since the last time, or else why it never will again.
+    fn has_played(&mut self) -> Result<bool, String>;
 }
 
-/// The reason why this build can have no desk that plays through a sound card.
-#[cfg(not(feature = "speakers"))]
-pub(super) fn open(_: &Room) -> Result<Desk<DefaultBackend>, String> {
-    Err("this build of Pathema was made without its `sound` feature".to_owned())
+/// The host's part.
+pub(super) struct Host {
+    /// Whether all is to be silent.
+    pub is_hushed: Box<dyn Fn() -> bool + Send>,
+    /// Takes the card's description when it starts to play, and the reason when there is none.
+    pub tell: Box<dyn Fn(Result<String, String>) + Send>,
+}
+
+/// The desk, while there is a card.
+type Socket = Arc<Mutex<Option<Desk>>>;
+
+/// Whatever card there is. Dropping this closes it, without waiting.
+pub(super) struct Speakers {
+    /// Its desk.
+    socket: Socket,
+    /// The keeper stops when this is dropped.
+    _leash: Sender<Infallible>,
+}
+
+impl Speakers {
+    /// Starts looking for a card. `open` is told whether the desk is to begin silent.
+    pub fn start<Opened: Card>(
+        room: Room,
+        host: Host,
+        open: impl Fn(&Room, bool) -> Result<(Opened, Desk), String> + Send + 'static,
+    ) -> Result<Self, Fault> {
+        let (socket, (_leash, leash)) = (Socket::default(), mpsc::channel());
+        let mut keeper = Keeper { socket: socket.clone(), leash, host, told: None };
+        let keep = move || keeper.keep(|is_hushed| open(&room, is_hushed));
+        let thread = std::thread::Builder::new().name("sound".into()).spawn(keep);
+        thread.map_err(|why| Fault::new(format!("cannot start a thread: {why}")))?;
+        Ok(Self { socket, _leash })
+    }
+
+    /// Works the desk, if there is one just now.
+    pub fn work(&self, work: impl FnOnce(&mut Desk)) {
+        if let Some(desk) = locked(&self.socket).as_mut() {
+            work(desk);
+        }
+    }
+}
+
+/// The speakers' thread.
+struct Keeper {
+    /// Where it leaves the desk.
+    socket: Socket,
+    /// Ends when the speakers are dropped.
+    leash: Receiver<Infallible>,
+    /// Whom it asks and tells.
+    host: Host,
+    /// What it last told.
+    told: Option<Result<String, String>>,
+}
+
+impl Keeper {
+    /// Plays through one card after another, until the speakers are dropped.
+    fn keep<Opened: Card>(
+        &mut self,
+        open: impl Fn(bool) -> Result<(Opened, Desk), String>,
+    ) -> Option<Infallible> {
+        let mut pause = BACK_OFF.0;
+        loop {
+            let is_hushed = (self.host.is_hushed)();
+            match open(is_hushed) {
+                Err(why) => self.tell(Err(format!("playing without sound: {why}"))),
+                Ok((mut card, desk)) => {
+                    *locked(&self.socket) = Some(desk);
+                    let (lasted, why) = self.watch(&mut card, is_hushed)?;
+                    *locked(&self.socket) = None;
+                    self.tell(Err(format!("playing without sound: the card was lost ({why})")));
+                    // One that opens only to fail is tried as seldom as one that does not open.
+                    if lasted > BACK_OFF.1 {
+                        pause = BACK_OFF.0;
+                    }
+                }
+            }
+            self.rest(pause)?;
+            pause = BACK_OFF.1.min(2 * pause);
+        }
+    }
+
+    /// Looks after a card until it is lost. Gives the milliseconds that it lasted, and the reason.
+    fn watch(&mut self, card: &mut impl Card, mut was_hushed: bool) -> Option<(Time, String)> {
+        let (mut age, mut played) = (0, 0);
+        loop {
+            self.rest(LOOK)?;
+            age += LOOK;
+            match card.has_played() {
+                Ok(true) => {
+                    played = age;
+                    self.tell(Ok(card.describe()));
+                }
+                Ok(false) if age - played < STALL => {}
+                Ok(false) => return Some((played, "it has stopped taking sound".into())),
+                Err(why) => return Some((played, why)),
+            }
+            let is_hushed = (self.host.is_hushed)();
+            if std::mem::replace(&mut was_hushed, is_hushed) != is_hushed {
+                locked(&self.socket).iter_mut().for_each(|desk| desk.hush(is_hushed, FADE));
+            }
+        }
+    }
+
+    /// Tells the host how things are, if that is news.
+    fn tell(&mut self, news: Result<String, String>) {
+        if self.told.as_ref() != Some(&news) {
+            self.told = Some(news.clone());
+            (self.host.tell)(news);
+        }
+    }
+
+    /// Waits some milliseconds. None if the speakers are dropped.
+    fn rest(&self, lasts: Time) -> Option<()> {
+        let woken = self.leash.recv_timeout(Duration::from_millis(lasts));
+        matches!(woken, Err(RecvTimeoutError::Timeout)).then_some(())
+    }
+}
+
+/// The desk is as good after a panic elsewhere as it was before.
+fn locked(socket: &Socket) -> MutexGuard<'_, Option<Desk>> {
+    socket.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::atomic::AtomicBool;
+    use std::sync::atomic::Ordering::Relaxed;
+
+    use pathema_protocol::{Programme, Sound, Timbre};
+
+    use super::super::RATE;
+    use super::super::bank::Bank;
+    use super::super::desk::Output;
+    use super::*;
+
+    /// A card that plays half a second at each look, and tells whether the end of it was audible.
+    struct Fake {
+        output: Output,
+        is_plugged: Arc<AtomicBool>,
+        heard: Sender<bool>,
+    }
+
+    impl Card for Fake {
+        fn describe(&self) -> String {
+            "a fake".into()
+        }
+
+        fn has_played(&mut self) -> Result<bool, String> {
+            if !self.is_plugged.load(Relaxed) {
+                return Err("unplugged".into());
+            }
+            let mut samples = vec![0.0; RATE as usize / 2];
+            self.output.mix(&mut samples, 1);
+            _ = self.heard.send(samples.iter().rev().take(1000).any(|&sample| sample != 0.0));
+            Ok(true)
+        }
+    }
+
+    /// Speakers with the sea in them, and the ends of their wires.
+    struct Bench {
+        speakers: Speakers,
+        is_plugged: Arc<AtomicBool>,
+        is_hushed: Arc<AtomicBool>,
+        news: Receiver<Result<String, String>>,
+        heard: Receiver<bool>,
+    }
+
+    fn bench(is_plugged: bool, is_hushed: bool) -> Bench {
+        let [is_plugged, is_hushed] =
+            [is_plugged, is_hushed].map(|it| Arc::new(AtomicBool::new(it)));
+        let (plug, hush) = (is_plugged.clone(), is_hushed.clone());
+        let ((tell, news), (hear, heard)) = (mpsc::channel(), mpsc::channel());
+        let sea = Sound { timbre: Timbre::Sea, volume: 1.0 };
+        let ambience = Bank::of(&Programme::default()).unwrap().looped(&sea).ok();
+        let host = Host {
+            is_hushed: Box::new(move || hush.load(Relaxed)),
+            tell: Box::new(move |news| _ = tell.send(news)),
+        };
+        let open = move |room: &Room, is_hushed| {
+            plug.load(Relaxed).then_some(()).ok_or("no card")?;
+            let (desk, output) = Desk::open(room, RATE, is_hushed)?;
+            Ok((Fake { output, is_plugged: plug.clone(), heard: hear.clone() }, desk))
+        };
+        let speakers = Speakers::start(Room { ambience, under_water: true }, host, open).unwrap();
+        Bench { speakers, is_plugged, is_hushed, news, heard }
+    }
+
+    #[test]
+    fn a_card_is_found_late_and_found_again_and_the_ambience_comes_back() {
+        let Bench { speakers, is_plugged, news, heard, .. } = bench(false, false);
+        assert_eq!(news.recv().unwrap(), Err("playing without sound: no card".into()));
+        for _ in 0..2 {
+            is_plugged.store(true, Relaxed);
+            assert_eq!(news.iter().find_map(Result::ok).unwrap(), "a fake");
+            assert!(heard.recv().unwrap());
+            is_plugged.store(false, Relaxed);
+            assert!(news.recv().unwrap().unwrap_err().ends_with("lost (unplugged)"));
+            heard.try_iter().for_each(drop);
+        }
+        drop(speakers);
+        assert!(heard.recv().is_err(), "the thread ends");
+    }
+
+    #[test]
+    fn a_hush_silences_the_ambience_from_the_start_and_at_any_time_after() {
+        let Bench { speakers: _speakers, is_hushed, heard, .. } = bench(true, true);
+        assert!(heard.iter().take(2).all(|is_audible| !is_audible));
+        for is_wanted in [true, false] {
+            is_hushed.store(!is_wanted, Relaxed);
+            assert!(heard.iter().take(200).any(|is_audible| is_audible == is_wanted));
+        }
+    }
 }

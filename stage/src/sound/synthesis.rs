@@ -35,7 +35,7 @@ pub(super) fn frames(timbre: &Timbre) -> Vec<Frame> {
             let ears = sea("left sea", 0.0).into_iter().zip(sea("right sea", 0.25));
             return ears.map(|(left, right)| Frame::new(left, right)).collect();
         }
-        Timbre::File(_) => Vec::new(),
+        Timbre::File { .. } => Vec::new(),
     };
     mono.into_iter().map(Frame::from_mono).collect()
 }

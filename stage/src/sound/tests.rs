@@ -33,7 +33,7 @@ fn whistle(at: Vec3) -> Noise {
 fn record(programme: &Programme, ticks: &[Heard], end: Time) -> Vec<i16> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("show.wav");
-    let mut mixer = Mixer::open(programme, false, Some(&path)).unwrap();
+    let mut mixer = Mixer::new(programme, Some(&path)).unwrap();
     for heard in ticks {
         mixer.hear(heard).unwrap();
     }
@@ -55,8 +55,8 @@ fn loudness(lens: Lens, noise: Noise) -> [f64; 2] {
 
 /// Why a programme with this sound file cannot open.
 fn refusal_of(file: &Path) -> String {
-    let programme = programme_with("song", Timbre::File(file.to_owned()));
-    Mixer::open(&programme, false, None).err().unwrap().to_string()
+    let programme = programme_with("song", Timbre::File { path: file.to_owned() });
+    Mixer::new(&programme, None).err().unwrap().to_string()
 }
 
 #[test]
@@ -128,8 +128,8 @@ fn a_sound_file_is_played() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("canção.wav");
     let programme = programme_with("ambience", Timbre::Chime { pitch: 440.0 });
-    Mixer::open(&programme, false, Some(&path)).unwrap().finish(600).unwrap();
-    assert!(loudness(AHEAD, noise(Timbre::File(path), Vec3::NEG_Z))[0] > 0.0);
+    Mixer::new(&programme, Some(&path)).unwrap().finish(600).unwrap();
+    assert!(loudness(AHEAD, noise(Timbre::File { path }, Vec3::NEG_Z))[0] > 0.0);
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn a_missing_broken_or_empty_sound_file_is_named() {
     let [missing, broken, empty] =
         ["missing.wav", "broken.ogg", "empty.wav"].map(|name| folder.path().join(name));
     fs::write(&broken, "These are words, not sounds.").unwrap();
-    Mixer::open(&Programme::default(), false, Some(&empty)).unwrap().finish(0).unwrap();
+    Mixer::new(&Programme::default(), Some(&empty)).unwrap().finish(0).unwrap();
     for file in [&missing, &broken, &empty] {
         assert!(refusal_of(file).contains(&file.display().to_string()), "{}", refusal_of(file));
     }
@@ -149,7 +149,7 @@ fn a_missing_broken_or_empty_sound_file_is_named() {
 fn a_recording_too_long_for_wav_is_refused_and_what_came_before_is_kept() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("show.wav");
-    let mut mixer = Mixer::open(&Programme::default(), false, Some(&path)).unwrap();
+    let mut mixer = Mixer::new(&Programme::default(), Some(&path)).unwrap();
     mixer.hear(&Heard { time: 100, ..Heard::default() }).unwrap();
     let fault = mixer.hear(&Heard { time: 7 * 3_600_000, ..Heard::default() }).unwrap_err();
     assert!(fault.to_string().contains("4 GB"), "{fault}");
@@ -160,15 +160,7 @@ fn a_recording_too_long_for_wav_is_refused_and_what_came_before_is_kept() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_a_fault() {
-    let mixer = Mixer::open(&Programme::default(), false, Some(Path::new("/dev/full"))).unwrap();
+    let mixer = Mixer::new(&Programme::default(), Some(Path::new("/dev/full"))).unwrap();
     let fault = mixer.finish(1000).unwrap_err().to_string();
     assert!(fault.contains("/dev/full") && fault.contains("space"), "{fault}");
-}
-
-#[test]
-fn asking_for_speakers_is_never_a_fault() {
-    let mut mixer = Mixer::open(&Programme::default(), true, None).unwrap();
-    mixer.hear(&Heard::default()).unwrap();
-    assert_eq!(mixer.silent_because().is_some(), mixer.speakers.is_none());
-    mixer.finish(20).unwrap();
 }

@@ -1,0 +1,77 @@
+//! winit's event loop, which we turn by hand between pictures.
+
+use std::cell::RefCell;
+use std::time::Duration;
+
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::platform::pump_events::{EventLoopExtPumpEvents, PumpStatus};
+use winit::window::{Window, WindowAttributes, WindowId};
+
+thread_local! {
+    /// A process can make only one. It is never dropped, for the display may have gone by then.
+    static LOOP: RefCell<Option<&'static mut EventLoop<()>>> = const { RefCell::new(None) };
+}
+
+/// Opens a window, which is described once the monitors are known. None if there is no display.
+pub(super) fn open(describe: impl Fn(&ActiveEventLoop) -> WindowAttributes) -> Option<Window> {
+    // The very first turn goes round twice, and would lose the new window's first events.
+    turn(&mut Listener { window: WindowId::dummy(), events: Vec::new() })?;
+    let mut opener = Opener { describe, window: None };
+    turn(&mut opener)?;
+    opener.window
+}
+
+/// What has happened to a window since this was last asked. None if the display has gone.
+pub(super) fn events(window: &Window) -> Option<Vec<WindowEvent>> {
+    let mut listener = Listener { window: window.id(), events: Vec::new() };
+    turn(&mut listener).map(|()| listener.events)
+}
+
+/// Gives a handler all that is waiting, if there is a display.
+fn turn(handler: &mut impl ApplicationHandler) -> Option<()> {
+    LOOP.with_borrow_mut(|events| {
+        if events.is_none() {
+            *events = Some(Box::leak(Box::new(EventLoop::new().ok()?)));
+        }
+        let status = events.as_mut()?.pump_app_events(Some(Duration::ZERO), handler);
+        matches!(status, PumpStatus::Continue).then_some(())
+    })
+}
+
+/// Opens a window at the end of a turn, so that none of its events comes before it is listened to.
+struct Opener<Describe> {
+    /// Says what the window is to be like.
+    describe: Describe,
+    /// The window, once it is open.
+    window: Option<Window>,
+}
+
+impl<Describe: Fn(&ActiveEventLoop) -> WindowAttributes> ApplicationHandler for Opener<Describe> {
+    fn resumed(&mut self, _: &ActiveEventLoop) {}
+
+    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}
+
+    fn about_to_wait(&mut self, desktop: &ActiveEventLoop) {
+        if self.window.is_none() {
+            self.window = desktop.create_window((self.describe)(desktop)).ok();
+        }
+    }
+}
+
+/// Gathers one window's events.
+struct Listener {
+    /// Which window.
+    window: WindowId,
+    /// Oldest first.
+    events: Vec<WindowEvent>,
+}
+
+impl ApplicationHandler for Listener {
+    fn resumed(&mut self, _: &ActiveEventLoop) {}
+
+    fn window_event(&mut self, _: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
+        self.events.extend((window == self.window).then_some(event));
+    }
+}

@@ -1,0 +1,159 @@
+//! A real window and its sound, on an X server of the test's own. These need `Xvfb` and `xdotool`.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use crate::harness::{Folder, Process, assert_says, await_phrase, eventually, stdout, words};
+use crate::pictures::HALL;
+
+/// An X server with no window manager.
+struct Display {
+    server: Process,
+    name: String,
+}
+
+impl Display {
+    fn new(size: &str) -> Self {
+        let options = format!("-displayfd 1 -screen 0 {size}x24 -nolisten tcp -noreset");
+        let mut server = Process::start(
+            Command::new("Xvfb").args(words(&options)).stdout(Stdio::piped()).stderr(Stdio::null()),
+        );
+        let mut number = String::new();
+        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
+        assert!(!number.is_empty(), "Xvfb did not start");
+        Self { server, name: format!(":{}", number.trim()) }
+    }
+
+    /// Starts a command on it, which writes to `said.txt` and finds its sound card in `alsa.conf`.
+    fn start(&self, folder: &Folder, line: &str) -> Process {
+        let mut command = folder.command(line);
+        command.env("ALSA_CONFIG_PATH", folder.path("alsa.conf"));
+        command.env("DISPLAY", &self.name).env_remove("WAYLAND_DISPLAY");
+        Process::start(command.stderr(File::create(folder.path("said.txt")).unwrap()))
+    }
+
+    /// Works its mouse and its keys.
+    fn xdotool(&self, line: &str) -> String {
+        let mut command = Command::new("xdotool");
+        stdout(&command.args(words(line)).env("DISPLAY", &self.name).output().expect("xdotool"))
+    }
+
+    /// Waits for a window, and gives its number.
+    fn window(&self, title: &str) -> String {
+        let search = format!("search --onlyvisible --name {title}");
+        eventually("the window opens", || self.xdotool(&search).lines().next().map(str::to_owned))
+    }
+
+    /// Waits for a window to be given the keyboard, and gives its number.
+    fn focused(&self, title: &str) -> String {
+        let window = self.window(title);
+        let has_it = || self.xdotool("getwindowfocus -f").trim() == window;
+        eventually("the window has the keyboard", || has_it().then_some(()));
+        window
+    }
+}
+
+#[test]
+fn a_key_brings_isoldas_answer_and_escape_ends_the_show() {
+    let display = Display::new("640x480");
+    let folder = Folder::empty();
+    let story = folder.path("story.jsonl");
+    let mut run =
+        display.start(&folder, "run --mute --size 320x240 --quality low --trace story.jsonl");
+    await_phrase(&story, "directive");
+    let window = display.window("Isolda");
+
+    // With no window manager, nothing else gives the window the keyboard.
+    display.xdotool(&format!("windowfocus --sync {window} key 1"));
+    await_phrase(&story, r#""sensor":"please""#);
+    await_phrase(&story, "[Isolda] rejoice");
+    display.xdotool("key Escape");
+    assert_eq!(run.exit_code(), Some(0));
+}
+
+#[test]
+fn a_click_follows_someone_and_a_click_on_nothing_lets_go() {
+    let display = Display::new("640x480");
+    // Bob is in the picture when the whole hall is, and not when Ann is followed.
+    let play = format!(
+        "{HALL}character Bob in HALL at (15, 0, 8) {{ look person  moves walking(cruise: 0.01) }}"
+    );
+    let folder = Folder::with_play(&play);
+    let mut run = display.start(&folder, "run main.play --mute --size 320x240 --poses poses.csv");
+    let await_bob = |awaited: &str, in_frame: &str| {
+        eventually(awaited, || {
+            let poses = fs::read_to_string(folder.path("poses.csv")).ok()?;
+            poses.lines().rfind(|row| row.contains("Bob"))?.ends_with(in_frame).then_some(())
+        });
+    };
+    await_bob("the hall is framed", ",1");
+    let window = display.window("Hall");
+    let click = |x, y| display.xdotool(&format!("mousemove --window {window} {x} {y} click 1"));
+    click(160, 100);
+    await_bob("Ann is followed", ",0");
+    click(300, 200);
+    await_bob("she is let go", ",1");
+    display.xdotool(&format!("windowfocus --sync {window} key Escape"));
+    assert_eq!(run.exit_code(), Some(0));
+}
+
+#[test]
+fn with_no_display_the_message_says_what_to_do() {
+    let folder = Folder::empty();
+    let mut command = folder.command("run --mute --for 1s");
+    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+    assert_says(&command.output().unwrap(), 1, &["no display", "--stage offscreen"]);
+}
+
+#[test]
+fn a_full_screen_needs_no_window_manager_and_its_loss_ends_the_run_in_good_order() {
+    let display = Display::new("180x320");
+    let folder = Folder::empty();
+    let line = "run --full-screen --mute --quality low --trace story.jsonl";
+    let mut run = display.start(&folder, line);
+    let window = display.focused("Isolda");
+    let geometry = display.xdotool(&format!("getwindowgeometry {window}"));
+    assert!(geometry.contains("Position: 0,0") && geometry.contains("180x320"), "{geometry}");
+    display.xdotool("key 1");
+    await_phrase(&folder.path("story.jsonl"), r#""sensor":"please""#);
+
+    // Asked to end, it clears away its socket.
+    Command::new("kill").arg(display.server.0.id().to_string()).status().unwrap();
+    assert_eq!(run.exit_code(), Some(1));
+    let said = fs::read_to_string(folder.path("said.txt")).unwrap();
+    assert!(said.contains("the display was lost") && !said.contains("panicked"), "{said}");
+}
+
+#[cfg(feature = "sound")]
+#[test]
+fn a_sound_card_is_waited_for_and_is_found_again_after_it_has_stuck() {
+    use std::io::Read;
+
+    let (display, folder) = (Display::new("64x64"), Folder::empty());
+    let (said, wire) = (folder.path("said.txt"), folder.path("wire"));
+    assert!(Command::new("mkfifo").arg(&wire).status().unwrap().success());
+    folder.write("alsa.conf", "");
+    let _run = display.start(&folder, "run --size 32x32 --quality low");
+    await_phrase(&said, "warning: sound: playing without sound: no sound card");
+
+    // ALSA's `file` plugin makes a card of the pipe, which plays only while we read.
+    let card = "pcm.default { type file  file wire  format raw  slave.pcm { type null } }";
+    folder.write("alsa.conf", card);
+    let count = |phrase| fs::read_to_string(&said).unwrap().matches(phrase).count();
+    let listen = |times| {
+        let (mut pipe, mut is_heard) = (File::open(&wire).unwrap(), false);
+        eventually("the sea is heard, and the card is named", || {
+            let mut bytes = [0; 1 << 16];
+            let length = pipe.read(&mut bytes).unwrap();
+            is_heard |= bytes[..length].iter().any(|&byte| byte != 0);
+            (is_heard && count("note: sound: ") >= times).then_some(())
+        });
+        pipe
+    };
+    let unread = listen(1);
+    await_phrase(&said, "the card was lost (it has stopped taking sound)");
+    drop(unread);
+    listen(2);
+    assert_eq!(count("ALSA lib"), 0);
+}
