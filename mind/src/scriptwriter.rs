@@ -8,6 +8,7 @@ use pathema_protocol::{
     Change, Datum, Directive, Fault, Input, Line, Module, Name, News, Programme, Report, Script,
     Snapshot, Time, seconds,
 };
+use serde::{Deserialize, Serialize};
 
 use crate::compile::Program;
 use crate::engine::{Ending, Engine, Legend, State, find};
@@ -17,6 +18,28 @@ use crate::value::{Id, Value};
 
 /// Features and mood reach the body in steps of this size, so that slow fading is not sent each cycle.
 const FEELING_STEP: f64 = 0.05;
+
+/// The version of a snapshot's format. A game may keep one for good, so every earlier one is read.
+const SNAPSHOT_VERSION: u32 = 1;
+
+/// A snapshot, whose parts are borrowed to be written and owned once read.
+#[derive(Serialize, Deserialize)]
+struct Stored<Legend, State, Felt> {
+    /// See [`SNAPSHOT_VERSION`].
+    version: u32,
+    /// What the state's numbers stand for.
+    legend: Legend,
+    /// The minds and their world.
+    state: State,
+    /// What the body has been told of their feelings.
+    felt: Felt,
+}
+
+/// All that can be read of a snapshot of any version.
+#[derive(Deserialize)]
+struct Heading {
+    version: u32,
+}
 
 /// The minds of a play's characters, for a body that is somewhere else.
 pub struct Scriptwriter {
@@ -65,18 +88,20 @@ impl Scriptwriter {
     pub fn write(&mut self, time: Time, report: Report) -> Script {
         let mut script = Script { time, viewpoint: report.viewpoint, ..Script::default() };
         self.engine.advance_to(time);
-        if !report.news.is_empty() {
-            let slip =
-                self.hear(report.news).filter(|_| !std::mem::replace(&mut self.has_misheard, true));
-            script.errors.extend(slip.map(|slip| {
-                format!("warning: some of the body's news was ignored, and more may be: {slip}")
-            }));
+        if !report.news.is_empty()
+            && let Some(slip) = self.hear(report.news)
+            && !self.has_misheard
+        {
+            self.has_misheard = true;
+            let warning = "warning: some of the body's news was ignored, and more may be";
+            script.errors.push(format!("{warning}: {slip}"));
         }
         // An input or the cycle may give up the slot of one who has gone, so the body is told first.
         self.write_orders(&mut script, &[]);
         for input in &report.inputs {
-            let refusal = self.engine.input(input).err();
-            script.errors.extend(refusal.map(|why| format!("error: an input was refused: {why}")));
+            if let Err(why) = self.engine.input(input) {
+                script.errors.push(format!("error: an input was refused: {why}"));
+            }
             self.write_orders(&mut script, &[]);
         }
         let mut statuses = Vec::new();
@@ -91,19 +116,16 @@ impl Scriptwriter {
         if report.inputs.iter().any(|input| matches!(input, Input::Watch { .. })) {
             statuses = self.engine.watched_characters();
         }
-        script
-            .changes
-            .extend(statuses.into_iter().map(|id| Change::Status(self.engine.status(id))));
+        for id in statuses {
+            script.changes.push(Change::Status(self.engine.status(id)));
+        }
         script.curtain = self.engine.is_over();
-        script.trace.extend(
-            self.engine.out().lines.drain(..).map(|(_, what)| Line { time: seconds(time), what }),
-        );
-        script.errors.extend(
-            self.engine
-                .take_troubles()
-                .iter()
-                .map(|trouble| trouble.diagnostic().render(&self.sources, false)),
-        );
+        for (_, what) in self.engine.out().lines.drain(..) {
+            script.trace.push(Line { time: seconds(time), what });
+        }
+        for trouble in self.engine.take_troubles() {
+            script.errors.push(trouble.diagnostic().render(&self.sources, false));
+        }
         script
     }
 
@@ -114,7 +136,14 @@ impl Scriptwriter {
     /// Returns to the state in a snapshot. If that is of the very same play, it does so exactly, and
     /// gives `None`. Otherwise it is as if the play had been edited: see [`Self::reload`].
     pub fn resume(&mut self, snapshot: &Snapshot) -> Result<Option<Vec<String>>, Fault> {
-        let (legend, state, felt): (Legend, State, _) = snapshot.state()?;
+        let Heading { version } = snapshot.state()?;
+        if version > SNAPSHOT_VERSION {
+            return Err(Fault::new(format!(
+                "this mind's state is of version {version}, from a later release; this one reads \
+                 up to version {SNAPSHOT_VERSION}"
+            )));
+        }
+        let Stored::<Legend, State, _> { legend, state, felt, .. } = snapshot.state()?;
         if legend != *self.legend() {
             return self.succeed(state, &legend).map(Some);
         }
@@ -136,22 +165,20 @@ impl Scriptwriter {
             self.legend.take().unwrap_or_else(|| Legend::of(&self.engine.program, &self.sources));
         let mut state = std::mem::take(&mut self.engine.state);
         self.engine.state.world.witness = state.world.witness.take();
-        (self.engine.program, self.sources) = (program, sources);
+        self.engine.program = program;
+        self.sources = sources;
         self.succeed(state, &legend)
     }
 
     fn succeed(&mut self, old: State, legend: &Legend) -> Result<Vec<String>, Fault> {
-        let (program, tracing) = (Arc::clone(&self.engine.program), self.engine.desk.out.tracing);
+        let program = Arc::clone(&self.engine.program);
+        let tracing = self.engine.desk.out.tracing;
         let mut engine = Engine::new(program, old.world.seed, old.world.now, tracing);
         let dropped = engine.succeed(&old, legend, self.legend());
-        engine.state.world.witness = self
-            .engine
-            .state
-            .world
-            .witness
-            .take()
-            .map(|witness| Box::new(witness.again(&self.sources)));
-        (self.engine, self.felt) = (engine, BTreeMap::new());
+        let witness = self.engine.state.world.witness.take();
+        engine.state.world.witness = witness.map(|witness| Box::new(witness.again(&self.sources)));
+        self.engine = engine;
+        self.felt = BTreeMap::new();
         self.engine.set_threads(self.threads).map(|()| dropped)
     }
 
@@ -160,6 +187,14 @@ impl Scriptwriter {
     pub fn restage(&mut self) -> Programme {
         self.felt.clear();
         self.engine.restage()
+    }
+
+    /// Each character's features and mood, for someone who has not heard the scripts so far.
+    pub fn everyones_feelings(&mut self) -> Vec<Change> {
+        let told = std::mem::take(&mut self.felt);
+        let feelings = told.keys().filter_map(|&id| self.feelings(id)).collect();
+        self.felt = told;
+        feelings
     }
 
     /// A view into its minds.
@@ -257,7 +292,8 @@ impl Scriptwriter {
         let (who, running) =
             self.engine.directive(directive.id).map(|(who, running)| (who, running.clone()))?;
         let mut thought = self.engine.truth(who);
-        let (action, world) = (&thought.program.actions[running.action as usize], thought.world);
+        let action = &thought.program.actions[running.action as usize];
+        let world = thought.world;
         let options = action.options.iter().zip(&running.arguments[action.objects.len()..]);
         directive.options =
             options.map(|((name, _), &value)| (name.clone(), world.datum(value))).collect();
@@ -281,7 +317,9 @@ impl Scriptwriter {
         let names = &program.persona(self.engine.state.world.entities[id.slot()].persona).features;
         let values = self.engine.peek(id, names);
         let mut thought = self.engine.thought(id);
-        let (who, valence, activity) = (thought.name().clone(), thought.mood(0), thought.mood(1));
+        let who = thought.name().clone();
+        let valence = thought.mood(0);
+        let activity = thought.mood(1);
         let steps = values
             .iter()
             .map(|value| value.float())
@@ -306,13 +344,11 @@ impl Module for Scriptwriter {
 
     fn open(&mut self, programme: &Programme) -> Result<(), Fault> {
         let (engine, threads) = (&self.engine, self.threads);
-        if (
-            engine.state.world.seed,
-            engine.now(),
-            engine.desk.out.tracing,
-            engine.state.world.cycles,
-        ) != (programme.seed, programme.start, programme.trace, 0)
-        {
+        let is_just_opened = engine.state.world.seed == programme.seed
+            && engine.now() == programme.start
+            && engine.desk.out.tracing == programme.trace
+            && engine.state.world.cycles == 0;
+        if !is_just_opened {
             *self = Self::new(
                 Arc::clone(&engine.program),
                 Arc::clone(&self.sources),
@@ -330,7 +366,12 @@ impl Module for Scriptwriter {
     }
 
     fn snapshot(&self) -> Result<Snapshot, Fault> {
-        Snapshot::of(&(self.legend(), &self.engine.state, &self.felt))
+        Snapshot::of(&Stored {
+            version: SNAPSHOT_VERSION,
+            legend: self.legend(),
+            state: &self.engine.state,
+            felt: &self.felt,
+        })
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {

@@ -35,7 +35,7 @@ impl<'a> Checker<'a> {
     pub(super) fn check_town(&mut self, floors: &[Option<Flooring>]) {
         let Some(node) = self.single(self.declarations(Rule::town), "town") else { return };
         let errors = self.diagnostics.errors();
-        self.play.town = Some(Town::default());
+        self.play.town = Some(Town { place: node.whole_span(), ..Town::default() });
         let census = self.census(node, floors);
         self.reserve_names(&census);
         // A line that could not be read or checked may be just the one that is missing.

@@ -20,10 +20,7 @@ impl Checker<'_> {
             self.enter(Context::Mind, owner);
             let checked = self.a_trait(node).unwrap_or(Trait::Settled);
             self.play.traits.push(checked);
-            // A statement's own span stops where its block opens.
-            let mut whole = node.span;
-            node.walk(&mut |part| whole.end = whole.end.max(part.span.end));
-            self.play.places.push(whole);
+            self.play.places.push(node.whole_span());
         }
         self.check_goals();
         self.check_feature_cycles();

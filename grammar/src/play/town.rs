@@ -6,10 +6,13 @@ use pathema_protocol::Name;
 use pathema_town::Census;
 
 use super::Index;
+use crate::Span;
 
 /// Houses that exist only while they are watched.
 #[derive(Debug, Default)]
 pub struct Town {
+    /// Its declaration, block and all.
+    pub place: Span,
     /// The tables that they are drawn from.
     pub census: Census,
     /// The persona of each kind of room, furniture and resident.

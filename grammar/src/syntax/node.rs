@@ -85,6 +85,13 @@ impl Node {
         self.child(Rule::open).map_or(&[], |block| &block.children)
     }
 
+    /// Its span with its block. A statement's own stops where that opens.
+    pub fn whole_span(&self) -> Span {
+        let mut whole = self.span;
+        self.walk(&mut |part| whole.end = whole.end.max(part.span.end));
+        whole
+    }
+
     /// Calls `visit` with this node and all that are under it.
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Node)) {
         visit(self);

@@ -68,6 +68,11 @@ impl Record {
 }
 
 impl Household {
+    /// A record that another release made may be of a house with more parts than this one builds.
+    fn part(&self, position: u16) -> Option<Id> {
+        self.parts.get(usize::from(position)).copied()
+    }
+
     /// A value as it is recorded. The parts will have other keys next time, so one is kept as its
     /// position, under a serial number that no entity has.
     fn packed(&self, value: Value) -> Value {
@@ -128,43 +133,46 @@ impl Engine {
     /// Gives a house that has its starting values what it had when it was last seen. Needs, mood and
     /// opinions are closed-form in time, so they are then up to date however long ago that was.
     pub(super) fn recall(&mut self, record: &Record, house: &Household) {
-        let part = |position: u16| house.parts[usize::from(position)];
         self.as_of(record.time, |engine| {
-            for entry in &record.entries {
-                match *entry {
-                    Entry::Own(whose, name, value) => {
-                        let thought = engine.thought(part(whose));
-                        thought.me.store(
-                            thought.persona.slots.get(name),
-                            house.unpacked(value),
-                            record.time,
-                        );
-                    }
-                    Entry::Opinion(whose, whom, name, value) => {
-                        let whom = house.residents()[usize::from(whom)];
-                        engine.thought(part(whose)).imagine(
-                            whom,
-                            name,
-                            Assign::Set,
-                            house.unpacked(value),
-                        );
-                    }
-                    Entry::Mood(whose, mood) => {
-                        let feelings = &mut engine.state.characters[part(whose).slot()].feelings;
-                        feelings.mood = mood.map(f64::from);
-                        feelings.time = record.time;
-                    }
-                    Entry::Gone(_) => {}
-                }
+            for &entry in &record.entries {
+                engine.recall_entry(entry, house);
             }
         });
         for entry in &record.entries {
-            if let Entry::Gone(what) = *entry {
+            if let Entry::Gone(position) = *entry
+                && let Some(id) = house.part(position)
+            {
                 // The body has not heard of it, and need not.
                 let orders = self.out().orders.len();
-                self.banish(part(what));
+                self.banish(id);
                 self.out().orders.truncate(orders);
             }
+        }
+    }
+
+    /// The clock stands at the time of the record.
+    fn recall_entry(&mut self, entry: Entry, house: &Household) {
+        let (Entry::Own(whose, ..)
+        | Entry::Opinion(whose, ..)
+        | Entry::Mood(whose, _)
+        | Entry::Gone(whose)) = entry;
+        let Some(id) = house.part(whose) else { return };
+        let now = self.now();
+        let mut thought = self.thought(id);
+        match entry {
+            Entry::Own(_, name, value) => {
+                thought.me.store(thought.persona.slots.get(name), house.unpacked(value), now);
+            }
+            Entry::Opinion(_, whom, name, value) => {
+                if let Some(&whom) = house.residents().get(usize::from(whom)) {
+                    thought.imagine(whom, name, Assign::Set, house.unpacked(value));
+                }
+            }
+            Entry::Mood(_, mood) => {
+                thought.me.feelings.mood = mood.map(f64::from);
+                thought.me.feelings.time = now;
+            }
+            Entry::Gone(_) => {}
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Gives one entity what it had under the play before.
 
+use pathema_grammar::Span;
 use pathema_grammar::play::{Assign, Index};
 
 use super::legend::Layout;
@@ -40,8 +41,8 @@ impl Engine {
         }
         let mut thought = self.thought(id);
         thought.me.dice = forebear.state.dice.clone();
-        (thought.me.cycles, thought.me.last_cycle) =
-            (forebear.state.cycles, forebear.state.last_cycle);
+        thought.me.cycles = forebear.state.cycles;
+        thought.me.last_cycle = forebear.state.last_cycle;
         thought.inherit_feelings(estate, &forebear);
         thought.inherit_facts(estate, &forebear);
         thought.inherit_models(estate, &forebear);
@@ -73,8 +74,8 @@ impl Thought<'_> {
             {
                 continue;
             }
-            let (cells, slot) =
-                (&forebear.state.values[old.at as usize..], self.persona.slots.get(new.name));
+            let cells = &forebear.state.values[old.at as usize..];
+            let slot = self.persona.slots.get(new.name);
             let (value, since) = match old.need {
                 // It goes on along its curve from when it was last set.
                 Some(true) if new.need == Some(true) => (cells[0], cells[SINCE].float() as u64),
@@ -89,8 +90,11 @@ impl Thought<'_> {
                 }
                 None => (estate.value(cells[0], self.world), self.world.now),
             };
-            if !matches!(slot, Slot::Has { class, .. } if value != Value::NONE && !self.is_of(value, *class))
-            {
+            let fits = match slot {
+                Slot::Has { class, .. } => value == Value::NONE || self.is_of(value, *class),
+                _ => true,
+            };
+            if fits {
                 self.me.store(slot, value, since);
             }
         }
@@ -99,7 +103,8 @@ impl Thought<'_> {
     /// An emotion whose line has gone is still felt, and fades in its own time.
     fn inherit_feelings(&mut self, estate: &Estate<'_>, forebear: &Forebear<'_>) {
         let (old, new) = (&forebear.state.feelings, &mut self.me.feelings);
-        (new.mood, new.time) = (old.mood, old.time);
+        new.mood = old.mood;
+        new.time = old.time;
         let kept = (1..).zip(&old.felt).filter_map(|(orphan, &felt)| {
             let toward = felt.direction().map(|serial| estate.entities.get(&serial).copied());
             let source = match felt.source() {
@@ -123,7 +128,9 @@ impl Thought<'_> {
         for (fact, rows) in
             fresh.relations().filter(|(fact, _)| !estate.facts.contains(&Some(*fact)))
         {
-            rows.iter().for_each(|row| self.believe(fact, row, <_>::default()));
+            for row in rows.iter() {
+                self.believe(fact, row, Span::default());
+            }
         }
         for (old, rows) in forebear.state.facts.relations().filter(|(_, rows)| rows.len() > 0) {
             let Some(fact) = estate.facts[old as usize] else {
@@ -135,16 +142,16 @@ impl Thought<'_> {
             };
             for row in Vec::from_iter(rows.iter().filter_map(|row| estate.values(row, self.world)))
             {
-                self.believe(fact, &row, <_>::default());
+                self.believe(fact, &row, Span::default());
             }
         }
         for (old, new) in
             forebear.state.fired.iter().zip(positions(&forebear.was.rules, &forebear.is.rules))
         {
             let Some(fired) = new.map(|new| &mut self.me.fired[new as usize]) else { continue };
-            old.iter()
-                .filter_map(|row| estate.values(row, self.world))
-                .for_each(|row| fired.push(0, &row));
+            for row in old.iter().filter_map(|row| estate.values(row, self.world)) {
+                fired.push(0, &row);
+            }
         }
     }
 
@@ -175,7 +182,9 @@ impl Thought<'_> {
                 }
             }
             let model = &mut self.me.models.list[new];
-            (model.time, model.recency, model.known) = (old.time, old.recency, old.known);
+            model.time = old.time;
+            model.recency = old.recency;
+            model.known = old.known;
         }
         self.me.models.oldest = 0;
     }
@@ -207,7 +216,8 @@ impl Thought<'_> {
                 continue;
             };
             self.me.goals[position] = Pursuit { period: Value::NONE, ..state.clone() };
-            for offset in 0..if state.active { old.shape.1 } else { 0 } {
+            let variables = if state.active { old.shape.1 } else { 0 };
+            for offset in 0..variables {
                 self.me.kept[new.kept_at + offset] =
                     estate.value(forebear.state.kept[old.kept_at + offset], self.world);
             }
@@ -254,9 +264,11 @@ impl Thought<'_> {
                     forebear.state.running.iter().map(|old| (self.id, Order::Cancel(old.id))),
                 );
                 let acting = forebear.state.running.iter().filter_map(|old| successor(old.goal?));
-                acting.for_each(|goal| {
-                    self.me.goals[goal as usize].plan.iter_mut().for_each(|plan| plan.repeat_step())
-                });
+                for goal in acting {
+                    if let Some(plan) = &mut self.me.goals[goal as usize].plan {
+                        plan.repeat_step();
+                    }
+                }
             }
         }
     }
@@ -267,7 +279,9 @@ impl Thought<'_> {
             self.cancel(0);
             self.me.release(self.id, self.world, |claim| claim.holder == Holder::Directive(id));
             let plan = goal.and_then(|goal| self.me.goals[goal as usize].plan.as_mut());
-            plan.into_iter().for_each(|plan| plan.repeat_step());
+            if let Some(plan) = plan {
+                plan.repeat_step();
+            }
         }
     }
 }

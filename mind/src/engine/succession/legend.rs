@@ -1,8 +1,10 @@
 //! The names behind the numbers in a mind's state.
 
-use pathema_grammar::play::{Index, Play, Trait};
+use std::collections::BTreeMap;
+
+use pathema_grammar::play::{Happening, Index, Play, Timing, Town, Trait};
 use pathema_grammar::{Sources, Span};
-use pathema_protocol::{Name, fingerprint};
+use pathema_protocol::{Look, Name, fingerprint};
 use serde::{Deserialize, Serialize};
 
 use crate::compile::{Persona, Program, Slot};
@@ -12,13 +14,20 @@ use crate::compile::{Persona, Program, Slot};
 pub(crate) struct Legend {
     /// A fingerprint of the play's whole text.
     text: u64,
+    /// One of its texts, sensors and goals in the order of their numbers, which another release may
+    /// give otherwise to the same text.
+    numbering: u64,
+    /// The names of attributes, needs, opinions and features.
     pub attributes: Vec<Name>,
+    /// Which of those is kept in each model itself.
     pub chief_opinion: Option<Index>,
     /// Each with how many values it has.
     pub facts: Vec<(Name, usize)>,
     /// Each with how many objects and options it has.
     pub actions: Vec<(Name, usize, usize)>,
+    /// Each with a fingerprint of when it comes.
     pub happenings: Vec<(Name, u64)>,
+    /// For the counts of those spawned.
     pub kinds: Vec<Name>,
     /// The entities that the play declares, each with the area that it starts in.
     pub declared: Vec<(Name, Index)>,
@@ -26,8 +35,9 @@ pub(crate) struct Legend {
     pub starts: Vec<(Index, Index, u64)>,
     /// For each source of emotion from 1, the shape of its line and its place among those like it.
     pub sources: Vec<(u64, u32)>,
+    /// In the play's order.
     pub personas: Vec<Layout>,
-    /// A fingerprint of the town's tables.
+    /// A fingerprint of all that decides what is in the town's houses.
     pub census: Option<u64>,
 }
 
@@ -74,40 +84,75 @@ fn shape(sources: &Sources, span: Span) -> u64 {
     fingerprint(words(sources, span).filter(|byte| !b"0123456789.-".contains(byte)))
 }
 
+/// A fingerprint of some text that only its comments and its spacing leave as it is.
+fn exact(sources: &Sources, span: Span) -> u64 {
+    fingerprint(words(sources, span))
+}
+
+/// A fingerprint of the names that a state holds by number, and the legend does not list.
+fn numbering(play: &Play) -> u64 {
+    let sensors = play.sensors.iter().map(|sensor| &sensor.name);
+    let names = play.texts.iter().chain(sensors).chain(&play.goals);
+    fingerprint(names.flat_map(|name| name.bytes().chain([0])))
+}
+
+/// A fingerprint of when a happening comes.
+fn timing(sources: &Sources, happening: &Happening) -> u64 {
+    match &happening.timing {
+        Timing::At(clock) => *clock,
+        Timing::Every(period) => exact(sources, period.span),
+        Timing::On(_) => u64::MAX,
+    }
+}
+
+/// A fingerprint of a town's text, and of the furniture that its plans must find room for.
+fn census(sources: &Sources, town: &Town) -> u64 {
+    let furniture = town.census.rooms.iter().flat_map(|room| &room.furniture);
+    let looks = furniture.flat_map(|piece| {
+        let Look { shape, width, length, height, .. } = &piece.look;
+        // A shape's name is a part of the protocol, and so never changes.
+        format!("{shape:?} {width} {length} {height},").into_bytes()
+    });
+    fingerprint(words(sources, town.place).chain(looks))
+}
+
+/// For each source of emotion from 1, the shape of its line and its place among those like it.
+fn sources_of_emotion(program: &Program, sources: &Sources) -> Vec<(u64, u32)> {
+    let play = &program.play;
+    let mut counts = BTreeMap::<u64, u32>::new();
+    let mut found = Vec::new();
+    for (line, &place) in play.places.iter().enumerate() {
+        let shape = match &play.traits[line] {
+            Trait::Goal(goal) => fingerprint(play.goals[goal.name as usize].bytes()),
+            _ => shape(sources, place),
+        };
+        for _ in program.sources_in(line) {
+            let count = counts.entry(shape).or_default();
+            found.push((shape, *count));
+            *count += 1;
+        }
+    }
+    found
+}
+
 impl Legend {
     pub fn of(program: &Program, sources: &Sources) -> Self {
         let play = &program.play;
-        let exact = |span: Span| fingerprint(words(sources, span));
         let starts = (0..).zip(&play.entities).flat_map(|(index, entity)| {
-            entity.starts.iter().map(move |(name, start)| (index, *name, exact(start.span)))
+            entity
+                .starts
+                .iter()
+                .map(move |(name, start)| (index, *name, exact(sources, start.span)))
         });
-        let (mut emotional, mut counts) = (Vec::new(), std::collections::BTreeMap::new());
-        for (line, &place) in play.places.iter().enumerate() {
-            let shape = match &play.traits[line] {
-                Trait::Goal(goal) => fingerprint(play.goals[goal.name as usize].bytes()),
-                _ => shape(sources, place),
-            };
-            emotional.extend(program.sources_in(line).map(|_| {
-                (shape, *counts.entry(shape).and_modify(|count| *count += 1).or_insert(0))
-            }));
+        let layout =
+            |index: usize| Layout::of(play, sources, index, program.persona(index as Index));
+        let mut personas = Vec::from_iter((0..play.personas.len()).map(layout));
+        for kind in &play.kinds {
+            personas[kind.persona as usize].kind = Some(kind.name.clone());
         }
-        let timing = |happening: &pathema_grammar::play::Happening| {
-            use pathema_grammar::play::Timing::*;
-            match &happening.timing {
-                At(clock) => *clock,
-                Every(period) => exact(period.span),
-                On(_) => u64::MAX,
-            }
-        };
-        let mut personas = Vec::from_iter(
-            (0..play.personas.len())
-                .map(|index| Layout::of(play, sources, index, program.persona(index as Index))),
-        );
-        play.kinds
-            .iter()
-            .for_each(|kind| personas[kind.persona as usize].kind = Some(kind.name.clone()));
         Self {
             text: fingerprint(sources.all().bytes()),
+            numbering: numbering(play),
             attributes: play.attributes.clone(),
             chief_opinion: program.chief_opinion,
             facts: play.facts.clone(),
@@ -119,7 +164,7 @@ impl Legend {
             happenings: play
                 .happenings
                 .iter()
-                .map(|happening| (happening.name.clone(), timing(happening)))
+                .map(|happening| (happening.name.clone(), timing(sources, happening)))
                 .collect(),
             kinds: play.kinds.iter().map(|kind| kind.name.clone()).collect(),
             declared: play
@@ -128,12 +173,9 @@ impl Legend {
                 .map(|entity| (entity.name.clone(), entity.area))
                 .collect(),
             starts: starts.collect(),
-            sources: emotional,
+            sources: sources_of_emotion(program, sources),
             personas,
-            census: play
-                .town
-                .as_ref()
-                .map(|town| fingerprint(format!("{:?}", town.census).bytes())),
+            census: play.town.as_ref().map(|town| census(sources, town)),
         }
     }
 
@@ -169,7 +211,7 @@ impl Layout {
                 name,
                 at,
                 need,
-                start: start.map_or(0, |start| fingerprint(words(sources, start.span))),
+                start: start.map_or(0, |start| exact(sources, start.span)),
             })
         });
         let places = lines.filter(|line| matches!(line.0, Trait::Goal(_))).map(|line| line.1);

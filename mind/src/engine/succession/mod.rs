@@ -16,9 +16,13 @@ use rustc_hash::FxHashMap;
 pub(crate) use legend::Legend;
 
 use super::{Engine, State};
+use crate::character::Character;
 use crate::output::Order;
 use crate::value::{Id, Value};
-use crate::world::Entity;
+use crate::world::{Entity, World};
+
+/// How many of the entities that an edit has lost are named.
+const NAMED: usize = 8;
 
 /// A state, and the way from its numbers to those of the play that succeeds it.
 struct Estate<'a> {
@@ -55,7 +59,7 @@ impl Estate<'_> {
     }
 
     /// An entity that is gone becomes `none`.
-    fn value(&self, old: Value, world: &crate::world::World) -> Value {
+    fn value(&self, old: Value, world: &World) -> Value {
         match (old.entity(), old.text_index()) {
             (Some(id), _) => self.id(id).into(),
             (_, Some(text)) => {
@@ -66,7 +70,7 @@ impl Estate<'_> {
     }
 
     /// Unless one is an entity that is gone.
-    fn values(&self, old: &[Value], world: &crate::world::World) -> Option<Vec<Value>> {
+    fn values(&self, old: &[Value], world: &World) -> Option<Vec<Value>> {
         let kept = |&old: &Value| {
             Some(self.value(old, world)).filter(|&new| new != Value::NONE || old == Value::NONE)
         };
@@ -97,7 +101,9 @@ impl Engine {
         cast.sort_by_key(|entity| entity.id);
         let mut notes = self.inherit_cast(&mut estate, &cast);
         for entity in &cast {
-            estate.id(entity.id).into_iter().for_each(|id| self.inherit_place(&estate, entity, id));
+            if let Some(id) = estate.id(entity.id) {
+                self.inherit_place(&estate, entity, id);
+            }
         }
         self.inherit_gaze(&estate);
         self.inherit_world(&estate);
@@ -135,15 +141,20 @@ impl Engine {
         for entity in cast {
             let id = self.named(&entity.name).or_else(|| self.respawn(estate, entity));
             match id.filter(|&id| self.state.world.is_area(id) == old.world.is_area(entity.id)) {
-                Some(id) => _ = estate.entities.insert(entity.id.serial(), id),
-                None => lost.push((estate.entities.remove(&entity.id.serial()), &*entity.name).1),
+                Some(id) => {
+                    estate.entities.insert(entity.id.serial(), id);
+                }
+                None => {
+                    estate.entities.remove(&entity.id.serial());
+                    lost.push(&*entity.name);
+                }
             }
         }
-        let more = Some(lost.len().saturating_sub(8))
-            .filter(|&more| more > 0)
-            .map(|more| format!(" and {more} more"));
-        lost.truncate(8);
-        notes.extend((!lost.is_empty()).then(|| lost.join(", ") + &more.unwrap_or_default()));
+        if lost.len() > NAMED {
+            notes.push(format!("{} and {} more", lost[..NAMED].join(", "), lost.len() - NAMED));
+        } else if !lost.is_empty() {
+            notes.push(lost.join(", "));
+        }
         notes
     }
 
@@ -187,7 +198,9 @@ impl Engine {
                 .iter()
                 .zip(&town.awake[&number].parts)
                 .filter(|(_, old)| !estate.old.world.is_present(**old));
-            gone.for_each(|(&id, _)| self.banish(id));
+            for (&id, _) in gone {
+                self.banish(id);
+            }
         }
         None
     }
@@ -225,26 +238,25 @@ impl Engine {
         for (happening, position) in
             old.happenings.iter().zip(positions(&estate.was.happenings, &estate.is.happenings))
         {
-            position
-                .into_iter()
-                .for_each(|position| world.happenings[position as usize] = happening.clone());
+            if let Some(position) = position {
+                world.happenings[position as usize] = happening.clone();
+            }
         }
         let kinds = positions(&estate.was.kinds, &estate.is.kinds);
         world.spawned.extend(
             old.spawned.iter().filter_map(|(&kind, &last)| Some((kinds[kind as usize]?, last))),
         );
-        (world.cycles, world.ways) = (old.cycles, old.ways.clone());
+        world.cycles = old.cycles;
+        world.ways = old.ways.clone();
         self.state.narrator.dice = estate.old.narrator.dice.clone();
         self.state.character_cycles = estate.old.character_cycles;
         // No new directive may take the id of one that the body has yet to hear is cancelled.
-        self.state
-            .characters
-            .iter_mut()
-            .zip(&estate.old.characters)
-            .for_each(|(new, old)| new.issued = old.issued);
+        for (new, old) in self.state.characters.iter_mut().zip(&estate.old.characters) {
+            new.issued = old.issued;
+        }
     }
 
-    fn cancel_all(&mut self, old: &crate::character::Character) {
+    fn cancel_all(&mut self, old: &Character) {
         self.out()
             .orders
             .extend(old.running.iter().map(|running| (Id::default(), Order::Cancel(running.id))));

@@ -26,7 +26,7 @@ impl Engine {
             self.publish_deeds(id);
         }
         self.out().orders.clear();
-        self.state.world.ways = <_>::default();
+        self.state.world.ways = Default::default();
         let (mut programme, mut changes) = (self.programme(), self.houses_afresh());
         let mut told = FxHashSet::default();
         for (_, change) in &mut changes {
@@ -36,7 +36,9 @@ impl Engine {
             }
         }
         programme.cast.retain(|entrance| !told.contains(&entrance.name));
-        programme.cast.iter_mut().for_each(|entrance| self.pin(entrance));
+        for entrance in &mut programme.cast {
+            self.pin(entrance);
+        }
         let changes = changes.into_iter().map(|(id, change)| (id, Order::Stage(Box::new(change))));
         let held = present.iter().filter_map(|&(id, _, holder)| Some((id, Order::Put(holder?))));
         self.out().orders.extend(changes.chain(held));
@@ -46,8 +48,8 @@ impl Engine {
 
     /// The sites of the houses that are awake, and then all that belongs to them or is in them.
     fn houses_afresh(&mut self) -> Vec<(Id, Change)> {
-        let (program, awake) =
-            (Arc::clone(&self.program), std::mem::take(&mut self.state.town.awake));
+        let program = Arc::clone(&self.program);
+        let awake = std::mem::take(&mut self.state.town.awake);
         for (town, (&number, household)) in program.play.town.iter().cycle().zip(&awake) {
             // It was built from the same tables a moment ago.
             let Ok(house) = town.census.house(self.state.world.seed, number) else { continue };
