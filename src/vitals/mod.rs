@@ -133,14 +133,7 @@ impl Vitals {
 
     /// Says how a device is. A change for the worse, and a recovery, are said on standard error.
     pub fn report(&self, device: &str, health: Health) {
-        let mut devices = locked(&self.devices);
-        let sort = std::mem::discriminant;
-        let unchanged = devices.get(device).filter(|was| sort(&was.health) == sort(&health));
-        let since = unchanged.map_or_else(Instant::now, |was| was.since);
-        let was = devices.insert(device.into(), Device { health: health.clone(), since });
-        // Standard error may be slow, and the operator's page must not wait for it.
-        drop(devices);
-        match (was.map(|was| was.health), &health) {
+        match (self.post(device, health.clone()), &health) {
             (Some(was), _) if was == health => {}
             (None | Some(Health::Well(_)), Health::Well(_)) => {}
             (_, Health::Well(how)) => remark(format!("note: {device}: {how}")),
@@ -148,6 +141,15 @@ impl Vitals {
                 remark(format!("warning: {device}: {why}"))
             }
         }
+    }
+
+    /// The same without a word, for a caller that has its own. Gives how the device was before.
+    pub fn post(&self, device: &str, health: Health) -> Option<Health> {
+        let mut devices = locked(&self.devices);
+        let sort = std::mem::discriminant;
+        let unchanged = devices.get(device).filter(|was| sort(&was.health) == sort(&health));
+        let since = unchanged.map_or_else(Instant::now, |was| was.since);
+        devices.insert(device.into(), Device { health, since }).map(|was| was.health)
     }
 
     pub fn devices(&self) -> BTreeMap<String, Device> {
