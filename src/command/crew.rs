@@ -1,4 +1,5 @@
-//! What the host does beside the stage in each tick: inputs, poses, sound and outside stages.
+//! What the host does beside the stage in each tick: inputs, poses, sound, lights and
+//! outside stages.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -9,21 +10,25 @@ use pathema_stage::{Mixer, Sighting, Stage, View};
 
 use super::agenda::Agenda;
 use super::output::{Output, remark};
-use crate::ring::remote::Gallery;
 use crate::ring::Stagehand;
+use crate::ring::remote::Gallery;
 use crate::venue::Wiring;
-use crate::vitals::Vitals;
+use crate::vitals::{Health, Vitals};
 
 /// Milliseconds between the rows of `--poses`.
 const POSE_EVERY: Time = 100;
-/// How many presses can wait for the stage's next tick.
-pub(super) const TOUCHES: usize = 256;
+/// How many inputs can wait for the stage's next tick: all that two devices may send at once.
+pub(super) const TOUCHES: usize = 4096;
 
 /// The stage's crew.
 pub(super) struct Crew {
     agenda: Agenda,
-    /// Presses from the screen.
+    /// Inputs from the screen, the venue's devices and the control room.
     touches: Receiver<Input>,
+    /// Those that came while the venue was closed and the story stood still, less the presses.
+    overnight: Vec<Input>,
+    wiring: Wiring,
+    vitals: Arc<Vitals>,
     /// The stages that are outside the host.
     gallery: Option<Gallery>,
     /// With the time of its next rows.
@@ -61,14 +66,18 @@ impl Call {
         self.poses
             .iter_mut()
             .try_for_each(|(poses, _)| poses.line("time,who,x,y,z,heading,in_frame"))?;
-        let mixer = mixer(programme, self.speakers, self.wav.as_deref())?;
+        let mixer = mixer(programme, self.speakers, self.wav.as_deref(), &self.vitals)?;
         let outputs = (self.speakers, self.wav.is_some());
-        let Self { agenda, touches, gallery, poses, views, is_live, .. } = self;
-        let next_row = |opened: Time| opened + (programme.start - opened).next_multiple_of(POSE_EVERY);
+        let Self { agenda, touches, gallery, poses, views, is_live, wiring, vitals, .. } = self;
+        let next_row =
+            |opened: Time| opened + (programme.start - opened).next_multiple_of(POSE_EVERY);
         let poses = poses.map(|(poses, opened)| (poses, next_row(opened)));
         Ok(Crew {
             agenda,
             touches,
+            overnight: Vec::new(),
+            wiring,
+            vitals,
             gallery,
             poses,
             mixer,
@@ -87,16 +96,27 @@ fn mixer(
     programme: &Programme,
     speakers: bool,
     wav: Option<&Path>,
+    vitals: &Arc<Vitals>,
 ) -> Result<Option<Mixer>, Fault> {
     let speakers = speakers
         && (!programme.sounds.is_empty()
             || programme.cast.iter().any(|entrance| !entrance.role.sounds.is_empty()));
-    let mixer =
-        (speakers || wav.is_some()).then(|| Mixer::open(programme, speakers, wav)).transpose()?;
-    if let Some(why) = mixer.as_ref().and_then(Mixer::silent_because).filter(|_| speakers) {
-        remark(format!("note: playing without sound: {why}"));
+    if !speakers && wav.is_none() {
+        return Ok(None);
     }
-    Ok(mixer)
+    let mut mixer = Mixer::new(programme, wav)?;
+    if speakers {
+        let (asked, told) = (vitals.clone(), vitals.clone());
+        mixer.connect(
+            move || asked.is_dark(),
+            move |card| told.report("sound", card.map_or_else(Health::Away, Health::Well)),
+        )?;
+    }
+    Ok(Some(mixer))
+}
+
+fn is_press(input: &Input) -> bool {
+    matches!(input, Input::Press { .. })
 }
 
 /// All of a programme that a mixer takes only as it opens. It meets other sounds as they are made.
@@ -107,8 +127,30 @@ fn room(programme: &Programme) -> (Option<Sound>, bool) {
 impl Stagehand for Crew {
     fn before(&mut self, frame: &Frame) -> Result<Vec<Input>, Fault> {
         let outside = self.gallery.as_mut().map(|gallery| gallery.follow(frame)).transpose()?;
-        let inputs = self.agenda.due(frame.time).chain(self.touches.try_iter());
-        Ok(inputs.chain(outside.into_iter().flatten()).collect())
+        let mut inputs = std::mem::take(&mut self.overnight);
+        inputs.extend(self.agenda.due(frame.time));
+        inputs.extend(self.touches.try_iter().take(TOUCHES));
+        inputs.extend(outside.into_iter().flatten());
+        if self.vitals.is_dark() {
+            inputs.retain(|input| !is_press(input));
+        }
+        for input in &inputs {
+            if let Input::Press { sensor } = input {
+                self.vitals.count_press(sensor);
+                self.wiring.echo(sensor);
+            }
+        }
+        self.wiring.cue(frame);
+        Ok(inputs)
+    }
+
+    /// What is pressed at night must not be answered in the morning.
+    fn idle(&mut self) {
+        if self.vitals.is_dark() {
+            let inputs = self.touches.try_iter().take(TOUCHES);
+            self.overnight.extend(inputs.filter(|input| !is_press(input)));
+            self.overnight.truncate(TOUCHES);
+        }
     }
 
     fn after(&mut self, stage: &Stage) -> Result<(), Fault> {
@@ -152,8 +194,9 @@ impl Stagehand for Crew {
             remark("note: the ambience cannot change while the sound is being recorded");
         } else if has_moved || self.mixer.is_none() {
             self.mixer = None;
-            self.mixer = mixer(programme, speakers, None)?;
+            self.mixer = mixer(programme, speakers, None, &self.vitals)?;
         }
+        self.wiring.restage(programme);
         self.tick = programme.tick;
         self.gallery.iter_mut().try_for_each(|gallery| gallery.restage(programme))
     }

@@ -1,0 +1,158 @@
+//! Tells a lighting desk, by OSC, how the characters feel and what is cued.
+//!
+//! The ring's threads only write on a `sheet`. The desk's own thread reads it and does the rest, so
+//! a desk that is slow, dead or not to be found costs the show nothing.
+
+mod route;
+mod sheet;
+
+use std::io::{self, ErrorKind};
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::{Receiver, Sender, bounded};
+use pathema_protocol::Fault;
+use rosc::{OscMessage, OscPacket};
+
+use super::retry::Retry;
+use crate::vitals::{Health, Vitals};
+use crate::{detach, locked};
+pub(super) use route::{Level, Route, Treatment};
+use sheet::Sheet;
+pub(super) use sheet::{Sort, sources};
+
+/// How often what is new is sent.
+const SEND_EVERY: Duration = Duration::from_millis(20);
+/// How often all the levels are, so that a desk that has restarted catches up.
+const REPEAT_EVERY: Duration = Duration::from_secs(1);
+/// A refusal is only heard of at a later send, so a desk is not called well until after a repeat.
+const TRIAL: Duration = Duration::from_millis(1500);
+/// How long the end of a run waits for the lights to be put out.
+const FAREWELL: Duration = Duration::from_millis(300);
+
+/// Somewhere to send to.
+#[derive(Clone)]
+pub(super) struct Desk {
+    /// `HOST:PORT`. A name is looked up afresh after each failure.
+    pub to: String,
+    /// With none, everything is sent to its default address.
+    pub routes: Vec<Route>,
+}
+
+/// The ring's end of the way to a desk.
+pub(super) struct Lights {
+    sheet: Arc<Mutex<Sheet>>,
+    /// Tells the thread that the run is over.
+    stop: Sender<()>,
+    /// Is disconnected once the thread has ended.
+    stopped: Receiver<()>,
+}
+
+/// The desk's thread.
+struct Operator {
+    desk: Desk,
+    sheet: Arc<Mutex<Sheet>>,
+    vitals: Arc<Vitals>,
+    stop: Receiver<()>,
+    began: Instant,
+    retry: Retry,
+}
+
+impl Lights {
+    pub fn connect(desk: Desk, vitals: Arc<Vitals>, began: Instant) -> Result<Self, Fault> {
+        let sheet = Arc::new(Mutex::new(Sheet::default()));
+        let ((stop, told), (running, stopped)) = (bounded(1), bounded(0));
+        let retry = Retry::default();
+        let operator = Operator { desk, sheet: sheet.clone(), vitals, stop: told, began, retry };
+        detach("lights", move || {
+            operator.attend();
+            drop(running);
+        })?;
+        Ok(Self { sheet, stop, stopped })
+    }
+
+    pub fn sheet(&self) -> MutexGuard<'_, Sheet> {
+        locked(&self.sheet)
+    }
+}
+
+impl Drop for Lights {
+    fn drop(&mut self) {
+        let _ = self.stop.try_send(());
+        let _ = self.stopped.recv_timeout(FAREWELL);
+    }
+}
+
+impl Operator {
+    /// Sends until the run is over.
+    fn attend(mut self) {
+        while let Err(why) = self.open().and_then(|socket| self.serve(&socket)) {
+            self.report(Health::Away(match why.kind() {
+                ErrorKind::ConnectionRefused => "nothing is listening there; trying again".into(),
+                _ => format!("cannot send: {why}; trying again"),
+            }));
+            let wait = self.retry.wait();
+            if self.is_over_within(wait) {
+                return;
+            }
+        }
+    }
+
+    fn open(&self) -> io::Result<UdpSocket> {
+        // What has piled up would be stale by the time that it arrived.
+        locked(&self.sheet).forget_news();
+        let to = self.desk.to.to_socket_addrs()?.min_by_key(SocketAddr::is_ipv6);
+        let to = to.ok_or_else(|| io::Error::other("that name has no address"))?;
+        let socket = match to {
+            SocketAddr::V4(_) => UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0))?,
+            SocketAddr::V6(_) => UdpSocket::bind((Ipv6Addr::UNSPECIFIED, 0))?,
+        };
+        socket.set_broadcast(to.is_ipv4())?;
+        socket.connect(to)?;
+        Ok(socket)
+    }
+
+    /// Sends until that fails, or the run is over.
+    fn serve(&mut self, socket: &UdpSocket) -> io::Result<()> {
+        let opened = self.began.elapsed();
+        let mut repeat_at = opened;
+        while !self.is_over_within(SEND_EVERY) {
+            let now = self.began.elapsed();
+            if now >= repeat_at {
+                locked(&self.sheet).repeat();
+                repeat_at = now + REPEAT_EVERY;
+            }
+            self.send(socket, self.vitals.is_dark())?;
+            if now >= opened + TRIAL {
+                self.retry = Retry::default();
+                self.report(Health::Well("sending".into()));
+            }
+        }
+        // The end of a run is as closing time is. If the desk has gone, there is no more to be done.
+        while self.send(socket, true).is_ok_and(|signals| signals > 0) {}
+        Ok(())
+    }
+
+    /// Sends the next part of what is due, and gives how many signals that was.
+    fn send(&self, socket: &UdpSocket, is_closed: bool) -> io::Result<usize> {
+        let signals = locked(&self.sheet).take(is_closed);
+        let routes = &self.desk.routes;
+        for message in signals.iter().flat_map(|signal| route::messages(routes, signal)) {
+            socket.send(&encode(message)?)?;
+        }
+        Ok(signals.len())
+    }
+
+    fn is_over_within(&self, wait: Duration) -> bool {
+        !self.stop.recv_timeout(wait).is_err_and(|why| why.is_timeout())
+    }
+
+    fn report(&self, health: Health) {
+        self.vitals.report(&format!("lights {}", self.desk.to), health);
+    }
+}
+
+fn encode(message: OscMessage) -> io::Result<Vec<u8>> {
+    rosc::encoder::encode(&OscPacket::Message(message)).map_err(io::Error::other)
+}

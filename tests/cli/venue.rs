@@ -1,0 +1,11 @@
+//! Venue files, and the devices that they name.
+
+mod file;
+mod hall;
+mod lights;
+mod osc;
+mod packet;
+#[cfg(unix)]
+mod serial;
+#[cfg(all(feature = "graphics", target_os = "linux"))]
+mod window;
