@@ -86,6 +86,7 @@ impl Hosting {
         }
         let patience = self.patience.map(Duration::from_millis);
         Ok(Terms {
+            vitals: Default::default(),
             is_live,
             patience,
             access,

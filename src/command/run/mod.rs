@@ -86,7 +86,8 @@ impl Production {
             Some(path) => Venue::read(path, play, has_colour())?,
             None => Venue::usual(),
         };
-        let cast = Cast::new(options, play, state.as_ref())?;
+        let mut cast = Cast::new(options, play, state.as_ref())?;
+        cast.terms.vitals = vitals.clone();
         let played = state.as_ref().and_then(|state| state.tempo.played[1]);
         let is_unseen = options.venue() == Showing::None;
         let agenda =

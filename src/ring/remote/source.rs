@@ -1,6 +1,7 @@
 //! Where a module comes from, and when it is next to be tried.
 
 use std::ffi::OsString;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -8,6 +9,7 @@ use pathema_protocol::{Fault, Wire};
 
 use crate::link::{Access, Cause, Door, Link, Peer, Spec};
 use crate::remark;
+use crate::vitals::{Health, Vitals};
 
 /// How long a module has to start, and to answer when the run waits for it.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -38,6 +40,8 @@ pub(crate) struct Terms {
     pub play: OsString,
     /// Set when the run is to end.
     pub stop: &'static AtomicBool,
+    /// Where the operator learns that a module is missing.
+    pub vitals: Arc<Vitals>,
 }
 
 /// The way to reach one module.
@@ -140,12 +144,14 @@ impl Source {
     /// The show is opening without the module.
     pub(super) fn miss(&mut self) {
         if !std::mem::replace(&mut self.is_missed, true) {
+            self.terms.vitals.post(&self.name, Health::Away("is not ready".into()));
             remark(format!("note: {} is not ready, and the show goes on until it is", self.name));
         }
     }
 
     /// The module has answered the programme.
     pub(super) fn welcome(&mut self) {
+        self.terms.vitals.post(&self.name, Health::Well("answering".into()));
         if std::mem::take(&mut self.is_missed) {
             remark(format!("note: {} is ready", self.name));
         }
@@ -170,6 +176,7 @@ impl Source {
         let pause = if self.due.elapsed() > STEADY { PAUSES[0] } else { self.pause };
         (self.due, self.pause) = (Instant::now() + pause, PAUSES[1].min(pause * 2));
         self.is_missed = true;
+        self.terms.vitals.post(&self.name, Health::Away(cause.into()));
         let seconds = pause.as_secs_f64();
         self.warn(&match self.spec {
             Spec::Exec(_) => format!("{cause}\n  the show goes on; restarting it in {seconds} s"),
