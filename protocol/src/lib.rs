@@ -5,7 +5,10 @@
 //! ```
 //!
 //! Each module is first given the [`Programme`]. Lengths are metres with y up, and angles are
-//! radians. This crate is a part of `pathema`, which is the crate to depend on.
+//! radians.
+//!
+//! This crate is a part of `pathema`, which is the crate to depend on. Its own items may change in
+//! any release.
 
 mod dice;
 mod frame;
@@ -21,6 +24,7 @@ mod script;
 mod setting;
 mod sound;
 mod trace;
+mod unknown;
 mod verb;
 mod wire;
 

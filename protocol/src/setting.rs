@@ -72,10 +72,13 @@ pub struct Camera {
 
 /// What a camera does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[serde(tag = "type", rename_all = "snake_case")]
 pub enum Shot {
-    /// Keeps these entities in view, or the first when it cannot keep them all.
-    Follows(Vec<Name>),
+    /// Keeps some entities in view, or the first when it cannot keep them all.
+    Follows {
+        /// The entities.
+        names: Vec<Name>,
+    },
     /// Stands still, and turns to watch an entity or an area.
     Fixed {
         /// Where it stands.

@@ -15,14 +15,16 @@ pub struct Sound {
 }
 
 /// The sounds that the stage can synthesise, or a recording.
+// In a message `lasts` is always milliseconds, so these lengths go by another name there.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
+#[serde(tag = "type", rename_all = "snake_case")]
 pub enum Timbre {
     /// A pure tone that glides.
     Whistle {
         /// The pitches that it passes through, in hertz, evenly spaced in time.
         contour: Vec<f32>,
         /// Its length in seconds.
+        #[serde(rename = "seconds")]
         lasts: f32,
     },
     /// One sonar click. The body repeats it.
@@ -35,6 +37,7 @@ pub enum Timbre {
         /// Pulses a second.
         pitch: f32,
         /// Its length in seconds.
+        #[serde(rename = "seconds")]
         lasts: f32,
     },
     /// A blow, and a breath in.
@@ -52,6 +55,9 @@ pub enum Timbre {
     },
     /// The wash of the sea, which loops without a seam.
     Sea,
-    /// A WAV, Ogg Vorbis, FLAC or MP3 file.
-    File(PathBuf),
+    /// A recording.
+    File {
+        /// A WAV, Ogg Vorbis, FLAC or MP3 file, on the host's machine.
+        path: PathBuf,
+    },
 }

@@ -35,6 +35,8 @@ const LONGEST: usize = 32 << 20;
 const LONGEST_PART: usize = 60_000;
 /// How many messages wait each way.
 const QUEUE: usize = 4;
+/// How many warnings one link gives. The rest would only bury them.
+const WARNINGS: usize = 10;
 
 /// What the other end did wrong, as the rest of a sentence that it opens: "exited with code 3".
 pub(crate) type Cause = String;
@@ -55,6 +57,10 @@ pub(crate) struct Link {
     shared: Arc<Shared>,
     /// The pieces of a long message, so far.
     parts: String,
+    /// What is left of a message that held something unknown. It comes after the word of that.
+    rest: Option<String>,
+    /// What a module has said that it ignores.
+    ignored: Vec<String>,
     process: Option<Process>,
 }
 
@@ -85,6 +91,8 @@ impl Link {
             written: is_written,
             shared: shared.clone(),
             parts: String::new(),
+            rest: None,
+            ignored: Vec::new(),
             process: None,
         };
         (link, Ends { outbox, inbox, written, shared })
@@ -119,6 +127,9 @@ impl Link {
             let phrase = format!("a line that is too long: the limit is {} MB", LONGEST >> 20);
             Ok(Some(Err(Misread::Malformed(phrase))))
         };
+        if let Some(rest) = self.rest.take() {
+            return Ok(Some(Wire::read(&rest)));
+        }
         loop {
             let text = match self.inbox.recv_deadline(until) {
                 Ok(Arrival::Text(text)) => text,
@@ -127,14 +138,15 @@ impl Link {
                 Err(RecvTimeoutError::Disconnected) => return Err("has gone".into()),
                 Err(RecvTimeoutError::Timeout) => return Ok(None),
             };
-            match Wire::read(&text) {
+            match self.read(&text) {
                 Ok(Wire::Control(Control::Part { text, last })) => {
                     self.parts.push_str(&text);
                     if self.parts.len() > LONGEST {
                         self.parts.clear();
                         return too_long();
                     } else if last {
-                        return Ok(Some(Wire::read(&std::mem::take(&mut self.parts))));
+                        let whole = std::mem::take(&mut self.parts);
+                        return Ok(Some(self.read(&whole)));
                     } else if Instant::now() >= until {
                         return Ok(None);
                     }
@@ -142,6 +154,18 @@ impl Link {
                 read => return Ok(Some(read)),
             }
         }
+    }
+
+    /// Reads a message. One that is wrong only in what a later release may have added is not lost.
+    fn read(&mut self, text: &str) -> Result<Wire, Misread> {
+        let read = Wire::read(text);
+        if matches!(read, Err(Misread::Malformed(_)))
+            && let Some((rest, unknown)) = Wire::without_unknown(text)
+        {
+            self.rest = Some(rest);
+            return Err(unknown);
+        }
+        read
     }
 
     /// The next message, however long it takes.

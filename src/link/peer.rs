@@ -5,12 +5,10 @@ use std::time::{Duration, Instant};
 
 use pathema_protocol::{Control, Misread, Time, Wire, shortened};
 
-use super::{Cause, Link};
+use super::{Cause, Link, WARNINGS};
 
 /// How many lines that were not asked for may come with no answer among them.
 const FLOOD: u32 = 1000;
-/// How many warnings one link gives. The rest would only bury them.
-const WARNINGS: usize = 10;
 
 /// An answer that is owed.
 #[derive(Clone, Copy, PartialEq)]

@@ -11,7 +11,7 @@ use pathema_protocol::{
     VERSION, Wire,
 };
 
-use super::{Access, Address, Door, LONGEST, Link, Shared};
+use super::{Access, Address, Door, LONGEST, Link, Shared, WARNINGS};
 use crate::{STACK_BYTES, remark};
 
 /// How many clients one listener serves at once. The oldest makes room, as it may be long dead.
@@ -90,7 +90,7 @@ impl Link {
                     return Err(Fault::new(format!("the host says: {message}")));
                 }
                 Ok(Ok(message)) => return Ok(Some(message)),
-                Ok(Err(Misread::Unknown(what))) => remark(format!("warning: ignored {what}")),
+                Ok(Err(Misread::Unknown(what))) => self.ignore(what),
                 Ok(Err(Misread::Stray(what) | Misread::Malformed(what))) => {
                     self.send(&Wire::fault(format!("it was sent {what}")));
                 }
@@ -102,6 +102,14 @@ impl Link {
                 }
                 Err(_) => return Ok(None),
             }
+        }
+    }
+
+    /// Warns of something once, since a later host may send it in every tick.
+    fn ignore(&mut self, what: String) {
+        if self.ignored.len() < WARNINGS && !self.ignored.contains(&what) {
+            remark(format!("warning: ignored {what}"));
+            self.ignored.push(what);
         }
     }
 

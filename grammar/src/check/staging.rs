@@ -48,7 +48,9 @@ impl Checker<'_> {
             let sound = self.sound(node);
             self.play.sounds.extend(sound);
         }
-        self.declarations(Rule::scenery).for_each(|node| self.scenery(node));
+        for node in self.declarations(Rule::scenery) {
+            self.scenery(node);
+        }
         for node in self.declared.cameras.nodes.clone() {
             let camera =
                 self.shot(node).map(|shot| Camera { name: self.text(&node[1]).into(), shot });
@@ -93,7 +95,9 @@ impl Checker<'_> {
             persona.role = if role == *plain { Arc::clone(&plain) } else { Arc::new(role) };
             floors.push(floor);
         }
-        misfits.into_iter().for_each(|(index, is_area)| self.warn_of_look(index, is_area));
+        for (index, is_area) in misfits {
+            self.warn_of_look(index, is_area);
+        }
         floors
     }
 
@@ -160,7 +164,7 @@ impl Checker<'_> {
             "clap" => Timbre::Clap,
             "bubbles" => Timbre::Bubbles,
             "sea" => Timbre::Sea,
-            _ => Timbre::File(given.file(self)?),
+            _ => Timbre::File { path: given.file(self)? },
         };
         let volume = given.number(self, "volume", 1.0, 0.0..=4.0);
         given.finish(self);
@@ -209,7 +213,8 @@ impl Checker<'_> {
         Some(match at {
             Some(at) => Shot::Fixed { at, toward: name(camera.after(Rule::TOWARD)?)? },
             None => {
-                Shot::Follows(camera.list_after(Rule::FOLLOWS).iter().filter_map(name).collect())
+                let names = camera.list_after(Rule::FOLLOWS).iter().filter_map(name).collect();
+                Shot::Follows { names }
             }
         })
     }
