@@ -5,71 +5,74 @@
 //! pathema conform --body exec:target/debug/examples/puppet_body
 //! pathema run --body exec:target/debug/examples/puppet_body
 //! ```
+//!
+//! Given a port, it listens there instead, for `pathema run --body ws://127.0.0.1:PORT`.
 
 use std::collections::BTreeMap;
 
-use pathema::module::{
-    Area, Change, Directive, Entrance, Fault, Frame, Module, Name, News, Pose, Programme, Script,
-    Time, Vec3, serve,
-};
+use pathema::module::{Area, Frame, Module, Pose, Programme, Script, Verb, listen, serve};
+use pathema::{Directive, Error, Order};
+
+type Point = [f32; 3];
 
 #[derive(Default)]
 struct Puppets {
-    now: Time,
+    now: u64,
     areas: Vec<Area>,
-    verbs: Vec<Name>,
+    verbs: Vec<Verb>,
     /// Each entity's pose, and its area.
-    puppets: BTreeMap<Name, (Pose, Name)>,
+    puppets: BTreeMap<String, (Pose, String)>,
     /// Each directive, with the time at which it ends.
-    running: Vec<(Directive, Time)>,
+    running: Vec<(Directive, u64)>,
 }
 
 impl Puppets {
     /// Where an entity or an area is: the point, and the area.
-    fn place(&self, name: &Name) -> Option<(Vec3, Name)> {
+    fn place(&self, name: &str) -> Option<(Point, String)> {
         let entity = self.puppets.get(name).map(|(pose, area)| (pose.position, area.clone()));
-        let area = self.areas.iter().find(|area| area.name == *name);
-        entity.or(area.map(|area| (area.centre(), name.clone())))
+        let area = self.areas.iter().find(|area| area.name == name);
+        entity.or(area.map(|area| (area.centre(), area.name.clone())))
     }
 
-    fn put(&mut self, who: &Name, into: &Name, at: Option<Vec3>) {
+    fn put(&mut self, who: &str, into: &str, at: Option<Point>) {
         if let Some((centre, area)) = self.place(into) {
-            let pose = Pose { who: who.clone(), position: at.unwrap_or(centre), ..Pose::default() };
-            self.puppets.insert(who.clone(), (pose, area));
+            self.puppets.insert(who.into(), (Pose::new(who, at.unwrap_or(centre)), area));
         }
     }
 
-    fn change(&mut self, change: Change, time: Time, news: &mut Vec<News>) {
-        match change {
-            Change::Direct(order)
-                if self.puppets.contains_key(&order.who) && self.verbs.contains(&order.verb) =>
-            {
-                let ends = time + order.takes;
-                self.running.push((order, ends));
+    fn obey(&mut self, order: Order, time: u64, frame: &mut Frame) {
+        match order {
+            Order::Direct(directive) => {
+                let is_known = self.puppets.contains_key(&directive.who)
+                    && self.verbs.iter().any(|verb| verb.name == directive.verb);
+                if is_known {
+                    let ends = time + directive.takes;
+                    self.running.push((directive, ends));
+                } else {
+                    frame.failed(directive.id, "there is no such actor or verb");
+                }
             }
-            Change::Direct(Directive { id, .. }) => {
-                news.push(News::Failed { id, reason: "there is no such actor or verb".into() });
-            }
-            Change::Cancel { id } => self.running.retain(|(order, _)| order.id != id),
-            Change::Enter(Entrance { name, area, at, .. }) => self.put(&name, &area, at),
-            Change::Put { who, into } => self.put(&who, &into, None),
-            Change::Leave { who } => _ = self.puppets.remove(&who),
+            Order::Cancel(id) => self.running.retain(|(directive, _)| directive.id != id),
+            Order::Enter { who, area, at, .. } => self.put(&who, &area, at),
+            Order::Put { who, into, .. } => self.put(&who, &into, None),
+            Order::Leave(who) => _ = self.puppets.remove(&who),
             _ => {}
         }
     }
 
     /// Moves an actor a share of the way to where it is going.
-    fn glide(&mut self, order: &Directive, share: f32, news: &mut Vec<News>) -> Option<()> {
-        let (goal, goal_area) = self.place(order.goes_to.as_ref()?)?;
-        let (pose, area) = self.puppets.get_mut(&order.who)?;
-        let way = goal - pose.position;
+    fn glide(&mut self, directive: &Directive, share: f32, frame: &mut Frame) -> Option<()> {
+        let (goal, goal_area) = self.place(directive.goes_to.as_ref()?)?;
+        let (pose, area) = self.puppets.get_mut(&directive.who)?;
+        let [x, y, z] = [0, 1, 2].map(|axis| goal[axis] - pose.position[axis]);
         // It stops a metre short, so that two puppets are not in one place.
-        pose.position += way.normalize_or_zero() * (way.length() - 1.0).max(0.0) * share;
-        pose.heading = way.x.atan2(way.z);
+        let covered = share * (1.0 - 1.0 / x.hypot(y).hypot(z).max(1.0));
+        pose.position = [0, 1, 2].map(|axis| pose.position[axis] + [x, y, z][axis] * covered);
+        pose.heading = x.atan2(z);
         if share == 1.0 {
             *area = goal_area;
-            news.push(News::Crossed { who: order.who.clone(), area: area.clone() });
-            news.push(News::Moved { who: order.who.clone(), at: pose.position });
+            frame.crossed(&directive.who, area);
+            frame.moved(&directive.who, pose.position);
         }
         Some(())
     }
@@ -79,32 +82,39 @@ impl Module for Puppets {
     type Input = Script;
     type Output = Frame;
 
-    fn open(&mut self, programme: &Programme) -> Result<(), Fault> {
-        let verbs = programme.verbs.iter().map(|verb| verb.name.clone()).collect();
-        *self =
-            Self { now: programme.start, areas: programme.areas.clone(), verbs, ..Self::default() };
-        programme.cast.iter().for_each(|entity| self.put(&entity.name, &entity.area, entity.at));
+    fn open(&mut self, programme: &Programme) -> Result<(), Error> {
+        let (now, areas, verbs) = (programme.start(), programme.areas(), programme.verbs());
+        *self = Self { now, areas, verbs, ..Self::default() };
+        for entity in programme.cast() {
+            self.put(&entity.who, &entity.area, entity.at);
+        }
         Ok(())
     }
 
-    fn step(&mut self, time: Time, script: Script) -> Result<Frame, Fault> {
-        let mut news = Vec::new();
-        script.changes.into_iter().for_each(|change| self.change(change, time, &mut news));
-        for (order, ends) in std::mem::take(&mut self.running) {
+    fn step(&mut self, script: &Script) -> Result<Frame, Error> {
+        let (time, mut frame) = (script.time(), Frame::default());
+        for order in script.orders() {
+            self.obey(order, time, &mut frame);
+        }
+        for (directive, ends) in std::mem::take(&mut self.running) {
             if ends <= time {
-                self.glide(&order, 1.0, &mut news);
-                news.push(News::Done { id: order.id });
+                self.glide(&directive, 1.0, &mut frame);
+                frame.done(directive.id);
             } else {
-                self.glide(&order, (time - self.now) as f32 / (ends - self.now) as f32, &mut news);
-                self.running.push((order, ends));
+                let share = (time - self.now) as f32 / (ends - self.now) as f32;
+                self.glide(&directive, share, &mut frame);
+                self.running.push((directive, ends));
             }
         }
         self.now = time;
-        let poses = self.puppets.values().map(|(pose, _)| pose.clone()).collect();
-        Ok(Frame { poses, news, ..Frame::default() })
+        self.puppets.values().for_each(|(pose, _)| frame.pose(pose));
+        Ok(frame)
     }
 }
 
-fn main() -> Result<(), Fault> {
-    serve(Puppets::default())
+fn main() -> Result<(), Error> {
+    match std::env::args().nth(1) {
+        Some(port) => listen(&port, Puppets::default),
+        None => serve(Puppets::default()),
+    }
 }

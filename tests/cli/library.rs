@@ -1,4 +1,9 @@
-//! The mind as a library.
+//! The library: the mind alone, and modules in Rust.
+
+mod messages;
+mod modules;
+#[expect(dead_code, reason = "what it tests is that it compiles")]
+mod promised;
 
 use pathema::{Mind, Play, Value};
 
