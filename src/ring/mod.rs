@@ -14,6 +14,8 @@ mod player;
 mod prompt;
 pub(crate) mod remote;
 mod station;
+#[cfg(test)]
+mod tests;
 
 use std::collections::VecDeque;
 use std::sync::Arc;

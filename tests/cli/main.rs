@@ -1,5 +1,6 @@
 //! Pathema as its users meet it: through the `pathema` command, and through the library.
 
+mod compatibility;
 mod control;
 mod crowds;
 mod docs;
@@ -11,20 +12,26 @@ mod library;
 mod limits;
 mod mistakes;
 mod modules;
+mod operator;
 #[cfg(feature = "graphics")]
 mod pictures;
 mod plays;
 mod pod;
 mod poses;
 mod properties;
+mod recording;
 mod reload;
 mod report;
 mod ring;
 mod saved_forms;
+#[cfg(all(feature = "graphics", target_os = "linux"))]
+mod screen;
+mod saving;
 mod sound;
 #[cfg(unix)]
 mod stopping;
 mod town;
 mod trials;
+mod venue;
 mod walking;
 mod why;

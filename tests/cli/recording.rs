@@ -1,0 +1,180 @@
+//! `--record`, `replay`, and `why` on a recording.
+
+use std::fs;
+use std::io::Read;
+use std::process::Stdio;
+
+use crate::harness::{
+    Folder, Process, assert_says, await_phrase, eventually, stderr, stdout, succeeded, trace,
+};
+use crate::saving::keeper;
+
+fn read(folder: &Folder, name: &str) -> String {
+    fs::read_to_string(folder.path(name)).unwrap_or_default()
+}
+
+/// Replays `it`, which must give a trace and poses, and say nothing.
+#[track_caller]
+fn assert_replays(folder: &Folder, told: &str, poses: &str) {
+    let output = folder.pathema("replay it --trace - --poses again");
+    assert!(trace(told).len() > 5, "the run did too little to show anything");
+    assert!(succeeded(&output) == told, "the traces differ");
+    assert!(read(folder, "again") == poses, "the poses differ");
+    assert_eq!(stderr(&output), "");
+}
+
+/// Records a fast run as `it`, and replays that.
+#[track_caller]
+fn check(folder: &Folder, options: &str, outside: &[String]) {
+    let line = format!("run {options} --stage none --fast --record it --trace - --poses poses");
+    let told = succeeded(&folder.command(&line).args(outside).output().unwrap());
+    let _ = fs::remove_file(folder.path("main.play"));
+    assert_replays(folder, &told, &read(folder, "poses"));
+}
+
+/// A folder with a recording `it` of 10 s of Rex, in which the bell rings at 3 s.
+fn recorded() -> Folder {
+    let folder = Folder::with_play(&keeper());
+    check(&folder, "main.play --seed 3 --for 10s --press bell@3s", &[]);
+    folder
+}
+
+#[test]
+fn a_replay_needs_only_its_recording() {
+    check(&Folder::empty(), "--seed 5 --start 3d --size 600x900 --for 40s --visitors 10/min", &[]);
+    check(&Folder::empty(), "street --start 8h --for 20s --watch house_3@28805s", &[]);
+}
+
+#[test]
+fn a_resumed_run_is_replayed_from_its_state_even_if_the_play_was_edited() {
+    let folder = Folder::with_play(&keeper());
+    succeeded(
+        &folder
+            .pathema("run main.play --stage none --fast --for 2020ms --press bell@2s --save kept"),
+    );
+    folder.write("main.play", keeper().replace("bark", "howl"));
+    check(&folder, "--resume kept --for 20s --press bell@9s", &[]);
+}
+
+#[test]
+fn outside_modules_are_replayed_from_what_they_said() {
+    for part in ["mind", "body"] {
+        let spec = format!("--{part}=exec:'{}' {part}", env!("CARGO_BIN_EXE_pathema"));
+        let folder = Folder::empty();
+        check(&folder, "--for 6s --press please@2s --patience 60s", &[spec]);
+        assert!(!read(&folder, "it").contains("exec:"));
+    }
+}
+
+/// Those who talk so much that they soon fill a pipe with their trace and their poses.
+const CHATTERERS: &str = r#"play "Chatter" { tick 10ms }
+area HALL from (0, 0, 0) to (60, 3, 60)
+sensor bell
+action chat takes random(0.02, 0.1)
+cast 300 talker in HALL { goal talk { do chat } }"#;
+
+/// A module's thread waits while no one reads the pipe that it writes to. That makes it so late
+/// that its messages are merged, however fast the machine is.
+#[test]
+fn a_live_run_in_which_the_mind_or_the_stage_fell_far_behind_is_replayed_exactly() {
+    for (piped, filed, laggard) in [("trace", "poses", "mind"), ("poses", "trace", "stage")] {
+        let folder = Folder::with_play(CHATTERERS);
+        let line = format!(
+            "run main.play --stage none --body stand-in --record it --{piped} - --{filed} {filed}"
+        );
+        let mut command =
+            folder.command(&format!("{line} --for 3s --press bell@1s --press bell@2900ms"));
+        let said = fs::File::create(folder.path("said")).unwrap();
+        let mut process = Process::start(command.stdout(Stdio::piped()).stderr(said));
+        await_phrase(&folder.path("it"), "tick");
+        // Nothing shows from outside that the body has run on, so this waits for as long as it runs.
+        std::thread::sleep(std::time::Duration::from_secs(3));
+        let mut text = String::new();
+        process.0.stdout.take().unwrap().read_to_string(&mut text).unwrap();
+        assert_eq!(process.exit_code(), Some(0), "{}", read(&folder, "said"));
+        folder.write(piped, text);
+        assert!(read(&folder, "said").contains("the mind was late"));
+        assert!(read(&folder, "it").contains(&format!(r#""behind":"{laggard}""#)), "{laggard}");
+        assert_replays(&folder, &read(&folder, "trace"), &read(&folder, "poses"));
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn edits_and_speed_in_a_live_run_are_replayed() {
+    let folder = Folder::with_play(&keeper());
+    let line = "run main.play --stage none --speed 7 --record it --trace trace --poses poses";
+    let mut process = Process::start(folder.command(line).stderr(Stdio::null()));
+    await_phrase(&folder.path("trace"), "sniff");
+    folder.write("main.play", keeper().replace("do sniff", "do count(77)"));
+    await_phrase(&folder.path("trace"), "count 77 [");
+    folder.write("main.play", keeper() + "character Abe in YARD { goal nose { do bark } }");
+    await_phrase(&folder.path("trace"), r#""type":"outcome","who":"Abe""#);
+    let mut kill = std::process::Command::new("kill");
+    kill.arg(process.0.id().to_string()).status().unwrap();
+    assert_eq!(process.exit_code(), Some(0));
+    assert_replays(&folder, &read(&folder, "trace"), &read(&folder, "poses"));
+}
+
+#[test]
+fn a_run_that_is_killed_can_be_replayed_as_far_as_it_was_written() {
+    let folder = Folder::with_play(&keeper());
+    let line = "run main.play --stage none --record it --trace trace --press bell@400ms";
+    let process = Process::start(&mut folder.command(line));
+    eventually("the press is recorded", || {
+        read(&folder, "it").contains(r#""type":"press""#).then_some(())
+    });
+    await_phrase(&folder.path("trace"), "distress");
+    drop(process);
+    folder.write("it", read(&folder, "it") + r#"{"tick":{"ti"#);
+    let output = folder.pathema("replay it --trace -");
+    assert_says(&output, 0, &["the recording stops at", "before its run had ended"]);
+    assert!(stdout(&output).contains("distress"));
+    assert!(read(&folder, "trace").starts_with(&stdout(&output)));
+}
+
+#[test]
+fn a_damaged_or_altered_recording_says_where() {
+    let folder = recorded();
+    let whole = read(&folder, "it");
+    let press = whole.lines().position(|line| line.contains(r#""type":"press""#)).unwrap() + 1;
+    let place = format!("`bad` is damaged: line {press}");
+    let cases: [(_, _, _, &[&str]); 7] = [
+        (r#""time":3000"#, r#""time":3001"#, 2, &[&place, "does not follow"]),
+        (r#""time":3000"#, r#""time":99999999999999980"#, 2, &[&place, "does not follow"]),
+        (r#""time":3000"#, r#""time":3000,"scripts":9"#, 2, &[&place, "does not follow"]),
+        (r#""type":"press""#, r#""type":"push""#, 2, &[&place, "push"]),
+        (r#""sensor":"bell""#, r#""sensor":"ask""#, 1, &["the story differs"]),
+        (r#""version":1"#, r#""version":2"#, 2, &["in a newer format"]),
+        ("recording", "state", 2, &["is a state, not a recording"]),
+    ];
+    for (old, new, code, phrases) in cases {
+        folder.write("bad", whole.replacen(old, new, 1));
+        assert_says(&folder.pathema("replay bad --stage none"), code, phrases);
+    }
+    assert_says(&folder.pathema("replay it --trace it"), 2, &["`it` is being read"]);
+}
+
+#[test]
+fn why_explains_a_moment_of_a_recording() {
+    let folder = recorded();
+    let answer = succeeded(&folder.pathema("why it Rex --at 4s"));
+    assert!(
+        ["bark", "complain", "distress", "bell"].iter().all(|it| answer.contains(it)),
+        "{answer}"
+    );
+    assert!(succeeded(&folder.pathema("why it Rex --at 1s --not bark")).contains("cross"));
+    assert_says(&folder.pathema("why it Rex --at 1h"), 2, &["the recording ends at 0:00:10.0"]);
+    assert_says(&folder.pathema("why it Rex --at 1s --seed 2"), 2, &["its own seed"]);
+}
+
+#[cfg(feature = "graphics")]
+#[test]
+fn a_recording_is_rendered_to_the_video_that_its_run_would_have_made() {
+    let folder = Folder::empty();
+    let run = "run --fast --for 1s --press please@0s --size 96x64";
+    succeeded(&folder.pathema(&format!("{run} --stage offscreen --video run.gif --record it")));
+    succeeded(&folder.pathema("replay it --video replay.gif"));
+    let [run, replay] = ["run.gif", "replay.gif"].map(|name| fs::read(folder.path(name)).unwrap());
+    assert!(run.len() > 10_000 && run == replay);
+}

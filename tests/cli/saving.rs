@@ -1,0 +1,25 @@
+//! `--save` and `--resume`.
+
+mod damage;
+mod edits;
+mod fixtures;
+mod joins;
+
+use std::fs;
+
+use crate::harness::{Folder, repository, succeeded};
+
+const QUICK: &str = "--stage none --fast";
+
+/// The play of Rex, who counts the rings of a bell and says how many when asked.
+pub fn keeper() -> String {
+    fs::read_to_string(repository("tests/cli/plays/keeper.play")).unwrap()
+}
+
+/// A folder with that play, and a state `kept` from 5 s, by when the bell has rung twice.
+fn kept() -> Folder {
+    let folder = Folder::with_play(&keeper());
+    let presses = "--press bell@1s --press bell@2s";
+    succeeded(&folder.pathema(&format!("run main.play {QUICK} --for 5s {presses} --save kept")));
+    folder
+}

@@ -1,0 +1,61 @@
+//! A state that is not whole is refused, and a good one is never spoilt.
+
+use std::fs;
+
+use super::{QUICK, kept};
+use crate::harness::{assert_says, succeeded};
+
+#[test]
+fn a_damaged_state_is_refused_with_its_name_and_what_is_wrong() {
+    let folder = kept();
+    let whole = fs::read_to_string(folder.path("kept")).unwrap();
+    let cases = [
+        (String::new(), "it is empty"),
+        (whole[..20].into(), "is damaged, or is not a state"),
+        (whole[..whole.len() / 2].into(), "it stops after"),
+        (whole[..whole.len() - 1].into(), "it stops after"),
+        (whole.replace("has fleas = 3", "has fleas = 4"), "does not match its checksum"),
+        (whole.replacen("\"bytes\"", "\"bites\"", 1), "its checksum cannot be read"),
+        ("\0".repeat(whole.len()), "is damaged, or is not a state"),
+        (whole.replacen("\"version\":1", "\"version\":2", 1), "in a newer format"),
+        (whole.replacen("state", "recording", 1), "is a recording, not a state"),
+    ];
+    for (text, why) in cases {
+        folder.write("bad", &text);
+        let output = folder.pathema(&format!("run --resume bad {QUICK} --for 1s --save bad"));
+        assert_says(&output, 2, &["`bad`", why]);
+        assert_eq!(fs::read_to_string(folder.path("bad")).unwrap(), text);
+    }
+    assert_says(&folder.pathema("run --resume nowhere"), 2, &["cannot read `nowhere`"]);
+}
+
+#[test]
+fn no_output_is_written_over_the_state_that_is_being_resumed() {
+    let folder = kept();
+    for option in ["--trace", "--record", "--poses"] {
+        let output = folder.pathema(&format!("run --resume kept {QUICK} --for 1s {option} ./kept"));
+        assert_says(&output, 2, &["`kept` is being read"]);
+    }
+}
+
+#[test]
+fn a_state_that_could_not_be_written_is_found_out_before_the_run() {
+    let output = kept().pathema("run main.play --stage none --save nowhere/kept");
+    assert_says(&output, 1, &["cannot write `nowhere/kept`"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_half_way_leaves_the_last_state_whole_and_no_litter() {
+    let folder = kept();
+    let before = fs::read(folder.path("kept")).unwrap();
+    let line = format!(
+        "trap '' XFSZ; ulimit -f 1; exec \"$0\" run --resume kept {QUICK} --for 1s --save kept"
+    );
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &line, env!("CARGO_BIN_EXE_pathema")]).current_dir(folder.path(""));
+    assert_says(&shell.output().unwrap(), 1, &["cannot write `kept`"]);
+    assert_eq!(fs::read(folder.path("kept")).unwrap(), before);
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
+    succeeded(&folder.pathema(&format!("run --resume kept {QUICK} --for 1s")));
+}
