@@ -2,6 +2,7 @@
 
 mod acting;
 mod directives;
+mod lasting;
 mod reading;
 mod rules;
 
