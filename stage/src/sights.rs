@@ -1,7 +1,7 @@
 //! What there is for a camera to look at.
 
 use glam::{Vec2, Vec3Swizzles};
-use pathema_protocol::{Area, Programme};
+use pathema_protocol::{Area, Programme, Shape};
 
 use crate::camera::Subject;
 use crate::lots::Lots;
@@ -100,12 +100,13 @@ fn around(points: impl Iterator<Item = Vec2>) -> Option<Bounds> {
     points.map(|at| [at; 2]).reduce(|all, at| [all[0].min(at[0]), all[1].max(at[1])])
 }
 
-/// The rectangle of a play's walls and of all that it places, which leaves out the empty pavement
-/// round a building. If that is a small part of the floor, the walkers have the run of the rest.
+/// The rectangle of a play's walls and of all but the marks that it places, which leaves out the empty
+/// pavement round a building. If that is a small part of the floor, walkers have the run of the rest.
 fn heart(programme: &Programme) -> Option<Bounds> {
     let size = |[least, most]: Bounds| (most - least).element_product();
     let whole = around(programme.areas.iter().flat_map(bounds_of))?;
-    let placed = programme.cast.iter().filter_map(|entrance| Some(entrance.at?.xz()));
+    let visible = programme.cast.iter().filter(|entrance| entrance.role.look.shape != Shape::Mark);
+    let placed = visible.filter_map(|entrance| Some(entrance.at?.xz()));
     let walls = programme.walls.iter().flat_map(|wall| [wall.from, wall.to]);
     let [least, most] = around(walls.chain(placed))?;
     let is_most_of_it = size([least, most]) > LEAST_HEART * size(whole);

@@ -94,6 +94,24 @@ fn the_camera_circles_by_itself_and_keeps_the_whole_set_in_the_picture() {
 }
 
 #[test]
+fn a_mark_out_on_the_pavement_does_not_draw_the_camera_back() {
+    let camera_with = |shape: Option<Shape>| {
+        let mut programme = hall();
+        programme.areas[0].to.z = 30.0;
+        if let Some(shape) = shape {
+            let role =
+                Arc::new(Role { look: Look { shape, ..Look::default() }, ..Role::default() });
+            programme.cast.push(Entrance { character: false, role, ..person("it", 30.0, 29.0) });
+        }
+        let mut stage = open(&programme, (1024, 768));
+        play(&mut stage, Frame::default(), 1);
+        stage.view().camera()
+    };
+    assert_eq!(camera_with(Some(Shape::Mark)), camera_with(None));
+    assert_ne!(camera_with(Some(Shape::Lamp)), camera_with(None));
+}
+
+#[test]
 fn a_click_follows_someone_and_a_click_on_nothing_lets_go() {
     let mut stage = open(&hall(), (1024, 768));
     assert_eq!(ask(&mut stage, follow(Some("Di"))), [watch(&["Di"])]);

@@ -73,54 +73,65 @@ pub(super) fn person(build: Build) -> Mesh {
 }
 
 fn near(kit: &mut Kit, build: Build) {
-    let round = &polygon(6);
-    let trunk = (Part::Trunk, 0.0);
-    let head = (Part::Head, 0.0);
     for side in [-1.0, 1.0] {
-        let (leg, arm) = ((Part::Leg, side), (Part::Arm, side));
-        let knee = [0.47, 0.068, 0.072, 0.005];
-        limb(
-            kit,
-            leg,
-            Cloth::Dark,
-            &ROUNDED,
-            &[[0.0, 0.052, 0.12, 0.045], [0.045, 0.05, 0.115, 0.042], [0.095, 0.04, 0.048, -0.005]],
-        );
-        limb(
-            kit,
-            leg,
-            Cloth::Shin,
-            round,
-            &[[0.07, 0.047, 0.052, -0.005], [0.36, 0.066, 0.072, -0.008], knee],
-        );
-        let thigh =
-            if build.has_skirt { [0.62, 0.07, 0.075, 0.0] } else { [0.9, 0.088, 0.105, 0.0] };
-        let cloth = if build.has_skirt { Cloth::Shin } else { Cloth::Legs };
-        limb(kit, leg, cloth, round, &[knee, [0.55, 0.074, 0.08, 0.005], thigh]);
-        let wrist = [0.86, 0.033, 0.036, 0.0];
-        let sleeve = [1.17, 0.05, 0.056, 0.0];
-        limb(
-            kit,
-            arm,
-            Cloth::Skin,
-            round,
-            &[[0.745, 0.0, 0.0, 0.0], [0.76, 0.022, 0.034, 0.0], [0.82, 0.032, 0.048, 0.0], wrist],
-        );
-        limb(
-            kit,
-            arm,
-            Cloth::Forearm,
-            round,
-            &[wrist, [1.04, 0.046, 0.05, 0.0], [1.1, 0.046, 0.05, 0.0], sleeve],
-        );
-        limb(
-            kit,
-            arm,
-            Cloth::Shirt,
-            round,
-            &[sleeve, [1.36, 0.06, 0.068, 0.0], [1.415, 0.03, 0.04, 0.0]],
-        );
+        leg(kit, side, build);
+        arm(kit, side);
     }
+    trunk(kit, build);
+    head(kit, build);
+}
+
+fn leg(kit: &mut Kit, side: f32, build: Build) {
+    let (leg, round) = ((Part::Leg, side), &polygon(6));
+    let knee = [0.47, 0.068, 0.072, 0.005];
+    limb(
+        kit,
+        leg,
+        Cloth::Dark,
+        &ROUNDED,
+        &[[0.0, 0.052, 0.12, 0.045], [0.045, 0.05, 0.115, 0.042], [0.095, 0.04, 0.048, -0.005]],
+    );
+    limb(
+        kit,
+        leg,
+        Cloth::Shin,
+        round,
+        &[[0.07, 0.047, 0.052, -0.005], [0.36, 0.066, 0.072, -0.008], knee],
+    );
+    let thigh = if build.has_skirt { [0.62, 0.07, 0.075, 0.0] } else { [0.9, 0.088, 0.105, 0.0] };
+    let cloth = if build.has_skirt { Cloth::Shin } else { Cloth::Legs };
+    limb(kit, leg, cloth, round, &[knee, [0.55, 0.074, 0.08, 0.005], thigh]);
+}
+
+fn arm(kit: &mut Kit, side: f32) {
+    let (arm, round) = ((Part::Arm, side), &polygon(6));
+    let wrist = [0.86, 0.033, 0.036, 0.0];
+    let sleeve = [1.17, 0.05, 0.056, 0.0];
+    limb(
+        kit,
+        arm,
+        Cloth::Skin,
+        round,
+        &[[0.745, 0.0, 0.0, 0.0], [0.76, 0.022, 0.034, 0.0], [0.82, 0.032, 0.048, 0.0], wrist],
+    );
+    limb(
+        kit,
+        arm,
+        Cloth::Forearm,
+        round,
+        &[wrist, [1.04, 0.046, 0.05, 0.0], [1.1, 0.046, 0.05, 0.0], sleeve],
+    );
+    limb(
+        kit,
+        arm,
+        Cloth::Shirt,
+        round,
+        &[sleeve, [1.36, 0.06, 0.068, 0.0], [1.415, 0.03, 0.04, 0.0]],
+    );
+}
+
+fn trunk(kit: &mut Kit, build: Build) {
+    let (trunk, round) = ((Part::Trunk, 0.0), &polygon(6));
     let waist = [0.97, 0.16, 0.105, 0.0];
     if build.has_skirt {
         limb(
@@ -148,6 +159,9 @@ fn near(kit: &mut Kit, build: Build) {
     ];
     limb(kit, trunk, Cloth::Shirt, &ROUNDED, &chest);
     limb(kit, trunk, Cloth::Skin, round, &[[1.42, 0.052, 0.052, 0.0], [1.5, 0.048, 0.048, 0.0]]);
+}
+
+fn head(kit: &mut Kit, build: Build) {
     let skull = [
         [1.455, 0.0, 0.0, 0.03],
         [1.46, 0.055, 0.06, 0.03],
@@ -155,7 +169,7 @@ fn near(kit: &mut Kit, build: Build) {
         [1.57, 0.1, 0.11, 0.0],
         [1.67, 0.098, 0.11, 0.0],
     ];
-    limb(kit, head, Cloth::Skin, &ROUNDED, &skull);
+    limb(kit, (Part::Head, 0.0), Cloth::Skin, &ROUNDED, &skull);
     hair(kit, build.hair);
     face(kit);
 }

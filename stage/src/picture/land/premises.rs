@@ -72,10 +72,14 @@ impl Premises {
 
     /// Adds the floors and the shadows.
     pub fn gather(&self, sheet: &mut Sheet<'_>) {
-        self.slabs.iter().for_each(|&slab| sheet.lay(slab));
+        for &slab in &self.slabs {
+            sheet.lay(slab);
+        }
         let scene = sheet.scene;
         let seen = self.shadows.iter().filter(|shadow| scene.sees(shadow.at, shadow.half.y + 1.0));
-        seen.for_each(|&shadow| sheet.shade(shadow, 0.12));
+        for &shadow in seen {
+            sheet.shade(shadow, 0.12);
+        }
     }
 
     /// Adds the walls, or else their glass.
@@ -157,20 +161,24 @@ fn build(kit: &mut Kit, wall: &Wall, half: Vec2, outward: Vec2) {
         // A dark top shows the plan of the rooms from above.
         let lid = kit.mesh.vertices.len() - 4;
         let top = if height > LOW { colour * 0.36 + 0.04 } else { colour * 1.05 };
-        kit.mesh.vertices[lid..].iter_mut().for_each(|corner| corner.colour = top.extend(1.0));
+        for corner in &mut kit.mesh.vertices[lid..] {
+            corner.colour = top.extend(1.0);
+        }
     } else if height <= LOW {
         for rail in [0.4, 0.85] {
             let heights = [height * rail - 0.04, height * rail + 0.04];
             kit.block(coat(colour, 0.0), Vec2::ZERO, vec2(0.02, half.y), heights);
         }
-        posts(1.6).for_each(|z| {
-            kit.block(coat(colour * 0.9, 0.0), vec2(0.0, z), Vec2::splat(0.05), [0.0, height])
-        });
+        for z in posts(1.6) {
+            kit.block(coat(colour * 0.9, 0.0), vec2(0.0, z), Vec2::splat(0.05), [0.0, height]);
+        }
     } else {
         let frame = vec3(0.92, 0.92, 0.9);
         kit.block(coat(frame, 0.5), Vec2::ZERO, half, [0.0, 0.35 * height.min(2.6)]);
         let post = vec2(half.x * 0.6, 0.03);
-        posts(1.5).for_each(|z| kit.block(coat(frame, 0.0), vec2(0.0, z), post, [0.0, height]));
+        for z in posts(1.5) {
+            kit.block(coat(frame, 0.0), vec2(0.0, z), post, [0.0, height]);
+        }
         kit.block(coat(frame, 0.0), Vec2::ZERO, vec2(post.x, half.y), [height - 0.2, height]);
     }
 }

@@ -32,9 +32,9 @@ pub(super) fn stove(kit: &mut Kit, size: Size) {
             8,
             &[[y, 0.09], [y + 0.11, 0.1], [y + 0.14, 0.0]],
         );
-        spaced(4, x * 0.8).for_each(|at| {
-            kit.panel(IRON, [at - 0.02, at + 0.02], [y * 0.84, y * 0.89], z + 0.006)
-        });
+        for at in spaced(4, x * 0.8) {
+            kit.panel(IRON, [at - 0.02, at + 0.02], [y * 0.84, y * 0.89], z + 0.006);
+        }
     }
 }
 
