@@ -1,7 +1,10 @@
 //! The casino's fire alarm.
 
+use std::fs;
+
 use super::casino::is_inside;
 use super::story::{Spot, Story};
+use crate::harness::{Folder, files};
 
 type Point = (f64, f64);
 
@@ -60,4 +63,18 @@ fn every_guest_leaves_by_the_exit_that_is_nearest_by_path_and_later_comes_back()
     // The last is in the middle of the show, when most of them need the same door.
     let detours = check(4, 60) + check(5, 150) + check(6, 490);
     assert!(detours >= 3, "only {detours} were where a path and a straight line disagree");
+}
+
+#[test]
+fn those_who_are_out_do_not_block_the_doors_for_a_house_of_300() {
+    let folder = Folder::empty();
+    for file in files("scripts/casino", "play") {
+        let text = fs::read_to_string(&file).unwrap().replace("cast 60 guest", "cast 300 guest");
+        folder.write(file.file_name().unwrap().to_str().unwrap(), text);
+    }
+    let play = folder.path("main.play");
+    let story = Story::on_foot(play.to_str().unwrap(), 0, 101, "--press alarm@1s");
+    let inside =
+        |tick: usize| story.tracks_of("guest").filter(|(_, track)| is_inside(track[tick])).count();
+    assert_eq!((inside(0), inside(1000)), (300, 0));
 }
