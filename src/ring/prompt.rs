@@ -4,15 +4,13 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64};
 
-use crossbeam_channel::{Receiver, Sender, bounded};
+use crossbeam_channel::{Receiver, Sender, bounded, unbounded};
 use pathema_mind::Scriptwriter;
 use pathema_protocol::{Fault, Time};
 
 use super::Edit;
 use crate::store::State;
 
-/// How many errands wait for the mind. Whoever brings another waits too.
-const ERRANDS: usize = 8;
 /// The allowance of a clock that is not paused.
 const RUNNING: u64 = u64::MAX;
 
@@ -137,7 +135,10 @@ impl Prompts {
             pulses: Default::default(),
             is_over: false.into(),
         });
-        let ((to_mind, errands), (to_body, saves)) = (bounded(ERRANDS), bounded(ERRANDS));
+        // Each who asks waits for the reply, so these stay short. A bounded channel would keep its
+        // requests when the ring has gone, and so keep those who made them waiting for ever.
+        let (to_mind, errands) = unbounded();
+        let (to_body, saves) = unbounded();
         Self { prompter: Prompter { clock, errands: to_mind, saves: to_body }, errands, saves }
     }
 }
