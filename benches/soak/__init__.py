@@ -1,0 +1,1 @@
+"""Shows that the dolphins can be left to run for months. See README.md."""
