@@ -30,6 +30,8 @@ pub(super) struct Arguments {
 pub(super) enum Command {
     /// Perform a play, in a window unless told otherwise
     Run(Box<Run>),
+    /// Perform a play unattended: full screen, supervised and saved
+    Exhibit(Box<super::exhibit::Exhibit>),
     /// Perform a recording again
     Replay(Box<super::replay::Replay>),
     /// Run the mind alone at full speed, with a stand-in body, and print the story

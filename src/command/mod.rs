@@ -7,6 +7,7 @@ mod authoring;
 mod check;
 mod conform;
 mod crew;
+mod exhibit;
 mod linking;
 mod output;
 mod rehearse;
@@ -82,6 +83,7 @@ pub fn command_line() -> ExitCode {
     let done = match Arguments::parse().command {
         Command::Run(options) => run::run(&options),
         Command::Replay(options) => replay::replay(&options),
+        Command::Exhibit(options) => exhibit::exhibit(*options),
         Command::Rehearse(options) => rehearse::rehearse(&options),
         Command::Check { play, venue } => check::check(&play, venue.as_deref()),
         Command::Test { play } => check::test(&play),

@@ -1,0 +1,187 @@
+//! The show that a supervisor starts: a live run that opens the newest state, and saves as it goes.
+
+use std::fs;
+use std::net::TcpListener;
+use std::sync::Arc;
+use std::time::Duration;
+
+use pathema_protocol::Time;
+
+use crate::command::arguments::{Run, Venue as Showing};
+use crate::command::linking::Choice;
+use crate::command::output::remark;
+use crate::command::run::Production;
+use crate::command::{Failure, STOP};
+use crate::exhibit::{Brief, Ending, Folder, Minder, Saver, Shelf, Task};
+use crate::link::Address;
+use crate::store::{State, replace};
+use crate::vitals::{Health, Vitals};
+
+/// How often the control room's address is tried, and the time between tries.
+const KNOCKS: (u32, Duration) = (5, Duration::from_millis(100));
+
+pub(super) fn perform(folder: &Folder, mut options: Run) -> Result<(), Failure> {
+    let (minder, Brief { task, length, port, .. }) = Minder::start(&STOP)?;
+    options.story.length = length;
+    let shelf = Shelf::open(folder);
+    let ending = match task {
+        Task::Trial { state, is_afresh } => try_out(options, shelf.read(state), is_afresh, &minder),
+        task => {
+            let options = in_public(options, port, &minder.vitals);
+            show(options, &task, folder, shelf, &minder)
+        }
+    };
+    minder.end(ending.unwrap_or_else(|failure| match failure {
+        Failure::Usage(report) => Ending::Refused(report),
+        Failure::Run(fault) => Ending::Failed(fault.to_string()),
+        Failure::Reported => Ending::Failed("it has said why".into()),
+    }));
+    Ok(())
+}
+
+fn show(
+    mut options: Run,
+    task: &Task,
+    folder: &Folder,
+    shelf: Shelf,
+    minder: &Arc<Minder>,
+) -> Result<Ending, Failure> {
+    let crashing = if let Task::Retreat(states) = task { Some(states) } else { None };
+    let (number, state) = shelf.newest(crashing)?.unzip();
+    if matches!(task, Task::Encore) {
+        options = from_the_top(options, state.as_ref());
+    } else if let Some(number) = number {
+        minder.note_state(number);
+    }
+    let (production, options) = prepare(options, state.as_ref(), folder, &minder.vitals)?;
+    let prompter = production.prompter();
+    let saver = Saver::new(folder, shelf, state, minder.clone());
+    if let Some(hours) = production.venue().hours() {
+        minder.keep_hours(hours.clone(), prompter.clone())?;
+    }
+    minder.mind(prompter.clone(), options.venue() != Showing::None);
+    saver.keep_saving(prompter.clone())?;
+
+    let performed = production.perform(&options, true);
+    minder.note_saving();
+    // A ring that has failed gives no state, but its presses still count.
+    saver.save(Ok(performed.as_ref().ok().cloned().flatten()));
+    performed?;
+    Ok(match minder.dismissal() {
+        Some(why) => Ending::Ended(why.into()),
+        None if prompter.clock.is_over() => Ending::Curtain,
+        None => Ending::Finished,
+    })
+}
+
+/// Plays a little with nothing but the modules, so that a failure cannot be the venue's.
+fn try_out(
+    options: Run,
+    state: Option<State>,
+    is_afresh: bool,
+    minder: &Minder,
+) -> Result<Ending, Failure> {
+    let stage = Choice::BuiltIn(Showing::None);
+    let mut options = Run { stage, venue: None, control: None, no_reload: true, ..options };
+    options.story.trace = None;
+    if is_afresh {
+        options = from_the_top(options, state.as_ref());
+    }
+    let (production, options) = prepare_any(options, state.as_ref(), None, &minder.vitals)?;
+    minder.mind(production.prompter(), false);
+    production.perform(&options, true)?;
+    Ok(minder.dismissal().map_or(Ending::Finished, |why| Ending::Ended(why.into())))
+}
+
+/// The options of a run that has the public before it, and a supervisor behind.
+fn in_public(mut options: Run, port: Option<u16>, vitals: &Vitals) -> Run {
+    (options.is_exhibit, options.full_screen) = (true, options.stage == Showing::Window);
+    // The supervisor adds it to the file, so that no disk can hold up the mind.
+    options.story.trace = options.story.trace.map(|_| "-".into());
+    if let Some((Address(address), port)) = options.control.as_mut().zip(port) {
+        address.set_port(port);
+    }
+    options.control = options.control.filter(|&address| is_free(address, vitals));
+    options
+}
+
+/// A network that is down, or a port that is taken, costs the operator's page and not the show.
+fn is_free(Address(address): Address, vitals: &Vitals) -> bool {
+    for knock in 1..=KNOCKS.0 {
+        match TcpListener::bind(address) {
+            Ok(_) => return true,
+            Err(_) if knock < KNOCKS.0 => std::thread::sleep(KNOCKS.1),
+            Err(why) => {
+                let why = format!("cannot listen on {address}: {why}; the show goes on without it");
+                vitals.report("the operator's page", Health::Away(why));
+            }
+        }
+    }
+    false
+}
+
+/// The options that begin a state's story again.
+fn from_the_top(mut options: Run, state: Option<&State>) -> Run {
+    let saved: Option<(u64, Time)> = state.map(|state| (state.bill.seed, state.bill.start));
+    options.story.seed = options.story.seed.or(saved.map(|(seed, _)| seed));
+    options.story.start = options.story.start.or(saved.map(|(_, start)| start));
+    options
+}
+
+/// Prepares the show, and keeps a copy of its venue file against the day that the file is spoilt.
+fn prepare(
+    options: Run,
+    state: Option<&State>,
+    folder: &Folder,
+    vitals: &Arc<Vitals>,
+) -> Result<(Production, Run), Failure> {
+    let copy = folder.venue();
+    let spare = options.venue.as_ref().map(|_| copy.clone()).filter(|copy| copy.is_file());
+    let (production, options) = prepare_any(options, state, spare, vitals)?;
+    if let Some(Ok(venue)) = options.venue.as_ref().map(fs::read)
+        && fs::read(&copy).ok().as_ref() != Some(&venue)
+    {
+        // A disk that will not take it is reported by the first save.
+        let _ = replace(&copy, &venue);
+    }
+    Ok((production, options))
+}
+
+/// Prepares the show as it was asked for. If that is refused, an exhibit that has run before goes
+/// on with its state's play, a spare venue file, or both. Gives the options that were taken.
+fn prepare_any(
+    options: Run,
+    state: Option<&State>,
+    spare_venue: Option<std::path::PathBuf>,
+    vitals: &Arc<Vitals>,
+) -> Result<(Production, Run), Failure> {
+    let prepare = |options: &Run| Production::prepare(options, state.cloned(), vitals.clone());
+    let report = match prepare(&options) {
+        Err(Failure::Usage(report)) if state.is_some() => report,
+        prepared => return Ok((prepared?, options)),
+    };
+    for (keeps_play, keeps_venue) in [(false, true), (true, false), (false, false)] {
+        let mut other = options.clone();
+        if !keeps_play && other.story.play.take().is_none() {
+            continue;
+        } else if !keeps_venue {
+            let Some(spare) = spare_venue.clone() else { continue };
+            other.venue = Some(spare);
+        }
+        let production = match prepare(&other) {
+            Err(Failure::Usage(_)) => continue,
+            prepared => prepared?,
+        };
+        remark(&report);
+        let stand_ins = [
+            ("the play", keeps_play, "the saved state's"),
+            ("the venue file", keeps_venue, "the last good one"),
+        ];
+        for (what, _, stand_in) in stand_ins.into_iter().filter(|&(_, is_kept, _)| !is_kept) {
+            let why = format!("it cannot be used, so the show goes on with {stand_in}");
+            vitals.report(what, Health::Ailing(why + "; mend it and restart"));
+        }
+        return Ok((production, other));
+    }
+    Err(Failure::Usage(report))
+}

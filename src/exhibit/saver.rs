@@ -1,0 +1,105 @@
+//! Saves a show's state and its tally of presses, on a thread that nothing else waits for.
+
+use std::io;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use pathema_protocol::Fault;
+
+use super::{Folder, Minder, Shelf};
+use crate::ring::Prompter;
+use crate::store::State;
+use crate::vitals::{TallyBook, Vitals};
+use crate::{detach, locked, remark};
+
+/// The time between saves.
+const PERIOD: Duration = Duration::from_secs(5);
+/// The time before the first, so that a show which is cut short again and again still gets on.
+const FIRST: Duration = Duration::from_secs(1);
+
+/// Writes what has changed. Its clones take turns.
+#[derive(Clone)]
+pub(crate) struct Saver {
+    desk: Arc<Mutex<Desk>>,
+    minder: Arc<Minder>,
+}
+
+/// What is used by one save at a time.
+struct Desk {
+    shelf: Shelf,
+    book: TallyBook,
+    /// The newest state on the shelf, if it is of this story.
+    last: Option<State>,
+}
+
+impl Saver {
+    /// `last` is the state that the show carries on from.
+    pub fn new(folder: &Folder, shelf: Shelf, last: Option<State>, minder: Arc<Minder>) -> Self {
+        let book = TallyBook::open(folder.presses(), &minder.vitals);
+        Self { desk: Arc::new(Mutex::new(Desk { shelf, book, last })), minder }
+    }
+
+    /// Saves every few seconds until the ring stops.
+    pub fn keep_saving(&self, prompter: Prompter) -> Result<(), Fault> {
+        let saver = self.clone();
+        detach("saver", move || {
+            // The ring answers only once it is live, which may take a while.
+            let _ = prompter.save();
+            let mut due = Instant::now() + FIRST;
+            loop {
+                std::thread::sleep(due.saturating_duration_since(Instant::now()));
+                due = Instant::now() + PERIOD;
+                let state = prompter.save();
+                if saver.minder.is_ending() {
+                    return;
+                }
+                saver.save(state.map(Some));
+            }
+        })
+    }
+
+    /// Saves the presses, and the state if there is one. A failure is reported, and ends nothing.
+    pub fn save(&self, state: Result<Option<State>, Fault>) {
+        let (vitals, mut desk) = (&self.minder.vitals, locked(&self.desk));
+        let shelved = match state {
+            Ok(Some(state)) => desk.shelve(state).map_err(|why| format!("the state: {why}")),
+            Ok(None) => Ok(false),
+            Err(why) => Err(format!("the state: {why}")),
+        };
+        if shelved == Ok(true) {
+            self.minder.note_saved();
+        }
+        let tallied = desk.book.save(vitals).map_err(|why| format!("the presses: {why}"));
+        report(vitals, shelved.and(tallied).map_err(|what| format!("cannot save {what}")));
+    }
+}
+
+impl Desk {
+    /// Says whether the state was new. While the venue is closed it is not, which spares the disk.
+    fn shelve(&mut self, state: State) -> io::Result<bool> {
+        match &self.last {
+            Some(last) if !state.has_play_of(last) => {
+                let copy = self.shelf.keep_before_edit(last)?;
+                remark(format!("note: the state from before the edit is `{}`", copy.display()));
+                self.last = None;
+            }
+            Some(last) if state.time() <= last.time() => return Ok(false),
+            _ => {}
+        }
+        self.shelf.add(&state)?;
+        self.last = Some(state);
+        Ok(true)
+    }
+}
+
+/// Tells the operator's page of every save, and the log of a change.
+fn report(vitals: &Vitals, outcome: Result<(), String>) {
+    match (vitals.saving().trouble, &outcome) {
+        (Some(_), Ok(())) => remark("note: saving works again"),
+        (was, Err(trouble)) if was.as_ref() != Some(trouble) => {
+            remark(format!("warning: {trouble}; the show goes on, and the last save stands"));
+        }
+        _ => {}
+    }
+    vitals.note_save(outcome);
+}

@@ -1,0 +1,237 @@
+//! Starts the show, watches it, and starts it again.
+
+mod inquest;
+mod show;
+mod systemd;
+mod vigil;
+
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use crossbeam_channel::RecvTimeoutError;
+use pathema_protocol::{Fault, Time};
+
+use super::Folder;
+use super::journal::Journal;
+use super::word::{Beat, Brief, Ending, Phase, Task};
+use inquest::Inquest;
+use show::Show;
+use systemd::Systemd;
+use vigil::Vigil;
+
+/// The longest that the supervisor waits before it looks about.
+const GLANCE: Duration = Duration::from_millis(50);
+/// The least time from one start to the next, in milliseconds, as shows go on being short.
+const INTERVALS: [u64; 5] = [0, 250, 500, 1000, 2000];
+/// A show that ends sooner than this is short.
+const SHORT: Duration = Duration::from_secs(10);
+/// How much further a trial plays than the show got, and the most that it plays.
+const TRIAL: [Time; 2] = [1000, 10_000];
+
+/// Keeps a show going.
+pub(crate) struct Supervisor {
+    /// Set when the exhibit is to end.
+    stop: &'static AtomicBool,
+    journal: Journal,
+    systemd: Systemd,
+    vigil: Vigil,
+    began: Instant,
+    /// The control room's port, if the system was to choose one.
+    port: Option<u16>,
+    /// How many shows have ended.
+    restarts: u64,
+    /// Why the last one did.
+    cause: Option<String>,
+    /// How many in a row have ended so without ever being on.
+    false_starts: u64,
+    /// Whether any has been on.
+    has_been_on: bool,
+}
+
+impl Supervisor {
+    pub fn new(
+        folder: &Folder,
+        trace: Option<PathBuf>,
+        port: Option<u16>,
+        stop: &'static AtomicBool,
+    ) -> Result<Self, Fault> {
+        Ok(Self {
+            stop,
+            journal: Journal::open(folder.log(), trace)?,
+            systemd: Systemd::new()?,
+            vigil: Vigil::default(),
+            began: Instant::now(),
+            port,
+            restarts: 0,
+            cause: None,
+            false_starts: 0,
+            has_been_on: false,
+        })
+    }
+
+    /// Goes on until it is stopped, or until some story time has been played. It gives up only if
+    /// the command was wrong from the first, and then gives the report.
+    pub fn run(mut self, length: Option<Time>) -> Result<(), String> {
+        let (version, pid) = (env!("CARGO_PKG_VERSION"), std::process::id());
+        self.journal.say(&format!("the exhibit has started: Pathema {version}, pid {pid}"));
+        let outcome = self.keep_showing(length);
+        self.systemd.stopping();
+        self.journal.count_omissions();
+        match &outcome {
+            Ok(()) => self.journal.say("the exhibit has stopped"),
+            Err(report) => self.journal.record(report),
+        }
+        self.journal.flush();
+        outcome
+    }
+
+    fn keep_showing(&mut self, mut left: Option<Time>) -> Result<(), String> {
+        let (mut task, mut inquest, mut short_shows) = (Task::Resume, Inquest::default(), 0);
+        while !self.is_stopped() {
+            let started = Instant::now();
+            let (last, ending) = self.attend(task.clone(), left);
+            short_shows = if started.elapsed() < SHORT { short_shows + 1 } else { 0 };
+            left = left.map(|left| left.saturating_sub(last.time.saturating_sub(last.from)));
+            match &ending {
+                Ending::Refused(report) if !self.has_been_on => return Err(report.clone()),
+                Ending::Finished => break,
+                Ending::Ended(_) if self.is_stopped() => break,
+                _ => self.report(&ending),
+            }
+            if matches!(ending, Ending::Curtain) {
+                task = Task::Encore;
+            } else if last.has_saved {
+                task = Task::Resume;
+            }
+            let suspects = inquest.hear(&last, &ending);
+            if let Some(guilty) = suspects.filter(|states| self.are_to_blame(states, &last)) {
+                task = Task::Retreat(guilty);
+            }
+            let interval = INTERVALS[short_shows.min(INTERVALS.len() - 1)];
+            self.rest(started + Duration::from_millis(interval));
+        }
+        Ok(())
+    }
+
+    fn is_stopped(&self) -> bool {
+        self.stop.load(Relaxed)
+    }
+
+    fn rest(&mut self, until: Instant) {
+        while Instant::now() < until && !self.is_stopped() {
+            self.systemd.feed();
+            std::thread::sleep(GLANCE);
+        }
+    }
+
+    /// Runs one show to its end. Gives its last beat too.
+    fn attend(&mut self, task: Task, length: Option<Time>) -> (Beat, Ending) {
+        let is_trial = matches!(task, Task::Trial { .. });
+        let Self { port, restarts, .. } = *self;
+        let (uptime, cause) = (self.began.elapsed(), self.cause.clone());
+        let brief = Brief { task, length, port, uptime, restarts, cause };
+        let mut show = match Show::start(&brief, &self.journal) {
+            Ok(show) => show,
+            Err(why) => return (Beat::default(), Ending::Failed(why.to_string())),
+        };
+        if !is_trial && self.is_worth_saying() {
+            self.journal.say(&format!("the show has started: pid {}", show.pid()));
+        }
+        let mut last = Beat::default();
+        let ending = self.watch(&mut show, &mut last, is_trial);
+        let by_status = show.finish();
+        (last, ending.unwrap_or(by_status))
+    }
+
+    /// Listens to a show until it ends or must be ended. Says why, unless it went without a word.
+    fn watch(&mut self, show: &mut Show, last: &mut Beat, is_trial: bool) -> Option<Ending> {
+        let mut looked = Instant::now();
+        self.vigil.begin();
+        loop {
+            match show.beats.recv_timeout(GLANCE) {
+                Ok(beat) => {
+                    self.vigil.hear(&beat);
+                    if beat.phase == Phase::On && !is_trial {
+                        self.announce(&beat, last.phase == Phase::Starting, show.pid());
+                    }
+                    *last = beat;
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => return None,
+            }
+            if last.ending.is_some() {
+                return last.ending.clone();
+            } else if self.is_stopped() {
+                self.systemd.stopping();
+                show.dismiss();
+            }
+            self.systemd.feed();
+            // This comes first, so that a frozen show does not make the vigil more patient.
+            if self.vigil.is_silent() && show.is_frozen() {
+                return Some(Ending::Ended("it has hung, stopped by a signal".into()));
+            }
+            let passed = std::mem::replace(&mut looked, Instant::now()).elapsed();
+            if let Some(hang) = self.vigil.wait(passed) {
+                return Some(Ending::Failed(hang));
+            }
+        }
+    }
+
+    /// Says how a show is that is on.
+    fn announce(&mut self, beat: &Beat, is_new: bool, pid: u32) {
+        if is_new {
+            if !self.is_worth_saying() {
+                self.journal.say(&format!("the show has started: pid {pid}"));
+            }
+            (self.has_been_on, self.false_starts) = (true, 0);
+            let origin = beat.state.map_or("the beginning".into(), |it| format!("state {it}"));
+            let seconds = beat.from as f64 / 1000.0;
+            self.journal.say(&format!("the show is on: story time {seconds:.3} s, from {origin}"));
+        }
+        let how = if beat.is_closed { "Closed" } else { "The show is on" };
+        let saving = if beat.cannot_save { ", and cannot save" } else { "" };
+        self.systemd.show(&format!("{how}{saving}; restarts: {}", self.restarts));
+        self.systemd.ready();
+    }
+
+    /// Says why a show has ended that was not meant to be the last.
+    fn report(&mut self, ending: &Ending) {
+        let cause = match ending {
+            Ending::Curtain | Ending::Finished => "the play reached its curtain",
+            Ending::Ended(cause) | Ending::Failed(cause) | Ending::Refused(cause) => cause,
+        };
+        let headline = cause.lines().next().unwrap_or_default().trim_start_matches("error: ");
+        let is_repeat = self.cause.as_deref() == Some(headline);
+        self.false_starts = if is_repeat { self.false_starts } else { 0 };
+        if self.is_worth_saying() {
+            let grade = if matches!(ending, Ending::Curtain) { "note" } else { "warning" };
+            let times = self.false_starts + 1;
+            let tally = if times > 2 { format!(" ({times} times in a row)") } else { "".into() };
+            self.journal.say(&format!("{grade}: the show has ended{tally}: {cause}"));
+        }
+        (self.restarts, self.false_starts) = (self.restarts + 1, self.false_starts + 1);
+        self.cause = Some(headline.into());
+        self.systemd.show(&format!("Starting again: {headline}"));
+        // A display may come late, and systemd must not give up waiting for it.
+        self.systemd.ready();
+    }
+
+    /// A show that fails in one way for days is mentioned less and less often.
+    fn is_worth_saying(&self) -> bool {
+        (self.false_starts + 1).is_power_of_two()
+    }
+
+    /// Whether the newest of some states crashes a show that has no screen and no devices, where
+    /// the same play from its beginning does not. Nothing less may cost the characters a memory.
+    fn are_to_blame(&mut self, states: &RangeInclusive<u64>, failed: &Beat) -> bool {
+        let length = TRIAL[1].min(failed.time.saturating_sub(failed.from) + TRIAL[0]);
+        let mut trial = |is_afresh| {
+            self.attend(Task::Trial { state: *states.end(), is_afresh }, Some(length)).1
+        };
+        matches!(trial(false), Ending::Failed(_))
+            && matches!(trial(true), Ending::Finished | Ending::Curtain)
+    }
+}
