@@ -107,7 +107,7 @@ fn with_no_display_the_message_says_what_to_do() {
 }
 
 #[test]
-fn a_full_screen_needs_no_window_manager_and_its_loss_ends_the_run_in_good_order() {
+fn a_full_screen_needs_no_window_manager_and_a_lost_window_ends_the_run_in_good_order() {
     let display = Display::new("180x320");
     let folder = Folder::empty();
     let line = "run --full-screen --mute --quality low --trace story.jsonl";
@@ -118,11 +118,35 @@ fn a_full_screen_needs_no_window_manager_and_its_loss_ends_the_run_in_good_order
     display.xdotool("key 1");
     await_phrase(&folder.path("story.jsonl"), r#""sensor":"please""#);
 
-    // Asked to end, it clears away its socket.
-    Command::new("kill").arg(display.server.0.id().to_string()).status().unwrap();
+    display.xdotool(&format!("windowclose {window}"));
     assert_eq!(run.exit_code(), Some(1));
     let said = fs::read_to_string(folder.path("said.txt")).unwrap();
     assert!(said.contains("the display was lost") && !said.contains("panicked"), "{said}");
+}
+
+#[test]
+fn the_public_cannot_end_an_exhibit_and_a_technician_can() {
+    let (display, folder) = (Display::new("64x64"), Folder::empty());
+    let line = "exhibit --state state --mute --quality low --trace story.jsonl";
+    let mut exhibit = display.start(&folder, line);
+    display.focused("Isolda");
+    // The second press comes after the first has been answered, and so after any closing.
+    for (keys, sensor) in [("Escape ctrl+alt+q 1", "please"), ("3", "passion")] {
+        display.xdotool(&format!("key {keys}"));
+        await_phrase(&folder.path("story.jsonl"), &format!(r#""sensor":"{sensor}""#));
+    }
+    display.xdotool("keydown ctrl+alt+q");
+    assert_eq!(exhibit.exit_code(), Some(0));
+}
+
+/// What is said is not checked: once in a while Xlib is the first to notice, and has its own words.
+#[test]
+fn an_x_server_that_ends_ends_the_run_as_a_failure() {
+    let (display, folder) = (Display::new("64x64"), Folder::with_play(HALL));
+    let mut run = display.start(&folder, "run main.play --full-screen --mute --poses poses.csv");
+    await_phrase(&folder.path("poses.csv"), "Ann");
+    Command::new("kill").arg(display.server.0.id().to_string()).status().unwrap();
+    assert_eq!(run.exit_code(), Some(1));
 }
 
 #[cfg(feature = "sound")]

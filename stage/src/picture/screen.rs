@@ -160,6 +160,8 @@ impl Screen {
             Some(window) => {
                 if let Some(frame) = window.frame(&self.device)? {
                     self.paint(view, Some(&frame.texture));
+                    // Presenting can wait inside the driver for ever, and this wait has an end.
+                    self.device.wait()?;
                     self.device.context.queue.present(frame);
                 }
             }

@@ -56,9 +56,12 @@ impl Window {
         let size = monitor.map(|it| it.size()).filter(is_real).unwrap_or_else(|| own.inner_size());
 
         let instance = device::instance();
-        let surface =
-            instance.create_surface(own.clone()).map_err(|_| Fault::new(device::NO_ADAPTER))?;
-        let device = Device::open(instance, Some(&surface))?;
+        let surface = instance.create_surface(own.clone());
+        let surface = surface.map_err(|_| Fault::new(device::NO_ADAPTER))?;
+        let device = Device::open(instance, Some(&surface)).map_err(|fault| {
+            // No adapter can draw on a window that has gone.
+            if server.iter().all(Server::has_window) { fault } else { Fault::new(LOST_DISPLAY) }
+        })?;
         let usages = surface.get_capabilities(&device.context.adapter).usages;
         let setup = wgpu::SurfaceConfiguration {
             usage: TextureUsages::RENDER_ATTACHMENT | (usages & TextureUsages::COPY_SRC),
@@ -82,7 +85,7 @@ impl Window {
 
     /// Fails if its X server has gone, or has taken it away.
     pub fn check(&self) -> Result<(), Fault> {
-        let is_there = self.server.as_ref().is_none_or(Server::has_window);
+        let is_there = self.server.iter().all(Server::has_window);
         if is_there { Ok(()) } else { Err(Fault::new(LOST_DISPLAY)) }
     }
 

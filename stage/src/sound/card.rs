@@ -5,12 +5,16 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
 
 use kira::backend::cpal::cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use kira::backend::cpal::cpal::{self, ErrorKind, FromSample, SampleFormat, SizedSample};
 
 use super::desk::{Desk, Output, Room};
 use super::speakers::Card;
+
+/// The pause after an error, without which cpal would try again flat out.
+const RESPITE: Duration = Duration::from_millis(2);
 
 /// Held while a card is open. One mixer's may still be closing when the next is wanted.
 static TURN: Mutex<()> = Mutex::new(());
@@ -20,8 +24,8 @@ static TURN: Mutex<()> = Mutex::new(());
 struct Signs {
     /// Whether it has asked for sound lately.
     has_played: AtomicBool,
-    /// The first error that it cannot mend by itself.
-    error: OnceLock<String>,
+    /// Why it has gone for good, if it has.
+    loss: OnceLock<String>,
 }
 
 /// A card that is playing.
@@ -74,8 +78,11 @@ fn start<Sample: SizedSample + FromSample<f32>>(
         signs.has_played.store(true, Ordering::Relaxed);
     };
     let complain = move |why: cpal::Error| match why.kind() {
-        ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied => {}
-        _ => _ = errors.error.get_or_init(|| why.to_string()),
+        ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => {
+            _ = errors.loss.set(why.to_string());
+        }
+        // PulseAudio gives such errors in passing. If they last, the card is found to have stalled.
+        _ => std::thread::sleep(RESPITE),
     };
     let stream = device.build_output_stream(config, play, complain, None)?;
     stream.play()?;
@@ -89,6 +96,6 @@ impl Card for Playing {
 
     fn has_played(&mut self) -> Result<bool, String> {
         let has_played = self.signs.has_played.swap(false, Ordering::Relaxed);
-        self.signs.error.get().cloned().map_or(Ok(has_played), Err)
+        self.signs.loss.get().cloned().map_or(Ok(has_played), Err)
     }
 }
