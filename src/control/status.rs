@@ -109,7 +109,7 @@ impl Status {
         }
         let unsaved = self.since_save.unwrap_or(self.since_restart);
         if let Some(why) = &self.save_trouble {
-            troubles.push(format!("Saving fails: {why}"));
+            troubles.push(format!("The exhibit {why}"));
         } else if is_playing && self.restarts.is_some() && unsaved >= UNSAVED {
             troubles.push(format!("Nothing has been saved for {unsaved} s"));
         }
@@ -154,7 +154,7 @@ mod tests {
     fn each_trouble_is_named() {
         check(|_, signs| signs.overdue = HALT, &["The story has stood still for 5 s"]);
         check(|it, _| it.frame_rate = Some(0.0), &["No pictures are being drawn"]);
-        check(|it, _| it.save_trouble = Some("it is full".into()), &["Saving fails: it is full"]);
+        check(|it, _| it.save_trouble = Some("cannot save".into()), &["The exhibit cannot save"]);
         check(|it, _| it.since_save = Some(60), &["Nothing has been saved for 60 s"]);
         check(|it, _| it.since_save = None, &["Nothing has been saved for 3600 s"]);
         check(

@@ -183,7 +183,7 @@ impl Vitals {
         locked(&self.supervision).clone()
     }
 
-    /// Says how a save went.
+    /// Says how a save went. Trouble is worded to follow "the exhibit", as "cannot save the state" is.
     pub fn note_save(&self, outcome: Result<(), String>) {
         let mut saving = locked(&self.saving);
         saving.last = outcome.is_ok().then(Instant::now).or(saving.last);

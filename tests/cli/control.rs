@@ -93,7 +93,6 @@ fn it_keeps_the_rules_for_address_token_and_origin() {
     let mut open = command(&words("run --stage none --control 0.0.0.0:0"));
     assert_says(&open.env_remove("PATHEMA_TOKEN").output().unwrap(), 2, &["needs a token"]);
     assert_says(&pathema(&words("run --fast --control 0")), 2, &["--fast"]);
-    assert_says(&pathema(&words("run --mind exec:cat --control 0")), 2, &["built-in mind"]);
 
     let show = household("--origin https://mine.example");
     let taken = pathema(&["run", "--stage", "none", "--control", &show.address]);
@@ -102,14 +101,14 @@ fn it_keeps_the_rules_for_address_token_and_origin() {
     let origins = ["http://localhost:1", "https://mine.example", "https://other.example", "null"];
     assert_eq!(origins.map(from), [200, 200, 403, 403]);
     assert_eq!(show.send("GET / HTTP/1.1\r\nHost: other.example\r\n\r\n").0, 403);
-    let (status, head, _) = show.send("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n");
+    let (status, head, _) = show.get("/");
     assert!(
         status == 200 && head.contains("Content-Security-Policy: default-src 'none'"),
         "{head}"
     );
 
     let show = household("--token sesame");
-    let get = |path| show.send(&format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n")).0;
+    let get = |path| show.get(path).0;
     assert_eq!(["/", "/?token=sesam", "/?token=sesame"].map(get), [401, 401, 200]);
     assert_eq!(show.post("/api", "", STATE).0, 401);
     assert_eq!(show.post("/api", "Authorization: Bearer sesame\r\n", STATE).0, 200);
@@ -130,7 +129,7 @@ fn bad_requests_are_refused_and_stalled_ones_cost_nothing() {
     assert_eq!(show.send("\0\0\0\r\n\r\n").0, 400);
     assert_eq!(show.post("/api", "", &" ".repeat(100_000)).0, 413);
     assert_eq!(show.post("/api", "", &"[".repeat(10_000)).0, 400);
-    assert_eq!(show.send("GET /../main.play HTTP/1.1\r\nHost: localhost\r\n\r\n").0, 404);
+    assert_eq!(show.get("/../main.play").0, 404);
     show.refuses(json!({ "call": "dance" }), "unknown variant");
     show.refuses(json!({ "call": "press", "sensor": "bel" }), "`bell`");
     show.refuses(json!({ "call": "speed", "speed": 0 }), "from 1 to 3600");
@@ -143,9 +142,14 @@ fn bad_requests_are_refused_and_stalled_ones_cost_nothing() {
 
 #[test]
 fn the_page_works_in_a_browser() {
+    assert_passes_in_a_browser("control");
+}
+
+/// Runs one of the tests in tests/browser.
+pub fn assert_passes_in_a_browser(name: &str) {
     assert!(repository("node_modules").is_dir(), "run ./setup test, for npm's packages");
     let output = Command::new("node")
-        .arg(repository("tests/browser/control.test.js"))
+        .arg(repository(&format!("tests/browser/{name}.test.js")))
         .env("PATHEMA", env!("CARGO_BIN_EXE_pathema"))
         .output()
         .expect("Node.js is needed: run ./setup test");

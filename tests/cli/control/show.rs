@@ -3,6 +3,7 @@
 use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::net::TcpStream;
+use std::process::Command;
 
 use serde_json::{Value, json};
 
@@ -33,8 +34,13 @@ impl Show {
 
     pub fn start(folder: Folder, arguments: &[&str]) -> Self {
         let mut command = folder.command("run --control 0 --trace trace");
-        command.args(arguments).env_remove("PATHEMA_TOKEN");
-        let process = Process::start(command.stderr(File::create(folder.path("log")).unwrap()));
+        Self::of_command(command.args(arguments), folder)
+    }
+
+    /// Starts a command that opens a control room.
+    pub fn of_command(command: &mut Command, folder: Folder) -> Self {
+        command.env_remove("PATHEMA_TOKEN").stderr(File::create(folder.path("log")).unwrap());
+        let process = Process::start(command);
         let mut show = Self { process, folder, address: String::new() };
         let address = eventually("the control room is open", || {
             let log = show.read("log");
@@ -57,12 +63,21 @@ impl Show {
 
     /// Sends some bytes, and gives the answer's status, head and body.
     pub fn send(&self, request: &str) -> (u16, String, String) {
-        let (mut socket, mut answer) = (TcpStream::connect(&self.address).unwrap(), String::new());
-        socket.write_all(request.as_bytes()).unwrap();
-        socket.read_to_string(&mut answer).unwrap();
-        let (head, body) =
-            answer.split_once("\r\n\r\n").unwrap_or_else(|| panic!("{}", self.read("log")));
-        (head[9..12].parse().unwrap(), head.into(), body.into())
+        self.try_send(request).unwrap_or_else(|| panic!("no answer came:\n{}", self.read("log")))
+    }
+
+    /// The same, for a show that may be restarting.
+    pub fn try_send(&self, request: &str) -> Option<(u16, String, String)> {
+        let (mut socket, mut answer) = (TcpStream::connect(&self.address).ok()?, String::new());
+        socket.write_all(request.as_bytes()).ok()?;
+        socket.read_to_string(&mut answer).ok()?;
+        let (head, body) = answer.split_once("\r\n\r\n")?;
+        Some((head[9..12].parse().unwrap(), head.into(), body.into()))
+    }
+
+    /// Asks for a path.
+    pub fn get(&self, path: &str) -> (u16, String, String) {
+        self.send(&format!("GET {path} HTTP/1.1\r\nHost: localhost\r\n\r\n"))
     }
 
     /// Posts a body to a path, with some more header lines.
