@@ -24,7 +24,7 @@ pub(super) fn attend(at: SocketAddr, lead: &Lead) -> Option<()> {
         let why = match open(at) {
             Ok((socket, at)) => {
                 remark(format!("note: OSC on {at}"));
-                lead.work(|panel, now| panel.link(Ok("listening".into()), now))?;
+                lead.link(Ok("listening".into()))?;
                 retry = Retry::default();
                 listen(&socket, lead)?
             }
@@ -35,7 +35,7 @@ pub(super) fn attend(at: SocketAddr, lead: &Lead) -> Option<()> {
             ErrorKind::AddrNotAvailable => "this machine does not have that address".into(),
             _ => format!("cannot listen: {why}"),
         };
-        lead.work(|panel, now| panel.link(Err(why), now))?;
+        lead.link(Err(why))?;
         sleep(retry.wait());
     }
 }

@@ -136,7 +136,8 @@ impl Panel {
             button.up(now);
         }
         if !is_pressed {
-            if is_down {
+            // A board says over and over that a button is down, and is meant to.
+            if is_down && !matches!(self.device, Device::Serial) {
                 self.monitor.show(&format!("{said} is still held, or has bounced"), false, now);
             }
             return;
@@ -170,9 +171,9 @@ impl Panel {
     }
 
     /// The device can be heard, and this says how; or it cannot, and this says why.
-    pub fn link(&mut self, link: Result<String, String>, now: Duration) {
+    pub fn link(&mut self, link: Result<String, String>) {
         (self.news, self.absence) = (link.clone().ok(), link.err());
-        self.tend(now);
+        self.report();
     }
 
     /// Does what waits on time alone, and says how the device is.
@@ -191,6 +192,10 @@ impl Panel {
         if self.stuck.is_empty() && !was_stuck.is_empty() {
             self.news = Some(format!("released: {}", was_stuck.join(", ")));
         }
+        self.report();
+    }
+
+    fn report(&self) {
         if let Some(health) = self.health() {
             self.outlets.vitals.report(&self.name, health);
         }

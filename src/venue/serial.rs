@@ -33,13 +33,13 @@ pub(super) struct Port {
 /// resets an Uno that has hung.
 pub(super) fn attend(port: &Port, lead: &Lead) -> Option<()> {
     let mut retry = Retry::default();
-    lead.work(|panel, now| panel.link(Ok("waiting for the board".into()), now))?;
+    lead.link(Ok("waiting for the board".into()))?;
     loop {
         let why = match port.open() {
             Ok(line) => listen(port, line, lead, &mut retry)?,
             Err(why) => why,
         };
-        lead.work(|panel, now| panel.link(Err(why), now))?;
+        lead.link(Err(why))?;
         sleep(retry.wait());
     }
 }
@@ -74,7 +74,7 @@ fn listen(
             understood_at = lead.now();
             if !std::mem::replace(&mut is_connected, true) {
                 *retry = Retry::default();
-                lead.work(|panel, now| panel.link(Ok("connected".into()), now))?;
+                lead.link(Ok("connected".into()))?;
             }
         } else if port.silent_after.is_some_and(|most| lead.now() >= understood_at + most) {
             return Some(if is_garbled {

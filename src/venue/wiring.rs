@@ -44,6 +44,11 @@ impl Lead {
         self.panel.upgrade().map(|panel| work(&mut locked(&panel), self.now()))
     }
 
+    /// Says that the device can be heard, or why not. It too gives nothing once the run is over.
+    pub fn link(&self, link: Result<String, String>) -> Option<()> {
+        self.work(|panel, _| panel.link(link))
+    }
+
     pub fn now(&self) -> Duration {
         self.began.elapsed()
     }

@@ -24,15 +24,21 @@ pub(super) fn keyboard(table: Entry<'_>, names: &Names<'_>) -> Layout {
         if Touch::KEYS.contains(&key.as_str()) {
             return Some(key);
         }
-        let help = match nearest(&key, Touch::KEYS.iter().copied()) {
-            Some(meant) => format!("did you mean `{meant}`?"),
-            None => {
-                let words = Vec::from_iter(Touch::KEYS.iter().copied().filter(|it| it.len() > 1));
-                format!("a key is a letter, a digit, or one of {}", words.join(" "))
-            }
-        };
-        entry.misnamed(format!("there is no key `{}`", entry.key), Some(help))
+        entry.misnamed(format!("there is no key `{}`", entry.key), Some(mend_key(&key)))
     })
+}
+
+/// A likely mend for a key's name, in capitals, that is misspelt or is another program's.
+fn mend_key(key: &str) -> String {
+    let key = key.replace([' ', '-'], "_").replace("CONTROL", "CTRL").replace("RETURN", "ENTER");
+    let key = key.strip_prefix("LEFT_").filter(|rest| Touch::KEYS.contains(rest)).unwrap_or(&key);
+    match nearest(key, Touch::KEYS.iter().copied()) {
+        Some(meant) => format!("did you mean `{meant}`?"),
+        None => {
+            let words = Vec::from_iter(Touch::KEYS.iter().copied().filter(|it| it.len() > 1));
+            format!("a key is a letter, a digit, or one of {}", words.join(" "))
+        }
+    }
 }
 
 pub(super) fn touch(table: Entry<'_>, names: &Names<'_>) -> (Layout, Vec<Region>) {

@@ -75,7 +75,10 @@ impl<'a> Entry<'a> {
     /// Notes each key in it that is not one of these.
     pub fn allow(self, keys: &[&str]) {
         for entry in self.entries().into_iter().filter(|entry| !keys.contains(&entry.key)) {
-            let help = mend(entry.key, keys.iter().copied());
+            let help = match entry.key {
+                "version" | "monitor" => Some("move it above the first heading".into()),
+                _ => mend(entry.key, keys.iter().copied()),
+            };
             entry.misnamed::<()>(format!("there is no setting `{}` here", entry.key), help);
         }
     }

@@ -33,8 +33,10 @@ impl<'a> Names<'a> {
 
     /// The sensor that an entry names.
     pub fn sensor(&self, entry: Entry<'_>) -> Option<Name> {
-        let name =
-            entry.value().as_str().or_else(|| entry.should_be("a sensor's name in quotes"))?;
+        let name = entry.value().as_str().or_else(|| {
+            let title = format!("`{}` should be a sensor's name in quotes", entry.key);
+            entry.wrong(title, Some("a device's own settings go above its buttons' heading".into()))
+        })?;
         let sensors = self.play.program.play().sensors.iter().map(|sensor| &sensor.name);
         sensors.clone().find(|sensor| ***sensor == *name).cloned().or_else(|| {
             let help = mend(name, sensors.map(|sensor| &**sensor));

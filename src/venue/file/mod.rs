@@ -42,10 +42,7 @@ impl Venue {
                 venue(Entry::root(&root, &mistakes), play)
             }
             Err(why) => {
-                let bytes = why.span().unwrap_or_default();
-                let bytes =
-                    text.floor_char_boundary(bytes.start)..text.ceil_char_boundary(bytes.end);
-                mistakes.borrow_mut().push(Diagnostic::error(span(bytes), why.message()));
+                mistakes.borrow_mut().push(slip(&why, &text));
                 None
             }
         };
@@ -66,6 +63,22 @@ fn load(path: &Path) -> io::Result<String> {
         return Err(io::Error::other(format!("it is over the limit of {} KB", LARGEST >> 10)));
     }
     Ok(decode(&bytes))
+}
+
+/// Says where a text is not TOML, with a mend for the commonest slips.
+fn slip(why: &toml::de::Error, text: &str) -> Diagnostic {
+    let bytes = why.span().unwrap_or_default();
+    let bytes = text.floor_char_boundary(bytes.start)..text.ceil_char_boundary(bytes.end);
+    let (before, rest) = text.split_at(bytes.start);
+    let slip = Diagnostic::error(span(bytes), why.message());
+    match before.rsplit('\n').next().unwrap_or_default().trim() {
+        "" if rest.starts_with('/') => slip.help("put the address in quotes"),
+        "[" | "[[" if ["osc]", "serial]", "lights]"].iter().any(|it| rest.starts_with(it)) => {
+            slip.help("for more than one, give each of them double brackets, as in `[[serial]]`")
+        }
+        _ if rest.starts_with(['“', '‘']) => slip.help("use straight quotes: \""),
+        _ => slip,
+    }
 }
 
 /// As much of a venue as can be made out.

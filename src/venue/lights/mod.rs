@@ -19,14 +19,15 @@ use super::retry::Retry;
 use crate::vitals::{Health, Vitals};
 use crate::{detach, locked};
 pub(super) use route::{Level, Route, Treatment};
-use sheet::Sheet;
+use sheet::{Sheet, Signal};
 pub(super) use sheet::{Sort, sources};
 
 /// How often what is new is sent.
 const SEND_EVERY: Duration = Duration::from_millis(20);
 /// How often all the levels are, so that a desk that has restarted catches up.
 const REPEAT_EVERY: Duration = Duration::from_secs(1);
-/// A refusal is only heard of at a later send, so a desk is not called well until after a repeat.
+/// How long a desk must go without refusing what it is sent, to be called well. A machine that is
+/// sent much refuses only about once a second.
 const TRIAL: Duration = Duration::from_millis(1500);
 /// How long the end of a run waits for the lights to be put out.
 const FAREWELL: Duration = Duration::from_millis(300);
@@ -50,7 +51,7 @@ pub(super) struct Lights {
 }
 
 /// The desk's thread.
-struct Operator {
+struct Courier {
     desk: Desk,
     sheet: Arc<Mutex<Sheet>>,
     vitals: Arc<Vitals>,
@@ -64,9 +65,9 @@ impl Lights {
         let sheet = Arc::new(Mutex::new(Sheet::default()));
         let ((stop, told), (running, stopped)) = (bounded(1), bounded(0));
         let retry = Retry::default();
-        let operator = Operator { desk, sheet: sheet.clone(), vitals, stop: told, began, retry };
+        let courier = Courier { desk, sheet: sheet.clone(), vitals, stop: told, began, retry };
         detach("lights", move || {
-            operator.attend();
+            courier.attend();
             drop(running);
         })?;
         Ok(Self { sheet, stop, stopped })
@@ -84,9 +85,10 @@ impl Drop for Lights {
     }
 }
 
-impl Operator {
+impl Courier {
     /// Sends until the run is over.
     fn attend(mut self) {
+        self.report(Health::Well("ready to send".into()));
         while let Err(why) = self.open().and_then(|socket| self.serve(&socket)) {
             self.report(Health::Away(match why.kind() {
                 ErrorKind::ConnectionRefused => "nothing is listening there; trying again".into(),
@@ -115,33 +117,37 @@ impl Operator {
 
     /// Sends until that fails, or the run is over.
     fn serve(&mut self, socket: &UdpSocket) -> io::Result<()> {
-        let opened = self.began.elapsed();
-        let mut repeat_at = opened;
+        let (mut repeat_at, mut trusted_at) = (Duration::ZERO, None);
         while !self.is_over_within(SEND_EVERY) {
+            // Left until the next send, an old refusal would cost a cue that the desk could take.
+            socket.take_error()?.map_or(Ok(()), Err)?;
             let now = self.began.elapsed();
+            if trusted_at.is_some_and(|at| now >= at) {
+                self.retry = Retry::default();
+                self.report(Health::Well("sending".into()));
+            }
             if now >= repeat_at {
                 locked(&self.sheet).repeat();
                 repeat_at = now + REPEAT_EVERY;
             }
-            self.send(socket, self.vitals.is_dark())?;
-            if now >= opened + TRIAL {
-                self.retry = Retry::default();
-                self.report(Health::Well("sending".into()));
+            let signals = locked(&self.sheet).take(self.vitals.is_dark());
+            if self.send(socket, &signals)? > 0 {
+                trusted_at.get_or_insert(now + TRIAL);
             }
         }
         // The end of a run is as closing time is. If the desk has gone, there is no more to be done.
-        while self.send(socket, true).is_ok_and(|signals| signals > 0) {}
-        Ok(())
+        loop {
+            let signals = locked(&self.sheet).take(true);
+            if signals.is_empty() || self.send(socket, &signals).is_err() {
+                return Ok(());
+            }
+        }
     }
 
-    /// Sends the next part of what is due, and gives how many signals that was.
-    fn send(&self, socket: &UdpSocket, is_closed: bool) -> io::Result<usize> {
-        let signals = locked(&self.sheet).take(is_closed);
-        let routes = &self.desk.routes;
-        for message in signals.iter().flat_map(|signal| route::messages(routes, signal)) {
-            socket.send(&encode(message)?)?;
-        }
-        Ok(signals.len())
+    /// Gives how many messages the desk was sent.
+    fn send(&self, socket: &UdpSocket, signals: &[Signal]) -> io::Result<usize> {
+        let messages = signals.iter().flat_map(|signal| route::messages(&self.desk.routes, signal));
+        messages.map(|message| socket.send(&encode(message)?).map(|_| 1)).sum()
     }
 
     fn is_over_within(&self, wait: Duration) -> bool {

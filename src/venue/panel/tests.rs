@@ -60,8 +60,8 @@ fn a_button_that_is_held_through_an_edit_and_an_unplugging_counts_once() {
     let (mut panel, ring) = panel(10);
     panel.hear("a", Some(1.0), Duration::ZERO);
     panel.restage(&Programme::default());
-    panel.link(Err("it is unplugged".into()), Duration::from_secs(1));
-    panel.link(Ok("it is back".into()), Duration::from_secs(2));
+    panel.link(Err("it is unplugged".into()));
+    panel.link(Ok("it is back".into()));
     panel.hear("a", Some(1.0), Duration::from_secs(3));
     assert_eq!(ring.len(), 1);
 }

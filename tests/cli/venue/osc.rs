@@ -103,9 +103,9 @@ fn a_flood_is_cut_and_reported_and_the_monitor_shows_a_little_of_it() {
     assert_eq!(hall.log().matches("`/pathema/press/bell` presses bell").count(), 20);
     eventually("the flood is reported", || {
         (0..3).for_each(|_| controller.send(&hall.osc(), &thousand));
-        hall.log().contains("presses are being dropped: there are over 2000").then_some(())
+        let phrases = ["presses are being dropped: there are over 2000", "not shown)"];
+        phrases.iter().all(|phrase| hall.log().contains(phrase)).then_some(())
     });
-    hall.says("not shown)");
     hall.says("no more presses are being dropped");
     controller.send(&hall.osc(), &[press("mark")]);
     hall.presses_before("mark");

@@ -78,7 +78,7 @@ impl Peer {
     }
 
     pub fn at(port: u16) -> Self {
-        let socket = UdpSocket::bind(("127.0.0.1", port)).unwrap();
+        let socket = eventually("the port is free", || UdpSocket::bind(("127.0.0.1", port)).ok());
         socket.set_read_timeout(Some(Duration::from_millis(5))).unwrap();
         Self { socket, heard: Vec::new() }
     }

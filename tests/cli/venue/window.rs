@@ -32,7 +32,7 @@ fn an_encoders_keys_and_the_screens_regions_press_and_a_held_key_is_reported() {
         command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY")
     });
     let window = eventually("the window opens", || {
-        xdotool("search --onlyvisible --name .").lines().next().map(str::to_owned)
+        xdotool("search --onlyvisible --name Hall").lines().next().map(str::to_owned)
     });
     // With no window manager, nothing else gives the window the keyboard.
     xdotool(&format!("windowfocus --sync {window} keydown 1"));
