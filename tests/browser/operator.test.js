@@ -106,6 +106,8 @@ test("the operator's page", async (t) => {
     await page.context().setOffline(true);
     await shows("#verdict.trouble", /cannot be reached.*last answered/);
     assert.ok(await button("Restart the show…").isDisabled());
+    await page.locator("#days").scrollIntoViewIfNeeded();
+    assert.equal((await page.locator("#verdict").boundingBox()).y, 0, "it stays in sight");
     await page.context().setOffline(false);
     await shows("#verdict.well", "All is well");
     exhibit.child.kill("SIGINT");
