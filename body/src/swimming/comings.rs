@@ -55,7 +55,7 @@ impl Pod {
     pub(super) fn put(&mut self, who: &str, into: &str) {
         let Some(&key) = self.state.keys.get(who) else { return };
         let holder = self.state.keys.get(into).copied();
-        if self.holders(holder).any(|holder| holder == key) {
+        if self.state.holders(holder).any(|holder| holder == key) {
             return;
         }
         let mut actor = Actor { holder, ..self.state.actors[key].clone() };
@@ -78,13 +78,8 @@ impl Pod {
             .collect();
         let mut carried =
             Vec::from_iter(all().filter_map(|(key, actor)| actor.holder.and(Some(key))));
-        carried.sort_by_cached_key(|&key| self.holders(Some(key)).count());
+        carried.sort_by_cached_key(|&key| self.state.holders(Some(key)).count());
         self.state.carried = carried;
-    }
-
-    /// An entity, then its holder, then that one's, and so on.
-    fn holders(&self, first: Option<Key>) -> impl Iterator<Item = Key> {
-        std::iter::successors(first, |&key| self.state.actors[key].holder)
     }
 
     /// A place in an area. A prop rests on its floor.
@@ -92,5 +87,12 @@ impl Pod {
         let spot = self.set.spot_in(area, look.length, dice);
         let rise = look.length * if look.shape == Shape::Token { 0.29 } else { 0.09 };
         if is_character { spot } else { spot.with_y(self.set.areas[area].from.y + rise) }
+    }
+}
+
+impl State {
+    /// An entity, then its holder, then that one's, and so on.
+    pub(super) fn holders(&self, first: Option<Key>) -> impl Iterator<Item = Key> {
+        std::iter::successors(first, |&key| self.actors[key].holder)
     }
 }

@@ -7,6 +7,7 @@ mod actor;
 mod comings;
 mod director;
 mod improvise;
+mod saving;
 mod scene;
 mod set;
 mod stunt;
@@ -112,7 +113,7 @@ impl Module for Pod {
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
-        self.state = snapshot.state()?;
+        self.state = State::read(snapshot, &self.set)?;
         self.survey();
         Ok(())
     }
