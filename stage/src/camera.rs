@@ -8,19 +8,42 @@ use serde::{Deserialize, Serialize};
 
 use crate::view::Lens;
 
-/// Metres between two subjects at which the second is taken into the picture, and given up.
+/// Metres between two subjects at which the second is taken into the picture.
 const JOINS: f32 = 11.0;
+/// Those at which it is given up: more, so that the shot does not dither.
 const PARTS: f32 = 14.0;
 /// Metres that the camera keeps from anything solid.
 const CLEARANCE: f32 = 0.7;
 /// The fastest that it travels, in metres a second.
 const FASTEST: f32 = 24.0;
+/// How far toward the edge of the picture the first subject may stray, before a pan to hold it.
+const STRAY: f32 = 0.7;
+
+/// How the camera is handled in a kind of shot.
+struct Handling {
+    /// The radians after which a bearing is as good again.
+    period: f32,
+    /// The fastest that it goes round the subjects, in radians a second.
+    quickest: f32,
+    /// Of the spring that moves it, in radians a second.
+    stiffness: f32,
+    /// The seconds by which it leads the first subject.
+    lead: f32,
+}
+
+/// Either side is as good, so it drifts to whichever is nearer.
+const WIDE: Handling = Handling { period: PI, quickest: 0.22, stiffness: 1.7, lead: 0.0 };
+/// It leads the subject, or a quick one would swim out of the picture.
+const CLOSE: Handling = Handling { period: TAU, quickest: 0.9, stiffness: 6.5, lead: 0.15 };
 
 /// Something to keep in the picture.
 #[derive(Clone, Copy)]
 pub(crate) struct Subject {
+    /// Its centre.
     pub at: Vec3,
+    /// The way that it faces, in radians.
     pub heading: f32,
+    /// In metres.
     pub length: f32,
 }
 
@@ -28,9 +51,11 @@ pub(crate) struct Subject {
 pub(crate) struct Brief<'a> {
     /// Who must be seen, and then who should be.
     pub subjects: &'a [Subject],
+    /// Whether it is a close-up of the first.
     pub is_close: bool,
     /// Where it must stand, if it is a fixed camera.
     pub stand: Option<Vec3>,
+    /// The sea, which it must stay in.
     pub water: Option<&'a Water>,
     /// What it must not enter, and would rather not look through.
     pub solids: &'a [Solid],
@@ -40,13 +65,26 @@ pub(crate) struct Brief<'a> {
     pub aspect: f32,
 }
 
+/// The picture that the operator would like.
+struct Framing {
+    /// Its middle.
+    centre: Vec3,
+    /// How far away the camera must be, in metres.
+    distance: f32,
+    /// A heading from there to the camera that shows the subjects well.
+    bearing: f32,
+}
+
 /// The camera, with its momentum.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Operator {
+    /// Where it is, and what it looks at.
     pub lens: Lens,
     /// Whether it has a place to move from. If not, the next step is a cut.
     pub is_rolling: bool,
+    /// Its own, in metres a second.
     eye_velocity: Vec3,
+    /// That of the point that it looks at.
     target_velocity: Vec3,
     /// The heading from the subjects to the camera.
     bearing: f32,
@@ -59,102 +97,106 @@ pub(crate) struct Operator {
 }
 
 impl Operator {
+    /// Moves on by some seconds, or cuts if it is not rolling.
     pub fn step(&mut self, brief: &Brief<'_>, seconds: f32) {
         let Some(&lead) = brief.subjects.first() else { return };
         let is_cut = !std::mem::replace(&mut self.is_rolling, true);
-        let (centre, distance, best_bearing) = self.compose(brief, lead);
-        // In a wide shot either side is as good, so it drifts to whichever is nearer.
-        let (period, quickest) = if brief.is_close { (TAU, 0.9) } else { (PI, 0.22) };
-        let off = (best_bearing - self.bearing + period / 2.0).rem_euclid(period) - period / 2.0;
+        let handling = if brief.is_close { CLOSE } else { WIDE };
+        let Framing { centre, distance, bearing } =
+            if brief.is_close { self.close_up(brief, lead) } else { self.wide_shot(brief, lead) };
+        let Handling { period, quickest, stiffness, .. } = handling;
+        let off = (bearing - self.bearing + period / 2.0).rem_euclid(period) - period / 2.0;
         let turn =
             if is_cut { off } else { (2.0 * quickest * off).clamp(-quickest, quickest) * seconds };
         self.bearing = (self.bearing + turn).rem_euclid(TAU);
-        let is_blocked = (1..8).any(|part| {
-            brief
-                .solids
-                .iter()
-                .any(|solid| solid.clearance(self.lens.eye.lerp(lead.at, part as f32 / 8.0)) < 0.2)
-        });
-        self.lift = (self.lift + if is_blocked { 1.2 } else { -0.25 } * seconds).clamp(0.0, 1.0);
-        let rise = if brief.water.is_some() { 0.06 + 0.6 * self.lift } else { 0.65 };
-        let wanted = brief.stand.unwrap_or(
-            centre + vec3(self.bearing.sin(), rise, self.bearing.cos()).normalize() * distance,
-        );
+        let rise = self.rise(brief, lead, seconds);
+        let back = vec3(self.bearing.sin(), rise, self.bearing.cos()).normalize();
+        let wanted = brief.stand.unwrap_or(centre + back * distance);
         let wanted = kept_clear(wanted, brief, 2.0 * CLEARANCE);
-        let drift = ((lead.at - std::mem::replace(&mut self.trail, lead.at)) / seconds.max(1e-3))
-            .clamp_length_max(8.0);
+        let moved = lead.at - std::mem::replace(&mut self.trail, lead.at);
         if is_cut {
-            (self.lens, self.eye_velocity, self.target_velocity) =
-                (Lens { eye: wanted, target: centre }, Vec3::ZERO, Vec3::ZERO);
+            self.lens = Lens { eye: wanted, target: centre };
+            (self.eye_velocity, self.target_velocity) = (Vec3::ZERO, Vec3::ZERO);
             return;
         }
-        // In a close-up it leads the subject, or a quick one would swim out of it.
-        let (stiffness, lead_by) =
-            if brief.is_close { (6.5, drift * 0.15) } else { (1.7, Vec3::ZERO) };
-        spring(&mut self.lens.eye, &mut self.eye_velocity, wanted + lead_by, stiffness, seconds);
-        spring(
-            &mut self.lens.target,
-            &mut self.target_velocity,
-            centre + lead_by,
-            stiffness + 3.5,
-            seconds,
-        );
-        self.lens.eye = kept_clear(self.lens.eye, brief, CLEARANCE);
-        // However the springs lag, it pans to hold the first subject, ever harder toward the edge.
+        let ahead = (moved / seconds.max(1e-3)).clamp_length_max(8.0) * handling.lead;
+        let Lens { eye, target } = &mut self.lens;
+        spring(eye, &mut self.eye_velocity, wanted + ahead, stiffness, seconds);
+        // It pans more briskly than it travels.
+        spring(target, &mut self.target_velocity, centre + ahead, stiffness + 3.5, seconds);
+        *eye = kept_clear(*eye, brief, CLEARANCE);
+        self.hold(lead, seconds);
+    }
+
+    /// The slope at which it looks down. In water it soon rises to see over something, and sinks
+    /// again slowly.
+    fn rise(&mut self, brief: &Brief<'_>, lead: Subject, seconds: f32) -> f32 {
+        let mut sightline = (1..8).map(|part| self.lens.eye.lerp(lead.at, part as f32 / 8.0));
+        let is_blocked =
+            sightline.any(|point| brief.solids.iter().any(|solid| solid.clearance(point) < 0.2));
+        self.lift = (self.lift + if is_blocked { 1.2 } else { -0.25 } * seconds).clamp(0.0, 1.0);
+        if brief.water.is_some() { 0.06 + 0.6 * self.lift } else { 0.65 }
+    }
+
+    /// However the springs lag, it pans to hold the first subject, ever harder toward the edge.
+    fn hold(&mut self, lead: Subject, seconds: f32) {
         let (to_lead, to_target) = (lead.at - self.lens.eye, self.lens.target - self.lens.eye);
         let stray = to_lead.angle_between(to_target) / (Lens::FIELD / 2.0);
-        if stray > 0.7 {
-            let pull = ((stray - 0.7) * 25.0 * seconds).min(0.2);
+        if stray > STRAY {
+            let pull = ((stray - STRAY) * 25.0 * seconds).min(0.2);
             self.lens.target += (lead.at - self.lens.target) * pull;
         }
     }
 
-    /// The middle of the picture, how far away the camera must be, and a bearing that shows it well.
-    fn compose(&mut self, brief: &Brief<'_>, lead: Subject) -> (Vec3, f32, f32) {
-        if brief.is_close {
-            // It edges round until the next subject is in the background, a little to one side.
-            let beyond = brief.subjects.get(1).map(|other| lead.at - other.at);
-            let bearing = beyond.map_or(self.bearing, |beyond| beyond.x.atan2(beyond.z) + 0.45);
-            return (
-                lead.at - Vec3::Y * (0.04 * lead.length),
-                1.45 * lead.length.max(0.8),
-                bearing,
-            );
+    /// It edges round until the next subject is in the background, a little to one side.
+    fn close_up(&self, brief: &Brief<'_>, lead: Subject) -> Framing {
+        let beyond = brief.subjects.get(1).map(|other| lead.at - other.at);
+        Framing {
+            centre: lead.at - Vec3::Y * (0.04 * lead.length),
+            distance: 1.45 * lead.length.max(0.8),
+            bearing: beyond.map_or(self.bearing, |beyond| beyond.x.atan2(beyond.z) + 0.45),
         }
-        let mut framed: Vec<&Subject> = Vec::new();
-        for (bit, subject) in brief.subjects.iter().take(32).enumerate() {
-            let is_in = subject.at.distance(lead.at)
-                < if self.framed >> bit & 1 == 1 { PARTS } else { JOINS };
-            self.framed = self.framed & !(1 << bit) | u32::from(is_in) << bit;
-            framed.extend(is_in.then_some(subject));
-        }
+    }
+
+    /// It stands back far enough to show all who are near the first subject.
+    fn wide_shot(&mut self, brief: &Brief<'_>, lead: Subject) -> Framing {
+        let framed = self.choose(brief.subjects, lead);
         let (low, high) = framed.iter().fold((lead.at, lead.at), |(low, high), subject| {
             (low.min(subject.at), high.max(subject.at))
         });
         let (centre, back) =
             (low.midpoint(high), vec3(self.bearing.sin(), 0.0, self.bearing.cos()));
         let slope = 0.8 * (Lens::FIELD / 2.0).tan();
-        let needs = |subject: &&Subject| {
+        let needs = |subject: &Subject| {
             let (offset, room) = (subject.at - centre, 0.6 * subject.length);
-            offset.dot(back)
-                + ((offset.cross(back).y.abs() + room) / brief.aspect)
-                    .max(offset.y.abs() + 0.6 * room)
-                    / slope
+            let across = (offset.cross(back).y.abs() + room) / brief.aspect;
+            offset.dot(back) + across.max(offset.y.abs() + 0.6 * room) / slope
         };
-        let least =
-            if brief.water.is_some() { 2.9 * lead.length } else { 12.0 * lead.length.sqrt() };
         let span = framed.last().map_or(Vec3::ZERO, |last| last.at - lead.at);
-        // Two are shown from a corner, which needs less distance. One is shown from the side.
-        let bearing = if span.length() > 2.0 * lead.length {
-            span.x.atan2(span.z) + 0.9
-        } else {
-            lead.heading + FRAC_PI_2
+        let (least, bearing) = match brief.water {
+            None => (12.0 * lead.length.sqrt(), 0.0),
+            // Two are shown from a corner, which needs less distance. One is shown from the side.
+            Some(_) if span.length() > 2.0 * lead.length => {
+                (2.9 * lead.length, span.x.atan2(span.z) + 0.9)
+            }
+            Some(_) => (2.9 * lead.length, lead.heading + FRAC_PI_2),
         };
-        (
-            centre,
-            framed.iter().map(needs).fold(least, f32::max),
-            if brief.water.is_some() { bearing } else { 0.0 },
-        )
+        Framing { centre, distance: framed.iter().map(needs).fold(least, f32::max), bearing }
+    }
+
+    /// The subjects who are near enough to the first to share its picture.
+    fn choose(&mut self, subjects: &[Subject], lead: Subject) -> Vec<Subject> {
+        let mut chosen = Vec::new();
+        for (position, &subject) in (0..u32::BITS).zip(subjects) {
+            let bit = 1 << position;
+            let farthest = if self.framed & bit == 0 { JOINS } else { PARTS };
+            self.framed &= !bit;
+            if subject.at.distance(lead.at) < farthest {
+                self.framed |= bit;
+                chosen.push(subject);
+            }
+        }
+        chosen
     }
 }
 

@@ -143,7 +143,9 @@ impl View {
         };
         view.time = earlier.time + (self.time.saturating_sub(earlier.time) as f32 * share) as Time;
         view.effects.retain(|effect| effect.time <= view.time);
-        view.presses.iter_mut().flatten().for_each(|pressed| *pressed = view.time.min(*pressed));
+        for pressed in view.presses.iter_mut().flatten() {
+            *pressed = view.time.min(*pressed);
+        }
         // A cut is not a move.
         let longest =
             if self.on_foot { earlier.lens.eye.distance(earlier.lens.target) } else { 0.0 };
