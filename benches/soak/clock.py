@@ -11,6 +11,7 @@ from ..programs import RunError
 from ..table import Row
 from .exhibit import SAVE_EVERY, Exhibit, exhibit, number
 from .kills import OLDEST
+from .live import PATIENCE
 from .setting import DAY, HOUR, Setting
 
 OFFSETS = {"an hour back": -HOUR, "a year ahead": 365 * DAY, "twenty years back": -7305 * DAY}
@@ -58,7 +59,7 @@ def clock(setting: Setting) -> Iterator[Row]:
             # The kernel is not fooled, so the files are given the times that they would have had.
             for file in set(victim.states()) - set(older):
                 os.utime(file, (file.stat().st_mtime + offset,) * 2)
-            newest, struck = number(victim.states()[-1]), time.monotonic()
+            newest, struck = number(victim.newest()), time.monotonic()
             victim.signal_show(signal.SIGKILL)
             victim.await_show()
             if abs(logged_offset(victim) - offset) > 60:
@@ -70,3 +71,6 @@ def clock(setting: Setting) -> Iterator[Row]:
                 f"{name}, story lost", f"0 to {OLDEST} s", f"{lost:.1f} s", -1 < lost < OLDEST
             )
             time.sleep(1)
+        # libfaketime leaves its shared memory behind in a process that is killed.
+        victim.live.process.terminate()
+        victim.live.process.wait(PATIENCE)

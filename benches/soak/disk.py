@@ -41,7 +41,7 @@ def disk(setting: Setting) -> Iterator[Row]:
         warnings = sum("space" in line or "full" in line for line in victim.live.said)
         yield Row("warnings of it", "at least one", f"{warnings}", warnings > 0)
 
-        last = victim.states()[-1]
+        last = victim.newest()
         victim.signal_show(signal.SIGKILL)
         victim.await_show()
         whole = victim.show.state == number(last) and victim.set_aside() == 0
@@ -53,7 +53,7 @@ def disk(setting: Setting) -> Iterator[Row]:
         saves = victim.saves_in(2 * SAVE_EVERY + 1)
         yield Row("saves in 11 s, once there is room", "2 or more", f"{saves}", saves >= 2)
         due = victim.show.story_at(time.monotonic())
-        shutil.copy(victim.states()[-1], copy)
+        shutil.copy(victim.newest(), copy)
         age = due - story_time(setting, copy)
         met = abs(age) <= SAVE_EVERY + 1
         yield Row("the age of the newest", f"at most {SAVE_EVERY + 1} s", f"{age:.1f} s", met)

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..programs import run
+from ..programs import RunError, run
 from .live import Live
 from .setting import Setting
 
@@ -59,6 +59,12 @@ class Exhibit:
         at, on = self.live.hear(r"the show is on: story time ([\d.]+) s(?:, from state (\d+))?")
         self.show = Opening(int(started[1]), at, float(on[1]), int(on[2]) if on[2] else None)
 
+    def await_state(self) -> None:
+        """Waits until a new exhibit has saved."""
+        deadline = time.monotonic() + SAVE_EVERY
+        while not self.states() and time.monotonic() < deadline:
+            time.sleep(0.05)
+
     def signal_show(self, number: signal.Signals) -> None:
         """Sends a signal to the show alone."""
         os.kill(self.show.pid, number)
@@ -72,6 +78,12 @@ class Exhibit:
         found = (self.folder / "states").glob("*.state")
         return sorted((state for state in found if state.stem.isdigit()), key=number)
 
+    def newest(self) -> Path:
+        """The last state that was saved."""
+        if states := self.states():
+            return states[-1]
+        raise RunError(f"the exhibit has saved nothing\n{''.join(self.live.said[-20:])}")
+
     def drafts(self) -> list[str]:
         """The files of saves that are on their way."""
         names = os.listdir(self.folder / "states")
@@ -83,9 +95,9 @@ class Exhibit:
 
     def saves_in(self, seconds: float) -> int:
         """Waits, and counts the states that were written meanwhile."""
-        before = max(map(number, self.states()), default=0)
+        before = number(self.newest())
         time.sleep(seconds)
-        return max(map(number, self.states()), default=0) - before
+        return number(self.newest()) - before
 
 
 @contextmanager
@@ -100,7 +112,7 @@ def exhibit(
     running = Exhibit([*command, f"--seed={setting.seed}", *options], folder, environment)
     try:
         running.await_show()
-        time.sleep(1)
+        running.await_state()
         yield running
     finally:
         running.live.kill()

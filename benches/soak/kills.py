@@ -45,7 +45,7 @@ class Recovery:
     whole: bool
     """Whether it carried on from the newest state, with none found damaged."""
     mid_save: bool
-    """Whether the blow cut a save short."""
+    """Whether the blow was aimed at a save, and cut it short."""
 
 
 def await_save(victim: Exhibit) -> None:
@@ -57,8 +57,9 @@ def await_save(victim: Exhibit) -> None:
 
 def strike(victim: Exhibit, blow: Blow, aimed: bool, dice: random.Random) -> Recovery:
     """Lets the show run for a while, deals a blow, and waits until it is back."""
-    time.sleep(dice.uniform(0, SAVE_EVERY if aimed else LONGEST_LIFE))
-    before, aside, newest = victim.show, victim.set_aside(), number(victim.states()[-1])
+    # The draft of a save that was cut short lies there until the next, so aiming waits for that.
+    time.sleep(SAVE_EVERY if aimed else dice.uniform(0, LONGEST_LIFE))
+    before, aside, newest = victim.show, victim.set_aside(), number(victim.newest())
     if aimed:
         await_save(victim)
     struck = time.monotonic()
@@ -66,7 +67,7 @@ def strike(victim: Exhibit, blow: Blow, aimed: bool, dice: random.Random) -> Rec
         victim.live.kill()
     else:
         victim.signal_show(signal.SIGKILL if blow is Blow.CRASH else signal.SIGSTOP)
-    mid_save = bool(victim.drafts())
+    mid_save = aimed and bool(victim.drafts())
     if blow is Blow.POWER_CUT:
         victim.switch_on()
     victim.await_show()

@@ -3,6 +3,7 @@
 import os
 import queue
 import re
+import select
 import signal
 import subprocess
 import threading
@@ -27,7 +28,6 @@ class Live:
             stderr=subprocess.PIPE,
             env={**os.environ, **environment},
             errors="replace",
-            start_new_session=True,
         )
         self.said: list[str] = []
         self.unread: queue.SimpleQueue[tuple[float, str] | None] = queue.SimpleQueue()
@@ -52,9 +52,19 @@ class Live:
 
     def kill(self) -> None:
         """Ends it and its children at one instant, as a power cut would."""
-        if self.process.returncode is None:
-            os.killpg(self.process.pid, signal.SIGKILL)
-            self.process.wait()
+        if self.process.poll() is not None:
+            return
+        # Stopped first, it can neither start another child nor see this one die.
+        self.process.send_signal(signal.SIGSTOP)
+        lists = Path(f"/proc/{self.process.pid}/task").glob("*/children")
+        children = [os.pidfd_open(int(pid)) for file in lists for pid in file.read_text().split()]
+        for child in children:
+            signal.pidfd_send_signal(child, signal.SIGKILL)
+        self.process.kill()
+        self.process.wait()
+        for child in children:
+            select.select([child], [], [])
+            os.close(child)
 
 
 @contextmanager
