@@ -5,7 +5,7 @@ use std::thread;
 
 use serde_json::Value;
 
-use crate::harness::{pathema, stderr, succeeded, trace, words};
+use crate::harness::{Folder, ann, pathema, stderr, succeeded, trace, words};
 
 const RUN: &str = "run --stage none --trace -";
 
@@ -123,4 +123,16 @@ fn a_directive_reads_as_in_the_paper() {
     let lines = trace(&perform("--for 1s tests/cli/plays/follow.play"));
     let text = &directives(&lines, "Tristão")[0]["text"];
     assert_eq!(text.as_str(), Some("[Tristão] follow [Isolda] neardistance-3 [BOT_SE]"));
+}
+
+#[test]
+fn an_action_of_hours_ends_on_time() {
+    for look in ["dolphin", "person"] {
+        let traits = format!("look {look}\ngoal rest {{ do sleep }}");
+        let folder = Folder::with_play(&ann(&traits, "action sleep takes 2h"));
+        let output = folder.pathema(&format!("{RUN} main.play --fast --for 121min"));
+        let lines = trace(&succeeded(&output));
+        let done = lines.iter().find(|line| line["result"] == "done").unwrap();
+        assert!((7_200_000..=7_200_200).contains(&time(done)), "a {look} wakes at {done}");
+    }
 }

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use pathema_protocol::{
-    Cue, Effect, EffectKind, Frame, Name, News, Pose, Sounding, Time, milliseconds,
+    Cue, Effect, EffectKind, Frame, Name, News, Pose, Sounding, Time, milliseconds, seconds,
 };
 use serde::{Deserialize, Serialize};
 
@@ -32,8 +32,8 @@ pub(crate) struct Performance {
     pub id: u64,
     /// The first is being played.
     pub lines: VecDeque<Vec<Move>>,
-    /// Seconds since that began.
-    pub age: f32,
+    /// The time since that began. A sum of seconds would drift by minutes in a night's sleep.
+    pub age: Time,
     /// Seconds that the action takes, which is how long a skill with no end of its own goes on.
     pub takes: f32,
     /// When it is given up.
@@ -103,10 +103,12 @@ impl Performance {
         }
         let Some(line) = self.lines.front_mut() else { return Ok(false) };
         let partner = line.iter().find(|step| step.travel().is_some()).map(|step| step.target);
-        if partner.is_some() && self.age == 0.0 && !player.may_set_out() {
+        if partner.is_some() && self.age == 0 && !player.may_set_out() {
             return Ok(true);
         }
-        let clock = Clock { before: self.age, age: self.age + player.seconds(), takes: self.takes };
+        let age = self.age + milliseconds(player.seconds().into());
+        let clock =
+            Clock { before: seconds(self.age) as f32, age: seconds(age) as f32, takes: self.takes };
         let mut goes_on = false;
         for step in line.iter_mut().filter(|step| !step.is_over) {
             if step.target.entity().is_some_and(|key| !player.is_present(key)) {
@@ -124,14 +126,14 @@ impl Performance {
             }
             goes_on |= !step.is_over;
         }
-        self.age = clock.age;
+        self.age = age;
         Ok(goes_on)
     }
 
     /// Goes on to the next line, and says whether there is one.
     fn next_line(&mut self, player: &impl Player) -> bool {
         self.lines.pop_front();
-        self.age = 0.0;
+        self.age = 0;
         if let Some(area) =
             self.ends_in.filter(|&area| self.lines.is_empty() && !player.is_in(area))
         {

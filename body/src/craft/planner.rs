@@ -66,7 +66,7 @@ impl Planner<'_> {
             .saturating_add(milliseconds(f64::from(stated + journey(destination)?)));
         Ok(Performance {
             id: self.directive.id,
-            age: 0.0,
+            age: 0,
             takes: seconds(takes) as f32,
             deadline: now.saturating_add(needed.saturating_mul(CHANCES)).saturating_add(PATIENCE),
             ends_in: if let Target::Area(area) = destination { Some(area) } else { None },

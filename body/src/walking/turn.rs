@@ -13,8 +13,8 @@ use crate::craft::{
     Expression, Gesture, Key, Move, NO_ROUTE, Performance, Player, Reason, Target, Travel,
 };
 
-/// The seconds of one line after which even headway earns no more time.
-const LONGEST_TRAVEL: f32 = 3600.0;
+/// The age of a line after which even headway earns no more time.
+const LONGEST_TRAVEL: Time = 3_600_000;
 /// Seconds in which any journey is over.
 const AN_AGE: f32 = 1e9;
 /// How many leaps late a directive may be.
