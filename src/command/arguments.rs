@@ -117,8 +117,8 @@ pub(super) struct Run {
     #[arg(long, value_name = "SPEC", value_parser = choice::<Body>)]
     pub body: Option<Choice<Body>>,
     /// Where the pictures go: window, offscreen, none, exec:COMMAND, ws://ADDRESS or listen:ADDRESS
-    #[arg(long, default_value = "window", value_name = "SPEC", value_parser = choice::<Venue>)]
-    pub stage: Choice<Venue>,
+    #[arg(long, default_value = "window", value_name = "SPEC", value_parser = choice::<Showing>)]
+    pub stage: Choice<Showing>,
     /// Story seconds to a second, in a live run
     #[arg(long, value_name = "N", conflicts_with = "fast", value_parser = clap::value_parser!(u32).range(1..=GREATEST_PACE.into()))]
     pub speed: Option<u32>,
@@ -155,6 +155,9 @@ pub(super) struct Run {
     /// Whether the public is at the keys, and so must not be able to end the show.
     #[arg(skip)]
     pub is_exhibit: bool,
+    /// Whether a state gives only its play, which begins again.
+    #[arg(skip)]
+    pub is_encore: bool,
     /// How fine the pictures are [default: high on a GPU, low without one]
     #[arg(long)]
     pub quality: Option<Quality>,
@@ -178,7 +181,7 @@ pub(super) struct Run {
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(super) enum Venue {
+pub(super) enum Showing {
     /// A window, with sound
     Window,
     /// Pictures for --screenshot and --video, with no display
@@ -214,13 +217,13 @@ impl Run {
     }
 
     /// Where the host's own pictures go.
-    pub fn venue(&self) -> Venue {
+    pub fn showing(&self) -> Showing {
         match self.stage {
-            Choice::BuiltIn(venue) => venue,
+            Choice::BuiltIn(showing) => showing,
             Choice::Outside(_) if self.screenshot.is_some() || self.video.is_some() => {
-                Venue::Offscreen
+                Showing::Offscreen
             }
-            Choice::Outside(_) => Venue::None,
+            Choice::Outside(_) => Showing::None,
         }
     }
 }

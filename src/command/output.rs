@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
 use pathema_protocol::Fault;
@@ -76,39 +76,50 @@ impl Output {
 
 /// Refuses outputs that would be written over one another, or over a play.
 pub(super) fn check_paths<'a>(
-    paths: impl IntoIterator<Item = &'a Option<std::path::PathBuf>>,
+    paths: impl IntoIterator<Item = &'a Option<PathBuf>>,
 ) -> Result<(), Failure> {
-    let paths = Vec::from_iter(paths.into_iter().flatten());
-    for (position, path) in paths.iter().enumerate() {
+    let mut taken = Vec::new();
+    for path in paths.into_iter().flatten() {
+        // Any number of outputs can go to such as /dev/null.
+        let is_device = path.exists() && !path.is_file() && path.starts_with("/dev");
         if path.extension().is_some_and(|extension| extension == "play") {
             return Err(Failure::usage(format!(
                 "`{}` is a play, and will not be written over",
                 path.display()
             )));
-        } else if paths[..position].contains(path) && !path.starts_with("/dev") {
+        } else if taken.contains(&one_name(path)) && !is_device {
             return Err(Failure::usage(format!(
                 "two outputs are both to go to `{}`",
                 path.display()
             )));
         }
+        taken.push(one_name(path));
     }
     Ok(())
+}
+
+/// The same for any two paths to a file, even one that is yet to be made.
+fn one_name(path: &Path) -> PathBuf {
+    let in_its_folder = || {
+        let whole = std::path::absolute(path).ok()?;
+        Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?))
+    };
+    path.canonicalize().ok().or_else(in_its_folder).unwrap_or(path.into())
 }
 
 /// Refuses outputs that would be written over a file that is being read.
 pub(super) fn spare<'a>(
     input: &Path,
-    outputs: impl IntoIterator<Item = &'a Option<std::path::PathBuf>>,
+    outputs: impl IntoIterator<Item = &'a Option<PathBuf>>,
 ) -> Result<(), Failure> {
-    let one = input.canonicalize().ok().filter(|path| path.is_file());
-    match outputs.into_iter().flatten().any(|path| one.is_some() && path.canonicalize().ok() == one)
-    {
-        true => Err(Failure::usage(format!(
-            "`{}` is being read, and will not be written over",
-            input.display()
-        ))),
-        false => Ok(()),
+    let mut outputs = outputs.into_iter().flatten();
+    if input.is_file() && outputs.any(|path| one_name(path) == one_name(input)) {
+        let input = input.display();
+        return Err(Failure::usage(format!(
+            "`{input}` is being read, and will not be written over"
+        )));
     }
+    Ok(())
 }
 
 /// A folder for files on their way, which goes when it is dropped.

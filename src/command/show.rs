@@ -11,7 +11,7 @@ use pathema_protocol::{Control, Fault, Frame, Module, Name, Programme, Scene, VE
 use pathema_stage::Stage;
 
 use super::agenda::Agenda;
-use super::arguments::{Quality, Run, Venue, size};
+use super::arguments::{Quality, Run, Showing, size};
 use super::audience::Audience;
 use super::crew::{Call, TOUCHES};
 use super::linking::{Choice, Serving};
@@ -21,7 +21,7 @@ use super::{Failure, STOP, is_stopped};
 use crate::STACK_BYTES;
 use crate::link::{Door, Link, Place};
 use crate::ring::Stagehand;
-use crate::venue::Wiring;
+use crate::venue::{Venue, Wiring};
 use crate::vitals::Vitals;
 
 #[derive(Args)]
@@ -30,7 +30,7 @@ pub(super) struct Show {
     alone: Alone,
     /// Where the pictures go [default: a window, if one can be opened]
     #[arg(long, value_name = "STAGE")]
-    stage: Option<Venue>,
+    stage: Option<Showing>,
     /// Save the last picture, as PNG
     #[arg(long, value_name = "FILE")]
     screenshot: Option<PathBuf>,
@@ -66,7 +66,7 @@ pub(super) fn stage(options: &Show) -> Result<(), Failure> {
     check_paths([&options.screenshot])?;
     let ((place, access), own) = (options.serving.place()?, options.alone.programme()?);
     match (&options.screenshot, &place) {
-        (Some(_), _) if options.stage == Some(Venue::None) => {
+        (Some(_), _) if options.stage == Some(Showing::None) => {
             return Err(Failure::usage(
                 "`--stage none` draws no pictures: use `--stage offscreen`",
             ));
@@ -106,10 +106,9 @@ fn perform(options: &Show, own: &Programme, link: &mut Link) -> Result<(), Fault
     };
     let ((press, touches), (sender, views)) = (bounded(TOUCHES), bounded(1));
     let (run, vitals) = (options.as_run(), Arc::<Vitals>::default());
-    let wiring =
-        Wiring::connect(&crate::venue::Venue::usual(), &programme, press.clone(), vitals.clone())?;
+    let wiring = Wiring::connect(&Venue::usual(), &programme, press.clone(), vitals.clone())?;
     let open = || Audience::open(&run, &programme, press, wiring.clone(), vitals.clone());
-    let mut audience = match (run.venue() != Venue::None).then(open) {
+    let mut audience = match (run.showing() != Showing::None).then(open) {
         Some(Err(why)) if options.stage.is_none() && options.screenshot.is_none() => {
             remark(format!("note: the stage shows no pictures: {why}"));
             None
@@ -123,7 +122,7 @@ fn perform(options: &Show, own: &Programme, link: &mut Link) -> Result<(), Fault
         gallery: None,
         poses: None,
         wav: None,
-        speakers: audience.is_some() && run.venue() == Venue::Window && !options.mute,
+        speakers: audience.is_some() && run.showing() == Showing::Window && !options.mute,
         views: Some((sender, views.clone())),
         is_live: true,
         wiring,
@@ -219,7 +218,7 @@ impl Standing {
 impl Show {
     /// The options of a run that would draw the same pictures.
     fn as_run(&self) -> Run {
-        let usual = if self.screenshot.is_some() { Venue::Offscreen } else { Venue::Window };
+        let usual = if self.screenshot.is_some() { Showing::Offscreen } else { Showing::Window };
         Run {
             stage: Choice::BuiltIn(self.stage.unwrap_or(usual)),
             screenshot: self.screenshot.clone(),

@@ -2,18 +2,19 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use crossbeam_channel::{Sender, bounded};
 use pathema_protocol::{Fault, Input, Programme, Script};
 use pathema_stage::View;
 use tempfile::TempDir;
 
-use super::Failure;
 use super::agenda::Agenda;
-use super::arguments::{Run, Venue as Showing};
+use super::arguments::{Run, Showing};
 use super::audience::Audience;
 use super::crew::{Call, TOUCHES};
 use super::output::{Output, is_standard, remark, scratch};
+use super::{Failure, STOP};
 use crate::ring::remote::Gallery;
 use crate::ring::{Cause, Chronicler, Ring};
 use crate::store::Recorder;
@@ -40,12 +41,14 @@ pub(super) struct Chronicle {
     pub wiring: Wiring,
     /// Whether each line is to be written at once, for whoever follows the files.
     is_live: bool,
+    /// Why a file could not be written. That ends the run cleanly, so that it can still be saved.
+    fault: Option<Fault>,
 }
 
 /// Refuses pictures from a run that draws none.
 pub(super) fn check_pictures(options: &Run) -> Result<(), Failure> {
     let are_wanted = options.screenshot.is_some() || options.video.is_some();
-    match are_wanted && options.venue() == Showing::None {
+    match are_wanted && options.showing() == Showing::None {
         true => Err(Failure::usage("`--stage none` draws no pictures: use `--stage offscreen`")),
         false => Ok(()),
     }
@@ -65,7 +68,7 @@ impl Theatre {
         let (programme, is_live) = (from_now(ring), !options.story.fast);
         let (touches, touched) = bounded(TOUCHES);
         let wiring = Wiring::connect(venue, &programme, touches.clone(), vitals.clone())?;
-        let audience = (options.venue() != Showing::None)
+        let audience = (options.showing() != Showing::None)
             .then(|| {
                 Audience::open(options, &programme, touches.clone(), wiring.clone(), vitals.clone())
             })
@@ -82,13 +85,13 @@ impl Theatre {
             gallery,
             poses: poses.map(|poses| (poses, ring.bill().start)),
             wav: wav.clone(),
-            speakers: options.venue() == Showing::Window && is_live && !options.mute,
+            speakers: options.showing() == Showing::Window && is_live && !options.mute,
             views: None,
             wiring: wiring.clone(),
             vitals: vitals.clone(),
             is_live,
         };
-        let chronicle = Chronicle { trace, recording: None, wiring, is_live };
+        let chronicle = Chronicle { trace, recording: None, wiring, is_live, fault: None };
         Ok((Self { audience, touches, wav, is_piped, _folder: folder }, call, chronicle))
     }
 
@@ -136,24 +139,29 @@ impl Chronicle {
         if self.is_live { trace.flush() } else { Ok(()) }
     }
 
+    /// Few ticks add a line to a recording, so each is written at once, in case of a crash.
+    fn record(&mut self, cause: Cause<'_>, script: &Script) -> Result<(), Fault> {
+        let Some((recorder, output)) = &mut self.recording else { return Ok(()) };
+        output.write(|file| recorder.note(cause, script, file))?;
+        output.flush()
+    }
+
     /// Writes out what is left. The recording is marked as whole only if the run was.
     pub fn finish(mut self, is_whole: bool) -> Result<(), Fault> {
-        if let Some((recorder, mut output)) = self.recording {
+        let recorded = self.recording.map_or(Ok(()), |(recorder, mut output)| {
             output.write(|file| recorder.finish(is_whole, file))?;
-            output.flush()?;
-        }
-        self.trace.iter_mut().try_for_each(Output::flush)
+            output.flush()
+        });
+        let traced = self.trace.iter_mut().try_for_each(Output::flush);
+        self.fault.map_or(recorded.and(traced), Err)
     }
 }
 
 impl Chronicler for Chronicle {
-    fn note(&mut self, cause: Cause<'_>, script: &Script) -> Result<(), Fault> {
-        if let Some((recorder, output)) = &mut self.recording {
-            output.write(|file| recorder.note(cause, script, file))?;
-            if self.is_live {
-                output.flush()?;
-            }
+    fn note(&mut self, cause: Cause<'_>, script: &Script) {
+        if let Err(fault) = self.record(cause, script).and(self.tell(script)) {
+            self.fault.get_or_insert(fault);
+            STOP.store(true, Ordering::Relaxed);
         }
-        self.tell(script)
     }
 }

@@ -9,7 +9,7 @@ use super::arguments::{PLAY_HELP, Story, duration};
 use super::output::{Output, remark};
 use super::replay::Replayer;
 use super::{Failure, has_colour, is_stopped, load};
-use crate::store::Recording;
+use crate::store::sort_of;
 
 #[derive(Args)]
 #[command(
@@ -40,7 +40,7 @@ pub(super) struct Why {
 
 pub(super) fn why(options: &Why) -> Result<(), Failure> {
     super::stop_on_interrupt();
-    if Recording::is_at(options.story.play()) {
+    if sort_of(options.story.play()) == Some("recording") {
         in_recording(options)
     } else {
         in_rehearsal(options)

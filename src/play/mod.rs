@@ -103,7 +103,13 @@ pub(crate) fn read(path: &Path) -> Result<(Reading, Draft), Error> {
 /// The file that a play starts from. One on disk comes before a built-in one of the same name.
 pub(crate) fn find(path: &Path) -> Result<(PathBuf, Origin), Error> {
     let entry = if path.is_file() { path.to_owned() } else { path.join(ENTRY) };
-    if entry.exists() {
+    if let Some(sort) = crate::store::sort_of(&entry) {
+        let use_it = if sort == "state" { "run --resume" } else { "replay" };
+        let path = path.display();
+        return Err(Error(format!(
+            "error: `{path}` is a {sort}, not a play; use `pathema {use_it} {path}`\n"
+        )));
+    } else if entry.exists() {
         return Ok((entry, Origin::Disk));
     } else if Origin::BuiltIn.identify(&entry).is_ok() {
         return Ok((entry, Origin::BuiltIn));

@@ -20,7 +20,7 @@ pub(crate) trait Stagehand {
 /// What the host does beside the mind.
 pub(crate) trait Chronicler {
     /// Sees each script as it is written, with its trace and its errors, and what led to it.
-    fn note(&mut self, cause: Cause<'_>, script: &Script) -> Result<(), Fault>;
+    fn note(&mut self, cause: Cause<'_>, script: &Script);
 }
 
 /// No one.
@@ -44,7 +44,5 @@ impl Stagehand for () {
 
 /// No one.
 impl Chronicler for () {
-    fn note(&mut self, _: Cause<'_>, _: &Script) -> Result<(), Fault> {
-        Ok(())
-    }
+    fn note(&mut self, _: Cause<'_>, _: &Script) {}
 }

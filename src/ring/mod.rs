@@ -41,8 +41,10 @@ pub(crate) struct Ring {
     stage: StageStation,
     /// The scripts that have yet to take effect, oldest first.
     in_flight: VecDeque<Packet<Script>>,
-    /// In a replay, what waits for a stage or a mind that was behind.
-    backlog: (Option<Packet<Frame>>, Option<Packet<Report>>),
+    /// In a replay, the frames that wait for a stage that was behind.
+    unshown: Option<Packet<Frame>>,
+    /// Likewise, the reports that wait for the mind.
+    unheard: Option<Packet<Report>>,
 }
 
 impl Ring {
@@ -106,7 +108,8 @@ impl Ring {
             body: BodyStation::new(body, staging.clone(), tempo),
             stage: StageStation { stage, staging: staging.clone() },
             in_flight: VecDeque::new(),
-            backlog: (None, None),
+            unshown: None,
+            unheard: None,
             mind,
             bill,
         })
@@ -183,15 +186,15 @@ impl Ring {
     ) -> Result<(), Fault> {
         self.body.tempo.time = beat.time;
         let frame = self.body.play(self.in_flight.drain(..beat.scripts), beat.frame)?;
-        let frame = merged(self.backlog.0.take(), frame);
+        let frame = merged(self.unshown.take(), frame);
         if beat.stage_is_behind {
-            self.backlog.0 = Some(frame);
+            self.unshown = Some(frame);
             return Ok(());
         }
         let report = self.stage.show(frame, hand, Some(beat.inputs))?;
-        let report = merged(self.backlog.1.take(), report);
+        let report = merged(self.unheard.take(), report);
         if beat.mind_is_behind {
-            self.backlog.1 = Some(report);
+            self.unheard = Some(report);
             return Ok(());
         }
         self.in_flight.push_back(self.mind.think(report, beat.script, chronicler)?);

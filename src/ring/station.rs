@@ -132,7 +132,7 @@ impl MindStation {
             Some(script) => script,
             None => self.mind.step(self.time, report)?,
         };
-        self.send(script, Cause::Beats(&beats), chronicler)
+        Ok(self.send(script, Cause::Beats(&beats), chronicler))
     }
 
     /// Goes on with another play. Gives what had to be dropped, in words, beside the script.
@@ -150,7 +150,7 @@ impl MindStation {
         self.play = edit.play.clone();
         // It thinks at once, so that an edit shows even while the clock is paused.
         let script = writer.write(self.time, Report { time: self.time, ..Report::default() });
-        Ok((self.send(script, Cause::Edit(edit), chronicler)?, dropped))
+        Ok((self.send(script, Cause::Edit(edit), chronicler), dropped))
     }
 
     fn send(
@@ -158,14 +158,14 @@ impl MindStation {
         script: Script,
         cause: Cause<'_>,
         chronicler: &mut impl Chronicler,
-    ) -> Result<Packet<Script>, Fault> {
+    ) -> Packet<Script> {
         // A live body is a tick or two past the curtain before it hears of it. That is not story.
         if !self.is_over {
-            chronicler.note(cause, &script)?;
+            chronicler.note(cause, &script);
         }
         self.is_over |= script.curtain;
         let script = Script { trace: Vec::new(), errors: Vec::new(), ..script };
-        Ok(Packet::new(script, &self.staging))
+        Packet::new(script, &self.staging)
     }
 
     pub fn cut(&mut self, cut: &mut Cut) {

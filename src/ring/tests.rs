@@ -6,11 +6,10 @@ use super::*;
 
 /// Keeps a run's beats.
 impl Chronicler for Vec<Beat> {
-    fn note(&mut self, cause: Cause<'_>, _: &Script) -> Result<(), Fault> {
+    fn note(&mut self, cause: Cause<'_>, _: &Script) {
         if let Cause::Beats(beats) = cause {
             self.extend_from_slice(beats);
         }
-        Ok(())
     }
 }
 

@@ -61,8 +61,7 @@ impl Format {
 
     /// Reads a heading, which must be that of a file of this format that this release knows.
     pub fn expect(self, reader: &mut impl BufRead) -> Result<Heading, Flaw> {
-        let mut line = Vec::new();
-        reader.take(LONGEST).read_until(b'\n', &mut line).map_err(Flaw::Closed)?;
+        let line = first_line(reader)?;
         match serde_json::from_slice::<Heading>(&line) {
             Ok(heading) if heading.pathema != self.name => {
                 Err(Flaw::Other { is: Some(heading.pathema), wanted: self.name })
@@ -75,6 +74,20 @@ impl Format {
             Err(_) => Err(Flaw::Other { is: None, wanted: self.name }),
         }
     }
+}
+
+fn first_line(reader: &mut impl BufRead) -> Result<Vec<u8>, Flaw> {
+    let mut line = Vec::new();
+    reader.take(LONGEST).read_until(b'\n', &mut line).map_err(Flaw::Closed)?;
+    Ok(line)
+}
+
+/// `state` or `recording`, if a file says that it is one, of whatever version.
+pub(crate) fn sort_of(path: &Path) -> Option<&'static str> {
+    // A pipe would lose what was read.
+    let line = path.is_file().then(|| open(path, |mut reader| first_line(&mut reader)))?.ok()?;
+    let heading: Heading = serde_json::from_slice(&line).ok()?;
+    ["state", "recording"].into_iter().find(|&sort| sort == heading.pathema)
 }
 
 /// Opens a file, and reads as much of it as is wanted.

@@ -9,6 +9,6 @@ mod recording;
 mod state;
 
 pub(crate) use file::{replace, try_writing};
-pub(crate) use heading::Unreadable;
+pub(crate) use heading::{Unreadable, sort_of};
 pub(crate) use recording::{Digest, Passage, Recorder, Recording};
 pub(crate) use state::{Bill, Casting, State};

@@ -152,6 +152,7 @@ fn a_damaged_or_altered_recording_says_where() {
         folder.write("bad", whole.replacen(old, new, 1));
         assert_says(&folder.pathema("replay bad --stage none"), code, phrases);
     }
+    assert_says(&folder.pathema("run it"), 2, &["is a recording, not a play", "pathema replay it"]);
     assert_says(&folder.pathema("replay it --trace it"), 2, &["`it` is being read"]);
 }
 

@@ -11,7 +11,7 @@ use pathema_protocol::{Fault, Input, Programme, Time};
 use pathema_stage::{Options, Quality, Screen, View};
 
 use super::usher::Usher;
-use crate::command::arguments::{self, Run, Venue};
+use crate::command::arguments::{self, Run, Showing};
 use crate::command::output::{Output, remark, scratch};
 use crate::command::video::{FRAME, Video};
 use crate::venue::Wiring;
@@ -63,7 +63,7 @@ impl Audience {
             arguments::Quality::Medium => Quality::Medium,
             arguments::Quality::High => Quality::High,
         });
-        let is_window = options.stage == Venue::Window;
+        let is_window = options.stage == Showing::Window;
         let wanted = Options {
             size: options.size(),
             window: is_window,

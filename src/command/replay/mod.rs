@@ -12,7 +12,7 @@ use clap::{Args, Parser};
 use pathema_protocol::{Fault, Time};
 
 use super::agenda::Agenda;
-use super::arguments::{Quality, Run, Venue as Showing, duration, size};
+use super::arguments::{Quality, Run, Showing, duration, size};
 use super::crew::Call;
 use super::linking::Choice;
 use super::output::{check_paths, spare};

@@ -28,9 +28,9 @@ pub(in crate::command) struct Replayer {
 struct Auditor<'a, C>(&'a mut Digest, &'a mut C);
 
 impl<C: Chronicler> Chronicler for Auditor<'_, C> {
-    fn note(&mut self, cause: Cause<'_>, script: &Script) -> Result<(), Fault> {
+    fn note(&mut self, cause: Cause<'_>, script: &Script) {
         self.0.add(script);
-        self.1.note(cause, script)
+        self.1.note(cause, script);
     }
 }
 

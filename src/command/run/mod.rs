@@ -9,7 +9,7 @@ use std::sync::Arc;
 use pathema_protocol::{Fault, Input, Script, Time};
 
 use super::agenda::Agenda;
-use super::arguments::{Run, Venue as Showing};
+use super::arguments::{Run, Showing};
 use super::crew::Call;
 use super::output::{Output, check_paths, is_standard, remark, spare};
 use super::theatre::{Chronicle, Theatre, check_pictures, from_now};
@@ -50,18 +50,17 @@ pub(super) fn run(options: &Run) -> Result<(), Failure> {
     }
     let state = options.resume.as_deref().map(State::read).transpose()?;
     state.iter().try_for_each(|state| resumption::check_story(story, state))?;
-    let production = Production::prepare(options, state, Arc::default())?;
-    let Some((state, path)) = production.perform(options, save.is_some())?.zip(save.as_deref())
-    else {
-        return Ok(());
-    };
-    let written = match is_standard(path) {
-        true => state
-            .text()
-            .and_then(|text| std::io::Write::write_all(&mut std::io::stdout(), text.as_bytes())),
-        false => state.write(path),
-    };
-    Ok(written.map_err(|why| unwritable(path, &why))?)
+    let keep = save.as_deref().map(|path| move |state: State| write(&state, path));
+    Production::prepare(options, state, Arc::default())?.perform_and(options, keep)
+}
+
+fn write(state: &State, path: &Path) -> Result<(), Fault> {
+    if !is_standard(path) {
+        return state.write(path).map_err(|why| unwritable(path, &why));
+    }
+    let mut output = Output::standard();
+    output.write(|file| file.write_all(state.text()?.as_bytes()))?;
+    output.flush()
 }
 
 fn unwritable(path: &Path, why: &std::io::Error) -> Fault {
@@ -80,6 +79,7 @@ impl Production {
             Some(state) if options.story.play.is_none() => resumption::own_play(state)?,
             _ => Manuscript::read(options.story.play(), has_colour())?,
         };
+        let state = state.filter(|_| !options.is_encore);
         let play = manuscript.play();
         play.warn();
         let venue = match &options.venue {
@@ -89,7 +89,7 @@ impl Production {
         let mut cast = Cast::new(options, play, state.as_ref())?;
         cast.terms.vitals = vitals.clone();
         let played = state.as_ref().and_then(|state| state.tempo.played[1]);
-        let is_unseen = options.venue() == Showing::None;
+        let is_unseen = options.showing() == Showing::None;
         let agenda =
             options.story.agenda(play, cast.bill.seed, cast.bill.start, played, is_unseen)?;
         let porch = options.control.map(|at| Porch::new(at, &cast.terms.access)).transpose()?;
@@ -120,11 +120,6 @@ impl Production {
         })
     }
 
-    /// Whether it carries on from a state of another version of the play.
-    pub fn is_edited(&self) -> bool {
-        self.prologue.is_some()
-    }
-
     /// The way into the ring, once it is live.
     pub fn prompter(&self) -> Prompter {
         self.prompts.prompter.clone()
@@ -135,7 +130,22 @@ impl Production {
     }
 
     /// Plays until the run's end, the curtain or a request to stop. Gives the last state, if it is wanted.
-    pub fn perform(mut self, options: &Run, wants_state: bool) -> Result<Option<State>, Failure> {
+    pub fn perform(self, options: &Run, wants_state: bool) -> Result<Option<State>, Failure> {
+        let mut last = None;
+        let keep = |state| {
+            last = Some(state);
+            Ok(())
+        };
+        self.perform_and(options, wants_state.then_some(keep))?;
+        Ok(last)
+    }
+
+    /// The same, and the state is kept before the other files are finished, since they may fail.
+    fn perform_and(
+        mut self,
+        options: &Run,
+        keep: Option<impl FnOnce(State) -> Result<(), Fault>>,
+    ) -> Result<(), Failure> {
         let options = &Run { size: Some(self.ring.bill().size), ..options.clone() };
         // The pace is the viewer's, and not a part of the story that is carried on.
         if options.speed.is_some() || self.ring.stage().view().pace() != 1 {
@@ -154,10 +164,10 @@ impl Production {
             false => self.live(options, end, &mut theatre, call, &mut chronicle),
         };
         let written = chronicle.finish(played.is_ok());
-        played.and(written)?;
-        let state = wants_state.then(|| ring.save()).transpose()?;
-        theatre.finish(ring.stage().view())?;
-        Ok(state)
+        played?;
+        let kept = keep.map_or(Ok(()), |keep| keep(ring.save()?));
+        let finished = theatre.finish(ring.stage().view());
+        Ok(kept.and(written).and(finished)?)
     }
 
     /// Opens the recording, and tells what a resumed run has to tell before its first tick.
@@ -175,6 +185,7 @@ impl Production {
             Some(state) => Recorder::open_resumed(state, prologue.trace, file),
             None => Recorder::open_fresh(self.ring.bill(), self.manuscript.play(), file),
         })?;
+        output.flush()?;
         chronicle.recording = Some((recorder, output));
         Ok(())
     }

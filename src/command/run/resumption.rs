@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use pathema_protocol::{Fault, Script, clock};
+use pathema_protocol::{Script, clock};
 
 use super::casting::Cast;
 use crate::Play;
@@ -20,9 +20,8 @@ use crate::store::{Casting, State};
 struct Prologue(Option<Script>);
 
 impl Chronicler for Prologue {
-    fn note(&mut self, _: Cause<'_>, script: &Script) -> Result<(), Fault> {
+    fn note(&mut self, _: Cause<'_>, script: &Script) {
         self.0 = Some(script.clone());
-        Ok(())
     }
 }
 

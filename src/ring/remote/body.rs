@@ -46,6 +46,7 @@ struct Books {
 struct Kept {
     ledger: Ledger,
     held: Option<Script>,
+    heard: Option<Frame>,
     /// The body's own snapshot, and the programme that it had opened with. One that gives none is
     /// told how things stand, and begins its actions again.
     own: Option<(String, Programme)>,
@@ -131,16 +132,27 @@ impl Module for RemoteBody {
 impl Player for RemoteBody {
     fn save(&mut self) -> Result<Snapshot, Fault> {
         let state = if self.books.is_behind { None } else { self.post.state(&mut self.books)? };
-        let Books { ledger, held, told, .. } = &self.books;
+        let Books { ledger, held, heard, told, .. } = &self.books;
         let own = state.map(|state| (state, told.clone()));
-        Snapshot::of(&Kept { ledger: ledger.clone(), held: held.clone(), own })
+        Snapshot::of(&Kept {
+            ledger: ledger.clone(),
+            held: held.clone(),
+            heard: heard.clone(),
+            own,
+        })
     }
 
     fn resume(&mut self, _: &Programme, snapshot: &Snapshot) -> Result<(), Fault> {
-        let Kept { ledger, held, own } = snapshot.state()?;
+        let Kept { ledger, held, heard, own } = snapshot.state()?;
         let (restored, told) = own.unzip();
-        self.books =
-            Books { ledger, held, restored, told: told.unwrap_or_default(), ..Books::default() };
+        self.books = Books {
+            ledger,
+            held,
+            heard,
+            restored,
+            told: told.unwrap_or_default(),
+            ..Books::default()
+        };
         self.has_opened = true;
         self.post.open(&mut self.books)
     }

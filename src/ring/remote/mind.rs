@@ -33,8 +33,10 @@ struct Books {
     ledger: Ledger,
     vetter: Vetter,
     is_live: bool,
-    /// What the mind has yet to be sent, and whether a tick has come since it was last asked.
-    held: (Report, bool),
+    /// What the mind has yet to be sent.
+    held: Report,
+    /// Whether a tick has come since it was last asked.
+    is_due: bool,
     /// What it has been sent, and has not answered.
     asked: Option<Report>,
     /// Whether it has missed news of where things are.
@@ -68,6 +70,8 @@ struct Kept {
     ledger: Ledger,
     /// What it had yet to answer.
     held: Report,
+    /// What it had answered, and the body had yet to be sent.
+    heard: Script,
     is_adrift: bool,
     watched: Option<Input>,
     memory: Option<Memory>,
@@ -96,15 +100,15 @@ impl Module for RemoteMind {
         report.news.iter().for_each(|news| books.ledger.news(news));
         let watch = report.inputs.iter().rfind(|input| matches!(input, Input::Watch { .. }));
         books.watched = watch.cloned().or(books.watched.take());
-        books.held.0.merge(Report { time, ..report });
-        books.held.1 = true;
+        books.held.merge(Report { time, ..report });
+        books.is_due = true;
         // The script is not wanted for two ticks.
         self.post.converse(books, Duration::from_millis(books.ledger.first.tick * 3 / 2))?;
         if self.post.is_manned() {
-            self.post.late += u64::from(books.held.1 || books.asked.is_some());
+            self.post.late += u64::from(books.is_due || books.asked.is_some());
         } else {
             // The ledger has all the rest, in a space that does not grow.
-            let Report { news, inputs, .. } = &mut books.held.0;
+            let Report { news, inputs, .. } = &mut books.held;
             news.retain(|news| matches!(news, News::Done { .. } | News::Failed { .. }));
             inputs.drain(..inputs.len().saturating_sub(INPUTS));
             books.is_adrift = true;
@@ -122,10 +126,11 @@ impl Player for RemoteMind {
             books.memory = Some(Memory { programme, state: Some(state), reports: Vec::new() });
         }
         let mut held = books.asked.clone().unwrap_or_default();
-        held.merge(books.held.0.clone());
+        held.merge(books.held.clone());
         Snapshot::of(&Kept {
             ledger: books.ledger.clone(),
             held,
+            heard: books.heard.clone(),
             is_adrift: books.is_adrift,
             watched: books.watched.clone(),
             memory: books.memory.clone(),
@@ -134,7 +139,7 @@ impl Player for RemoteMind {
     }
 
     fn resume(&mut self, programme: &Programme, snapshot: &Snapshot) -> Result<(), Fault> {
-        let Kept { mut ledger, held, is_adrift, watched, mut memory, is_telling } =
+        let Kept { mut ledger, held, heard, is_adrift, watched, mut memory, is_telling } =
             snapshot.state()?;
         ledger.first.trace = programme.trace;
         match &mut memory {
@@ -144,7 +149,8 @@ impl Player for RemoteMind {
         self.books = Books {
             vetter: Vetter::new(programme),
             is_live: self.books.is_live,
-            held: (held, false),
+            held,
+            heard,
             is_adrift: is_adrift || memory.is_none(),
             ledger,
             watched,
@@ -181,7 +187,7 @@ impl Books {
 
     /// Ends all that a mind began which is not coming back, so that the next may use its ids.
     fn start_afresh(&mut self) {
-        let news = std::mem::take(&mut self.held.0.news);
+        let news = std::mem::take(&mut self.held.news);
         self.end_as_told(&news);
         for id in Vec::from_iter(self.ledger.running.keys().copied()) {
             self.end(id, Outcome::Cancelled, None);
@@ -218,7 +224,7 @@ impl Books {
         }
         self.ledger.change(change);
         let is_sound = refusal.is_none();
-        self.held.0.news.extend(refusal);
+        self.held.news.extend(refusal);
         is_sound
     }
 }
@@ -245,7 +251,8 @@ impl Correspondent for Books {
         if remembered * self.ledger.first.tick >= SNAPSHOT_EVERY {
             return Some(Wire::Control(Control::Snapshot));
         }
-        let (mut report, _) = self.held.1.then(|| std::mem::take(&mut self.held))?;
+        let mut report =
+            std::mem::take(&mut self.is_due).then(|| std::mem::take(&mut self.held))?;
         // What is still on its way from an earlier mind's directives means nothing to this one.
         report.news.retain(|news| match news {
             News::Done { id } | News::Failed { id, .. } => self.ledger.running.contains_key(id),
@@ -302,8 +309,9 @@ impl Correspondent for Books {
         self.losses += 1;
         if let Some(mut report) = self.asked.take() {
             report.inputs.retain(|_| self.losses < 2);
-            report.merge(Report { time: self.ledger.now, ..std::mem::take(&mut self.held.0) });
-            self.held = (report, true);
+            report.merge(Report { time: self.ledger.now, ..std::mem::take(&mut self.held) });
+            self.held = report;
+            self.is_due = true;
         }
         self.memory.take_if(|_| self.losses > 2);
     }

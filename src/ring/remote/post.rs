@@ -10,7 +10,7 @@ use crate::link::{Cause, Peer};
 use crate::remark;
 
 /// How long a live show waits for a module's state. The module's answers come no sooner.
-const STATE_WAIT: Duration = Duration::from_millis(250);
+const STATE_WAIT: Duration = Duration::from_millis(100);
 
 /// The host's side of the conversation.
 pub(super) trait Correspondent {
@@ -79,21 +79,30 @@ impl Post {
         self.settle(talked, with)
     }
 
-    /// Asks the module for its state, if it takes snapshots and owes no other answer.
+    /// Asks the module for its state, if it takes snapshots and is free to give one.
     pub fn state(&mut self, with: &mut impl Correspondent) -> Result<Option<String>, Fault> {
+        match self.ask_state(with) {
+            Ok(state) => Ok(state),
+            Err(cause) => self.settle(Err(cause), with).map(|()| None),
+        }
+    }
+
+    fn ask_state(&mut self, with: &mut impl Correspondent) -> Result<Option<String>, Cause> {
         let (is_manned, terms) = (self.is_manned(), &self.source.terms);
-        let is_free = |peer: &&mut Peer| peer.has_snapshots && peer.silence().is_none();
-        let Some(peer) = self.peer.as_mut().filter(|peer| is_manned && is_free(peer)) else {
+        let Some(peer) = self.peer.as_mut().filter(|peer| is_manned && peer.has_snapshots) else {
             return Ok(None);
         };
-        let until = Instant::now() + if terms.is_live { STATE_WAIT } else { terms.to_start() };
-        let asked = peer.ask(&Wire::Control(Control::Snapshot), terms.to_start());
-        match asked.and_then(|()| peer.hear(until)) {
-            Ok(Some(Wire::Control(Control::State { state }))) if !state.is_empty() => {
-                Ok(Some(state))
-            }
-            heard => self.settle(heard.map(drop), with).map(|()| None),
+        let wait = if terms.is_live { STATE_WAIT } else { terms.to_start() };
+        // It owes an answer if it is late, or if the run was stopped while waiting for one.
+        if peer.silence().is_some() {
+            let Some(answer) = peer.hear(Instant::now() + wait)? else { return Ok(None) };
+            with.hear(answer, peer)?;
         }
+        peer.ask(&Wire::Control(Control::Snapshot), terms.to_start())?;
+        Ok(match peer.hear(Instant::now() + wait)? {
+            Some(Wire::Control(Control::State { state })) if !state.is_empty() => Some(state),
+            _ => None,
+        })
     }
 
     fn receive(&mut self, peer: Option<Peer>, with: &mut impl Correspondent) {

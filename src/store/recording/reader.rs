@@ -61,12 +61,6 @@ struct Lines {
 }
 
 impl Recording {
-    /// Whether a file is meant for one, though it may be damaged.
-    pub fn is_at(path: &Path) -> bool {
-        let heading = || heading::open(path, |mut reader| FORMAT.expect(&mut reader));
-        path.is_file() && heading().map_or_else(|why| why.is_newer(), |_| true)
-    }
-
     pub fn open(path: &Path) -> Result<Self, Unreadable> {
         heading::open(path, |mut reader| {
             let written_by = FORMAT.expect(&mut reader)?.written_by;

@@ -39,6 +39,24 @@ fn no_output_is_written_over_the_state_that_is_being_resumed() {
 }
 
 #[test]
+fn two_outputs_are_not_written_to_one_file_by_two_names() {
+    let output = kept().pathema(&format!("run main.play {QUICK} --for 1s --record it --save ./it"));
+    assert_says(&output, 2, &["two outputs"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_run_that_cannot_write_its_trace_stops_and_is_still_saved() {
+    let folder = kept();
+    let output =
+        folder.pathema(&format!("run --resume kept {QUICK} --trace /dev/full --save later"));
+    assert_says(&output, 1, &["cannot write `/dev/full`"]);
+    let told =
+        succeeded(&folder.pathema(&format!("run --resume later {QUICK} --for 3s --trace -")));
+    assert!(crate::harness::trace(&told)[0]["time"].as_f64() > Some(10.0));
+}
+
+#[test]
 fn a_state_that_could_not_be_written_is_found_out_before_the_run() {
     let output = kept().pathema("run main.play --stage none --save nowhere/kept");
     assert_says(&output, 1, &["cannot write `nowhere/kept`"]);

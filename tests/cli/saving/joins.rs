@@ -62,6 +62,28 @@ fn a_mind_and_a_body_in_other_processes_resume_exactly() {
     check("dolphins", options, &[serve("mind"), serve("body")], &[2020, 6000, 14_000]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_run_that_is_stopped_while_it_waits_for_an_outside_mind_keeps_that_minds_memory() {
+    use crate::harness::{Process, await_phrase};
+
+    let folder = Folder::with_play(&keeper());
+    // Each line takes a tenth of a second to reach the mind, so the run is nearly always waiting.
+    let slow = r#"while IFS= read -r line; do sleep 0.1; printf '%s\n' "$line"; done | "$1" mind"#;
+    folder.write("slow.sh", slow);
+    let mind = |how| format!("--mind=exec:{how} '{}'", env!("CARGO_BIN_EXE_pathema"));
+    let line =
+        format!("run main.play {QUICK} --patience 60s --press bell@0s --record it --save kept");
+    let mut process = Process::start(folder.command(&line).arg(mind("sh slow.sh")));
+    await_phrase(&folder.path("it"), "distress\",");
+    std::process::Command::new("kill").arg(process.0.id().to_string()).status().unwrap();
+    assert_eq!(process.exit_code(), Some(0));
+    let line =
+        format!("run --resume kept {QUICK} --patience 60s --for 9s --press ask@8s --trace -");
+    let resumed = folder.command(&line).arg(mind("") + " mind").output().unwrap();
+    assert!(succeeded(&resumed).contains("[Rex] count 1 ["));
+}
+
 #[test]
 fn a_live_run_is_saved_at_its_end_and_resumed_live() {
     let folder = kept();
