@@ -13,7 +13,7 @@ use pathema_protocol::Fault;
 
 use super::Hours;
 use super::hours::Opening;
-use super::word::{Beat, Brief, Ending, MARK, Phase};
+use super::word::{Brief, Ending, Heartbeat, MARK, Phase};
 use crate::ring::Prompter;
 use crate::vitals::{Supervision, Vitals};
 use crate::{detach, locked, remark};
@@ -35,7 +35,7 @@ pub(crate) struct Minder {
     /// The ring, once it is open, and whether it is drawn.
     ring: OnceLock<(Prompter, bool)>,
     /// The last beat.
-    beat: Mutex<Beat>,
+    beat: Mutex<Heartbeat>,
 }
 
 impl Minder {
@@ -52,7 +52,7 @@ impl Minder {
 
         let [signalled, heart, leash] = [(); 3].map(|()| minder.clone());
         // Without a handler a signal still ends the show, only with no last save.
-        let _ = ctrlc::set_handler(move || signalled.dismiss("it was told to by a signal"));
+        let _ = ctrlc::set_handler(move || signalled.dismiss("it was sent a signal"));
         detach("heart", move || {
             loop {
                 heart.tell(|beat| heart.feel(beat));
@@ -82,6 +82,8 @@ impl Minder {
     /// The ring has stopped, and only the last save is left.
     pub fn note_saving(&self) {
         self.stop.store(true, Relaxed);
+        // A show that was over between two beats has still been on.
+        self.tell(|beat| self.feel(beat));
         self.tell(|beat| beat.phase = Phase::Saving);
     }
 
@@ -110,7 +112,7 @@ impl Minder {
     }
 
     /// Changes the beat, and sends it.
-    fn tell(&self, change: impl FnOnce(&mut Beat)) {
+    fn tell(&self, change: impl FnOnce(&mut Heartbeat)) {
         let mut beat = locked(&self.beat);
         change(&mut beat);
         let line = format!("{MARK}{}\n", serde_json::to_string(&*beat).unwrap_or_default());
@@ -119,20 +121,21 @@ impl Minder {
     }
 
     /// Brings a beat up to date.
-    fn feel(&self, beat: &mut Beat) {
+    fn feel(&self, beat: &mut Heartbeat) {
         if self.vitals.is_restart_asked() {
             self.dismiss("the operator asked");
         }
         let Some((prompter, is_drawn)) = self.ring.get() else { return };
         let [mind, body, stage] = prompter.clock.pulses();
-        let drawing = if *is_drawn { self.vitals.frames() } else { beat.pulses[3] + 1 };
+        // The first picture or two may wait for shaders, which is a slow start and no hang.
+        let frames = self.vitals.frames().saturating_sub(2);
+        let drawing = if *is_drawn { frames } else { beat.pulses[3] + 1 };
         beat.pulses = [mind, body, stage, drawing];
         beat.time = prompter.clock.time();
         beat.cannot_save = self.vitals.saving().trouble.is_some();
         beat.is_closed = self.vitals.is_dark();
-        // The first picture or two may wait for shaders, which is a slow start and no hang.
         beat.phase = match beat.phase {
-            Phase::Starting if beat.pulses.iter().all(|&pulse| pulse > 2) => Phase::On,
+            Phase::Starting if !beat.pulses.contains(&0) => Phase::On,
             Phase::On if self.is_ending() => Phase::Closing,
             phase => phase,
         };

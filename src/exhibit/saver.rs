@@ -16,6 +16,8 @@ use crate::{detach, locked, remark};
 const PERIOD: Duration = Duration::from_secs(5);
 /// The time before the first, so that a show which is cut short again and again still gets on.
 const FIRST: Duration = Duration::from_secs(1);
+/// Edits that come closer together than this are of one sitting.
+const SITTING: Duration = Duration::from_secs(600);
 
 /// Writes what has changed. Its clones take turns.
 #[derive(Clone)]
@@ -30,13 +32,15 @@ struct Desk {
     book: TallyBook,
     /// The newest state on the shelf, if it is of this story.
     last: Option<State>,
+    /// When the play was last found to have been edited.
+    edited: Option<Instant>,
 }
 
 impl Saver {
     /// `last` is the state that the show carries on from.
     pub fn new(folder: &Folder, shelf: Shelf, last: Option<State>, minder: Arc<Minder>) -> Self {
         let book = TallyBook::open(folder.presses(), &minder.vitals);
-        Self { desk: Arc::new(Mutex::new(Desk { shelf, book, last })), minder }
+        Self { desk: Arc::new(Mutex::new(Desk { shelf, book, last, edited: None })), minder }
     }
 
     /// Saves every few seconds until the ring stops.
@@ -78,17 +82,24 @@ impl Desk {
     /// Says whether the state was new. While the venue is closed it is not, which spares the disk.
     fn shelve(&mut self, state: State) -> io::Result<bool> {
         match &self.last {
-            Some(last) if !state.has_play_of(last) => {
-                let copy = self.shelf.keep_before_edit(last)?;
-                remark(format!("note: the state from before the edit is `{}`", copy.display()));
-                self.last = None;
-            }
+            Some(last) if !state.has_play_of(last) => self.note_edit(),
             Some(last) if state.time() <= last.time() => return Ok(false),
             _ => {}
         }
         self.shelf.add(&state)?;
         self.last = Some(state);
         Ok(true)
+    }
+
+    /// Keeps a copy of the last state, if this edit is the first of a sitting. Otherwise a few
+    /// moves of a slider would push out the copy that matters.
+    fn note_edit(&mut self) {
+        let is_first = self.edited.replace(Instant::now()).is_none_or(|it| it.elapsed() > SITTING);
+        let Some(last) = self.last.take().filter(|_| is_first) else { return };
+        remark(match self.shelf.keep_before_edit(&last) {
+            Ok(copy) => format!("note: the state from before the edit is `{}`", copy.display()),
+            Err(why) => format!("warning: cannot keep the state from before the edit: {why}"),
+        });
     }
 }
 

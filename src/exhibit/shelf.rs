@@ -15,8 +15,8 @@ use crate::store::{State, Unreadable};
 const NEWEST: usize = 3;
 /// Saves in a minute, an hour and a day. The first states of the last two of each are kept too.
 const SPELLS: [u64; 3] = [12, 720, 17_280];
-/// How many states stay set aside for each reason.
-const ASIDE: usize = 5;
+/// How many states stay set aside for each reason, which is more than a whole shelf.
+const ASIDE: usize = 10;
 
 /// The reasons for which a state is set aside, as its file's name begins.
 const DAMAGED: &str = "damaged-";
@@ -51,11 +51,15 @@ impl Shelf {
     }
 
     /// The newest state that is whole and not among those that crash the show, with its number.
-    /// Any newer ones are set aside. One of a later release is an error, and stays where it is.
+    /// Newer ones are set aside if they are damaged, and passed over if they cannot be opened.
+    ///
+    /// One of a later release is an error. So is being left with none for want of access, since to
+    /// begin again would in time remove them all.
     pub fn newest(
         &self,
         crashing: Option<&RangeInclusive<u64>>,
     ) -> Result<Option<(u64, State)>, Unreadable> {
+        let mut closed = None;
         for (number, path) in listed(&self.folder.states(), "").into_iter().rev() {
             if crashing.is_some_and(|crashing| crashing.contains(&number)) {
                 let why = format!("`{}` leads to a crash", path.display());
@@ -65,10 +69,17 @@ impl Shelf {
             match State::read(&path) {
                 Ok(state) => return Ok(Some((number, state))),
                 Err(why) if why.is_newer() => return Err(why),
-                Err(why) => self.set_aside(&path, number, DAMAGED, &why.to_string()),
+                Err(why) if why.is_damaged() => {
+                    self.set_aside(&path, number, DAMAGED, &why.to_string());
+                }
+                Err(why) if why.is_missing() => {}
+                Err(why) => {
+                    remark(format!("warning: {why}"));
+                    closed.get_or_insert(why);
+                }
             }
         }
-        Ok(None)
+        closed.map_or(Ok(None), Err)
     }
 
     fn set_aside(&self, path: &Path, number: u64, reason: &str, why: &str) {

@@ -2,7 +2,7 @@
 //! has a version.
 //!
 //! The show reads a `Brief` from its standard input, and ends when that closes. On its standard
-//! output it writes `Beat`s, among the lines of its trace.
+//! output it writes `Heartbeat`s, among the lines of its trace.
 
 use std::ops::RangeInclusive;
 use std::time::Duration;
@@ -45,7 +45,7 @@ pub(crate) enum Task {
 
 /// How a show is, ten times a second.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Beat {
+pub(super) struct Heartbeat {
     pub phase: Phase,
     /// Counts that grow while the mind, the body, the stage and the drawing go on.
     pub pulses: [u64; 4],

@@ -4,6 +4,7 @@ mod performance;
 
 use std::net::TcpListener;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 
 use clap::{Arg, Args};
 
@@ -61,7 +62,7 @@ fn fit(option: Arg) -> Arg {
 }
 
 pub(super) fn exhibit(Exhibit { state, supervised, run }: Exhibit) -> Result<(), Failure> {
-    survive_size_limit();
+    ignore_signals();
     let folder = Folder(state);
     if supervised {
         return performance::perform(&folder, run);
@@ -69,7 +70,8 @@ pub(super) fn exhibit(Exhibit { state, supervised, run }: Exhibit) -> Result<(),
     check(&run)?;
     let _lock = folder.occupy().map_err(Failure::usage)?;
     run.story.trace.as_deref().map_or(Ok(()), check_trace)?;
-    super::stop_on_interrupt();
+    // A second signal does not cut the last save short: `timeout`, for one, sends two.
+    let _ = ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed));
     let supervisor = Supervisor::new(&folder, run.story.trace, chosen_port(run.control), &STOP)?;
     supervisor.run(run.story.length).map_err(Failure::Usage)
 }
@@ -120,9 +122,12 @@ fn chosen_port(control: Option<Address>) -> Option<u16> {
     Some(TcpListener::bind(address).ok()?.local_addr().ok()?.port())
 }
 
-/// A limit on the size of files must be a write that fails, like a full disk, and not a death.
-/// Threads that are started later inherit this.
-fn survive_size_limit() {
+/// A limit on the size of files is to be a write that fails, as on a full disk, and a terminal
+/// that closes is to end nothing. Threads that are started later inherit this.
+fn ignore_signals() {
     #[cfg(unix)]
-    let _ = nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block();
+    {
+        use nix::sys::signal::{SIGHUP, SIGXFSZ, SigSet};
+        let _ = SigSet::from_iter([SIGHUP, SIGXFSZ]).thread_block();
+    }
 }

@@ -2,12 +2,13 @@
 
 use std::fs;
 use std::net::TcpListener;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use pathema_protocol::Time;
 
-use crate::command::arguments::{Run, Venue as Showing};
+use crate::command::arguments::{Run, Showing};
 use crate::command::linking::Choice;
 use crate::command::output::remark;
 use crate::command::run::Production;
@@ -55,11 +56,11 @@ fn show(
     }
     let (production, options) = prepare(options, state.as_ref(), folder, &minder.vitals)?;
     let prompter = production.prompter();
-    let saver = Saver::new(folder, shelf, state, minder.clone());
+    let saver = Saver::new(folder, shelf, state.filter(|_| !options.is_encore), minder.clone());
     if let Some(hours) = production.venue().hours() {
         minder.keep_hours(hours.clone(), prompter.clone())?;
     }
-    minder.mind(prompter.clone(), options.venue() != Showing::None);
+    minder.mind(prompter.clone(), options.showing() != Showing::None);
     saver.keep_saving(prompter.clone())?;
 
     let performed = production.perform(&options, true);
@@ -125,7 +126,7 @@ fn from_the_top(mut options: Run, state: Option<&State>) -> Run {
     let saved: Option<(u64, Time)> = state.map(|state| (state.bill.seed, state.bill.start));
     options.story.seed = options.story.seed.or(saved.map(|(seed, _)| seed));
     options.story.start = options.story.start.or(saved.map(|(_, start)| start));
-    options
+    Run { is_encore: true, ..options }
 }
 
 /// Prepares the show, and keeps a copy of its venue file against the day that the file is spoilt.
@@ -152,7 +153,7 @@ fn prepare(
 fn prepare_any(
     options: Run,
     state: Option<&State>,
-    spare_venue: Option<std::path::PathBuf>,
+    spare_venue: Option<PathBuf>,
     vitals: &Arc<Vitals>,
 ) -> Result<(Production, Run), Failure> {
     let prepare = |options: &Run| Production::prepare(options, state.cloned(), vitals.clone());

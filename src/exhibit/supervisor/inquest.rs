@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use pathema_protocol::Time;
 
-use crate::exhibit::word::{Beat, Ending};
+use crate::exhibit::word::{Ending, Heartbeat};
 
 /// How often the show must fail from one state.
 const STRIKES: u32 = 3;
@@ -29,7 +29,7 @@ impl Inquest {
     ///
     /// Those others must go too, or the show would play up to the same crash again for ever. A
     /// state is suspected only once, so a missing display costs one trial.
-    pub fn hear(&mut self, last: &Beat, ending: &Ending) -> Option<RangeInclusive<u64>> {
+    pub fn hear(&mut self, last: &Heartbeat, ending: &Ending) -> Option<RangeInclusive<u64>> {
         let is_clear = last.time > self.furthest.max(last.from) + CLEAR;
         let Some(state) = last.state.filter(|_| !is_clear) else {
             *self = Self { furthest: last.time, ..Self::default() };
@@ -51,14 +51,14 @@ impl Inquest {
 
 #[cfg(test)]
 mod tests {
-    use super::{Beat, Ending, Inquest, RangeInclusive};
+    use super::{Ending, Heartbeat, Inquest, RangeInclusive};
 
     /// What is suspected after each of some shows: its state, and the seconds that it played from and to.
     fn suspects(ending: &Ending, shows: &[(u64, u64, u64)]) -> Vec<RangeInclusive<u64>> {
         let mut inquest = Inquest::default();
         let hear = |&(state, from, time): &(u64, u64, u64)| {
             let (state, from, time) = (Some(state), from * 1000, time * 1000);
-            inquest.hear(&Beat { state, from, time, ..Beat::default() }, ending)
+            inquest.hear(&Heartbeat { state, from, time, ..Heartbeat::default() }, ending)
         };
         shows.iter().filter_map(hear).collect()
     }

@@ -16,7 +16,7 @@ use pathema_protocol::{Fault, Time};
 
 use super::Folder;
 use super::journal::Journal;
-use super::word::{Beat, Brief, Ending, Phase, Task};
+use super::word::{Brief, Ending, Heartbeat, Phase, Task};
 use inquest::Inquest;
 use show::Show;
 use systemd::Systemd;
@@ -128,26 +128,26 @@ impl Supervisor {
     }
 
     /// Runs one show to its end. Gives its last beat too.
-    fn attend(&mut self, task: Task, length: Option<Time>) -> (Beat, Ending) {
+    fn attend(&mut self, task: Task, length: Option<Time>) -> (Heartbeat, Ending) {
         let is_trial = matches!(task, Task::Trial { .. });
         let Self { port, restarts, .. } = *self;
         let (uptime, cause) = (self.began.elapsed(), self.cause.clone());
         let brief = Brief { task, length, port, uptime, restarts, cause };
         let mut show = match Show::start(&brief, &self.journal) {
             Ok(show) => show,
-            Err(why) => return (Beat::default(), Ending::Failed(why.to_string())),
+            Err(why) => return (Heartbeat::default(), Ending::Failed(why.to_string())),
         };
         if !is_trial && self.is_worth_saying() {
             self.journal.say(&format!("the show has started: pid {}", show.pid()));
         }
-        let mut last = Beat::default();
+        let mut last = Heartbeat::default();
         let ending = self.watch(&mut show, &mut last, is_trial);
         let by_status = show.finish();
         (last, ending.unwrap_or(by_status))
     }
 
     /// Listens to a show until it ends or must be ended. Says why, unless it went without a word.
-    fn watch(&mut self, show: &mut Show, last: &mut Beat, is_trial: bool) -> Option<Ending> {
+    fn watch(&mut self, show: &mut Show, last: &mut Heartbeat, is_trial: bool) -> Option<Ending> {
         let mut looked = Instant::now();
         self.vigil.begin();
         loop {
@@ -181,7 +181,7 @@ impl Supervisor {
     }
 
     /// Says how a show is that is on.
-    fn announce(&mut self, beat: &Beat, is_new: bool, pid: u32) {
+    fn announce(&mut self, beat: &Heartbeat, is_new: bool, pid: u32) {
         if is_new {
             if !self.is_worth_saying() {
                 self.journal.say(&format!("the show has started: pid {pid}"));
@@ -226,11 +226,12 @@ impl Supervisor {
 
     /// Whether the newest of some states crashes a show that has no screen and no devices, where
     /// the same play from its beginning does not. Nothing less may cost the characters a memory.
-    fn are_to_blame(&mut self, states: &RangeInclusive<u64>, failed: &Beat) -> bool {
+    fn are_to_blame(&mut self, states: &RangeInclusive<u64>, failed: &Heartbeat) -> bool {
+        let state = *states.end();
+        self.journal
+            .say(&format!("note: trying state {state} with no screen, in case it is to blame"));
         let length = TRIAL[1].min(failed.time.saturating_sub(failed.from) + TRIAL[0]);
-        let mut trial = |is_afresh| {
-            self.attend(Task::Trial { state: *states.end(), is_afresh }, Some(length)).1
-        };
+        let mut trial = |is_afresh| self.attend(Task::Trial { state, is_afresh }, Some(length)).1;
         matches!(trial(false), Ending::Failed(_))
             && matches!(trial(true), Ending::Finished | Ending::Curtain)
     }

@@ -10,7 +10,7 @@ use pathema_protocol::Fault;
 
 use crate::detach;
 use crate::exhibit::journal::{Journal, LONGEST_LINE};
-use crate::exhibit::word::{Beat, Brief, Ending, MARK};
+use crate::exhibit::word::{Brief, Ending, Heartbeat, MARK};
 
 /// The most bytes in a line of the show's standard output. A report of errors comes as one.
 const LONGEST_OUTPUT: usize = 4 << 20;
@@ -21,7 +21,7 @@ const LAST_LINES: Duration = Duration::from_millis(200);
 pub(super) struct Show {
     child: Child,
     /// Disconnects when the process has gone.
-    pub beats: Receiver<Beat>,
+    pub beats: Receiver<Heartbeat>,
     /// Disconnects when all that it printed has been relayed.
     relayed: Receiver<()>,
 }
@@ -116,7 +116,7 @@ fn is_killed(_: ExitStatus) -> bool {
 }
 
 /// Parts the beats from the trace. A line that a crash cut short is dropped.
-fn listen(output: impl Read, heart: &Sender<Beat>, journal: &Journal) {
+fn listen(output: impl Read, heart: &Sender<Heartbeat>, journal: &Journal) {
     let mut begun = Vec::new();
     read_lines(output, LONGEST_OUTPUT, |line| {
         let mark = line.iter().position(|&byte| char::from(byte) == MARK);

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::exhibit::word::{Beat, Phase};
+use crate::exhibit::word::{Heartbeat, Phase};
 
 /// How long a thread may stall. With a restart, that has the show back within five seconds.
 const PATIENCE: Duration = Duration::from_millis(2500);
@@ -24,7 +24,7 @@ pub(super) struct Vigil {
     /// How long it is since the last stall.
     calm: Duration,
     /// The present show's last beat.
-    last: Beat,
+    last: Heartbeat,
     /// How long it is since that.
     silence: Duration,
     /// How long the show has been in that phase.
@@ -39,7 +39,7 @@ impl Vigil {
         *self = Self { hangs: self.hangs, calm: self.calm, ..Self::default() };
     }
 
-    pub fn hear(&mut self, beat: &Beat) {
+    pub fn hear(&mut self, beat: &Heartbeat) {
         self.silence = Duration::ZERO;
         let is_new_phase = beat.phase != self.last.phase;
         if is_new_phase {
@@ -96,7 +96,7 @@ impl Vigil {
 
 #[cfg(test)]
 mod tests {
-    use super::{Beat, Duration, Phase, Vigil};
+    use super::{Duration, Heartbeat, Phase, Vigil};
 
     const STEP: Duration = Duration::from_millis(100);
 
@@ -110,7 +110,7 @@ mod tests {
         vigil.begin();
         (1..=seconds * 10).find_map(|step| {
             let pulses = [0, 1, 2, 3].map(|part| if stalled == Some(part) { 5 } else { step + 5 });
-            vigil.hear(&Beat { phase, pulses, ..Beat::default() });
+            vigil.hear(&Heartbeat { phase, pulses, ..Heartbeat::default() });
             vigil.wait(STEP).map(|cause| (step * 100, cause))
         })
     }
