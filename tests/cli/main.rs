@@ -6,6 +6,8 @@ mod crowds;
 mod docs;
 mod editor;
 mod examples;
+#[cfg(target_os = "linux")]
+mod exhibit;
 mod failures;
 mod harness;
 mod library;

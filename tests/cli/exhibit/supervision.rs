@@ -1,0 +1,142 @@
+//! The show comes back, and nothing outlives the exhibit.
+
+use std::fs;
+
+use super::{EXHIBIT, exhibit, hall, listed, log, logged, show, signal, start, stop, with_mind};
+use crate::harness::{Folder, assert_says, eventually, succeeded, trace};
+
+fn is_running(pid: &str) -> bool {
+    fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|about| !about.contains(") Z "))
+}
+
+#[test]
+fn a_show_that_is_killed_or_frozen_comes_back_with_its_story() {
+    let folder = hall();
+    let running = start(&mut exhibit(&folder, "--trace story.jsonl"));
+    let (first, _, origin) = show(&folder, 1);
+    assert_eq!(origin, "the beginning");
+    eventually("it has saved", || listed(&folder, "states").pop());
+    // A terminal that is closed is no reason to stop.
+    signal("HUP", running.0.id());
+    signal("KILL", first);
+    let (second, time, origin) = show(&folder, 2);
+    assert!(time > 0.0 && origin.starts_with("state "), "{}", log(&folder));
+    signal("STOP", &second);
+    let (third, later, _) = show(&folder, 3);
+    assert!(later >= time && !is_running(&second), "{}", log(&folder));
+    // The show alone is not the exhibit: it saves, and is started again.
+    signal("TERM", third);
+    assert!(show(&folder, 4).1 > later);
+    stop(running);
+
+    let ends = [1, 2, 3].map(|nth| logged(&folder, "warning: the show has ended: ", nth));
+    let frozen = "it has hung, stopped by a signal";
+    assert_eq!(ends, ["it was killed (signal: 9 (SIGKILL))", frozen, "it was sent a signal"]);
+    assert!(log(&folder).ends_with(" the exhibit has stopped\n"));
+    assert!(listed(&folder, "aside").is_empty());
+    let lines = trace(&fs::read_to_string(folder.path("story.jsonl")).unwrap());
+    assert_eq!(lines[0]["time"].as_f64(), Some(0.0));
+}
+
+#[test]
+fn the_show_is_the_same_program_when_its_file_has_been_replaced() {
+    let folder = hall();
+    // A link, in the same file system, since a copy would be slow.
+    let shelf = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let program = shelf.path().join("pathema");
+    fs::hard_link(env!("CARGO_BIN_EXE_pathema"), &program).unwrap();
+    let mut command = std::process::Command::new(&program);
+    let running = start(command.args(EXHIBIT.split(' ')).current_dir(folder.path("")));
+    let (first, ..) = show(&folder, 1);
+    fs::remove_file(&program).unwrap();
+    fs::write(&program, "not a program").unwrap();
+    signal("KILL", first);
+    show(&folder, 2);
+    stop(running);
+}
+
+#[test]
+fn a_second_copy_is_refused_until_the_first_is_killed_which_takes_all_with_it() {
+    let folder = hall();
+    let mut first = start(&mut with_mind(&folder, "stubborn", ""));
+    let pids = [show(&folder, 1).0, logged(&folder, " mind ", 1)];
+    let refusal = format!("another exhibit (pid {}) is already using `state`", first.0.id());
+    assert_says(&exhibit(&folder, "").output().unwrap(), 2, &[&refusal]);
+    assert!(pids.iter().all(|pid| is_running(pid)));
+
+    first.0.kill().unwrap();
+    first.exit_code();
+    let second = start(&mut with_mind(&folder, "calm", ""));
+    assert!(show(&folder, 2).1 > 0.0, "the first show did not save as it went");
+    eventually("they have gone", || (!pids.iter().any(|pid| is_running(pid))).then_some(()));
+    stop(second);
+}
+
+#[test]
+fn a_state_that_keeps_crashing_the_show_is_set_aside_for_the_one_before() {
+    let folder = hall();
+    for _ in 0..2 {
+        succeeded(&with_mind(&folder, "calm", "--for 300ms").output().unwrap());
+    }
+    assert_eq!(listed(&folder, "states"), ["1", "2"]);
+    let running = start(&mut with_mind(&folder, "brittle 500", ""));
+    logged(&folder, "leads to a crash; it has been set aside", 1);
+    eventually("it goes on", || (log(&folder).matches(", from state 1").count() > 1).then_some(()));
+    stop(running);
+    assert_eq!(listed(&folder, "aside"), ["crashing-2"]);
+}
+
+#[test]
+fn a_missing_display_is_waited_for_and_costs_no_state() {
+    let folder = hall();
+    succeeded(&exhibit(&folder, "--for 100ms").output().unwrap());
+    let mut command = folder.command("exhibit --state state");
+    let running = start(command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"));
+    logged(&folder, "the show has ended (4 times in a row)", 1);
+    stop(running);
+    assert_eq!(listed(&folder, "states"), ["1"]);
+    assert!(listed(&folder, "aside").is_empty());
+}
+
+#[test]
+fn a_play_begins_again_after_its_curtain_even_if_its_file_is_gone() {
+    let folder = Folder::with_play(
+        "play \"Short\" { ends when idle }
+         area ROOM
+         action nod takes 300ms
+         character Ann in ROOM {
+           has nods = 0
+           goal agree { start when nods == 0  plan { do nod  set nods += 1 } }
+         }",
+    );
+    succeeded(&exhibit(&folder, "--for 100ms").output().unwrap());
+    fs::remove_file(folder.path("main.play")).unwrap();
+    let running = start(&mut exhibit(&folder, "--trace story.jsonl"));
+    logged(&folder, "the play reached its curtain", 2);
+    stop(running);
+    assert!(listed(&folder, "states").len() >= 3, "the second performance was not saved");
+    let lines = trace(&fs::read_to_string(folder.path("story.jsonl")).unwrap());
+    let nod = lines.iter().find(|line| line["type"] == "directive").unwrap();
+    assert_eq!((nod["time"].as_f64(), nod["verb"].as_str()), (Some(0.0), Some("nod")));
+}
+
+#[test]
+fn a_wrong_command_is_refused_at_once() {
+    let folder = hall();
+    folder.write("bad.play", "character {");
+    folder.write("bad.toml", "version = 1\n[hours]\ndaily = \"9-5\"\n");
+    let cases = [
+        ("bad.play --state state", "bad.play:1:"),
+        (". --state state --venue bad.toml", "bad.toml:3:9"),
+        (". --state state --fast", "an exhibit takes no --fast"),
+        (". --state state --resume old.state", "an exhibit takes no --resume"),
+        (". --state state --trace main.play", "will not be written over"),
+        (". --state state --trace nowhere/story.jsonl", "in a folder that exists"),
+        (". --state main.play", "cannot make the folder `main.play`"),
+        (".", "--state <DIR>"),
+    ];
+    for (options, phrase) in cases {
+        assert_says(&folder.pathema(&format!("exhibit {options} --stage none")), 2, &[phrase]);
+    }
+    assert!(listed(&folder, "states").is_empty());
+}
