@@ -7,6 +7,7 @@ use pathema_grammar::normalised;
 use pathema_protocol::{Time, milliseconds};
 
 use super::linking::{Choice, Hosting, Serving, choice};
+use super::viewing::{Takes, Viewing};
 use super::visitors::rate;
 use crate::link::Address;
 use crate::ring::live::GREATEST_PACE;
@@ -122,18 +123,8 @@ pub(super) struct Run {
     /// Story seconds to a second, in a live run
     #[arg(long, value_name = "N", conflicts_with = "fast", value_parser = clap::value_parser!(u32).range(1..=GREATEST_PACE.into()))]
     pub speed: Option<u32>,
-    /// Write every character's place every 100 ms, as CSV (- is standard output)
-    #[arg(long, value_name = "FILE")]
-    pub poses: Option<PathBuf>,
-    /// Save the last picture, as PNG (- is standard output)
-    #[arg(long, value_name = "FILE")]
-    pub screenshot: Option<PathBuf>,
-    /// Record the pictures and the sound with ffmpeg: .mp4, .mkv, .mov, .webm, .avi or .gif
-    #[arg(long, value_name = "FILE")]
-    pub video: Option<PathBuf>,
-    /// Record the sound (- is standard output)
-    #[arg(long, value_name = "FILE")]
-    pub wav: Option<PathBuf>,
+    #[command(flatten)]
+    pub takes: Takes,
     /// Keep the seed, the play and the inputs, for `pathema replay` (- is standard output)
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
@@ -146,30 +137,14 @@ pub(super) struct Run {
     /// Take the sensors, the lights and the opening hours from a venue file
     #[arg(long, value_name = "FILE")]
     pub venue: Option<PathBuf>,
-    /// The picture's width and height [default: 1024x768]
-    #[arg(long, value_name = "WxH", value_parser = size)]
-    pub size: Option<(u32, u32)>,
-    /// Cover the screen, and hide the cursor
-    #[arg(long)]
-    pub full_screen: bool,
+    #[command(flatten)]
+    pub viewing: Viewing,
     /// Whether the public is at the keys, and so must not be able to end the show.
     #[arg(skip)]
     pub is_exhibit: bool,
     /// Whether a state gives only its play, which begins again.
     #[arg(skip)]
     pub is_encore: bool,
-    /// How fine the pictures are [default: high on a GPU, low without one]
-    #[arg(long)]
-    pub quality: Option<Quality>,
-    /// Tell the story in words, from the play's captions
-    #[arg(long)]
-    pub captions: bool,
-    /// Hide the sensors' icons, for a venue that has real buttons
-    #[arg(long)]
-    pub no_icons: bool,
-    /// Play no sound
-    #[arg(long)]
-    pub mute: bool,
     /// Serve the control room at a port or HOST:PORT, to watch and tune the minds in a browser
     #[arg(long, value_name = "ADDRESS", conflicts_with = "fast")]
     pub control: Option<Address>,
@@ -204,25 +179,17 @@ pub(super) enum Body {
     StandIn,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-pub(super) enum Quality {
-    Low,
-    Medium,
-    High,
-}
-
 impl Run {
-    pub fn size(&self) -> (u32, u32) {
-        self.size.unwrap_or((1024, 768))
+    /// Whether there is a screenshot or a video to make.
+    pub fn wants_pictures(&self) -> bool {
+        self.viewing.screenshot.is_some() || self.takes.video.is_some()
     }
 
     /// Where the host's own pictures go.
     pub fn showing(&self) -> Showing {
         match self.stage {
             Choice::BuiltIn(showing) => showing,
-            Choice::Outside(_) if self.screenshot.is_some() || self.video.is_some() => {
-                Showing::Offscreen
-            }
+            Choice::Outside(_) if self.wants_pictures() => Showing::Offscreen,
             Choice::Outside(_) => Showing::None,
         }
     }
@@ -279,11 +246,4 @@ fn watch(text: &str) -> Result<(String, Time), String> {
     let (names, time) =
         text.rsplit_once('@').ok_or("write the name, `@` and the time, such as house_7@2h")?;
     Ok((normalised(names), duration(time)?))
-}
-
-pub(super) fn size(text: &str) -> Result<(u32, u32), String> {
-    let side = |text: &str| text.trim().parse().ok().filter(|pixels| (16..=8192).contains(pixels));
-    let sides =
-        text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
-    sides.ok_or("write the width and the height, each from 16 to 8192, such as 1024x768".into())
 }

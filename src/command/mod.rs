@@ -21,6 +21,7 @@ mod theatre;
 mod town;
 #[cfg(feature = "graphics")]
 mod video;
+mod viewing;
 mod visitors;
 mod why;
 

@@ -1,7 +1,6 @@
 //! `pathema stage`: the built-in stage, for a host that is somewhere else.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
@@ -11,12 +10,13 @@ use pathema_protocol::{Control, Fault, Frame, Module, Name, Programme, Scene, VE
 use pathema_stage::Stage;
 
 use super::agenda::Agenda;
-use super::arguments::{Quality, Run, Showing, size};
+use super::arguments::{Run, Showing};
 use super::audience::Audience;
 use super::crew::{Call, TOUCHES};
 use super::linking::{Choice, Serving};
 use super::output::{check_paths, is_standard, remark};
 use super::serve::Alone;
+use super::viewing::Viewing;
 use super::{Failure, STOP, is_stopped};
 use crate::STACK_BYTES;
 use crate::link::{Door, Link, Place};
@@ -31,27 +31,8 @@ pub(super) struct Show {
     /// Where the pictures go [default: a window, if one can be opened]
     #[arg(long, value_name = "STAGE")]
     stage: Option<Showing>,
-    /// Save the last picture, as PNG
-    #[arg(long, value_name = "FILE")]
-    screenshot: Option<PathBuf>,
-    /// The picture's width and height
-    #[arg(long, default_value = "1024x768", value_name = "WxH", value_parser = size)]
-    size: (u32, u32),
-    /// Cover the screen, and hide the cursor
-    #[arg(long)]
-    full_screen: bool,
-    /// How fine the pictures are [default: high on a GPU, low without one]
-    #[arg(long)]
-    quality: Option<Quality>,
-    /// Tell the story in words, from the play's captions
-    #[arg(long)]
-    captions: bool,
-    /// Hide the sensors' icons, for a venue that has real buttons
-    #[arg(long)]
-    no_icons: bool,
-    /// Play no sound
-    #[arg(long)]
-    mute: bool,
+    #[command(flatten)]
+    viewing: Viewing,
     #[command(flatten)]
     serving: Serving,
 }
@@ -63,9 +44,9 @@ struct Standing {
 }
 
 pub(super) fn stage(options: &Show) -> Result<(), Failure> {
-    check_paths([&options.screenshot])?;
+    check_paths([&options.viewing.screenshot])?;
     let ((place, access), own) = (options.serving.place()?, options.alone.programme()?);
-    match (&options.screenshot, &place) {
+    match (&options.viewing.screenshot, &place) {
         (Some(_), _) if options.stage == Some(Showing::None) => {
             return Err(Failure::usage(
                 "`--stage none` draws no pictures: use `--stage offscreen`",
@@ -109,20 +90,20 @@ fn perform(options: &Show, own: &Programme, link: &mut Link) -> Result<(), Fault
     let wiring = Wiring::connect(&Venue::usual(), &programme, press.clone(), vitals.clone())?;
     let open = || Audience::open(&run, &programme, press, wiring.clone(), vitals.clone());
     let mut audience = match (run.showing() != Showing::None).then(open) {
-        Some(Err(why)) if options.stage.is_none() && options.screenshot.is_none() => {
+        Some(Err(why)) if options.stage.is_none() && options.viewing.screenshot.is_none() => {
             remark(format!("note: the stage shows no pictures: {why}"));
             None
         }
         opened => opened.transpose()?,
     };
-    let size = audience.as_ref().map_or(options.size, Audience::size);
+    let size = audience.as_ref().map_or(options.viewing.size(), Audience::size);
     let call = Call {
         agenda: Agenda::default(),
         touches,
         gallery: None,
         poses: None,
         wav: None,
-        speakers: audience.is_some() && run.showing() == Showing::Window && !options.mute,
+        speakers: audience.is_some() && run.showing() == Showing::Window && !options.viewing.mute,
         views: Some((sender, views.clone())),
         is_live: true,
         wiring,
@@ -218,15 +199,11 @@ impl Standing {
 impl Show {
     /// The options of a run that would draw the same pictures.
     fn as_run(&self) -> Run {
-        let usual = if self.screenshot.is_some() { Showing::Offscreen } else { Showing::Window };
+        let usual =
+            if self.viewing.screenshot.is_some() { Showing::Offscreen } else { Showing::Window };
         Run {
             stage: Choice::BuiltIn(self.stage.unwrap_or(usual)),
-            screenshot: self.screenshot.clone(),
-            size: Some(self.size),
-            full_screen: self.full_screen,
-            quality: self.quality,
-            captions: self.captions,
-            no_icons: self.no_icons,
+            viewing: self.viewing.clone(),
             ..Run::parse_from(["run"])
         }
     }

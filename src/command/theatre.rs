@@ -47,11 +47,10 @@ pub(super) struct Chronicle {
 
 /// Refuses pictures from a run that draws none.
 pub(super) fn check_pictures(options: &Run) -> Result<(), Failure> {
-    let are_wanted = options.screenshot.is_some() || options.video.is_some();
-    match are_wanted && options.showing() == Showing::None {
-        true => Err(Failure::usage("`--stage none` draws no pictures: use `--stage offscreen`")),
-        false => Ok(()),
+    if options.wants_pictures() && options.showing() == Showing::None {
+        return Err(Failure::usage("`--stage none` draws no pictures: use `--stage offscreen`"));
     }
+    Ok(())
 }
 
 impl Theatre {
@@ -74,18 +73,20 @@ impl Theatre {
             })
             .transpose()?;
         let trace = options.story.trace.as_deref().map(Output::create).transpose()?;
-        let poses = options.poses.as_deref().map(Output::create).transpose()?;
-        let is_piped = options.wav.as_deref().is_some_and(is_standard);
-        let needs_folder = is_piped || (options.wav.is_none() && options.video.is_some());
+        let poses = options.takes.poses.as_deref().map(Output::create).transpose()?;
+        let is_piped = options.takes.wav.as_deref().is_some_and(is_standard);
+        let needs_folder =
+            is_piped || (options.takes.wav.is_none() && options.takes.video.is_some());
         let folder = needs_folder.then(scratch).transpose()?;
-        let wav = folder.as_ref().map(|it| it.path().join("sound.wav")).or(options.wav.clone());
+        let wav =
+            folder.as_ref().map(|it| it.path().join("sound.wav")).or(options.takes.wav.clone());
         let call = Call {
             agenda,
             touches: touched,
             gallery,
             poses: poses.map(|poses| (poses, ring.bill().start)),
             wav: wav.clone(),
-            speakers: options.showing() == Showing::Window && is_live && !options.mute,
+            speakers: options.showing() == Showing::Window && is_live && !options.viewing.mute,
             views: None,
             wiring: wiring.clone(),
             vitals: vitals.clone(),

@@ -11,9 +11,10 @@ use pathema_protocol::{Fault, Input, Programme, Time};
 use pathema_stage::{Options, Quality, Screen, View};
 
 use super::usher::Usher;
-use crate::command::arguments::{self, Run, Showing};
+use crate::command::arguments::{Run, Showing};
 use crate::command::output::{Output, remark, scratch};
 use crate::command::video::{FRAME, Video};
+use crate::command::viewing;
 use crate::venue::Wiring;
 use crate::vitals::Vitals;
 
@@ -58,27 +59,27 @@ impl Audience {
         wiring: Wiring,
         vitals: Arc<Vitals>,
     ) -> Result<Self, Fault> {
-        let quality = options.quality.map(|quality| match quality {
-            arguments::Quality::Low => Quality::Low,
-            arguments::Quality::Medium => Quality::Medium,
-            arguments::Quality::High => Quality::High,
+        let quality = options.viewing.quality.map(|quality| match quality {
+            viewing::Quality::Low => Quality::Low,
+            viewing::Quality::Medium => Quality::Medium,
+            viewing::Quality::High => Quality::High,
         });
         let is_window = options.stage == Showing::Window;
         let wanted = Options {
-            size: options.size(),
+            size: options.viewing.size(),
             window: is_window,
-            full_screen: options.full_screen,
+            full_screen: options.viewing.full_screen,
             quality,
-            captions: options.captions,
-            buttons: !options.no_icons,
+            captions: options.viewing.captions,
+            buttons: !options.viewing.no_icons,
         };
         let screen = Screen::open(programme, &wanted)?;
-        let video = options.video.as_deref();
+        let video = options.takes.video.as_deref();
         Ok(Self {
             video: video
                 .map(|path| Video::open(path, screen.size(), programme.start))
                 .transpose()?,
-            screenshot: options.screenshot.as_deref().map(Output::create).transpose()?,
+            screenshot: options.viewing.screenshot.as_deref().map(Output::create).transpose()?,
             usher: Usher::new(options, touches, wiring, vitals.clone()),
             screen,
             vitals,

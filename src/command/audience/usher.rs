@@ -48,7 +48,7 @@ impl Usher {
             wiring,
             vitals,
             is_exhibit: options.is_exhibit,
-            is_full_screen: options.full_screen,
+            is_full_screen: options.viewing.full_screen,
             chord: Chord::default(),
             round: None,
             lent: 0,

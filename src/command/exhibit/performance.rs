@@ -63,7 +63,7 @@ fn show(
     minder.mind(prompter.clone(), options.showing() != Showing::None);
     saver.keep_saving(prompter.clone())?;
 
-    let performed = production.perform(&options, true);
+    let performed = production.perform(&options);
     minder.note_saving();
     // A ring that has failed gives no state, but its presses still count.
     saver.save(Ok(performed.as_ref().ok().cloned().flatten()));
@@ -90,13 +90,13 @@ fn try_out(
     }
     let (production, options) = prepare_any(options, state.as_ref(), None, &minder.vitals)?;
     minder.mind(production.prompter(), false);
-    production.perform(&options, true)?;
+    production.perform(&options)?;
     Ok(minder.dismissal().map_or(Ending::Finished, |why| Ending::Ended(why.into())))
 }
 
 /// The options of a run that has the public before it, and a supervisor behind.
 fn in_public(mut options: Run, port: Option<u16>, vitals: &Vitals) -> Run {
-    (options.is_exhibit, options.full_screen) = (true, options.stage == Showing::Window);
+    (options.is_exhibit, options.viewing.full_screen) = (true, options.stage == Showing::Window);
     // The supervisor adds it to the file, so that no disk can hold up the mind.
     options.story.trace = options.story.trace.map(|_| "-".into());
     if let Some((Address(address), port)) = options.control.as_mut().zip(port) {

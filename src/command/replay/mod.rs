@@ -12,11 +12,12 @@ use clap::{Args, Parser};
 use pathema_protocol::{Fault, Time};
 
 use super::agenda::Agenda;
-use super::arguments::{Quality, Run, Showing, duration, size};
+use super::arguments::{Run, Showing, duration};
 use super::crew::Call;
 use super::linking::Choice;
 use super::output::{check_paths, spare};
 use super::theatre::{Chronicle, Theatre, check_pictures, from_now};
+use super::viewing::{Takes, Viewing};
 use super::{Failure, STOP};
 use crate::STACK_BYTES;
 use crate::ring::Stagehand;
@@ -24,6 +25,7 @@ use crate::venue::Venue;
 pub(super) use replayer::Replayer;
 
 #[derive(Args)]
+#[command(mut_arg("size", |size| size.help("The picture's width and height [default: as recorded]")))]
 pub(super) struct Replay {
     /// What `run --record` wrote
     #[arg(value_name = "FILE")]
@@ -43,33 +45,10 @@ pub(super) struct Replay {
     /// Write the story as JSON Lines (- is standard output)
     #[arg(long, value_name = "FILE")]
     trace: Option<PathBuf>,
-    /// Write every character's place every 100 ms, as CSV (- is standard output)
-    #[arg(long, value_name = "FILE")]
-    poses: Option<PathBuf>,
-    /// Save the last picture, as PNG (- is standard output)
-    #[arg(long, value_name = "FILE")]
-    screenshot: Option<PathBuf>,
-    /// Record the pictures and the sound with ffmpeg: .mp4, .mkv, .mov, .webm, .avi or .gif
-    #[arg(long, value_name = "FILE")]
-    video: Option<PathBuf>,
-    /// Record the sound (- is standard output)
-    #[arg(long, value_name = "FILE")]
-    wav: Option<PathBuf>,
-    /// The picture's width and height [default: as recorded]
-    #[arg(long, value_name = "WxH", value_parser = size)]
-    size: Option<(u32, u32)>,
-    /// How fine the pictures are [default: high on a GPU, low without one]
-    #[arg(long)]
-    quality: Option<Quality>,
-    /// Tell the story in words, from the play's captions
-    #[arg(long)]
-    captions: bool,
-    /// Hide the sensors' icons
-    #[arg(long)]
-    no_icons: bool,
-    /// Play no sound
-    #[arg(long)]
-    mute: bool,
+    #[command(flatten)]
+    takes: Takes,
+    #[command(flatten)]
+    viewing: Viewing,
 }
 
 pub(super) fn replay(options: &Replay) -> Result<(), Failure> {
@@ -149,30 +128,29 @@ fn paced(
 
 impl Replay {
     fn outputs(&self) -> [&Option<PathBuf>; 5] {
-        [&self.trace, &self.poses, &self.screenshot, &self.video, &self.wav]
+        [
+            &self.trace,
+            &self.takes.poses,
+            &self.viewing.screenshot,
+            &self.takes.video,
+            &self.takes.wav,
+        ]
     }
 
     /// The options of a run that would draw and write the same.
     fn as_run(&self, recorded: (u32, u32)) -> Run {
-        let usual = match self.screenshot.is_some() || self.video.is_some() {
-            true => Showing::Offscreen,
-            false if self.outputs().iter().any(|path| path.is_some()) => Showing::None,
-            false => Showing::Window,
-        };
-        let showing = self.stage.unwrap_or(usual);
         let mut run = Run {
-            stage: Choice::BuiltIn(showing),
-            poses: self.poses.clone(),
-            screenshot: self.screenshot.clone(),
-            video: self.video.clone(),
-            wav: self.wav.clone(),
-            size: self.size.or(Some(recorded)),
-            quality: self.quality,
-            captions: self.captions,
-            no_icons: self.no_icons,
-            mute: self.mute,
+            takes: self.takes.clone(),
+            viewing: Viewing { size: self.viewing.size.or(Some(recorded)), ..self.viewing.clone() },
             ..Run::parse_from(["run"])
         };
+        let showing = match self.stage {
+            Some(showing) => showing,
+            None if run.wants_pictures() => Showing::Offscreen,
+            None if self.outputs().iter().any(|path| path.is_some()) => Showing::None,
+            None => Showing::Window,
+        };
+        run.stage = Choice::BuiltIn(showing);
         run.story.trace = self.trace.clone();
         run.story.fast = self.fast || showing != Showing::Window;
         run

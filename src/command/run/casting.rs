@@ -25,7 +25,11 @@ impl<'a> Cast<'a> {
         let bill = Bill {
             seed: saved.map_or(story.seed(), |saved| saved.seed),
             start: saved.map_or(story.start(), |saved| saved.start),
-            size: options.size.or(saved.map(|saved| saved.size)).unwrap_or(options.size()),
+            size: options
+                .viewing
+                .size
+                .or(saved.map(|saved| saved.size))
+                .unwrap_or(options.viewing.size()),
             mind: options.mind.outside().map_or(Casting::BuiltIn, |_| Casting::Outside),
             body: match &options.body {
                 Some(Choice::BuiltIn(Body::BuiltIn)) => Casting::BuiltIn,

@@ -13,6 +13,7 @@ use super::arguments::{Run, Showing};
 use super::crew::Call;
 use super::output::{Output, check_paths, is_standard, remark, spare};
 use super::theatre::{Chronicle, Theatre, check_pictures, from_now};
+use super::viewing::Viewing;
 use super::{Failure, STOP, has_colour, is_stopped};
 use crate::control::{self, Porch};
 use crate::reload::{Manuscript, Reloader};
@@ -39,8 +40,9 @@ pub(super) struct Production {
 }
 
 pub(super) fn run(options: &Run) -> Result<(), Failure> {
-    let Run { story, poses, screenshot, video, wav, record, save, .. } = options;
-    let outputs = [&story.trace, poses, screenshot, video, wav, record];
+    let Run { story, takes, viewing, record, save, .. } = options;
+    let outputs =
+        [&story.trace, &takes.poses, &viewing.screenshot, &takes.video, &takes.wav, record];
     check_paths(outputs.into_iter().chain([save]))?;
     options.resume.iter().try_for_each(|state| spare(state, outputs))?;
     options.venue.iter().try_for_each(|venue| spare(venue, outputs.into_iter().chain([save])))?;
@@ -129,14 +131,14 @@ impl Production {
         &self.venue
     }
 
-    /// Plays until the run's end, the curtain or a request to stop. Gives the last state, if it is wanted.
-    pub fn perform(self, options: &Run, wants_state: bool) -> Result<Option<State>, Failure> {
+    /// Plays until the run's end, the curtain or a request to stop. Gives the last state.
+    pub fn perform(self, options: &Run) -> Result<Option<State>, Failure> {
         let mut last = None;
         let keep = |state| {
             last = Some(state);
             Ok(())
         };
-        self.perform_and(options, wants_state.then_some(keep))?;
+        self.perform_and(options, Some(keep))?;
         Ok(last)
     }
 
@@ -146,7 +148,8 @@ impl Production {
         options: &Run,
         keep: Option<impl FnOnce(State) -> Result<(), Fault>>,
     ) -> Result<(), Failure> {
-        let options = &Run { size: Some(self.ring.bill().size), ..options.clone() };
+        let viewing = Viewing { size: Some(self.ring.bill().size), ..options.viewing.clone() };
+        let options = &Run { viewing, ..options.clone() };
         // The pace is the viewer's, and not a part of the story that is carried on.
         if options.speed.is_some() || self.ring.stage().view().pace() != 1 {
             self.agenda.begin_with(Input::Pace { speed: options.speed.unwrap_or(1) });
@@ -154,7 +157,7 @@ impl Production {
         let (agenda, gallery) = (std::mem::take(&mut self.agenda), self.gallery.take());
         let (mut theatre, call, mut chronicle) =
             Theatre::open(options, &self.ring, agenda, gallery, &self.venue, &self.vitals)?;
-        if let Some(audience) = theatre.audience.as_ref().filter(|_| options.full_screen) {
+        if let Some(audience) = theatre.audience.as_ref().filter(|_| options.viewing.full_screen) {
             self.ring.resize(audience.size());
         }
         self.begin_chronicle(options, &mut chronicle)?;
