@@ -12,7 +12,8 @@ use crate::{Error, Play};
 /// The minds of all a play's characters.
 ///
 /// It reads no clock and does no I/O: the same play, seed and calls always give the same orders.
-/// Whatever it is told happens at the next [`step`](Self::step), in the order told.
+/// Whatever it is told happens at the next [`step`](Self::step): moves and outcomes first, and then
+/// inputs, in the order told.
 pub struct Mind {
     writer: Scriptwriter,
     report: Report,

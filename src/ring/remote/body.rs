@@ -192,6 +192,10 @@ impl Correspondent for Books {
         [Wire::Programme(self.told.clone().into())].into_iter().chain(restore).collect()
     }
 
+    fn forget_state(&mut self) {
+        self.restored = None;
+    }
+
     fn question(&mut self, _: bool) -> Option<Wire> {
         let mut script = self.held.take()?;
         self.restored = None;

@@ -49,6 +49,12 @@ impl Ledger {
         self.present.get(name).map(|entry| &entry.entrance)
     }
 
+    /// Whether the set, or a site that stands, has an area.
+    pub fn has_area(&self, name: &Name) -> bool {
+        let sites = self.sites.values().flat_map(|site| &site.areas);
+        self.first.areas.iter().chain(sites).any(|area| area.name == *name)
+    }
+
     fn enter(&mut self, entrance: &Entrance) {
         self.entrances += 1;
         self.present.entry(entrance.name.clone()).or_insert_with(|| Entry {
@@ -106,13 +112,12 @@ impl Ledger {
             }
             return;
         };
+        if matches!(news, News::Crossed { area, .. } if !self.has_area(area)) {
+            return;
+        }
         let Some(entry) = self.present.get_mut(who) else { return };
-        let mut areas =
-            self.first.areas.iter().chain(self.sites.values().flat_map(|site| &site.areas));
         match news {
-            News::Crossed { area, .. } if areas.any(|known| known.name == *area) => {
-                entry.entrance.area = area.clone()
-            }
+            News::Crossed { area, .. } => entry.entrance.area = area.clone(),
             News::Moved { at, .. } => entry.entrance.at = Some(*at),
             News::Saw { gained, lost, .. } => {
                 entry.sights.extend(lost.iter().map(|name| (name.clone(), false)));

@@ -220,6 +220,10 @@ impl Books {
             Change::Cancel { id } => self.end(*id, Outcome::Cancelled, None),
             // A mind that has started afresh may bring on again those that are still there.
             Change::Enter(entrance) if self.ledger.find(&entrance.name).is_some() => return false,
+            Change::Enter(entrance) if !self.ledger.has_area(&entrance.area) => {
+                let (who, area) = (excerpt(&entrance.name), excerpt(&entrance.area));
+                peer.warn(format!("brought `{who}` on in an unknown area, `{area}`"));
+            }
             _ => {}
         }
         self.ledger.change(change);
@@ -243,6 +247,11 @@ impl Correspondent for Books {
         greeting.extend(state.clone().map(|state| Wire::Control(Control::Restore { state })));
         greeting.extend(reports.iter().cloned().map(Wire::Report));
         greeting
+    }
+
+    fn forget_state(&mut self) {
+        self.memory = None;
+        self.is_adrift = true;
     }
 
     fn question(&mut self, has_snapshots: bool) -> Option<Wire> {

@@ -16,6 +16,8 @@ const STATE_WAIT: Duration = Duration::from_millis(100);
 pub(super) trait Correspondent {
     /// What a module that has just connected is told, from the programme on. Its answers are dropped.
     fn greeting(&mut self) -> VecDeque<Wire>;
+    /// The module takes no snapshots, so the next greeting must hold none.
+    fn forget_state(&mut self);
     /// The next thing to ask of one that has been told all that.
     fn question(&mut self, has_snapshots: bool) -> Option<Wire>;
     /// Takes the answer, or says why the module cannot be trusted further.
@@ -131,6 +133,14 @@ impl Post {
         loop {
             if peer.silence().is_none() {
                 let told = self.greeting.as_mut().and_then(VecDeque::pop_front);
+                if matches!(told, Some(Wire::Control(Control::Restore { .. })))
+                    && !peer.has_snapshots
+                {
+                    source.warn("takes no snapshots, so it cannot be given the one that was kept");
+                    with.forget_state();
+                    self.greeting = Some(with.greeting());
+                    continue;
+                }
                 if told.is_none() && self.greeting.take().is_some() {
                     source.welcome();
                 }

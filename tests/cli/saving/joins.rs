@@ -62,6 +62,26 @@ fn a_mind_and_a_body_in_other_processes_resume_exactly() {
     check("dolphins", options, &[serve("mind"), serve("body")], &[2020, 6000, 14_000]);
 }
 
+#[test]
+fn a_module_that_takes_no_snapshots_is_not_given_anothers() {
+    for (part, script) in [("mind", "python_mind/mind.py"), ("body", "python_body/body.py")] {
+        let folder = Folder::empty();
+        let run = |options: &str, command: String| {
+            let mut prepared = folder.command(&format!("run {QUICK} --patience 60s {options}"));
+            prepared.arg(format!("--{part}=exec:{command}")).output().unwrap()
+        };
+        succeeded(&run(
+            "--for 2s --save kept",
+            format!("'{}' {part}", env!("CARGO_BIN_EXE_pathema")),
+        ));
+        let script = repository("examples").join(script);
+        let options = "--resume kept --for 20s --press please@3s --trace -";
+        let resumed = run(options, format!("python3 '{}'", script.display()));
+        assert_says(&resumed, 0, &["takes no snapshots"]);
+        assert!(succeeded(&resumed).contains(r#""result":"done""#), "{part}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_run_that_is_stopped_while_it_waits_for_an_outside_mind_keeps_that_minds_memory() {
