@@ -145,6 +145,9 @@ pub(super) struct Run {
     /// Whether a state gives only its play, which begins again.
     #[arg(skip)]
     pub is_encore: bool,
+    /// Whether the venue file's entries that do not fit the play are left out, and not refused.
+    #[arg(skip)]
+    pub salvages_venue: bool,
     /// Serve the control room at a port or HOST:PORT, to watch and tune the minds in a browser
     #[arg(long, value_name = "ADDRESS", conflicts_with = "fast")]
     pub control: Option<Address>,

@@ -129,11 +129,13 @@ fn file_name(prefix: &str, number: u64) -> String {
     format!("{prefix}{number:012}.state")
 }
 
-/// The states in a folder whose names begin in some way, by number.
+/// The states in a folder whose names begin in some way, by the number that they end with. So one
+/// that is brought back from being set aside needs no new name.
 fn listed(folder: &Path, prefix: &str) -> BTreeMap<u64, PathBuf> {
     let numbered = |entry: fs::DirEntry| {
         let name = entry.file_name().into_string().ok()?;
-        Some((name.strip_prefix(prefix)?.strip_suffix(".state")?.parse().ok()?, entry.path()))
+        let number = name.strip_prefix(prefix)?.strip_suffix(".state")?.rsplit('-').next()?;
+        Some((number.parse().ok()?, entry.path()))
     };
     fs::read_dir(folder).into_iter().flatten().flatten().filter_map(numbered).collect()
 }

@@ -49,6 +49,8 @@ pub(super) struct Panel {
     needles: BTreeMap<String, Needle>,
     /// The buttons that have been reported as stuck.
     stuck: Vec<String>,
+    /// A sensor that one of its buttons presses, and that an edit has taken out of the play.
+    lost: Option<Name>,
     allowance: Allowance,
     /// When a press was last dropped, while a flood lasts.
     flooded: Option<Duration>,
@@ -82,6 +84,7 @@ impl Panel {
             layout,
             buttons: BTreeMap::new(),
             stuck: Vec::new(),
+            lost: None,
             allowance: Allowance::per_second(PRESSES),
             flooded: None,
             absence: None,
@@ -100,6 +103,8 @@ impl Panel {
             (name, (sensor, button))
         });
         self.buttons = buttons.collect();
+        let is_lost = |sensor: &&Name| programme.sensors.iter().all(|it| it.name != **sensor);
+        self.lost = self.layout.buttons.values().find(is_lost).cloned();
     }
 
     pub fn has_button(&self, name: &str) -> bool {
@@ -157,7 +162,11 @@ impl Panel {
         // Most keys, and most of the screen, are not meant to do anything.
         if !self.outlets.is_monitored && matches!(self.device, Device::Osc | Device::Serial) {
             let names = self.buttons.keys().chain(self.needles.keys()).map(String::as_str);
-            self.monitor.mention(sort, || match nearest(sort, names).filter(|&it| it != sort) {
+            // A board's spare pin is no slip for the pin beside it.
+            let is_slip = |name: &&str| {
+                name.trim_end_matches(char::is_numeric) != sort.trim_end_matches(char::is_numeric)
+            };
+            self.monitor.mention(sort, || match nearest(sort, names).filter(is_slip) {
                 Some(meant) => format!("{text}; did you mean `{meant}`?"),
                 None => text.into(),
             });
@@ -223,6 +232,10 @@ impl Panel {
         } else if self.flooded.is_some() {
             Some(Health::Ailing(format!(
                 "presses are being dropped: there are over {PRESSES} a second, or the show is not taking them"
+            )))
+        } else if let Some(sensor) = &self.lost {
+            Some(Health::Ailing(format!(
+                "the play no longer has the sensor `{sensor}`; mend the venue file and restart"
             )))
         } else if !self.stuck.is_empty() {
             Some(Health::Ailing(format!("held or stuck: {}", self.stuck.join(", "))))

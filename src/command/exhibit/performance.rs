@@ -21,6 +21,25 @@ use crate::vitals::{Health, Vitals};
 /// How often the control room's address is tried, and the time between tries.
 const KNOCKS: (u32, Duration) = (5, Duration::from_millis(100));
 
+/// What is tried in turn if the show is refused: whether the play is kept, and the venue.
+const FALLBACKS: [(bool, Fallback); 5] = [
+    (false, Fallback::None),
+    (true, Fallback::Spare),
+    (false, Fallback::Spare),
+    (true, Fallback::Salvaged),
+    (false, Fallback::Salvaged),
+];
+
+/// What stands in for the venue file.
+#[derive(Clone, Copy, PartialEq)]
+enum Fallback {
+    None,
+    /// The last good one.
+    Spare,
+    /// That, less whatever names something that an edit has taken out of the play.
+    Salvaged,
+}
+
 pub(super) fn perform(folder: &Folder, mut options: Run) -> Result<(), Failure> {
     let (minder, Brief { task, length, port, .. }) = Minder::start(&STOP)?;
     options.story.length = length;
@@ -157,32 +176,47 @@ fn prepare_any(
     vitals: &Arc<Vitals>,
 ) -> Result<(Production, Run), Failure> {
     let prepare = |options: &Run| Production::prepare(options, state.cloned(), vitals.clone());
-    let report = match prepare(&options) {
-        Err(Failure::Usage(report)) if state.is_some() => report,
+    let mut reports = match prepare(&options) {
+        Err(Failure::Usage(report)) if state.is_some() => vec![report],
         prepared => return Ok((prepared?, options)),
     };
-    for (keeps_play, keeps_venue) in [(false, true), (true, false), (false, false)] {
+    for (keeps_play, venue) in FALLBACKS {
         let mut other = options.clone();
         if !keeps_play && other.story.play.take().is_none() {
             continue;
-        } else if !keeps_venue {
+        } else if venue != Fallback::None {
             let Some(spare) = spare_venue.clone() else { continue };
             other.venue = Some(spare);
+            other.salvages_venue = venue == Fallback::Salvaged;
         }
-        let production = match prepare(&other) {
-            Err(Failure::Usage(_)) => continue,
-            prepared => prepared?,
-        };
-        remark(&report);
-        let stand_ins = [
-            ("the play", keeps_play, "the saved state's"),
-            ("the venue file", keeps_venue, "the last good one"),
-        ];
-        for (what, _, stand_in) in stand_ins.into_iter().filter(|&(_, is_kept, _)| !is_kept) {
-            let why = format!("it cannot be used, so the show goes on with {stand_in}");
-            vitals.report(what, Health::Ailing(why + "; mend it and restart"));
+        match prepare(&other) {
+            Err(Failure::Usage(report)) if reports.contains(&report) => {}
+            Err(Failure::Usage(report)) => reports.push(report),
+            prepared => {
+                let production = prepared?;
+                reports.iter().for_each(remark);
+                report_stand_ins(keeps_play, venue, vitals);
+                return Ok((production, other));
+            }
         }
-        return Ok((production, other));
     }
-    Err(Failure::Usage(report))
+    Err(Failure::Usage(reports.swap_remove(0)))
+}
+
+fn report_stand_ins(keeps_play: bool, venue: Fallback, vitals: &Vitals) {
+    let report = |what, stand_in| {
+        let why =
+            format!("it cannot be used, so the show goes on with {stand_in}; mend it and restart");
+        vitals.report(what, Health::Ailing(why));
+    };
+    if !keeps_play {
+        report("the play", "the saved state's");
+    }
+    match venue {
+        Fallback::None => {}
+        Fallback::Spare => report("the venue file", "the last good one"),
+        Fallback::Salvaged => {
+            report("the venue file", "as much of the last good one as fits the play")
+        }
+    }
 }

@@ -85,6 +85,7 @@ impl Production {
         let play = manuscript.play();
         play.warn();
         let venue = match &options.venue {
+            Some(path) if options.salvages_venue => Venue::salvage(path, play, has_colour())?,
             Some(path) => Venue::read(path, play, has_colour())?,
             None => Venue::usual(),
         };

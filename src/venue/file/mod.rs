@@ -31,6 +31,20 @@ const DEVICES: usize = 32;
 impl Venue {
     /// The error shows every mistake in the file, each with its place.
     pub fn read(path: &Path, play: &Play, colour: bool) -> Result<Self, Error> {
+        Self::read_if(path, play, colour, |mistakes| mistakes.errors() == 0)
+    }
+
+    /// As much of a file as fits a play, for a show that must go on.
+    pub fn salvage(path: &Path, play: &Play, colour: bool) -> Result<Self, Error> {
+        Self::read_if(path, play, colour, |_| true)
+    }
+
+    fn read_if(
+        path: &Path,
+        play: &Play,
+        colour: bool,
+        are_borne: fn(&Diagnostics) -> bool,
+    ) -> Result<Self, Error> {
         let refusal = |report: String| Error::of(Fault::new(report));
         let text = load(path).map_err(|why| {
             refusal(format!("error: cannot read the venue file `{}`: {why}", path.display()))
@@ -47,7 +61,7 @@ impl Venue {
             }
         };
         let mistakes = mistakes.into_inner();
-        venue.filter(|_| mistakes.errors() == 0).ok_or_else(|| {
+        venue.filter(|_| are_borne(&mistakes)).ok_or_else(|| {
             let mut sources = Sources::default();
             sources.add(path.into(), &text);
             refusal(mistakes.render(&sources, colour))

@@ -114,6 +114,30 @@ fn saving_goes_on_though_nothing_can_be_set_aside() {
 }
 
 #[test]
+fn a_sensor_that_is_renamed_under_the_venue_file_is_reported_and_never_stops_the_show() {
+    let folder = hall();
+    let venue = "version = 1\nhours.daily = 'open'\n[osc]\nlisten = 0\nbuttons.'/one' = 'bell'\n";
+    folder.write("venue.toml", venue);
+    let running = start(&mut exhibit(&folder, "--venue venue.toml"));
+    show(&folder, 1);
+    folder.write("main.play", crate::saving::keeper().replace("bell", "gong"));
+    logged(&folder, "the play no longer has the sensor `bell`", 1);
+    stop(running);
+    let said = ["venue.toml:5:", "as much of the last good one as fits", "the venue is open"];
+    assert_says(&play_a_little(&folder, "--venue venue.toml"), 0, &said);
+}
+
+#[test]
+fn a_state_that_is_brought_back_from_aside_needs_no_new_name() {
+    let folder = hall();
+    succeeded(&play_a_little(&folder, ""));
+    let [old, new] =
+        ["000000000001", "before-edit-000000000007"].map(|it| format!("state/states/{it}.state"));
+    fs::rename(folder.path(&old), folder.path(&new)).unwrap();
+    assert_says(&play_a_little(&folder, ""), 0, &["from state 7"]);
+}
+
+#[test]
 fn a_play_and_a_venue_file_that_have_been_spoilt_give_way_to_their_last_good_copies() {
     let folder = hall();
     folder.write("venue.toml", "version = 1\n[hours]\ndaily = \"open\"\n");
