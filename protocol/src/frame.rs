@@ -117,14 +117,14 @@ pub struct Posture {
     pub eyes: f32,
     /// The left flipper, from held to the body, -1, to spread high, 1.
     pub left_fin: f32,
-    /// The right flipper, likewise.
+    /// The right flipper, from held to the body, -1, to spread high, 1.
     pub right_fin: f32,
     /// The rear third of the body, up, in radians.
     pub tail: f32,
     /// A person's left elbow, from straight, 0, to the hand at the face, 1.
     #[serde(skip_serializing_if = "is_zero")]
     pub left_elbow: f32,
-    /// The right elbow, likewise.
+    /// A person's right elbow, from straight, 0, to the hand at the face, 1.
     #[serde(skip_serializing_if = "is_zero")]
     pub right_elbow: f32,
     /// A person, from standing, 0, to seated, 1.

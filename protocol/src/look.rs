@@ -23,7 +23,7 @@ pub struct Look {
     pub length: f32,
     /// From side to side, for a shape that belongs on the ground.
     pub width: f32,
-    /// From the ground to its top, likewise. Its centre is half as high.
+    /// From the ground to its top, for a shape that belongs there. Its centre is half as high.
     pub height: f32,
     /// Its thickness, as a multiple of what is usual for the shape.
     pub girth: f32,
@@ -107,11 +107,11 @@ pub enum Shape {
     Table,
     /// A table for cards, with a stool for each seat.
     CardTable,
-    /// A roulette table, likewise.
+    /// A roulette table, with a stool for each seat.
     Roulette,
-    /// A slot machine, likewise.
+    /// A slot machine, with a stool for each seat.
     SlotMachine,
-    /// A bar, likewise.
+    /// A bar, with a stool for each seat.
     Counter,
     /// A stool.
     Stool,

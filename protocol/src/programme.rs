@@ -15,7 +15,7 @@ pub const VERSION: u32 = 1;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Programme {
-    /// See [`VERSION`].
+    /// The version of the protocol, which is 1.
     pub version: u32,
     /// The play's title.
     pub title: String,

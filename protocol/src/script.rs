@@ -113,9 +113,9 @@ pub struct Directive {
     pub text: String,
     /// The actor, as the text has it. Filled in for a module that is outside the host.
     pub who: Name,
-    /// The action, likewise.
+    /// The action, as the text has it.
     pub verb: Name,
-    /// Its objects, likewise.
+    /// Its objects, as the text has them.
     pub objects: Vec<Datum>,
     /// How long it is expected to take, in milliseconds.
     pub takes: Time,
