@@ -5,15 +5,17 @@ use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=scripts");
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts");
+    let root = Path::new("scripts");
     let mut entries = Vec::new();
-    for folder in fs::read_dir(&root)? {
+    for folder in fs::read_dir(root)? {
         let folder = folder?.path();
         for file in fs::read_dir(&folder).into_iter().flatten() {
             let path = file?.path();
             if path.extension().is_some_and(|extension| extension == "play") {
-                let name = path.strip_prefix(&root).unwrap_or(&path);
-                entries.push(format!("({name:?}, include_str!({path:?}))"));
+                let name = path.strip_prefix(root).unwrap_or(&path);
+                // No whole path is written, since two checkouts may share one build folder.
+                let whole = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/", {path:?})"#);
+                entries.push(format!("({name:?}, include_str!({whole}))"));
             }
         }
     }
