@@ -26,9 +26,9 @@ mod reload;
 mod report;
 mod ring;
 mod saved_forms;
+mod saving;
 #[cfg(all(feature = "graphics", target_os = "linux"))]
 mod screen;
-mod saving;
 mod sound;
 #[cfg(unix)]
 mod stopping;
