@@ -146,6 +146,9 @@ def main() -> int:
     target = (given.target_dir or work / "target").resolve()
     options = ["--target-dir", str(target), *(["--debug"] if given.debug else [])]
     for way in ways:
+        # Cargo would take our crates from one git checkout to be those from any other.
+        for stamp in target.glob("*/.fingerprint/pathema-*"):
+            shutil.rmtree(stamp)
         try:
             trace = attempt(way, work / way, options)
             require(trace in traces or not traces, "its trace is not that of the copy before")
