@@ -61,4 +61,5 @@ def mind(setting: Setting) -> Iterator[Row]:
     options = ["--quiet", f"--for={SEASON * day}s", f"--seed={setting.seed}", STEADILY]
     yield flat(stream([setting.binary, "rehearse", *options], story), settled=24)
     yield from story.rows(SEASON * day)
-    yield story.habits(SEASON)
+    # Among so many days there is one that they happen to spend in a corner, far from the wreck.
+    yield story.habits(SEASON, together=WEEK)

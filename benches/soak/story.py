@@ -13,7 +13,7 @@ PAUSE = 3.6
 PROMPT = 0.25
 """Seconds within which an answer must begin."""
 OFTEN = 100
-"""How many times something must be done in the first day to be a habit."""
+"""How many times something must be done in a day, at first, to be a habit."""
 
 
 class Story:
@@ -80,18 +80,19 @@ class Story:
         found = f"{self.answered:,} of {self.owed:,}, among {self.presses:,} presses"
         yield Row("presses after a pause, answered", "all", found, 0 < self.owed == self.answered)
 
-    def habits(self, days: int) -> Row:
-        """Whether all that each dolphin often did on the first day is done on every later one."""
-        what, target = (
-            "the habit that has waned most, on any day",
-            "a third as often as on the first",
+    def habits(self, days: int, together: int = 1) -> Row:
+        """Whether all that each dolphin often did at first is done in every later stretch of
+        `together` days."""
+        starts = range(0, days - together + 1, together)
+        first, *later = (
+            sum((self.done[start + day] for day in range(together)), Counter()) for start in starts
         )
         shares = [
-            (self.done[day][action] / count, day + 1, action)
-            for action, count in self.done[0].items()
-            for day in range(1, days)
-            if count >= OFTEN
+            (done[action] / count, start + 1, action)
+            for action, count in first.items()
+            for start, done in zip(starts[1:], later, strict=True)
+            if count >= OFTEN * together
         ]
         share, day, (who, verb) = min(shares, default=(0, 1, ("nobody", "habit")))
-        found = f"{share:.0%}: {who}'s `{verb}` on day {day}"
-        return Row(what, target, found, share >= 1 / 3)
+        found = f"{share:.0%}: {who}'s `{verb}`, from day {day}"
+        return Row("the habit that waned most", "half as often as at first", found, share >= 0.5)
