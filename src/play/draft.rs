@@ -63,6 +63,11 @@ impl Draft {
         (reading, draft, stamps)
     }
 
+    /// That of a play whose files are not kept, which would double its text in memory.
+    pub(super) fn uncopied(entry: PathBuf) -> Self {
+        Self { entry, ..Self::default() }
+    }
+
     pub(super) fn copy(entry: &Path, origin: &dyn Files) -> (Reading, Self, Stamps) {
         let copyist = Copyist { origin, kept: RefCell::default() };
         let reading = pathema_grammar::read(entry, &copyist);

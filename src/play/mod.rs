@@ -93,11 +93,10 @@ impl Play {
     }
 }
 
-/// Reads and checks a play.
+/// Reads and checks a play that will not be saved or edited, and so needs no copy of its files.
 pub(crate) fn read(path: &Path) -> Result<(Reading, Draft), Error> {
     let (entry, origin) = find(path)?;
-    let (reading, draft, _) = Draft::take(&entry, origin);
-    Ok((reading, draft))
+    Ok((pathema_grammar::read(&entry, &origin), Draft::uncopied(entry)))
 }
 
 /// The file that a play starts from. One on disk comes before a built-in one of the same name.
