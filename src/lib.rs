@@ -41,7 +41,9 @@ mod play;
 mod reload;
 mod ring;
 mod store;
+#[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "only a window has keys"))]
 mod venue;
+#[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "only a screen has frames"))]
 mod vitals;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

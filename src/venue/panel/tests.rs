@@ -7,6 +7,12 @@ use super::*;
 use crate::venue::button::Timing;
 use crate::venue::dial::Dial;
 
+/// That of a play with the sensor `bell`.
+fn programme() -> Programme {
+    let bell = Sensor { name: "bell".into(), key: None, icon: None, colour: [0; 3] };
+    Programme { sensors: vec![bell], ..Programme::default() }
+}
+
 /// A board with the button `a` and the dial `knob`, and a ring with room for so many inputs.
 fn panel(room: usize) -> (Panel, Receiver<Input>) {
     let knob = Dial {
@@ -25,7 +31,7 @@ fn panel(room: usize) -> (Panel, Receiver<Input>) {
     let (touches, ring) = bounded(room);
     let outlets = Outlets { touches, vitals: Arc::default(), is_monitored: false };
     let mut panel = Panel::new("board".into(), Device::Serial, layout, outlets);
-    panel.restage(&Programme::default());
+    panel.restage(&programme());
     (panel, ring)
 }
 
@@ -59,7 +65,7 @@ fn a_dials_last_number_waits_for_room_in_the_ring() {
 fn a_button_that_is_held_through_an_edit_and_an_unplugging_counts_once() {
     let (mut panel, ring) = panel(10);
     panel.hear("a", Some(1.0), Duration::ZERO);
-    panel.restage(&Programme::default());
+    panel.restage(&programme());
     panel.link(Err("it is unplugged".into()));
     panel.link(Ok("it is back".into()));
     panel.hear("a", Some(1.0), Duration::from_secs(3));
