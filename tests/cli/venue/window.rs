@@ -29,6 +29,8 @@ fn an_encoders_keys_and_the_screens_regions_press_and_a_held_key_is_reported() {
     );
     let hall = Hall::start(folder, |command| {
         let command = command.args(words("--mute --size 160x120 --quality low"));
+        // Without this folder the graphics drivers print an error of their own.
+        command.env("XDG_RUNTIME_DIR", std::env::temp_dir());
         command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY")
     });
     let window = eventually("the window opens", || {
