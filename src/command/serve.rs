@@ -53,7 +53,7 @@ impl Alone {
     }
 
     fn writer(&self, play: &Play) -> Scriptwriter {
-        Scriptwriter::new(play.program.clone(), play.sources.clone(), self.seed, self.start, false)
+        play.writer(self.seed, self.start, false)
     }
 
     pub fn programme(&self) -> Result<Programme, Failure> {

@@ -23,7 +23,7 @@ pub struct Mind {
 impl Mind {
     /// Opens a play at time 0.
     pub fn new(play: &Play, seed: u64) -> Self {
-        let writer = Scriptwriter::new(play.program.clone(), play.sources.clone(), seed, 0, false);
+        let writer = play.writer(seed, 0, false);
         Self { writer, report: Report::default(), errors: Vec::new() }
     }
 

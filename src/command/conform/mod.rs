@@ -9,7 +9,6 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::{ArgGroup, Args};
-use pathema_mind::Scriptwriter;
 use pathema_protocol::{Control, Entrance, Fault, Programme, Time, Wire};
 use serde_json::{Value, json};
 
@@ -79,7 +78,7 @@ trait Examination {
 
 pub(super) fn conform(options: &Conform) -> Result<(), Failure> {
     let play = load(&options.play)?;
-    let programme = Scriptwriter::new(play.program, play.sources, 0, 0, false).programme();
+    let programme = play.writer(0, 0, false).programme();
     let (part, spec, mut examination): (_, _, Box<dyn Examination>) = match options {
         Conform { mind: Some(spec), .. } => ("mind", spec, Box::new(mind::Viva::new(&programme)?)),
         Conform { body: Some(spec), .. } => {

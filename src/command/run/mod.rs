@@ -36,7 +36,7 @@ pub(super) struct Production {
     vitals: Arc<Vitals>,
     is_resumed: bool,
     /// What the mind wrote as it took up a play that had been edited since the state was saved.
-    prologue: Option<Script>,
+    prologue: Script,
 }
 
 pub(super) fn run(options: &Run) -> Result<(), Failure> {
@@ -101,7 +101,7 @@ impl Production {
         let (stage, is_resumed) = (cast.stage()?, state.is_some());
         let (mut ring, prologue) = match state {
             Some(state) => resumption::resume(state, &cast, play)?,
-            None => (cast.open(play, cast.bill.start)?, None),
+            None => (cast.open(play, cast.bill.start)?, Script::default()),
         };
         if let Some(writer) = ring.writer().filter(|_| porch.is_some()) {
             control::attend(writer);
@@ -176,7 +176,7 @@ impl Production {
 
     /// Opens the recording, and tells what a resumed run has to tell before its first tick.
     fn begin_chronicle(&mut self, options: &Run, chronicle: &mut Chronicle) -> Result<(), Fault> {
-        let prologue = self.prologue.take().unwrap_or_default();
+        let prologue = std::mem::take(&mut self.prologue);
         chronicle.tell(&prologue)?;
         if let Some(writer) = self.ring.writer().filter(|_| options.venue.is_some()) {
             chronicle.wiring.feel(&writer.everyones_feelings());

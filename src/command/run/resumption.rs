@@ -17,11 +17,11 @@ use crate::ring::{Cause, Chronicler, Edit, Ring};
 use crate::store::{Casting, State};
 
 /// Keeps the one script that is written before the run's files are open.
-struct Prologue(Option<Script>);
+struct Prologue(Script);
 
 impl Chronicler for Prologue {
     fn note(&mut self, _: Cause<'_>, script: &Script) {
-        self.0 = Some(script.clone());
+        self.0 = script.clone();
     }
 }
 
@@ -60,7 +60,7 @@ pub(super) fn resume(
     mut state: State,
     cast: &Cast<'_>,
     play: &Play,
-) -> Result<(Ring, Option<Script>), Failure> {
+) -> Result<(Ring, Script), Failure> {
     let (bill, trace, time) = (&cast.bill, cast.is_traced(), state.time());
     let old = Play::from_draft(state.play.clone(), has_colour())?;
     let writer = old.writer(bill.seed, bill.start, trace);
@@ -76,13 +76,13 @@ pub(super) fn resume(
     if bill.mind == Casting::Outside && restages {
         let dropped = "everything but the time, since only the built-in mind can carry it over";
         remark(format!("note: {news}{}", losses(&[dropped.into()])));
-        return Ok((cast.open(play, time)?, Some(Script::default())));
+        return Ok((cast.open(play, time)?, Script::default()));
     }
     let is_edited = bill.mind != Casting::Outside && (is_rewritten || restages);
     let edit = is_edited.then(|| Edit { play: play.clone(), restages });
     Arc::make_mut(&mut state.programme).trace = trace;
     state.bill = bill.clone();
-    let ((mind, body), mut prologue) = (cast.fetch(writer)?, Prologue(None));
+    let ((mind, body), mut prologue) = (cast.fetch(writer)?, Prologue(Script::default()));
     // With no edit the two read alike, and later states are to know where the play now is.
     let restored = if is_edited { &old } else { play };
     let (ring, dropped) = Ring::resume(state, restored, edit, mind, body, &mut prologue)?;

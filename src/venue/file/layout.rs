@@ -46,8 +46,7 @@ impl<'a> Names<'a> {
 
     /// Notes why the play would refuse a dial's values, if it would.
     fn try_out(&self, dial: &Dial, entry: Entry<'_>) -> Option<()> {
-        let Play { program, sources, .. } = self.play;
-        let open = || Scriptwriter::new(program.clone(), sources.clone(), 0, 0, false).into();
+        let open = || self.play.writer(0, 0, false).into();
         let Err(why) = self.mind.get_or_init(open).borrow_mut().check(&dial.input(0.0).0) else {
             return Some(());
         };
