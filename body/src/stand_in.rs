@@ -9,7 +9,7 @@ use pathema_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use crate::craft::{GONE, NO_ROUTE, Planner};
+use crate::craft::{GONE, NO_ROUTE, Planner, Verbs};
 use crate::swimming::Set;
 use crate::version::Version;
 
@@ -18,6 +18,10 @@ use crate::version::Version;
 pub struct StandIn {
     /// The programme's areas, and the paths between them.
     set: Set,
+    /// The play's actions.
+    verbs: Verbs,
+    /// Whether the play is on foot.
+    is_on_foot: bool,
     /// All that a snapshot holds.
     state: State,
 }
@@ -141,13 +145,17 @@ impl StandIn {
         }
     }
 
-    /// Leaves a directive's actor where it goes to.
+    /// Leaves a directive's actor where it goes to, or else where its `perform` lines go.
     fn finish(&mut self, directive: &Directive, news: &mut Vec<News>) -> Result<(), String> {
-        let who = Planner::read(directive)?.actor;
+        let sentence = Planner::read(directive)?;
+        let who = sentence.actor.clone();
         let from = self.place(&who).ok_or_else(|| format!("there is no actor `{who}`"))?;
-        let Some(target) = &directive.goes_to else { return Ok(()) };
+        let implied = self.verbs.destination(&sentence).filter(|name| self.place(name).is_some());
+        let Some(target) = directive.goes_to.as_ref().or(implied) else { return Ok(()) };
         let Place { area, at } = self.place(target).ok_or(GONE)?;
-        if !self.has_route(&from.area, &area) {
+        // On foot the ground decides whether there is a way, and the paths need not show it.
+        let needs_path = directive.goes_to.is_some() || !self.is_on_foot;
+        if needs_path && !self.has_route(&from.area, &area) {
             return Err(NO_ROUTE.into());
         }
         self.state.places.insert(who.clone(), Place { area: area.clone(), at });
@@ -161,7 +169,9 @@ impl Module for StandIn {
     type Output = Frame;
 
     fn open(&mut self, programme: &Programme) -> Result<(), Fault> {
-        *self = Self { set: Set::new(programme), state: State::default() };
+        let (set, verbs, is_on_foot) =
+            (Set::new(programme), Verbs::of(programme), programme.on_foot);
+        *self = Self { set, verbs, is_on_foot, state: State::default() };
         for entrance in &programme.cast {
             self.enter(entrance);
         }

@@ -66,8 +66,14 @@ pub(crate) fn declaration(script: &Script, name: Span) -> String {
 
 /// A sentence or two on a word that is built in.
 pub(crate) fn help(what: &str, word: &str) -> Option<String> {
-    let (_, section) = include_str!("help.txt").split_once(&format!("\n[{what}]\n"))?;
-    let entries = section.lines().take_while(|line| !line.starts_with('['));
+    help_in(include_str!("help.txt"), what, word)
+}
+
+/// The same, from a text with any line endings: a checkout on Windows may have changed them.
+fn help_in(text: &str, what: &str, word: &str) -> Option<String> {
+    let heading = format!("[{what}]");
+    let section = text.lines().skip_while(|&line| line != heading).skip(1);
+    let entries = section.take_while(|line| !line.starts_with('['));
     let (_, help) = entries
         .filter_map(|line| line.split_once(": "))
         .find(|(words, _)| words.split(", ").any(|known| known.eq_ignore_ascii_case(word)))?;
@@ -93,5 +99,15 @@ mod tests {
         let all = keywords.chain(emotions).chain(skills);
         let missing = Vec::from_iter(all.filter(|(what, word)| help(what, word).is_none()));
         assert!(missing.is_empty(), "add a line to editor/src/help.txt for each of {missing:?}");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn help_is_found_whatever_the_line_endings() {
+        let text = include_str!("help.txt").replace("\r\n", "\n").replace('\n', "\r\n");
+        let help = super::help_in(&text, "motor skill", "talk");
+        assert!(help.is_some() && help == super::help("motor skill", "talk"), "{help:?}");
     }
 }

@@ -28,6 +28,8 @@ pub const FACTS: usize = 1_000_000;
 pub const FIRINGS: usize = 100_000;
 /// Candidates that one character's conditions try in one cycle.
 pub const MATCHES: i64 = 100_000_000;
+/// Different events that one character holds for its `wait for` steps.
+pub const HELD_EVENTS: usize = 1 << 17;
 /// Bytes in a text made at run time.
 pub const TEXT_BYTES: usize = 64 << 10;
 /// Pieces in one line of scenery.

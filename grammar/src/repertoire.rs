@@ -1,6 +1,8 @@
 //! The motor skills that the built-in body offers to `perform`. The checker holds plays to this
 //! list, and a test holds the body to it.
 
+use pathema_protocol::{Argument, Verb};
+
 /// What a skill's first argument is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Takes {
@@ -54,6 +56,15 @@ pub const SKILLS: &[(&str, Takes, &[&str])] = &[
     ("close_up", Takes::Target, &["lasts"]),
     ("light", Takes::Colour, &["lasts"]),
 ];
+
+/// The skills that leave the actor with their target.
+const JOINING: &[&str] =
+    &["approach", "chase", "follow", "escort", "orbit", "sit", "queue", "attend", "talk", "carry"];
+
+/// What an action's `perform` lines leave the actor at, if they go anywhere.
+pub fn destination(verb: &Verb) -> Option<&Argument> {
+    verb.perform.iter().flatten().rfind(|skill| JOINING.contains(&&*skill.name))?.objects.first()
+}
 
 /// What `gesture` can do.
 pub const GESTURES: &[&str] = &[

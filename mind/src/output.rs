@@ -6,6 +6,7 @@ use pathema_grammar::play::Index;
 use pathema_grammar::{Diagnostic, Span};
 use pathema_protocol::{Change, Happened, Time};
 
+use crate::thought::Draws;
 use crate::value::Id;
 
 /// How many of the latest troubles are looked through for one from the same place.
@@ -33,12 +34,11 @@ pub(crate) struct Output {
 }
 
 /// Where a character's cycle has stopped, since what comes next reads or claims seats.
-#[derive(Clone, Copy)]
 pub(crate) enum Waiting {
     /// Before the first phase.
     ToThink { is_due: bool },
-    /// Before the last.
-    ToAct,
+    /// Before the last, with the draws that it has made so far.
+    ToAct(Draws),
 }
 
 /// Something that the body is to be told.
@@ -50,6 +50,8 @@ pub(crate) enum Order {
         text: Range<usize>,
         /// `None` until it has been worked out, if that needs the truth.
         takes: Option<Time>,
+        /// Whether the story has had it before.
+        is_resumed: bool,
     },
     Cancel(u64),
     /// The entity has been spawned.

@@ -68,20 +68,22 @@ impl Rehearsal {
 
     /// Gives a cycle to whoever is due, and takes up their directives. Says who thought.
     pub(crate) fn think(&mut self) -> Vec<Id> {
+        self.engine.end_resumed();
         let thinkers = self.engine.cycle().unwrap_or_default();
         let now = self.engine.now();
         for directive in self.engine.take_under_way() {
-            self.engine.arrive(directive);
+            // If it cannot get there, the directive fails in its own time.
+            let _ = self.engine.arrive(directive);
         }
         let out = self.engine.out();
         let directives = out.orders.drain(..).filter_map(|(_, order)| match order {
-            Order::Direct { id, action, takes, .. } => {
+            Order::Direct { id, action, takes, is_resumed, .. } => {
+                self.counts[action as usize] += u64::from(!is_resumed);
                 Some((id, action, takes.unwrap_or_default()))
             }
             _ => None,
         });
-        let mut directives =
-            directives.inspect(|&(_, action, _)| self.counts[action as usize] += 1).peekable();
+        let mut directives = directives.peekable();
         // Those that come together mostly end together.
         while let Some((id, _, takes)) = directives.next() {
             let ids = self.ending.entry(now + takes).or_default();

@@ -1,13 +1,14 @@
 //! The mind as a module of the ring: it takes reports, and writes scripts.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use pathema_grammar::Sources;
 use pathema_protocol::{
     Change, Datum, Directive, Fault, Input, Line, Module, Name, News, Programme, Report, Script,
     Snapshot, Time, seconds,
 };
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::compile::Program;
@@ -15,12 +16,13 @@ use crate::engine::{Ending, Engine, Legend, State, find};
 use crate::insight::Insight;
 use crate::output::Order;
 use crate::value::{Id, Value};
+use crate::world::World;
 
 /// Features and mood reach the body in steps of this size, so that slow fading is not sent each cycle.
 const FEELING_STEP: f64 = 0.05;
 
 /// The version of a snapshot's format. A game may keep one for good, so every earlier one is read.
-const SNAPSHOT_VERSION: u32 = 1;
+const SNAPSHOT_VERSION: u32 = 2;
 
 /// A snapshot, whose parts are borrowed to be written and owned once read.
 #[derive(Serialize, Deserialize)]
@@ -48,8 +50,6 @@ pub struct Scriptwriter {
     threads: usize,
     /// Whether it has said that the body gave a wrong name. Such a body does so in every tick.
     has_misheard: bool,
-    /// Made when it is first needed.
-    legend: OnceLock<Legend>,
     /// The features and the mood of each character, in steps, as the body last had them.
     felt: BTreeMap<Id, Vec<i64>>,
 }
@@ -63,14 +63,9 @@ impl Scriptwriter {
         start: Time,
         trace: bool,
     ) -> Self {
-        Self {
-            engine: Engine::new(program, seed, start, trace),
-            sources,
-            threads: 1,
-            has_misheard: false,
-            legend: OnceLock::new(),
-            felt: BTreeMap::new(),
-        }
+        let mut engine = Engine::new(program, seed, start, trace);
+        engine.sources = Some(sources.clone());
+        Self { engine, sources, threads: 1, has_misheard: false, felt: BTreeMap::new() }
     }
 
     /// Sets how many threads think. It never changes a result.
@@ -97,22 +92,22 @@ impl Scriptwriter {
             script.errors.push(format!("{warning}: {slip}"));
         }
         // An input or the cycle may give up the slot of one who has gone, so the body is told first.
-        self.write_orders(&mut script, &[]);
+        self.write_orders(&mut script);
+        let (mut statuses, mut unheeded) = (Vec::new(), FxHashSet::default());
         for input in &report.inputs {
+            // A value that comes and goes within one report is still noticed.
+            if let Input::Set { who, attribute, .. } = input
+                && !unheeded.insert((who, attribute))
+            {
+                self.think(&mut script, &mut statuses);
+                unheeded.retain(|&set| set == (who, attribute));
+            }
             if let Err(why) = self.engine.input(input) {
                 script.errors.push(format!("error: an input was refused: {why}"));
             }
-            self.write_orders(&mut script, &[]);
+            self.write_orders(&mut script);
         }
-        let mut statuses = Vec::new();
-        for id in self.engine.cycle().unwrap_or_default() {
-            script.changes.extend(self.feelings(id));
-            if self.engine.is_watched(id) {
-                statuses.push(id);
-            }
-        }
-        let under_way = self.engine.take_under_way();
-        self.write_orders(&mut script, &under_way);
+        self.think(&mut script, &mut statuses);
         if report.inputs.iter().any(|input| matches!(input, Input::Watch { .. })) {
             statuses = self.engine.watched_characters();
         }
@@ -129,8 +124,18 @@ impl Scriptwriter {
         script
     }
 
-    fn legend(&self) -> &Legend {
-        self.legend.get_or_init(|| Legend::of(&self.engine.program, &self.sources))
+    /// Gives a cycle to whoever is due. Those of them who are watched are added to `statuses`.
+    fn think(&mut self, script: &mut Script, statuses: &mut Vec<Id>) {
+        self.engine.end_resumed();
+        self.write_orders(script);
+        statuses.retain(|&id| self.engine.state.world.is_present(id));
+        for id in self.engine.cycle().unwrap_or_default() {
+            script.changes.extend(self.feelings(id));
+            if self.engine.is_watched(id) {
+                statuses.push(id);
+            }
+        }
+        self.write_orders(script);
     }
 
     /// Returns to the state in a snapshot. If that is of the very same play, it does so exactly, and
@@ -143,13 +148,21 @@ impl Scriptwriter {
                  up to version {SNAPSHOT_VERSION}"
             )));
         }
-        let Stored::<Legend, State, _> { legend, state, felt, .. } = snapshot.state()?;
-        if legend != *self.legend() {
-            return self.succeed(state, &legend).map(Some);
+        let Stored::<Legend, State, _> { mut legend, state, felt, .. } = snapshot.state()?;
+        if version == 1 {
+            legend.upgrade(&self.engine.legend());
         }
-        self.engine.restore(state);
-        self.felt = felt;
-        Ok(None)
+        let dropped = if legend == *self.engine.legend() {
+            self.engine.restore(state);
+            self.felt = felt;
+            None
+        } else {
+            Some(self.succeed(state, legend.into())?)
+        };
+        if version == 1 {
+            self.engine.time_directives();
+        }
+        Ok(dropped)
     }
 
     /// Goes on with another play. All that the two share by name is kept: places, attributes, needs,
@@ -161,29 +174,41 @@ impl Scriptwriter {
         program: Arc<Program>,
         sources: Arc<Sources>,
     ) -> Result<Vec<String>, Fault> {
-        let legend =
-            self.legend.take().unwrap_or_else(|| Legend::of(&self.engine.program, &self.sources));
+        let legend = self.engine.legend();
         let mut state = std::mem::take(&mut self.engine.state);
         self.engine.state.world.witness = state.world.witness.take();
         self.engine.program = program;
         self.sources = sources;
-        self.succeed(state, &legend)
+        self.succeed(state, legend)
     }
 
-    fn succeed(&mut self, old: State, legend: &Legend) -> Result<Vec<String>, Fault> {
+    fn succeed(&mut self, old: State, legend: Arc<Legend>) -> Result<Vec<String>, Fault> {
         let program = Arc::clone(&self.engine.program);
         let tracing = self.engine.desk.out.tracing;
-        let mut engine = Engine::new(program, old.world.seed, old.world.now, tracing);
-        let dropped = engine.succeed(&old, legend, self.legend());
+        let World { seed, now, lag, .. } = old.world;
+        let mut engine = Engine::with_lag(program, seed, now, lag, tracing);
+        engine.sources = Some(self.sources.clone());
+        let dropped = engine.succeed(old, legend);
+        self.replace_engine(engine).map(|()| dropped)
+    }
+
+    /// Begins the play again, as it opened at `start`. Story time goes on. If it `remembers`, its
+    /// characters keep all but their places and their goals. The body must be given [`Self::restage`].
+    pub fn encore(&mut self, start: Time, remembers: bool) -> Result<(), Fault> {
+        let engine = self.engine.encore(start, remembers);
+        self.replace_engine(engine)
+    }
+
+    fn replace_engine(&mut self, mut engine: Engine) -> Result<(), Fault> {
         let witness = self.engine.state.world.witness.take();
         engine.state.world.witness = witness.map(|witness| Box::new(witness.again(&self.sources)));
         self.engine = engine;
         self.felt = BTreeMap::new();
-        self.engine.set_threads(self.threads).map(|()| dropped)
+        self.engine.set_threads(self.threads)
     }
 
     /// The programme for a body and a stage that are to open afresh, with everyone where they are
-    /// now. The next script tells them the rest. What was being done is cancelled, and chosen again.
+    /// now. The next script tells them the rest, and what is being done.
     pub fn restage(&mut self) -> Programme {
         self.felt.clear();
         self.engine.restage()
@@ -251,7 +276,8 @@ impl Scriptwriter {
         slip
     }
 
-    fn write_orders(&mut self, script: &mut Script, under_way: &[u64]) {
+    fn write_orders(&mut self, script: &mut Script) {
+        let under_way = self.engine.take_under_way();
         for (who, order) in std::mem::take(&mut self.engine.out().orders) {
             let world = &self.engine.state.world;
             let name = |id: Id| world.entities[id.slot()].name.clone();
@@ -368,7 +394,7 @@ impl Module for Scriptwriter {
     fn snapshot(&self) -> Result<Snapshot, Fault> {
         Snapshot::of(&Stored {
             version: SNAPSHOT_VERSION,
-            legend: self.legend(),
+            legend: self.engine.legend(),
             state: &self.engine.state,
             felt: &self.felt,
         })

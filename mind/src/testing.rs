@@ -6,7 +6,7 @@ use pathema_grammar::play::{Check, Expr, Index, Test};
 use pathema_grammar::{Diagnostic, Sources, Span};
 use pathema_protocol::{Fault, Input, Time, seconds};
 
-use crate::compile::{Compiler, Condition, Program};
+use crate::compile::{Compiler, Condition, Effect, Program};
 use crate::engine::Engine;
 use crate::insight::{Reason, explain};
 use crate::rehearsal::Rehearsal;
@@ -92,13 +92,15 @@ impl Runner<'_> {
                 if !engine.put(what, place) {
                     return fail(span, crate::engine::UNPUTTABLE);
                 }
+                engine.call_onlookers(what, true);
             }
             Check::Set(who, effect) => {
                 let set = |engine: &mut Engine| -> Checked {
                     let who = present(engine, *who, span)?;
                     let effect = compiler(program, engine).effect(effect, 0);
-                    engine.truth(who).apply(&effect, &[]);
-                    engine.out().changed.push(who);
+                    let name =
+                        if let Effect::Set(_, name, ..) = effect { name } else { Index::MAX };
+                    engine.set_from_outside(who, name, |thought| thought.apply(&effect, &[]));
                     engine.publish_changes();
                     Ok(())
                 };

@@ -42,13 +42,16 @@ pub(crate) struct Thought<'a> {
     pub has_seen: bool,
     pub has_totals: bool,
     pub has_directory: bool,
-    /// Whether a removal may have upset the goals since they settled.
+    /// Whether a removal, or a step of a plan, may have upset the goals since they settled.
     pub is_unsettled: bool,
     /// Whether the causes of what it does are being noted.
     pub is_witnessed: bool,
     /// How many calls of `guarded` are under way.
     pub depth: u32,
 }
+
+/// One cycle's draws of `chance ... per`, by place and binding.
+pub(crate) type Draws = FxHashMap<(Span, SmallVec<[Value; 2]>), f64>;
 
 /// Working space for one thread. Nothing in it outlasts a cycle, so none of it is saved.
 #[derive(Default)]
@@ -73,8 +76,7 @@ pub(crate) struct Desk {
     pub directory: Directory,
     pub shares: Shares,
     pub hints: Hints,
-    /// The draws of `chance ... per`, by place and binding.
-    pub draws: FxHashMap<(Span, SmallVec<[Value; 2]>), f64>,
+    pub draws: Draws,
     /// For each rule.
     pub due: Vec<Due>,
     pub agendas: Agendas,

@@ -62,10 +62,11 @@ pub enum News {
         #[schemars(with = "[f32; 3]")]
         at: Vec3,
     },
-    /// What a character with a cone of vision sees has changed. Until the first such news of it, it
-    /// sees its area.
+    /// What a character with a cone of vision sees has changed. After the first such news, of anyone,
+    /// each such character sees only what it is told. Until then it sees its area.
     Saw {
-        /// The character.
+        /// The character. Without one, this says only that sight is supplied.
+        #[serde(default)]
         who: Name,
         /// Those that have come into sight.
         #[serde(default)]

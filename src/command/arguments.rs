@@ -144,6 +144,9 @@ pub(super) struct Run {
     pub is_exhibit: bool,
     /// Whether a state gives only its play, which begins again.
     #[arg(skip)]
+    pub is_afresh: bool,
+    /// Whether a state's play begins again, with what its characters remember.
+    #[arg(skip)]
     pub is_encore: bool,
     /// Whether the venue file's entries that do not fit the play are left out, and not refused.
     #[arg(skip)]

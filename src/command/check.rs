@@ -30,6 +30,7 @@ pub(super) fn check(path: &Path, venue: Option<&Path>) -> Result<(), Failure> {
     remark(report);
     if let Some(file) = venue {
         Venue::read(file, &Play::from_reading(reading, draft.into(), false)?, has_colour())?;
+        crate::exhibit::check_time_zone().map_err(Failure::usage)?;
         remark(format!("{}: ok", file.display()));
     }
     Ok(())

@@ -3,15 +3,17 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use crossbeam_channel::{Receiver, Sender};
 use pathema_protocol::{Fault, Frame, Input, Programme, Sound, Time, seconds};
 use pathema_stage::{Mixer, Sighting, Stage, View};
 
+use super::STOP;
 use super::agenda::Agenda;
 use super::output::{Output, remark};
-use crate::ring::Stagehand;
 use crate::ring::remote::Gallery;
+use crate::ring::{Clock, Stagehand};
 use crate::venue::Wiring;
 use crate::vitals::{Health, Vitals};
 
@@ -34,8 +36,9 @@ pub(super) struct Crew {
     /// With the time of its next rows.
     poses: Option<(Output, Time)>,
     mixer: Option<Mixer>,
-    /// Whether the speakers are wanted, and whether a file is being recorded.
-    outputs: (bool, bool),
+    speakers: Option<Speakers>,
+    /// Whether the sound is going to a file.
+    is_recording: bool,
     /// The ambience that the mixer opened with, and whether that was under water.
     room: (Option<Sound>, bool),
     /// Where the latest view is left for the screen, and the way to take back one that is stale.
@@ -44,6 +47,16 @@ pub(super) struct Crew {
     /// The end of the last tick that has been played.
     played: Time,
     is_live: bool,
+    clock: Option<Arc<Clock>>,
+    /// The first thing that went wrong. It has stopped the run, which can still be saved.
+    fault: Option<Fault>,
+}
+
+/// A request for sound through a card.
+#[derive(Clone)]
+pub(super) struct Speakers {
+    /// A part of its name, unless any will do.
+    pub card: Option<String>,
 }
 
 /// All that a crew is made from. Unlike one, it can be sent to the stage's thread.
@@ -54,7 +67,9 @@ pub(super) struct Call {
     /// With the time at which the story opened, from which its rows are counted.
     pub poses: Option<(Output, Time)>,
     pub wav: Option<PathBuf>,
-    pub speakers: bool,
+    pub speakers: Option<Speakers>,
+    /// That of a live ring.
+    pub clock: Option<Arc<Clock>>,
     pub views: Option<(Sender<View>, Receiver<View>)>,
     pub is_live: bool,
     pub wiring: Wiring,
@@ -63,12 +78,23 @@ pub(super) struct Call {
 
 impl Call {
     pub fn hire(mut self, programme: &Programme) -> Result<Crew, Fault> {
-        self.poses
-            .iter_mut()
-            .try_for_each(|(poses, _)| poses.line("time,who,x,y,z,heading,in_frame"))?;
-        let mixer = mixer(programme, self.speakers, self.wav.as_deref(), &self.vitals)?;
-        let outputs = (self.speakers, self.wav.is_some());
-        let Self { agenda, touches, gallery, poses, views, is_live, wiring, vitals, .. } = self;
+        if let Some((poses, _)) = &mut self.poses {
+            poses.open_with(|file| writeln!(file, "time,who,x,y,z,heading,in_frame"))?;
+        }
+        let mixer = mixer(programme, self.speakers.clone(), self.wav.as_deref(), &self.vitals)?;
+        let Self {
+            agenda,
+            touches,
+            gallery,
+            poses,
+            views,
+            is_live,
+            wiring,
+            vitals,
+            speakers,
+            clock,
+            wav,
+        } = self;
         let next_row =
             |opened: Time| opened + (programme.start - opened).next_multiple_of(POSE_EVERY);
         let poses = poses.map(|(poses, opened)| (poses, next_row(opened)));
@@ -81,7 +107,10 @@ impl Call {
             gallery,
             poses,
             mixer,
-            outputs,
+            speakers,
+            is_recording: wav.is_some(),
+            clock,
+            fault: None,
             room: room(programme),
             views,
             tick: programme.tick,
@@ -94,20 +123,21 @@ impl Call {
 /// Opens the sound, unless nothing would come of it.
 fn mixer(
     programme: &Programme,
-    speakers: bool,
+    speakers: Option<Speakers>,
     wav: Option<&Path>,
     vitals: &Arc<Vitals>,
 ) -> Result<Option<Mixer>, Fault> {
-    let speakers = speakers
-        && (!programme.sounds.is_empty()
-            || programme.cast.iter().any(|entrance| !entrance.role.sounds.is_empty()));
-    if !speakers && wav.is_none() {
+    let has_sounds = !programme.sounds.is_empty()
+        || programme.cast.iter().any(|entrance| !entrance.role.sounds.is_empty());
+    let speakers = speakers.filter(|_| has_sounds);
+    if speakers.is_none() && wav.is_none() {
         return Ok(None);
     }
     let mut mixer = Mixer::new(programme, wav)?;
-    if speakers {
+    if let Some(Speakers { card }) = speakers {
         let (asked, told) = (vitals.clone(), vitals.clone());
         mixer.connect(
+            card,
             move || asked.is_dark(),
             move |card| told.report("sound", card.map_or_else(Health::Away, Health::Well)),
         )?;
@@ -124,9 +154,59 @@ fn room(programme: &Programme) -> (Option<Sound>, bool) {
     (programme.sounds.get("ambience").cloned(), programme.water.is_some())
 }
 
+impl Crew {
+    /// What came of something, if it went well. If not, the run is to stop.
+    fn check<T>(&mut self, result: Result<T, Fault>) -> Option<T> {
+        let fault = |fault| {
+            self.fault.get_or_insert(fault);
+            STOP.store(true, Ordering::Relaxed);
+        };
+        result.map_err(fault).ok()
+    }
+
+    fn write_poses(&mut self, stage: &Stage) -> Result<(), Fault> {
+        let Some((output, next)) = &mut self.poses else { return Ok(()) };
+        while *next < self.played {
+            for Sighting { pose, in_frame } in stage.sightings() {
+                // A name is an identifier, so it never needs quoting. Adding 0 turns -0 into 0.
+                let [x, y, z, heading] = pose
+                    .position
+                    .extend(pose.heading)
+                    .to_array()
+                    .map(|number| (f64::from(number) * 1000.0).round() / 1000.0 + 0.0);
+                output.line(format_args!(
+                    "{},{},{x:.3},{y:.3},{z:.3},{heading:.3},{}",
+                    seconds(*next),
+                    pose.who,
+                    u8::from(in_frame)
+                ))?;
+            }
+            *next += POSE_EVERY;
+            if self.is_live {
+                output.flush()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Leaves a view for the screen. At speed most would never be drawn, so they are not copied.
+    fn offer(&self, view: &View) {
+        let Some((latest, stale)) = &self.views else { return };
+        if latest.is_full() && view.pace() == 1 {
+            let _ = stale.try_recv();
+        }
+        if !latest.is_full() {
+            let mut view = view.clone();
+            view.reached = self.clock.as_ref().and_then(|clock| clock.reached());
+            let _ = latest.try_send(view);
+        }
+    }
+}
+
 impl Stagehand for Crew {
-    fn before(&mut self, frame: &Frame) -> Result<Vec<Input>, Fault> {
-        let outside = self.gallery.as_mut().map(|gallery| gallery.follow(frame)).transpose()?;
+    fn before(&mut self, frame: &Frame) -> Vec<Input> {
+        let outside = self.gallery.as_mut().map_or(Ok(Vec::new()), |it| it.follow(frame));
+        let outside = self.check(outside);
         let mut inputs = std::mem::take(&mut self.overnight);
         inputs.extend(self.agenda.due(frame.time));
         inputs.extend(self.touches.try_iter().take(TOUCHES));
@@ -141,7 +221,7 @@ impl Stagehand for Crew {
             }
         }
         self.wiring.cue(frame);
-        Ok(inputs)
+        inputs
     }
 
     /// What is pressed at night must not be answered in the morning.
@@ -153,57 +233,36 @@ impl Stagehand for Crew {
         }
     }
 
-    fn after(&mut self, stage: &Stage) -> Result<(), Fault> {
-        self.played = stage.view().time() + self.tick;
-        if let Some((output, next)) = &mut self.poses {
-            while *next < self.played {
-                for Sighting { pose, in_frame } in stage.sightings() {
-                    // A name is an identifier, so it never needs quoting. Adding 0 turns -0 into 0.
-                    let [x, y, z, heading] = pose
-                        .position
-                        .extend(pose.heading)
-                        .to_array()
-                        .map(|number| (f64::from(number) * 1000.0).round() / 1000.0 + 0.0);
-                    output.line(format_args!(
-                        "{},{},{x:.3},{y:.3},{z:.3},{heading:.3},{}",
-                        seconds(*next),
-                        pose.who,
-                        u8::from(in_frame)
-                    ))?;
-                }
-                *next += POSE_EVERY;
-                if self.is_live {
-                    output.flush()?;
-                }
-            }
-        }
-        if let Some((latest, stale)) = &self.views {
-            if latest.is_full() {
-                let _ = stale.try_recv();
-            }
-            let _ = latest.try_send(stage.view().clone());
-        }
-        self.gallery.iter_mut().try_for_each(|gallery| gallery.show(stage.view()))?;
-        self.mixer.as_mut().map_or(Ok(()), |mixer| mixer.hear(stage.heard()))
+    fn after(&mut self, stage: &Stage) {
+        let view = stage.view();
+        self.played = view.time() + self.tick;
+        self.vitals.is_sped_up.store(view.pace() > 1, Ordering::Relaxed);
+        self.offer(view);
+        let posed = self.write_poses(stage);
+        let shown = self.gallery.iter_mut().try_for_each(|gallery| gallery.show(view));
+        let heard = self.mixer.as_mut().map_or(Ok(()), |mixer| mixer.hear(stage.heard()));
+        self.check(posed.and(shown).and(heard));
     }
 
-    fn restage(&mut self, programme: &Programme) -> Result<(), Fault> {
-        let (speakers, is_recording) = self.outputs;
+    fn restage(&mut self, programme: &Programme) {
         let has_moved = std::mem::replace(&mut self.room, room(programme)) != self.room;
-        if is_recording && has_moved {
+        if self.is_recording && has_moved {
             remark("note: the ambience cannot change while the sound is being recorded");
         } else if has_moved || self.mixer.is_none() {
             self.mixer = None;
-            self.mixer = mixer(programme, speakers, None, &self.vitals)?;
+            self.mixer =
+                self.check(mixer(programme, self.speakers.clone(), None, &self.vitals)).flatten();
         }
         self.wiring.restage(programme);
         self.tick = programme.tick;
-        self.gallery.iter_mut().try_for_each(|gallery| gallery.restage(programme))
+        let told = self.gallery.iter_mut().try_for_each(|gallery| gallery.restage(programme));
+        self.check(told);
     }
 
-    fn finish(mut self, stage: &Stage) -> Result<(), Fault> {
-        self.gallery.into_iter().try_for_each(|gallery| gallery.finish(stage.view()))?;
-        self.poses.iter_mut().try_for_each(|(output, _)| output.flush())?;
-        self.mixer.map_or(Ok(()), |mixer| mixer.finish(self.played))
+    fn finish(self, stage: &Stage) -> Result<(), Fault> {
+        let shown = self.gallery.map_or(Ok(()), |gallery| gallery.finish(stage.view()));
+        let posed = self.poses.map_or(Ok(()), |(output, _)| output.finish());
+        let heard = self.mixer.map_or(Ok(()), |mixer| mixer.finish(self.played));
+        self.fault.map_or(shown.and(posed).and(heard), Err)
     }
 }

@@ -81,7 +81,9 @@ impl From<Fault> for Failure {
 
 /// Runs the `pathema` command. It is not a part of the library's interface.
 pub fn command_line() -> ExitCode {
-    let done = match Arguments::parse().command {
+    let command = Arguments::parse().command;
+    block_signals(&command);
+    let done = match command {
         Command::Run(options) => run::run(&options),
         Command::Replay(options) => replay::replay(&options),
         Command::Exhibit(options) => exhibit::exhibit(*options),
@@ -107,6 +109,34 @@ pub fn command_line() -> ExitCode {
         Err(Failure::Reported) => {}
     }
     ExitCode::FAILURE
+}
+
+/// Keeps signals from ending what they should not. Threads that are started later inherit this.
+fn block_signals(command: &Command) {
+    #[cfg(unix)]
+    {
+        use nix::sys::signal::{SIGHUP, SIGXFSZ, SigSet};
+        // A child inherits what is ignored, and there is no other safe way to ask.
+        let is_under_nohup = || {
+            let hang_up =
+                std::process::Command::new("/bin/sh").args(["-c", "kill -HUP $$"]).status();
+            hang_up.is_ok_and(|status| status.success())
+        };
+        let outlives_its_terminal = match command {
+            Command::Exhibit(_) => true,
+            Command::Run(_)
+            | Command::Replay(_)
+            | Command::Rehearse(_)
+            | Command::Test { .. }
+            | Command::Why(_) => !std::io::stdout().is_terminal() && is_under_nohup(),
+            _ => false,
+        };
+        // A limit on the size of files is to be a write that fails, as on a full disk.
+        let blocked = [SIGXFSZ].into_iter().chain(outlives_its_terminal.then_some(SIGHUP));
+        let _ = SigSet::from_iter(blocked).thread_block();
+    }
+    #[cfg(not(unix))]
+    let _ = command;
 }
 
 /// From here on, Ctrl-C asks for a clean end. A second one does not wait for it.

@@ -1,7 +1,7 @@
 //! Files and standard output. A closed pipe ends the run quietly, as it does for other commands.
 
 use std::fmt::Display;
-use std::fs::File;
+use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
@@ -10,11 +10,21 @@ use pathema_protocol::Fault;
 
 use super::{Failure, STOP};
 pub(super) use crate::remark;
+use crate::store::{Replacement, later_release, lock};
 
-/// Somewhere that results are written.
+/// Somewhere that results are written. What was there before stands until the first write.
 pub(super) struct Output {
     name: String,
-    writer: BufWriter<Box<dyn Write + Send>>,
+    writer: BufWriter<Sink>,
+    /// What is to go before the first write, until there has been one.
+    opening: Option<Vec<u8>>,
+}
+
+enum Sink {
+    Standard(io::Stdout),
+    /// A file that others may read as it grows, with its path if it was made for this and is unused.
+    Growing(File, Option<PathBuf>),
+    Whole(Replacement),
 }
 
 /// Whether a path is `-`.
@@ -22,33 +32,115 @@ pub(super) fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-impl Output {
-    pub fn standard() -> Self {
-        Self { name: "standard output".into(), writer: BufWriter::new(Box::new(io::stdout())) }
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Standard(output) => output.write(bytes),
+            Self::Growing(file, _) => file.write(bytes),
+            Self::Whole(replacement) => replacement.write(bytes),
+        }
     }
 
+    fn flush(&mut self) -> io::Result<()> {
+        if let Self::Standard(output) = self { output.flush() } else { Ok(()) }
+    }
+}
+
+impl Drop for Sink {
+    fn drop(&mut self) {
+        if let Self::Growing(_, Some(unused)) = self {
+            let _ = fs::remove_file(unused);
+        }
+    }
+}
+
+impl Output {
+    pub fn standard() -> Self {
+        Self::to("standard output".into(), Sink::Standard(io::stdout()))
+    }
+
+    /// A file that is written as the run goes.
     pub fn create(path: &Path) -> Result<Self, Fault> {
+        Self::open(path, || {
+            let made = path.symlink_metadata().is_err().then(|| path.to_owned());
+            let file = OpenOptions::new().write(true).create(true).truncate(false).open(path)?;
+            // On Windows a lock would keep readers out too.
+            if cfg!(unix) && path.is_file() {
+                lock(&file)?;
+            }
+            Ok(Sink::Growing(file, made))
+        })
+    }
+
+    /// A file that is of use only when it is whole. The old one stands until [`Self::finish`].
+    pub fn replace(path: &Path) -> Result<Self, Fault> {
+        Self::open(path, || Replacement::create(path).map(Sink::Whole))
+    }
+
+    fn open(path: &Path, sink: impl FnOnce() -> io::Result<Sink>) -> Result<Self, Fault> {
         if is_standard(path) {
             return Ok(Self::standard());
         }
         let name = format!("`{}`", path.display());
-        let file =
-            File::create(path).map_err(|why| Fault::new(format!("cannot write {name}: {why}")))?;
-        Ok(Self { name, writer: BufWriter::new(Box::new(file)) })
+        let sink = sink().map_err(|why| Fault::new(format!("cannot write {name}: {why}")))?;
+        Ok(Self::to(name, sink))
+    }
+
+    fn to(name: String, sink: Sink) -> Self {
+        Self { name, writer: BufWriter::new(sink), opening: Some(Vec::new()) }
+    }
+
+    /// Takes what is to come first, and writes nothing yet, in case the run never starts.
+    pub fn open_with(
+        &mut self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Fault> {
+        let written = write(self.opening.get_or_insert_default());
+        written.map_err(|why| self.fault(&why))
     }
 
     pub fn write(
         &mut self,
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Fault> {
-        match write(&mut self.writer) {
+        match self.begin().and_then(|()| write(&mut self.writer)) {
             Err(why) if why.kind() == io::ErrorKind::BrokenPipe => {
                 STOP.store(true, Ordering::Relaxed)
             }
-            Err(why) => return Err(Fault::new(format!("cannot write {}: {why}", self.name))),
+            Err(why) => return Err(self.fault(&why)),
             Ok(()) => {}
         }
         Ok(())
+    }
+
+    /// Before the first write, empties the file.
+    fn begin(&mut self) -> io::Result<()> {
+        let Some(opening) = self.opening.take() else { return Ok(()) };
+        if let Sink::Growing(file, unused) = self.writer.get_mut() {
+            *unused = None;
+            if file.metadata()?.is_file() {
+                file.set_len(0)?;
+            }
+        }
+        self.writer.write_all(&opening)
+    }
+
+    fn fault(&self, why: &io::Error) -> Fault {
+        Fault::new(format!("cannot write {}: {why}", self.name))
+    }
+
+    /// Writes all of something that must not be lost, so that even a closed pipe is a fault.
+    pub fn keep(mut self, bytes: &[u8]) -> Result<(), Fault> {
+        let written = self.writer.write_all(bytes).and_then(|()| self.writer.flush());
+        written.map_err(|why| self.fault(&why))?;
+        self.finish()
+    }
+
+    /// Writes out what is left, and puts a whole file in the old one's place.
+    pub fn finish(mut self) -> Result<(), Fault> {
+        self.flush()?;
+        let Sink::Whole(replacement) = self.writer.get_mut() else { return Ok(()) };
+        replacement.commit().map_err(|why| self.fault(&why))
     }
 
     pub fn line(&mut self, line: impl Display) -> Result<(), Fault> {
@@ -70,11 +162,11 @@ impl Output {
     /// Writes the whole of a file that was made elsewhere.
     pub fn copy(mut self, from: &Path) -> Result<(), Fault> {
         self.write(|writer| io::copy(&mut File::open(from)?, writer).map(drop))?;
-        self.flush()
+        self.finish()
     }
 }
 
-/// Refuses outputs that would be written over one another, or over a play.
+/// Refuses outputs that would be written over one another, a play, or a later release's file.
 pub(super) fn check_paths<'a>(
     paths: impl IntoIterator<Item = &'a Option<PathBuf>>,
 ) -> Result<(), Failure> {
@@ -85,6 +177,11 @@ pub(super) fn check_paths<'a>(
         if path.extension().is_some_and(|extension| extension == "play") {
             return Err(Failure::usage(format!(
                 "`{}` is a play, and will not be written over",
+                path.display()
+            )));
+        } else if let Some(release) = later_release(path) {
+            return Err(Failure::usage(format!(
+                "`{}` is in a newer format, from Pathema {release}, and will not be written over",
                 path.display()
             )));
         } else if taken.contains(&one_name(path)) && !is_device {

@@ -75,15 +75,15 @@ pub(super) fn rehearse(options: &Rehearse) -> Result<(), Failure> {
     let productions = paths.map(|path| options.produce(path)).collect::<Result<Vec<_>, _>>()?;
     let chosen = options.who.iter().map(|who| Ok((character(&productions[0].play, who)?, false)));
     let chosen = chosen.collect::<Result<_, Failure>>()?;
-    let create = |path: &Option<PathBuf>| path.as_deref().map(Output::create).transpose();
+    let whole = |path: &Option<PathBuf>| path.as_deref().map(Output::replace).transpose();
     let is_told = !options.quiet && !files.into_iter().flatten().any(|path| is_standard(path));
     let mut telling = Telling {
-        trace: create(&story.trace)?,
-        summary: create(&options.summary)?,
+        trace: story.trace.as_deref().map(Output::create).transpose()?,
+        summary: whole(&options.summary)?,
         words: is_told.then(Output::standard),
         chosen,
     };
-    let page = create(&options.report)?;
+    let page = whole(&options.report)?;
     let mut report = Report::new(story.start(), story.visitors);
     super::stop_on_interrupt();
     'plays: for production in &productions {
@@ -202,7 +202,7 @@ impl Telling {
                 "wall_seconds": wall,
                 "directives": rehearsal.directives(),
             }))?;
-            summary.flush()?;
+            summary.finish()?;
         }
         Ok(())
     }

@@ -58,7 +58,7 @@ pub(super) fn stage(options: &Show) -> Result<(), Failure> {
         _ => {}
     }
     let converse = |link: Link| {
-        let mut link = link.splitting(options.serving.line.split);
+        let mut link = link.splitting(options.serving.line.split).pinging();
         let result = perform(options, &own, &mut link);
         link.conclude(result)
     };
@@ -103,7 +103,11 @@ fn perform(options: &Show, own: &Programme, link: &mut Link) -> Result<(), Fault
         gallery: None,
         poses: None,
         wav: None,
-        speakers: audience.is_some() && run.showing() == Showing::Window && !options.viewing.mute,
+        speakers: options
+            .viewing
+            .speakers()
+            .filter(|_| audience.is_some() && run.showing() == Showing::Window),
+        clock: None,
         views: Some((sender, views.clone())),
         is_live: true,
         wiring,
@@ -147,16 +151,16 @@ fn follow(
         match message {
             Wire::Scene(scene) if scene.time >= stage.view().time() => {
                 let frame = standing.frame(scene);
-                crew.before(&frame)?.into_iter().for_each(|input| stage.input(input));
+                crew.before(&frame).into_iter().for_each(|input| stage.input(input));
                 let report = stage.step(frame.time, frame)?;
                 report.inputs.into_iter().for_each(|input| link.send(&Wire::Input(input)));
-                crew.after(&stage)?;
+                crew.after(&stage);
             }
             Wire::Programme(programme) => {
                 standing = Standing::of(&programme);
                 let programme = (*programme).into();
                 stage.reopen(&programme)?;
-                crew.restage(&programme)?;
+                crew.restage(&programme);
                 link.send(&ready);
             }
             Wire::Scene(_) => link.send(&Wire::fault("a scene's `time` never goes back")),

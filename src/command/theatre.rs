@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
+use std::time::Duration;
 
 use crossbeam_channel::{Sender, bounded};
 use pathema_protocol::{Fault, Input, Programme, Script};
@@ -41,6 +42,8 @@ pub(super) struct Chronicle {
     pub wiring: Wiring,
     /// Whether each line is to be written at once, for whoever follows the files.
     is_live: bool,
+    /// Whether the ring has played a tick.
+    pub has_begun: bool,
     /// Why a file could not be written. That ends the run cleanly, so that it can still be saved.
     fault: Option<Fault>,
 }
@@ -86,13 +89,18 @@ impl Theatre {
             gallery,
             poses: poses.map(|poses| (poses, ring.bill().start)),
             wav: wav.clone(),
-            speakers: options.showing() == Showing::Window && is_live && !options.viewing.mute,
+            speakers: options
+                .viewing
+                .speakers()
+                .filter(|_| options.showing() == Showing::Window && is_live),
+            clock: None,
             views: None,
             wiring: wiring.clone(),
             vitals: vitals.clone(),
             is_live,
         };
-        let chronicle = Chronicle { trace, recording: None, wiring, is_live, fault: None };
+        let chronicle =
+            Chronicle { trace, recording: None, wiring, is_live, has_begun: false, fault: None };
         Ok((Self { audience, touches, wav, is_piped, _folder: folder }, call, chronicle))
     }
 
@@ -108,7 +116,8 @@ impl Theatre {
         move || match &mut self.audience {
             Some(audience) => audience.watch(&views).map(drop),
             None => {
-                views.iter().for_each(drop);
+                // A view that is left waiting spares the stage the copying of more.
+                views.iter().for_each(|_| std::thread::sleep(Duration::from_millis(5)));
                 Ok(())
             }
         }
@@ -129,11 +138,30 @@ pub(super) fn from_now(ring: &Ring) -> Programme {
 }
 
 impl Chronicle {
-    /// Tells a script's errors and its story.
-    pub fn tell(&mut self, script: &Script) -> Result<(), Fault> {
+    /// Takes what the mind wrote before the first tick. Its story is written once the run has begun.
+    pub fn begin_with(&mut self, script: &Script) -> Result<(), Fault> {
+        self.show(script);
+        let Some(trace) = &mut self.trace else { return Ok(()) };
+        trace.open_with(|file| {
+            script
+                .trace
+                .iter()
+                .try_for_each(|line| writeln!(file, "{}", serde_json::to_string(line)?))
+        })
+    }
+
+    /// Shows a script's errors and feelings.
+    fn show(&mut self, script: &Script) {
         script.errors.iter().for_each(|error| remark(format!("{error}\n")));
         self.wiring.feel(&script.changes);
-        let Some(trace) = self.trace.as_mut().filter(|_| !script.trace.is_empty()) else {
+    }
+
+    /// The same, and writes its story.
+    fn tell(&mut self, script: &Script) -> Result<(), Fault> {
+        self.show(script);
+        let is_first = !std::mem::replace(&mut self.has_begun, true);
+        let Some(trace) = self.trace.as_mut().filter(|_| is_first || !script.trace.is_empty())
+        else {
             return Ok(());
         };
         script.trace.iter().try_for_each(|line| trace.json(line))?;

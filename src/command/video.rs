@@ -36,9 +36,31 @@ impl Video {
             "gif" => {
                 &["-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1"]
             }
-            "mp4" | "mkv" | "mov" | "webm" | "avi" => {
-                &["-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2", "-pix_fmt", "yuv420p"]
-            }
+            // Untagged, a picture of this size is taken for BT.709, though ffmpeg would write BT.601.
+            "mp4" | "mkv" | "mov" | "webm" => &[
+                "-vf",
+                "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
+                 setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv",
+                "-colorspace",
+                "bt709",
+                "-color_primaries",
+                "bt709",
+                "-color_trc",
+                "bt709",
+            ],
+            // AVI has no tags of its own, so it gets a codec that does.
+            "avi" => &[
+                "-vf",
+                "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p",
+                "-c:v",
+                "libx264",
+                "-colorspace",
+                "bt709",
+                "-color_primaries",
+                "bt709",
+                "-color_trc",
+                "bt709",
+            ],
             _ => {
                 return Err(Fault::new(format!(
                     "cannot record `{}`: name it .mp4, .mkv, .mov, .webm, .avi or .gif",
@@ -46,7 +68,7 @@ impl Video {
                 )));
             }
         };
-        let folder = scratch()?;
+        let (output, folder) = (Output::replace(path)?, scratch()?);
         let (rate, frame) = ((1000 / FRAME).to_string(), format!("{}x{}", size.0, size.1));
         let mut command = ffmpeg();
         command
@@ -57,7 +79,7 @@ impl Video {
             .stdin(Stdio::piped())
             .spawn()
             .map_err(missing)?;
-        Ok(Self { ffmpeg, output: Output::create(path)?, folder, format, size, next: start })
+        Ok(Self { ffmpeg, output, folder, format, size, next: start })
     }
 
     /// The times of the frames that fall before a time, and have yet to be added.
@@ -122,9 +144,8 @@ impl Video {
 fn ffmpeg() -> Command {
     let mut command = Command::new("ffmpeg");
     command.args(["-loglevel", "error", "-y"]).stdout(Stdio::null());
-    // In a group of its own it does not get our Ctrl-C, and so can finish the file.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    // It must live to finish the file.
+    crate::shield_from_interrupt(&mut command);
     command
 }
 

@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
+use super::crew::Speakers;
+
 /// How a performance is shown.
 #[derive(Args, Clone)]
 pub(super) struct Viewing {
@@ -28,6 +30,9 @@ pub(super) struct Viewing {
     /// Play no sound
     #[arg(long)]
     pub mute: bool,
+    /// Play through the sound card whose name has this in it [default: the system's choice]
+    #[arg(long, value_name = "NAME", conflicts_with = "mute")]
+    pub sound_card: Option<String>,
 }
 
 /// What is taken down as it goes.
@@ -52,6 +57,11 @@ pub(super) enum Quality {
 }
 
 impl Viewing {
+    /// The speakers, unless they are muted.
+    pub fn speakers(&self) -> Option<Speakers> {
+        (!self.mute).then(|| Speakers { card: self.sound_card.clone() })
+    }
+
     pub fn size(&self) -> (u32, u32) {
         self.size.unwrap_or((1024, 768))
     }

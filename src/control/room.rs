@@ -172,6 +172,7 @@ impl Room {
             "time": clock.time(),
             "paused": clock.is_paused(),
             "speed": clock.pace(),
+            "reached": clock.reached(),
         });
         let Some(who) = who.map(|who| Name::from(normalised(who))) else { return state };
         if let Err(why) = self.scribe.pick(&who, clock.is_paused()) {

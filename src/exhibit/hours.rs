@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::{Date, Time};
+use jiff::tz::AmbiguousOffset;
 use jiff::{SignedDuration, ZonedDateTime};
 use serde::Deserialize;
 
@@ -47,7 +48,9 @@ pub(crate) struct Opening {
 impl Hours {
     pub fn at(&self, now: &ZonedDateTime) -> Opening {
         let mut closing: Option<ZonedDateTime> = None;
-        for (opens, closes) in self.spans_about(now).filter(|(_, closes)| closes > now) {
+        for (opens, closes) in
+            self.spans_about(now).filter(|(opens, closes)| closes > now && closes > opens)
+        {
             if opens <= *closing.as_ref().unwrap_or(now) {
                 closing = closing.max(Some(closes));
             } else {
@@ -71,7 +74,16 @@ impl Hours {
             let instant = move |minutes: u16| {
                 let since = SignedDuration::from_mins(minutes.into());
                 let civil = date.to_datetime(Time::midnight()).checked_add(since).ok()?;
-                now.time_zone().to_zoned_datetime(civil).ok()
+                let zone = now.time_zone();
+                let choices = zone.to_ambiguous_timestamp(civil);
+                let instant = match choices.offset() {
+                    // A time that the clocks skip has come as soon as they have skipped it.
+                    AmbiguousOffset::Gap { .. } => {
+                        zone.following(choices.earlier().ok()?).next()?.timestamp()
+                    }
+                    _ => choices.earlier().ok()?,
+                };
+                Some(ZonedDateTime::new(instant, zone.clone()))
             };
             self.on(date).iter().filter_map(move |&(from, to)| instant(from).zip(instant(to)))
         })
@@ -233,11 +245,20 @@ mod tests {
             &[
                 ("2030-03-30T08:30:00Z", "closed until 10:00 on Saturday 2030-03-30"),
                 ("2030-03-31T08:30:00Z", "open until 02:30 on Monday 2030-04-01"),
-                ("2030-03-31T03:15:00+02", "open until 03:30 on Sunday 2030-03-31"),
+                ("2030-03-31T01:59:00+01", "open until 03:00 on Sunday 2030-03-31"),
+                ("2030-03-31T03:00:00+02", "closed until 10:00 on Sunday 2030-03-31"),
                 ("2030-10-27T02:15:00+02", "open until 02:30 on Sunday 2030-10-27"),
                 ("2030-10-27T02:15:00+01", "closed until 10:00 on Sunday 2030-10-27"),
             ],
         );
+    }
+
+    #[test]
+    fn a_time_that_summer_time_skips_comes_with_the_change() {
+        let now = "2030-03-31T03:10:00+02";
+        check(r#"daily = "02:30-03:15""#, &[(now, "open until 03:15 on Sunday 2030-03-31")]);
+        let before = "2030-03-31T01:00:00+01";
+        check(r#"daily = "02:10-02:50""#, &[(before, "closed until 02:10 on Monday 2030-04-01")]);
     }
 
     #[test]

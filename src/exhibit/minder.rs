@@ -9,11 +9,11 @@ use std::time::{Duration, SystemTime};
 
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
-use pathema_protocol::Fault;
+use pathema_protocol::{Fault, Time};
 
-use super::Hours;
 use super::hours::Opening;
 use super::word::{Brief, Ending, Heartbeat, MARK, Phase};
+use super::{Hours, zone};
 use crate::ring::Prompter;
 use crate::vitals::{Supervision, Vitals};
 use crate::{detach, locked, remark};
@@ -66,6 +66,11 @@ impl Minder {
     /// Says which state the show is about to open, so that a crash can be laid to it.
     pub fn note_state(&self, number: u64) {
         self.tell(|beat| beat.state = Some(number));
+    }
+
+    /// Says that the story goes on from a time, so that what the trace has after that never happened.
+    pub fn note_resumption(&self, time: Time) {
+        self.tell(|beat| beat.resumes_at = Some(time));
     }
 
     /// From here on the beats are of a ring, which has yet to begin.
@@ -161,10 +166,11 @@ impl Minder {
         let (vitals, mut was) = (self.vitals.clone(), None::<Opening>);
         let mut look = move || {
             let now = Timestamp::try_from(SystemTime::now()).unwrap_or_default();
-            let opening = hours.at(&ZonedDateTime::new(now, TimeZone::system()));
+            let now = ZonedDateTime::new(now, TimeZone::system());
+            let opening = hours.at(&now);
             // Only at a change, so that a pause from the control room is not undone.
             if was.as_ref() != Some(&opening) {
-                remark(format!("the venue is {opening}"));
+                remark(format!("the venue is {opening} ({})", zone::name(&now)));
                 vitals.set_dark(!opening.is_open);
                 vitals.set_next_change(opening.until.as_ref().map(ZonedDateTime::timestamp));
                 prompter.clock.set_paused(!opening.is_open);

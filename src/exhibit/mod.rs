@@ -13,6 +13,7 @@ mod saver;
 mod shelf;
 mod supervisor;
 mod word;
+mod zone;
 
 pub(crate) use folder::Folder;
 pub(crate) use hours::Hours;
@@ -21,3 +22,4 @@ pub(crate) use saver::Saver;
 pub(crate) use shelf::Shelf;
 pub(crate) use supervisor::Supervisor;
 pub(crate) use word::{Brief, Ending, Task};
+pub(crate) use zone::check_time_zone;

@@ -22,6 +22,7 @@ const ASIDE: usize = 10;
 const DAMAGED: &str = "damaged-";
 const CRASHING: &str = "crashing-";
 const BEFORE_EDIT: &str = "before-edit-";
+const BEFORE_ENCORE: &str = "before-encore-";
 
 /// The states of one exhibit.
 pub(crate) struct Shelf {
@@ -39,7 +40,8 @@ impl Shelf {
         // If it cannot be made, the first save says so.
         let _ = fs::create_dir_all(&states);
         let lock = lockable(&states).ok().filter(|lock| lock.lock().is_ok());
-        let put_aside = [DAMAGED, CRASHING, BEFORE_EDIT].map(|reason| listed(&aside, reason));
+        let put_aside =
+            [DAMAGED, CRASHING, BEFORE_EDIT, BEFORE_ENCORE].map(|reason| listed(&aside, reason));
         let all = put_aside.into_iter().flatten().chain(listed(&states, ""));
         let latest = all.map(|(number, _)| number).max().unwrap_or(0);
         Self { folder: folder.clone(), latest, _lock: lock }
@@ -92,6 +94,11 @@ impl Shelf {
     /// Keeps a copy of the last state of a play that has since been edited.
     pub(super) fn keep_before_edit(&self, state: &State) -> io::Result<PathBuf> {
         self.put_aside(BEFORE_EDIT, self.latest, |place| state.write(place))
+    }
+
+    /// Keeps a copy of the last state of a play that begins again with no memories.
+    pub fn keep_before_encore(&self, state: &State) -> io::Result<PathBuf> {
+        self.put_aside(BEFORE_ENCORE, self.latest, |place| state.write(place))
     }
 
     fn put_aside(

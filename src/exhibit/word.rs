@@ -51,6 +51,8 @@ pub(super) struct Heartbeat {
     pub pulses: [u64; 4],
     /// The state that it carries on from.
     pub state: Option<u64>,
+    /// The time of that state's last tick, once it is sure to go on from there.
+    pub resumes_at: Option<Time>,
     /// The story time at which it began.
     pub from: Time,
     /// The story time now.

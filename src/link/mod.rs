@@ -31,6 +31,10 @@ pub(crate) use spec::Spec;
 
 /// The longest message that is read, in bytes.
 const LONGEST: usize = 32 << 20;
+/// The same, for a `state` or a `restore`, which is as long as the game that it saves.
+const LONGEST_STATE: u64 = 1 << 36;
+/// The longest that is sent whole over WebSocket. One that is longer goes in parts.
+const LONGEST_FRAME: usize = 1 << 30;
 /// The longest that is sent whole by a link that splits. Godot drops those over 64 KB.
 const LONGEST_PART: usize = 60_000;
 /// How many messages wait each way.
@@ -76,6 +80,8 @@ struct Ends {
 struct Shared {
     /// Whether long messages are sent in parts.
     splits: AtomicBool,
+    /// Whether the other end of a socket is given up if it answers no ping.
+    pings: AtomicBool,
     /// Whether some of a line has come, and not its end.
     is_mid_line: AtomicBool,
     socket: OnceLock<TcpStream>,
@@ -101,6 +107,12 @@ impl Link {
     /// Says whether long messages are to be sent in parts.
     pub fn splitting(self, splits: bool) -> Self {
         self.shared.splits.store(splits, Ordering::Relaxed);
+        self
+    }
+
+    /// Has it give up a host that has vanished without closing its socket.
+    pub fn pinging(self) -> Self {
+        self.shared.pings.store(true, Ordering::Relaxed);
         self
     }
 
@@ -141,7 +153,7 @@ impl Link {
             match self.read(&text) {
                 Ok(Wire::Control(Control::Part { text, last })) => {
                     self.parts.push_str(&text);
-                    if self.parts.len() > LONGEST {
+                    if self.parts.len() as u64 > longest(self.parts.as_bytes()) {
                         self.parts.clear();
                         return too_long();
                     } else if last {
@@ -217,7 +229,9 @@ impl Shared {
         text: String,
         mut write: impl FnMut(String) -> io::Result<()>,
     ) -> io::Result<()> {
-        if text.len() <= LONGEST_PART || !self.splits.load(Ordering::Relaxed) {
+        let longest =
+            if self.splits.load(Ordering::Relaxed) { LONGEST_PART } else { LONGEST_FRAME };
+        if text.len() <= longest {
             return write(text);
         }
         let mut rest = &text[..];
@@ -231,6 +245,12 @@ impl Shared {
         }
         Ok(())
     }
+}
+
+/// The most bytes in a message that begins in some way. One that carries a state names it at once.
+fn longest(opening: &[u8]) -> u64 {
+    let is_state = opening[..opening.len().min(256)].windows(7).any(|word| word == br#""state""#);
+    if is_state { LONGEST_STATE } else { LONGEST as u64 }
 }
 
 /// Starts one of a link's threads. If it cannot start, its end of the queue is dropped, and the

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 
 use crossbeam_channel::Sender;
 
-use super::{Arrival, Cause, Ends, LONGEST, Link, Process, Shared, detach};
+use super::{Arrival, Cause, Ends, LONGEST, Link, Process, Shared, detach, longest};
 
 impl Link {
     /// A link over this process's own standard input and output.
@@ -49,8 +49,12 @@ fn read_lines(mut from: impl BufRead, inbox: &Sender<Arrival>, shared: &Shared) 
         }
         let mut line = Vec::new();
         from.by_ref().take(LONGEST as u64 + 1).read_until(b'\n', &mut line).ok()?;
-        shared.is_mid_line.store(false, Ordering::Relaxed);
+        let longest = longest(&line);
         if line.len() > LONGEST && !line.ends_with(b"\n") {
+            from.by_ref().take(longest - LONGEST as u64).read_until(b'\n', &mut line).ok()?;
+        }
+        shared.is_mid_line.store(false, Ordering::Relaxed);
+        if line.len() as u64 > longest && !line.ends_with(b"\n") {
             inbox.send(Arrival::TooLong).ok()?;
             from.skip_until(b'\n').ok()?;
         } else if !line.trim_ascii().is_empty() {

@@ -11,6 +11,9 @@ pub(super) struct Process {
     child: Child,
     /// Leads the command's process group, and kills the group when its own input closes.
     keeper: Option<Child>,
+    /// Does the same on Windows, when its handle is closed.
+    #[cfg(windows)]
+    _job: Option<win32job::Job>,
 }
 
 impl Process {
@@ -29,7 +32,12 @@ impl Process {
             }
         };
         let pipes = child.stdin.take().zip(child.stdout.take());
-        let process = Self { child, keeper };
+        let process = Self {
+            #[cfg(windows)]
+            _job: job_for(&child),
+            child,
+            keeper,
+        };
         let (input, output) = pipes.ok_or("could not start: it has no pipes")?;
         Ok((process, input, output))
     }
@@ -72,8 +80,19 @@ fn keep(command: &mut Command) -> Option<Child> {
 }
 
 #[cfg(not(unix))]
-fn keep(_: &mut Command) -> Option<Child> {
+fn keep(command: &mut Command) -> Option<Child> {
+    crate::shield_from_interrupt(command);
     None
+}
+
+/// Puts a process, and all that it starts, in a job that ends with its last handle. The system closes
+/// that however the host ends.
+#[cfg(windows)]
+fn job_for(child: &Child) -> Option<win32job::Job> {
+    let mut limits = win32job::ExtendedLimitInfo::new();
+    let job = win32job::Job::create_with_limit_info(limits.limit_kill_on_job_close()).ok()?;
+    job.assign_process(std::os::windows::io::AsRawHandle::as_raw_handle(child) as isize).ok()?;
+    Some(job)
 }
 
 fn in_words(status: ExitStatus) -> Cause {

@@ -11,7 +11,9 @@ use pathema_protocol::{
     VERSION, Wire,
 };
 
-use super::{Access, Address, Door, LONGEST, Link, Shared, WARNINGS};
+use serde::{Deserialize, Serialize};
+
+use super::{Access, Address, Door, Link, Shared, WARNINGS};
 use crate::{STACK_BYTES, remark};
 
 /// How many clients one listener serves at once. The oldest makes room, as it may be long dead.
@@ -20,6 +22,16 @@ const CLIENTS: usize = 32;
 const WAITING: usize = 100_000;
 /// The latest time, so that sums of times stay within 53 bits.
 const LATEST: Time = 1 << 52;
+
+/// How a [`WithWaiting`] begins.
+const WITH_WAITING: &str = r#"{"pathema_waiting":"#;
+
+/// A module's state, with what had come for its next report. This is a stored format.
+#[derive(Serialize, Deserialize)]
+struct WithWaiting {
+    pathema_waiting: Report,
+    state: String,
+}
 
 /// Where a module is served.
 pub(crate) enum Place {
@@ -186,14 +198,20 @@ impl<M: Module> Service<M> {
             Wire::Input(input) if is_mind => self.waiting.inputs.push(input),
             Wire::News(news) if is_mind => self.waiting.news.push(news),
             Wire::Control(Control::Snapshot) => {
-                let state = self.module.snapshot()?.text();
-                // Quoting may double it, and then it could not be read.
-                let state = if state.len() < LONGEST / 2 { state } else { String::new() };
+                let mut state = self.module.snapshot()?.text();
+                if self.waiting != Report::default() {
+                    let kept = WithWaiting { pathema_waiting: self.waiting.clone(), state };
+                    state = Snapshot::of(&kept)?.text();
+                }
                 return Ok(Some(Wire::Control(Control::State { state })));
             }
             Wire::Control(Control::Restore { state }) => {
+                let WithWaiting { pathema_waiting, state } = match state.starts_with(WITH_WAITING) {
+                    true => Snapshot::from_text(&state)?.state()?,
+                    false => WithWaiting { pathema_waiting: Report::default(), state },
+                };
                 self.module.restore(&Snapshot::from_text(&state)?)?;
-                (self.time, self.waiting) = (Some(0), Report::default());
+                (self.time, self.waiting) = (Some(0), pathema_waiting);
                 return Ok(Some(self.ready()));
             }
             Wire::Control(Control::Read { who, name }) => {

@@ -1,21 +1,28 @@
 //! Messages over WebSocket.
 
-use std::io::{self, Read, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream, ToSocketAddrs};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use crossbeam_channel::RecvTimeoutError;
 use pathema_protocol::shortened;
+use socket2::{SockRef, TcpKeepalive};
 use tungstenite::client::IntoClientRequest;
 use tungstenite::protocol::{Role, WebSocketConfig};
 use tungstenite::{Error, HandshakeError, Message, WebSocket};
 
-use super::{Arrival, Cause, Ends, LONGEST, Link, detach};
+use super::{Arrival, Cause, Ends, LONGEST_FRAME, Link, detach, longest};
 
 /// How long the other end may be silent while a connection is being made.
 const HANDSHAKE: Duration = Duration::from_secs(8);
 /// How long a connection is tried for while no one listens.
 const KNOCKING: Duration = Duration::from_secs(3);
+/// The time between pings, on a link that sends them.
+const PING: Duration = Duration::from_secs(2);
+/// How long the other end of such a link may say nothing at all.
+const SILENCE: Duration = Duration::from_secs(8);
 /// How the cause opens when no connection could be made.
 pub(super) const UNREACHED: &str = "cannot be reached";
 
@@ -27,6 +34,9 @@ pub(super) struct Stream(Arc<(TcpStream, Mutex<()>)>);
 impl Stream {
     pub fn new(socket: TcpStream) -> io::Result<Self> {
         socket.set_nodelay(true)?;
+        // The other machine's system answers these even while its program is in a debugger.
+        SockRef::from(&socket)
+            .set_tcp_keepalive(&TcpKeepalive::new().with_time(SILENCE).with_interval(PING))?;
         socket.set_read_timeout(Some(HANDSHAKE))?;
         Ok(Self(Arc::new((socket, Mutex::new(())))))
     }
@@ -61,7 +71,7 @@ impl Write for Stream {
 pub(super) fn config() -> Option<WebSocketConfig> {
     // The whole buffer is cleared for each read, and most messages are short.
     let config = WebSocketConfig::default().read_buffer_size(16 << 10);
-    Some(config.max_message_size(Some(LONGEST)).max_frame_size(Some(LONGEST)))
+    Some(config.max_message_size(Some(LONGEST_FRAME)).max_frame_size(Some(LONGEST_FRAME)))
 }
 
 impl Link {
@@ -134,12 +144,21 @@ fn reach(host: &str, port: u16) -> io::Result<TcpStream> {
 fn carry(mut reader: WebSocket<Stream>, role: Role, ends: Ends) {
     let stream = reader.get_ref().clone();
     ends.keep(&stream);
-    let _ = stream.socket().set_read_timeout(None);
+    let _ = stream.socket().set_read_timeout(Some(SILENCE));
     let Ends { outbox, inbox, written, shared } = ends;
+    let for_reader = Arc::downgrade(&shared);
+    let pings = move || for_reader.upgrade().is_none_or(|it| it.pings.load(Ordering::Relaxed));
     detach(move || {
         let mut writer = WebSocket::from_raw_socket(stream, role, config());
-        let mut write = |text: String| writer.send(Message::text(text)).map_err(io::Error::other);
-        let _ = outbox.iter().try_for_each(|text| shared.write(text, &mut write));
+        let mut send = |message| writer.send(message).map_err(io::Error::other);
+        while match outbox.recv_timeout(PING) {
+            Ok(text) => shared.write(text, |text| send(Message::text(text))).is_ok(),
+            Err(RecvTimeoutError::Timeout) => {
+                !shared.pings.load(Ordering::Relaxed)
+                    || send(Message::Ping(Default::default())).is_ok()
+            }
+            Err(RecvTimeoutError::Disconnected) => false,
+        } {}
         let _ = writer.close(None);
         let _ = writer.get_ref().socket().shutdown(Shutdown::Write);
         drop(written);
@@ -153,13 +172,22 @@ fn carry(mut reader: WebSocket<Stream>, role: Role, ends: Ends) {
                 break "hung up".into();
             }
             Ok(_) => continue,
+            Err(Error::Io(why))
+                if matches!(why.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) =>
+            {
+                if pings() {
+                    break "has vanished: it answers no ping".into();
+                }
+                continue;
+            }
             Err(Error::Capacity(_)) => {
                 let _ = inbox.send(Arrival::TooLong);
                 break "was cut off".into();
             }
             Err(why) => break format!("hung up ({why})"),
         };
-        if inbox.send(Arrival::Text(text)).is_err() {
+        let is_too_long = text.len() as u64 > longest(text.as_bytes());
+        if inbox.send(if is_too_long { Arrival::TooLong } else { Arrival::Text(text) }).is_err() {
             return;
         }
     };

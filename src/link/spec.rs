@@ -24,7 +24,7 @@ impl Spec {
     /// Reads one. Gives nothing for a text that is in none of its forms.
     pub fn read(text: &str) -> Option<Result<Self, String>> {
         Some(match text.split_once(':')? {
-            ("exec", command) => match shlex::split(command) {
+            ("exec", command) => match words(command, cfg!(windows)) {
                 Some(words) if words.is_empty() => Err("`exec:` needs a command".into()),
                 Some(words) => Ok(Self::Exec(words)),
                 None => Err("a quote in the command is not closed".into()),
@@ -50,6 +50,14 @@ impl Spec {
     }
 }
 
+/// The words of a command. On Windows a backslash is a part of a path, and escapes nothing.
+fn words(command: &str, keeps_backslashes: bool) -> Option<Vec<String>> {
+    // No argument can hold a NUL, so one can stand in for a backslash.
+    let backslash = if keeps_backslashes { "\0" } else { "\\" };
+    let words = shlex::split(&command.replace('\\', backslash))?;
+    Some(words.into_iter().map(|word| word.replace('\0', "\\")).collect())
+}
+
 impl fmt::Display for Spec {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -60,5 +68,18 @@ impl fmt::Display for Spec {
             Self::Connect(url) => formatter.write_str(url.split('?').next().unwrap_or_default()),
             Self::Listen(Address(address)) => write!(formatter, "listen:{address}"),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::words;
+
+    #[test]
+    fn on_windows_a_path_keeps_its_backslashes() {
+        let command = r#"C:\py\python.exe "D:\my plays\mind.py" '\\host\share'"#;
+        let expected = [r"C:\py\python.exe", r"D:\my plays\mind.py", r"\\host\share"];
+        assert_eq!(words(command, true).unwrap(), expected);
+        assert_eq!(words(r"my\ mind.py", false).unwrap(), ["my mind.py"]);
     }
 }

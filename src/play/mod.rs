@@ -8,6 +8,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use pathema_grammar::play::CHARACTER;
 use pathema_grammar::{Files, Reading, Sources};
 use pathema_mind::{Program, Scriptwriter};
 use pathema_protocol::{Fault, Time};
@@ -52,6 +53,13 @@ impl Play {
     /// The checker's warnings, ready to print. Empty if there are none.
     pub fn warnings(&self) -> &str {
         &self.warnings
+    }
+
+    /// Whether it has no characters, and no town.
+    pub(crate) fn is_empty(&self) -> bool {
+        let play = self.program.play();
+        let is_character = |persona: u32| play.personas[persona as usize].is(CHARACTER);
+        play.town.is_none() && !play.entities.iter().any(|entity| is_character(entity.persona))
     }
 
     /// Shows its warnings on standard error.

@@ -179,6 +179,10 @@ impl Reloader {
 
     /// Performs a new edition, with as much of the tuning as still fits. Says what came of it.
     fn take(&self, desk: &mut Desk, play: Play) -> Result<String, Fault> {
+        // It would have nothing to show, and would be over at once if it `ends when idle`.
+        if play.is_empty() && !desk.running.is_empty() {
+            return Err(Fault::new("the play has no characters, as when a file is half written"));
+        }
         play.warn();
         let edition = Edition::new(desk.edition.number + 1, play);
         let tuning = edition.inherit(&desk.edition, &desk.tuning);
@@ -205,7 +209,7 @@ impl Reloader {
         if restages {
             try_files(&opening, &desk.opening)?;
         }
-        let dropped = self.prompter.edit(Edit { play: play.clone(), restages })?;
+        let dropped = self.prompter.edit(Edit { play: play.clone(), restages, encore: None })?;
         (desk.running, desk.opening) = (play, opening.into());
         Ok(dropped)
     }

@@ -28,6 +28,17 @@ pub(crate) struct Edit {
     pub play: Play,
     /// Whether it differs for the body and the stage, which must then open again.
     pub restages: bool,
+    /// How it begins again, if it does. Only an exhibit's does, and that is never recorded.
+    pub encore: Option<Encore>,
+}
+
+/// A new beginning of a play that has ended.
+#[derive(Clone, Copy)]
+pub(crate) struct Encore {
+    /// The story time at which it first opened.
+    pub start: Time,
+    /// Whether its characters keep what they have learnt.
+    pub remembers: bool,
 }
 
 /// Why the mind has written a script.

@@ -5,15 +5,16 @@ use pathema_stage::Stage;
 
 use super::Cause;
 
-/// What the host does beside the stage, in each tick.
+/// What the host does beside the stage, in each tick. A fault in mid-tick would leave the ring with no
+/// whole state, so it stops the run, and keeps the fault until it finishes.
 pub(crate) trait Stagehand {
     /// Sees a frame before the stage does, and gives the inputs that have arrived by then.
-    fn before(&mut self, frame: &Frame) -> Result<Vec<Input>, Fault>;
-    fn after(&mut self, stage: &Stage) -> Result<(), Fault>;
+    fn before(&mut self, frame: &Frame) -> Vec<Input>;
+    fn after(&mut self, stage: &Stage);
     /// No frame has come for a moment, as when the clock is paused.
     fn idle(&mut self) {}
     /// The play has been edited, and the stage has opened again with this programme.
-    fn restage(&mut self, programme: &Programme) -> Result<(), Fault>;
+    fn restage(&mut self, programme: &Programme);
     fn finish(self, stage: &Stage) -> Result<(), Fault>;
 }
 
@@ -25,17 +26,13 @@ pub(crate) trait Chronicler {
 
 /// No one.
 impl Stagehand for () {
-    fn before(&mut self, _: &Frame) -> Result<Vec<Input>, Fault> {
-        Ok(Vec::new())
+    fn before(&mut self, _: &Frame) -> Vec<Input> {
+        Vec::new()
     }
 
-    fn after(&mut self, _: &Stage) -> Result<(), Fault> {
-        Ok(())
-    }
+    fn after(&mut self, _: &Stage) {}
 
-    fn restage(&mut self, _: &Programme) -> Result<(), Fault> {
-        Ok(())
-    }
+    fn restage(&mut self, _: &Programme) {}
 
     fn finish(self, _: &Stage) -> Result<(), Fault> {
         Ok(())

@@ -26,11 +26,11 @@ use pathema_stage::Stage;
 
 use crate::Play;
 use crate::store::{Bill, Casting, State};
-pub(crate) use beat::{Beat, Cause, Edit, Tempo};
+pub(crate) use beat::{Beat, Cause, Edit, Encore, Tempo};
 pub(crate) use hands::{Chronicler, Stagehand};
 use packet::{Packet, merged};
 pub(crate) use player::{Absent, AnyBody, AnyMind};
-pub(crate) use prompt::{Prompter, Prompts};
+pub(crate) use prompt::{Clock, Prompter, Prompts};
 use station::{BodyStation, MindStation, StageStation};
 
 /// The three modules, between ticks.
@@ -45,6 +45,30 @@ pub(crate) struct Ring {
     unshown: Option<Packet<Frame>>,
     /// Likewise, the reports that wait for the mind.
     unheard: Option<Packet<Report>>,
+}
+
+/// How a run went.
+pub(crate) struct Played {
+    /// A fault of a module, after which the ring has no whole state.
+    pub ring: Result<(), Fault>,
+    /// A fault of a screen, a file or an outside stage, which leaves the ring whole.
+    pub around: Result<(), Fault>,
+}
+
+impl Default for Played {
+    fn default() -> Self {
+        Self { ring: Ok(()), around: Ok(()) }
+    }
+}
+
+impl Played {
+    pub fn around(fault: Fault) -> Self {
+        Self { ring: Ok(()), around: Err(fault) }
+    }
+
+    pub fn is_faulty(&self) -> bool {
+        self.ring.is_err() || self.around.is_err()
+    }
 }
 
 impl Ring {

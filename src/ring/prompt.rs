@@ -18,6 +18,8 @@ const RUNNING: u64 = u64::MAX;
 pub(crate) struct Clock {
     /// Story seconds to a second.
     pace: AtomicU32,
+    /// The pace that is really kept if that one cannot be, and otherwise 0.
+    reached: AtomicU32,
     /// How many more ticks may be played.
     allowance: AtomicU64,
     /// The time of the mind's last step.
@@ -97,6 +99,15 @@ impl Clock {
         self.pace.store(pace, SeqCst);
     }
 
+    /// The pace that is really kept, if the one that was asked for cannot be.
+    pub fn reached(&self) -> Option<u32> {
+        Some(self.reached.load(SeqCst)).filter(|&reached| reached > 0)
+    }
+
+    pub(super) fn set_reached(&self, reached: Option<u32>) {
+        self.reached.store(reached.unwrap_or(0), SeqCst);
+    }
+
     pub fn is_paused(&self) -> bool {
         self.allowance.load(SeqCst) != RUNNING
     }
@@ -129,6 +140,7 @@ impl Prompts {
     pub fn new(start: Time) -> Self {
         let clock = Arc::new(Clock {
             pace: 1.into(),
+            reached: 0.into(),
             allowance: RUNNING.into(),
             time: start.into(),
             held_at: Time::MAX.into(),

@@ -90,10 +90,10 @@ impl StageStation {
     ) -> Result<Packet<Report>, Fault> {
         if !Arc::ptr_eq(&self.staging, &staging) {
             self.stage.reopen(&staging)?;
-            hand.restage(&staging)?;
+            hand.restage(&staging);
             self.staging = staging;
         }
-        let arrived = hand.before(&frame)?;
+        let arrived = hand.before(&frame);
         let inputs = recorded.unwrap_or(arrived);
         inputs.iter().for_each(|input| self.stage.input(input.clone()));
         if let Some((last, missed)) = beats.split_last_mut() {
@@ -101,7 +101,7 @@ impl StageStation {
             missed.iter_mut().for_each(|beat| beat.stage_is_behind = true);
         }
         let report = self.stage.step(frame.time, frame)?;
-        hand.after(&self.stage)?;
+        hand.after(&self.stage);
         Ok(Packet { beats, ..Packet::new(report, &self.staging) })
     }
 
@@ -144,6 +144,7 @@ impl MindStation {
         let why = || Fault::new("only the built-in mind can take up another play");
         let writer = self.mind.writer().ok_or_else(why)?;
         let dropped = writer.reload(edit.play.program.clone(), edit.play.sources.clone())?;
+        edit.encore.map_or(Ok(()), |encore| writer.encore(encore.start, encore.remembers))?;
         if edit.restages {
             self.staging = writer.restage().into();
         }

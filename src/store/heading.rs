@@ -11,13 +11,15 @@ use serde::{Deserialize, Serialize};
 /// The most bytes in a heading.
 const LONGEST: u64 = 1024;
 
+const FORMATS: [Format; 2] = [super::state::FORMAT, super::recording::FORMAT];
+
 /// What a file is. No release may change these fields.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Heading {
     /// `state` or `recording`.
     pub pathema: String,
     /// That of its format.
-    version: u32,
+    pub version: u32,
     /// The release that wrote it.
     pub written_by: String,
 }
@@ -82,12 +84,24 @@ fn first_line(reader: &mut impl BufRead) -> Result<Vec<u8>, Flaw> {
     Ok(line)
 }
 
-/// `state` or `recording`, if a file says that it is one, of whatever version.
-pub(crate) fn sort_of(path: &Path) -> Option<&'static str> {
+/// The heading of a file, if it has one.
+fn heading_of(path: &Path) -> Option<Heading> {
     // A pipe would lose what was read.
     let line = path.is_file().then(|| open(path, |mut reader| first_line(&mut reader)))?.ok()?;
-    let heading: Heading = serde_json::from_slice(&line).ok()?;
-    ["state", "recording"].into_iter().find(|&sort| sort == heading.pathema)
+    serde_json::from_slice(&line).ok()
+}
+
+/// `state` or `recording`, if a file says that it is one, of whatever version.
+pub(crate) fn sort_of(path: &Path) -> Option<&'static str> {
+    let heading = heading_of(path)?;
+    FORMATS.into_iter().map(|format| format.name).find(|&name| name == heading.pathema)
+}
+
+/// The release that wrote a file, if this one does not know its format.
+pub(crate) fn later_release(path: &Path) -> Option<String> {
+    let Heading { pathema, version, written_by } = heading_of(path)?;
+    let is_known = FORMATS.iter().any(|known| known.name == pathema && known.version >= version);
+    (!is_known).then(|| excerpt(&written_by))
 }
 
 /// Opens a file, and reads as much of it as is wanted.

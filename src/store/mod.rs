@@ -8,7 +8,7 @@ mod heading;
 mod recording;
 mod state;
 
-pub(crate) use file::{replace, try_writing};
-pub(crate) use heading::{Unreadable, sort_of};
+pub(crate) use file::{Replacement, lock, replace};
+pub(crate) use heading::{Unreadable, later_release, sort_of};
 pub(crate) use recording::{Digest, Passage, Recorder, Recording};
 pub(crate) use state::{Bill, Casting, State};

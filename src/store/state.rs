@@ -14,7 +14,7 @@ use super::heading::{self, Flaw, Format, Unreadable};
 use crate::play::Draft;
 use crate::ring::Tempo;
 
-const FORMAT: Format = Format { name: "state", version: 1 };
+pub(super) const FORMAT: Format = Format { name: "state", version: 2 };
 /// The most bytes in a seal.
 const LONGEST_SEAL: u64 = 1024;
 /// The line of a module that is to open afresh.
@@ -48,7 +48,7 @@ pub(crate) struct Bill {
     pub seed: u64,
     /// The story time at which it opened.
     pub start: Time,
-    /// The picture that the camera frames. Actors face the camera, so it bears on the story.
+    /// The picture that the camera frames.
     pub size: (u32, u32),
     pub mind: Casting,
     pub body: Casting,

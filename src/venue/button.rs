@@ -37,6 +37,11 @@ impl Button {
         is_new
     }
 
+    /// Whether nothing has been said of it.
+    pub fn is_unheard(self) -> bool {
+        self.pressed.is_none() && self.released.is_none()
+    }
+
     /// It is said to be up. To hear so again changes nothing.
     pub fn up(&mut self, now: Duration) {
         self.released.get_or_insert(now);

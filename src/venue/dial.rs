@@ -24,8 +24,10 @@ pub(super) struct Dial {
 pub(super) struct Needle {
     /// The last reading that was taken.
     reading: Option<f64>,
-    /// Whether the ring has yet to be given that.
-    is_owed: bool,
+    /// The last that the ring was given.
+    given: Option<f64>,
+    /// The least and the greatest since then, if there have been any that it has yet to be given.
+    swing: Option<[f64; 2]>,
     /// When it may next be given anything.
     ready_at: Duration,
 }
@@ -52,18 +54,31 @@ impl Needle {
                 && (is_at_end || (reading - last).abs() >= dial.dead_band)
         });
         if has_moved {
-            (self.reading, self.is_owed) = (Some(reading), true);
+            let [least, greatest] = self.swing.unwrap_or([reading; 2]);
+            self.swing = Some([least.min(reading), greatest.max(reading)]);
+            self.reading = Some(reading);
         }
     }
 
-    /// The reading that the ring should be given now. It is owed until [`Self::settle`].
+    /// The reading that the ring should be given now. It is owed until [`Self::settle`]. One that came
+    /// and went between two `set`s, as a clap does, goes before the last.
     pub fn due(&self, now: Duration) -> Option<f64> {
-        self.reading.filter(|_| self.is_owed && now >= self.ready_at)
+        let ([least, greatest], last) =
+            self.swing.zip(self.reading).filter(|_| now >= self.ready_at)?;
+        let given = self.given.unwrap_or(last);
+        let (below, above) = (last.min(given) - least, greatest - last.max(given));
+        Some(match below.max(above) {
+            ..=0.0 => last,
+            _ if below > above => least,
+            _ => greatest,
+        })
     }
 
     /// The ring has taken what was due.
     pub fn settle(&mut self, dial: &Dial, now: Duration) {
-        (self.is_owed, self.ready_at) = (false, now + dial.every);
+        self.given = self.due(now);
+        self.swing = self.reading.filter(|_| self.reading != self.given).map(|last| [last; 2]);
+        self.ready_at = now + dial.every;
     }
 }
 
@@ -96,6 +111,12 @@ mod tests {
     fn a_quick_turn_is_thinned_and_its_last_value_arrives() {
         let turn = [(0, 100.0), (10, 200.0), (20, 300.0), (30, 750.0)];
         assert_eq!(given(&turn), [(0, 9.0), (100, 2.5)]);
+    }
+
+    #[test]
+    fn a_spike_between_two_sets_arrives_and_so_does_the_calm_after_it() {
+        let clap = [(0, 100.0), (20, 900.0), (40, 400.0), (60, 100.0)];
+        assert_eq!(given(&clap), [(0, 9.0), (100, 1.0), (200, 9.0)]);
     }
 
     #[test]

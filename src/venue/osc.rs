@@ -12,8 +12,8 @@ use super::retry::Retry;
 use super::wiring::Lead;
 use crate::remark;
 
-/// The bundles in one packet. The decoder calls itself for each that is within another.
-const BUNDLES: usize = 256;
+/// How deeply bundles may be within one another.
+const DEPTH: usize = 256;
 /// How often a quiet listener looks whether the run is over.
 const GLANCE: Duration = Duration::from_millis(500);
 
@@ -53,13 +53,7 @@ fn listen(socket: &UdpSocket, lead: &Lead) -> Option<io::Error> {
     let mut bytes = vec![0; 1 << 16];
     loop {
         match socket.recv(&mut bytes) {
-            Ok(length) => match decode(&bytes[..length]) {
-                Some(packet) => lead.work(|panel, now| deliver(&packet, panel, now))?,
-                None => {
-                    let text = format!("a packet of {length} bytes is not OSC");
-                    lead.work(|panel, now| panel.ignore("", &text, now))?;
-                }
-            },
+            Ok(length) => lead.work(|panel, now| deliver(&bytes[..length], DEPTH, panel, now))?,
             Err(why) if matches!(why.kind(), WouldBlock | TimedOut | Interrupted) => {
                 lead.work(|_, _| {})?;
             }
@@ -68,25 +62,44 @@ fn listen(socket: &UdpSocket, lead: &Lead) -> Option<io::Error> {
     }
 }
 
-fn decode(bytes: &[u8]) -> Option<OscPacket> {
-    if bytes.windows(8).filter(|window| window == b"#bundle\0").count() > BUNDLES {
-        return None;
+/// Gives a panel each message of a packet, so that one which cannot be read costs no other. A bundle's
+/// time is not waited for: the sender's clock may be anything.
+fn deliver(packet: &[u8], depth: usize, panel: &mut Panel, now: Duration) {
+    let bundle = packet.strip_prefix(b"#bundle\0").and_then(|rest| rest.get(8..));
+    if let Some(mut rest) = bundle.filter(|_| depth > 0) {
+        while let Some((length, after)) = rest.split_first_chunk() {
+            let element;
+            (element, rest) = after.split_at(after.len().min(u32::from_be_bytes(*length) as usize));
+            deliver(element, depth - 1, panel, now);
+        }
+    } else if let Some(OscMessage { addr, args }) = message(packet) {
+        panel.hear(&addr, args.first().and_then(number), now);
+    } else {
+        panel.ignore("", &format!("a packet of {} bytes is not OSC", packet.len()), now);
     }
-    rosc::decoder::decode_udp(bytes).map(|(_, packet)| packet).ok().or_else(|| {
-        // OSC asks that older senders be borne with, which give an address and no list of types.
-        let addr = str::from_utf8(bytes).ok()?.trim_end_matches(['\0', '\r', '\n']);
-        let is_address = addr.starts_with('/') && !addr.contains('\0');
-        is_address.then(|| OscPacket::Message(OscMessage { addr: addr.into(), args: Vec::new() }))
-    })
 }
 
-/// A bundle's time is not waited for: the sender's clock may be anything.
-fn deliver(packet: &OscPacket, panel: &mut Panel, now: Duration) {
-    match packet {
-        OscPacket::Message(OscMessage { addr, args }) => {
-            panel.hear(addr, args.first().and_then(number), now)
-        }
-        OscPacket::Bundle(bundle) => bundle.content.iter().for_each(|it| deliver(it, panel, now)),
+/// A message, with its first argument alone.
+fn message(packet: &[u8]) -> Option<OscMessage> {
+    let mut bytes = packet.starts_with(b"/").then(|| packet.to_vec())?;
+    let end = bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len());
+    let types = bytes.get_mut((end + 1).next_multiple_of(4)..).unwrap_or_default();
+    if types.first() != Some(&b',') {
+        // OSC asks that older senders be borne with, which give an address and no list of types.
+        let addr = str::from_utf8(packet).ok()?.trim_end_matches(['\0', '\r', '\n']);
+        return (!addr.contains('\0')).then(|| OscMessage { addr: addr.into(), args: Vec::new() });
+    }
+    // rosc refuses a type that it does not know. A symbol is laid out as a string is, and nil has no bytes.
+    for (position, tag) in types[1..].iter_mut().take_while(|tag| **tag != 0).enumerate() {
+        *tag = match (position, *tag) {
+            (0, b'S') => b's',
+            (0, known @ (b'i' | b'h' | b'f' | b'd' | b's' | b'T' | b'F')) => known,
+            _ => b'N',
+        };
+    }
+    match rosc::decoder::decode_udp(&bytes).ok()?.1 {
+        OscPacket::Message(message) => Some(message),
+        OscPacket::Bundle(_) => None,
     }
 }
 

@@ -62,6 +62,9 @@ pub(super) struct Panel {
     outlets: Outlets,
 }
 
+/// The time that a board takes to start, and to say how its buttons stand.
+const GREETING: Duration = Duration::from_secs(4);
+
 impl Device {
     /// What it calls the button for a sensor, without being told by the venue file.
     fn button_for(self, sensor: &Sensor) -> Option<String> {
@@ -136,7 +139,14 @@ impl Panel {
     fn work_button(&mut self, name: &str, number: Option<f64>, said: &str, now: Duration) {
         let Some((sensor, button)) = self.buttons.get_mut(name) else { return };
         let (is_down, sensor) = (number != Some(0.0), sensor.clone());
-        let is_pressed = is_down && button.down(self.layout.timing, now);
+        // A board that opens by saying that a button is down tells of a press that the last show counted.
+        let was_counted = matches!(self.device, Device::Serial)
+            && number.is_some()
+            && !self.layout.only_taps
+            && button.is_unheard()
+            && now < GREETING
+            && self.outlets.vitals.supervision().is_some_and(|it| it.restarts > 0);
+        let is_pressed = is_down && button.down(self.layout.timing, now) && !was_counted;
         if !is_down || number.is_none() || self.layout.only_taps {
             button.up(now);
         }

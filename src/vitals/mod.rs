@@ -33,6 +33,8 @@ pub(crate) struct Vitals {
     devices: Mutex<BTreeMap<String, Device>>,
     /// Whether the venue is closed.
     is_dark: AtomicBool,
+    /// Whether the story goes faster than real time, and so waits for every module.
+    pub is_sped_up: AtomicBool,
     /// When the venue next opens or closes.
     next_change: Mutex<Option<Timestamp>>,
     /// What the supervisor has told, if there is one.
@@ -91,6 +93,7 @@ impl Default for Vitals {
             tally: Mutex::default(),
             devices: Mutex::default(),
             is_dark: AtomicBool::default(),
+            is_sped_up: AtomicBool::default(),
             next_change: Mutex::default(),
             supervision: Mutex::default(),
             saving: Mutex::default(),

@@ -24,6 +24,12 @@ const EARS: f32 = 8.0;
 /// go on for a moment after the speed has changed, and would spin it.
 const LONGEST_MOVE: f32 = 0.5;
 
+/// A pace that most machines can keep. The camera reckons on no more, or it would crawl on the others.
+const SURE_PACE: u32 = 120;
+
+/// The shape of the picture for which the actors are told where the audience is.
+const USUAL_ASPECT: f32 = 1024.0 / 768.0;
+
 /// The stage manager.
 pub struct Stage {
     /// The programme, and what follows from it.
@@ -49,6 +55,10 @@ struct State {
     cues: Cues,
     /// What works the camera.
     operator: Operator,
+    /// What would work it for a picture of the usual shape, if it has another. The actors face that
+    /// camera, so that the shape of a screen does not change the story.
+    #[serde(default)]
+    usual: Option<Operator>,
     /// What works it instead, in a play on foot.
     gaze: Option<Gaze>,
     /// From the outside, for the next report.
@@ -87,7 +97,7 @@ impl Stage {
 
     /// Opens again for a play that has been edited. The viewer keeps the camera and the pace.
     pub fn reopen(&mut self, programme: &Arc<Programme>) -> Result<(), Fault> {
-        let State { view, operator, gaze, inputs, .. } = std::mem::take(&mut self.state);
+        let State { view, operator, usual, gaze, inputs, .. } = std::mem::take(&mut self.state);
         let was = &self.setting.programme;
         let is_alike = was.on_foot == programme.on_foot && was.town == programme.town;
         self.open(programme)?;
@@ -96,7 +106,7 @@ impl Stage {
         state.view.pace = view.pace;
         state.view.restaged = Some(programme.clone());
         if is_alike {
-            state.operator = operator;
+            (state.operator, state.usual) = (operator, usual);
             state.gaze = gaze;
             state.view.lens = view.lens;
         }
@@ -209,7 +219,7 @@ impl Stage {
         inputs.extend(gaze.news(sights.lots()));
         let is_cut = !std::mem::replace(&mut operator.is_rolling, true);
         // The camera keeps to the viewer's time, however fast the story goes.
-        let seconds = (elapsed / view.pace() as f32).min(LONGEST_MOVE);
+        let seconds = (elapsed / view.pace().min(SURE_PACE) as f32).min(LONGEST_MOVE);
         let lens = gaze.step(&sights, shot::aim(&sights, cues), seconds, is_cut);
         let followed = gaze.followed(&sights);
         view.followed = followed.and_then(|it| self.roll.position(&view.figures, &it.pose.who));
@@ -220,7 +230,10 @@ impl Stage {
     fn work_camera(&mut self, elapsed: f32) {
         let Request { subjects, is_close, stand } = Request::of(&self.sights(), &self.state.cues);
         let bodies = shot::bodies_in_the_way(&self.sights());
-        let State { view, cues, operator, .. } = &mut self.state;
+        let State { view, cues, operator, usual, .. } = &mut self.state;
+        if self.aspect != USUAL_ASPECT {
+            usual.get_or_insert_with(|| operator.clone());
+        }
         // A close-up that interrupts a fixed camera is a cut back, not a flight across the set.
         if is_close && cues.camera_until.is_some() {
             cues.cut(0, None);
@@ -235,6 +248,10 @@ impl Stage {
             bodies: &bodies,
             aspect: self.aspect,
         };
+        if let Some(usual) = usual {
+            usual.is_rolling = operator.is_rolling;
+            usual.step(&Brief { aspect: USUAL_ASPECT, ..brief }, elapsed);
+        }
         operator.step(&brief, elapsed);
         view.lens = operator.lens;
     }
@@ -311,7 +328,7 @@ impl Module for Stage {
             None
         } else {
             self.work_camera(elapsed);
-            Some(self.state.view.lens.eye)
+            Some(self.state.usual.as_ref().unwrap_or(&self.state.operator).lens.eye)
         };
         for input in &inputs {
             self.acknowledge(input);

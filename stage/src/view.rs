@@ -39,6 +39,9 @@ pub struct View {
     pub(crate) followed: Option<usize>,
     /// Story seconds to a second, once the outside has said.
     pub(crate) pace: Option<u32>,
+    /// The pace that the run really keeps, if it cannot keep that one.
+    #[serde(skip)]
+    pub reached: Option<u32>,
     /// The programme, if the stage has opened again with another.
     #[serde(skip)]
     pub(crate) restaged: Option<Arc<Programme>>,

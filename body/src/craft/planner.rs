@@ -26,6 +26,18 @@ impl Verbs {
     pub fn of(programme: &Programme) -> Self {
         Self(programme.verbs.iter().map(|verb| (verb.name.clone(), verb.clone())).collect())
     }
+
+    /// What the `perform` lines of a directive leave its actor at, if they go anywhere.
+    pub fn destination<'a>(&'a self, sentence: &'a Sentence) -> Option<&'a Name> {
+        match repertoire::destination(self.0.get(&sentence.verb)?)? {
+            Argument::Object(position) => match sentence.objects.get(*position)? {
+                Datum::Entity { name } => Some(name),
+                _ => None,
+            },
+            Argument::Word(name) => Some(name),
+            _ => None,
+        }
+    }
 }
 
 /// What planning needs to know.

@@ -1,12 +1,18 @@
 //! Begins and cancels the directives of those on foot.
 
-use pathema_protocol::{Directive, Frame};
+use glam::Vec2;
+use pathema_protocol::{Directive, Frame, Seating};
 
 use super::plot::Plot;
 use super::thing::{Place, Sort, Thing};
 use super::turn::{Beat, Turn};
 use super::{State, car, load, stride, survey};
-use crate::craft::{Key, Move, NO_ROUTE, Performance, Planner, Reason, Target, Verbs};
+use crate::craft::{
+    Key, Kind, Move, NO_ROUTE, Performance, Planner, Reason, Target, Travel, Verbs,
+};
+
+/// How many metres from the middle of a seat someone may come on, and be in it.
+const ON_THE_SPOT: f32 = 0.02;
 
 /// The most turns that it takes to get somewhere at once: to rise, to go, to try again, and to settle.
 const HASTY_TURNS: usize = 6;
@@ -74,6 +80,33 @@ impl State {
         for user in piece.users.iter_mut().filter(|user| user.who == key) {
             user.is_loose = true;
         }
+    }
+
+    /// Seats someone who has come on at the very place of a seat, as one does who was in it when the
+    /// house was last seen or the play was edited. It gets up as soon as another needs the seat.
+    pub(super) fn seat_newcomer(&mut self, key: Key, at: Vec2, frame: &mut Frame) {
+        let Self { things, people, lots, audience, .. } = self;
+        let Some(person) = people.get_mut(key).filter(|it| it.walker.is_some()) else { return };
+        let (lot, beat) = (&mut lots[things[key].lot], Beat::instant(self.now));
+        let has_seat_there = |&piece: &Key| {
+            let (piece, count) = (&things[piece], things[piece].role.seats.unwrap_or(1));
+            let spot = |number| piece.plot().world(piece.role.look.seat(number, count).at);
+            piece.seating() != Seating::Standing
+                && (0..count.min(64)).any(|number| spot(number).distance(at) < ON_THE_SPOT)
+        };
+        let near = lot.index.props.within([at - 1.5, at + 1.5]).map(|speck| speck.key);
+        let Some(piece) = near.filter(has_seat_there).min() else { return };
+        let mut step = Move::new(Kind::Travel(Travel::Sit), Target::Entity(piece));
+        for _ in 0..HASTY_TURNS {
+            let mut turn = Turn::new(key, person, things, lot, beat, *audience);
+            if turn.sit(&mut step, 1.0) != Ok(false) {
+                break;
+            }
+            turn.keep_stance();
+            stride::follow_feet(&mut things[key], person, lot, beat, frame);
+        }
+        things[piece].users.iter_mut().filter(|it| it.who == key).for_each(|it| it.is_loose = true);
+        lot.index.is_shuffled = true;
     }
 
     /// Puts someone at once where its travel ends.

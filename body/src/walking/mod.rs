@@ -46,8 +46,9 @@ use turn::{Beat, Turn};
 
 /// The most milliseconds of a step in which walkers avoid one another. A longer one has parts.
 const LONGEST_STEP: Time = 100;
-/// A step of more milliseconds than this is taken in leaps along the paths, to cost no more.
-const LONGEST_WALK: Time = 2000;
+/// The most milliseconds of a step that are walked. Any before those are taken in leaps along the
+/// paths, so that a step of years costs no more.
+const LONGEST_WALK: Time = 600_000;
 /// How many leaps that is.
 const LEAPS: Time = 4;
 /// The milliseconds between a character's looks.
@@ -101,6 +102,9 @@ struct State {
     late: Vec<Key>,
     /// Where the audience is.
     audience: Vec2,
+    /// Whether it has yet to take its first step.
+    #[serde(default)]
+    is_opening: bool,
 }
 
 impl Module for Troupe {
@@ -108,7 +112,7 @@ impl Module for Troupe {
     type Output = Frame;
 
     fn open(&mut self, programme: &Programme) -> Result<(), Fault> {
-        let state = State { now: programme.start, ..State::default() };
+        let state = State { now: programme.start, is_opening: true, ..State::default() };
         *self = Self { verbs: Verbs::of(programme), seed: programme.seed, state };
         self.state.build(None, programme.areas.clone(), programme.walls.clone());
         // Those with a point of their own come first, and then the props, so that the rest can be
@@ -134,12 +138,21 @@ impl Module for Troupe {
         }
         let state = &mut self.state;
         let began = state.now;
+        // The mind is to wait for the sight of whoever comes on later, even if no one has eyes yet.
+        if std::mem::take(&mut state.is_opening)
+            && state.people.values().all(|it| it.eyes.is_none())
+        {
+            frame.news.push(News::Saw {
+                who: Name::default(),
+                gained: Vec::new(),
+                lost: Vec::new(),
+            });
+        }
         state.prepare(&mut frame);
-        let span = time.saturating_sub(began);
-        let leaps = span > LONGEST_WALK;
-        let longest = if leaps { span.div_ceil(LEAPS) } else { LONGEST_STEP };
+        let leap = time.saturating_sub(began).saturating_sub(LONGEST_WALK).div_ceil(LEAPS);
         while state.now < time {
-            let part = (time - state.now).min(longest);
+            let leaps = time - state.now > LONGEST_WALK;
+            let part = (time - state.now).min(if leaps { leap } else { LONGEST_STEP });
             state.now += part;
             state.advance(Beat::new(state.now, part, leaps), &mut frame);
         }
@@ -199,8 +212,16 @@ impl State {
         for &lot in self.sites.values() {
             frame.news.extend(self.lots[lot].resurvey(&mut self.things));
         }
-        for key in std::mem::take(&mut self.newcomers) {
+        let newcomers = std::mem::take(&mut self.newcomers);
+        let points =
+            Vec::from_iter(newcomers.iter().map(|&key| self.things.get(key).map(Thing::at)));
+        for &key in &newcomers {
             self.land(key, frame);
+        }
+        self.refile();
+        for (key, at) in newcomers.into_iter().zip(points).filter_map(|(key, at)| Some((key, at?)))
+        {
+            self.seat_newcomer(key, at, frame);
         }
         self.refile();
         for key in std::mem::take(&mut self.late) {

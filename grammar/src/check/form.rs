@@ -97,7 +97,7 @@ impl<'n> Description<'n> {
             return None;
         };
         let name = syntax::plain_text(node, checker.sources).replace('\\', "/");
-        let path = syntax::beside(checker.sources, node.span, &name);
+        let path = syntax::beside(checker.sources, checker.files, node.span, &name);
         let found = checker.files.identify(&path).map_err(|why| {
             checker.error(
                 node.span,

@@ -60,7 +60,7 @@ pub(crate) fn read(
         match file.next() {
             Some(node) if node.rule == Rule::include => {
                 let name = plain_text(&node[1], loader.sources).replace('\\', "/");
-                let path = beside(loader.sources, node.span, &name);
+                let path = beside(loader.sources, files, node.span, &name);
                 open.push(loader.file(&path, Some(node[1].span)).into_iter());
             }
             Some(node) => loader.syntax.declarations.push(node),
@@ -70,9 +70,16 @@ pub(crate) fn read(
     loader.syntax
 }
 
-/// A path that is relative to the file in which it is written.
-pub(crate) fn beside(sources: &Sources, span: Span, name: &str) -> PathBuf {
-    sources.place(span).path.parent().unwrap_or(Path::new("")).join(name)
+/// A path that is relative to the file in which it is written. If that file was reached through a link,
+/// its own folder comes first, and then the link's.
+pub(crate) fn beside(sources: &Sources, files: &dyn Files, span: Span, name: &str) -> PathBuf {
+    let beside = |file: &Path| file.parent().unwrap_or(Path::new("")).join(name);
+    let file = sources.place(span).path;
+    let (as_named, real) = (beside(file), files.identify(file).map(|real| beside(&real)));
+    let is_another = |real: &PathBuf| {
+        files.identify(real).is_ok_and(|it| files.identify(&as_named).ok() != Some(it))
+    };
+    real.ok().filter(is_another).unwrap_or(as_named)
 }
 
 struct Loader<'a> {

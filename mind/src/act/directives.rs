@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pathema_grammar::directive::write_datum;
 use pathema_grammar::play::Index;
-use pathema_protocol::{Happened, Outcome};
+use pathema_protocol::{Happened, Outcome, Time};
 use smallvec::SmallVec;
 
 use crate::character::Running;
@@ -64,15 +64,31 @@ impl Thought<'_> {
         for (position, call) in calls.iter().enumerate() {
             let arguments = self.arguments(call, first);
             first += call.objects.len();
-            self.me.issued = self.me.issued.wrapping_add(1);
-            let id = self.id.directive(self.me.issued);
-            let text = self.write_directive(call, &arguments);
+            let id = self.new_directive();
+            let options = call.options.iter().map(|option| option.0);
+            let text = self.write_directive(call.action, options, &arguments);
             if self.is_witnessed {
                 let sentence = self.desk.out.sentence(text.clone());
                 self.note_deed(id, sentence, calls[0].span, position == 0);
             }
             self.send(id, call.action, arguments, text);
         }
+    }
+
+    /// The id of its next directive.
+    #[inline(always)]
+    pub fn new_directive(&mut self) -> u64 {
+        self.me.issued = self.me.issued.wrapping_add(1);
+        self.id.directive(self.me.issued)
+    }
+
+    /// Gives the body a directive that the story has already had.
+    pub fn send_again(&mut self, running: &Running, takes: Time) {
+        let Running { id, action, .. } = *running;
+        let options = 0..self.program.actions[action as usize].options.len();
+        let text = self.write_directive(action, options, &running.arguments);
+        let order = Order::Direct { id, action, text, takes: Some(takes), is_resumed: true };
+        self.desk.out.orders.push((self.id, order));
     }
 
     /// A directive that has one of some resources, and can be cancelled.
@@ -100,11 +116,13 @@ impl Thought<'_> {
             text: thought.desk.out.sentence(text.clone()),
         });
         let takes = compiled.plain.map(|(takes, _)| takes);
-        self.desk.out.orders.push((self.id, Order::Direct { id, action, text, takes }));
+        let order = Order::Direct { id, action, text, takes, is_resumed: false };
+        self.desk.out.orders.push((self.id, order));
         let target = compiled.plain.and_then(|(_, target)| target);
         let running = Running {
             id,
             cycle: self.world.cycles,
+            ends: self.world.now + takes.unwrap_or_default(),
             action,
             began_in: self.area(),
             goal: Some(self.goal as u32),
@@ -116,20 +134,25 @@ impl Thought<'_> {
     }
 
     /// Writes `[actor] verb objects options [area]`, and gives its place in the output's text.
-    fn write_directive(&mut self, call: &Call, arguments: &[Value]) -> Range<usize> {
+    fn write_directive(
+        &mut self,
+        action: Index,
+        options: impl Iterator<Item = usize>,
+        arguments: &[Value],
+    ) -> Range<usize> {
         let world = self.world;
-        let action = &self.program.actions[call.action as usize];
+        let action = &self.program.actions[action as usize];
         let (me, text) = (&world.entities[self.id.slot()], &mut self.desk.out.text);
         let start = text.len();
         write_name(text, me);
         action.label.write(text, || [&action.name, " "]);
-        for &object in &arguments[..call.objects.len()] {
+        for &object in &arguments[..action.objects.len()] {
             write_value(text, object, world);
         }
-        for (position, _) in &call.options {
-            text.extend_from_slice(action.options[*position].0.as_bytes());
+        for position in options {
+            text.extend_from_slice(action.options[position].0.as_bytes());
             text.push(b'-');
-            write_value(text, arguments[call.objects.len() + position], world);
+            write_value(text, arguments[action.objects.len() + position], world);
         }
         write_name(text, &world.entities[me.area as usize]);
         // Each part ends in a space.

@@ -1,12 +1,14 @@
 //! The fourth phase: goals take turns, by priority, at the character's resources.
 
 mod directives;
+mod heard;
 mod label;
 pub(crate) mod plan;
 mod seats;
 
 use smallvec::SmallVec;
 
+pub(crate) use heard::Heard;
 pub(crate) use label::Label;
 
 use crate::character::{Claim, Holder};
@@ -36,8 +38,39 @@ struct Taken {
 }
 
 impl Thought<'_> {
-    /// Gives each active goal its turn to issue directives.
+    /// Gives each active goal its turn to issue directives. Whatever a plan changes is reasoned about
+    /// at once, and the turns then begin again. That ends, since a step only goes back once in a
+    /// cycle, and a goal that has ended does not start again in it.
     pub fn act(&mut self) {
+        if self.me.backlog.is_some() {
+            self.catch_up();
+        }
+        self.take_all_turns();
+        self.drop_old_events();
+    }
+
+    #[inline(always)]
+    fn take_all_turns(&mut self) {
+        while !self.take_turns() {
+            self.reason();
+        }
+    }
+
+    /// After a long doze, lets each plan go on to its next action before any is begun. The goals that
+    /// end on the way did so long ago, and may start again.
+    #[cold]
+    fn catch_up(&mut self) {
+        if self.me.backlog.as_ref().is_some_and(|backlog| backlog.is_stale) {
+            self.take_all_turns();
+            self.me.goals.iter_mut().for_each(|goal| goal.ended_in = 0);
+            self.settle_goals(false);
+        }
+        self.me.backlog = None;
+    }
+
+    /// Says whether every goal had its turn, and none upset the others.
+    fn take_turns(&mut self) -> bool {
+        self.is_unsettled = false;
         self.let_go_for_ended_goals();
         let mut taken = Taken::default();
         for position in self.turns() {
@@ -55,6 +88,7 @@ impl Thought<'_> {
             }
             let held = match &role.goal.plan {
                 Some(plan) => self.follow_plan(role, plan, denied),
+                None if self.me.backlog.is_some() => 0,
                 None => self.choose_actions(role, denied),
             };
             taken.held.push((position, held));
@@ -62,12 +96,13 @@ impl Thought<'_> {
             if !self.me.goals[position].active {
                 self.let_go_for_ended_goals();
                 self.weigh_shifted();
-                taken.held.retain(|(goal, _)| self.me.goals[*goal].active);
-                taken.all_held = taken.held.iter().fold(0, |all, (_, held)| all | held);
-                taken.reserved.retain(|(goal, _)| self.me.goals[*goal].active);
+                self.is_unsettled = true;
+            }
+            if self.is_unsettled {
+                return false;
             }
         }
-        self.drop_old_events();
+        true
     }
 
     /// The active goals, in the order of their turns.

@@ -2,15 +2,10 @@
 
 use pathema_protocol::{GoalChange, Time};
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 use crate::character::Holder;
-use crate::compile::{Call, Code, EventPattern, GoalRole, Instruction, Occurrence, Plan};
+use crate::compile::{Call, Code, GoalRole, Instruction, Plan};
 use crate::thought::Thought;
-use crate::value::Value;
-
-/// The most events that a character holds for its plans. Beyond that the oldest are dropped.
-const MOST_HEARD: usize = 4096;
 
 /// A character's place in a plan.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -28,7 +23,7 @@ pub(crate) struct Progress {
     /// When the step's time is up.
     deadline: Option<Time>,
     /// The character's cycles in which the latest step, and the one before, began.
-    began: [u64; 2],
+    pub began: [u64; 2],
     /// For each loop, the cycle of its latest turn.
     turns: Vec<u64>,
 }
@@ -38,30 +33,6 @@ impl Progress {
     pub fn repeat_step(&mut self) {
         self.has_issued = false;
         self.has_failed = false;
-    }
-}
-
-/// A kept event that no wait has used up.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Heard {
-    topic: u32,
-    cycle: u64,
-    subject: Value,
-    kinds: u64,
-    objects: usize,
-    pub arguments: SmallVec<[Value; 2]>,
-}
-
-impl Heard {
-    pub fn of(topic: u32, event: Occurrence<'_>, cycle: u64) -> Self {
-        Self {
-            topic,
-            cycle,
-            subject: event.subject,
-            kinds: event.kinds,
-            objects: event.objects,
-            arguments: event.arguments.into(),
-        }
     }
 }
 
@@ -189,6 +160,7 @@ impl Thought<'_> {
                     );
                 }
                 self.apply(effect, &self.causes(role));
+                self.is_unsettled = true;
                 (true, false)
             }
             _ => (true, false),
@@ -209,44 +181,13 @@ impl Thought<'_> {
             (Some(_), _) => Status::Waiting,
             (None, true) if progress.has_failed => Status::Failed,
             (None, true) => Status::Done,
+            (None, false) if self.me.backlog.is_some() => Status::Waiting,
             (None, false) if self.find_objects(calls) => {
                 self.issue(calls, uses);
                 progress.has_issued = true;
                 Status::Waiting
             }
             (None, false) => Status::Failed,
-        }
-    }
-
-    /// Uses up the oldest event that matches, from this cycle or from after the cycle `since`.
-    fn take_event(&mut self, patterns: &[EventPattern], since: u64) -> bool {
-        let mut heard = std::mem::take(&mut self.me.heard);
-        let position = heard.iter().position(|event| {
-            let occurrence = Occurrence {
-                first: event.arguments.first().copied().unwrap_or_default(),
-                subject: event.subject,
-                kinds: event.kinds,
-                arguments: &event.arguments,
-                objects: event.objects,
-            };
-            (event.cycle > since || event.cycle == self.me.cycles)
-                && patterns.iter().any(|pattern| {
-                    pattern.topic == event.topic && pattern.matches(self, occurrence)
-                })
-        });
-        let found = position.map(|position| heard.remove(position)).is_some();
-        self.me.heard = heard;
-        found
-    }
-
-    /// Drops the events that no step to come can match.
-    #[inline]
-    pub(super) fn drop_old_events(&mut self) {
-        if !self.me.heard.is_empty() {
-            let since =
-                self.me.goals.iter().filter_map(|goal| Some(goal.plan.as_ref()?.began[1])).min();
-            self.me.heard.retain(|event| since.is_some_and(|since| event.cycle > since));
-            self.me.heard.drain(..self.me.heard.len().saturating_sub(MOST_HEARD));
         }
     }
 }

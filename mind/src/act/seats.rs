@@ -18,6 +18,9 @@ impl Thought<'_> {
             .seats()
             .get(&entity.id)
             .map_or(0, |holders| holders.iter().filter(|&&holder| holder != self.id).count());
+        if taken > 0 && self.in_cycle {
+            self.world.waiters().note(entity.id, self.id, self.me.cycles);
+        }
         Value::number(f64::from(self.program.persona(entity.persona).seats) - taken as f64)
     }
 
@@ -26,14 +29,17 @@ impl Thought<'_> {
         let Some(id) = seat.entity().filter(|_| self.free(seat).float() > 0.0) else {
             return false;
         };
-        let holder = Holder::Goal(self.goal as u32);
-        if !self.me.claims.iter().any(|claim| claim.seat == id) {
-            self.world.seats().entry(id).or_default().push(self.id);
-        }
-        if !self.me.claims.iter().any(|claim| claim.seat == id && claim.holder == holder) {
-            self.me.claims.push(Claim { seat: id, holder });
-        }
+        self.hold(Claim { seat: id, holder: Holder::Goal(self.goal as u32) });
         true
+    }
+
+    pub fn hold(&mut self, new: Claim) {
+        if !self.me.claims.iter().any(|claim| claim.seat == new.seat) {
+            self.world.seats().entry(new.seat).or_default().push(self.id);
+        }
+        if !self.me.claims.iter().any(|it| it.seat == new.seat && it.holder == new.holder) {
+            self.me.claims.push(new);
+        }
     }
 }
 
@@ -47,6 +53,7 @@ impl Character {
                 seats.get_mut(&seat).filter(|_| self.claims.iter().all(|claim| claim.seat != seat))
             {
                 holders.retain(|&holder| holder != me);
+                world.waiters().release(seat);
                 if holders.is_empty() {
                     seats.remove(&seat);
                 }

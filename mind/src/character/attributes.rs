@@ -31,7 +31,8 @@ impl Character {
                 let [value, low, high, since] =
                     [0, LOW, HIGH, SINCE].map(|part| need[part].float());
                 let clock = world.clock_at(since as Time);
-                let elapsed = world.now - since as Time;
+                // An action that ended in a house that no one watched is settled as of then.
+                let elapsed = world.now.saturating_sub(since as Time);
                 Some(Value::number(follow(curve, clock, elapsed, value, [low, high])))
             }
             Slot::Zero => Some(Value::number(0.0)),

@@ -16,9 +16,11 @@ use smallvec::SmallVec;
 
 pub(crate) use rows::Rows;
 
-use crate::act::plan::{Heard, Progress};
+use crate::act::Heard;
+use crate::act::plan::Progress;
 use crate::engine::Vision;
 use crate::value::{Id, Value};
+use crate::world::Event;
 
 /// An entity's own state. For a prop or an area, all but `values` stay empty.
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -33,7 +35,7 @@ pub(crate) struct Character {
     pub changed_in_public: bool,
     /// Whom it knows, and what of them.
     pub models: models::Models,
-    /// What its cone of vision shows it, once the body has said. Until then it sees its area.
+    /// What its cone of vision shows it. Where no one supplies sight it has none, and sees its area.
     pub vision: Option<Box<Vision>>,
     /// Its emotions and its mood.
     pub feelings: feelings::Feelings,
@@ -63,6 +65,20 @@ pub(crate) struct Character {
     pub screened: (u64, Index),
     /// How many removals it has taken account of.
     pub removals: u64,
+    /// What it has missed by dozing, from when it dozes until its first cycle after that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub backlog: Option<Box<Backlog>>,
+}
+
+/// What a character has to catch up with when it wakes.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Backlog {
+    /// While it dozes, its own actions that have ended.
+    pub deeds: Vec<Event>,
+    /// Once it has woken, the numbers that those and its neighbours' have been given in the log.
+    pub events: Vec<u64>,
+    /// Whether its goals may have run their course, so that they must move on before any may act.
+    pub is_stale: bool,
 }
 
 /// A directive that has not ended.
@@ -72,6 +88,9 @@ pub(crate) struct Running {
     pub id: u64,
     /// The world's cycle in which it was issued.
     pub cycle: u64,
+    /// When the time that it `takes` is up. The body may end it sooner or later.
+    #[serde(default)]
+    pub ends: Time,
     /// Which of the play's it is.
     pub action: Index,
     /// The area in which it began.
@@ -160,8 +179,33 @@ impl Character {
             self.facts.relations().map(|(_, rows)| rows).chain(&self.fired).flat_map(Rows::iter);
         let running = self.running.iter().map(|running| &running.arguments[..]);
         let heard = self.heard.iter().map(|heard| &heard.arguments[..]);
-        let lists =
-            [&self.values[..], &self.kept].into_iter().chain(rows).chain(running).chain(heard);
-        lists.flatten().copied().chain(self.models.values()).for_each(visit);
+        let deeds = self.deeds().map(|event| &event.arguments[..]);
+        let lists = [&self.values[..], &self.kept].into_iter().chain(rows).chain(running);
+        lists
+            .chain(heard)
+            .chain(deeds)
+            .flatten()
+            .copied()
+            .chain(self.models.values())
+            .for_each(visit);
+    }
+
+    /// The entities and areas that it refers to other than by a value. One may come twice.
+    pub fn acquaintances(&self) -> impl Iterator<Item = Id> {
+        let running =
+            self.running.iter().flat_map(|it| [it.goes_to, Id::declared(it.began_in).into()]);
+        let subjects = self.heard.iter().map(|heard| heard.subject);
+        let models = self.models.details.iter().map(|detail| detail.area);
+        let values = running.chain(subjects).chain(models).filter_map(Value::entity);
+        let areas = self.deeds().flat_map(|event| event.areas).flatten().map(Id::declared);
+        // The serial number of whatever was not spawned is its slot.
+        let felt = self.feelings.felt.iter().filter_map(|felt| felt.direction());
+        let felt = felt.filter(|&serial| serial < Id::SLOTS).map(Id::declared);
+        let known = self.models.iter().map(|model| model.id);
+        values.chain(areas).chain(felt).chain(known).chain(self.claims.iter().map(|it| it.seat))
+    }
+
+    fn deeds(&self) -> impl Iterator<Item = &Event> {
+        self.backlog.iter().flat_map(|backlog| &backlog.deeds)
     }
 }

@@ -2,10 +2,12 @@
 
 use pathema_grammar::Span;
 use pathema_grammar::play::{self, Class, Form, Index, Variable};
-use pathema_protocol::{Name, Time, milliseconds};
+use pathema_grammar::repertoire;
+use pathema_protocol::{Argument, Name, Time, milliseconds};
 
 use super::{Code, Compiler, Condition, Effect};
 use crate::act::Label;
+use crate::value::Id;
 
 /// How long an action takes unless it says, and the least that it can.
 const USUAL_TIME: Time = 1000;
@@ -29,6 +31,8 @@ pub(crate) struct Action {
     pub plain: Option<(Time, Option<usize>)>,
     pub takes: Option<Code>,
     pub goes_to: Option<Code>,
+    /// Where its `perform` lines leave the actor: at one of its objects, or at a declared entity.
+    pub performs_at: Option<Result<usize, Id>>,
     pub requires: Option<Condition>,
     pub outcomes: Vec<Outcome>,
     pub caption: Option<Code>,
@@ -75,12 +79,22 @@ impl Compiler<'_> {
             }
             _ => None,
         });
+        let performs_at = repertoire::destination(&action.verb).and_then(|target| match target {
+            Argument::Object(position) => Some(Ok(*position)),
+            Argument::Word(name) => {
+                let position = self.play.entities.iter().position(|it| it.name == *name)?;
+                Some(Err(Id::declared(position as Index)))
+            }
+            _ => None,
+        });
         Action {
+            performs_at,
             name: action.verb.name.clone(),
             label: Label::of(&[&action.verb.name, " "]),
             uses: action.uses,
             uninterruptible: action.uninterruptible,
             is_mere_event: action.goes_to.is_none()
+                && performs_at.is_none()
                 && action.requires.is_none()
                 && action.outcomes.is_empty(),
             objects: action.objects.iter().map(|object| object.1).collect(),

@@ -226,7 +226,9 @@ fn unary(
 fn read(reading: Reading) -> Code {
     let clock = |thought: &Thought<'_>| seconds(thought.world.clock_at(thought.world.now));
     match reading {
-        Reading::Time => Code::reckon(|thought| seconds(thought.world.now)),
+        Reading::Time => {
+            Code::reckon(|thought| seconds(thought.world.now.saturating_sub(thought.world.lag)))
+        }
         Reading::Clock => Code::reckon(move |thought| clock(thought)),
         Reading::Elapsed => Code::reckon(|thought| thought.elapsed()),
         Reading::Likelihood => Code::reckon(|thought| thought.me.goals[thought.goal].likelihood),

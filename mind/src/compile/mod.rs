@@ -19,7 +19,7 @@ mod traits;
 use std::sync::OnceLock;
 
 use pathema_grammar::play::{self, Class, Index, Play, Sort, Topic};
-use pathema_protocol::{GoalChange, Name};
+use pathema_protocol::{GoalChange, Name, Way};
 use rustc_hash::FxHashSet;
 
 pub(crate) use action::{Action, Call, Outcome};
@@ -45,6 +45,8 @@ pub struct Program {
     /// For each trait, the last source of emotion that is its own or an earlier one's.
     last_sources: Vec<u32>,
     pub(crate) has_uninterruptible: bool,
+    /// Whether anyone in it walks or drives.
+    pub(crate) is_on_foot: bool,
     /// Whether anyone asks what another is doing, so that it must be published.
     pub(crate) watches_deeds: bool,
     /// The first opinion that never fades, and is nothing else to anyone. Most plays that have opinions
@@ -129,6 +131,10 @@ impl Program {
                 .collect();
             Self {
                 places: Places::new(&play.areas),
+                is_on_foot: play
+                    .personas
+                    .iter()
+                    .any(|it| it.used && it.role.gait.way != Way::Swimming),
                 personas,
                 last_sources,
                 has_uninterruptible: actions.iter().any(|action| action.uninterruptible),

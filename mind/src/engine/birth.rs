@@ -196,6 +196,7 @@ impl Engine {
         let world = &mut self.state.world;
         world.rooms.remove(&(room.slot() as Index));
         world.seats().remove(&room);
+        world.waiters().release(room);
         let entity = &mut world.entities[room.slot()];
         entity.present = false;
         if let Some(names) = &mut self.names {
@@ -225,6 +226,8 @@ impl Engine {
         let area = entity.area;
         world.leave_area(id, area);
         world.seats().remove(&id);
+        world.waiters().release(id);
+        world.guests.remove(&id);
         world.removals += 1;
         self.state.pace.dismiss(id);
     }

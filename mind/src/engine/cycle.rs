@@ -33,7 +33,8 @@ impl Thought<'_> {
             self.act();
             self.close_cycle();
         } else {
-            self.desk.out.waiting.push((self.id, Waiting::ToAct));
+            let draws = std::mem::take(&mut self.desk.draws);
+            self.desk.out.waiting.push((self.id, Waiting::ToAct(draws)));
         }
     }
 
@@ -41,7 +42,8 @@ impl Thought<'_> {
     fn take_turn(&mut self, waiting: Waiting) {
         match waiting {
             Waiting::ToThink { is_due } => self.cycle(is_due, true),
-            Waiting::ToAct => {
+            Waiting::ToAct(draws) => {
+                self.desk.draws = draws;
                 self.in_cycle = true;
                 self.act();
                 self.close_cycle();
@@ -54,6 +56,9 @@ impl Thought<'_> {
         self.check_budget();
         self.me.last_cycle = self.world.now;
         self.me.perceived = self.world.log.end();
+        if let Some(vision) = &mut self.me.vision {
+            vision.heed();
+        }
         if self.me.changed_in_public {
             self.desk.out.changed.push(self.id);
         }
@@ -109,6 +114,7 @@ impl Engine {
             self.state.world.cycles -= 1;
         }
         self.state.character_cycles += thinkers.len() as u64;
+        self.note_under_way();
         let perceived_before = self.note_cycle(thinkers.clone());
         self.tidy(perceived_before);
         Some(thinkers)
@@ -197,8 +203,8 @@ impl Engine {
         self.publish_deeds(who);
     }
 
-    /// Notes where a directive goes to, and gives how long it takes.
-    fn work_out(&mut self, who: Id, id: u64) -> Time {
+    /// Notes where a directive goes to and when it is to end, and gives how long it takes.
+    pub(super) fn work_out(&mut self, who: Id, id: u64) -> Time {
         let mut thought = self.truth(who);
         let Some(position) = thought.me.running.iter().position(|running| running.id == id) else {
             return Action::time(None);
@@ -207,6 +213,7 @@ impl Engine {
         let action = &thought.program.actions[running.action as usize];
         thought.rebind(&action.parameters, &running.arguments);
         let takes = Action::time(action.takes.as_ref().map(|takes| takes.float(&mut thought)));
+        thought.me.running[position].ends = thought.world.now + takes;
         thought.me.running[position].goes_to =
             action.goes_to.as_ref().map_or(Value::BLANK, |target| target.get(&mut thought));
         takes

@@ -1,17 +1,23 @@
 //! Dormancy: whoever is in a `dormant` area takes no cycles while no one watches it.
 //!
-//! Needs, mood, emotions and opinions are closed-form in time, so nothing has to be caught up.
+//! Needs, mood, emotions and opinions are closed-form in time, so nothing has to be caught up. What a
+//! character was doing runs to its end, and its goals wait.
 
 use std::collections::BTreeMap;
 
 use pathema_grammar::play::Index;
-use pathema_protocol::{GoalChange, Happened, Name};
+use pathema_protocol::{Happened, Name};
 use serde::{Deserialize, Serialize};
 
-use super::{Engine, Mover};
+use super::Engine;
+use crate::character::Backlog;
 use crate::compile::Slot;
 use crate::thought::Thought;
-use crate::value::{Id, Value};
+use crate::value::Id;
+use crate::world::Event;
+
+/// The most actions of one who dozes that are told on its waking. Only the outside can make it do more.
+const MOST_DEEDS: usize = 1024;
 
 /// Where dormancy stands.
 #[derive(Default, Serialize, Deserialize)]
@@ -20,12 +26,21 @@ pub(super) struct Dormancy {
     lit: Vec<Index>,
     /// Those who have woken and have yet to think.
     roused: Vec<Id>,
+    /// The directives that are taken to have begun while no one was watching, until the body is told.
+    #[serde(skip)]
+    pub under_way: Vec<u64>,
+}
+
+impl Backlog {
+    pub fn note(&mut self, deed: &Event) {
+        self.deeds.extend((self.deeds.len() < MOST_DEEDS).then(|| deed.clone()));
+    }
 }
 
 impl Engine {
     /// Wakes the areas that have come into view, and puts to sleep those that have left it.
     pub(super) fn follow_the_watcher(&mut self) {
-        if !self.has_dormant_areas {
+        if !self.has_dormant_areas && self.state.world.strays.is_empty() {
             return;
         }
         let world = &self.state.world;
@@ -83,22 +98,22 @@ impl Engine {
         self.state.world.entities[id.slot()].is_dozing
     }
 
-    /// Some characters stop all that they are doing, and think no more.
+    /// Some characters think no more.
     pub(super) fn doze(&mut self, characters: &[Id]) {
         for &id in characters {
             if !self.is_character(id) {
                 continue;
             }
-            self.state.pace.running -= self.state.characters[id.slot()].running.len();
             let mut thought = self.thought(id);
-            thought.with_stack(Thought::drop_everything);
+            let last = thought.world.entities[id.slot()].last_event;
+            let unperceived = Vec::from_iter(thought.world.log.chain(last, thought.me.perceived));
+            let backlog = thought.me.backlog.get_or_insert_default();
+            unperceived.into_iter().rev().for_each(|(_, deed)| backlog.note(deed));
             // One who has never thought has no story to break off.
             if thought.me.cycles > 0 {
                 thought.trace(|thought, who| Happened::Dozed { who, needs: thought.needs() });
             }
             self.state.world.entities[id.slot()].is_dozing = true;
-            self.publish_deeds(id);
-            self.publish(id);
         }
         if !characters.is_empty() {
             let entities = &self.state.world.entities;
@@ -106,13 +121,16 @@ impl Engine {
         }
     }
 
-    /// Some characters come to, knowing nothing of what has passed, and think at once.
+    /// Some characters come to, and think at once. Of all that has passed, they perceive how their own
+    /// actions ended, and those of the others who dozed in the same area.
     pub(super) fn rouse(&mut self, characters: &[Id]) {
         for &id in characters {
             if !self.is_character(id) {
                 continue;
             }
             let mut thought = self.thought(id);
+            let is_stale = thought.world.now - thought.me.last_cycle > thought.program.play.every;
+            thought.me.backlog.get_or_insert_default().is_stale = is_stale && thought.me.cycles > 0;
             thought.me.last_cycle = thought.world.now;
             thought.me.perceived = thought.world.log.end();
             thought.trace(|thought, who| Happened::Woke { who, needs: thought.needs() });
@@ -125,45 +143,43 @@ impl Engine {
         }
         if !characters.is_empty() {
             self.state.pace.put_in_order();
+            self.retell_deeds(characters);
         }
     }
 
-    /// After a cycle: the first directives of those who have just woken, which are taken to have
-    /// begun while no one was watching. They are in order.
-    pub(crate) fn take_under_way(&mut self) -> Vec<u64> {
-        let roused = std::mem::take(&mut self.state.dormancy.roused);
-        let present = roused.into_iter().filter(|&id| self.state.world.is_present(id));
+    fn retell_deeds(&mut self, roused: &[Id]) {
+        let (world, characters) = (&mut self.state.world, &mut self.state.characters);
+        for actor in Vec::from_iter(roused.iter().filter(|&&id| world.is_present(id))) {
+            let backlog = characters[actor.slot()].backlog.as_mut();
+            for deed in backlog.map(|it| std::mem::take(&mut it.deeds)).unwrap_or_default() {
+                let areas = deed.areas.into_iter().flatten();
+                let number = world.log.push_unlisted(deed, world.now);
+                for id in areas.flat_map(|area| &world.occupants[area as usize]).chain([actor]) {
+                    let is_awake = !world.entities[id.slot()].is_dozing;
+                    let backlog = characters[id.slot()].backlog.as_mut().filter(|_| is_awake);
+                    backlog.into_iter().for_each(|backlog| backlog.events.push(number));
+                }
+            }
+        }
+    }
+
+    /// After a cycle: the first directives of those who have just woken are under way.
+    pub(super) fn note_under_way(&mut self) {
+        let (world, dormancy) = (&self.state.world, &mut self.state.dormancy);
+        let present = dormancy.roused.drain(..).filter(|&id| world.is_present(id));
         let running = present.flat_map(|id| &self.state.characters[id.slot()].running);
-        let mut directives = Vec::from_iter(running.map(|running| running.id));
+        dormancy.under_way.extend(running.filter(|it| it.cycle == world.cycles).map(|it| it.id));
+    }
+
+    /// The directives whose actors are to be put where they go to, in order.
+    pub(crate) fn take_under_way(&mut self) -> Vec<u64> {
+        let mut directives = std::mem::take(&mut self.state.dormancy.under_way);
         directives.sort_unstable();
         directives
-    }
-
-    /// Puts the actor of a directive that is under way where it goes to, as the stand-in body does.
-    pub(crate) fn arrive(&mut self, directive: u64) {
-        let found = self.directive(directive).map(|(who, running)| (who, running.goes_to));
-        if let Some((who, target)) = found.filter(|found| found.1 != Value::BLANK) {
-            // If it cannot get there, the directive fails in its own time.
-            let _ = self.travel(who, target, Mover::StandIn);
-        }
     }
 }
 
 impl Thought<'_> {
-    /// Stops every goal, cancels every directive, and frees every seat.
-    fn drop_everything(&mut self) {
-        for position in 0..self.me.goals.len() {
-            if self.me.goals[position].active {
-                self.end_goal(position, GoalChange::Stopped);
-            }
-        }
-        while !self.me.running.is_empty() {
-            self.cancel(0);
-        }
-        self.me.release(self.id, self.world, |_| true);
-        self.me.goal_events.clear();
-    }
-
     fn needs(&self) -> BTreeMap<Name, f64> {
         let needs = self.persona.attributes.iter().filter_map(|attribute| {
             let slot = Some(self.persona.slots.get(attribute.name))

@@ -3,11 +3,13 @@
 mod birth;
 mod cycle;
 mod dormancy;
+mod encore;
 mod outside;
 mod pace;
 mod programme;
 mod record;
 mod residents;
+mod resume;
 mod settle;
 mod sight;
 mod start;
@@ -15,9 +17,10 @@ mod succession;
 mod town;
 mod watch;
 
-use std::sync::Arc;
+use std::collections::BTreeMap;
+use std::sync::{Arc, OnceLock};
 
-use pathema_grammar::Span;
+use pathema_grammar::{Sources, Span};
 use pathema_protocol::{Fault, Name, Time};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
@@ -29,6 +32,7 @@ pub(crate) use succession::Legend;
 
 use crate::act::Label;
 use crate::character::Character;
+use crate::character::attributes::DAY;
 use crate::compile::Program;
 use crate::output::{Output, Trouble};
 use crate::thought::{Desk, Others, Thought};
@@ -42,6 +46,10 @@ pub(crate) const UNPUTTABLE: &str =
 /// A running play, less its body.
 pub(crate) struct Engine {
     pub program: Arc<Program>,
+    /// The play's text, if the mind may be saved or edited.
+    pub sources: Option<Arc<Sources>>,
+    /// Made when it is first needed.
+    legend: OnceLock<Arc<Legend>>,
     pub state: State,
     /// The desk for whatever is done in turn. Its output is the engine's.
     pub desk: Desk,
@@ -80,15 +88,39 @@ pub(crate) struct State {
     dormancy: dormancy::Dormancy,
     /// The houses that have been watched.
     town: town::Town,
+    /// How many times the play has been edited.
+    #[serde(default)]
+    edition: u32,
+    /// By edition, what the numbers mean in the archives that were made before this one.
+    #[serde(default)]
+    earlier_legends: BTreeMap<u32, Arc<Legend>>,
+    /// What edits have taken out.
+    #[serde(default)]
+    absent: succession::Absent,
+    /// Those of them that were being looked at.
+    #[serde(default)]
+    absent_watched: Vec<Name>,
 }
 
 impl Engine {
     /// Opens a play at a story time.
     pub fn new(program: Arc<Program>, seed: u64, start: Time, tracing: bool) -> Self {
+        Self::with_lag(program, seed, start, 0, tracing)
+    }
+
+    /// The same, for a play whose own `time` is behind story time: see [`World::lag`].
+    pub fn with_lag(
+        program: Arc<Program>,
+        seed: u64,
+        start: Time,
+        lag: Time,
+        tracing: bool,
+    ) -> Self {
         let play = &program.play;
         let world = World {
             now: start,
-            clock: play.clock,
+            lag,
+            clock: if lag == 0 { play.clock } else { (play.clock + DAY - lag % DAY) % DAY },
             seed,
             areas: play.areas.len(),
             occupants: vec![Vec::new(); play.areas.len()],
@@ -101,6 +133,8 @@ impl Engine {
             has_dormant_areas: play.personas.iter().any(|persona| persona.is_dormant),
             desk: Desk::new(&program, tracing),
             program,
+            sources: None,
+            legend: OnceLock::new(),
             state,
             desks: Vec::new(),
             pool: None,
@@ -120,6 +154,17 @@ impl Engine {
             .transpose()
             .map_err(|why| Fault::new(format!("cannot start {threads} threads: {why}")))?;
         Ok(())
+    }
+
+    /// What the numbers in its state stand for.
+    pub fn legend(&self) -> Arc<Legend> {
+        let make = || Arc::new(Legend::of(&self.program, self.sources.as_deref()));
+        self.legend.get_or_init(make).clone()
+    }
+
+    /// The same, for an archive that was made under some edition of the play.
+    fn legend_of(&self, edition: u32) -> Arc<Legend> {
+        self.state.earlier_legends.get(&edition).cloned().unwrap_or_else(|| self.legend())
     }
 
     pub fn now(&self) -> Time {

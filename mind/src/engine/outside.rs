@@ -67,14 +67,32 @@ impl Engine {
             Resolved::Put(what, place) if !self.put(what, place) => {
                 return Err(Fault::new(UNPUTTABLE));
             }
-            Resolved::Put(..) | Resolved::Nothing => {}
+            Resolved::Put(what, _) => self.call_onlookers(what, true),
+            Resolved::Nothing => {}
             Resolved::Watch(gaze) => self.watch(gaze)?,
             Resolved::Set(who, name, value) => {
-                self.truth(who).set(who.into(), name, Assign::Set, value);
-                self.publish(who);
+                self.set_from_outside(who, name, |it| it.set(who.into(), name, Assign::Set, value));
             }
         }
         Ok(())
+    }
+
+    /// Sets an entity's attribute or need. If that changes it, all who can tell think at once.
+    pub(crate) fn set_from_outside(
+        &mut self,
+        who: Id,
+        name: Index,
+        set: impl FnOnce(&mut Thought<'_>),
+    ) {
+        let mut thought = self.truth(who);
+        let slot = thought.persona.slots.get(name);
+        let before = thought.me.stored(slot, thought.world);
+        set(&mut thought);
+        if thought.me.stored(slot, thought.world) != before {
+            let is_visible = matches!(slot, Slot::Has { visible: true, .. });
+            self.publish(who);
+            self.call_onlookers(who, is_visible);
+        }
     }
 
     /// Finds an input's names, and checks its values.

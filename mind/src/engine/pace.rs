@@ -1,6 +1,6 @@
 //! When each character thinks, and when happenings fire.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use pathema_grammar::play::{Expr, Index, Timing, Topic};
 use pathema_protocol::{Happened, Time};
@@ -37,6 +37,9 @@ pub(super) struct Pace {
     history: VecDeque<(Time, Vec<Id>)>,
     /// In solo, the first event whose witnesses have not been called.
     unheralded: u64,
+    /// When each directive that was sent again is to end, if the body has not ended it by then.
+    #[serde(default)]
+    pub deadlines: BTreeSet<(Time, u64)>,
 }
 
 impl Pace {
@@ -88,6 +91,31 @@ impl Engine {
         if self.program.play.ensemble { self.wake_everyone() } else { self.wake(id) }
     }
 
+    /// Brings a cycle to all who could notice that the outside has changed an entity.
+    pub(crate) fn call_onlookers(&mut self, id: Id, is_visible: bool) {
+        let world = &self.state.world;
+        if world.is_area(id) {
+            return self.wake_everyone();
+        }
+        let entity = &world.entities[id.slot()];
+        let near = world.occupants[entity.area as usize].iter();
+        let onlookers = near.chain(&entity.seen_by).chain(&self.state.pace.sensers);
+        let onlookers = onlookers.filter(|_| is_visible).chain([&id]).copied();
+        for id in Vec::from_iter(onlookers.filter(|&id| self.is_character(id))) {
+            self.call(id);
+        }
+    }
+
+    /// Brings a cycle to those who found a seat taken in their last, now that it has been given up.
+    fn call_waiters(&mut self) {
+        let waiters = self.state.world.waiters().take_due(self.now());
+        for (id, cycle) in waiters {
+            if self.is_character(id) && self.state.characters[id.slot()].cycles == cycle {
+                self.call(id);
+            }
+        }
+    }
+
     /// Whether the play `ends when idle`, and has: no one is doing or pursuing anything.
     pub(crate) fn is_over(&self) -> bool {
         let (pace, characters) = (&self.state.pace, &self.state.characters);
@@ -102,7 +130,12 @@ impl Engine {
     /// When there is next anything to do, unless the body or the outside does something first.
     pub(crate) fn next_due(&self) -> Option<Time> {
         let (pace, play, now) = (&self.state.pace, &self.program.play, self.now());
-        if pace.is_everyone_due || !pace.woken.is_empty() || !self.state.world.strays.is_empty() {
+        let world = &self.state.world;
+        if pace.is_everyone_due
+            || !pace.woken.is_empty()
+            || !world.strays.is_empty()
+            || world.waiters().are_due()
+        {
             return Some(now);
         }
         let cycle = if play.ensemble {
@@ -112,7 +145,8 @@ impl Engine {
         };
         cycle
             .into_iter()
-            .chain(self.state.world.happenings.iter().filter_map(|happening| happening.next))
+            .chain(self.next_happening())
+            .chain(pace.deadlines.first().map(|deadline| deadline.0))
             .min()
             .map(|due| due.max(now))
     }
@@ -120,6 +154,7 @@ impl Engine {
     /// The characters that may think now, in cast order, each with whether it is sure to.
     pub(super) fn roll_call(&mut self) -> Option<Vec<(Id, bool)>> {
         self.follow_the_watcher();
+        self.call_waiters();
         let mut called = self.due()?;
         if self.has_dormant_areas {
             self.excuse_the_unwatched(&mut called);

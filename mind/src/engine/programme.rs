@@ -2,7 +2,7 @@
 
 use glam::{Vec3, vec3};
 use pathema_grammar::play::{CHARACTER, Play};
-use pathema_protocol::{Area, Entrance, Programme, VERSION, Way};
+use pathema_protocol::{Area, Entrance, Programme, VERSION};
 
 use super::Engine;
 use crate::world::Entity;
@@ -35,14 +35,11 @@ impl Engine {
             title: play.title.clone(),
             seed: world.seed,
             start: world.now,
-            clock: play.clock,
+            clock: world.clock,
             tick: play.tick,
             walls: play.walls.clone(),
             town: play.town.as_ref().map(|town| town.census.town()),
-            on_foot: play
-                .personas
-                .iter()
-                .any(|persona| persona.used && persona.role.gait.way != Way::Swimming),
+            on_foot: self.program.is_on_foot,
             trace: self.desk.out.tracing,
             areas: areas.collect(),
             cast: cast.into_iter().map(|entity| self.entrance(entity)).collect(),

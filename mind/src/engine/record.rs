@@ -1,13 +1,19 @@
-//! What is kept of a house while no one watches it: its last status, and the time of that.
+//! What is kept of a house while no one watches it.
+
+use std::collections::BTreeSet;
 
 use pathema_grammar::play::{Assign, Index};
 use pathema_protocol::Time;
 use serde::{Deserialize, Serialize};
 
-use super::Engine;
+use super::succession::{Archive, Estate, Legend, Packed, Returning};
 use super::town::Household;
-use crate::compile::Slot;
+use super::{Engine, State};
 use crate::value::{Id, Value};
+use crate::world::World;
+
+/// For how long a guest who was sent home, and is still there, comes back with the house.
+const GLANCE: Time = 60_000;
 
 /// All that sets a house apart from what its seeds give.
 #[derive(Clone, Serialize, Deserialize)]
@@ -16,7 +22,14 @@ pub(super) struct Record {
     pub first_seen: Time,
     /// When it last was.
     time: Time,
+    /// Its family's seed. An edit that gives the house another family leaves the record no use.
+    #[serde(default)]
+    pub family: Option<u64>,
+    /// Which parts have been removed and, from version 1 of the snapshot, all that was kept then.
     entries: Box<[Entry]>,
+    /// Its residents, its guests and all that has changed, with the edition of the play then.
+    #[serde(default)]
+    pub archive: Option<(u32, Packed)>,
 }
 
 /// Each begins with the position of one of the house's parts.
@@ -32,31 +45,25 @@ enum Entry {
     Gone(u16),
 }
 
-// A town's memory is mostly these.
-const _: () = assert!(size_of::<Entry>() == 16);
-
 impl Record {
-    /// That of a house which is as its seeds give it.
-    pub fn blank(first_seen: Time) -> Self {
-        Self { first_seen, time: first_seen, entries: Box::default() }
-    }
-
-    /// It as another play with the same houses would have it.
-    pub fn translated(
-        &self,
-        name: impl Fn(Index) -> Option<Index>,
-        value: impl Fn(Value) -> Value,
-    ) -> Self {
-        let entries = self.entries.iter().filter_map(|&entry| {
+    /// Gives its entries the numbers of another play. `has_same_parts` unless houses may have changed.
+    pub fn translate(&mut self, estate: &Estate<'_>, world: &World, has_same_parts: bool) {
+        let value = |value: Value| match value.entity() {
+            Some(id) if id.serial() == Id::SERIALS => value,
+            _ => estate.value(value, world),
+        };
+        let entries = self.entries.iter().filter(|_| has_same_parts).filter_map(|&entry| {
             Some(match entry {
-                Entry::Own(part, old, held) => Entry::Own(part, name(old)?, value(held)),
+                Entry::Own(part, old, held) => {
+                    Entry::Own(part, estate.attribute(old)?, value(held))
+                }
                 Entry::Opinion(part, whom, old, held) => {
-                    Entry::Opinion(part, whom, name(old)?, value(held))
+                    Entry::Opinion(part, whom, estate.attribute(old)?, value(held))
                 }
                 Entry::Mood(..) | Entry::Gone(_) => entry,
             })
         });
-        Self { entries: entries.collect(), ..*self }
+        self.entries = entries.collect();
     }
 
     pub fn values(&self) -> impl Iterator<Item = Value> {
@@ -73,66 +80,98 @@ impl Household {
         self.parts.get(usize::from(position)).copied()
     }
 
-    /// A value as it is recorded. The parts will have other keys next time, so one is kept as its
-    /// position, under a serial number that no entity has.
-    fn packed(&self, value: Value) -> Value {
-        let position = value.entity().and_then(|id| self.parts.iter().position(|&part| part == id));
-        position.map_or(value, |position| Id::new(Id::SERIALS, position).into())
-    }
-
+    /// In an entry, a part is its position under a serial number that no entity has.
     fn unpacked(&self, value: Value) -> Value {
         let packed = value.entity().filter(|id| id.serial() == Id::SERIALS);
         packed.map_or(value, |id| self.parts.get(id.slot()).copied().into())
     }
+
+    /// See [`Archive::blank_unchanged`].
+    pub(super) fn blank_unchanged(&self, archive: &mut Archive, world: &World, legend: &Legend) {
+        for (&id, born) in self.parts.iter().zip(&self.born).filter(|it| world.is_present(*it.0)) {
+            let cells = &legend.personas[world.entities[id.slot()].persona as usize].values;
+            let attributes = cells.iter().filter(|cell| cell.need.is_none());
+            archive.blank_unchanged(id, born, attributes.map(|cell| cell.at as usize));
+        }
+    }
 }
 
-impl Engine {
+impl State {
     /// The record of a house as it stands.
-    pub(super) fn record_of(&mut self, house: &Household) -> Record {
-        let mut entries = Vec::new();
-        for ((part, &id), born) in (0..).zip(&house.parts).zip(&house.born) {
-            if !self.state.world.is_present(id) {
-                entries.push(Entry::Gone(part));
-                continue;
-            }
-            let mut thought = self.thought(id);
-            let persona = thought.persona;
-            for name in persona.attributes.iter().map(|attribute| attribute.name) {
-                let slot = persona.slots.get(name);
-                let is_news = |value: &Value| match slot {
-                    Slot::Has { at, .. } => born[*at as usize] != *value,
-                    _ => true,
-                };
-                let value = thought.me.stored(slot, thought.world).filter(is_news);
-                entries.extend(value.map(|value| Entry::Own(part, name, house.packed(value))));
-            }
-            if !persona.is_character {
-                continue;
-            }
-            entries.push(Entry::Mood(part, [0, 1].map(|dimension| thought.mood(dimension) as f32)));
-            for name in persona.opinion_terms.iter().map(|terms| terms.name) {
-                let Some(opinion) = persona.opinions.get(name) else { continue };
-                for (whom, &other) in (0..).zip(house.residents()) {
-                    let value = thought.modelled(other, name);
-                    if thought.is_of(other.into(), opinion.about)
-                        && !value.equals(born[opinion.at as usize])
-                    {
-                        entries.push(Entry::Opinion(part, whom, name, house.packed(value)));
-                    }
-                }
-            }
+    pub(super) fn record_of(&mut self, house: &Household, legend: &Legend) -> Record {
+        let (world, ids) = (&self.world, self.worth_recording(house));
+        let values = Vec::from_iter(ids.iter().map(|id| self.characters[id.slot()].values.clone()));
+        let mut archive = Archive::take(world, &mut self.characters, &ids);
+        archive.name(world, house.parts.iter().copied());
+        house.blank_unchanged(&mut archive, world, legend);
+        let packed = archive.pack();
+        archive.put_back(&mut self.characters);
+        for (id, values) in ids.iter().zip(values) {
+            self.characters[id.slot()].values = values;
         }
-        // A copy is just large enough, where shrinking would leave the rest of the list as a hole.
+        let gone = (0..).zip(&house.parts).filter(|&(_, &id)| !world.is_present(id));
         Record {
             first_seen: house.first_seen,
-            time: self.now(),
-            entries: entries.as_slice().into(),
+            time: world.now,
+            family: house.family,
+            entries: gone.map(|(part, _)| Entry::Gone(part)).collect(),
+            archive: Some((self.edition, packed)),
         }
     }
 
-    /// Gives a house that has its starting values what it had when it was last seen. Needs, mood and
-    /// opinions are closed-form in time, so they are then up to date however long ago that was.
-    pub(super) fn recall(&mut self, record: &Record, house: &Household) {
+    /// The records of the houses that are in the world, in order.
+    pub(super) fn record_open_houses(&mut self, legend: &Legend) -> Vec<(u64, Record)> {
+        let awake = std::mem::take(&mut self.town.awake);
+        let records = awake.iter().map(|(&number, house)| (number, self.record_of(house, legend)));
+        let records = records.collect();
+        self.town.awake = awake;
+        records
+    }
+
+    /// In cast order: the residents, the parts that have changed or moved, whatever else is in the
+    /// house, and those who have been its guests and know something of it.
+    fn worth_recording(&self, house: &Household) -> Vec<Id> {
+        let (world, parts) = (&self.world, BTreeSet::from_iter(house.parts.iter().copied()));
+        let has_changed = |&(position, &id): &(usize, &Id)| {
+            let entity = &world.entities[id.slot()];
+            position >= house.residents
+                || self.characters[id.slot()].values != house.born[position]
+                || house.born_in.get(position) != Some(&entity.area)
+                || entity.holder.is_some()
+        };
+        let present = house.parts.iter().enumerate().filter(|it| world.is_present(*it.1));
+        let mut ids = BTreeSet::from_iter(present.filter(has_changed).map(|(_, &id)| id));
+        let rooms = house.parts.iter().filter(|&&id| world.is_area(id));
+        ids.extend(
+            rooms.flat_map(|it| &world.occupants[it.slot()]).filter(|id| !parts.contains(id)),
+        );
+        ids.extend(world.guests.iter().filter(|&&guest| {
+            let (character, mut knows) = (&self.characters[guest.slot()], false);
+            character
+                .each_value(&mut |it| knows |= it.entity().is_some_and(|id| parts.contains(&id)));
+            world.is_present(guest)
+                && (knows || character.acquaintances().any(|id| parts.contains(&id)))
+        }));
+        ids.into_iter().collect()
+    }
+}
+
+/// What is left to do for a house that has been given its archive, once the body has the house.
+#[derive(Default)]
+pub(super) struct Recalled {
+    /// Those who were spawned there, in cast order.
+    pub spawned: Vec<Id>,
+    /// Each guest who is to come back, with its room or its holder.
+    pub guests: Vec<(Id, Id)>,
+    /// The directives that were running.
+    pub directives: Vec<u64>,
+    /// When the house was last seen.
+    pub since: Time,
+}
+
+impl Engine {
+    /// Gives a house that has its starting values what is in its record's entries.
+    pub(super) fn recall_entries(&mut self, record: &Record, house: &Household) {
         self.as_of(record.time, |engine| {
             for &entry in &record.entries {
                 engine.recall_entry(entry, house);
@@ -140,7 +179,7 @@ impl Engine {
         });
         for entry in &record.entries {
             if let Entry::Gone(position) = *entry
-                && let Some(id) = house.part(position)
+                && let Some(id) = house.part(position).filter(|&id| !self.state.world.is_area(id))
             {
                 // The body has not heard of it, and need not.
                 let orders = self.out().orders.len();
@@ -148,6 +187,31 @@ impl Engine {
                 self.out().orders.truncate(orders);
             }
         }
+    }
+
+    /// Gives a house that is in the world all else that it had when it was last seen. Needs, feelings
+    /// and opinions are closed-form in time, so they are then up to date however long ago that was.
+    pub(super) fn recall(&mut self, record: &Record, number: u64) -> Option<Recalled> {
+        let (edition, packed) = record.archive.as_ref()?;
+        let (archive, was, is) = (packed.unpack()?, self.legend_of(*edition), self.legend());
+        let mut estate = Estate::new(&archive, &was, &is);
+        let indoors = archive.entities.iter().filter(|entity| entity.is_indoors);
+        let spawned = Vec::from_iter(indoors.clone().filter_map(|old| self.respawn(&estate, old)));
+        self.find_names(&mut estate);
+        let own = self.state.town.awake[&number].parts.iter().chain(&spawned);
+        let own = BTreeSet::from_iter(own.copied());
+        let back = estate.entities.iter().filter(|(_, id)| own.contains(id));
+        let returning =
+            Returning { entities: back.map(|it| *it.0).collect(), ..Returning::default() };
+        self.bring_back(&mut estate, &returning);
+        let guests = indoors.filter(|_| self.now() - archive.time <= GLANCE).filter_map(|old| {
+            let guest = estate.id(old.id).filter(|id| !own.contains(id))?;
+            let area = Id::declared(self.state.world.entities[guest.slot()].area);
+            let place = estate.id(old.holder.unwrap_or(old.area))?;
+            (self.home_of(guest) == Some(area)).then_some((guest, place))
+        });
+        let guests = guests.collect();
+        Some(Recalled { spawned, guests, directives: estate.resumed, since: archive.time })
     }
 
     /// The clock stands at the time of the record.

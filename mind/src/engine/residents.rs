@@ -32,7 +32,9 @@ impl Engine {
             self.state.characters[id.slot()].dice = dice(0);
             self.truth(id).take_starting_values(&[], &given.unwrap_or_default());
             self.open_eyes(id);
-            // It is the same at each visit, but does not make the same choices.
+            let born_in = self.state.world.entities[id.slot()].area;
+            household.born_in.push(born_in);
+            // Its choices do not follow from its starting values.
             let character = &mut self.state.characters[id.slot()];
             character.dice = dice(!character.last_cycle);
             household.born.push(character.values.clone());
@@ -95,7 +97,10 @@ impl Engine {
             let mut role = Role::clone(&entrance.role);
             if let Some(piece) = house.furniture.get(position - rooms) {
                 role.look = piece.look.clone();
-                entrance.at = Some(entity.position.as_vec3());
+                // One that has been put in another room is found a place there.
+                let is_unmoved =
+                    household.born_in.get(position).is_none_or(|&it| it == entity.area);
+                entrance.at = is_unmoved.then(|| entity.position.as_vec3());
                 role.seats = if piece.sleepers.is_empty() {
                     role.seats
                 } else {
@@ -108,6 +113,7 @@ impl Engine {
                     Some(member.gender == Gender::Female);
             }
             entrance.role = Arc::new(role);
+            self.pin(&mut entrance);
             self.out().orders.push((id, Order::Stage(Box::new(Change::Enter(entrance)))));
         }
     }

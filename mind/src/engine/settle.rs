@@ -10,13 +10,13 @@ use super::Engine;
 use crate::character::{Holder, Running};
 use crate::compile::{self, Code, topic};
 use crate::value::{Id, Value};
-use crate::world::{Entity, Event};
+use crate::world::{Entity, Event, NO_EVENT};
 
 /// How many directives ahead of the one being settled their actors are fetched from memory.
 const AHEAD: usize = 8;
 
 /// Why something could not be done.
-type Failure = Option<Cow<'static, str>>;
+pub(crate) type Failure = Option<Cow<'static, str>>;
 
 /// How a directive ended.
 pub(crate) enum Ending {
@@ -121,9 +121,9 @@ impl Engine {
         let failure = match ending {
             Ending::Failed(reason) => Some(reason.into()),
             _ if running.thwarted => Some("thwarted by the test".into()),
-            Ending::Due if running.goes_to != Value::BLANK => self
+            Ending::Due if let Some((target, mover)) = self.destination(&running) => self
                 .missing_object(running.action, &running.arguments)
-                .or_else(|| self.travel(actor, running.goes_to, Mover::StandIn)),
+                .or_else(|| self.travel(actor, target, mover)),
             _ => None,
         };
         let failed = self.complete(
@@ -139,6 +139,26 @@ impl Engine {
         let goal = running.goal.filter(|_| failed)?;
         self.state.characters[slot].goals[goal as usize].plan.as_mut()?.has_failed = true;
         Some((actor, goal))
+    }
+
+    /// Where a directive leaves its actor: at what it `goes to`, or else where its `perform` lines go.
+    pub(super) fn destination(&self, running: &Running) -> Option<(Value, Mover)> {
+        if running.goes_to != Value::BLANK {
+            return Some((running.goes_to, Mover::StandIn));
+        }
+        let target = match self.program.actions[running.action as usize].performs_at? {
+            Ok(object) => running.arguments[object],
+            Err(entity) => entity.into(),
+        };
+        // On foot the ground decides whether there is a way, and the paths need not show it.
+        Some((target, if self.program.is_on_foot { Mover::Outside } else { Mover::StandIn }))
+    }
+
+    /// Puts the actor of a directive where that leaves it, as the stand-in body does.
+    pub(crate) fn arrive(&mut self, directive: u64) -> Failure {
+        let (who, running) = self.directive(directive)?;
+        let (target, mover) = self.destination(running)?;
+        self.travel(who, target, mover)
     }
 
     /// Leaves an actor where its target is.
@@ -226,23 +246,35 @@ impl Engine {
     ) {
         let topic = topic(&self.program.play, what);
         let objects = self.program.actions[action as usize].objects.len() as u32;
+        self.log(Event {
+            topic,
+            objects,
+            subject: actor.into(),
+            kinds: self.state.world.entities[actor.slot()].kinds,
+            first: arguments.first().copied().unwrap_or_default(),
+            arguments,
+            areas: Some(areas),
+            previous: NO_EVENT,
+        });
+    }
+
+    /// Adds an event to the log, for all who can perceive it.
+    #[inline(always)]
+    pub(super) fn log(&mut self, event: Event) {
         let world = &mut self.state.world;
-        let Entity { last_event: last, kinds, .. } = &mut world.entities[actor.slot()];
-        *last = world.log.push(
-            Event {
-                topic,
-                objects,
-                subject: actor.into(),
-                kinds: *kinds,
-                first: arguments.first().copied().unwrap_or_default(),
-                arguments,
-                areas: Some(areas),
-                previous: *last,
-            },
-            world.now,
-        );
-        let number = *last;
-        self.show(actor, topic, number);
+        let Some(actor) = event.subject.entity() else {
+            world.log.push(event, world.now);
+            return;
+        };
+        let Entity { last_event, is_dozing, .. } = &mut world.entities[actor.slot()];
+        if *is_dozing && let Some(backlog) = &mut self.state.characters[actor.slot()].backlog {
+            backlog.note(&event);
+        }
+        *last_event = world.log.push(Event { previous: *last_event, ..event }, world.now);
+        if world.is_sight_supplied {
+            let number = *last_event;
+            self.show(actor, number);
+        }
     }
 
     fn bring_about(&mut self, actor: Id, outcomes: &[compile::Outcome]) {

@@ -16,6 +16,20 @@ pub(crate) struct Vision {
     pub seen: Vec<Id>,
     /// The numbers of the events whose subjects it saw, of topics that it has an interest in.
     pub witnessed: Vec<u64>,
+    /// Those who have come into sight since its last cycle.
+    #[serde(default)]
+    fresh: Vec<Id>,
+    /// Those of them who have gone out of it again. Its next cycle sees them all the same.
+    #[serde(default)]
+    pub glimpsed: Vec<Id>,
+}
+
+impl Vision {
+    /// The character has taken a cycle, and so has seen all that there was.
+    pub fn heed(&mut self) {
+        self.fresh.clear();
+        self.glimpsed.clear();
+    }
 }
 
 impl Engine {
@@ -31,11 +45,27 @@ impl Engine {
             angle: angle.clamp(0.0, 360.0).to_radians() as f32,
             range: range.clamp(0.0, FARTHEST) as f32,
         });
+        if self.state.world.is_sight_supplied {
+            self.state.characters[id.slot()].vision = Some(Box::default());
+        }
+    }
+
+    /// From now on, whoever has a cone of vision sees only what it is told that it sees.
+    pub(super) fn supply_sight(&mut self) {
+        if !std::mem::replace(&mut self.state.world.is_sight_supplied, true) {
+            let all = self.state.world.entities.iter().zip(&mut self.state.characters);
+            for (_, character) in all.filter(|(entity, _)| entity.present && entity.cone.is_some())
+            {
+                character.vision.get_or_insert_default();
+            }
+        }
     }
 
     /// The body says that some have come into a character's sight, and some gone out of it.
     pub(crate) fn see(&mut self, who: &str, gained: &[Name], lost: &[Name]) {
+        self.supply_sight();
         let Some(who) = self.named(who) else { return };
+        let is_dozing = self.state.world.entities[who.slot()].is_dozing;
         if self.state.world.entities[who.slot()].cone.is_none() {
             return;
         }
@@ -43,7 +73,12 @@ impl Engine {
         for name in lost {
             let found = self.named(name).and_then(|id| vision.seen.binary_search(&id).ok());
             if let Some(position) = found {
-                self.lose(who, vision.seen.remove(position));
+                let id = vision.seen.remove(position);
+                self.lose(who, id);
+                if let Some(position) = vision.fresh.iter().position(|&fresh| fresh == id) {
+                    vision.glimpsed.push(vision.fresh.swap_remove(position));
+                    self.wake(who);
+                }
             }
         }
         for name in gained {
@@ -53,6 +88,7 @@ impl Engine {
                 && !self.state.world.is_area(id)
             {
                 vision.seen.insert(position, id);
+                vision.fresh.extend((!is_dozing).then_some(id));
                 self.state.world.entities[id.slot()].seen_by.push(who);
             }
         }
@@ -74,11 +110,17 @@ impl Engine {
         }
     }
 
-    /// Shows an event to those who see its subject.
-    #[inline(always)]
-    pub(super) fn show(&mut self, subject: Id, topic: u32, number: u64) {
+    /// Shows an event to those with cones who see its subject, or are there to have it done to them.
+    pub(super) fn show(&mut self, subject: Id, number: u64) {
         let (world, characters) = (&self.state.world, &mut self.state.characters);
-        for &watcher in &world.entities[subject.slot()].seen_by {
+        let Some(event) = world.log.get(number) else { return };
+        let objects = event.arguments[..event.objects as usize].iter().filter_map(|it| it.entity());
+        let objects = objects.filter(|&id| {
+            let area = world.entity(id).filter(|it| it.present).map(|it| it.area);
+            event.areas.into_iter().flatten().any(|there| Some(there) == area)
+        });
+        let topic = event.topic;
+        for watcher in world.entities[subject.slot()].seen_by.iter().copied().chain(objects) {
             let entity = &world.entities[watcher.slot()];
             // One who dozes takes no cycle that would clear what it had been shown.
             if !entity.is_dozing

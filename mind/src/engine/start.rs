@@ -129,6 +129,14 @@ impl Thought<'_> {
     }
 
     pub(super) fn take_starting_knowledge(&mut self) {
+        self.know_what_is_given();
+        for belief in &self.persona.believes {
+            self.apply(belief, &[]);
+        }
+    }
+
+    /// Takes a model of whatever its `knows` lines name.
+    pub(super) fn know_what_is_given(&mut self) {
         let (world, area) = (self.world, self.area());
         for whom in self.persona.knows.iter().filter(|_| self.persona.keeps_models) {
             let mut candidates = match whom.key(self).entity() {
@@ -147,9 +155,6 @@ impl Thought<'_> {
                     self.know_for_good(entity);
                 }
             }
-        }
-        for belief in &self.persona.believes {
-            self.apply(belief, &[]);
         }
     }
 }

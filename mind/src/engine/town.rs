@@ -9,8 +9,9 @@ use pathema_protocol::{Change, Fault, Ground, Name, Time};
 use pathema_town::{House, Part};
 use serde::{Deserialize, Serialize};
 
-use super::Engine;
-use super::record::Record;
+use super::record::{Recalled, Record};
+use super::succession::Estate;
+use super::{Engine, State};
 use crate::output::Order;
 use crate::value::{Id, Value};
 use crate::world::Room;
@@ -24,6 +25,9 @@ pub(super) struct Town {
     asleep: BTreeMap<u64, Record>,
     /// Slots that rooms have had. Only a room has one again.
     spare: BTreeSet<Index>,
+    /// The houses that were being watched when an edit took them out of the play.
+    #[serde(default)]
+    pub awaited: BTreeSet<u64>,
 }
 
 /// A house that is in the world.
@@ -37,30 +41,24 @@ pub(super) struct Household {
     pub residents: usize,
     /// The values that each started with, which need not be recorded.
     pub born: Vec<Box<[Value]>>,
+    /// The area that each started in.
+    #[serde(default)]
+    pub born_in: Vec<Index>,
+    /// Its family's seed.
+    #[serde(default)]
+    pub family: Option<u64>,
 }
 
 impl Town {
-    /// Whether no house has ever been watched.
-    pub fn is_untouched(&self) -> bool {
-        self.awake.is_empty() && self.asleep.is_empty()
+    /// Whether an entity of some name is a part of a house that is in the world.
+    pub fn is_furniture(&self, name: &str, id: Id) -> bool {
+        let mut numbers = name.split('_').filter_map(|word| word.parse().ok());
+        numbers.any(|number| self.awake.get(&number).is_some_and(|house| house.parts.contains(&id)))
     }
 
-    /// All that is in the houses that are in the world.
-    pub fn parts(&self) -> impl Iterator<Item = Id> {
-        self.awake.values().flat_map(|house| house.parts.iter().copied())
-    }
-
-    /// Its records as another play with the same houses would have them, with no house in the world.
-    pub fn translated(
-        &self,
-        name: impl Fn(Index) -> Option<Index>,
-        value: impl Fn(Value) -> Value,
-    ) -> Self {
-        let awake =
-            self.awake.iter().map(|(&number, house)| (number, Record::blank(house.first_seen)));
-        let asleep =
-            self.asleep.iter().map(|(&number, record)| (number, record.translated(&name, &value)));
-        Self { asleep: awake.chain(asleep).collect(), ..Self::default() }
+    /// The editions of the play under which its records were made.
+    pub fn editions(&self) -> impl Iterator<Item = u32> {
+        self.asleep.values().filter_map(|record| Some(record.archive.as_ref()?.0))
     }
 
     /// The values that it holds, which may be the last of some texts.
@@ -95,24 +93,68 @@ impl Engine {
         errand: impl FnOnce(&mut Self) -> T,
     ) -> Result<T, Fault> {
         let Some(number) = self.dormant_house(name) else { return Ok(errand(self)) };
-        let (orders, lines) = (self.out().orders.len(), self.out().lines.len());
-        let before = self.state.town.asleep.get(&number).cloned();
-        self.open_house(number)?;
+        let (orders, is_new) =
+            (self.out().orders.len(), !self.state.town.asleep.contains_key(&number));
+        self.open_house(number, false)?;
         let result = errand(self);
         self.close_house(number);
-        self.out().orders.truncate(orders);
-        self.out().lines.truncate(lines);
-        if !keep {
-            match before {
-                Some(record) => self.state.town.asleep.insert(number, record),
-                None => self.state.town.asleep.remove(&number),
-            };
+        // An action that has ended there may have changed something outside it.
+        let (world, orders_since) = (&self.state.world, self.desk.out.orders.split_off(orders));
+        let is_outside =
+            |id: Id| world.entity(id).is_some_and(|it| (it.area as usize) < world.areas);
+        self.desk.out.orders.extend(orders_since.into_iter().filter(|(who, order)| match order {
+            Order::Enter | Order::Leave => is_outside(*who),
+            Order::Put(place) => is_outside(*who) && is_outside(*place),
+            Order::Direct { .. } | Order::Cancel(_) | Order::Stage(_) => false,
+        }));
+        if is_new && !keep {
+            self.state.town.asleep.remove(&number);
         }
         Ok(result)
     }
 
-    /// Brings a house into the world, as it would be by now.
-    pub(super) fn open_house(&mut self, number: u64) -> Result<(), Fault> {
+    /// Keeps the records of another play's houses, and opens those that were open. Its `records` are
+    /// of those. Says if some families may have gone.
+    pub(super) fn inherit_town(
+        &mut self,
+        old: &mut State,
+        records: Vec<(u64, Record)>,
+        estate: &Estate<'_>,
+    ) -> Option<String> {
+        let is_same = estate.was.census == estate.is.census;
+        let open = BTreeSet::from_iter(records.iter().map(|(number, _)| *number));
+        let mut asleep = std::mem::take(&mut old.town.asleep);
+        asleep.extend(records);
+        let may_differ = !is_same && estate.was.census.and(estate.is.census).is_some();
+        for record in asleep.values_mut() {
+            record.translate(estate, &self.state.world, is_same || record.family.is_some());
+        }
+        let note = may_differ && !asleep.is_empty();
+        self.state.town.asleep = asleep;
+        for &number in open.union(&old.town.awaited) {
+            // The state of one that was open is given to it with everyone's.
+            let record = self.state.town.asleep.get_mut(&number).filter(|_| open.contains(&number));
+            let archive = record.and_then(|record| record.archive.take());
+            let houses = self.program.play.town.as_ref().map_or(0, |town| town.census.houses);
+            if number > houses || self.open_house(number, true).is_err() {
+                self.state.town.awaited.insert(number);
+                let record = self.state.town.asleep.get_mut(&number);
+                record
+                    .into_iter()
+                    .for_each(|it| it.archive = it.archive.take().or(archive.clone()));
+            } else if !open.contains(&number) {
+                let residents = self.state.town.awake[&number].residents().to_vec();
+                self.rouse(&residents);
+            }
+        }
+        note.then(|| {
+            "what had happened in any house to which the town's tables now give another family"
+                .into()
+        })
+    }
+
+    /// Brings a house into the world, as it would be by now. Its guests come back only `for_real`.
+    pub(super) fn open_house(&mut self, number: u64, for_real: bool) -> Result<(), Fault> {
         let (program, world) = (Arc::clone(&self.program), &self.state.world);
         let Some(town) = &program.play.town else { return Ok(()) };
         let refusal = |why: String| {
@@ -125,17 +167,20 @@ impl Engine {
         if let Some(limit) = world.limit_passed(occupied, parts.len()) {
             return Err(refusal(limit));
         }
-        let (now, record) = (world.now, self.state.town.asleep.remove(&number));
+        let (now, family) = (world.now, Some(house.family.seed));
+        let record = self.state.town.asleep.remove(&number);
+        let record = record.filter(|record| record.family.is_none() || record.family == family);
         let ids = self.create_parts(town, &house, &parts);
         let first_seen = record.as_ref().map_or(now, |record| record.first_seen);
         let residents = ids.len() - house.family.members.len();
-        let mut household = Household { first_seen, parts: ids, residents, born: Vec::new() };
+        let (born, born_in) = (Vec::new(), Vec::new());
+        let mut household = Household { first_seen, parts: ids, residents, born, born_in, family };
         crate::stack::to_think(|| {
             self.as_of(first_seen, |engine| {
                 engine.start_parts(town, &house, &parts, &mut household)
             });
             if let Some(record) = &record {
-                self.recall(record, &household);
+                self.recall_entries(record, &household);
             }
             let mut present = household.parts.clone();
             present.retain(|&id| self.state.world.is_present(id));
@@ -146,9 +191,43 @@ impl Engine {
                 self.thought(id).take_starting_knowledge();
             }
         });
-        self.stage_house(town, &house, &parts, &household);
         self.state.town.awake.insert(number, household);
+        let recalled = record.and_then(|record| self.recall(&record, number));
+        if let Some(household) = self.state.town.awake.remove(&number) {
+            self.stage_house(town, &house, &parts, &household);
+            let parts = household.parts.clone();
+            self.state.town.awake.insert(number, household);
+            recalled.into_iter().for_each(|recalled| self.carry_on(recalled, &parts, for_real));
+        }
         Ok(())
+    }
+
+    /// Tells the body what else is in a house, and has its residents go on with what they were doing.
+    fn carry_on(&mut self, recalled: Recalled, parts: &[Id], for_real: bool) {
+        let Recalled { spawned, guests, mut directives, since } = recalled;
+        for &id in &spawned {
+            let mut entrance = self.entrance(&self.state.world.entities[id.slot()]);
+            self.pin(&mut entrance);
+            self.out().orders.push((id, Order::Stage(Box::new(Change::Enter(entrance)))));
+        }
+        let world = &self.state.world;
+        let own = Vec::from_iter(
+            parts.iter().chain(&spawned).copied().filter(|&id| world.is_present(id)),
+        );
+        let held =
+            own.iter().filter_map(|&id| Some((id, Order::Put(world.entities[id.slot()].holder?))));
+        self.desk.out.orders.extend(held);
+        for (guest, place) in guests.into_iter().filter(|_| for_real) {
+            self.put(guest, place);
+        }
+        let lines = self.out().lines.len();
+        self.doze(&own);
+        self.out().lines.truncate(lines);
+        self.settle_overdue(&mut directives, since);
+        if for_real {
+            self.send_again(&directives, true);
+            self.rouse(&spawned);
+        }
     }
 
     /// Does something as if it were an earlier time.
@@ -196,8 +275,11 @@ impl Engine {
             return;
         };
         let site: Name = format!("{}_{number}", town.census.name).into();
-        let record = self.record_of(&household);
+        let legend = self.legend();
+        let record = self.state.record_of(&household, &legend);
         self.state.town.asleep.insert(number, record);
+        // What is in the record is not cancelled, but for the body.
+        let lines = self.out().lines.len();
         let (rooms, things): (Vec<Id>, Vec<Id>) =
             household.parts.iter().partition(|&&id| self.state.world.is_area(id));
         for id in things {
@@ -208,6 +290,7 @@ impl Engine {
             self.vacate_room(room);
             self.state.town.spare.insert(room.slot() as Index);
         }
+        self.out().lines.truncate(lines);
         self.state.world.ways.learn(Some(site.clone()), Ground::default());
         self.out().orders.push((rooms[0], Order::Stage(Box::new(Change::Strike { site }))));
     }
@@ -242,7 +325,7 @@ impl Engine {
     }
 
     /// Where a guest goes back to. One that was spawned has nowhere.
-    fn home_of(&self, guest: Id) -> Option<Id> {
+    pub(super) fn home_of(&self, guest: Id) -> Option<Id> {
         let declared = self.program.play.entities.get(guest.serial() as usize);
         let mut houses = self.state.town.awake.values();
         declared.map(|declared| Id::declared(declared.area)).or_else(|| {

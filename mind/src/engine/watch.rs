@@ -44,6 +44,8 @@ impl Engine {
 
     /// Looks at some things, and away from all else. A house that cannot be built is left out.
     pub(super) fn watch(&mut self, Gaze { houses, mut others }: Gaze) -> Result<(), Fault> {
+        self.state.absent_watched.clear();
+        self.state.town.awaited.clear();
         let awake = self.state.town.awake.iter();
         let unwatched = awake.filter(|(number, _)| !houses.contains(number));
         let unwatched =
@@ -57,7 +59,7 @@ impl Engine {
         for number in houses {
             let is_new = !self.state.town.awake.contains_key(&number);
             if is_new {
-                result = result.and(self.open_house(number));
+                result = result.and(self.open_house(number, true));
             }
             let Some(house) = self.state.town.awake.get(&number) else { continue };
             let residents = house.residents().to_vec();

@@ -6,7 +6,6 @@ use std::hint::select_unpredictable;
 
 use pathema_grammar::play::{Assign, Index};
 
-use crate::act::plan::Heard;
 use crate::compile::Occurrence;
 use crate::thought::Thought;
 use crate::value::{Id, Value};
@@ -60,7 +59,9 @@ impl Thought<'_> {
         }
         self.desk.topics =
             self.desk.kept.iter().fold(0, |topics, kept| topics | 1 << (kept.topic % 64));
-        self.hold_for_plans();
+        if self.persona.awaits {
+            self.hold_for_plans();
+        }
         if self.persona.keeps_models {
             self.update_models();
             self.drop_old_models();
@@ -82,7 +83,12 @@ impl Thought<'_> {
         self.desk.seen.clear();
         match &self.me.vision {
             Some(vision) => {
-                self.desk.seen.extend(vision.seen.iter().filter(|&&id| self.world.is_present(id)))
+                let seen = vision.seen.iter().chain(&vision.glimpsed);
+                self.desk.seen.extend(seen.filter(|&&id| self.world.is_present(id)));
+                if !vision.glimpsed.is_empty() {
+                    self.desk.seen.sort_unstable();
+                    self.desk.seen.dedup();
+                }
             }
             None => {
                 self.desk.seen.extend_from_slice(here);
@@ -154,6 +160,9 @@ impl Thought<'_> {
         for &number in log.since(None, from.max(screened)) {
             afar.push(number);
         }
+        if let Some(backlog) = &mut self.me.backlog {
+            afar.append(&mut backlog.events);
+        }
         for number in deeds(self.id).filter(|&number| !is_here(number)) {
             afar.push(number);
         }
@@ -223,20 +232,6 @@ impl Thought<'_> {
         let event = kept.occurrence(self.world, self.id);
         interest.patterns.iter().any(|pattern| pattern.matches(self, event))
             && !interest.ignores.iter().any(|ignored| ignored.answers(self, event))
-    }
-
-    fn hold_for_plans(&mut self) {
-        if !self.persona.awaits {
-            return;
-        }
-        let awaited = |kept: &&Kept| self.persona.interests.get(kept.topic).is_awaited;
-        for kept in self.desk.kept.iter().filter(awaited) {
-            self.me.heard.push(Heard::of(
-                kept.topic,
-                kept.occurrence(self.world, self.id),
-                self.me.cycles,
-            ));
-        }
     }
 
     #[inline(never)]

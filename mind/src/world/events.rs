@@ -76,9 +76,6 @@ impl Log {
     #[inline(always)]
     pub fn push(&mut self, event: Event, time: Time) -> u64 {
         let number = self.end();
-        if self.times.last().is_none_or(|last| last.0 != time) {
-            self.times.push((time, number));
-        }
         match event.areas {
             Some([began, ended]) => {
                 self.list(began, number);
@@ -87,6 +84,16 @@ impl Log {
                 }
             }
             None => self.everywhere.push(number),
+        }
+        self.push_unlisted(event, time)
+    }
+
+    /// Adds one that reaches only those who are given its number.
+    #[inline(always)]
+    pub fn push_unlisted(&mut self, event: Event, time: Time) -> u64 {
+        let number = self.end();
+        if self.times.last().is_none_or(|last| last.0 < time) {
+            self.times.push((time, number));
         }
         self.events.push(event);
         number

@@ -4,9 +4,10 @@ mod events;
 mod happenings;
 mod places;
 mod texts;
+mod waiters;
 mod ways;
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::DVec3;
@@ -20,6 +21,7 @@ pub(crate) use events::{Event, Log, NO_EVENT};
 pub(crate) use happenings::Happening;
 pub(crate) use places::{Places, Room};
 pub(crate) use texts::Texts;
+pub(crate) use waiters::Waiters;
 pub(crate) use ways::Ways;
 
 use crate::act::Label;
@@ -31,6 +33,9 @@ use crate::value::{Id, Value};
 pub(crate) struct World {
     /// Story time.
     pub now: Time,
+    /// How far the play's `time` is behind that, since it has been begun again.
+    #[serde(default)]
+    pub lag: Time,
     /// The time of day at story time 0.
     pub clock: Time,
     /// The run's, from which all dice are made.
@@ -63,6 +68,15 @@ pub(crate) struct World {
     pub happenings: Vec<Happening>,
     /// Who holds a seat of what. Characters take turns at this, in cast order.
     pub seats: Mutex<BTreeMap<Id, Vec<Id>>>,
+    /// Who has found a seat taken.
+    #[serde(default)]
+    pub waiters: Mutex<Waiters>,
+    /// Those who have come into a house from outside the town.
+    #[serde(default)]
+    pub guests: BTreeSet<Id>,
+    /// Whether the body or the game says whom each cone of vision shows.
+    #[serde(default)]
+    pub is_sight_supplied: bool,
     /// What each text value stands for. Any thread may add to it.
     pub texts: Mutex<Texts>,
     /// The ground, for `route`.
@@ -202,6 +216,9 @@ impl World {
                 if entity.is_dozing {
                     self.strays.push(id);
                 }
+                if (from as usize) < self.areas && area as usize >= self.areas {
+                    self.guests.insert(id);
+                }
                 self.leave_area(id, from);
                 let occupants = &mut self.occupants[area as usize];
                 occupants.insert(occupants.partition_point(|&other| other < id), id);
@@ -218,6 +235,10 @@ impl World {
 
     pub fn seats(&self) -> MutexGuard<'_, BTreeMap<Id, Vec<Id>>> {
         self.seats.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn waiters(&self) -> MutexGuard<'_, Waiters> {
+        self.waiters.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn texts(&self) -> MutexGuard<'_, Texts> {

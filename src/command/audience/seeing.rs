@@ -79,7 +79,7 @@ impl Audience {
             video: video
                 .map(|path| Video::open(path, screen.size(), programme.start))
                 .transpose()?,
-            screenshot: options.viewing.screenshot.as_deref().map(Output::create).transpose()?,
+            screenshot: options.viewing.screenshot.as_deref().map(Output::replace).transpose()?,
             usher: Usher::new(options, touches, wiring, vitals.clone()),
             screen,
             vitals,
@@ -164,7 +164,7 @@ impl Audience {
         self.tick = view.restaged().map_or(self.tick, |programme| programme.tick);
         self.screen.draw(view)?;
         if let Some(video) = self.video.as_mut().filter(|video| video.wants(view.time())) {
-            video.add(&self.screen.pixels()?, self.screen.size(), view.time())?;
+            video.add(&self.screen.film(view)?, self.screen.size(), view.time())?;
         }
         self.follow_up(Some(view))
     }
@@ -178,13 +178,15 @@ impl Audience {
 
     /// Saves the last picture, and closes the video with its sound.
     pub fn finish(mut self, last: Option<&View>, sound: Option<&Path>) -> Result<(), Fault> {
+        // What has been filmed is kept even if the screen has been lost.
+        let filmed = self.video.map_or(Ok(()), |video| video.finish(sound));
         if let Some((output, view)) = self.screenshot.take().zip(last) {
             let folder = scratch()?;
             let picture = folder.path().join("picture.png");
             self.screen.save(view, &picture)?;
             output.copy(&picture)?;
         }
-        self.video.map_or(Ok(()), |video| video.finish(sound))
+        filmed
     }
 }
 
@@ -193,8 +195,8 @@ impl Latest {
     fn now(&self, tick: Time) -> View {
         let Self { earlier, view, arrived } = self;
         let step = view.time().saturating_sub(earlier.time());
-        let keeps_up = (1..=tick * Time::from(view.pace())).contains(&step);
-        let share = arrived.elapsed().div_duration_f32(Duration::from_millis(tick));
+        let keeps_up = (1..=tick).contains(&step);
+        let share = arrived.elapsed().div_duration_f32(Duration::from_millis(tick) / view.pace());
         view.after(earlier, if keeps_up { share.min(1.0) } else { 1.0 })
     }
 }

@@ -1,12 +1,12 @@
 //! `pathema new`.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::Path;
+use std::{fs, io};
 
 use crate::command::Failure;
 use crate::command::output::Output;
 use crate::play::BUILT_IN;
+use crate::store::replace;
 
 /// Writes the starter play, or else a copy of one that is built in.
 pub(super) fn new(folder: &Path, from: Option<&str>) -> Result<(), Failure> {
@@ -33,9 +33,12 @@ pub(super) fn new(folder: &Path, from: Option<&str>) -> Result<(), Failure> {
         Failure::usage(format!("cannot make `{}`: {why}", path.display()))
     };
     fs::create_dir_all(folder).map_err(|why| refuse(folder, why))?;
-    for (path, text) in &files {
-        let written = File::create_new(path).and_then(|mut file| file.write_all(text.as_bytes()));
-        written.map_err(|why| refuse(path, why))?;
+    for (written, (path, text)) in files.iter().enumerate() {
+        if let Err(why) = replace(path, text.as_bytes()) {
+            // Half a play would stand in the way of the next try.
+            files[..written].iter().for_each(|(path, _)| _ = fs::remove_file(path));
+            return Err(refuse(path, why));
+        }
     }
     let others = if files.len() > 1 {
         format!(" and {} files that it uses", files.len() - 1)

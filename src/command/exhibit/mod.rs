@@ -11,7 +11,7 @@ use clap::{Arg, Args};
 use super::arguments::Run;
 use super::output::{check_paths, is_standard, spare};
 use super::{Failure, STOP};
-use crate::exhibit::{Folder, Supervisor};
+use crate::exhibit::{Folder, Supervisor, check_time_zone};
 use crate::link::Address;
 
 /// The options of `run` that are not in the help: those that are refused, and one that is always on.
@@ -62,12 +62,12 @@ fn fit(option: Arg) -> Arg {
 }
 
 pub(super) fn exhibit(Exhibit { state, supervised, run }: Exhibit) -> Result<(), Failure> {
-    ignore_signals();
     let folder = Folder(state);
     if supervised {
         return performance::perform(&folder, run);
     }
     check(&run)?;
+    check_time_zone().map_err(Failure::usage)?;
     let _lock = folder.occupy().map_err(Failure::usage)?;
     run.story.trace.as_deref().map_or(Ok(()), check_trace)?;
     // A second signal does not cut the last save short: `timeout`, for one, sends two.
@@ -120,14 +120,4 @@ fn check_trace(path: &Path) -> Result<(), Failure> {
 fn chosen_port(control: Option<Address>) -> Option<u16> {
     let Address(address) = control.filter(|Address(address)| address.port() == 0)?;
     Some(TcpListener::bind(address).ok()?.local_addr().ok()?.port())
-}
-
-/// A limit on the size of files is to be a write that fails, as on a full disk, and a terminal
-/// that closes is to end nothing. Threads that are started later inherit this.
-fn ignore_signals() {
-    #[cfg(unix)]
-    {
-        use nix::sys::signal::{SIGHUP, SIGXFSZ, SigSet};
-        let _ = SigSet::from_iter([SIGHUP, SIGXFSZ]).thread_block();
-    }
 }

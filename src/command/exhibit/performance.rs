@@ -68,24 +68,39 @@ fn show(
 ) -> Result<Ending, Failure> {
     let crashing = if let Task::Retreat(states) = task { Some(states) } else { None };
     let (number, state) = shelf.newest(crashing)?.unzip();
-    if matches!(task, Task::Encore) {
-        options = from_the_top(options, state.as_ref());
-    } else if let Some(number) = number {
-        minder.note_state(number);
+    match (task, number) {
+        (Task::Encore, _) if options.mind.outside().is_some() => {
+            options = from_the_top(options, state.as_ref())
+        }
+        (Task::Encore, _) => options.is_encore = true,
+        (_, Some(number)) => minder.note_state(number),
+        _ => {}
     }
     let (production, options) = prepare(options, state.as_ref(), folder, &minder.vitals)?;
     let prompter = production.prompter();
-    let saver = Saver::new(folder, shelf, state.filter(|_| !options.is_encore), minder.clone());
+    if let Some(state) = state.as_ref().filter(|_| options.is_afresh || production.has_forgotten) {
+        remark(match shelf.keep_before_encore(state) {
+            Ok(copy) => {
+                format!("note: the play begins with no memories; they are in `{}`", copy.display())
+            }
+            Err(why) => {
+                format!("warning: cannot keep the state from before the play began again: {why}")
+            }
+        });
+    }
+    let state = state.filter(|_| !options.is_afresh);
+    state.iter().for_each(|state| minder.note_resumption(state.tempo.last()));
+    let saver = Saver::new(folder, shelf, state, minder.clone());
     if let Some(hours) = production.venue().hours() {
         minder.keep_hours(hours.clone(), prompter.clone())?;
     }
     minder.mind(prompter.clone(), options.showing() != Showing::None);
     saver.keep_saving(prompter.clone())?;
 
-    let performed = production.perform(&options);
+    let (last, performed) = production.perform(&options);
     minder.note_saving();
     // A ring that has failed gives no state, but its presses still count.
-    saver.save(Ok(performed.as_ref().ok().cloned().flatten()));
+    saver.save(last.transpose());
     performed?;
     Ok(match minder.dismissal() {
         Some(why) => Ending::Ended(why.into()),
@@ -109,7 +124,7 @@ fn try_out(
     }
     let (production, options) = prepare_any(options, state.as_ref(), None, &minder.vitals)?;
     minder.mind(production.prompter(), false);
-    production.perform(&options)?;
+    production.perform(&options).1?;
     Ok(minder.dismissal().map_or(Ending::Finished, |why| Ending::Ended(why.into())))
 }
 
@@ -145,7 +160,7 @@ fn from_the_top(mut options: Run, state: Option<&State>) -> Run {
     let saved: Option<(u64, Time)> = state.map(|state| (state.bill.seed, state.bill.start));
     options.story.seed = options.story.seed.or(saved.map(|(seed, _)| seed));
     options.story.start = options.story.start.or(saved.map(|(_, start)| start));
-    Run { is_encore: true, ..options }
+    Run { is_afresh: true, ..options }
 }
 
 /// Prepares the show, and keeps a copy of its venue file against the day that the file is spoilt.

@@ -67,12 +67,15 @@ pub(super) fn replay(options: &Replay) -> Result<(), Failure> {
         &Venue::usual(),
         &Arc::default(),
     )?;
-    chronicle.tell(&replayer.prologue)?;
+    chronicle.begin_with(&replayer.prologue)?;
     let end = options.length.map_or(Time::MAX, |length| replayer.ring.time() + length);
     let played = match run.story.fast {
         true => fast(&mut replayer, end, &mut theatre, call, &mut chronicle),
         false => paced(&mut replayer, end, &mut theatre, call, &mut chronicle),
     };
+    if !chronicle.has_begun && played.is_err() {
+        return played;
+    }
     let written = chronicle.finish(true);
     // What came before any damage is worth having.
     let filmed = theatre.finish(replayer.ring.stage().view());

@@ -90,7 +90,7 @@ impl Replayer {
                 }
                 Passage::Edit { play, restages } => {
                     let play = Play::from_draft(play, has_colour())?;
-                    self.ring.edit(&Edit { play, restages }, &mut auditor)?;
+                    self.ring.edit(&Edit { play, restages, encore: None }, &mut auditor)?;
                 }
                 Passage::End => self.is_at_end = true,
                 Passage::CutShort => {

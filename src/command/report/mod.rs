@@ -117,6 +117,6 @@ impl Report {
             figures = figures.replace('<', "\\u003c"),
             script = script,
         ))?;
-        page.flush()
+        page.finish()
     }
 }

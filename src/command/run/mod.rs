@@ -3,7 +3,6 @@
 mod casting;
 mod resumption;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use pathema_protocol::{Fault, Input, Script, Time};
@@ -11,18 +10,19 @@ use pathema_protocol::{Fault, Input, Script, Time};
 use super::agenda::Agenda;
 use super::arguments::{Run, Showing};
 use super::crew::Call;
-use super::output::{Output, check_paths, is_standard, remark, spare};
+use super::output::{Output, check_paths, remark, spare};
 use super::theatre::{Chronicle, Theatre, check_pictures, from_now};
 use super::viewing::Viewing;
 use super::{Failure, STOP, has_colour, is_stopped};
 use crate::control::{self, Porch};
 use crate::reload::{Manuscript, Reloader};
 use crate::ring::remote::Gallery;
-use crate::ring::{Prompter, Prompts, Ring, Stagehand, live};
-use crate::store::{Recorder, State, try_writing};
+use crate::ring::{Played, Prompter, Prompts, Ring, Stagehand, live};
+use crate::store::{Recorder, State};
 use crate::venue::Venue;
 use crate::vitals::Vitals;
 use casting::Cast;
+use resumption::Opened;
 
 /// A run that is ready to begin: its play and its venue are sound, and its modules have opened.
 pub(super) struct Production {
@@ -35,6 +35,8 @@ pub(super) struct Production {
     prompts: Prompts,
     vitals: Arc<Vitals>,
     is_resumed: bool,
+    /// Whether the play has begun again, and could do so only with no memories.
+    pub has_forgotten: bool,
     /// What the mind wrote as it took up a play that had been edited since the state was saved.
     prologue: Script,
 }
@@ -46,27 +48,18 @@ pub(super) fn run(options: &Run) -> Result<(), Failure> {
     check_paths(outputs.into_iter().chain([save]))?;
     options.resume.iter().try_for_each(|state| spare(state, outputs))?;
     options.venue.iter().try_for_each(|venue| spare(venue, outputs.into_iter().chain([save])))?;
-    // A long run must not find out only at its end.
-    if let Some(path) = save.as_deref().filter(|path| !is_standard(path)) {
-        try_writing(path).map_err(|why| unwritable(path, &why))?;
-    }
+    // It is claimed before the state is read, so that no other run saves in between. A long run must
+    // also not find out only at its end that it cannot save.
+    let saved = save.as_deref().map(Output::replace).transpose()?;
     let state = options.resume.as_deref().map(State::read).transpose()?;
     state.iter().try_for_each(|state| resumption::check_story(story, state))?;
-    let keep = save.as_deref().map(|path| move |state: State| write(&state, path));
+    let keep = saved.map(|output| {
+        move |state: Result<State, Fault>| {
+            let text = state?.text().map_err(|why| Fault::new(format!("cannot save: {why}")))?;
+            output.keep(text.as_bytes())
+        }
+    });
     Production::prepare(options, state, Arc::default())?.perform_and(options, keep)
-}
-
-fn write(state: &State, path: &Path) -> Result<(), Fault> {
-    if !is_standard(path) {
-        return state.write(path).map_err(|why| unwritable(path, &why));
-    }
-    let mut output = Output::standard();
-    output.write(|file| file.write_all(state.text()?.as_bytes()))?;
-    output.flush()
-}
-
-fn unwritable(path: &Path, why: &std::io::Error) -> Fault {
-    Fault::new(format!("cannot write `{}`: {why}", path.display()))
 }
 
 impl Production {
@@ -81,7 +74,7 @@ impl Production {
             Some(state) if options.story.play.is_none() => resumption::own_play(state)?,
             _ => Manuscript::read(options.story.play(), has_colour())?,
         };
-        let state = state.filter(|_| !options.is_encore);
+        let state = state.filter(|_| !options.is_afresh);
         let play = manuscript.play();
         play.warn();
         let venue = match &options.venue {
@@ -99,9 +92,9 @@ impl Production {
 
         super::stop_on_interrupt();
         let (stage, is_resumed) = (cast.stage()?, state.is_some());
-        let (mut ring, prologue) = match state {
-            Some(state) => resumption::resume(state, &cast, play)?,
-            None => (cast.open(play, cast.bill.start)?, Script::default()),
+        let Opened { mut ring, prologue, has_forgotten } = match state {
+            Some(state) => resumption::resume(state, &cast, play, options.is_encore)?,
+            None => Opened::afresh(cast.open(play, cast.bill.start)?),
         };
         if let Some(writer) = ring.writer().filter(|_| porch.is_some()) {
             control::attend(writer);
@@ -119,6 +112,7 @@ impl Production {
             prompts,
             vitals,
             is_resumed,
+            has_forgotten,
             prologue,
         })
     }
@@ -132,22 +126,23 @@ impl Production {
         &self.venue
     }
 
-    /// Plays until the run's end, the curtain or a request to stop. Gives the last state.
-    pub fn perform(self, options: &Run) -> Result<Option<State>, Failure> {
+    /// Plays until the run's end, the curtain or a request to stop. Gives the last state,
+    /// unless the ring itself has failed.
+    pub fn perform(self, options: &Run) -> (Option<Result<State, Fault>>, Result<(), Failure>) {
         let mut last = None;
         let keep = |state| {
             last = Some(state);
             Ok(())
         };
-        self.perform_and(options, Some(keep))?;
-        Ok(last)
+        let performed = self.perform_and(options, Some(keep));
+        (last, performed)
     }
 
-    /// The same, and the state is kept before the other files are finished, since they may fail.
+    /// The same. Whatever fails around the ring, the state is kept, and then each file is finished.
     fn perform_and(
         mut self,
         options: &Run,
-        keep: Option<impl FnOnce(State) -> Result<(), Fault>>,
+        keep: Option<impl FnOnce(Result<State, Fault>) -> Result<(), Fault>>,
     ) -> Result<(), Failure> {
         let viewing = Viewing { size: Some(self.ring.bill().size), ..options.viewing.clone() };
         let options = &Run { viewing, ..options.clone() };
@@ -167,29 +162,37 @@ impl Production {
             true => self.fast(end, &mut theatre, call, &mut chronicle),
             false => self.live(options, end, &mut theatre, call, &mut chronicle),
         };
-        let written = chronicle.finish(played.is_ok());
-        played?;
-        let kept = keep.map_or(Ok(()), |keep| keep(ring.save()?));
+        if !chronicle.has_begun && played.is_faulty() {
+            return Ok(played.ring.and(played.around)?);
+        }
+        let written = chronicle.finish(played.ring.is_ok());
+        let kept = keep.filter(|_| played.ring.is_ok()).map_or(Ok(()), |keep| keep(ring.save()));
         let finished = theatre.finish(ring.stage().view());
-        Ok(kept.and(written).and(finished)?)
+        // A failure to save is said last, and is hidden by no other.
+        match (played.ring.and(played.around).and(written).and(finished), kept) {
+            (Err(first), Err(unsaved)) => {
+                remark(format!("error: {first}"));
+                Err(unsaved.into())
+            }
+            (first, kept) => Ok(first.and(kept)?),
+        }
     }
 
     /// Opens the recording, and tells what a resumed run has to tell before its first tick.
     fn begin_chronicle(&mut self, options: &Run, chronicle: &mut Chronicle) -> Result<(), Fault> {
         let prologue = std::mem::take(&mut self.prologue);
-        chronicle.tell(&prologue)?;
+        chronicle.begin_with(&prologue)?;
         if let Some(writer) = self.ring.writer().filter(|_| options.venue.is_some()) {
             chronicle.wiring.feel(&writer.everyones_feelings());
         }
         let Some(path) = &options.record else { return Ok(()) };
         self.ring.prepare_to_record();
         let state = self.is_resumed.then(|| self.ring.save()).transpose()?;
-        let (recorder, mut output) = (Recorder::new(self.ring.bill()), Output::create(path)?);
-        output.write(|file| match &state {
-            Some(state) => Recorder::open_resumed(state, prologue.trace, file),
-            None => Recorder::open_fresh(self.ring.bill(), self.manuscript.play(), file),
+        let (mut recorder, mut output) = (Recorder::new(self.ring.bill()), Output::create(path)?);
+        output.open_with(|file| match &state {
+            Some(state) => recorder.open_resumed(state, prologue.trace, file),
+            None => recorder.open_fresh(self.ring.bill(), self.manuscript.play(), file),
         })?;
-        output.flush()?;
         chronicle.recording = Some((recorder, output));
         Ok(())
     }
@@ -201,15 +204,17 @@ impl Production {
         theatre: &mut Theatre,
         call: Call,
         chronicle: &mut Chronicle,
-    ) -> (Ring, Result<(), Fault>) {
-        let mut ring = self.ring;
-        let played = call.hire(&from_now(&ring)).and_then(|mut crew| {
-            while ring.time() < end && !ring.is_over() && !is_stopped() {
-                ring.step(&mut crew, chronicle)?;
-                theatre.glance(ring.stage().view())?;
-            }
-            crew.finish(ring.stage())
-        });
+    ) -> (Ring, Played) {
+        let (mut ring, mut played) = (self.ring, Played::default());
+        let mut crew = match call.hire(&from_now(&ring)) {
+            Ok(crew) => crew,
+            Err(fault) => return (ring, Played::around(fault)),
+        };
+        while ring.time() < end && !ring.is_over() && !is_stopped() && !played.is_faulty() {
+            played.ring = ring.step(&mut crew, chronicle);
+            played.around = theatre.glance(ring.stage().view());
+        }
+        played.around = played.around.and(crew.finish(ring.stage()));
         (ring, played)
     }
 
@@ -221,9 +226,10 @@ impl Production {
         theatre: &mut Theatre,
         mut call: Call,
         chronicle: &mut Chronicle,
-    ) -> (Ring, Result<(), Fault>) {
+    ) -> (Ring, Played) {
         let Self { mut ring, manuscript, porch, prompts, vitals, .. } = self;
         let (programme, prompter) = (from_now(&ring), prompts.prompter.clone());
+        call.clock = Some(prompter.clock.clone());
         let played = follow_files(options, manuscript, &ring, &prompter).and_then(|reloader| {
             if let Some(porch) = porch {
                 porch.open(prompter, reloader, theatre.touches.clone(), vitals, &programme)?;
@@ -231,12 +237,7 @@ impl Production {
             let watch = theatre.watcher(&mut call);
             live::run(&mut ring, end, &STOP, prompts, chronicle, || call.hire(&programme), watch)
         });
-        if let Ok(late @ 1..) = played {
-            remark(format!(
-                "note: the mind was late in {late} ticks, so this run may differ from others with its seed"
-            ));
-        }
-        (ring, played.map(drop))
+        (ring, played.unwrap_or_else(Played::around))
     }
 }
 

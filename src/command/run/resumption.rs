@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use pathema_protocol::{Script, clock};
+use pathema_protocol::{Fault, Report, Script, clock};
 
 use super::casting::Cast;
 use crate::Play;
@@ -13,8 +13,23 @@ use crate::command::arguments::Story;
 use crate::command::output::remark;
 use crate::command::{Failure, has_colour};
 use crate::reload::{Manuscript, losses};
-use crate::ring::{Cause, Chronicler, Edit, Ring};
+use crate::ring::{Cause, Chronicler, Edit, Encore, Ring};
 use crate::store::{Casting, State};
+
+/// A ring that is ready to play.
+pub(super) struct Opened {
+    pub ring: Ring,
+    /// What the mind wrote as it took up an edited play, or began the play again.
+    pub prologue: Script,
+    /// Whether it began again with no memories.
+    pub has_forgotten: bool,
+}
+
+impl Opened {
+    pub fn afresh(ring: Ring) -> Self {
+        Self { ring, prologue: Script::default(), has_forgotten: false }
+    }
+}
 
 /// Keeps the one script that is written before the run's files are open.
 struct Prologue(Script);
@@ -54,13 +69,26 @@ pub(super) fn own_play(state: &State) -> Result<Manuscript, Failure> {
     Ok(Manuscript::kept(Play::from_draft(state.play.clone(), has_colour())?))
 }
 
-/// Opens a ring from a state. If the play has been edited, says what that dropped, and gives the
-/// script that the mind wrote on taking it up.
+/// Whether a play that is begun again would be over at once for what its characters remember, as when
+/// its one goal starts `when not done`.
+fn is_spent(state: &State, play: &Play) -> Result<bool, Fault> {
+    let is_over = |remembers| -> Result<bool, Fault> {
+        let mut writer = play.writer(state.bill.seed, state.bill.start, false);
+        writer.resume(&state.mind)?;
+        writer.encore(state.bill.start, remembers)?;
+        Ok(writer.write(state.tempo.last(), Report::default()).curtain)
+    };
+    Ok(is_over(true)? && !is_over(false)?)
+}
+
+/// Opens a ring from a state, and begins its play again if that `is_encore`. If the play has been
+/// edited, says what that dropped.
 pub(super) fn resume(
     mut state: State,
     cast: &Cast<'_>,
     play: &Play,
-) -> Result<(Ring, Script), Failure> {
+    is_encore: bool,
+) -> Result<Opened, Failure> {
     let (bill, trace, time) = (&cast.bill, cast.is_traced(), state.time());
     let old = Play::from_draft(state.play.clone(), has_colour())?;
     let writer = old.writer(bill.seed, bill.start, trace);
@@ -70,16 +98,19 @@ pub(super) fn resume(
         is_recast || play.writer(bill.seed, bill.start, trace).programme() != writer.programme();
     let news = match (is_rewritten, is_recast) {
         (true, _) => "the play has been edited since the state was saved",
-        (_, true) => "the state was saved with another body, so actions begin again",
-        _ => "the play's sounds or models have moved, so actions begin again",
+        (_, true) => "the state was saved with another body",
+        _ => "the play's sounds or models have moved",
     };
     if bill.mind == Casting::Outside && restages {
         let dropped = "everything but the time, since only the built-in mind can carry it over";
         remark(format!("note: {news}{}", losses(&[dropped.into()])));
-        return Ok((cast.open(play, time)?, Script::default()));
+        return Ok(Opened::afresh(cast.open(play, time)?));
     }
     let is_edited = bill.mind != Casting::Outside && (is_rewritten || restages);
-    let edit = is_edited.then(|| Edit { play: play.clone(), restages });
+    let has_forgotten = is_encore && is_spent(&state, play)?;
+    let encore = is_encore.then_some(Encore { start: bill.start, remembers: !has_forgotten });
+    let restages = restages || is_encore;
+    let edit = (is_edited || is_encore).then(|| Edit { play: play.clone(), restages, encore });
     Arc::make_mut(&mut state.programme).trace = trace;
     state.bill = bill.clone();
     let ((mind, body), mut prologue) = (cast.fetch(writer)?, Prologue(Script::default()));
@@ -90,5 +121,5 @@ pub(super) fn resume(
         let kept = if dropped.is_empty() { "; nothing was dropped" } else { "" };
         remark(format!("note: {news}{kept}{}", losses(&dropped)));
     }
-    Ok((ring, prologue.0))
+    Ok(Opened { ring, prologue: prologue.0, has_forgotten })
 }

@@ -87,9 +87,9 @@ pub(super) fn perform(Town::Town(options): Town) -> Result<(), Failure> {
     }
     out.flush()?;
     if let Some(path) = &options.svg {
-        let mut file = Output::create(path)?;
+        let mut file = Output::replace(path)?;
         file.write(|writer| write!(writer, "{}", Drawing { census, houses: &drawn }))?;
-        file.flush()?;
+        file.finish()?;
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod files;
 mod spool;
 mod throttle;
+mod trace;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -11,7 +12,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
-use pathema_protocol::Fault;
+use pathema_protocol::{Fault, Time, seconds};
 
 use crate::{detach, locked, remark};
 pub(super) use spool::Spool;
@@ -31,9 +32,17 @@ pub(super) struct Journal {
     log: Spool<(SystemTime, String)>,
     /// The same lines, for standard error.
     terminal: Spool<String>,
-    /// Lines of the trace, each with its end.
-    trace: Option<Spool<Vec<u8>>>,
+    trace: Option<Spool<Tracing>>,
     throttle: Arc<Mutex<Throttle>>,
+}
+
+/// What is to be done to the trace.
+#[derive(Clone)]
+enum Tracing {
+    /// Whole lines are to be added.
+    Add(Vec<u8>),
+    /// The story goes on from this time.
+    Rewind(Time),
 }
 
 impl Journal {
@@ -63,11 +72,34 @@ impl Journal {
         Ok(journal)
     }
 
-    fn open_trace(self, path: PathBuf) -> Result<Spool<Vec<u8>>, Fault> {
-        Spool::start("trace", move |line: Vec<u8>, lost| {
-            let written = match path == Path::new("-") {
-                true => io::stdout().write_all(&line),
-                false => files::append(&path, &line),
+    fn open_trace(self, path: PathBuf) -> Result<Spool<Tracing>, Fault> {
+        let is_standard = path == Path::new("-");
+        let mut has_written = false;
+        Spool::start("trace", move |job, lost| {
+            let add = |lines: &[u8]| match is_standard {
+                true => io::stdout().write_all(lines),
+                false => files::append(&path, lines),
+            };
+            let written = match job {
+                Tracing::Add(lines) => {
+                    has_written = true;
+                    add(&lines)
+                }
+                Tracing::Rewind(time) if !is_standard && path.is_file() => {
+                    trace::rewind(&path, time).map(|undone| {
+                        let Some(undone) = undone else { return };
+                        let (time, undone) = (seconds(time), undone.display());
+                        self.say(&format!(
+                            "note: the trace's lines after {time} s are now in `{undone}`"
+                        ));
+                    })
+                }
+                // What has gone down a pipe cannot be taken back.
+                Tracing::Rewind(time) if has_written => {
+                    add(format!("{{\"time\":{:?},\"type\":\"resumed\"}}\n", seconds(time))
+                        .as_bytes())
+                }
+                Tracing::Rewind(_) => Ok(()),
             };
             let lag = (lost > 0).then(|| "it cannot keep up".into());
             if let Some(why) = written.err().map(|why| why.to_string()).or(lag) {
@@ -96,12 +128,16 @@ impl Journal {
         }
     }
 
-    /// A line from the show's standard output, with its end. A driver may print there too.
-    pub fn trace(&self, line: Vec<u8>) {
-        match &self.trace {
-            Some(trace) if line.starts_with(b"{") => trace.post(line),
-            _ => self.relay(String::from_utf8_lossy(&line).trim_end()),
+    /// Whole lines of the trace.
+    pub fn trace(&self, lines: Vec<u8>) {
+        if let Some(trace) = self.trace.as_ref().filter(|_| !lines.is_empty()) {
+            trace.post(Tracing::Add(lines));
         }
+    }
+
+    /// The story goes on from a time, so what the trace has after that did not happen.
+    pub fn rewind_trace(&self, time: Time) {
+        self.trace.iter().for_each(|trace| trace.post(Tracing::Rewind(time)));
     }
 
     /// Says what has been left out since this was last called.

@@ -97,8 +97,7 @@ fn command() -> Command {
     }
     // In a group of its own it does not hear Ctrl-C, and if it is frozen when the supervisor dies,
     // the system wakes it.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    crate::shield_from_interrupt(&mut command);
     command
 }
 
@@ -117,19 +116,30 @@ fn is_killed(_: ExitStatus) -> bool {
 
 /// Parts the beats from the trace. A line that a crash cut short is dropped.
 fn listen(output: impl Read, heart: &Sender<Heartbeat>, journal: &Journal) {
-    let mut begun = Vec::new();
+    let (mut begun, mut lines, mut has_resumed) = (Vec::new(), Vec::new(), false);
     read_lines(output, LONGEST_OUTPUT, |line| {
         let mark = line.iter().position(|&byte| char::from(byte) == MARK);
         begun.extend(&line[..mark.unwrap_or(line.len())]);
-        if let Some(Ok(beat)) = mark.map(|mark| serde_json::from_slice(&line[mark + 1..])) {
+        if let Some(Ok(beat)) = mark.map(|it| serde_json::from_slice::<Heartbeat>(&line[it + 1..]))
+        {
+            if let Some(time) = beat.resumes_at.filter(|_| !has_resumed) {
+                journal.rewind_trace(time);
+                has_resumed = true;
+            }
+            // A crowd has too many lines to write one at a time.
+            journal.trace(std::mem::take(&mut lines));
             let _ = heart.send(beat);
         }
-        if begun.ends_with(b"\n") {
-            journal.trace(std::mem::take(&mut begun));
+        if begun.ends_with(b"\n") && begun.starts_with(b"{") {
+            lines.append(&mut begun);
+        } else if begun.ends_with(b"\n") {
+            // A driver may print there too.
+            journal.relay(String::from_utf8_lossy(&std::mem::take(&mut begun)).trim_end());
         } else if begun.len() >= LONGEST_OUTPUT {
             begun.clear();
         }
     });
+    journal.trace(lines);
 }
 
 fn relay(remarks: impl Read, journal: &Journal) {

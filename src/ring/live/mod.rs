@@ -12,7 +12,7 @@ use pathema_protocol::{Fault, Frame, Report, Script, Time};
 use super::packet::{Mail, Outlet};
 use super::prompt::{Clock, Errand, Thread};
 use super::station::{MindStation, StageStation};
-use super::{Chronicler, Prompts, Ring, Stagehand};
+use super::{Chronicler, Played, Prompts, Ring, Stagehand};
 use crate::STACK_BYTES;
 use timekeeper::Timekeeper;
 
@@ -34,8 +34,6 @@ impl Drop for Stopper<'_> {
 
 /// Runs until `end` or the curtain, or until `stop` is set. The chronicler works on the mind's
 /// thread. `watch` runs on this one, and must return once the ring has dropped its stagehand.
-///
-/// Gives the number of ticks in which the mind was late.
 pub(crate) fn run<Hand: Stagehand>(
     ring: &mut Ring,
     end: Time,
@@ -44,7 +42,7 @@ pub(crate) fn run<Hand: Stagehand>(
     chronicler: &mut (impl Chronicler + Send),
     hire: impl FnOnce() -> Result<Hand, Fault> + Send,
     watch: impl FnOnce() -> Result<(), Fault>,
-) -> Result<u64, Fault> {
+) -> Result<Played, Fault> {
     let Ring { bill, mind, body, stage, in_flight, .. } = ring;
     let (to_body, scripts) = bounded(CAPACITY);
     let (to_stage, frames) = bounded(CAPACITY);
@@ -69,8 +67,9 @@ pub(crate) fn run<Hand: Stagehand>(
         })?;
         let watched = watch();
         drop(stopper);
-        let (late, staged, thought) = (join(body), join(stage), join(mind));
-        watched.and(staged).and(thought).and(late)
+        let (timed, staged, thought) = (join(body), join(stage), join(mind));
+        let around = watched.and(staged.clone().unwrap_or(Ok(())));
+        Ok(Played { ring: staged.and(thought).and(timed), around })
     })
 }
 
@@ -123,14 +122,14 @@ fn think(
     Ok(())
 }
 
-/// The stage's thread.
+/// The stage's thread. The inner result is the stagehand's.
 fn show(
     station: &mut StageStation,
     mut hand: impl Stagehand,
     frames: &Receiver<Mail<Frame>>,
     clock: &Clock,
     mut outlet: Outlet<Report>,
-) -> Result<(), Fault> {
+) -> Result<Result<(), Fault>, Fault> {
     loop {
         clock.pulse(Thread::Stage);
         match frames.recv_timeout(GLANCE) {
@@ -150,7 +149,7 @@ fn show(
         }
     }
     outlet.close();
-    hand.finish(&station.stage)
+    Ok(hand.finish(&station.stage))
 }
 
 /// Starts a module's thread. When that ends for any reason, the rest are told to stop.

@@ -9,6 +9,7 @@ use crossbeam_channel::{Receiver, RecvTimeoutError};
 use pathema_protocol::{Fault, Frame, Script, Time};
 
 use super::GLANCE;
+use crate::remark;
 use crate::ring::packet::{Mail, Outlet, Packet};
 use crate::ring::prompt::{Clock, SaveRequest, Thread};
 use crate::ring::station::BodyStation;
@@ -18,6 +19,43 @@ use crate::store::Bill;
 const GREATEST_LAG: Duration = Duration::from_secs(2);
 /// The time between looks at a clock that is paused.
 const PAUSE: Duration = Duration::from_millis(10);
+
+/// The time over which the pace that is reached is measured.
+const LAP: Duration = Duration::from_millis(500);
+
+/// Measures how fast the story goes, while it is meant to go at one pace.
+struct Speedometer {
+    pace: u32,
+    /// When the lap began, by the wall clock and by the story's.
+    began: (Instant, Time),
+    /// Whether it has said that the pace cannot be kept.
+    has_said: bool,
+}
+
+impl Speedometer {
+    fn new(pace: u32, time: Time) -> Self {
+        Self { pace, began: (Instant::now(), time), has_said: false }
+    }
+
+    /// Ends a lap, if it is as long as `least`.
+    fn read(&mut self, time: Time, least: Duration, clock: &Clock) {
+        let elapsed = self.began.0.elapsed();
+        if self.pace == 1 || elapsed < least {
+            return;
+        }
+        let speed = Duration::from_millis(time - self.began.1).div_duration_f64(elapsed);
+        let reached = (speed < 0.8 * f64::from(self.pace)).then(|| (speed.round() as u32).max(1));
+        clock.set_reached(reached);
+        self.began = (Instant::now(), time);
+        if let Some(reached) = reached.filter(|_| !self.has_said) {
+            self.has_said = true;
+            remark(format!(
+                "note: this machine cannot keep a speed of {}; the same story is told at about {reached}",
+                self.pace
+            ));
+        }
+    }
+}
 
 pub(super) struct Timekeeper<'a> {
     station: &'a mut BodyStation,
@@ -43,27 +81,38 @@ impl<'a> Timekeeper<'a> {
         Self { station, arrived, bill, scripts, saves, saving: None, clock }
     }
 
-    /// Plays until `end`, or until `stop` is set. Gives the number of ticks in which the mind was late.
+    /// Plays until `end`, or until `stop` is set. The ticks are the same at any pace: only the time
+    /// between them differs.
     pub fn run(
         mut self,
         mut outlet: Outlet<Frame>,
         end: Time,
         stop: &AtomicBool,
-    ) -> Result<u64, Fault> {
+    ) -> Result<(), Fault> {
         let (mut due, mut late) = (Instant::now(), 0);
+        let mut meter = Speedometer::new(1, self.station.tempo.time);
         while self.station.tempo.time < end && !stop.load(Ordering::Relaxed) {
             self.clock.pulse(Thread::Body);
             self.begin_cut(&mut outlet);
+            let (time, pace) = (self.station.tempo.time, self.clock.pace());
             if !self.clock.allows_tick(self.station.tempo.last()) {
                 outlet.flush();
                 self.listen(Instant::now() + PAUSE, stop, |_| false);
-                due = Instant::now();
+                (due, meter.began) = (Instant::now(), (Instant::now(), time));
                 continue;
+            } else if pace != meter.pace {
+                (due, meter) = (Instant::now(), Speedometer::new(pace, time));
+                self.clock.set_reached(None);
             }
-            let period = Duration::from_millis(self.station.staging.tick);
-            // Even when it is catching up, the body gives the mind half a tick.
+            meter.read(time, LAP, self.clock);
+            let period = Duration::from_millis(self.station.staging.tick) / pace;
+            // Even when it is catching up, the body gives the mind half a tick. At speed no one is
+            // watching it move, so it waits for as long as the mind takes.
             let deadline = due.max(Instant::now() + period / 2);
-            self.listen(deadline, stop, |it| it.station.due(it.arrived).is_some());
+            self.listen(deadline, stop, Self::has_script);
+            while self.clock.pace() > 1 && !self.has_script() && !stop.load(Ordering::Relaxed) {
+                self.listen(Instant::now() + GLANCE, stop, Self::has_script);
+            }
             self.listen(due, stop, |_| false);
             if stop.load(Ordering::Relaxed) {
                 break;
@@ -73,27 +122,25 @@ impl<'a> Timekeeper<'a> {
             let ready = self.station.due(self.arrived);
             let scripts = self.arrived.drain(..ready.unwrap_or(self.arrived.len()));
             outlet.send(Mail::Packet(self.station.play(scripts, None)?));
-            // The story does not race on from a mind that cannot keep up with it.
-            match ready {
-                Some(_) => self.leap(end),
-                None => late += 1,
-            }
+            late += u64::from(ready.is_none());
         }
+        meter.read(self.station.tempo.time, LAP / 5, self.clock);
         outlet.close();
         // The mind answers the last ticks, and its scripts are a part of the ring's state.
         while let Ok(mail) = self.scripts.recv() {
             self.receive(mail);
         }
-        Ok(late)
+        if late > 0 {
+            remark(format!(
+                "note: the mind was late in {late} ticks, so this run may differ from others with its seed"
+            ));
+        }
+        Ok(())
     }
 
-    /// Puts off the next tick, as the clock's pace asks. It stops at the run's last, so that none
-    /// of the story is left out.
-    fn leap(&mut self, end: Time) {
-        let (tempo, tick) = (&mut self.station.tempo, self.station.staging.tick);
-        let pace = if self.clock.is_paused() { 1 } else { Time::from(self.clock.pace()) };
-        let room = end.saturating_sub(tempo.time + 1) / tick;
-        tempo.time += tick * pace.saturating_sub(1).min(room);
+    /// Whether the script for the next tick has come.
+    fn has_script(&self) -> bool {
+        self.station.due(self.arrived).is_some()
     }
 
     /// Takes what the mind sends until a deadline, or until there is enough.

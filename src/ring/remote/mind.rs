@@ -1,6 +1,6 @@
 //! A mind that is outside the host. While it is away the actors improvise.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::time::Duration;
 
 use pathema_protocol::{
@@ -46,6 +46,8 @@ struct Books {
     memory: Option<Memory>,
     /// How often it has been lost since it last answered a report.
     losses: u32,
+    /// Whether the user has been told that it takes no snapshots.
+    is_known_to_forget: bool,
     /// Whether it writes the trace itself.
     is_telling: bool,
     /// The lines that the host would write for it, which wait for its answer.
@@ -110,7 +112,15 @@ impl Module for RemoteMind {
             // The ledger has all the rest, in a space that does not grow.
             let Report { news, inputs, .. } = &mut books.held;
             news.retain(|news| matches!(news, News::Done { .. } | News::Failed { .. }));
-            inputs.drain(..inputs.len().saturating_sub(INPUTS));
+            // Only the last value of each dial counts, or one would soon push out every press.
+            let mut dials = BTreeSet::new();
+            inputs.reverse();
+            inputs.retain(|input| match input {
+                Input::Set { who, attribute, .. } => dials.insert((who.clone(), attribute.clone())),
+                _ => true,
+            });
+            inputs.truncate(INPUTS);
+            inputs.reverse();
             books.is_adrift = true;
         }
         Ok(Script { time, viewpoint, ..std::mem::take(&mut books.heard) })
@@ -124,6 +134,14 @@ impl Player for RemoteMind {
             let programme =
                 books.memory.take().map_or(books.ledger.first.clone(), |it| it.programme);
             books.memory = Some(Memory { programme, state: Some(state), reports: Vec::new() });
+        }
+        match self.post.has_snapshots() {
+            _ if books.memory.is_some() && self.post.has_snapshots() != Some(false) => {}
+            Some(true) => return Err(Fault::new("cannot save: the mind gave no snapshot")),
+            _ if std::mem::replace(&mut books.is_known_to_forget, true) => {}
+            _ => remark(
+                "warning: the mind takes no snapshots, so it will start afresh from this state",
+            ),
         }
         let mut held = books.asked.clone().unwrap_or_default();
         held.merge(books.held.clone());

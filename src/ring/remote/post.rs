@@ -1,6 +1,7 @@
 //! The conversation with a mind or a body, which goes on across losses of the link.
 
 use std::collections::VecDeque;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use pathema_protocol::{Control, Fault, Wire};
@@ -70,15 +71,22 @@ impl Post {
         self.greeting = self.peer.is_some().then(|| with.greeting());
     }
 
-    /// Asks all that there is to ask. A live run waits no longer than it says for the answers.
+    /// Asks all that there is to ask. In real time, a live run waits no longer than it says.
     pub fn converse(&mut self, with: &mut impl Correspondent, wait: Duration) -> Result<(), Fault> {
-        let until = self.is_live().then(|| Instant::now() + wait);
+        let is_sped_up = self.source.terms.vitals.is_sped_up.load(Ordering::Relaxed);
+        let until =
+            (self.is_live() && !(is_sped_up && self.is_manned())).then(|| Instant::now() + wait);
         let called = if self.peer.is_none() { self.source.call() } else { Ok(None) };
         let talked = called.and_then(|peer| {
             self.receive(peer, with);
             self.talk(with, until)
         });
         self.settle(talked, with)
+    }
+
+    /// Whether the module has said that it takes snapshots, if it has said anything.
+    pub fn has_snapshots(&self) -> Option<bool> {
+        self.peer.as_ref().filter(|peer| peer.is_ready).map(|peer| peer.has_snapshots)
     }
 
     /// Asks the module for its state, if it takes snapshots and is free to give one.
@@ -94,13 +102,16 @@ impl Post {
         let Some(peer) = self.peer.as_mut().filter(|peer| is_manned && peer.has_snapshots) else {
             return Ok(None);
         };
-        let wait = if terms.is_live { STATE_WAIT } else { terms.to_start() };
+        // No show is held up by the last save.
+        let (is_showing, patience) = (terms.is_live && !terms.is_stopped(), terms.to_save());
+        let wait = if is_showing { STATE_WAIT } else { patience };
         // It owes an answer if it is late, or if the run was stopped while waiting for one.
         if peer.silence().is_some() {
+            let wait = wait.min(terms.to_answer());
             let Some(answer) = peer.hear(Instant::now() + wait)? else { return Ok(None) };
             with.hear(answer, peer)?;
         }
-        peer.ask(&Wire::Control(Control::Snapshot), terms.to_start())?;
+        peer.ask(&Wire::Control(Control::Snapshot), patience)?;
         Ok(match peer.hear(Instant::now() + wait)? {
             Some(Wire::Control(Control::State { state })) if !state.is_empty() => Some(state),
             _ => None,
@@ -147,9 +158,12 @@ impl Post {
                 let Some(question) = told.or_else(|| with.question(peer.has_snapshots)) else {
                     return Ok(());
                 };
-                let is_slow = matches!(question, Wire::Programme(_) | Wire::Control(_));
-                let terms = &source.terms;
-                peer.ask(&question, if is_slow { terms.to_start() } else { terms.to_answer() })?;
+                let patience = match question {
+                    Wire::Programme(_) => source.terms.to_start(),
+                    Wire::Control(_) => source.terms.to_save(),
+                    _ => source.terms.to_answer(),
+                };
+                peer.ask(&question, patience)?;
                 limit = until;
             }
             let glance = Instant::now() + GLANCE;

@@ -64,6 +64,11 @@ impl Terms {
         self.patience.unwrap_or(PATIENCE)
     }
 
+    /// How long a module has to give a state or to take one, which may be very large.
+    pub fn to_save(&self) -> Duration {
+        self.patience.unwrap_or(12 * PATIENCE)
+    }
+
     pub fn to_answer(&self) -> Duration {
         self.patience.unwrap_or(if self.is_live { LIVE_PATIENCE } else { PATIENCE })
     }

@@ -1,10 +1,11 @@
 //! A run as it went, from which the same story can be had again.
 //!
 //! Its lines are the heading, the opening, the state that it carried on from if it did, and then
-//! entries. A tick has an entry only if it is not plain, so a quiet hour takes 35 KB.
+//! entries. A tick has an entry only if it is not plain, so a quiet hour takes 55 KB.
 
 mod reader;
 mod recorder;
+mod seal;
 
 use std::sync::Arc;
 
@@ -17,7 +18,8 @@ use crate::play::Draft;
 pub(crate) use reader::{Passage, Recording};
 pub(crate) use recorder::Recorder;
 
-const FORMAT: Format = Format { name: "recording", version: 1 };
+/// The lines of version 1 have no checksums.
+pub(super) const FORMAT: Format = Format { name: "recording", version: 2 };
 
 /// How the run began.
 #[derive(Serialize, Deserialize)]

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use pathema_protocol::{Line, Time, shortened};
 use serde::de::DeserializeOwned;
 
+use super::seal::Seal;
 use super::{Digest, Entry, FORMAT, Laggard, Opening, Tick};
 use crate::play::Draft;
 use crate::ring::Beat;
@@ -58,13 +59,18 @@ struct Lines {
     reader: BufReader<File>,
     /// The number of the last that was read.
     number: usize,
+    /// There is none in version 1.
+    seal: Option<Seal>,
 }
 
 impl Recording {
     pub fn open(path: &Path) -> Result<Self, Unreadable> {
         heading::open(path, |mut reader| {
-            let written_by = FORMAT.expect(&mut reader)?.written_by;
-            let mut lines = Lines { reader, number: 1 };
+            let (heading, mut seal) = (FORMAT.expect(&mut reader)?, Seal::default());
+            seal.add(&serde_json::to_vec(&heading).unwrap_or_default());
+            let mut lines =
+                Lines { reader, number: 1, seal: (heading.version != 1).then_some(seal) };
+            let written_by = heading.written_by;
             let (bill, play, state, prologue) = match lines.next()? {
                 Some(Opening::Fresh { bill, play }) => (bill, play, None, Vec::new()),
                 Some(Opening::Resumed { trace }) => {
@@ -153,9 +159,22 @@ impl Lines {
         if line.len() as u64 == LONGEST {
             return Err(self.flaw("it is over 1 GB long"));
         }
+        let is_whole = line.ends_with(b"\n");
+        if let Some(seal) = &mut self.seal {
+            // If all but its last byte is sound, then that was its line break.
+            let is_marred =
+                !is_whole && seal.clone().open(&line[..line.len().saturating_sub(1)]).is_some();
+            line = match seal.open(&line[..line.len() - usize::from(is_whole)]) {
+                Some(json) => json,
+                None if is_whole || is_marred => {
+                    return Err(self.flaw("it does not match its checksum"));
+                }
+                None => return Ok(None),
+            };
+        }
         match serde_json::from_slice(&line) {
             Ok(value) => Ok(Some(value)),
-            Err(_) if !line.ends_with(b"\n") => Ok(None),
+            Err(_) if !is_whole => Ok(None),
             Err(why) => {
                 let why = why.to_string().replace(" at line 1 column", " at column");
                 Err(self.flaw(shortened(&why, 200)))

@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 
 use pathema_protocol::{Line, Script, Time};
-use serde::Serialize;
+use serde_json::json;
 
+use super::seal::Seal;
 use super::{Digest, Entry, FORMAT, Laggard, Opening, Tick};
 use crate::Play;
 use crate::ring::{Beat, Cause};
@@ -24,6 +25,7 @@ pub(crate) struct Recorder {
     /// How many ticks have passed since the last entry.
     unwritten: u32,
     digest: Digest,
+    seal: Seal,
 }
 
 impl Recorder {
@@ -32,16 +34,26 @@ impl Recorder {
     }
 
     /// Writes the first lines, for a run from its start.
-    pub fn open_fresh(bill: &Bill, play: &Play, file: &mut dyn Write) -> io::Result<()> {
-        line(&FORMAT.heading(), file)?;
-        line(&Opening::Fresh { bill: bill.clone(), play: play.draft.clone() }, file)
+    pub fn open_fresh(&mut self, bill: &Bill, play: &Play, file: &mut dyn Write) -> io::Result<()> {
+        self.open(&Opening::Fresh { bill: bill.clone(), play: play.draft.clone() }, file)
     }
 
     /// Writes those for a run that carries on from a state, and has told some of its story.
-    pub fn open_resumed(state: &State, trace: Vec<Line>, file: &mut dyn Write) -> io::Result<()> {
-        line(&FORMAT.heading(), file)?;
-        line(&Opening::Resumed { trace }, file)?;
+    pub fn open_resumed(
+        &mut self,
+        state: &State,
+        trace: Vec<Line>,
+        file: &mut dyn Write,
+    ) -> io::Result<()> {
+        self.open(&Opening::Resumed { trace }, file)?;
         file.write_all(state.text()?.as_bytes())
+    }
+
+    fn open(&mut self, opening: &Opening, file: &mut dyn Write) -> io::Result<()> {
+        let heading = serde_json::to_string(&FORMAT.heading())?;
+        self.seal.add(heading.as_bytes());
+        writeln!(file, "{heading}")?;
+        self.seal.write(opening, file)
     }
 
     /// Notes what led the mind to write a script.
@@ -59,7 +71,10 @@ impl Recorder {
             Cause::Edit(edit) => {
                 self.catch_up(file)?;
                 self.digest.add(script);
-                line(&Entry::Edit { play: edit.play.draft.clone(), restages: edit.restages }, file)
+                self.seal.write(
+                    &Entry::Edit { play: edit.play.draft.clone(), restages: edit.restages },
+                    file,
+                )
             }
         }
     }
@@ -67,7 +82,7 @@ impl Recorder {
     /// `is_whole` unless the run has failed.
     pub fn finish(mut self, is_whole: bool, file: &mut dyn Write) -> io::Result<()> {
         self.catch_up(file)?;
-        if is_whole { line(&Entry::End, file) } else { Ok(()) }
+        if is_whole { self.seal.write(&json!({ "end": null }), file) } else { Ok(()) }
     }
 
     fn beat(&mut self, beat: &Beat, script: &Script, file: &mut dyn Write) -> io::Result<()> {
@@ -95,14 +110,15 @@ impl Recorder {
             return Ok(());
         }
         self.unwritten = 0;
-        line(&Entry::Tick(tick.into()), file)
+        self.seal.write(&Entry::Tick(tick.into()), file)
     }
 
     /// Gives the last tick an entry, if it has none, so that what follows has its place in time.
     fn catch_up(&mut self, file: &mut dyn Write) -> io::Result<()> {
         let Some(time) = self.last.filter(|_| self.unwritten > 0) else { return Ok(()) };
         self.unwritten = 0;
-        line(&Entry::Tick(Tick { time, digest: Some(self.digest), ..Tick::default() }.into()), file)
+        let tick = Tick { time, digest: Some(self.digest), ..Tick::default() };
+        self.seal.write(&Entry::Tick(tick.into()), file)
     }
 }
 
@@ -120,9 +136,4 @@ impl Tick {
 /// Whether a script says nothing that its report did not.
 fn is_blank(script: &Script) -> bool {
     *script == Script { time: script.time, viewpoint: script.viewpoint, ..Script::default() }
-}
-
-fn line(value: &impl Serialize, file: &mut dyn Write) -> io::Result<()> {
-    serde_json::to_writer(&mut *file, value)?;
-    file.write_all(b"\n")
 }

@@ -17,25 +17,33 @@ thread_local! {
 /// Opens a window, which is described once the monitors are known. None if there is no display.
 pub(super) fn open(describe: impl Fn(&ActiveEventLoop) -> WindowAttributes) -> Option<Window> {
     // The very first turn goes round twice, and would lose the new window's first events.
-    turn(&mut Listener { window: WindowId::dummy(), events: Vec::new() })?;
+    turn(&mut Listener { window: WindowId::dummy(), events: Vec::new() }, Duration::ZERO)?;
     let mut opener = Opener { describe, window: None };
-    turn(&mut opener)?;
+    turn(&mut opener, Duration::ZERO)?;
     opener.window
 }
 
-/// What has happened to a window since this was last asked. None if the display has gone.
-pub(super) fn events(window: &Window) -> Option<Vec<WindowEvent>> {
+/// What has happened to a window since this was last asked. If nothing has, it waits for some time.
+/// None if the display has gone.
+pub(super) fn events(window: &Window, wait: Duration) -> Option<Vec<WindowEvent>> {
     let mut listener = Listener { window: window.id(), events: Vec::new() };
-    turn(&mut listener).map(|()| listener.events)
+    turn(&mut listener, wait).map(|()| listener.events)
 }
 
 /// Gives a handler all that is waiting, if there is a display.
-fn turn(handler: &mut impl ApplicationHandler) -> Option<()> {
+fn turn(handler: &mut impl ApplicationHandler, wait: Duration) -> Option<()> {
     LOOP.with_borrow_mut(|events| {
         if events.is_none() {
-            *events = Some(Box::leak(Box::new(EventLoop::new().ok()?)));
+            let mut builder = EventLoop::builder();
+            // Its Quit would end the process on the spot, with no save.
+            #[cfg(target_os = "macos")]
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(
+                &mut builder,
+                false,
+            );
+            *events = Some(Box::leak(Box::new(builder.build().ok()?)));
         }
-        let status = events.as_mut()?.pump_app_events(Some(Duration::ZERO), handler);
+        let status = events.as_mut()?.pump_app_events(Some(wait), handler);
         matches!(status, PumpStatus::Continue).then_some(())
     })
 }

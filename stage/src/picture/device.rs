@@ -6,7 +6,7 @@ use std::time::Duration;
 use image::RgbImage;
 use kiss3d::context::Context;
 use pathema_protocol::Fault;
-use wgpu::{BufferUsages, Instance, Surface, TextureFormat};
+use wgpu::{BufferUsages, Instance, InstanceDescriptor, PowerPreference, Surface, TextureFormat};
 
 /// The formats of picture that we draw in. The shaders do their own gamma.
 const FORMATS: [TextureFormat; 2] = [TextureFormat::Rgba8Unorm, TextureFormat::Bgra8Unorm];
@@ -29,16 +29,24 @@ pub(super) struct Device {
     trouble: Arc<OnceLock<String>>,
 }
 
-/// All the system's ways of drawing.
-pub(super) fn instance() -> Instance {
-    Instance::new(wgpu::InstanceDescriptor::new_without_display_handle())
+/// All the system's ways of drawing, or those that `WGPU_BACKEND` names. OpenGL can draw on a window
+/// only if it is given the window's display from the start.
+pub(super) fn instance(window: Option<Arc<winit::window::Window>>) -> Instance {
+    Instance::new(match window {
+        Some(window) => InstanceDescriptor::new_with_display_handle_from_env(Box::new(window)),
+        None => InstanceDescriptor::new_without_display_handle_from_env(),
+    })
 }
 
 impl Device {
-    /// Opens the system's first choice among the adapters that can draw on a surface.
+    /// Opens the fastest adapter that can draw on a surface, unless `WGPU_POWER_PREF` asks for another.
     pub fn open(instance: Instance, surface: Option<&Surface<'_>>) -> Result<Self, Fault> {
-        let wanted =
-            wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
+        let wanted = wgpu::RequestAdapterOptions {
+            power_preference: PowerPreference::from_env()
+                .unwrap_or(PowerPreference::HighPerformance),
+            compatible_surface: surface,
+            ..Default::default()
+        };
         let adapter = pollster::block_on(instance.request_adapter(&wanted))
             .map_err(|_| Fault::new(NO_ADAPTER))?;
         let wanted =

@@ -92,7 +92,8 @@ impl Helm {
     /// What has been done to the camera since the last view, if anything.
     pub fn steer(&mut self, view: &View) -> Option<Input> {
         let elapsed = view.time.saturating_sub(std::mem::replace(&mut self.time, view.time));
-        let elapsed = (seconds(elapsed) as f32 / view.pace() as f32).min(0.3);
+        let elapsed =
+            (seconds(elapsed) as f32 / view.reached.unwrap_or(view.pace()) as f32).min(0.3);
         let held: Vec3 = self.held.iter().copied().map(push).sum();
         let shift = std::mem::take(&mut self.shift) + held * elapsed;
         let turn = std::mem::take(&mut self.turn);

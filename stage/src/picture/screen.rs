@@ -30,6 +30,8 @@ pub struct Screen {
     input: Input,
     /// What they do to the camera of a play on foot.
     helm: Helm,
+    /// Whether the studio's page has the last picture. A window that is hidden is given none.
+    is_on_page: bool,
     /// The window, if there is one.
     window: Option<Window>,
     /// The device, which all the rest is made on, and so is dropped last.
@@ -48,14 +50,14 @@ impl Screen {
         let opened = quietly(|| {
             let (window, device) = match options.window {
                 true => Window::open(&programme.title, options).map(|(it, on)| (Some(it), on))?,
-                false => (None, Device::open(device::instance(), None)?),
+                false => (None, Device::open(device::instance(None), None)?),
             };
             let gpu = Gpu::new(&device, options.quality);
             let real = window.as_ref().map_or(size, Window::size);
             let studio = Studio::new(gpu, programme, options, real)?;
             device.wait()?;
             let (input, helm) = Default::default();
-            Ok(Self { size, studio, input, helm, window, device })
+            Ok(Self { size, studio, input, helm, is_on_page: false, window, device })
         });
         opened.unwrap_or_else(|panic| Err(crash(&panic)))
     }
@@ -129,6 +131,17 @@ impl Screen {
         self.window.as_ref().map_or(self.size, Window::size)
     }
 
+    /// The pixels of the view that has just been drawn, even if no window could show it.
+    pub fn film(&mut self, view: &View) -> Result<Vec<u8>, Fault> {
+        if !self.is_on_page {
+            self.guarded(|screen| {
+                screen.paint(Some(view), None);
+                Ok(())
+            })?;
+        }
+        self.pixels()
+    }
+
     /// The picture that has just been drawn, as red, green and blue bytes with the top row first.
     pub fn pixels(&mut self) -> Result<Vec<u8>, Fault> {
         self.guarded(|screen| Ok(screen.device.read(screen.studio.page().texture())?.into_raw()))
@@ -155,6 +168,7 @@ impl Screen {
 
     /// Draws a view, or black, where the visitor and [`Self::pixels`] will find it.
     fn show(&mut self, view: Option<&View>) -> Result<(), Fault> {
+        self.is_on_page = false;
         match &mut self.window {
             None => self.paint(view, None),
             Some(window) => {
@@ -162,6 +176,7 @@ impl Screen {
                     self.paint(view, Some(&frame.texture));
                     // Presenting can wait inside the driver for ever, and this wait has an end.
                     self.device.wait()?;
+                    self.window.iter_mut().for_each(Window::will_present);
                     self.device.context.queue.present(frame);
                 }
             }
@@ -179,6 +194,7 @@ impl Screen {
             Some(view) => self.studio.paint(&mut encoder, view, &target),
             None => black_out(&mut encoder, &target),
         }
+        self.is_on_page = frame.is_none_or(|frame| frame.usage().contains(TextureUsages::COPY_SRC));
         if let Some(frame) = frame.filter(|frame| frame.usage().contains(TextureUsages::COPY_SRC)) {
             let copy = page.texture().as_image_copy();
             encoder.copy_texture_to_texture(frame.as_image_copy(), copy, frame.size());

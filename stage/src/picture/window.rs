@@ -1,12 +1,15 @@
 //! A window on the desktop, or over the whole of a monitor, and the frames that it gives to draw on.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use pathema_protocol::Fault;
 use wgpu::{CurrentSurfaceTexture as Offer, SurfaceTexture, TextureUsages};
-use winit::dpi::{LogicalSize, PhysicalSize};
+use winit::dpi::PhysicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
+use winit::keyboard::Key;
+use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Fullscreen, WindowAttributes};
 
 use super::device::{self, Device};
@@ -17,6 +20,19 @@ use super::{Options, desktop};
 
 /// How many times running a surface may be found lost or out of date before it is given up.
 const MOST_MISSES: u32 = 10;
+
+/// For how many waits of what length a Wayland compositor may not ask for a frame, before the window is
+/// taken to be hidden.
+const WAITS: (u32, Duration) = (10, Duration::from_millis(10));
+
+/// Whether a window may be given a frame. On Wayland, to present one that the compositor has not asked
+/// for is to wait for as long as the window is hidden.
+#[derive(Clone, Copy, PartialEq)]
+enum Demand {
+    Wanted,
+    Awaited,
+    Hidden,
+}
 
 /// What to say when there is nowhere to put a window.
 const NO_DISPLAY: &str = "cannot open a window: there is no display, or its libraries are missing\n\
@@ -38,6 +54,10 @@ pub(super) struct Window {
     misses: u32,
     /// What has happened to it.
     events: Events,
+    /// Whether it may be given a frame.
+    demand: Demand,
+    /// Whether the Command key is down.
+    is_commanded: bool,
     /// Its X server, if it has one.
     server: Option<Server>,
     /// winit's own.
@@ -51,11 +71,12 @@ impl Window {
         let own = Arc::new(own.ok().flatten().ok_or_else(|| Fault::new(NO_DISPLAY))?);
         own.set_cursor_visible(!options.full_screen);
         let server = Server::of(&*own);
-        // An X window manager may take a while to let the window have all of the monitor.
-        let monitor = own.current_monitor().filter(|_| options.full_screen && server.is_some());
-        let size = monitor.map(|it| it.size()).filter(is_real).unwrap_or_else(|| own.inner_size());
+        // A window manager may take a while to let the window have all of the monitor.
+        let monitor = own.current_monitor().or_else(|| own.available_monitors().next());
+        let monitor = monitor.filter(|_| options.full_screen).map(|it| it.size()).filter(is_real);
+        let size = monitor.unwrap_or_else(|| own.inner_size());
 
-        let instance = device::instance();
+        let instance = device::instance(Some(own.clone()));
         let surface = instance.create_surface(own.clone());
         let surface = surface.map_err(|_| Fault::new(device::NO_ADAPTER))?;
         let device = Device::open(instance, Some(&surface)).map_err(|fault| {
@@ -74,8 +95,32 @@ impl Window {
             view_formats: Vec::new(),
             desired_maximum_frame_latency: 2,
         };
-        let events = Events::default();
-        Ok((Self { surface, setup, is_stale: true, misses: 0, events, server, own }, device))
+        let (events, demand) = (Events::default(), Demand::Wanted);
+        let window = Self {
+            surface,
+            setup,
+            is_stale: true,
+            misses: 0,
+            events,
+            demand,
+            is_commanded: false,
+            server,
+            own,
+        };
+        Ok((window, device))
+    }
+
+    fn is_on_wayland(&self) -> bool {
+        self.own.window_handle().is_ok_and(|it| matches!(it.as_raw(), RawWindowHandle::Wayland(_)))
+    }
+
+    /// Its frame is about to be presented.
+    pub fn will_present(&mut self) {
+        if self.is_on_wayland() {
+            self.own.pre_present_notify();
+            self.own.request_redraw();
+            self.demand = Demand::Awaited;
+        }
     }
 
     /// Its width and height, in pixels.
@@ -91,6 +136,15 @@ impl Window {
 
     /// The next frame to draw on. A window that is hidden has none to give, and the show goes on.
     pub fn frame(&mut self, device: &Device) -> Result<Option<SurfaceTexture>, Fault> {
+        for _ in 0..WAITS.0 {
+            if self.demand == Demand::Awaited {
+                self.listen(WAITS.1)?;
+            }
+        }
+        if self.demand != Demand::Wanted {
+            self.demand = Demand::Hidden;
+            return Ok(None);
+        }
         if std::mem::take(&mut self.is_stale) {
             self.surface.configure(&device.context.device, &self.setup);
             device.wait()?;
@@ -111,25 +165,49 @@ impl Window {
 
     /// What has happened to it since this was last asked.
     pub fn events(&mut self) -> Result<Vec<Event>, Fault> {
+        self.listen(Duration::ZERO).map(|()| self.events.take())
+    }
+
+    /// Takes note of what has happened, and waits some time for that if nothing has.
+    fn listen(&mut self, wait: Duration) -> Result<(), Fault> {
         self.check()?;
-        for event in desktop::events(&self.own).ok_or_else(|| Fault::new(LOST_DISPLAY))? {
+        let mut size = None;
+        for event in desktop::events(&self.own, wait).ok_or_else(|| Fault::new(LOST_DISPLAY))? {
             match event {
-                WindowEvent::Resized(size) if is_real(&size) && self.size() != size.into() => {
-                    (self.setup.width, self.setup.height) = size.into();
-                    (self.is_stale, self.misses) = (true, 0);
+                WindowEvent::Resized(new) => size = Some(new),
+                WindowEvent::RedrawRequested => self.demand = Demand::Wanted,
+                // Left alone it would keep its size in points, and `--size` is in pixels.
+                WindowEvent::ScaleFactorChanged { .. } if self.own.fullscreen().is_none() => {
+                    _ = self.own.request_inner_size(PhysicalSize::<u32>::from(self.size()));
+                }
+                WindowEvent::ModifiersChanged(keys) => self.is_commanded = keys.state().super_key(),
+                WindowEvent::KeyboardInput { event, .. }
+                    if cfg!(target_os = "macos")
+                        && self.is_commanded
+                        && event.logical_key == Key::Character("q".into()) =>
+                {
+                    self.events.hear(WindowEvent::CloseRequested)
                 }
                 other => self.events.hear(other),
             }
         }
-        Ok(self.events.take())
+        // Wayland tells of the first size as the window opens, and of none that we ask for.
+        let size = if self.is_on_wayland() { Some(self.own.inner_size()) } else { size };
+        if let Some(size) = size.filter(|size| is_real(size) && self.size() != (*size).into()) {
+            (self.setup.width, self.setup.height) = size.into();
+            (self.is_stale, self.misses) = (true, 0);
+        }
+        Ok(())
     }
 
-    /// On X11, keeps the monitor awake, and the window over all of it if it changes size, which no
+    /// On X11, keeps the monitor lit and awake, and the window over all of it if it changes size, which no
     /// window manager may be there to see to.
     pub fn keep_monitor(&self) -> Result<(), Fault> {
         let Some(server) = &self.server else { return Ok(()) };
         self.check()?;
         server.keep_awake().map_err(|_| Fault::new(LOST_DISPLAY))?;
+        // A server with no RandR has no monitors to light.
+        _ = server.light_a_monitor();
         // winit remembers the size that the current monitor once had.
         let current = self.own.current_monitor();
         let same = self.own.available_monitors().find(|it| Some(it) == current.as_ref());
@@ -161,7 +239,7 @@ fn describe(desktop: &ActiveEventLoop, title: &str, options: &Options) -> Window
     let (width, height) = options.size;
     let window = WindowAttributes::default()
         .with_title(title)
-        .with_inner_size(LogicalSize::new(width, height));
+        .with_inner_size(PhysicalSize::new(width, height));
     if !options.full_screen {
         return window;
     }

@@ -2,7 +2,8 @@
 
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use x11rb::connection::Connection;
-use x11rb::errors::ConnectionError;
+use x11rb::errors::{ConnectionError, ReplyError};
+use x11rb::protocol::randr::{self, ConnectionExt as _, Rotation};
 use x11rb::protocol::xproto::{self, ConnectionExt, InputFocus, ScreenSaver};
 use x11rb::rust_connection::RustConnection;
 
@@ -34,6 +35,67 @@ impl Server {
     pub fn keep_awake(&self) -> Result<(), ConnectionError> {
         self.connection.force_screen_saver(ScreenSaver::RESET)?.ignore_error();
         self.connection.flush()
+    }
+
+    /// If no monitor shows anything, lights one that is connected, at the size that it likes best. The
+    /// server itself lights only those that are on as it starts, and a projector may be slower.
+    pub fn light_a_monitor(&self) -> Result<(), ReplyError> {
+        let (line, now) = (&self.connection, x11rb::CURRENT_TIME);
+        let root = line.get_geometry(self.window)?.reply()?.root;
+        let connected = |outputs: &[randr::Output], time| -> Result<Vec<_>, ReplyError> {
+            let mut connected = Vec::new();
+            for &output in outputs {
+                let about = line.randr_get_output_info(output, time)?.reply()?;
+                connected.extend(
+                    (about.connection == randr::Connection::CONNECTED).then_some((output, about)),
+                );
+            }
+            Ok(connected)
+        };
+        // To probe the monitors can make a lit one flicker, so what the server knows is asked first.
+        let known = line.randr_get_screen_resources_current(root)?.reply()?;
+        if connected(&known.outputs, known.config_timestamp)?
+            .iter()
+            .any(|it| it.1.crtc != x11rb::NONE)
+        {
+            return Ok(());
+        }
+        let probed = line.randr_get_screen_resources(root)?.reply()?;
+        let time = probed.config_timestamp;
+        let choice = connected(&probed.outputs, time)?.into_iter().find_map(|(output, about)| {
+            let mode = probed.modes.iter().find(|mode| Some(&mode.id) == about.modes.first())?;
+            Some((output, *about.crtcs.first()?, mode))
+        });
+        let Some((output, controller, mode)) = choice else { return Ok(()) };
+        // Whatever still drives a monitor that has gone might not fit the new size.
+        for &other in &probed.crtcs {
+            line.randr_set_crtc_config(
+                other,
+                now,
+                time,
+                0,
+                0,
+                x11rb::NONE,
+                Rotation::ROTATE0,
+                &[],
+            )?
+            .reply()?;
+        }
+        // Millimetres, at 96 pixels to the inch.
+        let [wide, high] = [mode.width, mode.height].map(|pixels| u32::from(pixels) * 254 / 960);
+        line.randr_set_screen_size(root, mode.width, mode.height, wide, high)?.check()?;
+        line.randr_set_crtc_config(
+            controller,
+            now,
+            time,
+            0,
+            0,
+            mode.id,
+            Rotation::ROTATE0,
+            &[output],
+        )?
+        .reply()?;
+        Ok(())
     }
 
     /// Gives the window the keyboard. winit only asks the window manager, and there may be none.

@@ -1,13 +1,13 @@
 //! The samples of each timbre, made or loaded once.
 
-use std::fmt::Display;
 use std::path::Path;
 
-use kira::sound::FromFileError;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
 use kira::{Decibels, Frame};
 use pathema_protocol::{Dice, Fault, Programme, Sound, Timbre};
 
+use super::file::Decoder;
+use super::stream::Stream;
 use super::{RATE, synthesis, within};
 use crate::view::Noise;
 
@@ -20,10 +20,21 @@ const FAINT: f32 = 0.15;
 /// The most by which a natural noise is played faster or slower, as a share of its usual speed.
 const VARIETY: f32 = 0.07;
 
+/// The most frames of a file that are kept in memory. A longer one is read as it plays.
+const LONGEST_KEPT: usize = 10 * RATE as usize;
+
+/// A sound that is ready to play.
+#[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "nearly all are samples")]
+pub(super) enum Take {
+    Samples(StaticSoundData),
+    Stream(Stream),
+}
+
 /// Every timbre met so far.
 pub(super) struct Bank {
     /// The timbres and their samples, oldest first. A play has too few for a map to pay.
-    entries: Vec<(Timbre, StaticSoundData)>,
+    entries: Vec<(Timbre, Take)>,
     /// How many of the first entries are the programme's, and so are never forgotten.
     permanent: usize,
     /// Makes each splash differ from the last.
@@ -44,12 +55,15 @@ impl Bank {
     }
 
     /// A sound that repeats for ever.
-    pub fn looped(&mut self, sound: &Sound) -> Result<StaticSoundData, Fault> {
-        Ok(self.samples(&sound.timbre)?.volume(decibels(sound.volume)).loop_region(..))
+    pub fn looped(&mut self, sound: &Sound) -> Result<Take, Fault> {
+        Ok(match self.samples(&sound.timbre)?.amplified(sound.volume) {
+            Take::Samples(samples) => Take::Samples(samples.loop_region(..)),
+            Take::Stream(stream) => Take::Stream(Stream { loops: true, ..stream }),
+        })
     }
 
     /// One playing of a noise, at its strength.
-    pub fn take(&mut self, noise: &Noise) -> Result<StaticSoundData, Fault> {
+    pub fn take(&mut self, noise: &Noise) -> Result<Take, Fault> {
         let Sound { timbre, volume } = &noise.sound;
         let strength = FAINT + (1.0 - FAINT) * within(noise.strength, 0.0, 1.0);
         // The ear knows a repeated recording at once, but a tune must stay in tune.
@@ -59,23 +73,22 @@ impl Bank {
             }
             _ => self.dice.between(1.0 - VARIETY, 1.0 + VARIETY),
         };
-        let samples = self.samples(timbre)?;
-        Ok(samples.volume(decibels(volume * strength)).playback_rate(f64::from(speed)))
+        Ok(match self.samples(timbre)?.amplified(volume * strength) {
+            Take::Samples(samples) => Take::Samples(samples.playback_rate(f64::from(speed))),
+            stream => stream,
+        })
     }
 
     /// A timbre's samples, which all its playings share.
-    fn samples(&mut self, timbre: &Timbre) -> Result<StaticSoundData, Fault> {
+    fn samples(&mut self, timbre: &Timbre) -> Result<Take, Fault> {
         if let Some((_, samples)) = self.entries.iter().find(|(known, _)| known == timbre) {
             return Ok(samples.clone());
         }
         let samples = match timbre {
-            Timbre::File { path } => load(path)?,
-            _ => StaticSoundData {
-                sample_rate: RATE,
-                frames: synthesis::frames(timbre).into(),
-                settings: StaticSoundSettings::default(),
-                slice: None,
-            },
+            Timbre::File { path } => load(path).map_err(|why| {
+                Fault::new(format!("cannot read the sound file {}: {why}", path.display()))
+            })?,
+            _ => Take::of(synthesis::frames(timbre)),
         };
         if self.entries.len() >= self.permanent + LATECOMERS {
             self.entries.remove(self.permanent);
@@ -85,31 +98,37 @@ impl Bank {
     }
 }
 
-/// A multiple of an amplitude as kira wants it. The least, -60 dB, is kira's silence.
-fn decibels(gain: f32) -> Decibels {
-    Decibels(20.0 * within(gain, 0.001, 100.0).log10())
+impl Take {
+    fn of(frames: Vec<Frame>) -> Self {
+        let settings = StaticSoundSettings::default();
+        Self::Samples(StaticSoundData {
+            sample_rate: RATE,
+            frames: frames.into(),
+            settings,
+            slice: None,
+        })
+    }
+
+    /// It at a multiple of its amplitude. The least, -60 dB, is kira's silence.
+    fn amplified(self, gain: f32) -> Self {
+        let volume = Decibels(20.0 * within(gain, 0.001, 100.0).log10());
+        match self {
+            Self::Samples(samples) => Self::Samples(samples.volume(volume)),
+            Self::Stream(stream) => Self::Stream(Stream { gain: volume.as_amplitude(), ..stream }),
+        }
+    }
 }
 
-/// Decodes a whole sound file.
-fn load(path: &Path) -> Result<StaticSoundData, Fault> {
-    let fault = |why: &dyn Display| {
-        Fault::new(format!("cannot read the sound file {}: {why}", path.display()))
-    };
-    let samples = StaticSoundData::from_file(path).map_err(|why| match why {
-        FromFileError::SymphoniaError(why) => {
-            fault(&format!("it is damaged, or is not WAV, Ogg Vorbis, FLAC or MP3 ({why})"))
+/// Decodes a sound file, or as much of it as shows that it is long.
+fn load(path: &Path) -> Result<Take, String> {
+    let mut frames = Vec::new();
+    for packet in Decoder::open(path, RATE)? {
+        frames.extend(packet?);
+        if frames.len() > LONGEST_KEPT {
+            return Ok(Take::Stream(Stream { path: path.into(), gain: 1.0, loops: false }));
         }
-        other => fault(&other),
-    })?;
-    if samples.frames.is_empty() || samples.sample_rate == 0 {
-        return Err(fault(&"it holds no sound"));
     }
-    // Full scale is 1. One sample that is not a number would stay in the reverberation for ever.
-    let sane = |frame: &Frame| frame.left.abs() < 1e5 && frame.right.abs() < 1e5;
-    if !samples.frames.iter().all(sane) {
-        return Err(fault(&"it is damaged (some of its samples are out of range)"));
-    }
-    Ok(samples)
+    if frames.is_empty() { Err("it holds no sound".into()) } else { Ok(Take::of(frames)) }
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The system's default sound card.
+//! The sound card.
 //!
 //! kira's own backend is not used: it gives up for good if a lost card is not back at once, and
 //! panics if one comes back but will not start.
@@ -40,15 +40,62 @@ pub(super) struct Playing {
     _turn: MutexGuard<'static, ()>,
 }
 
-/// The default card and a desk that plays through it, or the reason why there is none.
-pub(super) fn open(room: &Room, is_hushed: bool) -> Result<(Playing, Desk), String> {
-    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+/// A card and a desk that plays through it, or the reason why there is none. `name` is a part of the
+/// card's. Without one it is the default or, if that will not open, any that does: the default may be a
+/// sound server, such as PipeWire, that runs only for a user who has logged in.
+pub(super) fn open(
+    name: Option<&str>,
+    room: &Room,
+    is_hushed: bool,
+) -> Result<(Playing, Desk), String> {
     // With no card, ALSA prints a screenful about its configuration. This keeps what it says on
     // this thread in a buffer instead, and if that fails the only harm is the screenful.
     #[cfg(target_os = "linux")]
     let _chatter = alsa::Output::local_error_handler();
+    let host = cpal::default_host();
+    let mut refusal = "there is no sound card".to_owned();
+    if let Some(device) = host.default_output_device().filter(|_| name.is_none()) {
+        match play_through(&device, room, is_hushed) {
+            Err(why) => refusal = why,
+            opened => return opened,
+        }
+    }
+    let devices = host.output_devices().into_iter().flatten().map(|it| (label(&it), it));
+    let mut devices = Vec::from_iter(devices.filter(|(label, _)| !label.starts_with("null")));
+    let labels = Vec::from_iter(devices.iter().map(|(label, _)| format!("`{label}`")));
+    // ALSA lists each card in many ways, among its plug-ins. These convert to what the card takes.
+    devices.sort_by_key(|(label, _)| {
+        !["sysdefault:", "plughw:"].iter().any(|it| label.starts_with(it))
+    });
+    if let Some(name) = name {
+        devices.retain(|(label, _)| label.to_lowercase().contains(&name.to_lowercase()));
+        let others = if labels.is_empty() { "none".into() } else { labels.join(", ") };
+        refusal = format!("no sound card is called `{name}`; the cards are: {others}");
+    } else if cfg!(target_os = "linux") {
+        devices.retain(|(label, _)| label.contains("CARD="));
+    }
+    for (_, device) in devices {
+        match play_through(&device, room, is_hushed) {
+            Err(why) => refusal = why,
+            opened => return opened,
+        }
+    }
+    Err(refusal)
+}
+
+/// What the system calls a card, and then what people do.
+fn label(device: &cpal::Device) -> String {
+    let (id, about) = (device.id().map(|it| it.id().to_owned()), device.description());
+    format!("{} ({})", id.unwrap_or_default(), about.as_ref().map_or("", |it| it.name()))
+}
+
+fn play_through(
+    device: &cpal::Device,
+    room: &Room,
+    is_hushed: bool,
+) -> Result<(Playing, Desk), String> {
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     let refusal = |why: cpal::Error| format!("no sound card could be opened ({why})");
-    let device = cpal::default_host().default_output_device().ok_or("there is no sound card")?;
     let offer = device.default_output_config().map_err(refusal)?;
     let (config, signs) = (offer.config(), Arc::<Signs>::default());
     let (desk, output) = Desk::open(room, config.sample_rate, is_hushed)?;
@@ -59,7 +106,7 @@ pub(super) fn open(room: &Room, is_hushed: bool) -> Result<(Playing, Desk), Stri
     };
     let name = device.description().map_or("the default card".into(), |it| it.name().to_owned());
     let description = format!("{name}, at {} Hz", config.sample_rate);
-    let _stream = start(&device, config, output, signs.clone()).map_err(refusal)?;
+    let _stream = start(device, config, output, signs.clone()).map_err(refusal)?;
     Ok((Playing { description, signs, _stream, _turn }, desk))
 }
 

@@ -8,11 +8,11 @@ use kira::backend::{Backend, Renderer};
 use kira::effect::reverb::ReverbBuilder;
 use kira::listener::ListenerHandle;
 use kira::sound::PlaybackState;
-use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::track::{MainTrackBuilder, SpatialTrackBuilder, SpatialTrackHandle};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Mix, Tween};
 use pathema_protocol::Time;
 
+use super::bank::Take;
 use super::limiter::Limiter;
 use crate::view::Lens;
 
@@ -32,7 +32,9 @@ const FADE_IN: Time = 400;
 #[derive(Clone)]
 pub(super) struct Room {
     /// The sound that loops throughout.
-    pub ambience: Option<StaticSoundData>,
+    pub ambience: Option<Take>,
+    /// Whether the mixing may wait for a disk, as a recording's may and a sound card's may not.
+    pub may_wait: bool,
     /// Whether sounds linger, as they do between the surface and the seabed.
     pub under_water: bool,
 }
@@ -71,8 +73,12 @@ pub(super) struct Desk {
     manager: AudioManager<Handover>,
     /// The ears, which go with the camera.
     listener: ListenerHandle,
-    /// The noises that may still be sounding. Dropping a track's handle frees it.
-    voices: Vec<(SpatialTrackHandle, StaticSoundHandle)>,
+    /// The noises that may still be sounding, each with what says so. Dropping a track's handle frees it.
+    voices: Vec<(SpatialTrackHandle, Box<dyn Fn() -> bool + Send>)>,
+    /// Its frames a second.
+    rate: u32,
+    /// See [`Room::may_wait`].
+    may_wait: bool,
 }
 
 impl Desk {
@@ -94,10 +100,19 @@ impl Desk {
         let listener = manager
             .add_listener(Vec3::ZERO.to_array(), Quat::IDENTITY.to_array())
             .map_err(|why| why.to_string())?;
-        if let Some(ambience) = &room.ambience {
-            manager.play(ambience.fade_in_tween(over(FADE_IN))).map_err(|why| why.to_string())?;
+        match room.ambience.clone() {
+            Some(Take::Samples(samples)) => {
+                manager
+                    .play(samples.fade_in_tween(over(FADE_IN)))
+                    .map_err(|why| why.to_string())?;
+            }
+            Some(Take::Stream(stream)) => {
+                let playing = stream.start(rate, FADE_IN as f32 / 1000.0, room.may_wait);
+                manager.play(playing).map_err(|why| why.to_string())?;
+            }
+            None => {}
         }
-        Ok((Self { manager, listener, voices: Vec::with_capacity(VOICES) }, output))
+        Ok((Self { manager, listener, voices: Vec::new(), rate, may_wait: room.may_wait }, output))
     }
 
     /// Puts the listener where the camera is, facing the same way.
@@ -115,8 +130,8 @@ impl Desk {
     }
 
     /// Starts a noise at a place. If no voice is free it is dropped, and in such a din not missed.
-    pub fn play(&mut self, take: &StaticSoundData, at: Vec3) {
-        self.voices.retain(|(_, sound)| sound.state() != PlaybackState::Stopped);
+    pub fn play(&mut self, take: &Take, at: Vec3) {
+        self.voices.retain(|(_, is_sounding)| is_sounding());
         if self.voices.len() >= VOICES || !at.is_finite() {
             return;
         }
@@ -126,11 +141,20 @@ impl Desk {
             .distances(EARSHOT)
             .spatialization_strength(0.85_f32);
         let added = self.manager.add_spatial_sub_track(self.listener.id(), at.to_array(), builder);
-        if let Ok(mut track) = added
-            && let Ok(sound) = track.play(take.clone())
-        {
-            self.voices.push((track, sound));
-        }
+        let Ok(mut track) = added else { return };
+        let is_sounding: Box<dyn Fn() -> bool + Send> = match take.clone() {
+            Take::Samples(samples) => {
+                let Ok(sound) = track.play(samples) else { return };
+                Box::new(move || sound.state() != PlaybackState::Stopped)
+            }
+            Take::Stream(stream) => {
+                let Ok(life) = track.play(stream.start(self.rate, 0.0, self.may_wait)) else {
+                    return;
+                };
+                Box::new(move || life.strong_count() > 0)
+            }
+        };
+        self.voices.push((track, is_sounding));
     }
 
     /// Fades everything out, or in again, over some milliseconds.

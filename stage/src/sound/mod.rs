@@ -11,9 +11,11 @@ mod card;
 #[path = "no_card.rs"]
 mod card;
 mod desk;
+mod file;
 mod limiter;
 mod recorder;
 mod speakers;
+mod stream;
 mod synthesis;
 #[cfg(test)]
 mod tests;
@@ -56,23 +58,26 @@ impl Mixer {
         let mut bank = Bank::of(programme)?;
         let ambience =
             programme.sounds.get(AMBIENCE).map(|sound| bank.looped(sound)).transpose()?;
-        let room = Room { ambience, under_water: programme.water.is_some() };
+        let room = Room { ambience, under_water: programme.water.is_some(), may_wait: false };
         let recorder =
             wav.map(|path| Recorder::create(path, &room, programme.start)).transpose()?;
         Ok(Self { bank, room, speakers: None, recorder })
     }
 
-    /// Plays through the default sound card whenever there is one, and never waits for it.
+    /// Plays through a sound card whenever there is one, and never waits for it. `card` is a part of
+    /// its name; without that it is the default one or, if that will not open, any that does.
     ///
     /// The speakers fade out while `is_hushed`, whether or not the story is moving. `tell` is given
     /// the card's description when it starts to play, and the reason when there is none.
     pub fn connect(
         &mut self,
+        card: Option<String>,
         is_hushed: impl Fn() -> bool + Send + 'static,
         tell: impl Fn(Result<String, String>) + Send + 'static,
     ) -> Result<(), Fault> {
         let host = Host { is_hushed: Box::new(is_hushed), tell: Box::new(tell) };
-        self.speakers = Some(Speakers::start(self.room.clone(), host, card::open)?);
+        let open = move |room: &Room, is_hushed| card::open(card.as_deref(), room, is_hushed);
+        self.speakers = Some(Speakers::start(self.room.clone(), host, open)?);
         Ok(())
     }
 

@@ -7,7 +7,7 @@ use super::speakers::Card;
 pub(super) enum Playing {}
 
 /// The reason why there is no card.
-pub(super) fn open(_: &Room, _: bool) -> Result<(Playing, Desk), String> {
+pub(super) fn open(_: Option<&str>, _: &Room, _: bool) -> Result<(Playing, Desk), String> {
     Err("this build of Pathema was made without its `sound` feature".to_owned())
 }
 

@@ -51,7 +51,8 @@ impl Recorder {
             bits_per_sample: 16,
             sample_format: SampleFormat::Int,
         };
-        let (desk, output) = Desk::open(room, RATE, false).map_err(|why| fault(path, why))?;
+        let room = Room { may_wait: true, ..room.clone() };
+        let (desk, output) = Desk::open(&room, RATE, false).map_err(|why| fault(path, why))?;
         let writer = WavWriter::create(path, spec).map_err(|why| fault(path, why))?;
         Ok(Self { desk, output, writer, path: path.to_owned(), start, length: 0 })
     }

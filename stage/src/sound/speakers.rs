@@ -213,7 +213,9 @@ mod tests {
             let (desk, output) = Desk::open(room, RATE, is_hushed)?;
             Ok((Fake { output, is_plugged: plug.clone(), heard: hear.clone() }, desk))
         };
-        let speakers = Speakers::start(Room { ambience, under_water: true }, host, open).unwrap();
+        let speakers =
+            Speakers::start(Room { ambience, under_water: true, may_wait: false }, host, open)
+                .unwrap();
         Bench { speakers, is_plugged, is_hushed, news, heard }
     }
 

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use pathema_grammar::play::{Happening, Index, Play, Timing, Town, Trait};
+use pathema_grammar::play::{Effect, Happening, Index, Play, Timing, Topic, Town, Trait};
 use pathema_grammar::{Sources, Span};
 use pathema_protocol::{Look, Name, fingerprint};
 use serde::{Deserialize, Serialize};
 
-use crate::compile::{Persona, Program, Slot};
+use crate::compile::{Persona, Program, Slot, topic_of};
 
 /// What each number in the state of one play stands for. A snapshot carries it.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -39,6 +39,9 @@ pub(crate) struct Legend {
     pub personas: Vec<Layout>,
     /// A fingerprint of all that decides what is in the town's houses.
     pub census: Option<u64>,
+    /// A fingerprint of each sort of event, by its number. Version 1 of the snapshot has none.
+    #[serde(default)]
+    pub topics: Vec<u64>,
 }
 
 /// Where the entities of one persona keep things.
@@ -51,6 +54,9 @@ pub(crate) struct Layout {
     /// Each with how many variables it has.
     pub rules: Vec<(Name, usize)>,
     keeps_details: bool,
+    /// A fingerprint of each `believes` line. Version 1 of the snapshot has none.
+    #[serde(default)]
+    pub beliefs: Option<Vec<u64>>,
 }
 
 /// An attribute or a need.
@@ -72,20 +78,52 @@ pub(crate) struct GoalLayout {
     pub kept_at: usize,
 }
 
+/// A play's text. A mind that is never saved or edited has none, and its fingerprints are all alike.
+type Text<'a> = Option<&'a Sources>;
+
 /// Some text less its comments and its spacing.
-fn words(sources: &Sources, span: Span) -> impl Iterator<Item = u8> {
-    let code =
-        sources.text(span).lines().flat_map(|line| line.bytes().take_while(|&byte| byte != b'#'));
+fn words(sources: Text<'_>, span: Span) -> impl Iterator<Item = u8> {
+    let lines = sources.into_iter().flat_map(move |sources| sources.text(span).lines());
+    let code = lines.flat_map(|line| line.bytes().take_while(|&byte| byte != b'#'));
     code.filter(|byte| !byte.is_ascii_whitespace())
 }
 
+/// A fingerprint of a value's text. In a string, spaces and `#` count.
+fn literal(sources: Text<'_>, span: Span) -> u64 {
+    match sources.map(|sources| sources.text(span)) {
+        Some(text) if text.contains(['"', '“', '”']) => fingerprint(text.bytes()),
+        _ => exact(sources, span),
+    }
+}
+
+/// A fingerprint of each sort of event, in the order of their numbers.
+fn topics(program: &Program) -> Vec<u64> {
+    let play = &program.play;
+    let count =
+        2 * play.actions.len() + play.sensors.len() + play.happenings.len() + 3 * play.goals.len();
+    let action = |index: Index| {
+        let action = &program.actions[index as usize];
+        format!("{} {} {}", action.name, action.objects.len(), action.options.len())
+    };
+    let name = |number| match topic_of(play, number) {
+        Topic::Did(index) => format!("did {}", action(index)),
+        Topic::Failed(index) => format!("failed {}", action(index)),
+        Topic::Sensor(index) => format!("sensor {}", play.sensors[index as usize].name),
+        Topic::Happening(index) => format!("happening {}", play.happenings[index as usize].name),
+        Topic::Goal(index, change) => {
+            format!("goal {} {}", play.goals[index as usize], change as u8)
+        }
+    };
+    (0..count as u32).map(|number| fingerprint(name(number).bytes())).collect()
+}
+
 /// A fingerprint of a trait that tuning its numbers leaves as it is.
-fn shape(sources: &Sources, span: Span) -> u64 {
+fn shape(sources: Text<'_>, span: Span) -> u64 {
     fingerprint(words(sources, span).filter(|byte| !b"0123456789.-".contains(byte)))
 }
 
 /// A fingerprint of some text that only its comments and its spacing leave as it is.
-fn exact(sources: &Sources, span: Span) -> u64 {
+fn exact(sources: Text<'_>, span: Span) -> u64 {
     fingerprint(words(sources, span))
 }
 
@@ -97,7 +135,7 @@ fn numbering(play: &Play) -> u64 {
 }
 
 /// A fingerprint of when a happening comes.
-fn timing(sources: &Sources, happening: &Happening) -> u64 {
+fn timing(sources: Text<'_>, happening: &Happening) -> u64 {
     match &happening.timing {
         Timing::At(clock) => *clock,
         Timing::Every(period) => exact(sources, period.span),
@@ -106,7 +144,7 @@ fn timing(sources: &Sources, happening: &Happening) -> u64 {
 }
 
 /// A fingerprint of a town's text, and of the furniture that its plans must find room for.
-fn census(sources: &Sources, town: &Town) -> u64 {
+fn census(sources: Text<'_>, town: &Town) -> u64 {
     let furniture = town.census.rooms.iter().flat_map(|room| &room.furniture);
     let looks = furniture.flat_map(|piece| {
         let Look { shape, width, length, height, .. } = &piece.look;
@@ -117,7 +155,7 @@ fn census(sources: &Sources, town: &Town) -> u64 {
 }
 
 /// For each source of emotion from 1, the shape of its line and its place among those like it.
-fn sources_of_emotion(program: &Program, sources: &Sources) -> Vec<(u64, u32)> {
+fn sources_of_emotion(program: &Program, sources: Text<'_>) -> Vec<(u64, u32)> {
     let play = &program.play;
     let mut counts = BTreeMap::<u64, u32>::new();
     let mut found = Vec::new();
@@ -136,13 +174,13 @@ fn sources_of_emotion(program: &Program, sources: &Sources) -> Vec<(u64, u32)> {
 }
 
 impl Legend {
-    pub fn of(program: &Program, sources: &Sources) -> Self {
+    pub fn of(program: &Program, sources: Text<'_>) -> Self {
         let play = &program.play;
         let starts = (0..).zip(&play.entities).flat_map(|(index, entity)| {
             entity
                 .starts
                 .iter()
-                .map(move |(name, start)| (index, *name, exact(sources, start.span)))
+                .map(move |(name, start)| (index, *name, literal(sources, start.span)))
         });
         let layout =
             |index: usize| Layout::of(play, sources, index, program.persona(index as Index));
@@ -151,7 +189,8 @@ impl Legend {
             personas[kind.persona as usize].kind = Some(kind.name.clone());
         }
         Self {
-            text: fingerprint(sources.all().bytes()),
+            text: fingerprint(sources.map_or("", Sources::all).bytes()),
+            topics: topics(program),
             numbering: numbering(play),
             attributes: play.attributes.clone(),
             chief_opinion: program.chief_opinion,
@@ -179,6 +218,18 @@ impl Legend {
         }
     }
 
+    /// Fills in what version 1 of the snapshot left out or reckoned otherwise, if it is of this text.
+    pub fn upgrade(&mut self, now: &Self) {
+        if (self.text, self.numbering) != (now.text, now.numbering) {
+            return;
+        }
+        (self.topics, self.starts) = (now.topics.clone(), now.starts.clone());
+        for (old, new) in self.personas.iter_mut().zip(&now.personas) {
+            old.beliefs = new.beliefs.clone();
+            old.values.iter_mut().zip(&new.values).for_each(|(old, new)| old.start = new.start);
+        }
+    }
+
     /// The fingerprint of the text that gave an entity's attribute its starting value.
     pub fn start(&self, serial: u32, cell: &Cell) -> u64 {
         let own = &self.starts[self.starts.partition_point(|start| start.0 < serial)..];
@@ -189,7 +240,11 @@ impl Legend {
 }
 
 impl Layout {
-    fn of(play: &Play, sources: &Sources, index: usize, persona: &Persona) -> Self {
+    /// The attribute or the need of a name, if it has one.
+    pub fn cell(&self, name: Option<Index>) -> Option<&Cell> {
+        self.values.iter().find(|cell| Some(cell.name) == name)
+    }
+    fn of(play: &Play, sources: Text<'_>, index: usize, persona: &Persona) -> Self {
         let lines = play.personas[index]
             .traits
             .iter()
@@ -211,8 +266,11 @@ impl Layout {
                 name,
                 at,
                 need,
-                start: start.map_or(0, |start| exact(sources, start.span)),
+                start: start.map_or(0, |start| literal(sources, start.span)),
             })
+        });
+        let beliefs = lines.clone().filter_map(|(line, place)| {
+            matches!(line, Trait::Believes(Effect::Believe(..))).then(|| literal(sources, place))
         });
         let places = lines.filter(|line| matches!(line.0, Trait::Goal(_))).map(|line| line.1);
         let goals = persona.goals.iter().zip(places).map(|(role, place)| GoalLayout {
@@ -226,6 +284,7 @@ impl Layout {
         });
         Self {
             kind: None,
+            beliefs: Some(beliefs.collect()),
             values: values.collect(),
             goals: goals.collect(),
             rules: persona

@@ -1,264 +1,255 @@
 //! Carries a mind's state over to a play that has been edited, by name.
 //!
 //! The new play is opened afresh, and then given all that it still has a place for. So whatever the
-//! edit added starts as it would at the opening, and whatever it took away is dropped and named.
+//! edit added starts as it would at the opening. Whatever it took away is named, and is kept in an
+//! archive in case it comes back. A house that no one watches is kept in the same way.
 
+mod absent;
+mod archive;
+mod estate;
 mod heir;
 mod legend;
 mod restage;
+mod returning;
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use pathema_grammar::play::Index;
-use pathema_protocol::Name;
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 
+pub(super) use absent::Absent;
+use absent::Loss;
+use archive::Archived;
+pub(super) use archive::{Archive, Packed};
+pub(super) use estate::Estate;
+use estate::positions;
 pub(crate) use legend::Legend;
+pub(super) use returning::Returning;
 
 use super::{Engine, State};
-use crate::character::Character;
-use crate::output::Order;
-use crate::value::{Id, Value};
-use crate::world::{Entity, World};
+use crate::value::Id;
 
 /// How many of the entities that an edit has lost are named.
 const NAMED: usize = 8;
 
-/// A state, and the way from its numbers to those of the play that succeeds it.
-struct Estate<'a> {
-    old: &'a State,
-    was: &'a Legend,
-    is: &'a Legend,
-    /// By serial number.
-    entities: FxHashMap<u32, Id>,
-    attributes: Vec<Option<Index>>,
-    facts: Vec<Option<Index>>,
-    actions: Vec<Option<Index>>,
-    sources: Vec<Option<Index>>,
-    /// What has been dropped, each with the first that had it and how many did.
-    dropped: BTreeMap<String, (Name, usize)>,
-}
-
-/// For each item of one list, its position in another.
-fn positions<T: std::hash::Hash + Eq>(old: &[T], new: &[T]) -> Vec<Option<Index>> {
-    let new = FxHashMap::from_iter(new.iter().zip(0..));
-    old.iter().map(|item| new.get(item).copied()).collect()
-}
-
-impl Estate<'_> {
-    fn id(&self, old: Id) -> Option<Id> {
-        self.entities.get(&old.serial()).copied()
-    }
-
-    fn area(&self, old: Index) -> Option<Id> {
-        self.id(self.old.world.entities[old as usize].id)
-    }
-
-    fn attribute(&self, old: Index) -> Option<Index> {
-        self.attributes.get(old as usize).copied().flatten()
-    }
-
-    /// An entity that is gone becomes `none`.
-    fn value(&self, old: Value, world: &World) -> Value {
-        match (old.entity(), old.text_index()) {
-            (Some(id), _) => self.id(id).into(),
-            (_, Some(text)) => {
-                world.texts().intern(self.old.world.texts().get(text)).unwrap_or_default()
-            }
-            _ => old,
-        }
-    }
-
-    /// Unless one is an entity that is gone.
-    fn values(&self, old: &[Value], world: &World) -> Option<Vec<Value>> {
-        let kept = |&old: &Value| {
-            Some(self.value(old, world)).filter(|&new| new != Value::NONE || old == Value::NONE)
-        };
-        old.iter().map(kept).collect()
-    }
-
-    fn drop(&mut self, what: String, whose: &Name) {
-        self.dropped.entry(what).or_insert((whose.clone(), 0)).1 += 1;
-    }
-}
-
 impl Engine {
     /// Takes over from another play's state. It must have just opened, with that state's seed and
     /// time. Gives what it had to drop, in words.
-    pub(crate) fn succeed(&mut self, old: &State, was: &Legend, is: &Legend) -> Vec<String> {
-        let mut estate = Estate {
-            old,
-            was,
-            is,
-            entities: FxHashMap::default(),
-            attributes: positions(&was.attributes, &is.attributes),
-            facts: positions(&was.facts, &is.facts),
-            actions: positions(&was.actions, &is.actions),
-            sources: positions(&was.sources, &is.sources),
-            dropped: BTreeMap::new(),
-        };
-        let mut cast = Vec::from_iter(old.world.entities.iter().filter(|entity| entity.present));
-        cast.sort_by_key(|entity| entity.id);
-        let mut notes = self.inherit_cast(&mut estate, &cast);
-        for entity in &cast {
+    pub(crate) fn succeed(&mut self, mut old: State, was: Arc<Legend>) -> Vec<String> {
+        let is = self.legend();
+        self.state.edition = old.edition + 1;
+        self.state.earlier_legends = std::mem::take(&mut old.earlier_legends);
+        self.state.earlier_legends.insert(old.edition, was.clone());
+        let mut absent = std::mem::take(&mut old.absent);
+        let records = old.record_open_houses(&was);
+        let archive = old.archive_everyone(&was);
+        let mut estate = Estate::new(&archive, &was, &is);
+        estate.is_live = true;
+
+        self.keep_removals(&old, &was, &mut absent);
+        self.find_names(&mut estate);
+        let mut notes = Vec::from_iter(self.inherit_town(&mut old, records, &estate));
+        for entity in &archive.entities {
+            self.respawn(&estate, entity);
+        }
+        for loss in &absent.losses {
+            self.respawn_absent(loss, &self.legend_of(loss.edition), &is);
+        }
+        self.find_names(&mut estate);
+        for entity in &archive.entities {
             if let Some(id) = estate.id(entity.id) {
                 self.inherit_place(&estate, entity, id);
             }
         }
-        self.inherit_gaze(&estate);
-        self.inherit_world(&estate);
+        self.inherit_world(&old, &estate, &mut absent);
         // The body knows all this already, or is to be given a new programme.
         self.take_under_way();
         self.out().orders.clear();
+        let losers = self.inherit_cast(&mut estate);
+        self.inherit_events(&old, &estate);
+        let mut resumed = std::mem::take(&mut estate.resumed);
+        for loss in &mut absent.losses {
+            resumed.extend(self.make_good(loss, &self.legend_of(loss.edition), &is));
+        }
+        self.send_again(&resumed, false);
+        self.inherit_gaze(&old, &estate);
         self.out().lines.clear();
-        for entity in &cast {
+
+        notes.extend(losses_in_words(&estate));
+        let awaited = self.awaited(&estate);
+        absent.note(Loss::of(old.edition, archive, awaited, &losers));
+        let in_use = absent.losses.iter().map(|loss| loss.edition);
+        let in_use = BTreeSet::from_iter(in_use.chain(self.state.town.editions()));
+        self.state.earlier_legends.retain(|edition, _| in_use.contains(edition));
+        self.state.absent = absent;
+        notes
+    }
+
+    /// Takes from a state of this very play all that its entities have learnt or become, and leaves
+    /// them where the play puts them. It must have just opened.
+    pub(super) fn take_memories(&mut self, mut old: State, was: Arc<Legend>) {
+        (self.state.edition, self.state.absent) = (old.edition, std::mem::take(&mut old.absent));
+        self.state.earlier_legends = std::mem::take(&mut old.earlier_legends);
+        let (records, archive) = (old.record_open_houses(&was), old.archive_everyone(&was));
+        let mut estate = Estate::new(&archive, &was, &was);
+        self.find_names(&mut estate);
+        self.inherit_town(&mut old, records, &estate);
+        self.find_names(&mut estate);
+        self.inherit_cast(&mut estate);
+        self.know_the_opening();
+        self.inherit_gaze(&old, &estate);
+        self.state.narrator.dice = old.narrator.dice;
+        self.out().lines.clear();
+    }
+
+    /// Takes away those whom the story had removed, even while the play did not declare them.
+    fn keep_removals(&mut self, old: &State, was: &Legend, absent: &mut Absent) {
+        let declared = (0..).zip(&was.declared);
+        let removed = declared.filter(|&(index, _)| !old.world.is_present(Id::declared(index)));
+        absent.removed.extend(removed.map(|(_, (name, _))| name.clone()));
+        absent.removed.retain(|name| {
+            let found = self.named(name).filter(|&id| !self.state.world.is_area(id));
+            found.inspect(|&id| self.remove(id)).is_none()
+        });
+    }
+
+    /// Gives each entity its own state. Says which went, or lost something, by serial number.
+    fn inherit_cast(&mut self, estate: &mut Estate<'_>) -> FxHashSet<u32> {
+        let mut losers = FxHashSet::default();
+        for entity in &estate.old.entities {
+            estate.has_lost.set(false);
             match estate.id(entity.id) {
-                Some(id) => {
-                    crate::stack::to_think(|| self.inherit_character(&mut estate, entity, id))
-                }
-                None => self.cancel_all(&old.characters[entity.id.slot()]),
+                Some(id) => crate::stack::to_think(|| self.inherit_character(estate, entity, id)),
+                None => self.cancel_all(estate, entity),
             }
+            losers.extend(estate.has_lost.get().then_some(entity.id.serial()));
         }
-        notes.extend(estate.dropped.into_iter().map(|(what, (first, count))| match count {
-            1 => format!("{what} of {first}"),
-            _ => format!("{what} of {first} and {} more", count - 1),
-        }));
-        notes
-    }
-
-    /// Brings back those who were spawned, and takes away those whom the story had removed.
-    fn inherit_cast(&mut self, estate: &mut Estate<'_>, cast: &[&Entity]) -> Vec<String> {
-        let (old, was) = (estate.old, estate.was);
-        for (index, (name, _)) in (0..).zip(&was.declared) {
-            let id = self.named(name).filter(|&id| !self.state.world.is_area(id));
-            match id {
-                Some(id) if !old.world.is_present(Id::declared(index)) => self.remove(id),
-                _ => estate.entities.extend(self.named(name).map(|id| (index, id))),
-            }
-        }
-        let mut notes = Vec::from_iter(self.inherit_town(estate));
-        let mut lost = Vec::new();
-        for entity in cast {
-            let id = self.named(&entity.name).or_else(|| self.respawn(estate, entity));
-            match id.filter(|&id| self.state.world.is_area(id) == old.world.is_area(entity.id)) {
-                Some(id) => {
-                    estate.entities.insert(entity.id.serial(), id);
-                }
-                None => {
-                    estate.entities.remove(&entity.id.serial());
-                    lost.push(&*entity.name);
-                }
-            }
-        }
-        if lost.len() > NAMED {
-            notes.push(format!("{} and {} more", lost[..NAMED].join(", "), lost.len() - NAMED));
-        } else if !lost.is_empty() {
-            notes.push(lost.join(", "));
-        }
-        notes
-    }
-
-    /// Creates again one who was spawned, if the play still has its kind.
-    fn respawn(&mut self, estate: &Estate<'_>, old: &Entity) -> Option<Id> {
-        let is_spawned = old.id.serial() as usize >= estate.was.declared.len()
-            && !estate.old.town.parts().any(|part| part == old.id);
-        let kind =
-            estate.was.personas[old.persona as usize].kind.as_ref().filter(|_| is_spawned)?;
-        let persona = self.program.play.kinds.iter().find(|known| known.name == *kind)?.persona;
-        let area =
-            estate.area(old.area).filter(|_| self.program.play.personas[persona as usize].used)?;
-        let id = self.create(old.name.clone(), persona, area.slot() as Index);
-        self.truth(id).take_starting_values(&[], &[]);
-        self.open_eyes(id);
-        Some(id)
-    }
-
-    /// Keeps the records of the houses, and opens those that were open. Says if they were lost.
-    fn inherit_town(&mut self, estate: &Estate<'_>) -> Option<String> {
-        let (town, world) = (&estate.old.town, &self.state.world);
-        if estate.was.census != estate.is.census {
-            return (!town.is_untouched()).then(|| {
-                "what had happened in the town's houses, since its tables have changed".into()
-            });
-        }
-        let packed = |value: Value| value.entity().is_some_and(|id| id.serial() == Id::SERIALS);
-        let value = |value: Value| if packed(value) { value } else { estate.value(value, world) };
-        self.state.town = town.translated(|name| estate.attribute(name), value);
-        for &number in town.awake.keys() {
-            // One that cannot be built now is left out, and its residents are named as lost.
-            let _ = self.open_house(number);
-            let parts = self
-                .state
-                .town
-                .awake
-                .get(&number)
-                .map(|house| house.parts.clone())
-                .unwrap_or_default();
-            let gone = parts
-                .iter()
-                .zip(&town.awake[&number].parts)
-                .filter(|(_, old)| !estate.old.world.is_present(**old));
-            for (&id, _) in gone {
-                self.banish(id);
-            }
-        }
-        None
+        losers
     }
 
     /// A character stays where it was. So does a prop that the story has moved, and any other goes
     /// where the play now puts it.
-    fn inherit_place(&mut self, estate: &Estate<'_>, old: &Entity, id: Id) {
-        let began_in = estate.was.declared.get(old.id.serial() as usize).map(|declared| declared.1);
-        let is_as_declared =
-            began_in == Some(old.area) && old.holder.is_none() && !self.is_character(id);
-        let is_placed =
-            self.program.play.entities.get(id.serial() as usize).is_some_and(|declared| {
-                declared.at.is_some() || estate.area(old.area) != Some(Id::declared(declared.area))
-            });
-        if self.state.world.is_area(id) || (is_as_declared && is_placed) {
+    fn inherit_place(&mut self, estate: &Estate<'_>, old: &Archived, id: Id) {
+        let world = &self.state.world;
+        let area = estate.id(old.area).filter(|&area| world.is_area(area));
+        let is_where_it_starts = area == Some(Id::declared(world.entities[id.slot()].area));
+        let is_unmoved = match estate.was.declared.get(old.id.serial() as usize) {
+            Some(&(_, began_in)) => {
+                let declared = self.program.play.entities.get(id.serial() as usize);
+                Id::declared(began_in) == old.area
+                    && declared.is_some_and(|it| it.at.is_some() || !is_where_it_starts)
+            }
+            None => is_where_it_starts && self.state.town.is_furniture(&old.name, id),
+        };
+        if world.is_area(id) || (is_unmoved && old.holder.is_none() && !self.is_character(id)) {
             return;
         }
-        if let Some(area) = estate.area(old.area) {
-            self.state.world.relocate(id, area.slot() as Index, old.position);
+        if let Some(area) = area {
+            let origin = world.entities[area.slot()].position * f64::from(old.is_indoors);
+            self.state.world.relocate(id, area.slot() as Index, old.position + origin);
         }
         if let Some(holder) = old.holder.and_then(|holder| estate.id(holder)) {
             self.hand_over(id, Some(holder));
         }
     }
 
-    fn inherit_gaze(&mut self, estate: &Estate<'_>) {
-        let mut watched = Vec::from_iter(estate.old.watched.iter().filter_map(|&id| estate.id(id)));
+    /// Looks at what was being looked at. Those who were dozing doze on, unless they are now in view.
+    fn inherit_gaze(&mut self, old: &State, estate: &Estate<'_>) {
+        let mut watched = Vec::from_iter(old.watched.iter().filter_map(|&id| estate.id(id)));
+        let lost = old.watched.iter().filter(|&&id| estate.id(id).is_none());
+        let lost = lost.filter_map(|id| estate.old.names.get(&id.serial()));
+        for name in old.absent_watched.iter().chain(lost) {
+            match self.named(name) {
+                Some(id) => watched.push(id),
+                None => self.state.absent_watched.push(name.clone()),
+            }
+        }
         watched.sort_unstable();
+        watched.dedup();
         self.state.watched = watched;
+        let dozers = estate.old.entities.iter().filter(|entity| entity.is_dozing);
+        let dozers = Vec::from_iter(dozers.filter_map(|entity| estate.id(entity.id)));
+        self.doze(&dozers);
+        self.state.world.strays.extend(&dozers);
         self.follow_the_watcher();
     }
 
-    fn inherit_world(&mut self, estate: &Estate<'_>) {
-        let (old, world) = (&estate.old.world, &mut self.state.world);
-        for (happening, position) in
-            old.happenings.iter().zip(positions(&estate.was.happenings, &estate.is.happenings))
-        {
-            if let Some(position) = position {
-                world.happenings[position as usize] = happening.clone();
+    fn inherit_world(&mut self, old: &State, estate: &Estate<'_>, absent: &mut Absent) {
+        let (Estate { was, is, .. }, world) = (estate, &mut self.state.world);
+        let happenings = was.happenings.iter().cloned().zip(&old.world.happenings);
+        absent.happenings.extend(happenings.map(|((name, when), it)| (name, (when, it.clone()))));
+        for ((name, when), new) in is.happenings.iter().zip(&mut world.happenings) {
+            if let Some((_, old)) = absent.happenings.remove(name).filter(|old| old.0 == *when) {
+                *new = old;
             }
         }
-        let kinds = positions(&estate.was.kinds, &estate.is.kinds);
-        world.spawned.extend(
-            old.spawned.iter().filter_map(|(&kind, &last)| Some((kinds[kind as usize]?, last))),
-        );
-        world.cycles = old.cycles;
-        world.ways = old.ways.clone();
-        self.state.narrator.dice = estate.old.narrator.dice.clone();
-        self.state.character_cycles = estate.old.character_cycles;
+        let spawned = old.world.spawned.iter();
+        absent
+            .spawned
+            .extend(spawned.map(|(&kind, &last)| (was.kinds[kind as usize].clone(), last)));
+        for (kind, name) in (0..).zip(&is.kinds) {
+            world.spawned.extend(absent.spawned.remove(name).map(|last| (kind, last)));
+        }
+        world.cycles = old.world.cycles;
+        world.ways = old.world.ways.clone();
+        world.guests.extend(old.world.guests.iter().filter_map(|&id| estate.id(id)));
+        self.state.narrator.dice = old.narrator.dice.clone();
+        self.state.character_cycles = old.character_cycles;
         // No new directive may take the id of one that the body has yet to hear is cancelled.
-        for (new, old) in self.state.characters.iter_mut().zip(&estate.old.characters) {
-            new.issued = old.issued;
+        for (new, old) in self.state.characters.iter_mut().zip(&old.characters) {
+            new.issued = new.issued.max(old.issued);
+        }
+        if old.world.is_sight_supplied {
+            self.supply_sight();
         }
     }
 
-    fn cancel_all(&mut self, old: &Character) {
-        self.out()
-            .orders
-            .extend(old.running.iter().map(|running| (Id::default(), Order::Cancel(running.id))));
+    /// An ensemble may have events that it has yet to perceive. In solo they are perceived at once.
+    fn inherit_events(&mut self, old: &State, estate: &Estate<'_>) {
+        let thinkers = estate.old.entities.iter().filter(|it| !it.is_dozing && it.state.cycles > 0);
+        let first = thinkers.map(|entity| entity.state.perceived).max();
+        for number in first.into_iter().flat_map(|first| first..old.world.log.end()) {
+            let event = old.world.log.get(number).filter(|_| self.program.play.ensemble);
+            if let Some(event) = event.and_then(|event| estate.event(event, &self.state.world)) {
+                self.log(event);
+            }
+        }
     }
+}
+
+impl State {
+    /// Takes the state of every entity, and leaves the world as it is.
+    fn archive_everyone(&mut self, legend: &Legend) -> Archive {
+        let present = self.world.entities.iter().filter(|entity| entity.present);
+        let mut cast = Vec::from_iter(present.map(|entity| entity.id));
+        cast.sort_unstable();
+        let mut archive = Archive::take(&self.world, &mut self.characters, &cast);
+        for entity in &archive.entities {
+            self.characters[entity.id.slot()].issued = entity.state.issued;
+        }
+        for house in self.town.awake.values() {
+            house.blank_unchanged(&mut archive, &self.world, legend);
+        }
+        let texts =
+            self.world.log.values().chain(self.town.values()).filter_map(|it| it.text_index());
+        archive.texts.extend(texts.map(|number| (number, self.world.texts().get(number).into())));
+        archive
+    }
+}
+
+/// What an edit has dropped.
+fn losses_in_words(estate: &Estate<'_>) -> Vec<String> {
+    let lost = estate.old.entities.iter().filter(|entity| estate.id(entity.id).is_none());
+    let lost = Vec::from_iter(lost.map(|entity| &*entity.name));
+    let entities = match lost.len() {
+        0 => None,
+        1..=NAMED => Some(lost.join(", ")),
+        count => Some(format!("{} and {} more", lost[..NAMED].join(", "), count - NAMED)),
+    };
+    let others = estate.dropped.iter().map(|(what, (first, count))| match count {
+        1 => format!("{what} of {first}"),
+        _ => format!("{what} of {first} and {} more", count - 1),
+    });
+    entities.into_iter().chain(others).collect()
 }

@@ -11,19 +11,16 @@ use crate::value::Id;
 
 impl Engine {
     /// Gives a programme for such a body, and queues all else that it must be told. Whatever was
-    /// being done is chosen and begun again.
+    /// being done goes on for the time that it has left.
     pub(crate) fn restage(&mut self) -> Programme {
         let present = self.state.world.entities.iter().filter(|entity| entity.present);
-        let present = Vec::from_iter(present.map(|it| (it.id, it.name.clone(), it.holder)));
-        for (id, name, _) in present.iter().cloned() {
+        let present = Vec::from_iter(present.map(|it| (it.id, it.holder)));
+        for &(id, _) in &present {
             // It sees no one until the body says. With no vision at all it would see its whole area.
             if self.state.characters[id.slot()].vision.is_some() {
                 self.blind(id);
-                self.see(&name, &[], &[]);
+                self.state.characters[id.slot()].vision = Some(Box::default());
             }
-            self.state.pace.running -= self.state.characters[id.slot()].running.len();
-            self.thought(id).begin_again();
-            self.publish_deeds(id);
         }
         self.out().orders.clear();
         self.state.world.ways = Default::default();
@@ -40,8 +37,10 @@ impl Engine {
             self.pin(entrance);
         }
         let changes = changes.into_iter().map(|(id, change)| (id, Order::Stage(Box::new(change))));
-        let held = present.iter().filter_map(|&(id, _, holder)| Some((id, Order::Put(holder?))));
+        let held = present.iter().filter_map(|&(id, holder)| Some((id, Order::Put(holder?))));
         self.out().orders.extend(changes.chain(held));
+        let running = present.iter().flat_map(|(id, _)| &self.state.characters[id.slot()].running);
+        self.send_again(&Vec::from_iter(running.map(|running| running.id)), false);
         self.wake_everyone();
         programme
     }
@@ -72,7 +71,7 @@ impl Engine {
     }
 
     /// Has a character come on where it is now.
-    fn pin(&mut self, entrance: &mut Entrance) {
+    pub(in crate::engine) fn pin(&mut self, entrance: &mut Entrance) {
         let [at, centre] = [&entrance.name, &entrance.area].map(|name| {
             self.named(name).map(|id| self.state.world.entities[id.slot()].position.as_vec3())
         });

@@ -50,7 +50,10 @@ impl Dial {
             if is_chosen {
                 pen.plate(at(0.4, top), vec2(WIDTH - 0.8, LINE) * em, TRACK);
             }
-            pen.words(name, at(0.8, top + LINE / 2.0), size.x, if is_chosen { GOLD } else { DIM });
+            let reached = view.reached.filter(|_| is_chosen);
+            let name =
+                reached.map_or(name.into(), |it| format!("{}   flat out: {it}×", number + 1));
+            pen.words(&name, at(0.8, top + LINE / 2.0), size.x, if is_chosen { GOLD } else { DIM });
         }
         for (number, ((name, _), colour)) in needs.iter().zip(NEEDS.into_iter().cycle()).enumerate()
         {

@@ -1,0 +1,129 @@
+//! Entities that are out of the world, with all that is needed to bring them back by name.
+
+use std::collections::BTreeMap;
+
+use glam::DVec3;
+use pathema_grammar::play::Index;
+use pathema_protocol::{Name, Time};
+use serde::{Deserialize, Serialize};
+
+use crate::character::Character;
+use crate::value::{Id, Value};
+use crate::world::World;
+
+/// Some entities as they were at one time. Its numbers are those of the play as it was then.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Archive {
+    /// When it was made.
+    pub time: Time,
+    /// In cast order.
+    pub entities: Vec<Archived>,
+    /// The name of each entity that those refer to, by serial number.
+    pub names: BTreeMap<u32, Name>,
+    /// The texts that they hold, by number.
+    pub texts: BTreeMap<Index, Name>,
+}
+
+/// One entity as it was.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Archived {
+    pub id: Id,
+    pub name: Name,
+    pub persona: Index,
+    /// The area that it was in. An area is in itself.
+    pub area: Id,
+    /// Whether that was a room of a house.
+    pub is_indoors: bool,
+    /// In a room it is from the room's middle, since an edit may move the house.
+    pub position: DVec3,
+    pub holder: Option<Id>,
+    pub is_dozing: bool,
+    /// An attribute that is `BLANK` had its starting value.
+    pub state: Character,
+}
+
+/// An archive in a tenth of the room: its JSON, deflated, in Base64.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Packed(Box<str>);
+
+impl Archive {
+    /// Takes the private state of some entities, which are in cast order.
+    pub fn take(world: &World, characters: &mut [Character], ids: &[Id]) -> Self {
+        let mut archive = Self {
+            time: world.now,
+            entities: Vec::with_capacity(ids.len()),
+            names: BTreeMap::new(),
+            texts: BTreeMap::new(),
+        };
+        let texts = world.texts();
+        for &id in ids {
+            let (entity, state) = (&world.entities[id.slot()], &mut characters[id.slot()]);
+            let (area, state) = (Id::declared(entity.area), std::mem::take(state));
+            state.each_value(&mut |value| {
+                if let Some(number) = value.text_index() {
+                    archive.texts.entry(number).or_insert_with(|| texts.get(number).into());
+                }
+                archive.name(world, value.entity());
+            });
+            archive.name(world, [id, area].into_iter().chain(entity.holder));
+            archive.name(world, state.acquaintances());
+            let is_indoors = area.slot() >= world.areas;
+            let origin =
+                if is_indoors { world.entities[area.slot()].position } else { DVec3::ZERO };
+            archive.entities.push(Archived {
+                id,
+                name: entity.name.clone(),
+                persona: entity.persona,
+                area,
+                is_indoors,
+                position: entity.position - origin,
+                holder: entity.holder,
+                is_dozing: entity.is_dozing,
+                state,
+            });
+        }
+        archive
+    }
+
+    /// Notes the names of those of some entities that are present.
+    pub fn name(&mut self, world: &World, ids: impl IntoIterator<Item = Id>) {
+        for entity in ids.into_iter().filter_map(|id| world.entity(id)).filter(|it| it.present) {
+            self.names.entry(entity.id.serial()).or_insert_with(|| entity.name.clone());
+        }
+    }
+
+    /// Marks the attributes of an entity that have the values that it was born with, so that they
+    /// follow whatever the play gives it next time.
+    pub fn blank_unchanged(&mut self, id: Id, born: &[Value], cells: impl Iterator<Item = usize>) {
+        let Ok(position) = self.entities.binary_search_by_key(&id, |it| it.id) else { return };
+        let values = &mut self.entities[position].state.values;
+        for cell in cells {
+            if values[cell] == born[cell] {
+                values[cell] = Value::BLANK;
+            }
+        }
+    }
+
+    /// Undoes [`Self::take`].
+    pub fn put_back(self, characters: &mut [Character]) {
+        for entity in self.entities {
+            characters[entity.id.slot()] = entity.state;
+        }
+    }
+
+    pub fn pack(&self) -> Packed {
+        // Every key is a number or a text, so this cannot fail.
+        let json = serde_json::to_vec(self).unwrap_or_default();
+        Packed(
+            data_encoding::BASE64.encode(&miniz_oxide::deflate::compress_to_vec(&json, 1)).into(),
+        )
+    }
+}
+
+impl Packed {
+    /// Nothing comes of one that has been tampered with.
+    pub fn unpack(&self) -> Option<Archive> {
+        let deflated = data_encoding::BASE64.decode(self.0.as_bytes()).ok()?;
+        serde_json::from_slice(&miniz_oxide::inflate::decompress_to_vec(&deflated).ok()?).ok()
+    }
+}
