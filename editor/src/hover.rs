@@ -100,10 +100,7 @@ mod tests {
         let missing = Vec::from_iter(all.filter(|(what, word)| help(what, word).is_none()));
         assert!(missing.is_empty(), "add a line to editor/src/help.txt for each of {missing:?}");
     }
-}
 
-#[cfg(test)]
-mod tests {
     #[test]
     fn help_is_found_whatever_the_line_endings() {
         let text = include_str!("help.txt").replace("\r\n", "\n").replace('\n', "\r\n");

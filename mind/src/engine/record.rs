@@ -1,6 +1,7 @@
 //! What is kept of a house while no one watches it.
 
 use std::collections::BTreeSet;
+use std::iter::successors;
 
 use pathema_grammar::play::{Assign, Index};
 use pathema_protocol::Time;
@@ -99,7 +100,7 @@ impl Household {
 impl State {
     /// The record of a house as it stands.
     pub(super) fn record_of(&mut self, house: &Household, legend: &Legend) -> Record {
-        let (world, ids) = (&self.world, self.worth_recording(house));
+        let (world, ids) = (&self.world, self.worth_recording(house, legend));
         let values = Vec::from_iter(ids.iter().map(|id| self.characters[id.slot()].values.clone()));
         let mut archive = Archive::take(world, &mut self.characters, &ids);
         archive.name(world, house.parts.iter().copied());
@@ -129,8 +130,8 @@ impl State {
     }
 
     /// In cast order: the residents, the parts that have changed or moved, whatever else is in the
-    /// house, and those who have been its guests and know something of it.
-    fn worth_recording(&self, house: &Household) -> Vec<Id> {
+    /// house and will not be carried off, and those who have been its guests and know something of it.
+    fn worth_recording(&self, house: &Household, legend: &Legend) -> Vec<Id> {
         let (world, parts) = (&self.world, BTreeSet::from_iter(house.parts.iter().copied()));
         let has_changed = |&(position, &id): &(usize, &Id)| {
             let entity = &world.entities[id.slot()];
@@ -142,9 +143,14 @@ impl State {
         let present = house.parts.iter().enumerate().filter(|it| world.is_present(*it.1));
         let mut ids = BTreeSet::from_iter(present.filter(has_changed).map(|(_, &id)| id));
         let rooms = house.parts.iter().filter(|&&id| world.is_area(id));
-        ids.extend(
-            rooms.flat_map(|it| &world.occupants[it.slot()]).filter(|id| !parts.contains(id)),
-        );
+        let lives_elsewhere = |id: &Id| {
+            let mut houses = self.town.awake.values();
+            (id.serial() as usize) < legend.declared.len() || houses.any(|it| it.parts.contains(id))
+        };
+        let holder = |id: &Id| world.entities[id.slot()].holder;
+        let stays = |id: &&Id| !successors(holder(id), holder).any(|it| lives_elsewhere(&it));
+        let others = rooms.flat_map(|it| &world.occupants[it.slot()]);
+        ids.extend(others.filter(|id| !parts.contains(id)).filter(stays));
         ids.extend(world.guests.iter().filter(|&&guest| {
             let (character, mut knows) = (&self.characters[guest.slot()], false);
             character

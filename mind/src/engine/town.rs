@@ -214,11 +214,18 @@ impl Engine {
         let own = Vec::from_iter(
             parts.iter().chain(&spawned).copied().filter(|&id| world.is_present(id)),
         );
-        let held =
-            own.iter().filter_map(|&id| Some((id, Order::Put(world.entities[id.slot()].holder?))));
-        self.desk.out.orders.extend(held);
         for (guest, place) in guests.into_iter().filter(|_| for_real) {
             self.put(guest, place);
+        }
+        for &id in &own {
+            let entities = &self.state.world.entities;
+            let Some(holder) = entities[id.slot()].holder else { continue };
+            // A guest who has not come back has left it behind.
+            if entities[holder.slot()].area == entities[id.slot()].area {
+                self.out().orders.push((id, Order::Put(holder)));
+            } else {
+                self.hand_over(id, None);
+            }
         }
         let lines = self.out().lines.len();
         self.doze(&own);

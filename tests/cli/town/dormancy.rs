@@ -37,7 +37,19 @@ fn figure_fifteen_a_house_left_at_midnight_is_found_on_its_curve_at_ten() {
             let who = house.resident(position);
             // The curve is 0.45 at 19:00. From 0.254 at 24:00 it rises to 0.95, and is 0.825 at 10:00.
             assert!((energy(&who, "woke", 12.0) - 0.45).abs() <= 0.06);
-            let expected = (energy(&who, "dozed", 17.0) + 0.95 - 0.254).min(1.0) - (0.95 - 0.825);
+            // A sleep that was under way has run its course, and filled it.
+            let is_its_sleep = |line: &Value| {
+                line["who"] == who
+                    && line["time"] == 27.0 * HOUR
+                    && line["verb"] == "sleep"
+                    && line["result"] == "done"
+            };
+            let peak = if lines.iter().any(is_its_sleep) {
+                1.0
+            } else {
+                energy(&who, "dozed", 17.0) + 0.95 - 0.254
+            };
+            let expected = peak.min(1.0) - (0.95 - 0.825);
             assert!((energy(&who, "woke", 27.0) - expected).abs() < 1e-9, "{who}");
             checked += 1;
         }
