@@ -3,7 +3,7 @@
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-use crate::{Errand, Map};
+use crate::{Errand, LIMIT, Map};
 
 /// How near to a point is at it, in metres.
 const THERE: f32 = 0.02;
@@ -178,7 +178,9 @@ impl Course {
         Some(match self.failures {
             0 => 5.0,
             1 => 10.0,
-            _ => 20.0,
+            2 => 20.0,
+            // All the ground, by which the detour goes to the very end.
+            _ => 4.0 * LIMIT,
         })
     }
 

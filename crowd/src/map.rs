@@ -89,6 +89,11 @@ impl Map {
         self.ends(from, to).is_some()
     }
 
+    /// The number of the piece of ground that a walker at a point is on. No way leads between pieces.
+    pub fn piece(&self, point: Vec2) -> Option<u32> {
+        self.mesh.locate(point).map(|spot| self.mesh.piece(spot))
+    }
+
     /// The nearest point where a walker fits, which is the point itself if one fits there. A point
     /// on this side of a wall comes before a nearer one beyond it.
     pub fn nearest_free(&self, point: Vec2) -> Option<Vec2> {

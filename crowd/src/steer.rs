@@ -164,7 +164,8 @@ impl<'a> Scene<'a> {
             return None;
         }
         let (bearing, distance) = way.bearing_from(me.position);
-        stride.obstructed |= distance < 0.7 && vehicle.velocity.length() < 0.1;
+        stride.obstructed |=
+            distance < 0.7 && vehicle.velocity.length() < 0.1 && vehicle.claim == 0.0;
         if distance > RADIUS {
             limits.add(bearing, (distance - RADIUS - KERB) / SKIRTING);
             return None;
@@ -173,6 +174,12 @@ impl<'a> Scene<'a> {
         limits.add(towards, (distance - RADIUS - KERB) / SKIRTING);
         // One who is already crossing is out of the way soonest by going on.
         let crossing = me.heading.perp_dot(vehicle.forward).abs() > 0.3;
+        if vehicle.claim > 0.0 {
+            // Those who wait at the edge must let it out, by the nearer side.
+            let way = -bearing;
+            stride.lent = Some(Claim { way, rank: Claim::FIRST, hands: 0, backing: true });
+            return (way.dot(me.heading) < 0.7).then_some(way * me.top);
+        }
         (distance < RADIUS || !crossing).then_some(-bearing * me.top)
     }
 

@@ -14,17 +14,22 @@ pub struct Vehicle {
     pub half: Vec2,
     /// Its velocity.
     pub velocity: Vec2,
+    /// How many metres in front of it walkers are to leave clear, however slowly it goes.
+    #[serde(default)]
+    pub claim: f32,
 }
 
 impl Vehicle {
     /// Whether all its numbers are.
     pub(crate) fn is_finite(&self) -> bool {
-        [self.centre, self.forward, self.half, self.velocity].iter().all(|part| part.is_finite())
+        let parts = [self.centre, self.forward, self.half, self.velocity];
+        parts.iter().all(|part| part.is_finite()) && self.claim.is_finite()
     }
 
     /// The box that it will cover in some seconds.
     pub(crate) fn swept(&self, seconds: f32) -> Self {
-        let run = self.velocity.dot(self.forward) * seconds / 2.0;
+        let run = self.velocity.dot(self.forward) * seconds;
+        let run = if self.claim > 0.0 { run.max(self.claim) } else { run } / 2.0;
         let half = self.half + Vec2::X * run.abs();
         Self { centre: self.centre + self.forward * run, half, ..*self }
     }

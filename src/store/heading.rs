@@ -97,11 +97,15 @@ pub(crate) fn sort_of(path: &Path) -> Option<&'static str> {
     FORMATS.into_iter().map(|format| format.name).find(|&name| name == heading.pathema)
 }
 
-/// The release that wrote a file, if this one does not know its format.
+/// The release that wrote a file, if it is a later one, or this one does not know its format. Even a
+/// format that is known may have gained fields, which this release would drop.
 pub(crate) fn later_release(path: &Path) -> Option<String> {
     let Heading { pathema, version, written_by } = heading_of(path)?;
     let is_known = FORMATS.iter().any(|known| known.name == pathema && known.version >= version);
-    (!is_known).then(|| excerpt(&written_by))
+    let numbers =
+        |release: &str| Vec::from_iter(release.split('.').map_while(|it| it.parse::<u64>().ok()));
+    let is_later = numbers(&written_by) > numbers(env!("CARGO_PKG_VERSION"));
+    (is_later || !is_known).then(|| excerpt(&written_by))
 }
 
 /// Opens a file, and reads as much of it as is wanted.

@@ -24,7 +24,7 @@ pub(super) struct Dial {
 pub(super) struct Needle {
     /// The last reading that was taken.
     reading: Option<f64>,
-    /// The last that the ring was given.
+    /// The last that the ring was given, or else the first.
     given: Option<f64>,
     /// The least and the greatest since then, if there have been any that it has yet to be given.
     swing: Option<[f64; 2]>,
@@ -57,7 +57,13 @@ impl Needle {
             let [least, greatest] = self.swing.unwrap_or([reading; 2]);
             self.swing = Some([least.min(reading), greatest.max(reading)]);
             self.reading = Some(reading);
+            self.given.get_or_insert(reading);
         }
+    }
+
+    /// Lets go of all but the last reading.
+    pub fn forget_swing(&mut self) {
+        self.swing = self.swing.and(self.reading).map(|last| [last; 2]);
     }
 
     /// The reading that the ring should be given now. It is owed until [`Self::settle`]. One that came

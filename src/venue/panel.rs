@@ -198,7 +198,9 @@ impl Panel {
     /// Does what waits on time alone, and says how the device is.
     pub fn tend(&mut self, now: Duration) {
         // The story stands still while the venue is closed. A dial's last value waits for it.
-        if !self.outlets.vitals.is_dark() {
+        if self.outlets.vitals.is_dark() {
+            self.needles.values_mut().for_each(Needle::forget_swing);
+        } else {
             self.pass_dials_on(now);
         }
         if self.flooded.take_if(|last| now >= *last + CALM).is_some() {

@@ -30,6 +30,7 @@ mod saving;
 #[cfg(all(feature = "graphics", target_os = "linux"))]
 mod screen;
 mod sound;
+mod speed;
 #[cfg(unix)]
 mod stopping;
 mod town;

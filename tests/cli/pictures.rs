@@ -129,3 +129,25 @@ fn a_missing_or_broken_model_is_named() {
     folder.write("ann.glb", "not a model at all");
     assert_says(&folder.pathema(line), 1, &["cannot use the model", "ann.glb"]);
 }
+
+#[test]
+fn a_video_says_which_colours_it_means() {
+    let folder = Folder::with_play(HALL);
+    succeeded(
+        &folder.pathema("run . --stage offscreen --fast --for 0.2s --size 64x48 --video it.mp4"),
+    );
+    let probe = Command::new("ffprobe").arg("-show_streams").arg(folder.path("it.mp4")).output();
+    let said = String::from_utf8(probe.expect("ffprobe").stdout).unwrap();
+    for tag in ["color_space=bt709", "color_primaries=bt709", "color_range=tv"] {
+        assert!(said.contains(tag), "{said}");
+    }
+}
+
+#[test]
+fn the_shape_of_the_picture_does_not_change_the_story() {
+    let story = |size: &str| {
+        let options = "--fast --for 20s --press please@1s --trace - --poses /dev/null";
+        succeeded(&Folder::empty().pathema(&format!("run --stage none --size {size} {options}")))
+    };
+    assert!(story("1024x768") == story("300x900"));
+}

@@ -139,18 +139,38 @@ fn a_damaged_or_altered_recording_says_where() {
     let whole = read(&folder, "it");
     let press = whole.lines().position(|line| line.contains(r#""type":"press""#)).unwrap() + 1;
     let place = format!("`bad` is damaged: line {press}");
-    let cases: [(_, _, _, &[&str]); 7] = [
+    let cases: [(_, _, &[&str]); 4] = [
+        (r#""time":3000"#, r#""time":3001"#, &[&place, "does not match its checksum"]),
+        (r#""sensor":"bell""#, r#""sensor":"ask""#, &[&place, "does not match its checksum"]),
+        (r#""version":2"#, r#""version":3"#, &["in a newer format"]),
+        ("recording", "state", &["is a state, not a recording"]),
+    ];
+    for (old, new, phrases) in cases {
+        folder.write("bad", whole.replacen(old, new, 1));
+        assert_says(&folder.pathema("replay bad --stage none"), 2, phrases);
+    }
+    // Version 1 has no checksums, so there only what makes no sense can be noticed.
+    let bare = |line: &str| {
+        line.rsplit_once(r#","sum":"#).map_or(format!("{line}\n"), |it| format!("{}}}\n", it.0))
+    };
+    let first =
+        String::from_iter(whole.lines().map(bare)).replacen(r#""version":2"#, r#""version":1"#, 1);
+    let cases: [(_, _, _, &[&str]); 5] = [
         (r#""time":3000"#, r#""time":3001"#, 2, &[&place, "does not follow"]),
         (r#""time":3000"#, r#""time":99999999999999980"#, 2, &[&place, "does not follow"]),
         (r#""time":3000"#, r#""time":3000,"scripts":9"#, 2, &[&place, "does not follow"]),
         (r#""type":"press""#, r#""type":"push""#, 2, &[&place, "push"]),
         (r#""sensor":"bell""#, r#""sensor":"ask""#, 1, &["the story differs"]),
-        (r#""version":1"#, r#""version":2"#, 2, &["in a newer format"]),
-        ("recording", "state", 2, &["is a state, not a recording"]),
     ];
     for (old, new, code, phrases) in cases {
-        folder.write("bad", whole.replacen(old, new, 1));
+        folder.write("bad", first.replacen(old, new, 1));
         assert_says(&folder.pathema("replay bad --stage none"), code, phrases);
+    }
+    for place in (0..whole.len()).step_by(whole.len() / 12).chain([whole.len() - 1]) {
+        let mut bytes = whole.clone().into_bytes();
+        bytes[place] ^= 1 << (place % 8);
+        folder.write("bad", bytes);
+        assert_says(&folder.pathema("replay bad --stage none"), 2, &["`bad`"]);
     }
     assert_says(&folder.pathema("run it"), 2, &["is a recording, not a play", "pathema replay it"]);
     assert_says(&folder.pathema("replay it --trace it"), 2, &["`it` is being read"]);

@@ -297,3 +297,18 @@ fn the_picture_shows_the_edited_set() {
     // A button is more to draw than an empty floor.
     assert!(picture(true) > picture(false) + 100);
 }
+
+#[test]
+fn whoever_one_edit_takes_out_comes_back_in_a_later_one_as_they_were() {
+    let show = household();
+    let (ann, whole) = (show.mind("Ann"), show.read("ann.play"));
+    show.edit("ann.play", &whole, "# half written\n");
+    show.says("dropped");
+    show.edit("ann.play", "# half written\n", &whole);
+    assert_kept(&ann, &show.mind("Ann"), &INNER_LIFE);
+
+    let whole = show.read("main.play");
+    let refused = show.edit("main.play", &whole, "\n");
+    assert!(refused["errors"].as_str().unwrap().contains("no characters"), "{refused}");
+    assert_kept(&ann, &show.mind("Ann"), &INNER_LIFE);
+}

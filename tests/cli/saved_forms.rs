@@ -74,3 +74,14 @@ fn the_locale_the_working_folder_and_the_path_change_nothing() {
         assert_eq!(succeeded(&command.output().unwrap()), plain, "{play} under {locale}");
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_play_that_is_reached_through_a_link_finds_its_own_neighbours() {
+    let folder = Folder::empty();
+    folder
+        .write("library/main.play", "use \"kinds.play\"\narea ROOM\ncharacter Rex is dog in ROOM");
+    folder.write("library/kinds.play", "kind dog is character { }");
+    std::os::unix::fs::symlink("library/main.play", folder.path("current.play")).unwrap();
+    succeeded(&folder.pathema("check current.play"));
+}

@@ -4,6 +4,7 @@ mod damage;
 mod edits;
 mod fixtures;
 mod joins;
+mod outputs;
 
 use std::fs;
 

@@ -73,6 +73,20 @@ fn a_key_brings_isoldas_answer_and_escape_ends_the_show() {
 }
 
 #[test]
+fn a_window_opens_on_the_backend_that_is_asked_for_and_is_the_size_in_pixels_that_is_given() {
+    let (display, folder) = (Display::new("640x480"), Folder::with_play(HALL));
+    let mut command = folder.command("run . --mute --size 160x120 --for 2s --screenshot it.png");
+    command.env("DISPLAY", &display.name).env_remove("WAYLAND_DISPLAY");
+    command.env("WGPU_BACKEND", "gl").env("WINIT_X11_SCALE_FACTOR", "2");
+    // With no Vulkan driver, only OpenGL can have drawn it.
+    command.env("VK_DRIVER_FILES", "/dev/null").env("VK_ICD_FILENAMES", "/dev/null");
+    assert_says(&command.output().unwrap(), 0, &[]);
+    let png = fs::read(folder.path("it.png")).unwrap();
+    assert_eq!(png[16..24], [0, 0, 0, 160, 0, 0, 0, 120]);
+    assert_says(&command.env("WGPU_BACKEND", "vulkan").output().unwrap(), 1, &["graphics"]);
+}
+
+#[test]
 fn a_click_follows_someone_and_a_click_on_nothing_lets_go() {
     let display = Display::new("640x480");
     // Bob is in the picture when the whole hall is, and not when Ann is followed.

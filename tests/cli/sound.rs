@@ -1,6 +1,7 @@
 //! The sound that `--wav` records, and the files that a play takes sounds from.
 
 use std::fs;
+use std::process::Command;
 
 use crate::harness::{Folder, ann, assert_says, succeeded};
 
@@ -24,4 +25,45 @@ fn a_missing_or_broken_sound_file_is_named() {
     assert_says(&folder.pathema(line), 2, &["cannot read `cry.wav`", "main.play:3:"]);
     folder.write("cry.wav", "not a sound at all");
     assert_says(&folder.pathema(line), 1, &["cannot read the sound file", "cry.wav"]);
+}
+
+/// The loudness and the pitch of the second second of a run whose ambience ffmpeg has made.
+fn heard(file: &str, tone: &str, options: &str) -> (f64, usize) {
+    let folder = Folder::with_play(&format!("area ROOM\nsound ambience = file(\"{file}\")"));
+    let make = format!("ffmpeg -v error -f lavfi -i sine={tone} {options}");
+    let made = Command::new("sh").arg("-c").arg(make).current_dir(folder.path("")).status();
+    assert!(made.unwrap().success());
+    succeeded(&folder.pathema("run . --stage none --fast --for 2s --wav heard.wav"));
+    let wav = fs::read(folder.path("heard.wav")).unwrap();
+    let frames = wav[44..].as_chunks::<4>().0;
+    let left = Vec::from_iter(
+        frames[frames.len() / 2..].iter().map(|it| f64::from(i16::from_le_bytes([it[0], it[1]]))),
+    );
+    let rises = left.windows(2).filter(|pair| pair[0] < 0.0 && pair[1] >= 0.0).count();
+    (left.iter().fold(0.0, |most, it| it.abs().max(most)), rises)
+}
+
+#[test]
+fn files_that_other_players_take_are_heard_at_their_pitch() {
+    for (file, seconds, options) in [
+        ("it.wav", 3, "-f wav - > it.wav"),
+        ("it.wav", 3, "-rf64 always it.wav"),
+        ("it.wav", 3, "-c:a adpcm_ms it.wav"),
+        ("it.wav", 3, "-c:a adpcm_ima_wav it.wav"),
+        ("it.flac", 3, "-ac 6 it.flac"),
+        ("it.aiff", 3, "it.aiff"),
+        ("it.m4a", 3, "it.m4a"),
+        ("it.mp3", 3, "-ar 22050 it.mp3"),
+        ("it.flac", 60, "-ar 96000 it.flac"),
+    ] {
+        let (peak, pitch) = heard(file, &format!("440:d={seconds}"), options);
+        assert!(peak > 1000.0 && pitch.abs_diff(440) <= 2, "{options}: {peak} at {pitch} Hz");
+    }
+}
+
+#[test]
+fn ultrasound_is_not_folded_down_to_where_it_can_be_heard() {
+    for tone in ["45000:r=96000:d=3", "50000:r=192000:d=3", "45000:r=96000:d=30"] {
+        assert!(heard("it.wav", tone, "it.wav").0 < 10.0, "{tone}");
+    }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use crate::harness::{Folder, Process, await_phrase, trace};
+use crate::harness::{Folder, Process, ann, await_phrase, trace};
 
 const ENDLESS: [&str; 3] =
     ["run --stage none", "run --stage none --fast", "rehearse --quiet --for 3000d"];
@@ -40,4 +40,25 @@ fn a_closed_pipe_ends_a_run_with_success_and_no_complaint() {
         let said = fs::read_to_string(folder.path("remarks.txt")).unwrap();
         assert!(said.lines().all(|remark| remark.starts_with("note:")), "{said}");
     }
+}
+
+#[test]
+fn a_hangup_that_nohup_has_shut_out_does_not_end_a_run() {
+    let folder = Folder::with_play(&ann("goal agree { do nod }", "action nod takes 100ms"));
+    let mut command = Command::new("nohup");
+    command.args([env!("CARGO_BIN_EXE_pathema"), "run", ".", "--stage", "none", "--for", "2s"]);
+    command.args(["--trace", "story"]).current_dir(folder.path("")).stdout(Stdio::null());
+    let mut run = Process::start(command.stderr(Stdio::null()));
+    await_phrase(&folder.path("story"), "directive");
+    assert!(
+        Command::new("sh")
+            .arg("-c")
+            .arg(format!("kill -HUP {}", run.0.id()))
+            .status()
+            .unwrap()
+            .success()
+    );
+    assert_eq!(run.exit_code(), Some(0));
+    let lines = trace(&fs::read_to_string(folder.path("story")).unwrap());
+    assert!(lines.last().unwrap()["time"].as_f64() > Some(1.8), "{:?}", lines.last());
 }

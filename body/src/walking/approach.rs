@@ -2,11 +2,11 @@
 
 use glam::{Vec2, Vec3, vec2};
 use pathema_crowd::RADIUS;
+use pathema_crowd::ground::bears;
+use pathema_crowd::plot::{Plot, around, ring};
 use pathema_protocol::{Seating, Shape, Surface, Time};
 
-use super::person::Stance;
-use super::plot::{Plot, around, ring};
-use super::survey::bears;
+use super::person::{Arrival, Stance};
 use super::thing::{Sort, Thing};
 use super::turn::Turn;
 use crate::craft::{Key, Move, NO_ROUTE, Reason, Target, Travel};
@@ -21,6 +21,10 @@ const NEAR_CHARACTER: f32 = 0.9;
 const NEAR_QUARRY: f32 = 0.7;
 /// Someone who has stopped within this many metres of the spot that it chose has got there.
 const ON_THE_SPOT: f32 = 0.5;
+/// A target that has moved by fewer metres than this is where it was.
+const SAME_PLACE: f32 = 0.5;
+/// So is a walker that has been pushed by fewer than this.
+const JOSTLED: f32 = 1.5;
 /// Within how many metres of the nearest edge of an area a spot is first looked for.
 const JUST_INSIDE: f32 = 12.0;
 /// The milliseconds that a walker carries on toward a mark: about what its mind takes to send it on.
@@ -45,6 +49,33 @@ impl Turn<'_> {
         target: Target,
         speed: f32,
     ) -> Result<bool, Reason> {
+        let (there, at, near) = (self.point_of(target), self.at(), step.option("near"));
+        let is_again = self.person.arrival.is_some_and(|last| {
+            last.there.distance(there) < SAME_PLACE
+                && last.at.distance(at) < JOSTLED
+                && last.near == near
+        });
+        if is_again && self.is_as_near_as_can_be(target) {
+            return Ok(true);
+        }
+        let has_arrived = self.go_to(step, target, speed)?;
+        self.person.arrival = has_arrived.then_some(Arrival { there, at, near });
+        Ok(has_arrived)
+    }
+
+    /// Whether it has no call to move, having come to a target already. Without this, a group that is
+    /// sent there again and again would never stand still.
+    fn is_as_near_as_can_be(&self, target: Target) -> bool {
+        let (at, there) = (self.at(), self.point_of(target));
+        let mut others = self.lot.folk_near(self.things, at, 3.0 * RADIUS);
+        self.person.stance == Stance::Afoot
+            && match target {
+                Target::Area(area) => self.me().area == area,
+                _ => others.any(|(_, other)| other.at().distance(there) < at.distance(there)),
+            }
+    }
+
+    fn go_to(&mut self, step: &mut Move, target: Target, speed: f32) -> Result<bool, Reason> {
         let near = step.option("near").map(|near| near.max(0.02));
         match target {
             Target::Entity(key) if key == self.key => Ok(true),

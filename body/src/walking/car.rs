@@ -1,13 +1,14 @@
 //! Moves the cars. One follows its errand, and never goes into ground that anything else is on.
 
 use glam::{Vec2, vec2};
+use pathema_crowd::plot::{Plot, direction, heading_of};
 use pathema_crowd::{Errand, RADIUS, Vehicle};
 use pathema_protocol::Surface;
 use slotmap::SecondaryMap;
 
+use super::junction;
 use super::lot::Lot;
 use super::person::Person;
-use super::plot::{Plot, direction, heading_of};
 use super::thing::{Sort, Things};
 use super::turn::Beat;
 use crate::craft::{Key, wrapped};
@@ -27,17 +28,21 @@ const FORESIGHT: f32 = 10.0;
 /// The seconds that it keeps behind whatever is ahead.
 const HEADWAY: f32 = 0.8;
 /// Its speed in a bend, in metres a second.
-const BEND: f32 = 1.8;
+pub(crate) const BEND: f32 = 1.8;
 /// How fast it turns there, in radians a second.
 const STEERING: f32 = 1.2;
 /// Within this many radians of its course, it is not in a bend.
 const STRAIGHT: f32 = 0.03;
 /// A move of fewer metres than this is none.
 const CREEP: f32 = 1e-4;
-/// How many metres short of a crossing it gives way.
-const STOP_LINE: f32 = 0.8;
-/// The seconds that it gives way there before it begins to edge over.
+/// How many metres short of a crossing or a junction it gives way.
+pub(crate) const STOP_LINE: f32 = 0.8;
+/// The seconds that it gives way to walkers before it is its own turn.
 const COURTESY: f32 = 20.0;
+/// The most seconds that its turn lasts.
+const TURN: f32 = 20.0;
+/// The metres in front of it that walkers leave clear then.
+const CLAIM: f32 = 5.0;
 
 /// Moves a lot's walkers, and then its cars, each clear of where the others then are.
 pub(crate) fn traffic(
@@ -51,7 +56,8 @@ pub(crate) fn traffic(
         lot.crowd.set_vehicles(lot.index.cars.iter().map(|&key| {
             let Plot { centre, ahead, half } = things[key].plot();
             let velocity = things[key].velocity;
-            Vehicle { centre, forward: ahead, half: vec2(half.y, half.x), velocity }
+            let claim = if people[key].waited > COURTESY { CLAIM } else { 0.0 };
+            Vehicle { centre, forward: ahead, half: vec2(half.y, half.x), velocity, claim }
         }));
         lot.crowd.step(&lot.index.map, beat.seconds);
         for &key in cast {
@@ -97,8 +103,13 @@ impl Car<'_> {
         };
         let stopping_distance = speed * speed / (2.0 * BRAKING) + speed.max(wanted) * seconds;
         let sight = stopping_distance.min(left) + FORESIGHT;
-        let (gap, car_gap) = self.gaps(sight);
-        let room = (gap - STANDOFF).min(self.room_at_crossing(sight, speed, car_gap)).max(0.0);
+        let (gap, car_gap, walker_gap) = self.gaps(sight);
+        let for_walkers = self.room_for_walkers(sight, speed, car_gap, walker_gap);
+        let notice = stopping_distance.max(speed * HEADWAY);
+        let to = self.person.errand.map(|errand| errand.to);
+        let for_cars =
+            junction::room(self.key, to, notice, self.beat.seconds, self.things, self.lot);
+        let room = (gap - STANDOFF).min(for_walkers).min(for_cars).max(0.0);
         let metres = if self.beat.leap.is_some() {
             (wanted * seconds).min(left).min(room)
         } else {
@@ -165,34 +176,19 @@ impl Car<'_> {
         )
     }
 
-    /// How far its nose is from the nearest part of a plot that is in its way.
-    fn gap_to(&self, plot: Plot, way: Plot) -> f32 {
-        let corners = plot.corners().map(|corner| way.local(corner));
-        let edges = (0..4).map(|side| (corners[side], corners[(side + 1) % 4]));
-        let crossings = edges.flat_map(|(from, to)| {
-            let share = move |x: f32| (x - from.x) / (to.x - from.x);
-            let shares = [-way.half.x, way.half.x].map(share).into_iter();
-            shares
-                .filter(|share| (0.0..=1.0).contains(share))
-                .map(move |share| from.lerp(to, share))
-        });
-        let inside = corners.into_iter().filter(|corner| corner.x.abs() <= way.half.x);
-        inside.chain(crossings).map(|point| point.y + way.half.y).fold(f32::MAX, f32::min)
-    }
-
-    /// How far it can go before it touches anything, and before it touches a car that has stopped.
-    fn gaps(&self, sight: f32) -> (f32, f32) {
+    /// How far it can go before it touches anything, a car that has stopped, and a walker.
+    fn gaps(&self, sight: f32) -> (f32, f32, f32) {
         let (way, index) = (self.way(sight), &self.lot.index);
         let bars = index.bars.within(way.bounds()).filter(|bar| !bar.is_road).map(|bar| bar.plot);
         let props =
             index.props.within(way.bounds()).filter(|prop| prop.blocks).map(|prop| prop.plot);
         let fixed = bars.chain(props).filter(|plot| plot.overlaps(way));
-        let mut gap = fixed.map(|plot| self.gap_to(plot, way)).fold(sight, f32::min);
-        let mut car_gap = f32::MAX;
+        let mut gap = fixed.map(|plot| way.stretch(plot)[0]).fold(sight, f32::min);
+        let (mut car_gap, mut walker_gap) = (f32::MAX, f32::MAX);
         for (_, other) in self.lot.folk_by(self.things, way).filter(|other| other.0 != self.key) {
             let local = way.local(other.at());
             if other.sort == Sort::Driver && other.plot().overlaps(way) {
-                let own = self.gap_to(other.plot(), way);
+                let own = way.stretch(other.plot())[0];
                 gap = gap.min(own);
                 if other.velocity.length() < BEND {
                     car_gap = car_gap.min(own);
@@ -201,24 +197,26 @@ impl Car<'_> {
                 && local.y > -way.half.y
                 && local.x.abs() < way.half.x + RADIUS
             {
-                gap = gap.min(local.y + way.half.y - RADIUS);
+                walker_gap = walker_gap.min(local.y + way.half.y - RADIUS);
             }
         }
-        (gap, car_gap)
+        (gap.min(walker_gap), car_gap, walker_gap)
     }
 
     /// How far it may go before a crossing that is in use, or that it could not get clear of.
-    fn room_at_crossing(&mut self, sight: f32, speed: f32, car_gap: f32) -> f32 {
+    /// Counts the time that walkers have held it up, there or anywhere.
+    fn room_for_walkers(&mut self, sight: f32, speed: f32, car_gap: f32, walker_gap: f32) -> f32 {
         let way = self.way(sight);
         let length = 2.0 * self.things[self.key].plot().half.y;
         let areas = self.lot.index.areas.within(way.bounds());
         let crossings = areas.filter(|&&area| self.lot.surface(area) == Some(Surface::Crossing));
-        let (mut room, mut gives_way) = (f32::MAX, false);
+        let (mut room, mut is_held) = (f32::MAX, walker_gap < CLAIM && speed < BEND);
+        let (mut is_through, mut is_shut_out) = (walker_gap > CLAIM, car_gap < STANDOFF + 1.0);
         for crossing in crossings
             .map(|&area| Plot::of_area(&self.lot.areas[area]))
             .filter(|plot| plot.overlaps(way))
         {
-            let gap = self.gap_to(crossing, way);
+            let gap = way.stretch(crossing)[0];
             let is_busy = self.lot.folk_by(self.things, crossing.grown(1.5)).any(|(_, other)| {
                 let soon = other.at() + other.velocity;
                 other.sort == Sort::Walker
@@ -229,15 +227,19 @@ impl Car<'_> {
             let can_stop = gap > 0.0 && speed * speed <= 2.0 * HARD_BRAKING * gap;
             if can_stop && (is_full || is_busy && self.person.waited <= COURTESY) {
                 room = room.min(gap - STOP_LINE);
-                gives_way |= !is_full && gap < 3.0;
+                is_held |= gap < 3.0;
+                is_shut_out |= is_full;
             }
+            is_through &= gap > 3.0;
         }
-        let is_over = speed > 0.9 * BEND
-            && self.lot.surface(self.things[self.key].area) == Some(Surface::Crossing);
-        if gives_way {
-            self.person.waited += self.beat.seconds;
-        } else if is_over || self.person.waited <= COURTESY && speed > BEND {
-            self.person.waited = 0.0;
+        let waited = &mut self.person.waited;
+        if is_through || self.person.errand.is_none() || *waited > COURTESY + TURN {
+            *waited = 0.0;
+        } else if is_shut_out {
+            // Its turn waits until there is room to take it.
+            *waited = (*waited + self.beat.seconds).min(COURTESY);
+        } else if is_held || *waited >= COURTESY {
+            *waited += self.beat.seconds;
         }
         room
     }

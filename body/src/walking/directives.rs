@@ -1,12 +1,13 @@
 //! Begins and cancels the directives of those on foot.
 
 use glam::Vec2;
+use pathema_crowd::ground;
+use pathema_crowd::plot::Plot;
 use pathema_protocol::{Directive, Frame, Seating};
 
-use super::plot::Plot;
 use super::thing::{Place, Sort, Thing};
 use super::turn::{Beat, Turn};
-use super::{State, car, load, stride, survey};
+use super::{State, car, load, stride};
 use crate::craft::{
     Key, Kind, Move, NO_ROUTE, Performance, Planner, Reason, Target, Travel, Verbs,
 };
@@ -53,7 +54,7 @@ impl State {
         let there = match destination {
             Target::Area(area) => {
                 let area = &self.lots[actor.lot].areas[area];
-                if actor.sort == Sort::Walker && !survey::bears(area) {
+                if actor.sort == Sort::Walker && !ground::bears(area) {
                     return Err(NO_ROUTE);
                 }
                 Plot::of_area(area).centre

@@ -2,10 +2,10 @@
 
 use glam::{Vec2, vec2};
 use pathema_crowd::Errand;
+use pathema_crowd::plot::Plot;
 
 use super::approach::flat;
 use super::car::STANDOFF;
-use super::plot::Plot;
 use super::thing::Sort;
 use super::turn::Turn;
 use crate::craft::{Move, NO_ROUTE, Reason, Target, Travel};

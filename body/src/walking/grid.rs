@@ -1,8 +1,7 @@
 //! Files things by where they are.
 
 use glam::{UVec2, Vec2};
-
-use super::plot::Bounds;
+use pathema_crowd::plot::Bounds;
 
 /// The side of a cell, in metres, unless there would be too many.
 const CELL: f32 = 4.0;

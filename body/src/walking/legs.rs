@@ -1,11 +1,11 @@
 //! Gets a walker to a point: with the crowd, or in a long step by a leap along its path.
 
 use glam::Vec2;
+use pathema_crowd::plot::{heading_of, ring};
 use pathema_crowd::{Errand, Progress, RADIUS};
 use pathema_protocol::{Surface, Time};
 
 use super::person::Stance;
-use super::plot::{heading_of, ring};
 use super::turn::Turn;
 use crate::craft::{Move, NO_ROUTE, Reason, wrapped};
 
@@ -30,7 +30,7 @@ impl Turn<'_> {
     pub fn walk(&mut self, to: Vec2, speed: f32, within: f32) -> Result<bool, Reason> {
         let errand = Errand { to, speed, within };
         let is_fresh = std::mem::take(&mut self.is_fresh);
-        self.is_sent = true;
+        (self.is_sent, self.person.arrival) = (true, None);
         let Some(walker) = self.person.walker.filter(|_| self.person.stance == Stance::Afoot)
         else {
             return Ok(false);

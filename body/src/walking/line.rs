@@ -4,11 +4,11 @@ use std::f32::consts::PI;
 
 use glam::{Vec2, vec2};
 use pathema_crowd::RADIUS;
+use pathema_crowd::plot::{Plot, direction, heading_of};
 use pathema_protocol::{Seating, Surface, Time};
 
 use super::legs::AMBLE;
 use super::person::{Stance, Station};
-use super::plot::{Plot, direction, heading_of};
 use super::thing::{Place, Thing};
 use super::turn::Turn;
 use crate::craft::{Key, Move, NO_ROUTE, Reason, Target, Travel};

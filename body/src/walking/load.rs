@@ -1,9 +1,9 @@
 //! Where a thing is while another holds it: in a hand, or on top of furniture.
 
 use glam::{Vec2, vec2};
+use pathema_crowd::plot::ring;
 use pathema_protocol::Shape;
 
-use super::plot::ring;
 use super::thing::{Sort, Thing, Things, burden};
 use crate::craft::Key;
 

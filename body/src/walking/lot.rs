@@ -1,13 +1,14 @@
 //! One piece of ground, with all that is on it: the programme's set, or a site.
 
 use glam::Vec2;
+use pathema_crowd::ground::{self, Bar};
+use pathema_crowd::plot::{Plot, around, bounds_of};
 use pathema_crowd::{Crowd, Map, RADIUS, Screens};
 use pathema_protocol::{Area, Ground, Name, News, Shape, Surface, Wall};
 use serde::{Deserialize, Serialize};
 
 use super::grid::Grid;
-use super::plot::{Plot, around, bounds_of};
-use super::survey::{self, Bar};
+use super::screens;
 use super::thing::{Sort, Thing, Things};
 use crate::craft::Key;
 
@@ -120,11 +121,11 @@ impl Lot {
             ..Index::default()
         };
         let mut areas = Vec::from_iter(self.areas.iter().enumerate());
-        areas.sort_by(|one, other| survey::size(one.1).total_cmp(&survey::size(other.1)));
+        areas.sort_by(|one, other| ground::size(one.1).total_cmp(&ground::size(other.1)));
         for (number, area) in areas {
             index.areas.insert(bounds_of(area), number);
         }
-        for bar in survey::bars(&self.areas, &self.walls) {
+        for bar in ground::bars(&self.areas, &self.walls) {
             index.bars.insert(bar.plot.bounds(), bar);
         }
         for wall in &self.walls {
@@ -150,7 +151,8 @@ impl Lot {
         // Heights are no part of the ground, so the view may have changed even if that has not.
         self.rescreen(things);
         let props = self.props.iter().map(|&key| &things[key]);
-        let ground = survey::ground(&self.areas, &self.walls, props);
+        let plots = props.filter(|prop| prop.blocks()).map(Thing::plot);
+        let ground = ground::survey(&self.areas, &self.walls, plots);
         // A prop that is spawned into someone's hands has stood on the ground for no time at all.
         if self.ground.as_ref() == Some(&ground) {
             return None;
@@ -165,7 +167,7 @@ impl Lot {
 
     fn rescreen(&mut self, things: &Things) {
         self.index.screens =
-            survey::screens(&self.walls, self.props.iter().map(|&key| &things[key]));
+            screens::screens(&self.walls, self.props.iter().map(|&key| &things[key]));
     }
 
     /// Files the characters where they now are.

@@ -38,12 +38,26 @@ pub(crate) struct Person {
     pub patient_until: Time,
     /// Seconds that something has been in its way: at a seat, or at a crossing.
     pub waited: f32,
+    /// How its last approach ended, if it has walked nowhere since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub arrival: Option<Arrival>,
     /// Its sight, if the play gives it any.
     pub eyes: Option<Eyes>,
     /// Whether one of its directives has ended in this frame, so that the mind needs all its news.
     pub is_due: bool,
     /// Its own luck. It is boxed, since it is large and seldom used.
     pub dice: Box<Dice>,
+}
+
+/// The end of an approach.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Arrival {
+    /// Where the target was.
+    pub there: Vec2,
+    /// Where the walker stopped.
+    pub at: Vec2,
+    /// How near it was asked to come, if the play said.
+    pub near: Option<f32>,
 }
 
 /// A place that someone has at a thing.
@@ -95,6 +109,7 @@ impl Person {
             foothold: Vec2::ZERO,
             patient_until: 0,
             waited: 0.0,
+            arrival: None,
             eyes: entrance.sight.map(Eyes::new),
             is_due: true,
             dice: Box::new(dice),

@@ -4,10 +4,10 @@ use std::f32::consts::PI;
 
 use glam::{Vec2, vec2};
 use pathema_crowd::RADIUS;
+use pathema_crowd::plot::{Plot, around, direction, heading_of, ring};
 use pathema_protocol::{Dice, Surface};
 
 use super::lot::Lot;
-use super::plot::{Plot, around, direction, heading_of, ring};
 use super::thing::{Sort, Thing, Things};
 use crate::craft::Key;
 

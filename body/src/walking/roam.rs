@@ -2,9 +2,9 @@
 
 use glam::Vec2;
 use pathema_crowd::RADIUS;
+use pathema_crowd::plot::{Plot, around, direction, heading_of, ring};
 
 use super::approach::flat;
-use super::plot::{Plot, around, direction, heading_of, ring};
 use super::thing::Sort;
 use super::turn::Turn;
 use crate::craft::{Move, Reason, Target, Travel};

@@ -5,12 +5,12 @@ use std::f32::consts::PI;
 
 use glam::Vec2;
 use pathema_crowd::RADIUS;
+use pathema_crowd::plot::{Bounds, around, direction};
 use pathema_protocol::{Name, News, Sight};
 use serde::{Deserialize, Serialize};
 
 use super::lot::{Lot, Speck};
 use super::person::Person;
-use super::plot::{Bounds, around, direction};
 use super::thing::{Sort, Thing, Things, bearer, burden};
 use crate::craft::Key;
 

@@ -1,12 +1,12 @@
 //! Makes a pose follow what its feet did and what its gestures ask.
 
 use glam::Vec2;
+use pathema_crowd::plot::heading_of;
 use pathema_protocol::{Frame, News};
 
 use super::legs::NECK;
 use super::lot::Lot;
 use super::person::Person;
-use super::plot::heading_of;
 use super::thing::{Sort, Thing};
 use super::turn::{Beat, Turn};
 use crate::craft::{REACH, ease, joints_of, wrapped};

@@ -3,21 +3,18 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use pathema_crowd::RADIUS;
+use pathema_crowd::plot::{Plot, direction};
+use pathema_crowd::{RADIUS, ground};
 use pathema_protocol::{Entrance, Pose, Role, Seating, Shape, Way};
 use serde::{Deserialize, Serialize};
 use slotmap::SlotMap;
 
+use super::junction::Signal;
 use super::lot::LotKey;
-use super::plot::{Plot, direction};
 use crate::craft::Key;
 
 /// What is lower than this can be seen over, in metres.
 pub(crate) const EYE_LEVEL: f32 = 1.5;
-/// A prop that is not furniture is stepped over if it is shorter than this many metres.
-const SMALL: f32 = 0.3;
-/// A prop whose base is this many metres up is walked under.
-const HEADROOM: f32 = 2.0;
 
 /// Every character and prop.
 pub(crate) type Things = SlotMap<Key, Thing>;
@@ -57,6 +54,9 @@ pub(crate) struct Thing {
     pub nudge: Option<Vec2>,
     /// Whether the mind has yet to hear where it is.
     pub has_moved: bool,
+    /// What other drivers can tell of it, if it is a car that is going somewhere.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub signal: Option<Box<Signal>>,
 }
 
 /// How a thing gets about.
@@ -119,6 +119,7 @@ impl Thing {
             is_settled: false,
             nudge: None,
             has_moved: true,
+            signal: None,
         }
     }
 
@@ -161,11 +162,9 @@ impl Thing {
 
     /// The ground that it covers.
     pub fn plot(&self) -> Plot {
-        let look = &self.role.look;
         let half = match self.sort {
             Sort::Walker => Vec2::splat(RADIUS),
-            _ if look.piece().is_some() => look.half(),
-            _ => Vec2::splat(look.length / 2.0),
+            _ => ground::footprint(&self.role.look),
         };
         Plot { centre: self.at(), ahead: self.ahead, half }
     }
@@ -185,8 +184,7 @@ impl Thing {
 
     /// Whether walkers must go round it, as a prop that stands.
     pub fn blocks(&self) -> bool {
-        let look = &self.role.look;
-        self.base() < HEADROOM && look.piece().map_or(look.length >= SMALL, |piece| piece.blocks)
+        ground::blocks(&self.role.look, self.base())
     }
 
     /// Whether it hides what is behind it, likewise. A stall is open under its awning.

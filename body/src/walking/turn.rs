@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3};
+use pathema_crowd::plot::Plot;
 use pathema_protocol::{Effect, EffectKind, Frame, Name, Pose, Time, seconds};
 
 use super::lot::Lot;
 use super::person::Person;
-use super::plot::Plot;
 use super::thing::{Sort, Thing, Things, bearer};
 use crate::craft::{
     Expression, Gesture, Key, Move, NO_ROUTE, Performance, Player, Reason, Target, Travel,

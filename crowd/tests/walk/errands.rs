@@ -211,7 +211,13 @@ fn walkers_keep_out_of_a_car_that_drives_by_and_go_round_one_that_stands() {
         for step in 0..250 {
             let (centre, half) = (vec2(start + speed * 0.1 * step as f32, 0.0), vec2(2.0, 0.9));
             let velocity = Vec2::X * speed;
-            run.crowd.set_vehicles([Vehicle { centre, forward: Vec2::X, half, velocity }]);
+            run.crowd.set_vehicles([Vehicle {
+                claim: 0.0,
+                centre,
+                forward: Vec2::X,
+                half,
+                velocity,
+            }]);
             run.step();
             for at in run.positions() {
                 let distance = ((at - centre).abs() - half).max(Vec2::ZERO).length();
@@ -231,6 +237,7 @@ fn nonsense_is_survived() {
         run.crowd.send(walker, Errand { to: vec2(second, 1.0), speed: first, within: second });
         let point = vec2(second, first);
         run.crowd.set_vehicles([Vehicle {
+            claim: 0.0,
             centre: point,
             forward: point,
             half: point,

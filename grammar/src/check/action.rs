@@ -7,6 +7,7 @@ use super::names::twice;
 use super::pattern::arguments;
 use super::personas::Who;
 use super::scope::{Binding, Context};
+use super::texts::Holder;
 use super::typing::Type;
 use crate::limits;
 use crate::play::{AREA, Action, ActionOption, Call, Class, Expr, Form, Index, Outcome};
@@ -43,6 +44,7 @@ impl<'a> Checker<'a> {
                     objects.push((self.bind(&parameter[0], Type::of(class)), class));
                 } else {
                     let (default, found) = self.default_of(parameter);
+                    self.texts.write(Holder::Option(index, options.len()), &default);
                     options.push(ActionOption {
                         name: name.into(),
                         variable: self.bind(&parameter[0], found),
@@ -110,7 +112,7 @@ impl<'a> Checker<'a> {
             let after = |keyword: Rule| {
                 node.all(Rule::manner).filter_map(move |manner| manner.after(keyword))
             };
-            let takes = self.single(after(Rule::TAKES), "takes").map(|takes| self.number(takes));
+            let takes = self.single(after(Rule::TAKES), "takes").map(|takes| self.amount(takes));
             let goes_to = self
                 .single(after(Rule::TO), "goes to")
                 .map(|term| self.value_of(term, Type::ENTITY));
@@ -201,6 +203,7 @@ impl<'a> Checker<'a> {
     fn movable(&mut self, node: &Node) -> Expr {
         let (expr, found) = self.value(node);
         self.require(node.span, found, Type::ENTITY);
+        self.usage.moved.insert(found.who());
         let is_area = match found.who() {
             Who::Kind(kind) => self.personas.descends(kind, AREA),
             Who::Persona(persona) => self.play.personas[persona as usize].is(AREA),
@@ -247,18 +250,20 @@ impl<'a> Checker<'a> {
         if !self.has_arguments(node, self.text(&node[0]), &objects, classes.len()..=classes.len()) {
             return None;
         }
-        let objects = objects
-            .into_iter()
-            .zip(classes)
-            .map(|(node, class)| self.value_of(node, Type::of(class)))
-            .collect();
+        let objects = self.given(objects, &classes, |place| Holder::Object(action, place));
+        self.usage.named.extend(objects.iter().filter_map(Expr::entity));
         let mut options: Vec<(usize, Expr)> = Vec::new();
         for option in given {
             let Some((position, wanted)) = self.option_name(action, &option[0]) else { continue };
             if let Some((_, first)) = options.iter().find(|(known, _)| *known == position) {
                 self.report(twice(self.text(&option[0]), option[0].span, first.span));
             }
-            options.push((position, self.value_of(&option[1], wanted)));
+            let value = self.value_of(&option[1], wanted);
+            self.texts.write(Holder::Option(action, position), &value);
+            if self.text(&option[0]) == "lasts" {
+                self.warn_if_negative(value.number(), value.span);
+            }
+            options.push((position, value));
         }
         Some(Call { action, objects, options, span: node.span })
     }

@@ -2,6 +2,7 @@
 
 use super::Checker;
 use super::members::As;
+use super::texts::Holder;
 use super::typing::{Type, Typed, nothing};
 use crate::limits;
 use crate::play::{AREA, Class, Comparison, Constant, Expr, Form, Index, Pattern, Role, Topic};
@@ -94,7 +95,7 @@ impl Checker<'_> {
     }
 
     fn chance(&mut self, node: &Node) -> Form {
-        let probability = Box::new(self.number(&node[1]));
+        let probability = Box::new(self.amount(&node[1]));
         if let Some(number) = probability.number().filter(|&number| number > 1.0) {
             self.warn(
                 probability.span,
@@ -156,6 +157,13 @@ impl Checker<'_> {
                 && let Some((title, help)) = self.not_among(attribute, &other.0)
             {
                 self.warn(other.0.span, title, help);
+            }
+            match one.0.form {
+                Form::Own(name, None) | Form::Attribute(_, name) | Form::Feature(name, _) => {
+                    self.note_sought_text(Holder::Attribute(name), &other.0);
+                }
+                Form::Variable(_) => self.note_sought_text(Holder::Variable, &other.0),
+                _ => {}
             }
         }
     }

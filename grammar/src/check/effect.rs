@@ -5,8 +5,9 @@ use super::lookup::universal;
 use super::members::{As, UNIVERSAL};
 use super::pattern::arguments;
 use super::scope::Context;
+use super::texts::Holder;
 use super::typing::Type;
-use crate::play::{Assign, Effect, Expr, FACTORS, Form, Function, Index, Place};
+use crate::play::{Assign, Class, Effect, Expr, FACTORS, Form, Function, Index, Place};
 use crate::syntax::{Node, Rule};
 
 impl Checker<'_> {
@@ -65,9 +66,25 @@ impl Checker<'_> {
         if !self.has_arguments(call, self.text(&call[0]), given, classes.len()..=classes.len()) {
             return None;
         }
-        let values =
-            given.iter().zip(classes).map(|(node, class)| self.value_of(node, Type::of(class)));
-        Some(Effect::Believe(fact, values.collect(), call.span))
+        let values = self.given(given, &classes, |place| Holder::Fact(fact, place));
+        Some(Effect::Believe(fact, values, call.span))
+    }
+
+    /// The arguments of a belief, or the objects of an action.
+    pub(super) fn given<'n>(
+        &mut self,
+        nodes: impl IntoIterator<Item = &'n Node>,
+        classes: &[Class],
+        holder: impl Fn(usize) -> Holder,
+    ) -> Vec<Expr> {
+        let mut values = Vec::with_capacity(classes.len());
+        for (node, &class) in nodes.into_iter().zip(classes) {
+            let value = self.argument(|checker| checker.value_of(node, Type::of(class)));
+            self.texts.write(holder(values.len()), &value);
+            self.warn_if_condition(&value, holder(values.len()));
+            values.push(value);
+        }
+        values
     }
 
     pub(super) fn set(&mut self, node: &Node) -> Option<Effect> {
@@ -89,6 +106,7 @@ impl Checker<'_> {
         if let Some((title, help)) = self.not_among(attribute, &value) {
             self.error(value.span, title, help);
         }
+        self.texts.write(Holder::Attribute(attribute), &value);
         let place = match universal(attribute) {
             Some((function, _)) => Place::Model(whose, function),
             None => Place::Attribute(whose, attribute),

@@ -76,9 +76,19 @@ impl Checker<'_> {
         self.value_of(node, Type::Number)
     }
 
+    /// A number that means nothing below zero, such as a time.
+    pub(super) fn amount(&mut self, node: &Node) -> Expr {
+        let amount = self.number(node);
+        self.warn_if_negative(amount.number(), node.span);
+        amount
+    }
+
     /// The number after a keyword, if the statement has that keyword.
     pub(super) fn number_after(&mut self, node: &Node, keyword: Rule) -> Option<Expr> {
-        node.after(keyword).map(|value| self.number(value))
+        use Rule::{EVERY, FADES, FOR, LASTS, THRESHOLD, WITHIN};
+        let is_amount = matches!(keyword, EVERY | FADES | FOR | LASTS | THRESHOLD | WITHIN);
+        node.after(keyword)
+            .map(|value| if is_amount { self.amount(value) } else { self.number(value) })
     }
 
     /// A number that must be known before the play runs.

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::Checker;
 use super::members::As;
 use super::mention::Space;
+use super::slips::NESTED_FACT;
 use super::typing::{Type, Typed, constant, nothing};
 use crate::diagnostic::Diagnostic;
 use crate::play::{Aggregate, Constant, Emotion, Emotions, Expr, Form, Function, Index, Reading};
@@ -111,6 +112,9 @@ impl Checker<'_> {
             let usage = match attributes.get(name) {
                 Some(own) if checker.is_own(own) => {
                     return Some(format!("`{name}` takes no argument: remove the brackets"));
+                }
+                _ if checker.scope.is_argument && declared.facts.names.get(name).is_some() => {
+                    return Some(NESTED_FACT.into());
                 }
                 _ if declared.facts.names.get(name).is_some() => format!("believes {name}(...)"),
                 _ if declared.actions.names.get(name).is_some() => format!("does {name}(...)"),

@@ -127,8 +127,12 @@ impl<'a> Checker<'a> {
                 .block()
                 .iter()
                 .filter(|clause| !matches!(clause.rule, Rule::start | Rule::ending | Rule::act));
-            self.single(given.filter_map(|clause| clause.after(keyword)), what)
-                .map(|value| self.number(value))
+            self.single(given.filter_map(|clause| clause.after(keyword)), what).map(|value| {
+                match keyword {
+                    Rule::COOLDOWN | Rule::LIKELIHOOD => self.amount(value),
+                    _ => self.number(value),
+                }
+            })
         };
         goal.priority = measure(Rule::PRIORITY, "priority");
         goal.cooldown = measure(Rule::COOLDOWN, "cooldown");

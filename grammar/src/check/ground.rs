@@ -98,7 +98,7 @@ impl Checker<'_> {
 
     /// Paves the areas, and builds the walls. `floors` has each persona's.
     pub(super) fn check_ground(&mut self, floors: &[Option<Flooring>]) {
-        let mut masonry = Masonry::default();
+        let (mut masonry, warnings) = (Masonry::default(), self.diagnostics.warnings());
         for index in 0..self.play.areas.len() {
             if let Some(flooring) = floors[self.play.entities[index].persona as usize] {
                 self.pave(index, flooring, &mut masonry);
@@ -119,6 +119,7 @@ impl Checker<'_> {
             let help = "give the characters `look person`, or `moves walking`";
             self.warn(span, "no one walks in this play, so its walls stop no one", help);
         }
+        self.staged.is_flawed = self.diagnostics.warnings() > warnings;
     }
 
     fn pave(&mut self, index: usize, flooring: Flooring, masonry: &mut Masonry) {

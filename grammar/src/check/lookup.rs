@@ -6,6 +6,7 @@ use super::members::{As, UNIVERSAL};
 use super::mention::Space;
 use super::personas::Who;
 use super::scope::Context;
+use super::slips::NESTED_FACT;
 use super::typing::{Type, Typed, constant, nothing};
 use crate::play::{AREA, Constant, Emotion, Expr, FACTORS, Form, Function, Index, Reading};
 use crate::source::Span;
@@ -164,6 +165,9 @@ impl Checker<'_> {
             "valence" | "activity" => format!("mood.{name}"),
             _ if has(As::Function) => format!("{name}(...)"),
             _ if has(As::Notion) => format!("?x.{name}"),
+            _ if self.scope.is_argument && declared.facts.names.get(name).is_some() => {
+                return Some(NESTED_FACT.into());
+            }
             _ if declared.facts.names.get(name).is_some() => format!("believes {name}"),
             _ if declared.happenings.names.get(name).is_some() => format!("during {name}"),
             _ if members.goals.get(name).is_some() => format!("goal {name} active"),

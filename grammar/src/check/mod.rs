@@ -29,9 +29,12 @@ mod perform;
 mod personas;
 mod plan;
 mod resources;
+mod routes;
 mod scope;
+mod slips;
 mod staging;
 mod test;
+mod texts;
 mod town;
 mod traits;
 mod typing;
@@ -66,6 +69,7 @@ pub(crate) fn check(
         scope: Default::default(),
         usage: Default::default(),
         staged: Default::default(),
+        texts: Default::default(),
     };
     checker.declare();
     checker.build_personas();
@@ -83,6 +87,8 @@ pub(crate) fn check(
     // What an error has left out may be just what makes the rest possible.
     if checker.diagnostics.errors() == 0 {
         checker.warn_of_what_never_happens();
+        checker.warn_of_stray_texts();
+        checker.warn_of_false_routes();
     }
     checker.note_declarations();
     checker.dismiss_houses();
@@ -106,6 +112,7 @@ struct Checker<'a> {
     scope: scope::Scope<'a>,
     usage: never::Usage,
     staged: staging::Staged,
+    texts: texts::Texts,
 }
 
 impl<'a> Checker<'a> {

@@ -9,8 +9,7 @@ use super::scope::Context;
 use super::typing::Type;
 use crate::diagnostic::Diagnostic;
 use crate::play::{
-    Act, CHARACTER, Constant, Effect, Emotion, Expr, FACTORS, Form, Goal, Index, Persona, Place,
-    Rule, Trait,
+    Act, CHARACTER, Constant, Effect, Emotion, Expr, FACTORS, Form, Goal, Index, Persona, Trait,
 };
 use crate::source::Span;
 
@@ -23,6 +22,10 @@ pub(super) struct Usage {
     /// Attributes that some mind sets in its model of another.
     pub imagined: FxHashSet<Index>,
     pub removes: bool,
+    /// Whatever an action could move or remove.
+    pub moved: FxHashSet<Who>,
+    /// The entities that an action is given by name.
+    pub named: FxHashSet<Index>,
     /// Whether an attitude matters other than as love or hate.
     pub reads_liking: bool,
     awaited: Vec<(Index, Span)>,
@@ -283,32 +286,6 @@ impl Checker<'_> {
             (_, Class::Kind(kind)) => persona.is(kind),
             _ => true,
         })
-    }
-
-    /// A rule fires once for as long as its condition holds, which surprises those who count with it.
-    pub(super) fn warn_of_counting(&mut self, rule: &Rule) {
-        let mut compared = FxHashSet::default();
-        rule.when.walk(&mut |part| {
-            let Form::Compare(..) = part.form else { return };
-            part.walk(&mut |operand| {
-                if let Form::Own(attribute, _) | Form::Attribute(_, attribute) = operand.form {
-                    compared.insert(attribute);
-                }
-            });
-        });
-        for effect in &rule.effects {
-            if let Effect::Set(Place::Attribute(whose, attribute), _, value) = effect
-                && compared.contains(attribute)
-                && self.attribute_type(*attribute) == Type::Number
-            {
-                let title = format!(
-                    "this rule changes `{}`, which its own condition compares",
-                    self.members.attributes.name(*attribute)
-                );
-                let help = "a rule fires once, and again only after its condition has stopped holding; to repeat, keep the number in a fact";
-                self.warn(whose.span.to(value.span), title, help);
-            }
-        }
     }
 }
 

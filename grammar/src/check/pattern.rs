@@ -4,6 +4,7 @@ use pathema_protocol::GoalChange;
 
 use super::Checker;
 use super::lookup::Meaning;
+use super::texts::Holder;
 use super::typing::Type;
 use crate::play::{Class, Event, Expr, Form, Index, Pattern, Role, Topic, Trigger};
 use crate::syntax::{Node, Rule};
@@ -66,7 +67,18 @@ impl Checker<'_> {
         let least = if given.is_empty() { 0 } else { wanted };
         self.has_arguments(call, self.text(&call[0]), given, least..=wanted);
         patterns.resize(wanted, Pattern::ANY);
-        Some((fact?, patterns))
+        let fact = fact?;
+        self.note_patterns(&patterns, |place| Holder::Fact(fact, place));
+        Some((fact, patterns))
+    }
+
+    fn note_patterns(&mut self, patterns: &[Pattern], holder: impl Fn(usize) -> Holder) {
+        for (place, value) in
+            patterns.iter().enumerate().filter_map(|it| Some((it.0, it.1.expr()?)))
+        {
+            self.note_sought_text(holder(place), value);
+            self.warn_if_condition(value, holder(place));
+        }
     }
 
     /// Checks every argument, even of a call that is wrong, so that its variables are bound.
@@ -77,7 +89,8 @@ impl Checker<'_> {
     ) -> Vec<Pattern> {
         let slots =
             classes.iter().map(|&class| Type::of(class)).chain(std::iter::repeat(Type::Unknown));
-        given.into_iter().zip(slots).map(|(node, slot)| self.pattern(node, slot)).collect()
+        let given = given.into_iter().zip(slots);
+        given.map(|(node, slot)| self.argument(|checker| checker.pattern(node, slot))).collect()
     }
 
     /// The pattern of someone's doing an action, or failing to.
@@ -100,6 +113,10 @@ impl Checker<'_> {
         let action = action?;
         self.has_arguments(call, self.text(&call[0]), &objects, 0..=classes.len());
         self.note_awaited(action, call[0].span);
+        self.note_patterns(&patterns, |place| Holder::Object(action, place));
+        for (place, value) in options.iter().filter_map(|it| Some((it.0, it.1.expr()?))) {
+            self.note_sought_text(Holder::Option(action, place), value);
+        }
         Some(Event { topic: topic(action), subject, objects: patterns, options })
     }
 

@@ -61,6 +61,11 @@ impl Checker<'_> {
                         options.iter().map(|name| &**name).collect(),
                     );
                 }
+                (Some(_), &Argument::Number(number))
+                    if ["lasts", "near", "radius", "speed"].contains(&option) =>
+                {
+                    self.warn_if_negative(Some(number), node[1].span);
+                }
                 _ => {}
             }
             skill.options.insert(option.into(), value);

@@ -240,16 +240,15 @@ impl<'a> Checker<'a> {
         own: Range<Index>,
         node: Option<&Node>,
     ) -> Index {
-        let inherited = lineage
-            .iter()
-            .flat_map(|&(kind, _)| self.personas.traits_of_kind[kind as usize].clone());
+        let of_kind = |&(kind, _): &(Index, _)| self.personas.traits_of_kind[kind as usize].clone();
+        let inherited = Vec::from_iter(lineage.iter().map(of_kind)).into_iter().flatten();
         let (mut traits, mut places) = (Vec::new(), FxHashMap::default());
         let room = limits::INHERITED_TRAITS.saturating_sub(self.personas.inherited);
         for index in inherited.chain(own).take(room) {
             let key = self.replacement_key(self.personas.traits[index as usize].0);
             let place = key.map_or(usize::MAX, |key| *places.entry(key).or_insert(traits.len()));
             match traits.get_mut(place) {
-                Some(earlier) => *earlier = index,
+                Some(earlier) => self.warn_if_hollow(std::mem::replace(earlier, index), index),
                 None => traits.push(index),
             }
         }

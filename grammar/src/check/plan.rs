@@ -49,7 +49,7 @@ impl Checker<'_> {
                 );
                 Step::Await(events.into_iter().flatten().collect(), within, node.span)
             }
-            Rule::wait => Step::Wait(self.number(&node[1])),
+            Rule::wait => Step::Wait(self.amount(&node[1])),
             Rule::branch | Rule::repeat => {
                 let (condition, body) = self.keeping(kept, |checker, kept| {
                     (checker.condition(&node[1]), checker.steps(node.block(), kept))

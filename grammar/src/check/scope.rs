@@ -47,6 +47,8 @@ pub(super) struct Scope<'a> {
     pub slots: FxHashMap<&'a str, Variable>,
     /// Whether this is tried every cycle, so that a plain `chance` would depend on the pace.
     pub polled: bool,
+    /// Whether this is an argument of a fact or an action.
+    pub is_argument: bool,
     /// The searches so far in this statement.
     pub searches: usize,
     /// The number of each of the play's texts.

@@ -22,6 +22,8 @@ use crate::syntax::{self, Node, Rule};
 /// What `perform` lines are checked against.
 #[derive(Default)]
 pub(super) struct Staged {
+    /// Whether anything has been said against the ground.
+    pub is_flawed: bool,
     /// The name of every sound, whoever has it.
     pub sounds: FxHashSet<Name>,
 }

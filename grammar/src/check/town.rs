@@ -182,7 +182,8 @@ impl<'a> Checker<'a> {
             let Some(name) = node.children.get(1).filter(|_| node.rule == Rule::has) else {
                 continue;
             };
-            let Some((wanted, symbols)) = self.given(self.text(name), census) else { continue };
+            let Some((wanted, symbols)) = self.gift(self.text(name), census) else { continue };
+            self.texts.given.extend(self.members.attributes.get(self.text(name)));
             let among =
                 Vec::from_iter(node.list_after(Rule::AMONG).iter().map(|word| self.text(word)));
             let found =
@@ -213,7 +214,7 @@ impl<'a> Checker<'a> {
     }
 
     /// What the town gives an attribute of some name, and the symbols if that is text.
-    fn given(&self, name: &str, census: &Census) -> Option<(Type, Vec<Name>)> {
+    fn gift(&self, name: &str, census: &Census) -> Option<(Type, Vec<Name>)> {
         let symbols =
             |names: &[&str]| (Type::Text, names.iter().map(|&name| name.into()).collect());
         Some(match (Given::named(name), self.thing(name)) {

@@ -8,6 +8,7 @@ use super::graph::Edges;
 use super::members::declared_type;
 use super::personas::Who;
 use super::scope::Context;
+use super::texts::Holder;
 use super::typing::{Type, constant};
 use crate::play::{
     self, Attribute, Class, Constant, Drift, Expr, FACTORS, Form, Index, Sort, Trait,
@@ -47,7 +48,7 @@ impl Checker<'_> {
                 self.sought(&node[1]),
                 node.after(Rule::WITHIN).map(|hops| self.literal(hops) as u32),
             ),
-            Rule::sight => Trait::Sight(Box::new([self.number(&node[1]), self.number(&node[2])])),
+            Rule::sight => Trait::Sight(Box::new([self.amount(&node[1]), self.amount(&node[2])])),
             Rule::memory => {
                 Trait::Memory(self.literal(&node[1]) as usize, self.number_after(node, Rule::FOR))
             }
@@ -93,7 +94,9 @@ impl Checker<'_> {
                 let parameter =
                     node.child(Rule::variable).map(|variable| self.bind(variable, Type::Unknown));
                 let (value, _) = self.value(&node.child(Rule::start_value)?[0]);
-                Trait::Feature(self.members.attributes.get(self.text(&node[1]))?, parameter, value)
+                let name = self.members.attributes.get(self.text(&node[1]))?;
+                self.texts.write(Holder::Attribute(name), &value);
+                Trait::Feature(name, parameter, value)
             }
             Rule::production => Trait::Rule(Box::new(self.rule(node)?)),
             _ => return None,
@@ -144,6 +147,7 @@ impl Checker<'_> {
                 "start with one of the symbols after `among`; they must not also name entities",
             );
         }
+        start.iter().for_each(|start| self.texts.write(Holder::Attribute(name), start));
         Some(Attribute { name, start, range, sort })
     }
 
@@ -171,7 +175,9 @@ impl Checker<'_> {
                 "choose another name",
             );
         }
-        Some((name, self.value_of(&node[1], self.attribute_type(name))))
+        let value = self.value_of(&node[1], self.attribute_type(name));
+        self.texts.write(Holder::Attribute(name), &value);
+        Some((name, value))
     }
 
     fn personality(&mut self, node: &Node) -> Vec<(Index, Expr)> {
@@ -215,6 +221,7 @@ impl Checker<'_> {
             effects,
         };
         self.warn_of_counting(&rule);
+        self.warn_of_counting_twice(&rule);
         Some(rule)
     }
 

@@ -258,6 +258,11 @@ impl Expr {
         if let Form::Constant(Constant::Number(number)) = self.form { Some(number) } else { None }
     }
 
+    /// The entity that it names, if it does.
+    pub fn entity(&self) -> Option<Index> {
+        if let Form::Constant(Constant::Entity(entity)) = self.form { Some(entity) } else { None }
+    }
+
     /// The expressions directly inside it.
     pub fn parts(&self) -> Vec<&Expr> {
         use Form::*;

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{EXHIBIT, exhibit, hall, listed, log, logged, show, signal, start, stop, with_mind};
-use crate::harness::{Folder, assert_says, eventually, succeeded, trace};
+use crate::harness::{Folder, ann, assert_says, await_phrase, eventually, succeeded, trace};
 
 fn is_running(pid: &str) -> bool {
     fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|about| !about.contains(") Z "))
@@ -117,7 +117,8 @@ fn a_play_begins_again_after_its_curtain_even_if_its_file_is_gone() {
     assert!(listed(&folder, "states").len() >= 3, "the second performance was not saved");
     let lines = trace(&fs::read_to_string(folder.path("story.jsonl")).unwrap());
     let nod = lines.iter().find(|line| line["type"] == "directive").unwrap();
-    assert_eq!((nod["time"].as_f64(), nod["verb"].as_str()), (Some(0.0), Some("nod")));
+    // The story's time runs on from the curtain of the first performance.
+    assert_eq!((nod["time"].as_f64(), nod["verb"].as_str()), (Some(0.3), Some("nod")));
 }
 
 #[test]
@@ -139,4 +140,50 @@ fn a_wrong_command_is_refused_at_once() {
         assert_says(&folder.pathema(&format!("exhibit {options} --stage none")), 2, &[phrase]);
     }
     assert!(listed(&folder, "states").is_empty());
+}
+
+#[test]
+fn a_play_that_ends_is_played_again_by_those_who_remember_the_last_time() {
+    let folder = Folder::with_play(
+        "play \"Short\" { ends when idle }
+         area ROOM
+         action greet(?count:number) takes 200ms { set greeted += 1 }
+         character Ann in ROOM {
+           has greeted = 0
+           goal open { start when time < 0.1  plan { do greet(greeted) } }
+         }",
+    );
+    let running = start(&mut exhibit(&folder, "--trace story.jsonl"));
+    await_phrase(&folder.path("story.jsonl"), "[Ann] greet 2");
+    stop(running);
+}
+
+#[test]
+fn after_a_crash_the_trace_has_each_line_once() {
+    let folder = Folder::with_play(&ann("goal agree { do nod }", "action nod takes 100ms"));
+    succeeded(&exhibit(&folder, "--for 500ms --trace story").output().unwrap());
+    let running = start(&mut exhibit(&folder, "--trace story"));
+    let (pid, ..) = show(&folder, 2);
+    await_phrase(&folder.path("story"), "\"time\":1.");
+    signal("KILL", pid);
+    show(&folder, 3);
+    await_phrase(&folder.path("story"), "\"time\":3.");
+    stop(running);
+    let lines = trace(&fs::read_to_string(folder.path("story")).unwrap());
+    let starts = Vec::from_iter(lines.iter().filter(|line| line["type"] == "directive"));
+    let gap = |pair: &[&serde_json::Value]| {
+        pair[1]["time"].as_f64().unwrap() - pair[0]["time"].as_f64().unwrap()
+    };
+    assert!(starts.windows(2).all(|pair| (0.09..0.15).contains(&gap(pair))), "{starts:?}");
+}
+
+#[test]
+fn a_misspelt_time_zone_is_refused_and_the_right_one_is_suggested() {
+    let folder = hall();
+    folder.write("venue.toml", "version = 1\n[hours]\ndaily = \"10:00-18:00\"\n");
+    for mut command in
+        [exhibit(&folder, "--venue venue.toml"), folder.command("check . --venue venue.toml")]
+    {
+        assert_says(&command.env("TZ", "Europe/Lisboa").output().unwrap(), 2, &["Europe/Lisbon"]);
+    }
 }

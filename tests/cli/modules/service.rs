@@ -134,3 +134,50 @@ fn news_with_a_wrong_name_is_warned_of_once() {
     assert_eq!([&errors[0], &errors[2]], ["[]", "[]"]);
     assert!(errors[1].contains("`HOSE`") && errors[1].contains("`HOUSE`"), "{errors:?}");
 }
+
+#[test]
+fn a_snapshot_of_any_size_is_given_whole_and_taken_back() {
+    let folder = Folder::with_play("area TOWN  cast 22000 villager in TOWN { has coins = 1 }");
+    let talk = |lines: &[&str]| {
+        folder.write("input", lines.join("\n"));
+        let input = File::open(folder.path("input")).unwrap();
+        trace(&stdout(&prepare(&folder, "mind .", &[]).stdin(input).output().unwrap()))
+    };
+    let set = r#"{"type":"set","who":"villager_9","attribute":"coins","value":7}"#;
+    let state = talk(&[set, r#"{"type":"snapshot"}"#]).pop().unwrap()["state"].take();
+    assert!(state.as_str().unwrap().len() > 16 << 20);
+    let restore = json!({"type": "restore", "state": state}).to_string();
+    let read = r#"{"type":"read","who":"villager_9","name":"coins"}"#;
+    let answers = talk(&[&restore, r#"{"type":"report","time":20}"#, read]);
+    assert_eq!(answers.last().unwrap()["value"], 7.0);
+}
+
+#[test]
+fn one_whom_the_game_gives_sight_sees_nothing_until_told_but_feels_what_is_done_to_it() {
+    let folder = Folder::with_play(
+        "area YARD
+         action shove(?whom:character)
+         action summon { spawn watchman in YARD }
+         character Thief in YARD
+         kind watchman is character {
+           sight 90deg, 5m
+           feature wary = if knows Thief then 1 else 0
+           feature hurt = distress
+           on character shove(self) -> desirability -6
+         }",
+    );
+    let lines = [
+        json!({"type": "report", "time": 0, "news": [{"type": "saw"}]}),
+        json!({"type": "make", "who": "Thief", "verb": "summon"}),
+        json!({"type": "report", "time": 2000}),
+        json!({"type": "read", "who": "watchman_1", "name": "wary"}),
+        json!({"type": "make", "who": "Thief", "verb": "shove", "objects": [{"name": "watchman_1"}]}),
+        json!({"type": "report", "time": 2020}),
+        json!({"type": "read", "who": "watchman_1", "name": "hurt"}),
+    ];
+    folder.write("input", lines.map(|line| line.to_string()).join("\n"));
+    let input = File::open(folder.path("input")).unwrap();
+    let answers = trace(&stdout(&prepare(&folder, "mind .", &[]).stdin(input).output().unwrap()));
+    let values = Vec::from_iter(answers.iter().filter_map(|answer| answer["value"].as_f64()));
+    assert_eq!(values, [0.0, 6.0], "{answers:?}");
+}

@@ -111,3 +111,17 @@ fn a_stage_that_reloads_or_stops_reading_loses_nothing_and_holds_up_no_one() {
     eventually("Isolda is pleased", || host.read("out").contains("[Isolda] rejoice").then_some(()));
     while receive(&mut socket)["captions"] == json!([]) {}
 }
+
+#[cfg(feature = "graphics")]
+#[test]
+fn a_stage_that_listens_gives_up_a_host_that_has_vanished_and_takes_the_next() {
+    let stage = Running::start("stage --listen 0 --stage none", &[]);
+    let url = stage.url("the stage");
+    // It never reads, and so answers no ping, as if its cable had been pulled.
+    let (_vanished, _) = tungstenite::connect(&url).unwrap();
+    eventually("another host is served", || {
+        let line = format!("run --fast --for 1s {PATIENT}");
+        let output = run(&line, &[("stage", &url)]);
+        (output.status.success() && stderr(&output).is_empty()).then_some(())
+    });
+}

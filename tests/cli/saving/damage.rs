@@ -17,7 +17,7 @@ fn a_damaged_state_is_refused_with_its_name_and_what_is_wrong() {
         (whole.replace("has fleas = 3", "has fleas = 4"), "does not match its checksum"),
         (whole.replacen("\"bytes\"", "\"bites\"", 1), "its checksum cannot be read"),
         ("\0".repeat(whole.len()), "is damaged, or is not a state"),
-        (whole.replacen("\"version\":1", "\"version\":2", 1), "in a newer format"),
+        (whole.replacen("\"version\":2", "\"version\":3", 1), "in a newer format"),
         (whole.replacen("state", "recording", 1), "is a recording, not a state"),
     ];
     for (text, why) in cases {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use super::{House, houses};
-use crate::harness::{Folder, succeeded, trace};
+use crate::harness::{Folder, pathema, succeeded, trace, words};
 
 /// How near a walker's middle may come to that of a wall: its radius and half the wall, less 2 cm.
 const CLEARANCE: f64 = 0.28;
@@ -101,4 +101,22 @@ fn a_house_that_comes_into_view_has_everyone_in_place_at_once() {
             assert!(is_in_bed || hour != 3.0, "{member:?} at {first:?}");
         }
     }
+}
+
+#[test]
+fn glances_away_cost_a_house_none_of_its_meals_washes_or_sleeps() {
+    let deeds = |watches: &str| {
+        let line = format!("run street --stage none --fast --for 8h --trace - {watches}");
+        let lines = trace(&succeeded(&pathema(&words(&line))));
+        let is_done =
+            |line: &serde_json::Value, verb| line["verb"] == verb && line["result"] == "done";
+        assert!(lines.iter().all(|line| line["result"] != "failed"));
+        ["eat", "wash", "use_toilet"]
+            .map(|verb| lines.iter().filter(|line| is_done(line, verb)).count())
+    };
+    let glance = |at: u32| format!("--watch none@{at}s --watch house_7@{}s ", at + 1);
+    let glances = String::from_iter((1..24).map(|number| glance(1200 * number)));
+    let steady = deeds("--watch house_7@0s");
+    assert!(steady[0] > 0, "{steady:?}");
+    assert_eq!(deeds(&format!("--watch house_7@0s {glances}")), steady);
 }

@@ -121,3 +121,12 @@ fn a_port_that_is_taken_is_waited_for() {
     assert_eq!(hall.presses_before("mark"), ["bell"]);
     hall.says(": listening");
 }
+
+#[test]
+fn a_symbol_is_read_and_a_message_that_cannot_be_does_not_take_its_bundle_with_it() {
+    let hall = Hall::with("[osc]\nlisten = 0");
+    let symbol = [padded("/name"), padded(",S"), padded("Zoe")].concat();
+    let unknown = [padded("/odd"), padded(",?"), padded("x")].concat();
+    Peer::new().send(&hall.osc(), &[bundle(&[symbol, unknown, press("bell")]), press("mark")]);
+    assert_eq!(hall.presses_before("mark"), ["bell"]);
+}

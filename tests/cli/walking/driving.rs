@@ -1,6 +1,6 @@
 //! Cars among walkers.
 
-use glam::vec2;
+use glam::{Vec2, vec2};
 
 use super::run::{Run, once, person};
 
@@ -140,4 +140,86 @@ fn a_car_turns_a_corner_and_is_refused_a_way_through_a_wall_or_a_seat() {
     run.ended("car", "perch", "a driver cannot do that");
     assert!(run.tracks["car"].iter().all(|row| row.at.x < 119.0));
     assert!(run.at("car", run.done("car", "go") + 0.5).at.distance(vec2(117.5, 40.0)) < 0.5);
+}
+
+#[test]
+fn a_crossing_that_is_never_empty_starves_neither_the_cars_nor_the_walkers() {
+    let set = "
+        cast 60 walker is person in NORTH, SOUTH {
+          goal cross {
+            do go(SOUTH) when self.area == NORTH
+            do go(NORTH)
+          }
+        }
+        cast 2 car_ is motor in START { goal drive { plan {
+          do go(END)
+          do place(self, START)
+        } } }";
+    let run = Run::of(&[STREET, set], "--for 240s");
+    assert_no_car_touches_anything(&run);
+    for who in run.tracks.keys() {
+        let outcomes = run.outcomes(who, "go");
+        assert!(
+            outcomes.len() > 1 && outcomes.iter().all(|it| it.1 == "done"),
+            "{who}: {outcomes:?}"
+        );
+    }
+}
+
+#[test]
+fn cars_take_turns_at_a_crossroads_whichever_way_they_go() {
+    let roads = "
+        area ACROSS from (-50, 0, -3.5) to (50, 3, 3.5) { look road }
+        area DOWN from (-3.5, 0, -50) to (3.5, 3, 50) { look road }";
+    // The corner and the end of each way for a car that comes from the west: on, left and right.
+    let ways = [
+        [(20.0, 1.75), (40.0, 1.75)],
+        [(1.75, 1.75), (1.75, -40.0)],
+        [(-1.75, 1.75), (-1.75, 40.0)],
+    ];
+    for choices in [[0, 0, 0], [1, 1, 1], [2, 2, 2], [1, 0, 2]] {
+        let mut parts = vec![roads.to_owned()];
+        for (arm, turn) in [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y].into_iter().enumerate() {
+            let place = |point: (f32, f32)| {
+                let at = turn.rotate(point.into());
+                format!(
+                    "{} at ({}, 0, {})",
+                    if at.y.abs() < 3.5 { "ACROSS" } else { "DOWN" },
+                    at.x,
+                    at.y
+                )
+            };
+            for (rank, back) in [-20.0, -30.0, -40.0].into_iter().enumerate() {
+                let (who, [corner, end]) =
+                    (format!("car_{arm}_{rank}"), ways[choices[(rank + arm) % 3]]);
+                parts.push(format!("prop {who}_corner is spot in {}", place(corner)));
+                parts.push(format!("prop {who}_end is spot in {}", place(end)));
+                parts.push(format!(
+                    "character {who} in {} {{ look car(heading: {}deg)\n{} }}",
+                    place((back, 1.75)),
+                    turn.x.atan2(turn.y).to_degrees().round(),
+                    once(&format!("do go({who}_corner); do go({who}_end); do discard(self)")),
+                ));
+            }
+        }
+        let run = Run::of(&[&parts.join("\n")], "--for 120s");
+        assert_no_car_touches_anything(&run);
+        for who in run.tracks.keys() {
+            let outcomes = Vec::from_iter(run.outcomes(who, "go").into_iter().map(|it| it.1));
+            assert_eq!(outcomes, ["done"; 2], "{who} of {choices:?} is at {:?}", run.last(who));
+        }
+    }
+}
+
+#[test]
+fn a_walker_goes_round_by_a_far_door_when_a_van_stands_across_the_near_one() {
+    let set = "
+        area HALL from (0, 0, 0) to (70, 3, 6) { look boards(walls: 2.6m) }
+        area YARD from (0, 0, 6) to (70, 3, 16) { look paving }
+        door from (4.5, 0, 6) to (5.5, 0, 6)
+        door from (66, 0, 6) to (67, 0, 6)
+        prop gate is spot in YARD at (5, 0, 14)
+        character car in YARD at (5, 0, 7.1) { look car(heading: 90deg) }";
+    let run = Run::of(&[set, &person("Ann", "HALL at (5, 0, 1)", "do go(gate)")], "--for 130s");
+    assert!(run.done("Ann", "go") > 80.0);
 }

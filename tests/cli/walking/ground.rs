@@ -177,3 +177,20 @@ fn a_long_way_round_is_given_its_time_and_a_hopeless_errand_is_given_up() {
     assert!(run.done("Ann", "go") > 170.0);
     assert!(run.ended("Max", "dash", "it took too long") < 325.0);
 }
+
+#[test]
+fn a_group_that_is_sent_to_one_place_again_and_again_comes_to_rest() {
+    for place in [
+        "prop place is spot in FIELD at (10, 0, 10)",
+        "prop place in FIELD at (10, 0, 10) { look box(width: 1m) }",
+        "character place is person in FIELD at (10, 0, 10)",
+        "area place from (7, 0, 7) to (13, 3, 13) { look gravel }",
+    ] {
+        let group = "cast 30 visitor is person in FIELD { goal attend { do go(place) } }";
+        let run = Run::of(&[FIELD, place, group], "--for 100s");
+        assert_eq!(run.fastest(80.0), 0.0, "{place}");
+        for who in run.tracks.keys() {
+            assert!(run.last(who).at.distance(vec2(10.0, 10.0)) < 4.5, "{who}: {place}");
+        }
+    }
+}

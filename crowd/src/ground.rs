@@ -1,15 +1,18 @@
-//! Works out where one can walk and what one can see past, from areas, walls and props.
+//! Works out where one can walk, from areas, walls and props.
 
-use glam::vec2;
-use pathema_crowd::Screens;
-use pathema_protocol::{Area, Ground, Surface, Wall};
+use glam::{Vec2, vec2};
+use pathema_protocol::{Area, Ground, Look, Surface, Wall};
 
-use super::plot::{Bounds, Plot, bounds_of};
-use super::thing::{EYE_LEVEL, Thing};
+use crate::plot::{Bounds, Plot, bounds_of};
+
+/// A prop that is not furniture is stepped over if it is shorter than this many metres.
+const SMALL: f32 = 0.3;
+/// A prop whose base is this many metres up is walked under.
+const HEADROOM: f32 = 2.0;
 
 /// A barrier that never moves.
 #[derive(Clone, Copy)]
-pub(crate) struct Bar {
+pub struct Bar {
     /// The ground that it covers.
     pub plot: Plot,
     /// Whether it bars walkers alone.
@@ -17,18 +20,18 @@ pub(crate) struct Bar {
 }
 
 /// In square metres.
-pub(crate) fn size(area: &Area) -> f32 {
+pub fn size(area: &Area) -> f32 {
     let [least, most] = bounds_of(area);
     (most - least).element_product()
 }
 
 /// Whether a walker may step on an area.
-pub(crate) fn bears(area: &Area) -> bool {
+pub fn bears(area: &Area) -> bool {
     area.floor.is_none_or(|floor| floor.surface.bears_walkers())
 }
 
 /// The walls, and the roads and ponds less the smaller floors that lie on them.
-pub(crate) fn bars(areas: &[Area], walls: &[Wall]) -> Vec<Bar> {
+pub fn bars(areas: &[Area], walls: &[Wall]) -> Vec<Bar> {
     let wall = |wall| Bar { plot: Plot::of_wall(wall), is_road: false };
     let mut bars = Vec::from_iter(walls.iter().map(wall));
     for area in areas.iter().filter(|area| !bears(area)) {
@@ -57,32 +60,21 @@ fn less([least, most]: Bounds, hole: Bounds) -> Vec<Bounds> {
     pieces.into_iter().filter(|[least, most]| least.cmplt(*most).all()).collect()
 }
 
-/// Where a walker can go among some props that stand.
-pub(crate) fn ground<'a>(
-    areas: &[Area],
-    walls: &[Wall],
-    props: impl Iterator<Item = &'a Thing>,
-) -> Ground {
-    let fixed = bars(areas, walls).into_iter().map(|bar| bar.plot);
-    let barriers = fixed.chain(props.filter(|prop| prop.blocks()).map(Thing::plot));
-    Ground {
-        floors: areas.iter().filter(|area| bears(area)).map(bounds_of).collect(),
-        barriers: barriers.map(Plot::corners).collect(),
-    }
+/// Half the width and half the length of the ground that a prop or a car covers.
+pub fn footprint(look: &Look) -> Vec2 {
+    if look.piece().is_some() { look.half() } else { Vec2::splat(look.length / 2.0) }
 }
 
-/// What cannot be seen through.
-pub(crate) fn screens<'a>(walls: &[Wall], props: impl Iterator<Item = &'a Thing>) -> Screens {
-    // Both faces, so that a prop that is pushed into a wall is not seen from the other side.
-    let faces =
-        walls.iter().filter(|wall| !wall.clear && wall.height >= EYE_LEVEL).flat_map(|wall| {
-            let [a, b, c, d] = Plot::of_wall(wall).corners();
-            [[a, b], [c, d]]
-        });
-    // Its diagonals hide all that a prop does. They stop short, to leave its own corners in sight.
-    let diagonals = props.filter(|prop| prop.screens()).flat_map(|prop| {
-        let [a, b, c, d] = prop.plot().grown(-0.02).corners();
-        [[a, c], [b, d]]
-    });
-    Screens::new(faces.chain(diagonals))
+/// Whether walkers must go round a prop whose underside is at some height.
+pub fn blocks(look: &Look, base: f32) -> bool {
+    base < HEADROOM && look.piece().map_or(look.length >= SMALL, |piece| piece.blocks)
+}
+
+/// Where a walker can go among the plots of the props that block.
+pub fn survey(areas: &[Area], walls: &[Wall], props: impl Iterator<Item = Plot>) -> Ground {
+    let fixed = bars(areas, walls).into_iter().map(|bar| bar.plot);
+    Ground {
+        floors: areas.iter().filter(|area| bears(area)).map(bounds_of).collect(),
+        barriers: fixed.chain(props).map(Plot::corners).collect(),
+    }
 }

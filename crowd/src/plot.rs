@@ -4,11 +4,11 @@ use glam::{Vec2, Vec3Swizzles, vec2};
 use pathema_protocol::{Area, Wall};
 
 /// The least and the greatest corner of an upright rectangle.
-pub(crate) type Bounds = [Vec2; 2];
+pub type Bounds = [Vec2; 2];
 
 /// A rectangle at any angle. In its own space x is to its left and y is ahead.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Plot {
+pub struct Plot {
     /// Its middle.
     pub centre: Vec2,
     /// A unit vector.
@@ -18,14 +18,17 @@ pub(crate) struct Plot {
 }
 
 impl Plot {
+    /// One whose sides run along the axes.
     pub fn upright([least, most]: Bounds) -> Self {
         Self { centre: least.midpoint(most), ahead: Vec2::Y, half: (most - least) / 2.0 }
     }
 
+    /// The floor of an area.
     pub fn of_area(area: &Area) -> Self {
         Self::upright(bounds_of(area))
     }
 
+    /// The foot of a wall.
     pub fn of_wall(wall: &Wall) -> Self {
         Self::strip(wall.from, wall.to, wall.thickness / 2.0)
     }
@@ -36,6 +39,7 @@ impl Plot {
         Self { centre: from.midpoint(to), ahead: (to - from).normalize_or(Vec2::Y), half }
     }
 
+    /// A unit vector.
     pub fn left(self) -> Vec2 {
         -self.ahead.perp()
     }
@@ -66,6 +70,7 @@ impl Plot {
         self.half.x * self.left().dot(way).abs() + self.half.y * self.ahead.dot(way).abs()
     }
 
+    /// The least upright rectangle that holds it.
     pub fn bounds(self) -> Bounds {
         let reach = vec2(self.reach(Vec2::X), self.reach(Vec2::Y));
         [self.centre - reach, self.centre + reach]
@@ -81,10 +86,27 @@ impl Plot {
         (self.local(point).abs() - self.half).max(Vec2::ZERO).length()
     }
 
+    /// Whether the two share any ground.
     pub fn overlaps(self, other: Self) -> bool {
         [self.ahead, self.left(), other.ahead, other.left()].into_iter().all(|axis| {
             (other.centre - self.centre).dot(axis).abs() < self.reach(axis) + other.reach(axis)
         })
+    }
+
+    /// From how far along it to how far, measured from its back, another plot lies across it.
+    pub fn stretch(self, other: Self) -> [f32; 2] {
+        let corners = other.corners().map(|corner| self.local(corner));
+        let edges = (0..4).map(|side| (corners[side], corners[(side + 1) % 4]));
+        let crossings = edges.flat_map(|(from, to)| {
+            let share = move |x: f32| (x - from.x) / (to.x - from.x);
+            let shares = [-self.half.x, self.half.x].map(share).into_iter();
+            shares
+                .filter(|share| (0.0..=1.0).contains(share))
+                .map(move |share| from.lerp(to, share))
+        });
+        let inside = corners.into_iter().filter(|corner| corner.x.abs() <= self.half.x);
+        let along = inside.chain(crossings).map(|point| point.y + self.half.y);
+        along.fold([f32::MAX, f32::MIN], |[least, most], it| [least.min(it), most.max(it)])
     }
 
     /// Points in order round its edge, about so far apart unless it is very large.
@@ -99,31 +121,28 @@ impl Plot {
     }
 }
 
-pub(crate) fn bounds_of(area: &Area) -> Bounds {
+/// The corners of an area.
+pub fn bounds_of(area: &Area) -> Bounds {
     [area.from.xz(), area.to.xz()]
 }
 
 /// The square that holds a circle.
-pub(crate) fn around(point: Vec2, radius: f32) -> Bounds {
+pub fn around(point: Vec2, radius: f32) -> Bounds {
     [point - radius, point + radius]
 }
 
 /// The unit direction of a heading.
-pub(crate) fn direction(heading: f32) -> Vec2 {
+pub fn direction(heading: f32) -> Vec2 {
     Vec2::from(heading.sin_cos())
 }
 
-pub(crate) fn heading_of(way: Vec2) -> f32 {
+/// The heading of a direction.
+pub fn heading_of(way: Vec2) -> f32 {
     way.x.atan2(way.y)
 }
 
 /// Points evenly round a circle, the first of them at a heading.
-pub(crate) fn ring(
-    centre: Vec2,
-    radius: f32,
-    first: f32,
-    count: u32,
-) -> impl Iterator<Item = Vec2> {
+pub fn ring(centre: Vec2, radius: f32, first: f32, count: u32) -> impl Iterator<Item = Vec2> {
     let between = std::f32::consts::TAU / count as f32;
     (0..count).map(move |number| centre + direction(first + between * number as f32) * radius)
 }
