@@ -42,9 +42,10 @@ pub(crate) struct Archived {
     pub state: Character,
 }
 
-/// An archive in a tenth of the room: its JSON, deflated, in Base64.
+/// An archive in a tenth of the room: its JSON, deflated. It is stored in Base64.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Packed(Box<str>);
+#[serde(into = "String", try_from = "String")]
+pub(crate) struct Packed(Box<[u8]>);
 
 impl Archive {
     /// Takes the private state of some entities, which are in cast order.
@@ -114,16 +115,28 @@ impl Archive {
     pub fn pack(&self) -> Packed {
         // Every key is a number or a text, so this cannot fail.
         let json = serde_json::to_vec(self).unwrap_or_default();
-        Packed(
-            data_encoding::BASE64.encode(&miniz_oxide::deflate::compress_to_vec(&json, 1)).into(),
-        )
+        // A copy, since to shrink the compressor's buffer would leave a gap in the heap.
+        Packed(miniz_oxide::deflate::compress_to_vec(&json, 1).as_slice().into())
     }
 }
 
 impl Packed {
     /// Nothing comes of one that has been tampered with.
     pub fn unpack(&self) -> Option<Archive> {
-        let deflated = data_encoding::BASE64.decode(self.0.as_bytes()).ok()?;
-        serde_json::from_slice(&miniz_oxide::inflate::decompress_to_vec(&deflated).ok()?).ok()
+        serde_json::from_slice(&miniz_oxide::inflate::decompress_to_vec(&self.0).ok()?).ok()
+    }
+}
+
+impl From<Packed> for String {
+    fn from(packed: Packed) -> Self {
+        data_encoding::BASE64.encode(&packed.0)
+    }
+}
+
+impl TryFrom<String> for Packed {
+    type Error = data_encoding::DecodeError;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        data_encoding::BASE64.decode(text.as_bytes()).map(|bytes| Self(bytes.into()))
     }
 }

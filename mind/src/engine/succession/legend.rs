@@ -269,9 +269,9 @@ impl Layout {
                 start: start.map_or(0, |start| literal(sources, start.span)),
             })
         });
-        let beliefs = lines.clone().filter_map(|(line, place)| {
-            matches!(line, Trait::Believes(Effect::Believe(..))).then(|| literal(sources, place))
-        });
+        let beliefs =
+            lines.clone().filter(|it| matches!(it.0, Trait::Believes(Effect::Believe(..))));
+        let beliefs = beliefs.map(|(_, place)| literal(sources, place));
         let places = lines.filter(|line| matches!(line.0, Trait::Goal(_))).map(|line| line.1);
         let goals = persona.goals.iter().zip(places).map(|(role, place)| GoalLayout {
             name: play.goals[role.goal.name as usize].clone(),
