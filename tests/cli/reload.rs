@@ -312,3 +312,48 @@ fn whoever_one_edit_takes_out_comes_back_in_a_later_one_as_they_were() {
     assert!(refused["errors"].as_str().unwrap().contains("no characters"), "{refused}");
     assert_kept(&ann, &show.mind("Ann"), &INNER_LIFE);
 }
+
+#[test]
+fn a_line_that_one_edit_takes_out_and_another_puts_back_has_lost_nothing() {
+    let lines = [
+        "opinion trust of character = 0  on sensor gift -> set Bob.trust = 3",
+        "rule once when n == 7 -> set greets += 1",
+        "goal fetch { cooldown 9h  plan { do grab  do go  set trips += 1 } }",
+    ];
+    let ann = format!(
+        "character Ann in ROOM {{
+           has n = 7  has greets = 0  has trips = 0
+           {}
+         }}",
+        lines.join("\n")
+    );
+    let yard = "area YARD  path ROOM <-> YARD  action go takes 100ms goes to YARD";
+    let play = format!(
+        "area ROOM  sensor gift  prop mug in ROOM  character Bob in ROOM
+         action grab takes 100ms {{ put mug in self }}
+         action bark  character Rex in ROOM {{ goal idle {{ do bark }} }}
+         {yard}\n{ann}\n# end"
+    );
+    let cuts = lines
+        .into_iter()
+        .map(|line| (line, "# cut"))
+        .chain([(&*ann, "# cut"), (yard, "action go # cut")]);
+    for (cut, stub) in cuts {
+        let show =
+            Show::start(Folder::with_play(&play), &[".", "--stage", "none", "--body", "stand-in"]);
+        show.press("gift");
+        show.step(50);
+        let before = show.mind("Ann");
+        assert_eq!(before["area"], "YARD");
+        for (old, new) in [(cut, stub), (stub, cut)] {
+            assert_eq!(show.edit("main.play", old, new)["errors"], Value::Null);
+            show.step(50);
+        }
+        let after = show.mind("Ann");
+        assert_kept(&before, &after, &["area", "attributes"]);
+        for who in ["Bob", "mug"] {
+            let [was, is] = [&before, &after].map(|mind| named(&mind["known"], "who", who));
+            assert_kept(was, is, &["beliefs"]);
+        }
+    }
+}

@@ -49,30 +49,39 @@ impl Turn<'_> {
         target: Target,
         speed: f32,
     ) -> Result<bool, Reason> {
-        let (there, at, near) = (self.point_of(target), self.at(), step.option("near"));
+        let area = if let Target::Area(area) = target { Some(area) } else { None };
+        let (there, near) = (self.point_of(target), step.option("near"));
+        self.unless_there(there, near, area, |turn| turn.go_to(step, target, speed))
+    }
+
+    /// Goes to a point or an area in some way, unless it has come there already and can get no nearer.
+    /// Without this, a group that is sent there again and again would never stand still.
+    pub fn unless_there(
+        &mut self,
+        there: Vec2,
+        near: Option<f32>,
+        area: Option<usize>,
+        go: impl FnOnce(&mut Self) -> Result<bool, Reason>,
+    ) -> Result<bool, Reason> {
+        let at = self.at();
         let is_again = self.person.arrival.is_some_and(|last| {
             last.there.distance(there) < SAME_PLACE
                 && last.at.distance(at) < JOSTLED
                 && last.near == near
         });
-        if is_again && self.is_as_near_as_can_be(target) {
+        let is_hemmed_in = || {
+            let mut others = self.lot.folk_near(self.things, at, 3.0 * RADIUS);
+            others.any(|(_, other)| other.at().distance(there) < at.distance(there))
+        };
+        if is_again
+            && self.person.stance == Stance::Afoot
+            && area.map_or_else(is_hemmed_in, |area| self.me().area == area)
+        {
             return Ok(true);
         }
-        let has_arrived = self.go_to(step, target, speed)?;
+        let has_arrived = go(self)?;
         self.person.arrival = has_arrived.then_some(Arrival { there, at, near });
         Ok(has_arrived)
-    }
-
-    /// Whether it has no call to move, having come to a target already. Without this, a group that is
-    /// sent there again and again would never stand still.
-    fn is_as_near_as_can_be(&self, target: Target) -> bool {
-        let (at, there) = (self.at(), self.point_of(target));
-        let mut others = self.lot.folk_near(self.things, at, 3.0 * RADIUS);
-        self.person.stance == Stance::Afoot
-            && match target {
-                Target::Area(area) => self.me().area == area,
-                _ => others.any(|(_, other)| other.at().distance(there) < at.distance(there)),
-            }
     }
 
     fn go_to(&mut self, step: &mut Move, target: Target, speed: f32) -> Result<bool, Reason> {

@@ -140,7 +140,12 @@ impl Approach<'_> {
     }
 
     fn rival(&self, other: &Thing, turn: Option<Plot>) -> Option<Rival> {
-        let theirs = other.signal.as_ref()?;
+        // One that is behind it in its own lane can go only after it.
+        let place = self.way.local(other.at()) - self.way.local(self.car.at());
+        let follows = place.y < 0.0
+            && place.x.abs() < self.way.half.x
+            && other.ahead.dot(self.way.ahead) > 0.9;
+        let theirs = other.signal.as_ref().filter(|_| !follows)?;
         let meets =
             |plot: Plot| plot.overlaps(self.way) || turn.is_some_and(|it| it.overlaps(plot));
         if let Some(way) = theirs.corner.map(Plot::upright).filter(|&corner| meets(corner)) {
@@ -156,13 +161,17 @@ impl Approach<'_> {
         })
     }
 
+    /// The floors of some sort that are in its way.
+    fn floors(&self, surface: Surface) -> impl Iterator<Item = Plot> {
+        let areas = self.lot.index.areas.within(self.way.bounds());
+        let areas = areas.filter(move |&&area| self.lot.surface(area) == Some(surface));
+        areas.map(|&area| Plot::of_area(&self.lot.areas[area])).filter(|it| it.overlaps(self.way))
+    }
+
     /// The roads that lie across its way.
     fn cross_roads(&self) -> impl Iterator<Item = Plot> {
-        let areas = self.lot.index.areas.within(self.way.bounds());
-        let roads = areas.filter(|&&area| self.lot.surface(area) == Some(Surface::Road));
-        roads.map(|&area| Plot::of_area(&self.lot.areas[area])).filter(|road| {
-            road.reach(self.way.ahead) <= road.reach(self.way.left()) && road.overlaps(self.way)
-        })
+        let roads = self.floors(Surface::Road);
+        roads.filter(|road| road.reach(self.way.ahead) <= road.reach(self.way.left()))
     }
 
     /// The room to turn in at the end of its way, if that is on a cross road that it has yet to reach.
@@ -170,7 +179,10 @@ impl Approach<'_> {
         let is_ahead = |road: &Plot| road.distance(to) == 0.0 && road.distance(self.car.at()) > 0.0;
         let road = self.cross_roads().find(is_ahead)?;
         let middle = to + self.way.ahead * (road.centre - to).dot(self.way.ahead);
-        Some(around(middle, road.reach(self.way.ahead)))
+        let [least, most] = around(middle, road.reach(self.way.ahead));
+        // The ends of a bus swing out over where others would wait.
+        let swing = around(to, (self.car.plot().half.length() + BERTH - STOP_LINE).max(0.0));
+        Some([least.min(swing[0]), most.max(swing[1])])
     }
 
     /// How far it will have gone when its nose reaches a plot, and when its tail has left it.
@@ -180,14 +192,19 @@ impl Approach<'_> {
     }
 
     /// The same for the first junction that lies beyond some metres: a lane, or else the road that it
-    /// is on, and all that follow with no room to wait between.
+    /// is on, and all the lanes and crossings that follow with no room to wait between.
     fn junction(&self, lanes: &[[f32; 2]], beyond: f32) -> Option<[f32; 2]> {
         let mut lanes = Vec::from_iter(lanes.iter().copied().filter(|lane| lane[1] > beyond + 0.1));
-        for road in self.cross_roads().take(if lanes.is_empty() { 0 } else { usize::MAX }) {
-            let [start, end] = self.metres(road);
-            let is_on_it = |lane: &&mut [f32; 2]| (start..end).contains(&lane[0].midpoint(lane[1]));
-            lanes.iter_mut().filter(is_on_it).for_each(|lane| *lane = [start, end]);
+        lanes.first()?;
+        for road in self.cross_roads().map(|road| self.metres(road)) {
+            for lane in
+                lanes.iter_mut().filter(|it| (road[0]..road[1]).contains(&it[0].midpoint(it[1])))
+            {
+                let is_wider = lane[1] - lane[0] > road[1] - road[0] + 0.1;
+                *lane = if is_wider { [lane[0].min(road[0]), lane[1].max(road[1])] } else { road };
+            }
         }
+        lanes.extend(self.floors(Surface::Crossing).map(|crossing| self.metres(crossing)));
         lanes.retain(|lane| lane[1] > beyond + 0.1);
         lanes.sort_by(|one, other| one[0].total_cmp(&other[0]));
         lanes.into_iter().reduce(|all, lane| {

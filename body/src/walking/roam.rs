@@ -87,7 +87,7 @@ impl Turn<'_> {
             return Ok(());
         }
         let speed = (velocity.length() + behind - 0.5).max(0.4 * most).min(most);
-        self.walk(point, speed, near).map(drop)
+        self.unless_there(point, Some(near), None, |turn| turn.walk(point, speed, near)).map(drop)
     }
 
     fn orbit(

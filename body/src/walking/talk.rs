@@ -81,6 +81,7 @@ impl Turn<'_> {
         speed: f32,
     ) -> Result<bool, Reason> {
         self.leave_station();
-        self.come_up_to(step, key, near, speed)
+        let there = self.things[key].at();
+        self.unless_there(there, Some(near), None, |turn| turn.come_up_to(step, key, near, speed))
     }
 }

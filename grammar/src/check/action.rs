@@ -251,7 +251,10 @@ impl<'a> Checker<'a> {
             return None;
         }
         let objects = self.given(objects, &classes, |place| Holder::Object(action, place));
-        self.usage.named.extend(objects.iter().filter_map(Expr::entity));
+        let named = objects.iter().enumerate().filter(|it| it.1.entity().is_some());
+        // A test's `make` needs no way there.
+        let named = named.filter(|_| self.scope.context != Context::Test);
+        self.usage.named.extend(named.map(|(place, name)| (action, place, name.clone())));
         let mut options: Vec<(usize, Expr)> = Vec::new();
         for option in given {
             let Some((position, wanted)) = self.option_name(action, &option[0]) else { continue };

@@ -5,7 +5,7 @@ use pathema_protocol::{Time, milliseconds};
 use super::Checker;
 use super::scope::Context;
 use super::typing::{Type, Typed, constant, nothing};
-use crate::play::{Constant, Expr, Form, Operator};
+use crate::play::{Constant, Expr, Form, Function, Operator};
 use crate::syntax::{self, Node, Rule};
 
 impl Checker<'_> {
@@ -79,7 +79,12 @@ impl Checker<'_> {
     /// A number that means nothing below zero, such as a time.
     pub(super) fn amount(&mut self, node: &Node) -> Expr {
         let amount = self.number(node);
-        self.warn_if_negative(amount.number(), node.span);
+        match &amount.form {
+            Form::Apply(Function::Random, ends) => {
+                ends.iter().for_each(|end| self.warn_if_negative(end.number(), node.span));
+            }
+            _ => self.warn_if_negative(amount.number(), node.span),
+        }
         amount
     }
 

@@ -24,8 +24,8 @@ pub(super) struct Usage {
     pub removes: bool,
     /// Whatever an action could move or remove.
     pub moved: FxHashSet<Who>,
-    /// The entities that an action is given by name.
-    pub named: FxHashSet<Index>,
+    /// The entities that an action is given by name: the action, which of its objects, and the name.
+    pub named: Vec<(Index, usize, Expr)>,
     /// Whether an attitude matters other than as love or hate.
     pub reads_liking: bool,
     awaited: Vec<(Index, Span)>,

@@ -1,22 +1,24 @@
 //! Holds the `path`s of a play on foot, which a rehearsal goes by, against the ground that is walked.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{Vec2, vec2};
 use pathema_crowd::plot::{Plot, direction};
 use pathema_crowd::{Map, RADIUS, ground};
-use pathema_protocol::{Area, Way};
+use pathema_protocol::{Area, Surface, Way};
 
 use super::Checker;
 use super::personas::Who;
 use crate::diagnostic::Diagnostic;
-use crate::play::{Expr, Index, PROP};
+use crate::play::{Entity, Expr, Form, Index, PROP};
 use crate::source::Span;
 
 /// The most areas, walls and props that are surveyed, so that no check takes long.
 const SURVEYED: usize = 10_000;
 /// How many points along each side of an area are tried.
 const SAMPLES: u16 = 7;
+/// From how many of the places that walkers start in the ways are tried.
+const STARTS: usize = 100;
 /// The most blocked paths that are explained.
 const EXPLAINED: usize = 20;
 
@@ -46,11 +48,22 @@ impl Checker<'_> {
         for (&index, floor) in numbers.iter().zip(&floors).filter(|it| ground::bears(it.1)) {
             pieces[index] = pieces_of(floor, &map);
         }
-        let (mut warnings, mut bare) = (self.missing_paths(&pieces), None);
+        let (mut warnings, mut bare) = (self.false_destinations(&map, &pieces), None);
         let paths = play.areas.iter().enumerate();
         let paths =
             paths.flat_map(|(from, area)| area.paths.iter().map(move |&to| [from, to as usize]));
-        let blocked = paths.filter(|&[from, to]| {
+        // A path from where walkers are, over a road or a pond, is one to the other side.
+        let walkers = play
+            .entities
+            .iter()
+            .filter(|it| play.personas[it.persona as usize].role.gait.way == Way::Walking);
+        let starts = BTreeSet::from_iter(walkers.map(|walker| walker.area as usize));
+        let over =
+            paths.clone().filter(|&[from, to]| starts.contains(&from) && pieces[to].is_empty());
+        let over = over.flat_map(|[from, to]| {
+            play.areas[to].paths.iter().map(move |&far| [from, far as usize])
+        });
+        let blocked = paths.chain(over).filter(|&[from, to]| {
             let is_told = to < from && play.areas[to].paths.contains(&(from as Index));
             !is_told && !pieces[from].keys().any(|piece| pieces[to].contains_key(piece))
         });
@@ -63,7 +76,7 @@ impl Checker<'_> {
             let culprits = props.iter().filter(|prop| legs().any(|leg| leg.overlaps(prop.1)));
             let divides = |prop: &&(usize, Plot)| {
                 let sides = prop.1.grown(RADIUS + 0.05).rim(0.1).filter_map(|it| map.piece(it));
-                sides.collect::<std::collections::BTreeSet<_>>().len() > 1
+                BTreeSet::from_iter(sides).len() > 1
             };
             let culprit = culprits.clone().find(divides).or(culprits.clone().next_back());
             warnings.push(self.blocked_path(ends, culprit.map(|prop| prop.0)));
@@ -73,16 +86,21 @@ impl Checker<'_> {
 
     /// The props that stand in the way at a known point, and that no action can move.
     fn fixed_props(&self) -> Vec<(usize, Plot)> {
-        let plot = |(index, entity): (usize, &crate::play::Entity)| {
-            let persona = &self.play.personas[entity.persona as usize];
-            let [x, y, z] =
-                entity.at.as_ref()?.each_ref().map(|it| it.number().map(|it| it as f32));
-            let (look, mut moved) = (&persona.role.look, self.usage.moved.iter());
+        let named = BTreeSet::from_iter(self.usage.named.iter().filter_map(|it| it.2.entity()));
+        let plot = |(index, entity): (usize, &Entity)| {
+            let (persona, [x, y, z]) =
+                (&self.play.personas[entity.persona as usize], point_of(entity)?);
+            // That an action could move any prop at all does not show that this one is meant to be.
+            let moves_it = |&who: &Who| match who {
+                Who::Anyone | Who::Kind(PROP) => named.contains(&(index as Index)),
+                who => self.personas.overlap(who, Who::Persona(entity.persona)),
+            };
+            let look = &persona.role.look;
             let is_fixed = persona.is(PROP)
-                && ground::blocks(look, y?)
-                && !moved.any(|&who| self.personas.overlap(who, Who::Persona(entity.persona)));
+                && ground::blocks(look, y)
+                && !self.usage.moved.iter().any(moves_it);
             let (ahead, half) = (direction(look.heading), ground::footprint(look));
-            is_fixed.then_some((index, Plot { centre: vec2(x?, z?), ahead, half }))
+            is_fixed.then_some((index, Plot { centre: vec2(x, z), ahead, half }))
         };
         self.play.entities.iter().enumerate().filter_map(plot).collect()
     }
@@ -107,61 +125,92 @@ impl Checker<'_> {
         }
     }
 
-    /// Warns where walkers can get to something that the characters of a rehearsal cannot.
-    fn missing_paths(&self, pieces: &[Pieces]) -> Vec<Diagnostic> {
+    /// Each name of something that an action `goes to`, with the entity.
+    fn destinations(&self) -> impl Iterator<Item = (usize, Span)> {
+        let actions = &self.play.actions;
+        let given = self.usage.named.iter().filter(|(action, place, _)| {
+            let action = &actions[*action as usize];
+            let object = action.objects[*place].0;
+            action
+                .goes_to
+                .as_ref()
+                .is_some_and(|to| matches!(to.form, Form::Variable(it) if it == object))
+        });
+        let names =
+            actions.iter().filter_map(|it| it.goes_to.as_ref()).chain(given.map(|it| &it.2));
+        let names = names.filter_map(|name| Some((name.entity()? as usize, name.span)));
+        names.filter(|&(entity, _)| entity < self.play.entities.len())
+    }
+
+    /// Warns of a destination that only a rehearsal, or only a run, can get to.
+    fn false_destinations(&self, map: &Map, pieces: &[Pieces]) -> Vec<Diagnostic> {
         let play = &self.play;
-        let goals = play.actions.iter().filter_map(|action| action.goes_to.as_ref());
-        let mut matters = vec![false; pieces.len()];
-        let is_open = goals.clone().any(|goal| goal.entity().is_none());
-        let named = goals
-            .filter_map(Expr::entity)
-            .chain(self.usage.named.iter().copied().filter(|_| is_open));
-        let walkers = play
-            .entities
-            .iter()
-            .filter(|entity| play.personas[entity.persona as usize].role.gait.way == Way::Walking);
-        let named = Vec::from_iter(named.filter_map(|entity| play.entities.get(entity as usize)));
-        if named.is_empty() {
-            return Vec::new();
-        }
-        for entity in named.into_iter().chain(walkers) {
-            matters.get_mut(entity.area as usize).into_iter().for_each(|it| *it = true);
-        }
-        let (groups, mut firsts) = (self.path_groups(), BTreeMap::new());
-        let mut warnings = Vec::new();
-        for area in (0..pieces.len()).filter(|&area| matters[area]) {
-            let Some(&piece) = pieces[area].keys().next() else { continue };
-            let first = *firsts.entry(piece).or_insert(area);
-            if groups[first] != groups[area] {
-                let [(from, _), (to, span)] = [first, area].map(|area| self.name_of(area));
+        let walks = |it: &&Entity| play.personas[it.persona as usize].role.gait.way == Way::Walking;
+        let starts =
+            BTreeSet::from_iter(play.entities.iter().filter(walks).map(|it| it.area as usize));
+        let starts = starts.into_iter().filter(|&area| area < pieces.len()).take(STARTS);
+        let starts = Vec::from_iter(starts.map(|area| (area, self.reached_from(area))));
+        let warning = |(entity, span): (usize, Span)| {
+            let (target, area) = (&play.entities[entity], play.entities[entity].area as usize);
+            let (there, name) = (pieces.get(area)?, &target.name);
+            let is_on_its_ground =
+                |start: usize| pieces[start].keys().any(|it| there.contains_key(it));
+            let stranded =
+                starts.iter().find(|(start, reached)| is_on_its_ground(*start) && !reached[area]);
+            if entity == area
+                && play.areas[area].floor.is_some_and(|it| it.surface == Surface::Pond)
+            {
+                let title = format!("no one can go into the pond `{name}`");
+                return Some(
+                    Diagnostic::warning(span, title)
+                        .help("to go to its edge, use `perform approach` with no `goes to`"),
+                );
+            } else if let Some(&(start, _)) = stranded {
+                let [(from, _), (to, span)] = [start, area].map(|area| self.name_of(area));
                 let title =
                     format!("one can walk from `{from}` to `{to}`, but no path leads there");
                 let help = format!("`rehearse` and `test` go by paths: add `path {from} <-> {to}`");
-                warnings.push(Diagnostic::warning(span, title).help(help));
+                return Some(Diagnostic::warning(span, title).help(help));
             }
-        }
-        warnings
+            let [x, _, z] = point_of(target)?;
+            let walkers = play.entities.iter().filter(walks).take(STARTS);
+            let mut points = walkers.flat_map(|walker| match point_of(walker) {
+                Some([x, _, z]) => vec![vec2(x, z)],
+                None => pieces
+                    .get(walker.area as usize)
+                    .into_iter()
+                    .flat_map(|it| it.values().copied())
+                    .collect(),
+            });
+            let is_shut_in = !there.is_empty()
+                && starts.iter().any(|(start, _)| is_on_its_ground(*start))
+                && !points.any(|point| map.connects(point, vec2(x, z)));
+            let title = format!("no one can walk to `{name}`");
+            is_shut_in.then(|| {
+                Diagnostic::warning(span, title)
+                    .help("a wall or furniture shuts it in: leave a gap of 0.5 m")
+            })
+        };
+        let destinations = BTreeMap::from_iter(self.destinations());
+        destinations.into_iter().filter_map(warning).collect()
     }
 
-    /// For each area, the first that paths join it to, in either direction.
-    fn path_groups(&self) -> Vec<usize> {
-        let mut neighbours = vec![Vec::new(); self.play.areas.len()];
-        for (from, area) in self.play.areas.iter().enumerate() {
-            for &to in &area.paths {
-                neighbours[from].push(to as usize);
-                neighbours[to as usize].push(from);
+    /// For each area, whether paths lead to it from one.
+    fn reached_from(&self, start: usize) -> Vec<bool> {
+        let (mut reached, mut found) = (vec![false; self.play.areas.len()], vec![start]);
+        while let Some(area) = found.pop() {
+            if !std::mem::replace(&mut reached[area], true) {
+                found.extend(self.play.areas[area].paths.iter().map(|&to| to as usize));
             }
         }
-        let mut groups = vec![usize::MAX; neighbours.len()];
-        for first in 0..groups.len() {
-            let mut found = vec![first];
-            while let Some(area) = found.pop() {
-                groups[area] = groups[area].min(first);
-                found.append(&mut neighbours[area]);
-            }
-        }
-        groups
+        reached
     }
+}
+
+/// An entity's `at`, if that is known before the play runs.
+fn point_of(entity: &Entity) -> Option<[f32; 3]> {
+    let [x, y, z] = entity.at.as_ref()?.each_ref().map(Expr::number);
+    Some([x?, y?, z?].map(|it| it as f32))
 }
 
 /// A nook that is under a tenth of an area does not count.

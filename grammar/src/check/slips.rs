@@ -60,7 +60,9 @@ impl Checker<'_> {
         let [inherited, own] = [inherited, own].map(|it| self.personas.traits[it as usize].0);
         let acts = |goal: &Node| {
             let mut lines = goal.block().iter();
-            lines.any(|line| matches!(line.rule, Rule::act | Rule::plan | Rule::children))
+            lines.any(|line| {
+                matches!(line.rule, Rule::act | Rule::plan | Rule::children | Rule::ending)
+            })
         };
         // One that is empty, or never starts, is the way to be rid of a goal.
         let is_off = |line: &Node| line.children.last().is_some_and(|it| it.rule == Rule::FALSE);
@@ -108,13 +110,29 @@ impl Checker<'_> {
         let is_bound =
             |form: &Form| matches!(form, Form::Variable(it) if rule.variables.contains(it));
         let mut operands = rule.effects.iter().flat_map(operands);
-        if rule.variables.is_empty() || operands.any(|it| it.holds_any(&is_bound)) {
+        let reads = |value: &Expr, name: Index| {
+            value.holds_any(
+                &|form| matches!(*form, Form::Own(it, _) | Form::Attribute(_, it) if it == name),
+            )
+        };
+        // One that undoes its own condition fires only once.
+        let is_guard = |effect: &Effect| match *effect {
+            Effect::Believe(fact, ..) | Effect::Forget(fact, _) => {
+                rule.when.holds_any(&|form| matches!(*form, Form::Believes(it, _) if it == fact))
+            }
+            Effect::Set(Place::Attribute(_, name), ..) => reads(&rule.when, name),
+            _ => false,
+        };
+        if rule.variables.is_empty()
+            || operands.any(|it| it.holds_any(&is_bound))
+            || rule.effects.iter().any(is_guard)
+        {
             return;
         }
         for effect in &rule.effects {
-            if let Effect::Set(Place::Attribute(whose, _) | Place::Model(whose, _), assign, value) =
-                effect
-                && *assign != Assign::Set
+            if let Effect::Set(Place::Attribute(whose, name), assign, value) = effect
+                && (*assign != Assign::Set
+                    || matches!(value.form, Form::Arithmetic(..)) && reads(value, *name))
             {
                 let title = "this uses none of the rule's variables, yet counts once for every way of binding them";
                 let help = "to count once, write `when count(...) > 0`; for the number of them, use `count(...)`, in which two variables meet each pair in both orders";

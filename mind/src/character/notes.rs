@@ -63,6 +63,11 @@ fn stands_apart(opinion: Value, start: Value) -> bool {
 }
 
 impl Detail {
+    /// Each opinion and guess, by name.
+    pub fn notes(&self) -> impl Iterator<Item = (Index, Value)> {
+        self.notes.iter().map(|note| (note.name, note.value))
+    }
+
     /// Copies what can be seen of the entity now.
     #[inline(always)]
     pub fn copy(&mut self, entity: &Entity) {

@@ -5,8 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use pathema_grammar::play::Index;
-use pathema_protocol::{Happened, Name};
+use pathema_grammar::play::{Index, Topic};
+use pathema_protocol::{Happened, Name, Time};
 use serde::{Deserialize, Serialize};
 
 use super::Engine;
@@ -18,6 +18,9 @@ use crate::world::Event;
 
 /// The most actions of one who dozes that are told on its waking. Only the outside can make it do more.
 const MOST_DEEDS: usize = 1024;
+
+/// An absence that is no longer than this is only a glance away.
+pub(super) const GLANCE: Time = 60_000;
 
 /// Where dormancy stands.
 #[derive(Default, Serialize, Deserialize)]
@@ -122,13 +125,16 @@ impl Engine {
     }
 
     /// Some characters come to, and think at once. Of all that has passed, they perceive how their own
-    /// actions ended, and those of the others who dozed in the same area.
+    /// actions ended, those of the others who dozed in the same area, and the start of any happening
+    /// that is not long over.
     pub(super) fn rouse(&mut self, characters: &[Id]) {
         for &id in characters {
             if !self.is_character(id) {
                 continue;
             }
+            let missed = self.retell_happenings(self.state.characters[id.slot()].last_cycle);
             let mut thought = self.thought(id);
+            thought.me.backlog.get_or_insert_default().events.extend(missed);
             let is_stale = thought.world.now - thought.me.last_cycle > thought.program.play.every;
             thought.me.backlog.get_or_insert_default().is_stale = is_stale && thought.me.cycles > 0;
             thought.me.last_cycle = thought.world.now;
@@ -145,6 +151,16 @@ impl Engine {
             self.state.pace.put_in_order();
             self.retell_deeds(characters);
         }
+    }
+
+    /// Adds to the log the happenings that have begun since a time, and gives their numbers there.
+    fn retell_happenings(&mut self, since: Time) -> Vec<u64> {
+        let (now, happenings) = (self.now(), (0..).zip(&self.state.world.happenings));
+        let missed = happenings
+            .filter(|(_, it)| it.ends.saturating_sub(it.lasts) > since && it.ends + GLANCE > now);
+        let events =
+            Vec::from_iter(missed.map(|(index, _)| self.proclamation(Topic::Happening(index))));
+        events.into_iter().map(|event| self.state.world.log.push_unlisted(event, now)).collect()
     }
 
     fn retell_deeds(&mut self, roused: &[Id]) {

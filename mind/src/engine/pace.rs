@@ -308,21 +308,22 @@ impl Engine {
     }
 
     fn proclaim(&mut self, what: Topic) {
-        let topic = topic(&self.program.play, what);
-        let world = &mut self.state.world;
-        world.log.push(
-            Event {
-                topic,
-                objects: 0,
-                subject: Value::NONE,
-                kinds: u64::MAX,
-                first: Value::NONE,
-                arguments: SmallVec::new(),
-                areas: None,
-                previous: NO_EVENT,
-            },
-            world.now,
-        );
+        let (event, now) = (self.proclamation(what), self.now());
+        self.state.world.log.push(event, now);
         self.wake_everyone();
+    }
+
+    /// The event of a sensor or a happening.
+    pub(super) fn proclamation(&self, what: Topic) -> Event {
+        Event {
+            topic: topic(&self.program.play, what),
+            objects: 0,
+            subject: Value::NONE,
+            kinds: u64::MAX,
+            first: Value::NONE,
+            arguments: SmallVec::new(),
+            areas: None,
+            previous: NO_EVENT,
+        }
     }
 }

@@ -7,14 +7,12 @@ use pathema_grammar::play::{Assign, Index};
 use pathema_protocol::Time;
 use serde::{Deserialize, Serialize};
 
+use super::dormancy::GLANCE;
 use super::succession::{Archive, Estate, Legend, Packed, Returning};
 use super::town::Household;
 use super::{Engine, State};
 use crate::value::{Id, Value};
 use crate::world::World;
-
-/// For how long a guest who was sent home, and is still there, comes back with the house.
-const GLANCE: Time = 60_000;
 
 /// All that sets a house apart from what its seeds give.
 #[derive(Clone, Serialize, Deserialize)]

@@ -223,3 +223,44 @@ fn a_walker_goes_round_by_a_far_door_when_a_van_stands_across_the_near_one() {
     let run = Run::of(&[set, &person("Ann", "HALL at (5, 0, 1)", "do go(gate)")], "--for 130s");
     assert!(run.done("Ann", "go") > 80.0);
 }
+
+#[test]
+fn neither_a_follower_that_means_to_turn_nor_a_bus_locks_a_junction_or_waits_on_its_crossing() {
+    let set = "
+        area ACROSS from (-80, 0, -3.5) to (80, 3, 3.5) { look road }
+        area DOWN from (-3.5, 0, -80) to (3.5, 3, 80) { look road }
+        area STRIPES from (-3.5, 0, -8) to (3.5, 3, -5) { look crossing }
+        prop east is spot in ACROSS at (70, 0, 1.75)
+        prop south is spot in DOWN at (-1.75, 0, 70)
+        prop north is spot in DOWN at (1.75, 0, -70)
+        prop left is spot in ACROSS at (1.75, 0, 1.75)";
+    for length in [4.2, 11.0] {
+        let driver = |name: &str, place: &str, heading: i32, steps: &str| {
+            let look = format!("look car(heading: {heading}deg, length: {length})");
+            format!("character {name} in {place} {{ {look}\n{} }}", once(steps))
+        };
+        let run = Run::of(
+            &[
+                set,
+                &driver("first", "ACROSS at (-25, 0, 1.75)", 90, "do go(east)"),
+                &driver("other", "DOWN at (-1.75, 0, -27)", 0, "do go(south)"),
+                &driver("turner", "ACROSS at (-39, 0, 1.75)", 90, "do go(left); do go(north)"),
+            ],
+            "--for 60s",
+        );
+        for (who, end) in [
+            ("first", vec2(70.0, 1.75)),
+            ("other", vec2(-1.75, 70.0)),
+            ("turner", vec2(1.75, -70.0)),
+        ] {
+            assert!(
+                run.last(who).at.distance(end) < 1.0,
+                "{who} of {length} m: {:?}",
+                run.last(who)
+            );
+        }
+        let mut stops =
+            run.tracks["other"].windows(2).filter(|it| it[0].at.distance(it[1].at) < 0.05);
+        assert!(stops.all(|it| (it[0].at.y + 6.5).abs() > 1.5 + length / 2.0), "{length}");
+    }
+}

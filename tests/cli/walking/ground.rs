@@ -185,9 +185,13 @@ fn a_group_that_is_sent_to_one_place_again_and_again_comes_to_rest() {
         "prop place in FIELD at (10, 0, 10) { look box(width: 1m) }",
         "character place is person in FIELD at (10, 0, 10)",
         "area place from (7, 0, 7) to (13, 3, 13) { look gravel }",
+        "character place is person in FIELD at (10, 0, 10)  # chat",
+        "character place is person in FIELD at (10, 0, 10)  # trail",
     ] {
-        let group = "cast 30 visitor is person in FIELD { goal attend { do go(place) } }";
-        let run = Run::of(&[FIELD, place, group], "--for 100s");
+        let verb = place.split_once("# ").map_or("go", |it| it.1);
+        let group =
+            format!("cast 30 visitor is person in FIELD {{ goal attend {{ do {verb}(place) }} }}");
+        let run = Run::of(&[FIELD, place, &group], "--for 100s");
         assert_eq!(run.fastest(80.0), 0.0, "{place}");
         for who in run.tracks.keys() {
             assert!(run.last(who).at.distance(vec2(10.0, 10.0)) < 4.5, "{who}: {place}");

@@ -49,7 +49,10 @@ impl Loss {
         awaited: Returning,
         losers: &FxHashSet<u32>,
     ) -> Option<Self> {
-        archive.entities.retain(|entity| losers.contains(&entity.id.serial()));
+        let others = FxHashSet::from_iter(awaited.traces.iter().map(|trace| trace.0));
+        archive
+            .entities
+            .retain(|it| [losers, &others].iter().any(|set| set.contains(&it.id.serial())));
         archive.entities.shrink_to_fit();
         let is_worth_keeping = !awaited.is_empty() && !archive.entities.is_empty();
         is_worth_keeping.then_some(Self { edition, archive, awaited })
@@ -87,6 +90,8 @@ impl Engine {
             let cells = estate.was.personas[old.persona as usize].values.iter();
             let lost = cells.filter(|cell| is.cell(estate.attribute(cell.name)).is_none());
             awaited.attributes.extend(lost.map(|cell| (old.id.serial(), cell.name)));
+            let traces = self.traces_lost(estate, old, id).into_iter();
+            awaited.traces.extend(traces.map(|trace| (old.id.serial(), trace)));
         }
         awaited
     }
@@ -105,7 +110,7 @@ impl Engine {
     pub(super) fn make_good(&mut self, loss: &mut Loss, was: &Legend, is: &Legend) -> Vec<u64> {
         let mut estate = Estate::new(&loss.archive, was, is);
         self.find_names(&mut estate);
-        let Returning { entities, facts, attributes } = &mut loss.awaited;
+        let Returning { entities, facts, attributes, traces } = &mut loss.awaited;
         let persona = |serial: &u32| {
             Some(self.state.world.entities[estate.entities.get(serial)?.slot()].persona as usize)
         };
@@ -117,10 +122,23 @@ impl Engine {
             entities: entities.extract_if(.., |serial| persona(serial).is_some()).collect(),
             facts: facts.extract_if(.., |&fact| estate.facts[fact as usize].is_some()).collect(),
             attributes: attributes.extract_if(.., has_cell).collect(),
+            traces: BTreeSet::new(),
         };
         if !returning.is_empty() {
             self.bring_back(&mut estate, &returning);
         }
+        for serial in &returning.entities {
+            estate.entities.get(serial).into_iter().for_each(|&id| self.join_holder(id));
+        }
+        traces.retain(|&(serial, trace)| {
+            let found = loss.archive.entities.binary_search_by_key(&serial, |it| it.id.serial());
+            let Ok(old) = found.map(|position| &loss.archive.entities[position]) else {
+                return false;
+            };
+            let id =
+                estate.id(old.id).filter(|&id| self.place_for(trace, &estate, old, id).is_some());
+            id.inspect(|&id| self.restore_trace(trace, &estate, old, id)).is_none()
+        });
         estate.resumed
     }
 }

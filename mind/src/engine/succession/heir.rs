@@ -53,7 +53,7 @@ impl Engine {
         thought.me.last_cycle = state.last_cycle;
         thought.inherit_feelings(estate, &forebear, |_| true);
         thought.inherit_facts(estate, &forebear);
-        thought.inherit_fired(estate, &forebear, |_| true);
+        thought.inherit_fired(estate, &forebear, |_, _| true);
         thought.inherit_models(estate, &forebear, |_| true);
         let goals = thought.inherit_goals(estate, &forebear);
         thought.inherit_deeds(estate, &forebear, &goals);
@@ -186,12 +186,13 @@ impl Thought<'_> {
         &mut self,
         estate: &Estate<'_>,
         forebear: &Forebear<'_>,
-        is_wanted: impl Fn(&[Value]) -> bool,
+        is_wanted: impl Fn(usize, &[Value]) -> bool,
     ) {
         let rules = positions(&forebear.was.rules, &forebear.is.rules);
         for (old, new) in forebear.entity.state.fired.iter().zip(rules) {
-            let Some(fired) = new.map(|new| &mut self.me.fired[new as usize]) else { continue };
-            let rows = old.iter().filter(|row| is_wanted(row));
+            let Some(new) = new.map(|new| new as usize) else { continue };
+            let (fired, rows) =
+                (&mut self.me.fired[new], old.iter().filter(|row| is_wanted(new, row)));
             for row in rows.filter_map(|row| estate.values(row, self.world)) {
                 if fired.position(&row).is_none() {
                     fired.push(0, &row);

@@ -3,14 +3,17 @@
 use std::collections::BTreeSet;
 
 use pathema_grammar::Span;
-use pathema_grammar::play::Index;
+use pathema_grammar::play::{Assign, Index};
 use serde::{Deserialize, Serialize};
 
 use super::heir::Forebear;
-use super::{Engine, Estate};
+use super::{Archived, Engine, Estate};
 use crate::character::feelings::Felt;
+use crate::character::models::Model;
+use crate::character::notes::Detail;
 use crate::thought::Thought;
-use crate::value::Value;
+use crate::value::{Id, Value};
+use crate::world::Shown;
 
 /// A part of an archive, by the archive's own numbers.
 #[derive(Default, Serialize, Deserialize)]
@@ -20,11 +23,30 @@ pub(in crate::engine) struct Returning {
     pub facts: BTreeSet<Index>,
     /// Each with the serial number of its owner.
     pub attributes: BTreeSet<(u32, Index)>,
+    /// Likewise.
+    #[serde(default)]
+    pub traces: BTreeSet<(u32, Trace)>,
+}
+
+/// Something that an entity had by way of a line of the play, and lost with it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(in crate::engine) enum Trace {
+    /// What it thought of others under this name.
+    Opinion(Index),
+    /// The cooldown of its goal at this position.
+    Goal(usize),
+    /// The bindings for which its rule at this position had fired.
+    Rule(usize),
+    /// Its area, or its holder.
+    Place,
 }
 
 impl Returning {
     pub fn is_empty(&self) -> bool {
-        self.entities.is_empty() && self.facts.is_empty() && self.attributes.is_empty()
+        self.entities.is_empty()
+            && self.facts.is_empty()
+            && self.attributes.is_empty()
+            && self.traces.is_empty()
     }
 
     fn includes(&self, value: Value) -> bool {
@@ -51,6 +73,85 @@ impl Engine {
             let forebear = self.forebear(estate, old, id);
             self.thought(id).with_stack(|it| it.remember(estate, &forebear, returning));
             self.publish(id);
+        }
+    }
+}
+
+impl Engine {
+    /// What an entity that is still in the play has had to do without.
+    pub(super) fn traces_lost(&self, estate: &Estate<'_>, old: &Archived, id: Id) -> Vec<Trace> {
+        let state = &old.state;
+        let notes = state.models.details.iter().flat_map(Detail::notes);
+        let chief = estate.was.chief_opinion.filter(|_| state.models.iter().next().is_some());
+        let opinions = notes.map(|note| note.0).filter(|&name| name != Shown::HOLDER).chain(chief);
+        let goals = state.goals.iter().enumerate().filter(|it| it.1.ready > estate.old.time);
+        let rules = state.fired.iter().enumerate().filter(|it| it.1.len() > 0);
+        let traces = (opinions.map(Trace::Opinion).chain([Trace::Place]))
+            .chain(goals.map(|goal| Trace::Goal(goal.0)))
+            .chain(rules.map(|rule| Trace::Rule(rule.0)));
+        traces.filter(|&trace| self.place_for(trace, estate, old, id).is_none()).collect()
+    }
+
+    /// The number that the play now has for a trace, if it has any.
+    pub(super) fn place_for(
+        &self,
+        trace: Trace,
+        estate: &Estate<'_>,
+        old: &Archived,
+        id: Id,
+    ) -> Option<usize> {
+        let Forebear { was, is, .. } = self.forebear(estate, old, id);
+        match trace {
+            Trace::Opinion(name) => estate.attribute(name).map(|name| name as usize),
+            Trace::Goal(old) => is.goals.iter().position(|goal| goal.name == was.goals[old].name),
+            Trace::Rule(old) => is.rules.iter().position(|rule| *rule == was.rules[old]),
+            Trace::Place => estate.id(old.holder.unwrap_or(old.area)).map(Id::slot),
+        }
+    }
+
+    /// Gives an entity back a trace, if it has a place.
+    pub(super) fn restore_trace(
+        &mut self,
+        trace: Trace,
+        estate: &Estate<'_>,
+        old: &Archived,
+        id: Id,
+    ) {
+        let Some(place) = self.place_for(trace, estate, old, id) else { return };
+        let (forebear, state) = (self.forebear(estate, old, id), &old.state);
+        match trace {
+            Trace::Opinion(name) => {
+                for (position, model) in state.models.iter().enumerate() {
+                    let is_chief = estate.was.chief_opinion == Some(name)
+                        && model.ties & Model::CHIEF_OPINION != 0;
+                    let mut notes =
+                        state.models.details.get(position).into_iter().flat_map(Detail::notes);
+                    let noted = notes.find(|note| note.0 == name).map(|note| note.1);
+                    let value = is_chief.then_some(model.opinion).or(noted);
+                    if let Some((whom, value)) = estate.id(model.id).zip(value) {
+                        let value = estate.value(value, &self.state.world);
+                        self.thought(id).imagine(whom, place as Index, Assign::Set, value);
+                    }
+                }
+            }
+            Trace::Goal(old) => {
+                self.state.characters[id.slot()].goals[place].ready = state.goals[old].ready;
+            }
+            Trace::Rule(_) => {
+                self.thought(id).inherit_fired(estate, &forebear, |rule, _| rule == place)
+            }
+            Trace::Place if self.state.world.entities[id.slot()].holder.is_some() => {}
+            Trace::Place => {
+                self.inherit_place(estate, old, id);
+                self.join_holder(id);
+            }
+        }
+    }
+
+    /// Takes a thing to where its holder now is.
+    pub(super) fn join_holder(&mut self, id: Id) {
+        if let Some(holder) = self.state.world.entities[id.slot()].holder {
+            self.put(id, holder);
         }
     }
 }
@@ -87,7 +188,7 @@ impl Thought<'_> {
                 self.believe(fact, &row, Span::default());
             }
         }
-        self.inherit_fired(estate, forebear, |row| row.iter().any(|&it| returning.includes(it)));
+        self.inherit_fired(estate, forebear, |_, row| row.iter().any(|&it| returning.includes(it)));
         self.inherit_models(estate, forebear, |id| returning.includes(id.into()));
         self.feel_again(estate, forebear, returning);
     }
