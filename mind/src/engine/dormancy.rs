@@ -132,13 +132,15 @@ impl Engine {
             if !self.is_character(id) {
                 continue;
             }
-            let missed = self.retell_happenings(self.state.characters[id.slot()].last_cycle);
+            let (end, last) =
+                (self.state.world.log.end(), self.state.characters[id.slot()].last_cycle);
+            let missed = self.retell_happenings(last);
             let mut thought = self.thought(id);
             thought.me.backlog.get_or_insert_default().events.extend(missed);
             let is_stale = thought.world.now - thought.me.last_cycle > thought.program.play.every;
             thought.me.backlog.get_or_insert_default().is_stale = is_stale && thought.me.cycles > 0;
             thought.me.last_cycle = thought.world.now;
-            thought.me.perceived = thought.world.log.end();
+            thought.me.perceived = end;
             thought.trace(|thought, who| Happened::Woke { who, needs: thought.needs() });
             let senses = !thought.persona.senses.is_empty();
             if std::mem::take(&mut self.state.world.entities[id.slot()].is_dozing) {

@@ -90,8 +90,9 @@ function drawDesk() {
         "Step"),
       h("button", { onclick: order("step", { ticks: Math.ceil(1000 / play.tick) }) }, "+1 s"),
       h("select", { "aria-label": "Speed", value: state.speed, onchange },
-        speeds.map((speed) => h("option", { key: speed, value: speed }, speed === state.speed && state.reached
-          ? `${speed}× (reaching ${state.reached}×)` : `${speed}×`)))),
+        speeds.map((speed) => h("option", { key: speed, value: speed },
+          speed === state.speed && state.reached
+            ? `${speed}× (reaching ${state.reached}×)` : `${speed}×`)))),
     h("div.row.sensors", { role: "group", "aria-label": "Sensors" }, play.sensors.map(sensor)));
 }
 
