@@ -20,12 +20,9 @@ use crate::view::{EFFECT_LIFE, Figure, Heard, Lens, Noise, View};
 const MOST_EFFECTS: usize = 256;
 /// On foot, the farthest that the listener is from the middle of the picture, in metres.
 const EARS: f32 = 8.0;
-/// On foot, the most seconds of the camera's own time in one step. The long steps of a great speed
-/// go on for a moment after the speed has changed, and would spin it.
+/// On foot, the most seconds of the camera's own time in one step. Another host's steps may be
+/// long, and would spin it.
 const LONGEST_MOVE: f32 = 0.5;
-
-/// A pace that most machines can keep. The camera reckons on no more, or it would crawl on the others.
-const SURE_PACE: u32 = 120;
 
 /// The shape of the picture for which the actors are told where the audience is.
 const USUAL_ASPECT: f32 = 1024.0 / 768.0;
@@ -219,7 +216,7 @@ impl Stage {
         inputs.extend(gaze.news(sights.lots()));
         let is_cut = !std::mem::replace(&mut operator.is_rolling, true);
         // The camera keeps to the viewer's time, however fast the story goes.
-        let seconds = (elapsed / view.pace().min(SURE_PACE) as f32).min(LONGEST_MOVE);
+        let seconds = (elapsed / view.pace() as f32).min(LONGEST_MOVE);
         let lens = gaze.step(&sights, shot::aim(&sights, cues), seconds, is_cut);
         let followed = gaze.followed(&sights);
         view.followed = followed.and_then(|it| self.roll.position(&view.figures, &it.pose.who));
