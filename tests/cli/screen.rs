@@ -195,3 +195,34 @@ fn a_sound_card_is_waited_for_and_is_found_again_after_it_has_stuck() {
     listen(2);
     assert_eq!(count("ALSA lib"), 0);
 }
+
+#[cfg(feature = "sound")]
+#[test]
+fn a_card_is_chosen_by_its_name_and_stands_in_for_a_default_that_will_not_open() {
+    use std::io::Read;
+
+    // The default is a sound server that is not running, and the one card plays into a pipe.
+    let cards = "pcm.default { type pipewire }
+        pcm.plughw {
+          @args [ CARD ]  @args.CARD { type string }
+          type file  file wire  format raw  slave.pcm { type null }
+        }
+        namehint.pcm { usb \"plughw:CARD=Speaker|USB Speaker\" }";
+    for option in ["", "--sound-card usb", "--sound-card HDMI"] {
+        let (display, folder) = (Display::new("64x64"), Folder::empty());
+        folder.write("alsa.conf", cards);
+        assert!(Command::new("mkfifo").arg(folder.path("wire")).status().unwrap().success());
+        let _run = display.start(&folder, &format!("run --size 32x32 --quality low {option}"));
+        if option.ends_with("HDMI") {
+            let refusal = "no sound card is called `HDMI`; the cards are: `plughw:CARD=Speaker";
+            await_phrase(&folder.path("said.txt"), refusal);
+            continue;
+        }
+        let wire = folder.path("wire");
+        let listener = std::thread::spawn(move || {
+            BufReader::new(File::open(wire).unwrap()).bytes().any(|byte| byte.unwrap() != 0)
+        });
+        eventually("the card plays", || listener.is_finished().then_some(()));
+        assert!(listener.join().unwrap(), "`{option}` is silent");
+    }
+}
