@@ -79,16 +79,16 @@ impl Rehearsal {
         let directives = out.orders.drain(..).filter_map(|(_, order)| match order {
             Order::Direct { id, action, takes, is_resumed, .. } => {
                 self.counts[action as usize] += u64::from(!is_resumed);
-                Some((id, action, takes.unwrap_or_default()))
+                Some((id, takes.unwrap_or_default()))
             }
             _ => None,
         });
         let mut directives = directives.peekable();
         // Those that come together mostly end together.
-        while let Some((id, _, takes)) = directives.next() {
+        while let Some((id, takes)) = directives.next() {
             let ids = self.ending.entry(now + takes).or_default();
             ids.push(id);
-            while let Some((id, ..)) = directives.next_if(|next| next.2 == takes) {
+            while let Some((id, _)) = directives.next_if(|next| next.1 == takes) {
                 ids.push(id);
             }
         }

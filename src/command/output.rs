@@ -32,6 +32,12 @@ pub(super) fn is_standard(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// Writes a value as one line of JSON.
+pub(super) fn json_line(writer: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *writer, value)?;
+    writer.write_all(b"\n")
+}
+
 impl Write for Sink {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         match self {
@@ -148,11 +154,7 @@ impl Output {
     }
 
     pub fn json(&mut self, value: &impl serde::Serialize) -> Result<(), Fault> {
-        self.write(|writer| {
-            serde_json::to_writer(&mut *writer, value)
-                .map_err(io::Error::from)
-                .and_then(|()| writer.write_all(b"\n"))
-        })
+        self.write(|writer| json_line(writer, value))
     }
 
     pub fn flush(&mut self) -> Result<(), Fault> {

@@ -14,7 +14,7 @@ use super::agenda::Agenda;
 use super::arguments::{Run, Showing};
 use super::audience::Audience;
 use super::crew::{Call, TOUCHES};
-use super::output::{Output, is_standard, remark, scratch};
+use super::output::{Output, is_standard, json_line, remark, scratch};
 use super::{Failure, STOP};
 use crate::ring::remote::Gallery;
 use crate::ring::{Cause, Chronicler, Ring};
@@ -142,12 +142,7 @@ impl Chronicle {
     pub fn begin_with(&mut self, script: &Script) -> Result<(), Fault> {
         self.show(script);
         let Some(trace) = &mut self.trace else { return Ok(()) };
-        trace.open_with(|file| {
-            script
-                .trace
-                .iter()
-                .try_for_each(|line| writeln!(file, "{}", serde_json::to_string(line)?))
-        })
+        trace.open_with(|file| script.trace.iter().try_for_each(|line| json_line(file, line)))
     }
 
     /// Shows a script's errors and feelings.

@@ -12,6 +12,19 @@ use super::output::{Output, is_standard, scratch};
 /// Milliseconds between frames.
 pub(super) const FRAME: Time = 40;
 
+/// Untagged, a picture of this size is taken for BT.709, though ffmpeg would write BT.601.
+const BT_709: [&str; 8] = [
+    "-vf",
+    "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
+     setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv",
+    "-colorspace",
+    "bt709",
+    "-color_primaries",
+    "bt709",
+    "-color_trc",
+    "bt709",
+];
+
 /// A recording that is being made.
 pub(super) struct Video {
     ffmpeg: Child,
@@ -36,31 +49,9 @@ impl Video {
             "gif" => {
                 &["-vf", "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1"]
             }
-            // Untagged, a picture of this size is taken for BT.709, though ffmpeg would write BT.601.
-            "mp4" | "mkv" | "mov" | "webm" => &[
-                "-vf",
-                "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
-                 setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv",
-                "-colorspace",
-                "bt709",
-                "-color_primaries",
-                "bt709",
-                "-color_trc",
-                "bt709",
-            ],
+            "mp4" | "mkv" | "mov" | "webm" => &BT_709,
             // AVI has no tags of its own, so it gets a codec that does.
-            "avi" => &[
-                "-vf",
-                "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p",
-                "-c:v",
-                "libx264",
-                "-colorspace",
-                "bt709",
-                "-color_primaries",
-                "bt709",
-                "-color_trc",
-                "bt709",
-            ],
+            "avi" => &[&BT_709[..], &["-c:v", "libx264"]].concat(),
             _ => {
                 return Err(Fault::new(format!(
                     "cannot record `{}`: name it .mp4, .mkv, .mov, .webm, .avi or .gif",

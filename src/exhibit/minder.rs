@@ -13,7 +13,7 @@ use pathema_protocol::{Fault, Time};
 
 use super::hours::Opening;
 use super::word::{Brief, Ending, Heartbeat, MARK, Phase};
-use super::{Hours, zone};
+use super::{Hours, time_zone};
 use crate::ring::Prompter;
 use crate::vitals::{Supervision, Vitals};
 use crate::{detach, locked, remark};
@@ -170,7 +170,7 @@ impl Minder {
             let opening = hours.at(&now);
             // Only at a change, so that a pause from the control room is not undone.
             if was.as_ref() != Some(&opening) {
-                remark(format!("the venue is {opening} ({})", zone::name(&now)));
+                remark(format!("the venue is {opening} ({})", time_zone::name(&now)));
                 vitals.set_dark(!opening.is_open);
                 vitals.set_next_change(opening.until.as_ref().map(ZonedDateTime::timestamp));
                 prompter.clock.set_paused(!opening.is_open);

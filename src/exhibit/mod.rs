@@ -12,8 +12,8 @@ mod minder;
 mod saver;
 mod shelf;
 mod supervisor;
+mod time_zone;
 mod word;
-mod zone;
 
 pub(crate) use folder::Folder;
 pub(crate) use hours::Hours;
@@ -21,5 +21,5 @@ pub(crate) use minder::Minder;
 pub(crate) use saver::Saver;
 pub(crate) use shelf::Shelf;
 pub(crate) use supervisor::Supervisor;
+pub(crate) use time_zone::check_time_zone;
 pub(crate) use word::{Brief, Ending, Task};
-pub(crate) use zone::check_time_zone;

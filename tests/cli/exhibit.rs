@@ -7,7 +7,7 @@ mod supervision;
 use std::fs;
 use std::process::{Command, Stdio};
 
-use crate::harness::{Folder, Process, eventually, repository};
+use crate::harness::{Folder, Process, eventually, repository, signal};
 
 /// How every exhibit here is started, in a folder made by `hall`.
 const EXHIBIT: &str = "exhibit . --state state --stage none --body stand-in";
@@ -70,12 +70,6 @@ fn listed(folder: &Folder, within: &str) -> Vec<String> {
         format!("{reason}{}", number.trim_start_matches('0'))
     };
     names.iter().map(short).collect()
-}
-
-#[track_caller]
-fn signal(name: &str, pid: impl std::fmt::Display) {
-    let kill = format!("kill -s {name} {pid}");
-    assert!(Command::new("sh").arg("-c").arg(kill).status().unwrap().success());
 }
 
 /// Stops an exhibit as systemd does, which must be a success.

@@ -147,6 +147,14 @@ impl Drop for Process {
     }
 }
 
+/// Sends a process the signal of some name, such as `TERM`.
+#[cfg(unix)]
+#[track_caller]
+pub fn signal(name: &str, pid: impl std::fmt::Display) {
+    let kill = format!("kill -s {name} {pid}");
+    assert!(Command::new("sh").arg("-c").arg(kill).status().unwrap().success());
+}
+
 /// Looks until something is found, and gives up after a minute or more.
 #[track_caller]
 pub fn eventually<T>(awaited: &str, mut look: impl FnMut() -> Option<T>) -> T {

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use crate::harness::{Folder, Process, ann, await_phrase, trace};
+use crate::harness::{Folder, Process, ann, await_phrase, signal, trace};
 
 const ENDLESS: [&str; 3] =
     ["run --stage none", "run --stage none --fast", "rehearse --quiet --for 3000d"];
@@ -15,8 +15,7 @@ fn an_interrupt_ends_a_run_with_success_and_whole_lines() {
         let folder = Folder::empty();
         let mut run = Process::start(&mut folder.command(&format!("{line} --trace story.jsonl")));
         await_phrase(&folder.path("story.jsonl"), "directive");
-        let kill = format!("kill -INT {}", run.0.id());
-        assert!(Command::new("sh").arg("-c").arg(kill).status().unwrap().success());
+        signal("INT", run.0.id());
 
         assert_eq!(run.exit_code(), Some(0), "{line}");
         let lines = trace(&fs::read_to_string(folder.path("story.jsonl")).unwrap());
@@ -50,14 +49,7 @@ fn a_hangup_that_nohup_has_shut_out_does_not_end_a_run() {
     command.args(["--trace", "story"]).current_dir(folder.path("")).stdout(Stdio::null());
     let mut run = Process::start(command.stderr(Stdio::null()));
     await_phrase(&folder.path("story"), "directive");
-    assert!(
-        Command::new("sh")
-            .arg("-c")
-            .arg(format!("kill -HUP {}", run.0.id()))
-            .status()
-            .unwrap()
-            .success()
-    );
+    signal("HUP", run.0.id());
     assert_eq!(run.exit_code(), Some(0));
     let lines = trace(&fs::read_to_string(folder.path("story")).unwrap());
     assert!(lines.last().unwrap()["time"].as_f64() > Some(1.8), "{:?}", lines.last());

@@ -208,14 +208,9 @@ impl Car<'_> {
     fn room_for_walkers(&mut self, sight: f32, speed: f32, car_gap: f32, walker_gap: f32) -> f32 {
         let way = self.way(sight);
         let length = 2.0 * self.things[self.key].plot().half.y;
-        let areas = self.lot.index.areas.within(way.bounds());
-        let crossings = areas.filter(|&&area| self.lot.surface(area) == Some(Surface::Crossing));
         let (mut room, mut is_held) = (f32::MAX, walker_gap < CLAIM && speed < BEND);
         let (mut is_through, mut is_shut_out) = (walker_gap > CLAIM, car_gap < STANDOFF + 1.0);
-        for crossing in crossings
-            .map(|&area| Plot::of_area(&self.lot.areas[area]))
-            .filter(|plot| plot.overlaps(way))
-        {
+        for crossing in self.lot.floors_under(way, Surface::Crossing) {
             let gap = way.stretch(crossing)[0];
             let is_busy = self.lot.folk_by(self.things, crossing.grown(1.5)).any(|(_, other)| {
                 let soon = other.at() + other.velocity;

@@ -161,16 +161,9 @@ impl Approach<'_> {
         })
     }
 
-    /// The floors of some sort that are in its way.
-    fn floors(&self, surface: Surface) -> impl Iterator<Item = Plot> {
-        let areas = self.lot.index.areas.within(self.way.bounds());
-        let areas = areas.filter(move |&&area| self.lot.surface(area) == Some(surface));
-        areas.map(|&area| Plot::of_area(&self.lot.areas[area])).filter(|it| it.overlaps(self.way))
-    }
-
     /// The roads that lie across its way.
     fn cross_roads(&self) -> impl Iterator<Item = Plot> {
-        let roads = self.floors(Surface::Road);
+        let roads = self.lot.floors_under(self.way, Surface::Road);
         roads.filter(|road| road.reach(self.way.ahead) <= road.reach(self.way.left()))
     }
 
@@ -204,7 +197,11 @@ impl Approach<'_> {
                 *lane = if is_wider { [lane[0].min(road[0]), lane[1].max(road[1])] } else { road };
             }
         }
-        lanes.extend(self.floors(Surface::Crossing).map(|crossing| self.metres(crossing)));
+        lanes.extend(
+            self.lot
+                .floors_under(self.way, Surface::Crossing)
+                .map(|crossing| self.metres(crossing)),
+        );
         lanes.retain(|lane| lane[1] > beyond + 0.1);
         lanes.sort_by(|one, other| one[0].total_cmp(&other[0]));
         lanes.into_iter().reduce(|all, lane| {

@@ -8,7 +8,7 @@ use pathema_protocol::{Area, Ground, Name, News, Shape, Surface, Wall};
 use serde::{Deserialize, Serialize};
 
 use super::grid::Grid;
-use super::screens;
+use super::occlusion;
 use super::thing::{Sort, Thing, Things};
 use crate::craft::Key;
 
@@ -167,7 +167,7 @@ impl Lot {
 
     fn rescreen(&mut self, things: &Things) {
         self.index.screens =
-            screens::screens(&self.walls, self.props.iter().map(|&key| &things[key]));
+            occlusion::screens(&self.walls, self.props.iter().map(|&key| &things[key]));
     }
 
     /// Files the characters where they now are.
@@ -230,6 +230,13 @@ impl Lot {
     /// Whether a wall lies between two points.
     pub fn is_walled(&self, from: Vec2, to: Vec2) -> bool {
         self.index.walls.hide(from, to)
+    }
+
+    /// The floors of some sort that overlap a plot.
+    pub fn floors_under(&self, plot: Plot, surface: Surface) -> impl Iterator<Item = Plot> {
+        let areas = self.index.areas.within(plot.bounds());
+        let areas = areas.filter(move |&&area| self.surface(area) == Some(surface));
+        areas.map(|&area| Plot::of_area(&self.areas[area])).filter(move |it| it.overlaps(plot))
     }
 
     /// The characters on the ground who may be near a plot.

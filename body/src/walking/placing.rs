@@ -164,11 +164,8 @@ impl Lot {
     /// that it touches. It is the way that a car was meant to face, if that is along the road, and
     /// else the way to the road's middle.
     fn way_of_road(&self, floor: Plot, meant: Vec2) -> Vec2 {
-        let near = self.index.areas.within(floor.grown(0.1).bounds());
-        let roads = near.filter(|&&area| self.surface(area) == Some(Surface::Road));
-        let roads = roads.map(|&area| Plot::of_area(&self.areas[area]));
-        let longest = roads
-            .filter(|road| road.overlaps(floor.grown(0.1)))
+        let longest = self
+            .floors_under(floor.grown(0.1), Surface::Road)
             .max_by(|one, other| one.half.max_element().total_cmp(&other.half.max_element()));
         let is_long = floor.half.max_element() > 2.0 * floor.half.min_element();
         let Some(road) = longest.map(|road| if is_long { floor } else { road }) else {

@@ -7,7 +7,7 @@ use super::names::twice;
 use super::pattern::arguments;
 use super::personas::Who;
 use super::scope::{Binding, Context};
-use super::texts::Holder;
+use super::text_typos::Holder;
 use super::typing::Type;
 use crate::limits;
 use crate::play::{AREA, Action, ActionOption, Call, Class, Expr, Form, Index, Outcome};

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::members::As;
-use super::texts::Holder;
+use super::text_typos::Holder;
 use super::typing::{Type, Typed, nothing};
 use crate::limits;
 use crate::play::{AREA, Class, Comparison, Constant, Expr, Form, Index, Pattern, Role, Topic};

@@ -5,7 +5,7 @@ use super::lookup::universal;
 use super::members::{As, UNIVERSAL};
 use super::pattern::arguments;
 use super::scope::Context;
-use super::texts::Holder;
+use super::text_typos::Holder;
 use super::typing::Type;
 use crate::play::{Assign, Class, Effect, Expr, FACTORS, Form, Function, Index, Place};
 use crate::syntax::{Node, Rule};

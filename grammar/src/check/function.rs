@@ -3,9 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::Checker;
+use super::lints::NESTED_FACT;
 use super::members::As;
 use super::mention::Space;
-use super::slips::NESTED_FACT;
 use super::typing::{Type, Typed, constant, nothing};
 use crate::diagnostic::Diagnostic;
 use crate::play::{Aggregate, Constant, Emotion, Emotions, Expr, Form, Function, Index, Reading};

@@ -2,11 +2,11 @@
 
 use super::Checker;
 use super::declare::Thing;
+use super::lints::NESTED_FACT;
 use super::members::{As, UNIVERSAL};
 use super::mention::Space;
 use super::personas::Who;
 use super::scope::Context;
-use super::slips::NESTED_FACT;
 use super::typing::{Type, Typed, constant, nothing};
 use crate::play::{AREA, Constant, Emotion, Expr, FACTORS, Form, Function, Index, Reading};
 use crate::source::Span;

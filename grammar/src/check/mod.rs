@@ -17,6 +17,7 @@ mod graph;
 mod ground;
 mod houses;
 mod kinds;
+mod lints;
 mod looks;
 mod lookup;
 mod members;
@@ -28,13 +29,12 @@ mod pattern;
 mod perform;
 mod personas;
 mod plan;
+mod reachability;
 mod resources;
-mod routes;
 mod scope;
-mod slips;
 mod staging;
 mod test;
-mod texts;
+mod text_typos;
 mod town;
 mod traits;
 mod typing;
@@ -112,7 +112,7 @@ struct Checker<'a> {
     scope: scope::Scope<'a>,
     usage: never::Usage,
     staged: staging::Staged,
-    texts: texts::Texts,
+    texts: text_typos::Texts,
 }
 
 impl<'a> Checker<'a> {

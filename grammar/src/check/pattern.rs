@@ -4,7 +4,7 @@ use pathema_protocol::GoalChange;
 
 use super::Checker;
 use super::lookup::Meaning;
-use super::texts::Holder;
+use super::text_typos::Holder;
 use super::typing::Type;
 use crate::play::{Class, Event, Expr, Form, Index, Pattern, Role, Topic, Trigger};
 use crate::syntax::{Node, Rule};

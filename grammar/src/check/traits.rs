@@ -8,7 +8,7 @@ use super::graph::Edges;
 use super::members::declared_type;
 use super::personas::Who;
 use super::scope::Context;
-use super::texts::Holder;
+use super::text_typos::Holder;
 use super::typing::{Type, constant};
 use crate::play::{
     self, Attribute, Class, Constant, Drift, Expr, FACTORS, Form, Index, Sort, Trait,

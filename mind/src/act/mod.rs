@@ -1,14 +1,14 @@
 //! The fourth phase: goals take turns, by priority, at the character's resources.
 
 mod directives;
-mod heard;
+mod held_events;
 mod label;
 pub(crate) mod plan;
 mod seats;
 
 use smallvec::SmallVec;
 
-pub(crate) use heard::Heard;
+pub(crate) use held_events::Heard;
 pub(crate) use label::Label;
 
 use crate::character::{Claim, Holder};

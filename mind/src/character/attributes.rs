@@ -19,6 +19,13 @@ pub(crate) const HIGH: usize = 2;
 pub(crate) const SINCE: usize = 3;
 pub(crate) const RATE: usize = 4;
 
+/// A need at some time, if it has moved at a steady rate since it was set.
+#[inline(always)]
+pub(crate) fn drifted(need: &[Value], rate: f64, time: Time) -> f64 {
+    let [value, low, high, since] = [0, LOW, HIGH, SINCE].map(|part| need[part].float());
+    within(value + rate * (time as i64 as f64 - since), low, high)
+}
+
 impl Character {
     /// An attribute or a need now, or `None` if the slot is for neither.
     #[inline(always)]
@@ -47,9 +54,7 @@ impl Character {
             Slot::Has { at, .. } => Some(self.values[*at as usize].float()),
             Slot::Need { at, curve: None } => {
                 let need = &self.values[*at as usize..*at as usize + RATE + 1];
-                let [value, low, high, since, rate] =
-                    [0, LOW, HIGH, SINCE, RATE].map(|part| need[part].float());
-                Some(within(value + rate * (world.now as i64 as f64 - since), low, high))
+                Some(drifted(need, need[RATE].float(), world.now))
             }
             _ => None,
         }

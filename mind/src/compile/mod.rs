@@ -19,7 +19,7 @@ mod traits;
 use std::sync::OnceLock;
 
 use pathema_grammar::play::{self, Class, Index, Play, Sort, Topic};
-use pathema_protocol::{GoalChange, Name, Way};
+use pathema_protocol::{GoalChange, Name};
 use rustc_hash::FxHashSet;
 
 pub(crate) use action::{Action, Call, Outcome};
@@ -131,10 +131,7 @@ impl Program {
                 .collect();
             Self {
                 places: Places::new(&play.areas),
-                is_on_foot: play
-                    .personas
-                    .iter()
-                    .any(|it| it.used && it.role.gait.way != Way::Swimming),
+                is_on_foot: play.on_foot(),
                 personas,
                 last_sources,
                 has_uninterruptible: actions.iter().any(|action| action.uninterruptible),
@@ -260,6 +257,11 @@ pub(crate) fn topic(play: &Play, topic: Topic) -> u32 {
             happenings + play.happenings.len() as u32 + 3 * goal + change.unwrap_or(2) as u32
         }
     }
+}
+
+/// How many sorts of event there are.
+pub(crate) fn topic_count(play: &Play) -> u32 {
+    topic(play, Topic::Goal(play.goals.len() as Index, GoalChange::Started))
 }
 
 /// The sort of event that has a number.

@@ -136,9 +136,10 @@ impl Engine {
                 (self.state.world.log.end(), self.state.characters[id.slot()].last_cycle);
             let missed = self.retell_happenings(last);
             let mut thought = self.thought(id);
-            thought.me.backlog.get_or_insert_default().events.extend(missed);
-            let is_stale = thought.world.now - thought.me.last_cycle > thought.program.play.every;
-            thought.me.backlog.get_or_insert_default().is_stale = is_stale && thought.me.cycles > 0;
+            let backlog = thought.me.backlog.get_or_insert_default();
+            backlog.events.extend(missed);
+            backlog.is_stale =
+                thought.me.cycles > 0 && thought.world.now - last > thought.program.play.every;
             thought.me.last_cycle = thought.world.now;
             thought.me.perceived = end;
             thought.trace(|thought, who| Happened::Woke { who, needs: thought.needs() });

@@ -3,13 +3,13 @@
 mod birth;
 mod cycle;
 mod dormancy;
-mod encore;
 mod outside;
 mod pace;
 mod programme;
 mod record;
+mod resend;
 mod residents;
-mod resume;
+mod restart;
 mod settle;
 mod sight;
 mod start;

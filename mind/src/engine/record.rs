@@ -161,7 +161,6 @@ impl State {
 }
 
 /// What is left to do for a house that has been given its archive, once the body has the house.
-#[derive(Default)]
 pub(super) struct Recalled {
     /// Those who were spawned there, in cast order.
     pub spawned: Vec<Id>,

@@ -3,9 +3,9 @@
 //! Its lines are the heading, the opening, the state that it carried on from if it did, and then
 //! entries. A tick has an entry only if it is not plain, so a quiet hour takes 55 KB.
 
+mod checksum;
 mod reader;
 mod recorder;
-mod seal;
 
 use std::sync::Arc;
 

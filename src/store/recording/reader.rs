@@ -8,7 +8,7 @@ use std::sync::Arc;
 use pathema_protocol::{Line, Time, shortened};
 use serde::de::DeserializeOwned;
 
-use super::seal::Seal;
+use super::checksum::Seal;
 use super::{Digest, Entry, FORMAT, Laggard, Opening, Tick};
 use crate::play::Draft;
 use crate::ring::Beat;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use pathema_protocol::{Line, Script, Time};
 use serde_json::json;
 
-use super::seal::Seal;
+use super::checksum::Seal;
 use super::{Digest, Entry, FORMAT, Laggard, Opening, Tick};
 use crate::Play;
 use crate::ring::{Beat, Cause};

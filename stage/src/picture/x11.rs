@@ -67,35 +67,18 @@ impl Server {
             Some((output, *about.crtcs.first()?, mode))
         });
         let Some((output, controller, mode)) = choice else { return Ok(()) };
+        let drive = |controller, mode, outputs: &[randr::Output]| {
+            let upright = Rotation::ROTATE0;
+            line.randr_set_crtc_config(controller, now, time, 0, 0, mode, upright, outputs)?.reply()
+        };
         // Whatever still drives a monitor that has gone might not fit the new size.
         for &other in &probed.crtcs {
-            line.randr_set_crtc_config(
-                other,
-                now,
-                time,
-                0,
-                0,
-                x11rb::NONE,
-                Rotation::ROTATE0,
-                &[],
-            )?
-            .reply()?;
+            drive(other, x11rb::NONE, &[])?;
         }
         // Millimetres, at 96 pixels to the inch.
         let [wide, high] = [mode.width, mode.height].map(|pixels| u32::from(pixels) * 254 / 960);
         line.randr_set_screen_size(root, mode.width, mode.height, wide, high)?.check()?;
-        line.randr_set_crtc_config(
-            controller,
-            now,
-            time,
-            0,
-            0,
-            mode.id,
-            Rotation::ROTATE0,
-            &[output],
-        )?
-        .reply()?;
-        Ok(())
+        drive(controller, mode.id, &[output]).map(drop)
     }
 
     /// Gives the window the keyboard. winit only asks the window manager, and there may be none.

@@ -6,7 +6,7 @@ use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
 use kira::{Decibels, Frame};
 use pathema_protocol::{Dice, Fault, Programme, Sound, Timbre};
 
-use super::file::Decoder;
+use super::decode::Decoder;
 use super::stream::Stream;
 use super::{RATE, synthesis, within};
 use crate::view::Noise;

@@ -10,8 +10,8 @@ mod card;
 #[cfg(not(feature = "speakers"))]
 #[path = "no_card.rs"]
 mod card;
+mod decode;
 mod desk;
-mod file;
 mod limiter;
 mod recorder;
 mod speakers;

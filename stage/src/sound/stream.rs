@@ -12,7 +12,7 @@ use kira::Frame;
 use kira::info::Info;
 use kira::sound::{Sound, SoundData};
 
-use super::file::Decoder;
+use super::decode::Decoder;
 
 /// How many packets are read ahead of a sound card, which is a second or more.
 const AHEAD: usize = 128;

@@ -6,7 +6,7 @@ use pathema_grammar::play::{Assign, Index};
 use super::legend::{Cell, Layout};
 use super::{Archived, Engine, Estate, positions};
 use crate::act::Heard;
-use crate::character::attributes::{HIGH, LOW, RATE, SINCE, within};
+use crate::character::attributes::{RATE, SINCE, drifted};
 use crate::character::feelings::{Felt, key};
 use crate::character::models::Model;
 use crate::character::{Backlog, Claim, Holder, Pursuit, Running};
@@ -104,11 +104,7 @@ impl Thought<'_> {
         let (value, since) = match old.need {
             // It goes on along its curve from when it was last set.
             Some(true) if new.need == Some(true) => (cells[0], cells[SINCE].float() as u64),
-            Some(_) => {
-                let [value, low, high, since] = [0, LOW, HIGH, SINCE].map(|it| cells[it].float());
-                let drift = cells[RATE].or(0.0) * (time as f64 - since);
-                (Value::number(within(value + drift, low, high)), time)
-            }
+            Some(_) => (Value::number(drifted(cells, cells[RATE].or(0.0), time)), time),
             None => (estate.value(cells[0], self.world), time),
         };
         let fits = match slot {

@@ -7,7 +7,7 @@ use pathema_grammar::{Sources, Span};
 use pathema_protocol::{Look, Name, fingerprint};
 use serde::{Deserialize, Serialize};
 
-use crate::compile::{Persona, Program, Slot, topic_of};
+use crate::compile::{Persona, Program, Slot, topic_count, topic_of};
 
 /// What each number in the state of one play stands for. A snapshot carries it.
 #[derive(Debug, PartialEq, Serialize, Deserialize)]
@@ -99,8 +99,6 @@ fn literal(sources: Text<'_>, span: Span) -> u64 {
 /// A fingerprint of each sort of event, in the order of their numbers.
 fn topics(program: &Program) -> Vec<u64> {
     let play = &program.play;
-    let count =
-        2 * play.actions.len() + play.sensors.len() + play.happenings.len() + 3 * play.goals.len();
     let action = |index: Index| {
         let action = &program.actions[index as usize];
         format!("{} {} {}", action.name, action.objects.len(), action.options.len())
@@ -114,7 +112,7 @@ fn topics(program: &Program) -> Vec<u64> {
             format!("goal {} {}", play.goals[index as usize], change as u8)
         }
     };
-    (0..count as u32).map(|number| fingerprint(name(number).bytes())).collect()
+    (0..topic_count(play)).map(|number| fingerprint(name(number).bytes())).collect()
 }
 
 /// A fingerprint of a trait that tuning its numbers leaves as it is.

@@ -4,13 +4,13 @@
 //! edit added starts as it would at the opening. Whatever it took away is named, and is kept in an
 //! archive in case it comes back. A house that no one watches is kept in the same way.
 
-mod absent;
 mod archive;
-mod estate;
 mod heir;
 mod legend;
+mod losses;
+mod renumbering;
 mod restage;
-mod returning;
+mod restore;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -18,14 +18,14 @@ use std::sync::Arc;
 use pathema_grammar::play::Index;
 use rustc_hash::FxHashSet;
 
-pub(super) use absent::Absent;
-use absent::Loss;
 use archive::Archived;
 pub(super) use archive::{Archive, Packed};
-pub(super) use estate::Estate;
-use estate::positions;
 pub(crate) use legend::Legend;
-pub(super) use returning::Returning;
+pub(super) use losses::Absent;
+use losses::Loss;
+pub(super) use renumbering::Estate;
+use renumbering::positions;
+pub(super) use restore::Returning;
 
 use super::{Engine, State};
 use crate::value::Id;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::Checker;
-use super::texts::Holder;
+use super::text_typos::Holder;
 use super::typing::Type;
 use crate::diagnostic::Diagnostic;
 use crate::play::{self, Assign, Effect, Expr, Form, Index, Pattern, Place};

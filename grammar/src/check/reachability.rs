@@ -29,12 +29,15 @@ impl Checker<'_> {
     pub(super) fn warn_of_false_routes(&mut self) {
         let play = &self.play;
         let walks = play.personas.iter().any(|it| it.used && it.role.gait.way == Way::Walking);
-        let props = self.fixed_props();
-        let size = play.areas.len() + play.walls.len() + props.len();
         // A slip in the set that has been pointed out would be again, in other words.
-        if !walks || size > SURVEYED || self.staged.is_flawed {
+        if !walks || self.staged.is_flawed {
             return;
         }
+        let props = self.fixed_props();
+        if play.areas.len() + play.walls.len() + props.len() > SURVEYED {
+            return;
+        }
+        let starts = BTreeSet::from_iter(self.walkers().map(|walker| walker.area as usize));
         let floors = play.areas.iter().enumerate().filter_map(|(index, area)| {
             let (from, to) = area.bounds.map(|(from, to)| (from.as_vec3(), to.as_vec3()))?;
             let name = play.entities[index].name.clone();
@@ -48,16 +51,11 @@ impl Checker<'_> {
         for (&index, floor) in numbers.iter().zip(&floors).filter(|it| ground::bears(it.1)) {
             pieces[index] = pieces_of(floor, &map);
         }
-        let (mut warnings, mut bare) = (self.false_destinations(&map, &pieces), None);
+        let (mut warnings, mut bare) = (self.false_destinations(&map, &pieces, &starts), None);
         let paths = play.areas.iter().enumerate();
         let paths =
             paths.flat_map(|(from, area)| area.paths.iter().map(move |&to| [from, to as usize]));
         // A path from where walkers are, over a road or a pond, is one to the other side.
-        let walkers = play
-            .entities
-            .iter()
-            .filter(|it| play.personas[it.persona as usize].role.gait.way == Way::Walking);
-        let starts = BTreeSet::from_iter(walkers.map(|walker| walker.area as usize));
         let over =
             paths.clone().filter(|&[from, to]| starts.contains(&from) && pieces[to].is_empty());
         let over = over.flat_map(|[from, to]| {
@@ -82,6 +80,11 @@ impl Checker<'_> {
             warnings.push(self.blocked_path(ends, culprit.map(|prop| prop.0)));
         }
         warnings.into_iter().for_each(|warning| self.report(warning));
+    }
+
+    fn walkers(&self) -> impl Iterator<Item = &Entity> {
+        let way = |entity: &Entity| self.play.personas[entity.persona as usize].role.gait.way;
+        self.play.entities.iter().filter(move |entity| way(entity) == Way::Walking)
     }
 
     /// The props that stand in the way at a known point, and that no action can move.
@@ -143,12 +146,14 @@ impl Checker<'_> {
     }
 
     /// Warns of a destination that only a rehearsal, or only a run, can get to.
-    fn false_destinations(&self, map: &Map, pieces: &[Pieces]) -> Vec<Diagnostic> {
+    fn false_destinations(
+        &self,
+        map: &Map,
+        pieces: &[Pieces],
+        starts: &BTreeSet<usize>,
+    ) -> Vec<Diagnostic> {
         let play = &self.play;
-        let walks = |it: &&Entity| play.personas[it.persona as usize].role.gait.way == Way::Walking;
-        let starts =
-            BTreeSet::from_iter(play.entities.iter().filter(walks).map(|it| it.area as usize));
-        let starts = starts.into_iter().filter(|&area| area < pieces.len()).take(STARTS);
+        let starts = starts.iter().copied().filter(|&area| area < pieces.len()).take(STARTS);
         let starts = Vec::from_iter(starts.map(|area| (area, self.reached_from(area))));
         let warning = |(entity, span): (usize, Span)| {
             let (target, area) = (&play.entities[entity], play.entities[entity].area as usize);
@@ -173,7 +178,7 @@ impl Checker<'_> {
                 return Some(Diagnostic::warning(span, title).help(help));
             }
             let [x, _, z] = point_of(target)?;
-            let walkers = play.entities.iter().filter(walks).take(STARTS);
+            let walkers = self.walkers().take(STARTS);
             let mut points = walkers.flat_map(|walker| match point_of(walker) {
                 Some([x, _, z]) => vec![vec2(x, z)],
                 None => pieces

@@ -25,12 +25,12 @@ pub(in crate::engine) struct Returning {
     pub attributes: BTreeSet<(u32, Index)>,
     /// Likewise.
     #[serde(default)]
-    pub traces: BTreeSet<(u32, Trace)>,
+    pub remnants: BTreeSet<(u32, Remnant)>,
 }
 
 /// Something that an entity had by way of a line of the play, and lost with it.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(in crate::engine) enum Trace {
+pub(in crate::engine) enum Remnant {
     /// What it thought of others under this name.
     Opinion(Index),
     /// The cooldown of its goal at this position.
@@ -46,7 +46,7 @@ impl Returning {
         self.entities.is_empty()
             && self.facts.is_empty()
             && self.attributes.is_empty()
-            && self.traces.is_empty()
+            && self.remnants.is_empty()
     }
 
     fn includes(&self, value: Value) -> bool {
@@ -75,52 +75,49 @@ impl Engine {
             self.publish(id);
         }
     }
-}
-
-impl Engine {
     /// What an entity that is still in the play has had to do without.
-    pub(super) fn traces_lost(&self, estate: &Estate<'_>, old: &Archived, id: Id) -> Vec<Trace> {
+    pub(super) fn remnants_of(&self, estate: &Estate<'_>, old: &Archived, id: Id) -> Vec<Remnant> {
         let state = &old.state;
         let notes = state.models.details.iter().flat_map(Detail::notes);
         let chief = estate.was.chief_opinion.filter(|_| state.models.iter().next().is_some());
         let opinions = notes.map(|note| note.0).filter(|&name| name != Shown::HOLDER).chain(chief);
         let goals = state.goals.iter().enumerate().filter(|it| it.1.ready > estate.old.time);
         let rules = state.fired.iter().enumerate().filter(|it| it.1.len() > 0);
-        let traces = (opinions.map(Trace::Opinion).chain([Trace::Place]))
-            .chain(goals.map(|goal| Trace::Goal(goal.0)))
-            .chain(rules.map(|rule| Trace::Rule(rule.0)));
-        traces.filter(|&trace| self.place_for(trace, estate, old, id).is_none()).collect()
+        let remnants = (opinions.map(Remnant::Opinion).chain([Remnant::Place]))
+            .chain(goals.map(|goal| Remnant::Goal(goal.0)))
+            .chain(rules.map(|rule| Remnant::Rule(rule.0)));
+        remnants.filter(|&remnant| self.place_for(remnant, estate, old, id).is_none()).collect()
     }
 
-    /// The number that the play now has for a trace, if it has any.
-    pub(super) fn place_for(
+    /// The number that the play now has for a remnant, if it has any.
+    fn place_for(
         &self,
-        trace: Trace,
+        remnant: Remnant,
         estate: &Estate<'_>,
         old: &Archived,
         id: Id,
     ) -> Option<usize> {
         let Forebear { was, is, .. } = self.forebear(estate, old, id);
-        match trace {
-            Trace::Opinion(name) => estate.attribute(name).map(|name| name as usize),
-            Trace::Goal(old) => is.goals.iter().position(|goal| goal.name == was.goals[old].name),
-            Trace::Rule(old) => is.rules.iter().position(|rule| *rule == was.rules[old]),
-            Trace::Place => estate.id(old.holder.unwrap_or(old.area)).map(Id::slot),
+        match remnant {
+            Remnant::Opinion(name) => estate.attribute(name).map(|name| name as usize),
+            Remnant::Goal(old) => is.goals.iter().position(|goal| goal.name == was.goals[old].name),
+            Remnant::Rule(old) => is.rules.iter().position(|rule| *rule == was.rules[old]),
+            Remnant::Place => estate.id(old.holder.unwrap_or(old.area)).map(Id::slot),
         }
     }
 
-    /// Gives an entity back a trace, if it has a place.
-    pub(super) fn restore_trace(
+    /// Gives an entity back a remnant if both have a place, and says whether they have.
+    pub(super) fn restore_remnant(
         &mut self,
-        trace: Trace,
+        remnant: Remnant,
         estate: &Estate<'_>,
         old: &Archived,
-        id: Id,
-    ) {
-        let Some(place) = self.place_for(trace, estate, old, id) else { return };
+    ) -> bool {
+        let Some(id) = estate.id(old.id) else { return false };
+        let Some(place) = self.place_for(remnant, estate, old, id) else { return false };
         let (forebear, state) = (self.forebear(estate, old, id), &old.state);
-        match trace {
-            Trace::Opinion(name) => {
+        match remnant {
+            Remnant::Opinion(name) => {
                 for (position, model) in state.models.iter().enumerate() {
                     let is_chief = estate.was.chief_opinion == Some(name)
                         && model.ties & Model::CHIEF_OPINION != 0;
@@ -134,18 +131,19 @@ impl Engine {
                     }
                 }
             }
-            Trace::Goal(old) => {
+            Remnant::Goal(old) => {
                 self.state.characters[id.slot()].goals[place].ready = state.goals[old].ready;
             }
-            Trace::Rule(_) => {
+            Remnant::Rule(_) => {
                 self.thought(id).inherit_fired(estate, &forebear, |rule, _| rule == place)
             }
-            Trace::Place if self.state.world.entities[id.slot()].holder.is_some() => {}
-            Trace::Place => {
+            Remnant::Place if self.state.world.entities[id.slot()].holder.is_some() => {}
+            Remnant::Place => {
                 self.inherit_place(estate, old, id);
                 self.join_holder(id);
             }
         }
+        true
     }
 
     /// Takes a thing to where its holder now is.

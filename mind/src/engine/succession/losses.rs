@@ -49,7 +49,7 @@ impl Loss {
         awaited: Returning,
         losers: &FxHashSet<u32>,
     ) -> Option<Self> {
-        let others = FxHashSet::from_iter(awaited.traces.iter().map(|trace| trace.0));
+        let others = FxHashSet::from_iter(awaited.remnants.iter().map(|remnant| remnant.0));
         archive
             .entities
             .retain(|it| [losers, &others].iter().any(|set| set.contains(&it.id.serial())));
@@ -90,8 +90,8 @@ impl Engine {
             let cells = estate.was.personas[old.persona as usize].values.iter();
             let lost = cells.filter(|cell| is.cell(estate.attribute(cell.name)).is_none());
             awaited.attributes.extend(lost.map(|cell| (old.id.serial(), cell.name)));
-            let traces = self.traces_lost(estate, old, id).into_iter();
-            awaited.traces.extend(traces.map(|trace| (old.id.serial(), trace)));
+            let remnants = self.remnants_of(estate, old, id).into_iter();
+            awaited.remnants.extend(remnants.map(|remnant| (old.id.serial(), remnant)));
         }
         awaited
     }
@@ -110,7 +110,7 @@ impl Engine {
     pub(super) fn make_good(&mut self, loss: &mut Loss, was: &Legend, is: &Legend) -> Vec<u64> {
         let mut estate = Estate::new(&loss.archive, was, is);
         self.find_names(&mut estate);
-        let Returning { entities, facts, attributes, traces } = &mut loss.awaited;
+        let Returning { entities, facts, attributes, remnants } = &mut loss.awaited;
         let persona = |serial: &u32| {
             Some(self.state.world.entities[estate.entities.get(serial)?.slot()].persona as usize)
         };
@@ -122,7 +122,7 @@ impl Engine {
             entities: entities.extract_if(.., |serial| persona(serial).is_some()).collect(),
             facts: facts.extract_if(.., |&fact| estate.facts[fact as usize].is_some()).collect(),
             attributes: attributes.extract_if(.., has_cell).collect(),
-            traces: BTreeSet::new(),
+            remnants: BTreeSet::new(),
         };
         if !returning.is_empty() {
             self.bring_back(&mut estate, &returning);
@@ -130,14 +130,10 @@ impl Engine {
         for serial in &returning.entities {
             estate.entities.get(serial).into_iter().for_each(|&id| self.join_holder(id));
         }
-        traces.retain(|&(serial, trace)| {
+        remnants.retain(|&(serial, remnant)| {
             let found = loss.archive.entities.binary_search_by_key(&serial, |it| it.id.serial());
-            let Ok(old) = found.map(|position| &loss.archive.entities[position]) else {
-                return false;
-            };
-            let id =
-                estate.id(old.id).filter(|&id| self.place_for(trace, &estate, old, id).is_some());
-            id.inspect(|&id| self.restore_trace(trace, &estate, old, id)).is_none()
+            found
+                .is_ok_and(|it| !self.restore_remnant(remnant, &estate, &loss.archive.entities[it]))
         });
         estate.resumed
     }
