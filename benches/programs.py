@@ -76,7 +76,7 @@ def wait(process: subprocess.Popen[bytes]) -> tuple[float, int]:
     return usage.ru_utime + usage.ru_stime, peak
 
 
-def run(*command: str | Path, given: str = "") -> Process:
+def run(*command: str | Path, given: str = "", folder: Path | None = None) -> Process:
     """Runs a command to its end, with `given` as its standard input."""
     with (
         tempfile.TemporaryFile("w+") as source,
@@ -86,7 +86,7 @@ def run(*command: str | Path, given: str = "") -> Process:
         source.write(given)
         source.seek(0)
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdin=source, stdout=printed, stderr=said)
+        process = subprocess.Popen(command, stdin=source, stdout=printed, stderr=said, cwd=folder)
         cpu, peak = wait(process)
         wall = time.perf_counter() - start
         printed.seek(0)

@@ -7,12 +7,11 @@ and replayed, on several seeds and with presses. All that is written must be equ
 import argparse
 import filecmp
 import shutil
-import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benches.programs import ROOT, TARGET, executable
+from benches.programs import ROOT, TARGET, executable, run
 
 WORK = TARGET / "same-story"
 SEEDS = (0, 1, 7)
@@ -27,7 +26,8 @@ def plays() -> dict[str, Path]:
     files += ROOT.glob("tests/plays/examples/*.play")
     found = {}
     for source in sorted(folders + files):
-        for copy in (WORK / "plays" / source.stem, WORK / "plays" / f"{source.stem}-edited"):
+        found[source.stem] = WORK / "plays" / source.relative_to(ROOT).with_suffix("")
+        for copy in (found[source.stem], Path(f"{found[source.stem]}-edited")):
             if source.is_dir():
                 shutil.copytree(source, copy)
             else:
@@ -35,7 +35,6 @@ def plays() -> dict[str, Path]:
                 shutil.copy(source, copy / "main.play")
         with (copy / "main.play").open("a") as edited:
             edited.write(EDIT)
-        found[source.stem] = WORK / "plays" / source.stem
     return found
 
 
@@ -44,17 +43,17 @@ def commands(name: str, play: Path, seed: int, stills: bool) -> list[str]:
     has_sensors = any("\nsensor " in f"\n{file.read_text()}" for file in play.glob("*.play"))
     presses = "--visitors 4/min" if has_sensors else ""
     story = f"{play} --seed {seed} {presses}"
-    run = "run --stage none --fast --for 45s"
+    fast = "run --stage none --fast --for 45s"
     lines = [
         f"rehearse {story} --for 5min --trace rehearsal.jsonl",
-        f"{run} {story} --trace a.jsonl --poses a.csv --save a.state --record a.recording",
-        f"{run} --resume a.state --trace b.jsonl --poses b.csv --save b.state",
-        f"{run} {play}-edited --resume a.state --trace c.jsonl --poses c.csv --save c.state",
-        f"{run} {story} --body stand-in --trace d.jsonl --poses d.csv --save d.state",
+        f"{fast} {story} --trace a.jsonl --poses a.csv --save a.state --record a.recording",
+        f"{fast} --resume a.state --trace b.jsonl --poses b.csv --save b.state",
+        f"{fast} {play}-edited --resume a.state --trace c.jsonl --poses c.csv --save c.state",
+        f"{fast} {story} --body stand-in --trace d.jsonl --poses d.csv --save d.state",
         "replay a.recording --trace e.jsonl --poses e.csv",
     ]
     if seed == 0:
-        lines += [f"check {play}", f"test {play}", f"{run} {story} --wav a.wav"]
+        lines += [f"check {play}", f"test {play}", f"{fast} {story} --wav a.wav"]
         if stills and not name.startswith("rimea"):
             picture = "--stage offscreen --fast --captions --quality low --size 640x480"
             lines += [f"run {story} {picture} --for {at}s --screenshot {at}.png" for at in (4, 40)]
@@ -62,12 +61,11 @@ def commands(name: str, play: Path, seed: int, stills: bool) -> list[str]:
 
 
 def perform(program: Path, folder: Path, lines: list[str]) -> None:
-    """Runs the commands, and keeps what they print and how they end beside what they write."""
+    """Runs the commands, and keeps what they print beside what they write."""
     folder.mkdir(parents=True)
     with (folder / "printed.txt").open("w") as printed:
         for line in lines:
-            done = subprocess.run([program, *line.split()], cwd=folder, capture_output=True)
-            printed.write(f"$ {line}\n{done.stdout.decode()}exit {done.returncode}\n")
+            printed.write(f"$ {line}\n{run(program, *line.split(), folder=folder).printed}")
 
 
 def main() -> int:
