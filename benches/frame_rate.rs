@@ -8,9 +8,10 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use pathema_catalog::joints::person::{STRIDE, SWING};
 use pathema_protocol::{
-    Area, Entrance, Floor, Frame, Input, Look, Module, Pose, Posture, Programme, Role, Shape,
-    Surface, Town,
+    Area, Entrance, Floor, Frame, Input, Look, Module, Pose, Posture, Programme, Role, Surface,
+    Terrain, Town,
 };
 use pathema_stage::{Options, Screen, Stage};
 
@@ -108,7 +109,8 @@ fn step() -> Outcome {
 /// The streets and the closed houses round one in the middle of a town.
 fn town(houses: u64, columns: u64, middle: &str) -> Outcome {
     let town = Town { name: "house".into(), houses, columns, lot: [16.0, 27.0].into() };
-    let programme = Programme { on_foot: true, town: Some(town), ..Programme::default() };
+    let programme =
+        Programme { terrain: Terrain::Floors, town: Some(town), ..Programme::default() };
     println!("{houses} houses: {:.1} fps", drawn(&programme, &Frame::default(), &[middle])?);
     Ok(())
 }
@@ -120,10 +122,10 @@ fn crowd(people: u32) -> (Programme, Frame) {
         let look = Look { shape, width, length: width, height, ..Look::default() };
         Arc::new(Role { look, seats, ..Role::default() })
     };
-    let person = role(Shape::Person, 0.5, 1.72, None);
-    let table = role(Shape::Table, 1.2, 0.75, Some(4));
+    let person = role("person".into(), 0.5, 1.72, None);
+    let table = role("table".into(), 1.2, 0.75, Some(4));
     let (mut programme, mut frame) =
-        (Programme { on_foot: true, ..Programme::default() }, Frame::default());
+        (Programme { terrain: Terrain::Floors, ..Programme::default() }, Frame::default());
     for number in 0..people + people / 10 {
         let character = number % 11 != 10;
         let (kind, role) = if character { ("person", &person) } else { ("table", &table) };
@@ -137,8 +139,8 @@ fn crowd(people: u32) -> (Programme, Frame) {
             role: role.clone(),
             sight: None,
         };
-        let posture =
-            Posture { stroke: (number as f32 * 0.37).fract(), sweep: 1.0, ..Posture::default() };
+        let mut posture = Posture::default();
+        (posture[STRIDE], posture[SWING]) = ((number as f32 * 0.37).fract(), 1.0);
         let pose = Pose {
             who: entrance.name.clone(),
             position,

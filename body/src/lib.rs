@@ -1,20 +1,17 @@
 //! Pathema's body: it parses directives, plans them into motor skills, and moves the actors.
 //!
-//! `craft` is what every actor has: it plans a directive, plays its lines, and gestures. A play is
-//! then either `walking`, if it has walkers or drivers, or else `swimming`.
+//! `state` has one table of entities. `skills` is what all actors share. Each has a `locomotion`, which
+//! swims, walks or drives it. `lifecycle` brings entities on and off, and `module` takes a step.
 //!
 //! This crate is a part of `pathema`, which is the crate to depend on. Its own items may change in
 //! any release.
 
-mod company;
-mod craft;
+mod lifecycle;
+mod locomotion;
+mod module;
+mod skills;
 mod stand_in;
-mod swimming;
-mod version;
-mod walking;
+mod state;
 
-pub use company::Company;
+pub use module::Body;
 pub use stand_in::StandIn;
-
-/// The milliseconds between reports of where the characters are.
-const REPORT_EVERY: pathema_protocol::Time = 200;

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
+use pathema_grammar::stand_in::{GONE, Journey};
 use pathema_protocol::{
     Change, Cue, Directive, Entrance, Fault, Frame, Module, Name, News, Pose, Programme, Script,
-    Site, Snapshot, Time,
+    Site, Snapshot, Terrain, Time,
 };
 use serde::{Deserialize, Serialize};
 
-use crate::craft::{GONE, NO_ROUTE, Planner, Verbs};
-use crate::swimming::Set;
-use crate::version::Version;
+use crate::skills::{Planner, Verbs};
+use crate::state::set::Set;
 
 /// The stand-in body.
 #[derive(Default)]
@@ -20,8 +20,7 @@ pub struct StandIn {
     set: Set,
     /// The play's actions.
     verbs: Verbs,
-    /// Whether the play is on foot.
-    is_on_foot: bool,
+    terrain: Terrain,
     /// All that a snapshot holds.
     state: State,
 }
@@ -30,7 +29,7 @@ pub struct StandIn {
 #[derive(Default, Serialize, Deserialize)]
 struct State {
     /// Which format this is.
-    version: Version,
+    version: u32,
     /// Where each entity is.
     places: BTreeMap<Name, Place>,
     /// The areas of each site that has been built.
@@ -151,13 +150,11 @@ impl StandIn {
         let who = sentence.actor.clone();
         let from = self.place(&who).ok_or_else(|| format!("there is no actor `{who}`"))?;
         let implied = self.verbs.destination(&sentence).filter(|name| self.place(name).is_some());
-        let Some(target) = directive.goes_to.as_ref().or(implied) else { return Ok(()) };
-        let Place { area, at } = self.place(target).ok_or(GONE)?;
-        // On foot the ground decides whether there is a way, and the paths need not show it.
-        let needs_path = directive.goes_to.is_some() || !self.is_on_foot;
-        if needs_path && !self.has_route(&from.area, &area) {
-            return Err(NO_ROUTE.into());
-        }
+        let Some(journey) = Journey::of(directive.goes_to.as_ref(), implied, self.terrain) else {
+            return Ok(());
+        };
+        let Place { area, at } = self.place(journey.target).ok_or(GONE)?;
+        journey.check(|| self.has_route(&from.area, &area))?;
         self.state.places.insert(who.clone(), Place { area: area.clone(), at });
         news.extend([News::Crossed { who: who.clone(), area }, News::Moved { who, at }]);
         Ok(())
@@ -169,9 +166,8 @@ impl Module for StandIn {
     type Output = Frame;
 
     fn open(&mut self, programme: &Programme) -> Result<(), Fault> {
-        let (set, verbs, is_on_foot) =
-            (Set::new(programme), Verbs::of(programme), programme.on_foot);
-        *self = Self { set, verbs, is_on_foot, state: State::default() };
+        let (set, verbs, terrain) = (Set::new(programme), Verbs::of(programme), programme.terrain);
+        *self = Self { set, verbs, terrain, state: State { version: 1, ..State::default() } };
         for entrance in &programme.cast {
             self.enter(entrance);
         }
@@ -202,7 +198,7 @@ impl Module for StandIn {
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
-        Version::check(snapshot)?;
+        snapshot.version("body", 1)?;
         self.state = snapshot.state()?;
         Ok(())
     }

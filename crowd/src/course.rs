@@ -1,9 +1,10 @@
 //! Following a path.
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
-use crate::{Errand, LIMIT, Map};
+use crate::LIMIT;
+use crate::errand::Errand;
+use crate::map::Map;
 
 /// How near to a point is at it, in metres.
 const THERE: f32 = 0.02;
@@ -21,32 +22,32 @@ const DRIFT: f32 = 0.15;
 const BRAKING: f32 = 3.0;
 
 /// An errand under way.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Course {
     /// What was asked.
     pub errand: Errand,
     /// Where the errand led when the path was found. There is none before that.
-    planned: Option<Vec2>,
+    pub planned: Option<Vec2>,
     /// The corner that the walker is making for, or the path's end.
     pub next: Vec2,
     /// The corners after it, the end first.
-    later: Vec<Vec2>,
+    pub later: Vec<Vec2>,
     /// The length of the path after `next`.
-    beyond: f32,
+    pub beyond: f32,
     /// How far short of the path's end is near enough.
-    spare: f32,
+    pub spare: f32,
     /// How many corners, from `next` on, go round something that is not on the map.
-    forced: usize,
+    pub forced: usize,
     /// Where the walker last looked at its path.
-    looked: Vec2,
+    pub looked: Vec2,
     /// The least that has been left to walk. It starts at the greatest `f32`, as JSON has no infinity.
-    best: f32,
+    pub best: f32,
     /// The seconds since that was bettered.
     pub stalled: f32,
     /// How many of those, lately, it has spent within a step of the end.
     pub hovered: f32,
     /// How many detours it has sought in that time.
-    detours: u32,
+    pub detours: u32,
     /// How many of the last could not be found.
     pub failures: u32,
 }

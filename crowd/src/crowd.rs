@@ -3,13 +3,15 @@
 use std::sync::OnceLock;
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
+use crate::LIMIT;
+use crate::errand::{Errand, Presence, Progress};
 use crate::grid::Grid;
+use crate::map::Map;
 use crate::person::Person;
 use crate::step::Step;
 use crate::tree::Bounds;
-use crate::{Errand, LIMIT, Map, Presence, Progress, Vehicle};
+use crate::vehicle::Vehicle;
 
 /// The most seconds that walkers go without choosing again. It lets 0.1 s be rounded up.
 const BEAT: f32 = 0.1001;
@@ -19,40 +21,36 @@ const DAY: f32 = 86_400.0;
 const FASTEST: f32 = 20.0;
 
 /// One walker of a crowd. The default is no one.
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Walker {
     /// Its slot.
-    slot: u32,
+    pub(crate) slot: u32,
     /// Which of the slot's tenants it is, from 1.
-    tenant: u32,
+    pub(crate) tenant: u32,
 }
 
 /// Walkers who share some ground. A walker that has been removed is ignored, and so is a position
 /// that is not finite.
 ///
 /// This is a stored format, down to its last field: keep every name, and give a new field a default.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Crowd {
     /// By slot. An empty slot holds someone absent.
-    people: Vec<Person>,
+    pub(crate) people: Vec<Person>,
     /// For each slot, how many times it has been taken or left. It is odd while the slot is taken.
-    tenants: Vec<u32>,
+    pub(crate) tenants: Vec<u32>,
     /// The empty slots. `slotmap` would do, but it does not save their order.
-    vacant: Vec<u32>,
+    pub(crate) vacant: Vec<u32>,
     /// What they keep out of.
-    vehicles: Vec<Vehicle>,
+    pub(crate) vehicles: Vec<Vehicle>,
     /// The print of the map that they last walked on.
-    map_print: u32,
+    pub(crate) map_print: u32,
     /// Whether no one moved in the last step, and nothing has changed since.
-    is_asleep: bool,
+    pub(crate) is_asleep: bool,
     /// Everyone by place, made when it is first asked for.
-    #[serde(skip)]
-    census: OnceLock<(Grid, Vec<(Walker, Vec2)>)>,
+    pub(crate) census: OnceLock<(Grid, Vec<(Walker, Vec2)>)>,
     /// Working space.
-    #[serde(skip)]
-    step: Step,
+    pub(crate) step: Step,
 }
 
 /// A point within the ground's limit, if it is finite.

@@ -1,10 +1,9 @@
 //! What a walker is told, and what it answers.
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
 /// Where a walker is sent.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Errand {
     /// The point. If no walker fits there, the nearest side that can be reached stands for it.
     pub to: Vec2,
@@ -16,8 +15,7 @@ pub struct Errand {
 }
 
 /// How an errand stands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Progress {
     /// There is none.
     #[default]
@@ -31,8 +29,7 @@ pub enum Progress {
 }
 
 /// How a walker counts for the others.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Presence {
     /// It avoids them, and makes way when it has no errand.
     #[default]

@@ -1,7 +1,6 @@
 //! What walkers see of one another, and what each makes of it.
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
 use crate::RADIUS;
 
@@ -26,7 +25,7 @@ pub(crate) enum Gait {
 }
 
 /// A call for others to make way.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Claim {
     /// The direction in which room is wanted.
     pub way: Vec2,

@@ -1,6 +1,7 @@
 //! Works out where one can walk, from areas, walls and props.
 
 use glam::{Vec2, vec2};
+use pathema_catalog::{Shape, half_size};
 use pathema_protocol::{Area, Ground, Look, Surface, Wall};
 
 use crate::plot::{Bounds, Plot, bounds_of};
@@ -62,12 +63,12 @@ fn less([least, most]: Bounds, hole: Bounds) -> Vec<Bounds> {
 
 /// Half the width and half the length of the ground that a prop or a car covers.
 pub fn footprint(look: &Look) -> Vec2 {
-    if look.piece().is_some() { look.half() } else { Vec2::splat(look.length / 2.0) }
+    if Shape::of(look).piece().is_some() { half_size(look) } else { Vec2::splat(look.length / 2.0) }
 }
 
 /// Whether walkers must go round a prop whose underside is at some height.
 pub fn blocks(look: &Look, base: f32) -> bool {
-    base < HEADROOM && look.piece().map_or(look.length >= SMALL, |piece| piece.blocks)
+    base < HEADROOM && Shape::of(look).piece().map_or(look.length >= SMALL, |piece| piece.blocks)
 }
 
 /// Where a walker can go among the plots of the props that block.

@@ -25,6 +25,7 @@ mod search;
 mod solid;
 mod steer;
 mod step;
+mod stored;
 mod stroll;
 mod survey;
 mod tree;

@@ -1,7 +1,6 @@
 //! What a walker does about being held up, the longer that it lasts.
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
 use crate::figure::Stride;
 use crate::scramble;
@@ -22,20 +21,20 @@ const PRESSING: f32 = 0.3;
 const TETHER: f32 = 0.3;
 
 /// A walker's memory of being held up.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Patience {
     /// Bits of its own, so that no two walkers do quite the same.
-    whim: u32,
+    pub whim: u32,
     /// From 0 to 1, how much it has lately been held up.
-    pressure: f32,
+    pub pressure: f32,
     /// The rank that it has given up.
-    ceded: f32,
+    pub ceded: f32,
     /// The spot that it has kept near.
-    anchor: Vec2,
+    pub anchor: Vec2,
     /// The seconds for which it has.
     pub still: f32,
     /// The seconds for which it has been wedged. While it backs out, this counts up to zero.
-    wedged: f32,
+    pub wedged: f32,
 }
 
 impl Patience {

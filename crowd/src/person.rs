@@ -1,12 +1,12 @@
 //! All that is kept of one walker, and its part in a beat before and after it steers.
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
 use crate::course::Course;
+use crate::errand::{Errand, Presence, Progress};
 use crate::figure::{Claim, Figure, Gait, Stride};
+use crate::map::Map;
 use crate::patience::Patience;
-use crate::{Errand, Map, Presence, Progress};
 
 /// The speed of someone who has no errand and must move, in metres a second.
 const AMBLE: f32 = 1.0;
@@ -24,12 +24,12 @@ const SUSPICION: f32 = 3.0;
 const SQUEEZE: f32 = 2.0;
 
 /// One walker.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Person {
     /// Its centre.
     pub position: Vec2,
     /// What rounding has left out of that. Far from the origin, it would add up to an overlap.
-    residue: Vec2,
+    pub residue: Vec2,
     /// Its velocity over the last beat.
     pub velocity: Vec2,
     /// How it counts for the others.
@@ -37,17 +37,17 @@ pub(crate) struct Person {
     /// How its errand stands.
     pub progress: Progress,
     /// Its errand, while that is under way.
-    course: Option<Course>,
+    pub course: Option<Course>,
     /// The errand that brought it to where it stands.
-    settled: Option<Errand>,
+    pub settled: Option<Errand>,
     /// Whether it is known to be clear of every barrier.
-    is_footed: bool,
+    pub is_footed: bool,
     /// How far it can go before it need look for solids again.
-    room: f32,
+    pub room: f32,
     /// The right of way that someone has lent it.
-    lent: Option<Claim>,
+    pub lent: Option<Claim>,
     /// How it has been held up.
-    patience: Patience,
+    pub patience: Patience,
 }
 
 impl Person {

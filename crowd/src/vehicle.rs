@@ -1,10 +1,9 @@
 //! Moving boxes.
 
 use glam::Vec2;
-use serde::{Deserialize, Serialize};
 
 /// A moving box that walkers keep out of.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vehicle {
     /// Its middle.
     pub centre: Vec2,
@@ -15,7 +14,6 @@ pub struct Vehicle {
     /// Its velocity.
     pub velocity: Vec2,
     /// How many metres in front of it walkers are to leave clear, however slowly it goes.
-    #[serde(default)]
     pub claim: f32,
 }
 

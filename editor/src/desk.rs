@@ -118,7 +118,7 @@ impl Desk {
     /// Reads a play as it would be with some of its files changed.
     pub fn read(&self, entry: &Path, drafts: &Drafts) -> Script {
         let reader = Reader { desk: self, drafts, pages: RefCell::default() };
-        let survey = Survey::of(entry, &reader);
+        let survey = Survey::of(entry, &reader, pathema_town::BUILDER);
         let pages = reader.pages.into_inner();
         let sheet = |path: &Path| {
             let identity = uri::identity(path);
@@ -139,7 +139,7 @@ impl Desk {
         }
         let mut bytes = Vec::new();
         File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
-        Ok(Rc::new(Page::new(Text::from_bytes(&bytes), self.encoding)))
+        Ok(Rc::new(Page::new(Text::from_bytes(&bytes)?, self.encoding)))
     }
 }
 

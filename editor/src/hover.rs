@@ -1,6 +1,7 @@
 //! What is shown about a word: its declaration, or some help if it is built in.
 
-use pathema_grammar::repertoire::SKILLS;
+use pathema_catalog::skills;
+use pathema_grammar::play::TraitRow;
 use pathema_grammar::{Span, index::CURSOR};
 use serde_json::{Value, json};
 
@@ -66,7 +67,13 @@ pub(crate) fn declaration(script: &Script, name: Span) -> String {
 
 /// A sentence or two on a word that is built in.
 pub(crate) fn help(what: &str, word: &str) -> Option<String> {
-    help_in(include_str!("help.txt"), what, word)
+    match (what, skills::find(word), TraitRow::named(word)) {
+        ("motor skill", Some((skill, help)), _) => {
+            Some(format!("{help} Options: `{}`.", skill.options.join("`, `")))
+        }
+        ("keyword", _, Some(row)) => Some(row.help.into()),
+        _ => help_in(include_str!("help.txt"), what, word),
+    }
 }
 
 /// The same, from a text with any line endings: a checkout on Windows may have changed them.
@@ -77,11 +84,7 @@ fn help_in(text: &str, what: &str, word: &str) -> Option<String> {
     let (_, help) = entries
         .filter_map(|line| line.split_once(": "))
         .find(|(words, _)| words.split(", ").any(|known| known.eq_ignore_ascii_case(word)))?;
-    let skill = SKILLS.iter().find(|skill| what == "motor skill" && skill.0 == word);
-    Some(match skill.filter(|skill| !skill.2.is_empty()) {
-        Some((.., options)) => format!("{help} Options: `{}`.", options.join("`, `")),
-        None => help.to_owned(),
-    })
+    Some(help.into())
 }
 
 #[cfg(test)]
@@ -95,7 +98,7 @@ mod tests {
     fn every_keyword_emotion_and_motor_skill_has_help() {
         let keywords = keywords().map(|word| ("keyword", word));
         let emotions = Emotion::NAMES.map(|word| ("emotion", word));
-        let skills = SKILLS.iter().map(|skill| ("motor skill", skill.0));
+        let skills = skills::names().map(|skill| ("motor skill", skill));
         let all = keywords.chain(emotions).chain(skills);
         let missing = Vec::from_iter(all.filter(|(what, word)| help(what, word).is_none()));
         assert!(missing.is_empty(), "add a line to editor/src/help.txt for each of {missing:?}");
@@ -104,7 +107,7 @@ mod tests {
     #[test]
     fn help_is_found_whatever_the_line_endings() {
         let text = include_str!("help.txt").replace("\r\n", "\n").replace('\n', "\r\n");
-        let help = super::help_in(&text, "motor skill", "talk");
-        assert!(help.is_some() && help == super::help("motor skill", "talk"), "{help:?}");
+        let help = super::help_in(&text, "function", "min");
+        assert!(help.is_some() && help == super::help("function", "min"), "{help:?}");
     }
 }

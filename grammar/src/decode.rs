@@ -1,15 +1,17 @@
 //! Turns a file's bytes, however they were saved, into one form of text.
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use std::io;
+
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 
 /// The text in normal form C, with `\n` for line breaks and no byte-order mark.
-pub fn decode(bytes: &[u8]) -> String {
-    let mut text = plain(characters(bytes));
+pub fn decode(bytes: &[u8]) -> io::Result<String> {
+    let mut text = plain(characters(bytes)?);
     // DOS editors end a file with Ctrl-Z.
     text.truncate(text.trim_end_matches('\u{1A}').len());
-    text
+    Ok(text)
 }
 
 fn plain(mut text: String) -> String {
@@ -19,40 +21,27 @@ fn plain(mut text: String) -> String {
     if is_nfc_quick(text.chars()) == IsNormalized::Yes { text } else { text.nfc().collect() }
 }
 
-fn characters(bytes: &[u8]) -> String {
-    let (encoding, bytes) = match Encoding::for_bom(bytes) {
-        Some((encoding, mark)) => (Some(encoding), &bytes[mark..]),
-        None => (unmarked_utf_16(bytes), bytes),
-    };
-    match encoding {
-        Some(encoding) if encoding != encoding_rs::UTF_8 => {
-            encoding.decode_without_bom_handling(bytes).0.into_owned()
-        }
-        // Stray bytes are read one run at a time, so a file that two editors have saved keeps the
-        // accents of both.
-        _ => bytes.utf8_chunks().fold(String::with_capacity(bytes.len()), |mut text, chunk| {
-            text.push_str(chunk.valid());
-            text.push_str(&WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0);
-            text
-        }),
-    }
+/// The encoding of bytes with no byte-order mark: UTF-8, or Windows-1252 if none of them is that.
+fn unmarked(bytes: &[u8]) -> &'static Encoding {
+    let is_utf_8 = |chunk: std::str::Utf8Chunk<'_>| !chunk.valid().is_ascii();
+    if bytes.is_ascii() || bytes.utf8_chunks().any(is_utf_8) { UTF_8 } else { WINDOWS_1252 }
 }
 
-/// Keywords are ASCII, so in UTF-16 many of the bytes on one side of each pair are zero.
-fn unmarked_utf_16(bytes: &[u8]) -> Option<&'static Encoding> {
-    let sample = &bytes[..bytes.len().min(4096)];
-    let zeros =
-        |side: usize| sample.iter().skip(side).step_by(2).filter(|&&byte| byte == 0).count();
-    let (first, second) = (zeros(0), zeros(1));
-    match first.abs_diff(second) * 10 > sample.len() {
-        true if second > first => Some(UTF_16LE),
-        true => Some(UTF_16BE),
-        false => None,
-    }
+fn characters(bytes: &[u8]) -> io::Result<String> {
+    let (text, encoding, is_broken) = unmarked(bytes).decode(bytes);
+    let cause = if text.contains('\0') {
+        "it is not plain text, or is UTF-16 with no byte-order mark".into()
+    } else if is_broken {
+        let line = text.lines().position(|line| line.contains('\u{FFFD}')).unwrap_or(0) + 1;
+        format!("line {line} is not in {}, though other parts are", encoding.name())
+    } else {
+        return Ok(text.into_owned());
+    };
+    Err(io::Error::new(io::ErrorKind::InvalidData, format!("{cause}; save it again as UTF-8")))
 }
 
 /// A file as it is written and as it is decoded, with the way from a place in one to the other.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Text {
     written: String,
     decoded: String,
@@ -65,8 +54,20 @@ const WRITTEN: usize = 1;
 
 impl Text {
     /// A file's characters, without its byte-order mark, as an editor would show them.
-    pub fn from_bytes(bytes: &[u8]) -> Self {
-        Self::new(characters(bytes))
+    pub fn from_bytes(bytes: &[u8]) -> io::Result<Self> {
+        characters(bytes).map(Self::new)
+    }
+
+    /// A text, in the encoding and with the mark of the bytes that this was read from.
+    pub fn encode_like(text: &str, original: &[u8]) -> Vec<u8> {
+        let (encoding, mark) = Encoding::for_bom(original).unwrap_or((unmarked(original), 0));
+        let units = text.encode_utf16();
+        let bytes = match encoding.name() {
+            "UTF-16LE" => units.flat_map(u16::to_le_bytes).collect(),
+            "UTF-16BE" => units.flat_map(u16::to_be_bytes).collect(),
+            _ => encoding.encode(text).0.into_owned(),
+        };
+        [&original[..mark], &bytes].concat()
     }
 
     /// The text that an editor holds.
@@ -156,7 +157,7 @@ mod tests {
         for (one, other) in pieces.iter().flat_map(|one| pieces.map(|other| (one, other))) {
             let written = format!("{one}|{one}{other}|{other}");
             let text = Text::new(written.clone());
-            assert_eq!(text.decoded(), decode(written.as_bytes()), "{written:?}");
+            assert_eq!(text.decoded(), decode(written.as_bytes()).unwrap(), "{written:?}");
             let bars = written.match_indices('|').zip(text.decoded().match_indices('|'));
             for ((outside, _), (inside, _)) in bars {
                 assert_eq!(text.to_written(inside), outside, "{written:?}");

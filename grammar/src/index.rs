@@ -68,13 +68,20 @@ pub struct Offer {
 
 impl Survey {
     /// Reads and checks the play whose entry file is at `path`.
-    pub fn of(path: &Path, files: &dyn Files) -> Self {
+    pub fn of(path: &Path, files: &dyn Files, builder: crate::play::town::Builder) -> Self {
         stacker::grow(STACK_BYTES, || {
             let mut sources = Sources::default();
             let mut diagnostics = Diagnostics::default();
             let syntax = syntax::read(path, files, &mut sources, &mut diagnostics);
             let mut notes = Notes::default();
-            check::check(&syntax, &sources, files, &mut diagnostics, Some(&mut notes));
+            check::check(
+                &syntax,
+                &sources,
+                files,
+                Some(builder),
+                &mut diagnostics,
+                Some(&mut notes),
+            );
             let (mut heads, mut strangers) = (Vec::new(), Vec::new());
             for declaration in &syntax.declarations {
                 heads.push(declaration.span);

@@ -12,8 +12,8 @@ pub mod directive;
 pub mod index;
 pub mod limits;
 pub mod play;
-pub mod repertoire;
 mod source;
+pub mod stand_in;
 mod suggest;
 mod syntax;
 
@@ -40,13 +40,13 @@ pub struct Reading {
     pub diagnostics: Diagnostics,
 }
 
-/// Reads and checks the play whose entry file is at `path`.
-pub fn read(path: &Path, files: &dyn Files) -> Reading {
+/// Reads and checks the play whose entry file is at `path`. With no builder it can have no town.
+pub fn read(path: &Path, files: &dyn Files, builder: Option<play::town::Builder>) -> Reading {
     stacker::grow(STACK_BYTES, || {
         let mut sources = Sources::default();
         let mut diagnostics = Diagnostics::default();
         let syntax = syntax::read(path, files, &mut sources, &mut diagnostics);
-        let play = check::check(&syntax, &sources, files, &mut diagnostics, None);
+        let play = check::check(&syntax, &sources, files, builder, &mut diagnostics, None);
         Reading { play: (diagnostics.errors() == 0).then_some(play), sources, diagnostics }
     })
 }

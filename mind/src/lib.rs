@@ -1,34 +1,70 @@
-//! Pathema's mind: it decides what each character feels and does, and writes that as directives.
+//! Pathema's mind, for a game that has its own bodies and pictures. Load a [`Play`], start a
+//! [`Mind`], and in each frame tell it what has happened and take its [`Order`]s.
 //!
-//! A character's cycle has the four phases of Martinho, Paiva and Gomes: `perceive`, `react`,
-//! `reason` and `act`. `compile` turns a play into what those run, and `engine` runs them for a
-//! whole cast: start at `engine/cycle.rs`. The phases are methods of a `Thought`, which is one
-//! `character` and the `world`. A [`Scriptwriter`] drives the engine for a body, a [`Rehearsal`]
-//! does without one, and `insight` explains it.
+//! ```
+//! use pathema_mind::{Mind, Order, Play, Value};
 //!
-//! This crate is a part of `pathema`, which is the crate to depend on. Its own items may change in
-//! any release.
+//! let play = Play::from_text(
+//!     "area YARD
+//!      sensor bell
+//!      action bark takes 2s
+//!      character Rex in YARD {
+//!        on sensor bell -> desirability -6
+//!        feature cross = negative
+//!        goal complain { do bark when cross > 3 }
+//!      }",
+//! )?;
+//! let mut mind = Mind::new(&play, 0);
+//! mind.press("bell")?;
+//! let orders = mind.step(0);
+//! let [Order::Direct(directive)] = &orders[..] else { panic!("Rex should bark") };
+//! assert_eq!(directive.text, "[Rex] bark [YARD]");
+//! assert_eq!(mind.read("Rex", "cross")?, Value::Number(6.0));
+//!
+//! mind.done(directive.id);
+//! mind.step(2000);
+//! # Ok::<(), pathema_mind::Error>(())
+//! ```
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `town` | Plays that declare a `town` |
+//! | `built-in` | That, and the plays that come with Pathema |
 
 mod act;
-mod character;
-mod compile;
 mod engine;
+mod eval;
+mod files;
 mod insight;
-mod output;
+mod inspector;
+mod mind;
+mod module;
+mod order;
 mod perceive;
+mod play;
 mod react;
 mod reason;
 mod rehearsal;
-mod scriptwriter;
-mod stack;
+mod schedule;
+mod state;
 mod testing;
-mod thought;
-mod value;
-mod world;
 
-pub use compile::Program;
-pub use insight::{Aim, Deed, Firings, Glimpse, Insight, Inspection, Reason};
-pub use output::Trouble;
-pub use rehearsal::Rehearsal;
-pub use scriptwriter::Scriptwriter;
-pub use testing::{Verdict, run_test};
+pub use pathema_protocol::Fault as Error;
+
+pub use mind::Mind;
+pub use order::{Directive, Order, Value};
+pub use play::Play;
+
+/// What Pathema's own host needs besides. Any release may change it.
+#[doc(hidden)]
+pub mod hosting {
+    pub use crate::eval::output::Problem;
+    pub use crate::files::{Origin, find};
+    pub use crate::insight::{Explained, GoalSummary, Inspection, Reason, Sample};
+    pub use crate::inspector::{Firings, Inspector};
+    pub use crate::module::MindModule;
+    pub use crate::play::read;
+    pub use crate::rehearsal::Rehearsal;
+    pub use crate::schedule::{Schedule, Visitors};
+    pub use crate::testing::{Verdict, run_test};
+}

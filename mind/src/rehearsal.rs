@@ -1,31 +1,32 @@
 //! The mind alone, with the stand-in body: no geometry, and every action takes what it `takes`.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
-use pathema_grammar::Sources;
-use pathema_protocol::{Fault, Input, Line, Name, Time, seconds};
+use pathema_grammar::stand_in::Timetable;
+use pathema_protocol::{Fault, Line, Name, Time, seconds};
 
-use crate::compile::Program;
 use crate::engine::{Ending, Engine};
-use crate::insight::Insight;
-use crate::output::{Order, Trouble};
-use crate::value::Id;
+use crate::eval::output::{Outgoing, Problem};
+use crate::inspector::Inspector;
+use crate::play::Play;
+use crate::state::value::Id;
 
 /// A play being run at full speed, one instant at a time.
 pub struct Rehearsal {
     pub(crate) engine: Engine,
-    /// The directives that end at each time, in the order issued.
-    ending: BTreeMap<Time, Vec<u64>>,
+    /// The inputs that are to come.
+    pub schedule: crate::schedule::Schedule,
+    ending: Timetable,
     /// How many directives each action has had.
     counts: Vec<u64>,
 }
 
 impl Rehearsal {
     /// Opens a play at a story time. With `trace`, it keeps the story for [`Self::take_trace`].
-    pub fn new(program: Arc<Program>, seed: u64, start: Time, trace: bool) -> Self {
-        let counts = vec![0; program.actions.len()];
-        Self { engine: Engine::new(program, seed, start, trace), ending: BTreeMap::new(), counts }
+    pub fn new(play: &Play, seed: u64, start: Time, trace: bool) -> Self {
+        let counts = vec![0; play.compiled.actions.len()];
+        let engine = Engine::new(play.compiled.clone(), seed, start, trace);
+        Self { engine, schedule: Default::default(), ending: Timetable::default(), counts }
     }
 
     /// Sets how many threads think. It never changes a result.
@@ -35,34 +36,30 @@ impl Rehearsal {
 
     /// When something next happens, if anything ever will.
     pub fn next_time(&self) -> Option<Time> {
-        let ending = self.ending.first_key_value().map(|(&time, _)| time.max(self.engine.now()));
-        ending.into_iter().chain(self.engine.next_due()).min().filter(|_| !self.engine.is_over())
+        let ending = self.ending.next_time().map(|time| time.max(self.engine.now()));
+        let next = ending.into_iter().chain(self.engine.next_due()).min();
+        self.schedule.sooner(next.filter(|_| !self.engine.is_over()))
     }
 
-    /// Plays one instant, no later than [`Self::next_time`]: directives end, the inputs arrive, and
+    /// Plays the next instant, if there is one before `end`: directives end, the inputs arrive, and
     /// whoever is then due thinks.
-    pub fn step(&mut self, time: Time, inputs: &[Input]) -> Result<(), Fault> {
+    pub fn step_before(&mut self, end: Time) -> Result<bool, Fault> {
+        Ok(self.play_next(end)?.is_some())
+    }
+
+    /// The same. Says who thought.
+    pub(crate) fn play_next(&mut self, end: Time) -> Result<Option<Vec<Id>>, Fault> {
+        let Some(time) = self.next_time().filter(|&time| time < end) else { return Ok(None) };
         self.engine.advance_to(time);
         self.end_directives(time);
-        inputs.iter().try_for_each(|input| self.engine.input(input))?;
-        self.think();
-        Ok(())
+        self.schedule.due(time).try_for_each(|input| self.engine.input(&input))?;
+        Ok(Some(self.think()))
     }
 
     /// Ends the directives whose time is up by `time`.
     pub(crate) fn end_directives(&mut self, time: Time) {
-        let mut ids = Vec::new();
-        while let Some(due) = self.ending.first_entry().filter(|entry| *entry.key() <= time) {
-            if ids.is_empty() {
-                ids = due.remove();
-                continue;
-            }
-            // Each time's are in the order issued, but those of several times together are not.
-            ids.extend(due.remove());
-            ids.sort_by_cached_key(|&id| {
-                self.engine.directive(id).map(|(who, running)| (running.cycle, who, id))
-            });
-        }
+        let rank = |id| self.engine.directive(id).map(|(who, running)| (running.cycle, who, id));
+        let ids = self.ending.take_due(time, rank);
         self.engine.settle(&ids, |_| Ending::Due);
     }
 
@@ -77,7 +74,7 @@ impl Rehearsal {
         }
         let out = self.engine.out();
         let directives = out.orders.drain(..).filter_map(|(_, order)| match order {
-            Order::Direct { id, action, takes, is_resumed, .. } => {
+            Outgoing::Direct { id, action, takes, is_resumed, .. } => {
                 self.counts[action as usize] += u64::from(!is_resumed);
                 Some((id, takes.unwrap_or_default()))
             }
@@ -86,7 +83,7 @@ impl Rehearsal {
         let mut directives = directives.peekable();
         // Those that come together mostly end together.
         while let Some((id, takes)) = directives.next() {
-            let ids = self.ending.entry(now + takes).or_default();
+            let ids = self.ending.at(now + takes);
             ids.push(id);
             while let Some((id, _)) = directives.next_if(|next| next.1 == takes) {
                 ids.push(id);
@@ -104,13 +101,13 @@ impl Rehearsal {
     }
 
     /// The errors and warnings since the last call. Each place is reported once in a run.
-    pub fn take_troubles(&mut self) -> Vec<Trouble> {
-        self.engine.take_troubles()
+    pub fn take_problems(&mut self) -> Vec<Problem> {
+        self.engine.take_problems()
     }
 
-    /// A view into its minds. The sources are those of its play.
-    pub fn insight<'a>(&'a mut self, sources: &'a Arc<Sources>) -> Insight<'a> {
-        Insight { engine: &mut self.engine, sources }
+    /// A view into its minds.
+    pub fn insight(&mut self) -> Inspector<'_> {
+        Inspector { engine: &mut self.engine }
     }
 
     /// Moves the clock on to a time before [`Self::next_time`], at which nothing happens.
@@ -130,7 +127,7 @@ impl Rehearsal {
 
     /// How many directives there have been of each verb that has had any.
     pub fn directives(&self) -> BTreeMap<Name, u64> {
-        let verbs = self.engine.program.actions.iter().map(|action| action.name.clone());
+        let verbs = self.engine.compiled.actions.iter().map(|action| action.name.clone());
         verbs.zip(self.counts.iter().copied()).filter(|&(_, count)| count > 0).collect()
     }
 }

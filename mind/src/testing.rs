@@ -3,14 +3,17 @@
 use std::sync::Arc;
 
 use pathema_grammar::play::{Check, Expr, Index, Test};
-use pathema_grammar::{Diagnostic, Sources, Span};
+use pathema_grammar::{Diagnostic, Span};
 use pathema_protocol::{Fault, Input, Time, seconds};
 
-use crate::compile::{Compiler, Condition, Effect, Program};
 use crate::engine::Engine;
-use crate::insight::{Reason, explain};
+use crate::eval::compile::effect::apply;
+use crate::eval::compile::{CompiledPlay, Compiler, Condition, Effect};
+use crate::insight::{Reason, describe};
+use crate::perceive::forgetting::forget_the_removed;
+use crate::play::Play;
 use crate::rehearsal::Rehearsal;
-use crate::value::Id;
+use crate::state::value::Id;
 
 /// What came of a test.
 pub struct Verdict {
@@ -21,38 +24,24 @@ pub struct Verdict {
 }
 
 /// Runs one test from the play's opening state. `keep_going` is asked often, so a long test can be stopped.
-pub fn run_test(
-    program: &Arc<Program>,
-    sources: &Arc<Sources>,
-    test: &Test,
-    keep_going: &dyn Fn() -> bool,
-) -> Verdict {
-    let verdict = attempt(program, sources, test, keep_going, false);
-    // Only a test that fails pays for its reasons, by being run again with a witness.
-    if verdict.failure.is_some() && keep_going() {
-        attempt(program, sources, test, keep_going, true)
-    } else {
-        verdict
-    }
+pub fn run_test(play: &Play, test: &Test, keep_going: &dyn Fn() -> bool) -> Verdict {
+    let verdict = attempt(play, test, keep_going, false);
+    // Only a test that fails pays for its reasons, by being run again with its causes noted.
+    let is_repeated = verdict.failure.is_some() && keep_going();
+    if is_repeated { attempt(play, test, keep_going, true) } else { verdict }
 }
 
-fn attempt(
-    program: &Arc<Program>,
-    sources: &Arc<Sources>,
-    test: &Test,
-    keep_going: &dyn Fn() -> bool,
-    is_witnessed: bool,
-) -> Verdict {
-    let mut rehearsal = Rehearsal::new(Arc::clone(program), 0, 0, false);
+fn attempt(play: &Play, test: &Test, keep_going: &dyn Fn() -> bool, is_witnessed: bool) -> Verdict {
+    let (compiled, mut rehearsal) = (&*play.compiled, Rehearsal::new(play, 0, 0, false));
     let subjects = test.checks.iter().filter_map(|(_, check)| match check {
-        Check::Expect(who, _) | Check::Run(_, Some((who, _))) => Some(name(program, *who).into()),
+        Check::Expect(who, _) | Check::Run(_, Some((who, _))) => Some(name(compiled, *who).into()),
         _ => None,
     });
     if is_witnessed {
-        rehearsal.insight(sources).witness(subjects);
+        rehearsal.insight().witness(subjects);
     }
-    let mut runner = Runner { program, sources, rehearsal, warnings: Vec::new(), keep_going };
-    let failure = crate::stack::to_compile(|| {
+    let mut runner = Runner { compiled, rehearsal, warnings: Vec::new(), keep_going };
+    let failure = crate::eval::stack::to_compile(|| {
         test.checks.iter().find_map(|(span, check)| {
             runner.check(*span, check).and_then(|()| runner.go_on(*span)).err()
         })
@@ -61,8 +50,7 @@ fn attempt(
 }
 
 struct Runner<'a> {
-    program: &'a Program,
-    sources: &'a Sources,
+    compiled: &'a CompiledPlay,
     rehearsal: Rehearsal,
     warnings: Vec<Diagnostic>,
     keep_going: &'a dyn Fn() -> bool,
@@ -76,14 +64,14 @@ fn fail<T>(span: Span, title: impl Into<String>) -> Checked<T> {
 
 impl Runner<'_> {
     fn check(&mut self, span: Span, check: &Check) -> Checked {
-        let (program, sources) = (self.program, self.sources);
+        let compiled = self.compiled;
         let refused = |fault: Fault| Box::new(Diagnostic::error(span, fault.to_string()));
         let engine = &mut self.rehearsal.engine;
         match check {
             Check::Press(sensor) => engine.press(*sensor),
             Check::Make(who, call) => {
                 let who = present(engine, *who, span)?;
-                let call = compiler(program, engine).call(call);
+                let call = compiler(compiled, engine).call(call);
                 engine.make(who, &call).map_err(refused)?;
             }
             Check::Put(what, place) => {
@@ -97,14 +85,14 @@ impl Runner<'_> {
             Check::Set(who, effect) => {
                 let set = |engine: &mut Engine| -> Checked {
                     let who = present(engine, *who, span)?;
-                    let effect = compiler(program, engine).effect(effect, 0);
+                    let effect = compiler(compiled, engine).effect(effect, 0);
                     let name =
                         if let Effect::Set(_, name, ..) = effect { name } else { Index::MAX };
-                    engine.set_from_outside(who, name, |thought| thought.apply(&effect, &[]));
+                    engine.set_from_outside(who, name, |cx| apply(cx, &effect, &[]));
                     engine.publish_changes();
                     Ok(())
                 };
-                engine.visit(name(program, *who), true, set).map_err(refused)??;
+                engine.visit(name(compiled, *who), true, set).map_err(refused)??;
             }
             Check::Watch(names) => {
                 engine.input(&Input::Watch { names: names.clone() }).map_err(refused)?
@@ -118,12 +106,12 @@ impl Runner<'_> {
                 let is_settled = self.is_settled();
                 let look = |engine: &mut Engine| {
                     let who = present(engine, *who, span)?;
-                    let compiled = compiler(program, engine).condition(condition);
-                    expect(engine, sources, who, (condition, &compiled), is_settled)
+                    let code = compiler(compiled, engine).condition(condition);
+                    expect(engine, who, (condition, &code), is_settled)
                 };
                 self.rehearsal
                     .engine
-                    .visit(name(program, *who), false, look)
+                    .visit(name(compiled, *who), false, look)
                     .map_err(refused)??;
             }
         }
@@ -137,20 +125,20 @@ impl Runner<'_> {
 
     /// Fails on an error at run time, or if the run has been stopped.
     fn go_on(&mut self, span: Span) -> Checked {
-        for trouble in self.rehearsal.take_troubles() {
-            if trouble.is_error {
-                return Err(Box::new(trouble.diagnostic()));
+        for problem in self.rehearsal.take_problems() {
+            if problem.is_error {
+                return Err(Box::new(problem.diagnostic()));
             }
-            self.warnings.push(trouble.diagnostic());
+            self.warnings.push(problem.diagnostic());
         }
         if (self.keep_going)() { Ok(()) } else { fail(span, "interrupted") }
     }
 
     fn thwart(&mut self, who: Index, action: Index, span: Span) -> Checked {
         let who = present(&mut self.rehearsal.engine, who, span)?;
-        let thought = self.rehearsal.engine.thought(who);
+        let cx = self.rehearsal.engine.context(who);
         let mut is_thwarted = false;
-        for running in thought.me.running.iter_mut().filter(|running| running.action == action) {
+        for running in cx.me.running.iter_mut().filter(|running| running.action == action) {
             running.thwarted = true;
             is_thwarted = true;
         }
@@ -159,10 +147,10 @@ impl Runner<'_> {
         }
         let title = format!(
             "{} has no running directive for `{}`",
-            thought.name(),
-            self.program.actions[action as usize].name
+            cx.name(),
+            self.compiled.actions[action as usize].name
         );
-        Err(Box::new(Diagnostic::error(span, title).note(explain::doings(&thought, who))))
+        Err(Box::new(Diagnostic::error(span, title).note(describe::doings(&cx, who))))
     }
 
     fn cycle(&mut self, early: bool, after: Time, span: Span) -> Checked {
@@ -182,26 +170,18 @@ impl Runner<'_> {
             Ok((
                 present(engine, *who, span)?,
                 condition,
-                compiler(self.program, engine).condition(condition),
+                compiler(self.compiled, engine).condition(condition),
             ))
         });
         let always = always.transpose()?;
-        while let Some(next) = self.rehearsal.next_time().filter(|&next| next <= end) {
-            self.rehearsal.engine.advance_to(next);
-            self.rehearsal.end_directives(next);
-            let thinkers = self.rehearsal.think();
+        let refused = |fault: Fault| Diagnostic::error(span, fault.to_string());
+        while let Some(thinkers) = self.rehearsal.play_next(end + 1).map_err(refused)? {
             self.go_on(span)?;
-            if let Some((who, condition, compiled)) =
+            if let Some((who, condition, code)) =
                 always.as_ref().filter(|always| thinkers.binary_search(&always.0).is_ok())
             {
                 let is_settled = self.is_settled();
-                expect(
-                    &mut self.rehearsal.engine,
-                    self.sources,
-                    *who,
-                    (condition, compiled),
-                    is_settled,
-                )?;
+                expect(&mut self.rehearsal.engine, *who, (condition, code), is_settled)?;
             }
         }
         self.rehearsal.engine.advance_to(end);
@@ -210,15 +190,15 @@ impl Runner<'_> {
 }
 
 /// The name of one of the play's entities, or of something that a test names in a house.
-fn name(program: &Program, entity: Index) -> &str {
-    let (declared, entity) = (&program.play.entities, entity as usize);
-    let in_house = || program.play.town.as_ref()?.named.get(entity - declared.len());
+fn name(compiled: &CompiledPlay, entity: Index) -> &str {
+    let (declared, entity) = (&compiled.play.entities, entity as usize);
+    let in_house = || compiled.play.town.as_ref()?.named.get(entity - declared.len());
     declared.get(entity).map(|entity| &entity.name).or_else(in_house).map_or("", |name| name)
 }
 
 fn present(engine: &mut Engine, entity: Index, span: Span) -> Checked<Id> {
-    let program = Arc::clone(&engine.program);
-    let name = name(&program, entity);
+    let compiled = Arc::clone(&engine.compiled);
+    let name = name(&compiled, entity);
     match engine.named(name) {
         Some(id) => Ok(id),
         None if engine.dormant_house(name).is_some() => {
@@ -226,7 +206,7 @@ fn present(engine: &mut Engine, entity: Index, span: Span) -> Checked<Id> {
                 Diagnostic::error(span, format!("`{name}` is in a house that is not watched"));
             Err(Box::new(error.note("`watch` the house first".into())))
         }
-        None if entity as usize >= program.play.entities.len() => {
+        None if entity as usize >= compiled.play.entities.len() => {
             fail(span, format!("`{name}` is not in its house"))
         }
         None => fail(span, format!("`{name}` has been removed")),
@@ -234,33 +214,30 @@ fn present(engine: &mut Engine, entity: Index, span: Span) -> Checked<Id> {
 }
 
 /// A compiler for a check. A name in a house that is not watched is `none` to it.
-fn compiler<'a>(program: &'a Program, engine: &mut Engine) -> Compiler<'a> {
-    let names = program.play.town.iter().flat_map(|town| &town.named);
-    let mut compiler = Compiler::new(&program.play);
+fn compiler<'a>(compiled: &'a CompiledPlay, engine: &mut Engine) -> Compiler<'a> {
+    let names = compiled.play.town.iter().flat_map(|town| &town.named);
+    let mut compiler = Compiler::new(&compiled.play);
     compiler.in_houses = names.map(|name| engine.named(name).into()).collect();
     compiler
 }
 
 fn expect(
     engine: &mut Engine,
-    sources: &Sources,
     who: Id,
-    (condition, compiled): (&Expr, &Condition),
+    (condition, code): (&Expr, &Condition),
     is_settled: bool,
 ) -> Checked {
-    let mut thought = engine.thought(who);
+    let mut cx = engine.context(who);
     // One that had no interest in a removal has not thought since, but has forgotten all the same.
     if is_settled {
-        thought.forget_the_removed();
+        forget_the_removed(&mut cx);
     }
-    if compiled.holds(&mut thought) {
+    if code.holds(&mut cx) {
         return Ok(());
     }
-    let (culprit, found) = explain::failure(&mut thought, sources, condition);
-    let reasons = thought.inquire(sources, |inquiry| inquiry.against(culprit));
-
-    let title =
-        format!("this does not hold for {} at {}s", thought.name(), seconds(thought.world.now));
+    let title = format!("this does not hold for {} at {}s", cx.name(), seconds(cx.world.now));
+    let (culprit, found) = describe::failure(&mut cx, condition);
+    let reasons = engine.inquire(who, |explainer| explainer.against(culprit));
     let failure = found.into_iter().fold(Diagnostic::error(culprit.span, title), Diagnostic::note);
     Err(Box::new(failure.story(reasons.iter().flat_map(Reason::lines))))
 }

@@ -1,9 +1,12 @@
 //! From the body to the stage.
 
+use std::ops::{Index, IndexMut};
+
 use glam::{EulerRot, Quat, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::released::{CHANNELS, Channels};
 use crate::{Colour, Entrance, Message, Name, News, Site, Status, Time};
 
 /// What the body did in one step.
@@ -82,6 +85,7 @@ pub struct Pose {
     /// Left side up.
     pub roll: f32,
     /// Its joints.
+    #[schemars(with = "Channels")]
     pub posture: Posture,
 }
 
@@ -92,51 +96,40 @@ impl Pose {
     }
 }
 
-/// The joints of a swimmer or a person. All are 0 at rest. For a person the tail's beat is the
-/// stride, the flippers are the arms, and a positive `arch` lifts the chest.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Posture {
-    /// The phase of the tail's beat, 0..1.
-    pub stroke: f32,
-    /// The size of the beat. At 1 the tail's tip moves 0.2 lengths from peak to peak.
-    pub sweep: f32,
-    /// The spine's curve from nose to tail, in radians: positive with both ends to the left.
-    pub bend: f32,
-    /// The same in the upright plane: positive with both ends up.
-    pub arch: f32,
-    /// The S-posture, 0..1: head up, back humped, tail down.
-    pub ess: f32,
-    /// The head, up, in radians.
-    pub nod: f32,
-    /// The head, to the left, in radians.
-    pub turn: f32,
-    /// The mouth, from shut, 0, to gaping, 1.
-    pub jaw: f32,
-    /// The eyes, from closed, -1, to staring, 1.
-    pub eyes: f32,
-    /// The left flipper, from held to the body, -1, to spread high, 1.
-    pub left_fin: f32,
-    /// The right flipper, from held to the body, -1, to spread high, 1.
-    pub right_fin: f32,
-    /// The rear third of the body, up, in radians.
-    pub tail: f32,
-    /// A person's left elbow, from straight, 0, to the hand at the face, 1.
-    #[serde(skip_serializing_if = "is_zero")]
-    pub left_elbow: f32,
-    /// A person's right elbow, from straight, 0, to the hand at the face, 1.
-    #[serde(skip_serializing_if = "is_zero")]
-    pub right_elbow: f32,
-    /// A person, from standing, 0, to seated, 1.
-    #[serde(skip_serializing_if = "is_zero")]
-    pub sit: f32,
-    /// A person, from upright, 0, to lying on the back, 1.
-    #[serde(skip_serializing_if = "is_zero")]
-    pub lie: f32,
+/// The joints of an entity, each in one of the [`CHANNELS`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Channels", into = "Channels")]
+pub struct Posture(pub [f32; CHANNELS.len()]);
+
+/// The place of one joint in a posture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Channel(usize);
+
+impl Channel {
+    /// The one that has a name. In a constant, a wrong name does not compile.
+    pub const fn named(name: &str) -> Self {
+        let mut position = 0;
+        while !CHANNELS[position].eq_ignore_ascii_case(name) {
+            position += 1;
+        }
+        Self(position)
+    }
 }
 
-fn is_zero(joint: &f32) -> bool {
-    *joint == 0.0
+impl Index<Channel> for Posture {
+    type Output = f32;
+
+    #[inline]
+    fn index(&self, channel: Channel) -> &f32 {
+        &self.0[channel.0]
+    }
+}
+
+impl IndexMut<Channel> for Posture {
+    #[inline]
+    fn index_mut(&mut self, channel: Channel) -> &mut f32 {
+        &mut self.0[channel.0]
+    }
 }
 
 /// A sound as it begins.

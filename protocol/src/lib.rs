@@ -10,34 +10,37 @@
 //! This crate is a part of `pathema`, which is the crate to depend on. Its own items may change in
 //! any release.
 
+mod backoff;
 mod dice;
 mod frame;
-mod furniture;
 mod ground;
 mod look;
 mod module;
 mod programme;
 mod reading;
+mod released;
 mod report;
 mod scene;
 mod script;
 mod setting;
 mod sound;
+mod stored;
 mod trace;
 mod unknown;
 mod verb;
 mod wire;
 
+pub use backoff::Backoff;
 pub use dice::{Dice, fingerprint};
-pub use frame::{Cue, Effect, EffectKind, Frame, Pose, Posture, Sounding};
-pub use furniture::{PIECES, Piece, Seat, Seating};
+pub use frame::{Channel, Cue, Effect, EffectKind, Frame, Pose, Posture, Sounding};
 pub use ground::{Floor, Ground, Site, Surface, Town, Wall};
-pub use look::{Colour, Costume, Look, Shape, Solid};
+pub use look::{Colour, Look};
 pub use module::{Fault, Message, Module, Snapshot};
 pub use programme::{
-    Area, Entrance, Gait, Icon, Programme, Role, Sensor, Sight, Style, VERSION, Way,
+    Area, Entrance, Gait, Icon, Programme, Role, Sensor, Sight, Style, Terrain, VERSION, Way,
 };
 pub use reading::{Misread, excerpt, shortened};
+pub use released::CHANNELS;
 pub use report::{Datum, Input, News, Report};
 pub use scene::{Lens, Scene};
 pub use script::{Change, Directive, Script, Status};

@@ -69,6 +69,21 @@ impl Snapshot {
         serde_json::from_str(&self.0).map_err(|why| Fault::new(format!("damaged snapshot: {why}")))
     }
 
+    /// Its `version`. One that a later release took is refused, before the rest of it is read.
+    pub fn version(&self, module: &str, latest: u32) -> Result<u32, Fault> {
+        #[derive(serde::Deserialize)]
+        struct Heading {
+            version: u32,
+        }
+        match self.state()? {
+            Heading { version } if version <= latest => Ok(version),
+            Heading { version } => Err(Fault::new(format!(
+                "this {module}'s state is of version {version}, from a later release; this one reads \
+                 up to version {latest}"
+            ))),
+        }
+    }
+
     /// The text in which it travels.
     pub fn text(&self) -> String {
         self.0.clone()
@@ -81,20 +96,27 @@ impl Snapshot {
     }
 }
 
-/// Why something cannot go on, in words for the person who runs it.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Why something could not be done, in words for the play's author or whoever runs it.
+#[derive(Clone, PartialEq, Eq)]
 pub struct Fault(String);
 
 impl Fault {
-    /// A fault with this explanation.
-    pub fn new(explanation: impl Into<String>) -> Self {
-        Self(explanation.into())
+    /// An error with this explanation.
+    pub fn new(explanation: impl fmt::Display) -> Self {
+        Self(explanation.to_string())
     }
 }
 
 impl fmt::Display for Fault {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
+        formatter.write_str(self.0.trim_end())
+    }
+}
+
+/// The same as `Display`, so that an error returned from `main` can be read.
+impl fmt::Debug for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
     }
 }
 

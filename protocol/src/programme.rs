@@ -36,7 +36,9 @@ pub struct Programme {
     /// The town, if the play has one.
     pub town: Option<Town>,
     /// Whether the play has walkers or drivers. If so, everyone keeps to its floors and walls.
-    pub on_foot: bool,
+    #[serde(rename = "on_foot")]
+    #[schemars(with = "bool")]
+    pub terrain: Terrain,
     /// The props and characters present at the start, in cast order.
     pub cast: Vec<Entrance>,
     /// The actions.
@@ -51,6 +53,29 @@ pub struct Programme {
     pub scenery: Vec<Scenery>,
     /// The sounds that anyone can make. The one called `ambience` plays throughout.
     pub sounds: BTreeMap<Name, Sound>,
+}
+
+/// What a set is made of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "bool", into = "bool")]
+pub enum Terrain {
+    /// Open space, in which areas are joined by their paths.
+    #[default]
+    Open,
+    /// Floors and walls, which decide where there is a way.
+    Floors,
+}
+
+impl From<bool> for Terrain {
+    fn from(has_floors: bool) -> Self {
+        if has_floors { Self::Floors } else { Self::Open }
+    }
+}
+
+impl From<Terrain> for bool {
+    fn from(terrain: Terrain) -> Self {
+        terrain == Terrain::Floors
+    }
 }
 
 /// A box of space with a name.

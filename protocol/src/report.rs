@@ -125,7 +125,7 @@ pub enum Input {
         /// Characters, areas and houses.
         names: Vec<Name>,
     },
-    /// Moves the camera of a play on foot. The stage keeps it, so it never reaches the mind.
+    /// Moves a camera that circles over floors. The stage keeps it, so it never reaches the mind.
     Steer {
         /// Radians round the middle of the picture, and radians up.
         #[serde(default)]

@@ -11,7 +11,7 @@ static SCHEMA: LazyLock<Value> = LazyLock::new(Wire::schema);
 
 impl Wire {
     /// A message's text without the entries whose `type` is unknown, and without the unknown words
-    /// of fields such as `shape`; and a phrase for the first of them. Nothing if it has none.
+    /// of fields such as `way`; and a phrase for the first of them. Nothing if it has none.
     pub fn without_unknown(text: &str) -> Option<(String, Misread)> {
         let mut message: Value = serde_json::from_str(text).ok()?;
         let kind = message["type"].as_str()?.to_owned();
@@ -101,8 +101,8 @@ mod tests {
             json!({"type": "script", "changes": [change]})
         };
         check(
-            enter(json!({"look": {"shape": "new"}, "shows": {"new": "tense", "glad": "new"}})),
-            enter(json!({"look": {}, "shows": {"new": "tense"}})),
+            enter(json!({"gait": {"way": "new"}, "shows": {"new": "tense", "glad": "new"}})),
+            enter(json!({"gait": {}, "shows": {"new": "tense"}})),
         );
     }
 

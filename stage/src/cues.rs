@@ -2,7 +2,6 @@
 
 use glam::Vec3;
 use pathema_protocol::{Colour, Name, Time};
-use serde::{Deserialize, Serialize};
 
 use crate::view::View;
 
@@ -24,7 +23,7 @@ const LIGHT_DOWN: f32 = 0.5;
 const CROSSFADE: f32 = 1200.0;
 
 /// What the body has cued, until it runs out.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub(crate) struct Cues {
     /// The position of the camera in use, among the programme's.
     pub camera: usize,
@@ -35,13 +34,12 @@ pub(crate) struct Cues {
     /// What is to be seen close.
     pub close_up: Option<Focus>,
     /// The light that was last cued.
-    light: Light,
+    pub light: Light,
     /// The captions now standing, oldest first.
-    captions: Vec<Caption>,
+    pub captions: Vec<Caption>,
 }
 
 /// Something that a cue has asked to see.
-#[derive(Serialize, Deserialize)]
 pub(crate) struct Focus {
     /// An entity or an area.
     pub on: Name,
@@ -50,25 +48,24 @@ pub(crate) struct Focus {
 }
 
 /// A coloured light. Its channels run from 0 to 255.
-#[derive(Default, Serialize, Deserialize)]
-struct Light {
+#[derive(Default)]
+pub(crate) struct Light {
     /// The colour that was cued.
-    cued: Vec3,
+    pub cued: Vec3,
     /// The colour as it is, on its way to that.
-    shown: Vec3,
+    pub shown: Vec3,
     /// When it begins to go down.
-    until: Time,
+    pub until: Time,
 }
 
 /// A line of the story.
-#[derive(Serialize, Deserialize)]
-struct Caption {
+pub(crate) struct Caption {
     /// Whose it is.
-    who: Name,
+    pub who: Name,
     /// What it says.
-    text: String,
+    pub text: String,
     /// When it goes.
-    until: Time,
+    pub until: Time,
 }
 
 impl Cues {

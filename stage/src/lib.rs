@@ -6,27 +6,31 @@
 //! This crate is a part of `pathema`, which is the crate to depend on. Its own items may change in
 //! any release.
 
-mod camera;
+mod catch_up;
 mod cues;
-mod gaze;
-mod latecomer;
+mod flying_camera;
 mod lots;
-mod manager;
+mod module;
+mod name_index;
+mod options;
 mod orbit;
 #[cfg(feature = "graphics")]
 mod picture;
-mod roll;
 mod shot;
-mod sights;
 mod sound;
+mod steered_camera;
+mod stored;
+mod subjects;
 #[cfg(test)]
 mod tests;
 mod touch;
 mod view;
 
-pub use manager::{Sighting, Stage};
+pub use module::{Sighting, Stage};
+
+pub use options::{Options, Quality};
 #[cfg(feature = "graphics")]
-pub use picture::{Options, Quality, Screen, check_model, empty_scene};
+pub use picture::{Screen, check_model, empty_scene};
 pub use sound::Mixer;
 pub use touch::Touch;
 pub use view::{Heard, View};

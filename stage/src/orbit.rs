@@ -1,11 +1,10 @@
-//! The camera of a play on foot, which circles over what it looks at.
+//! The movement of the steered camera, which circles over what it looks at.
 
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec3};
-use serde::{Deserialize, Serialize};
 
-use crate::sights::Bounds;
+use crate::subjects::Bounds;
 use crate::view::Lens;
 
 /// The least and the greatest angle above the ground, in radians.
@@ -30,7 +29,7 @@ const NEAREST_FRAMING: f32 = 8.0;
 const ROUNDNESS: f32 = 1.5;
 
 /// What the camera is to show, before the viewer has turned or zoomed it.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Aim {
     /// The point in the middle of the picture.
     pub target: Vec3,
@@ -57,24 +56,24 @@ impl Aim {
 }
 
 /// The camera, and what the viewer has done to it.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Clone, Default)]
 pub(crate) struct Orbit {
     /// What it was last asked for.
-    aim: Aim,
+    pub aim: Aim,
     /// The point in the middle of the picture.
-    target: Vec3,
+    pub target: Vec3,
     /// How many metres it is from that.
-    distance: f32,
+    pub distance: f32,
     /// Its angle above the ground, in radians.
-    tilt: f32,
+    pub tilt: f32,
     /// The heading from the target to the camera.
-    bearing: f32,
+    pub bearing: f32,
     /// How far the viewer has tilted it from the aim.
-    raised: f32,
+    pub raised: f32,
     /// How many times the viewer has halved the aim's distance.
-    zoom: f32,
+    pub zoom: f32,
     /// The seconds until it drifts again.
-    held: f32,
+    pub held: f32,
 }
 
 impl Orbit {

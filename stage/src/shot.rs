@@ -1,12 +1,13 @@
 //! What the play's cameras and cues ask to see, in the terms of whoever works the camera.
 
 use glam::Vec3;
-use pathema_protocol::{Name, Shot, Solid};
+use pathema_catalog::Solid;
+use pathema_protocol::{Name, Shot};
 
-use crate::camera::Subject;
 use crate::cues::{Cues, Focus};
+use crate::flying_camera::Subject;
 use crate::orbit::Aim;
-use crate::sights::{Sights, subject_of};
+use crate::subjects::{Subjects, subject_of};
 use crate::view::Figure;
 
 /// On foot, how many metres away a close-up is taken from.
@@ -42,7 +43,7 @@ pub(crate) struct Request {
 
 impl Request {
     /// A close-up comes before the camera in use, and a focus after it.
-    pub fn of(sights: &Sights<'_>, cues: &Cues) -> Self {
+    pub fn of(sights: &Subjects<'_>, cues: &Cues) -> Self {
         let (stand, mut subjects) = match shot(sights, cues) {
             Some(Shot::Fixed { at, toward }) => (Some(*at), Vec::from_iter(sights.subject(toward))),
             Some(Shot::Follows { names }) => {
@@ -70,7 +71,7 @@ impl Request {
 }
 
 /// What is asked of the camera on foot, if anything.
-pub(crate) fn aim(sights: &Sights<'_>, cues: &Cues) -> Option<Aim> {
+pub(crate) fn aim(sights: &Subjects<'_>, cues: &Cues) -> Option<Aim> {
     if let Some(close) = focused(sights, cues.close_up.as_ref()) {
         return Some(Aim::at(close.at, CLOSE_DISTANCE, CLOSE_TILT));
     }
@@ -90,7 +91,7 @@ pub(crate) fn aim(sights: &Sights<'_>, cues: &Cues) -> Option<Aim> {
 }
 
 /// The characters who are near enough to the camera for it to run into them.
-pub(crate) fn bodies_in_the_way(sights: &Sights<'_>) -> Vec<Solid> {
+pub(crate) fn bodies_in_the_way(sights: &Subjects<'_>) -> Vec<Solid> {
     let eye = sights.view.lens.eye;
     characters(sights)
         .map(subject_of)
@@ -100,21 +101,21 @@ pub(crate) fn bodies_in_the_way(sights: &Sights<'_>) -> Vec<Solid> {
 }
 
 /// The shot of the camera in use, if the play has cameras.
-fn shot<'a>(sights: &Sights<'a>, cues: &Cues) -> Option<&'a Shot> {
+fn shot<'a>(sights: &Subjects<'a>, cues: &Cues) -> Option<&'a Shot> {
     sights.setting.programme.cameras.get(cues.camera).map(|camera| &camera.shot)
 }
 
-fn focused(sights: &Sights<'_>, focus: Option<&Focus>) -> Option<Subject> {
+fn focused(sights: &Subjects<'_>, focus: Option<&Focus>) -> Option<Subject> {
     sights.subject(&focus?.on)
 }
 
 /// The first few characters who are at least half as long as the longest.
-fn largest(sights: &Sights<'_>) -> Vec<Subject> {
+fn largest(sights: &Subjects<'_>) -> Vec<Subject> {
     let all = || characters(sights).map(subject_of);
     let least = all().map(|subject| subject.length / 2.0).fold(0.0, f32::max);
     all().filter(|subject| subject.length >= least).take(MOST_UNNAMED).collect()
 }
 
-fn characters<'a>(sights: &Sights<'a>) -> impl Iterator<Item = &'a Figure> + use<'a> {
+fn characters<'a>(sights: &Subjects<'a>) -> impl Iterator<Item = &'a Figure> + use<'a> {
     sights.view.figures.iter().filter(|figure| figure.character)
 }

@@ -3,18 +3,24 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
+use pathema_catalog::Shape;
 use pathema_protocol::{
-    Area, Cue, Entrance, Frame, Input, Look, Module, Name, Pose, Programme, Role, Shape, Snapshot,
-    Status, Town,
+    Area, Cue, Entrance, Frame, Input, Look, Module, Name, Pose, Programme, Role, Snapshot, Status,
+    Town,
 };
 
-use crate::Stage;
+use crate::module::Stage;
 
 const LOT: Vec2 = vec2(16.0, 27.0);
 
 fn person(name: &str, x: f32, z: f32) -> Entrance {
-    let look =
-        Look { shape: Shape::Person, height: 1.72, length: 0.5, width: 0.5, ..Look::default() };
+    let look = Look {
+        shape: Shape::Person.name().into(),
+        height: 1.72,
+        length: 0.5,
+        width: 0.5,
+        ..Look::default()
+    };
     let role = Arc::new(Role { look, ..Role::default() });
     let at = Some(vec3(x, 0.86, z));
     Entrance { name: name.into(), character: true, area: "hall".into(), at, role, sight: None }
@@ -25,7 +31,7 @@ fn hall() -> Programme {
     let (from, to) = (Vec3::ZERO, vec3(60.0, 3.0, 14.0));
     let sides = [("Ann", 30.0, 0.0), ("Bob", 60.0, 7.0), ("Cy", 0.0, 7.0), ("Di", 30.0, 14.0)];
     Programme {
-        on_foot: true,
+        terrain: pathema_protocol::Terrain::Floors,
         areas: vec![Area { name: "hall".into(), from, to, paths: vec![], floor: None }],
         cast: sides.map(|(name, x, z)| person(name, x, z)).into(),
         ..Programme::default()
@@ -34,7 +40,11 @@ fn hall() -> Programme {
 
 fn town(houses: u64) -> Programme {
     let town = Town { name: "house".into(), houses, columns: 1000, lot: LOT };
-    Programme { on_foot: true, town: Some(town), ..Programme::default() }
+    Programme {
+        terrain: pathema_protocol::Terrain::Floors,
+        town: Some(town),
+        ..Programme::default()
+    }
 }
 
 fn open(programme: &Programme, size: (u32, u32)) -> Stage {
@@ -99,8 +109,10 @@ fn a_mark_out_on_the_pavement_does_not_draw_the_camera_back() {
         let mut programme = hall();
         programme.areas[0].to.z = 30.0;
         if let Some(shape) = shape {
-            let role =
-                Arc::new(Role { look: Look { shape, ..Look::default() }, ..Role::default() });
+            let role = Arc::new(Role {
+                look: Look { shape: shape.name().into(), ..Look::default() },
+                ..Role::default()
+            });
             programme.cast.push(Entrance { character: false, role, ..person("it", 30.0, 29.0) });
         }
         let mut stage = open(&programme, (1024, 768));
@@ -244,8 +256,8 @@ fn cues_in_force_and_inputs_that_wait_outlast_a_restore() {
 
 #[test]
 fn the_camera_minds_a_prop_that_was_never_posed_as_it_does_after_a_restore() {
-    let mut programme = Programme { on_foot: false, ..hall() };
-    let look = Look { shape: Shape::Rock, length: 30.0, ..Look::default() };
+    let mut programme = Programme { terrain: pathema_protocol::Terrain::Open, ..hall() };
+    let look = Look { shape: Shape::Rock.name().into(), length: 30.0, ..Look::default() };
     let role = Arc::new(Role { look, ..Role::default() });
     programme.cast.push(Entrance { character: false, role, ..person("rock", 30.0, 7.0) });
     let stage = open(&programme, (1024, 768));

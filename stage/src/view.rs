@@ -3,17 +3,17 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use pathema_protocol::{Colour, Effect, Pose, Posture, Programme, Role, Site, Status, Time};
-use serde::{Deserialize, Serialize};
+use pathema_catalog::joints::person::STRIDE;
+use pathema_protocol::{Colour, Effect, Pose, Programme, Role, Site, Status, Time};
 
 /// How long an effect stays in the view, in milliseconds. It must have faded by then.
 pub(crate) const EFFECT_LIFE: Time = 4000;
 
-/// Metres in a tick, on foot, beyond which someone has been put somewhere and has not gone there.
+/// Metres in a tick beyond which someone has been put somewhere and has not gone there.
 const LONGEST_STEP: f32 = 2.5;
 
 /// What the audience would see now.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct View {
     /// Story time. It may be months, so it is wrapped before it becomes an `f32`.
     pub(crate) time: Time,
@@ -31,8 +31,8 @@ pub struct View {
     pub(crate) tinted: f32,
     /// The captions now standing, oldest first.
     pub(crate) captions: Vec<String>,
-    /// Whether the play is on foot.
-    pub(crate) on_foot: bool,
+    /// Whether the viewer works the camera.
+    pub(crate) is_steered: bool,
     /// The sites that stand, oldest first.
     pub(crate) sites: Vec<Arc<Site>>,
     /// Where among the figures is the one that the camera follows for the viewer.
@@ -40,15 +40,13 @@ pub struct View {
     /// Story seconds to a second, once the outside has said.
     pub(crate) pace: Option<u32>,
     /// The pace that the run really keeps, if it cannot keep that one.
-    #[serde(skip)]
     pub reached: Option<u32>,
     /// The programme, if the stage has opened again with another.
-    #[serde(skip)]
     pub(crate) restaged: Option<Arc<Programme>>,
 }
 
 /// An entity on the stage.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct Figure {
     /// Greater than that of any figure before it.
     pub serial: u64,
@@ -63,7 +61,7 @@ pub(crate) struct Figure {
 }
 
 /// Where the camera is and what it looks at. It never rolls.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Lens {
     /// Where it is.
     pub eye: Vec3,
@@ -151,7 +149,7 @@ impl View {
         }
         // A cut is not a move.
         let longest =
-            if self.on_foot { earlier.lens.eye.distance(earlier.lens.target) } else { 0.0 };
+            if self.is_steered { earlier.lens.eye.distance(earlier.lens.target) } else { 0.0 };
         if earlier.lens.eye.distance(self.lens.eye) < longest.max(3.0) {
             view.lens = Lens {
                 eye: earlier.lens.eye.lerp(self.lens.eye, share),
@@ -166,13 +164,16 @@ impl View {
             else {
                 continue;
             };
-            if self.on_foot {
-                // Sliding there would take someone through the walls.
-                if before.position.distance(pose.position) > LONGEST_STEP {
-                    continue;
-                }
-                blend(&before.posture, &mut pose.posture, share);
+            // Sliding there would take someone through the walls.
+            if before.position.distance(pose.position) > LONGEST_STEP {
+                continue;
             }
+            let phase = turn(before.posture[STRIDE], pose.posture[STRIDE], 1.0);
+            for (joint, from) in pose.posture.0.iter_mut().zip(before.posture.0) {
+                *joint = from + (*joint - from) * share;
+            }
+            // It is the same channel for every creature.
+            pose.posture[STRIDE] = phase.rem_euclid(1.0);
             pose.position = before.position.lerp(pose.position, share);
             for (angle, from) in [
                 (&mut pose.heading, before.heading),
@@ -181,30 +182,7 @@ impl View {
             ] {
                 *angle = turn(from, *angle, std::f32::consts::TAU);
             }
-            pose.posture.stroke =
-                turn(before.posture.stroke, pose.posture.stroke, 1.0).rem_euclid(1.0);
         }
         view
-    }
-}
-
-/// Takes a person's joints back to a share of the way from an earlier posture. A tick on foot is
-/// long enough for a limb to be seen to jump.
-fn blend(before: &Posture, posture: &mut Posture, share: f32) {
-    for (joint, from) in [
-        (&mut posture.sweep, before.sweep),
-        (&mut posture.bend, before.bend),
-        (&mut posture.arch, before.arch),
-        (&mut posture.ess, before.ess),
-        (&mut posture.nod, before.nod),
-        (&mut posture.turn, before.turn),
-        (&mut posture.left_fin, before.left_fin),
-        (&mut posture.right_fin, before.right_fin),
-        (&mut posture.left_elbow, before.left_elbow),
-        (&mut posture.right_elbow, before.right_elbow),
-        (&mut posture.sit, before.sit),
-        (&mut posture.lie, before.lie),
-    ] {
-        *joint = from + (*joint - from) * share;
     }
 }

@@ -71,7 +71,7 @@ fn every_released_message_is_read_whole_and_written_the_same() {
 
 #[test]
 fn every_type_field_and_word_in_the_schema_has_a_fixture() {
-    let missing = coverage::missing(&Wire::schema(), &messages());
+    let missing = coverage::missing(&pathema_catalog::schema(), &messages());
     assert!(missing.is_empty(), "add these to tests/fixtures/protocol/messages: {missing:#?}");
 }
 
@@ -82,7 +82,7 @@ fn a_gap_in_the_fixtures_would_be_found() {
         [("\"pond\"", "\"road\""), ("\"steer\"", "\"end\""), ("\"left_elbow\"", "\"other\"")]
     {
         let fewer: Vec<Value> = serde_json::from_str(&text.replace(kept, lost)).unwrap();
-        let missing = coverage::missing(&Wire::schema(), &fewer);
+        let missing = coverage::missing(&pathema_catalog::schema(), &fewer);
         assert!(missing.iter().any(|gap| gap.ends_with(kept.trim_matches('"'))), "{missing:?}");
     }
 }

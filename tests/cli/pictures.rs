@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use pathema_protocol::PIECES;
+use pathema_catalog::Shape;
 
 use crate::harness::{Folder, ann, assert_says, succeeded};
 
@@ -78,8 +78,8 @@ fn every_piece_and_floor_can_be_seen_at_every_quality() {
         play +=
             &format!("area F{number} from ({from}, 0, 16) to ({to}, 3, 20) {{ look {floor} }}\n");
     }
-    for (number, piece) in PIECES.iter().enumerate().skip(1) {
-        let (x, z, shape) = (3 + number % 6 * 6, 3 + number / 6 * 6, piece.name);
+    for (number, piece) in Shape::ALL.iter().filter(|it| it.piece().is_some()).enumerate().skip(1) {
+        let (x, z, shape) = (3 + number % 6 * 6, 3 + number / 6 * 6, piece.name());
         play += &format!(
             "prop p{number} in ALL at ({x}, 0, {z}) {{ look {shape}(colour: \"#ff00ff\") }}\n"
         );

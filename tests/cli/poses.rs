@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use pathema_protocol::{Dice, Look, Shape};
+use pathema_protocol::{Dice, Look};
 
 use crate::harness::pathema;
 
@@ -64,8 +64,8 @@ fn share<T>(items: &[T], holds: impl Fn(&T) -> bool) -> f64 {
 
 fn check_swimming(rows: &[Row]) {
     assert_eq!(rows.len(), 36_000);
-    let plane = Look { shape: Shape::Plane, length: 13.0, ..Look::default() };
-    let wreck = plane.solids([8.0, -8.8, 6.5].into(), (-115_f32).to_radians());
+    let plane = Look { shape: "plane".into(), length: 13.0, ..Look::default() };
+    let wreck = pathema_catalog::solids(&plane, [8.0, -8.8, 6.5].into(), (-115_f32).to_radians());
     let speeds: Vec<f64> =
         rows.windows(2).map(|pair| distance(&pair[0], &pair[1]) * 10.0).collect();
     let mut breathed = 0.0;

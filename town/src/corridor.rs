@@ -3,7 +3,8 @@
 //! A corridor is a strip taken from one whole side of each room in a row, so that every room stays
 //! a rectangle.
 
-use crate::census::{Census, Use};
+use pathema_grammar::play::census::{Census, Use};
+
 use crate::plan::{Licence, NARROWEST, Room};
 use crate::rect::{Rect, Side};
 

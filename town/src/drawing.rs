@@ -1,11 +1,12 @@
 //! Houses as a sheet of floor plans, in SVG. Its unit is the centimetre, and x runs to the right and
 //! z down the page, so each front door is at the top.
 
-use std::fmt::{self, Display, Formatter};
+use std::fmt;
+use std::fmt::{Display, Formatter};
 
-use pathema_protocol::Shape;
+use pathema_catalog::Shape;
+use pathema_grammar::play::census::{Census, Use};
 
-use crate::census::{Census, Use};
 use crate::furnish::Placed;
 use crate::house::House;
 use crate::openings::Opening;
@@ -139,7 +140,7 @@ fn piece(out: &mut Formatter<'_>, piece: &Placed) -> fmt::Result {
     )?;
     writeln!(out, "<title>{}</title>", Escaped(&piece.kind))?;
     rectangle(out, "piece", part([-half, 0], [half, length]))?;
-    match piece.look.shape {
+    match Shape::of(&piece.look) {
         Shape::Bed => {
             let berths = piece.sleepers.len().max(1) as i32;
             for left in (0..berths).map(|berth| 2 * half * berth / berths - half) {

@@ -1,102 +1,13 @@
 //! Families and their members, from the seed of their house.
 
-use pathema_protocol::Time;
+use pathema_grammar::play::census::{
+    Age, Couples, Family, FamilySize, Gender, Member, Role, Sharing,
+};
 
-use crate::census::{Census, Couples, FamilySize, Sharing};
+use crate::house::Generator;
 use crate::seed::{Draws, at_quantile, seed};
 
-/// Those who live in one house.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Family {
-    /// The family seed.
-    pub seed: u64,
-    /// Whether the first two members are a couple.
-    pub couple: bool,
-    /// The members, the head first.
-    pub members: Vec<Member>,
-}
-
-/// One of a family.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Member {
-    /// The agent seed, from which all else about them is drawn.
-    pub seed: u64,
-    /// Their age.
-    pub age: Age,
-    /// Their gender.
-    pub gender: Gender,
-    /// Their role in the family.
-    pub role: Role,
-    /// Their position in [`Census::schedules`].
-    pub schedule: usize,
-    /// When they leave and return, since midnight, if they go out.
-    pub away: Option<[Time; 2]>,
-    /// The room in which they sleep.
-    pub bedroom: usize,
-    /// Their height in metres.
-    pub height: f64,
-}
-
-/// The paper's two ages.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the paper's words")]
-pub enum Age {
-    Adult,
-    Child,
-}
-
-/// The paper's two genders.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the paper's words")]
-pub enum Gender {
-    Female,
-    Male,
-}
-
-/// The paper's three roles.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[expect(missing_docs, reason = "the paper's words")]
-pub enum Role {
-    Responsible,
-    Student,
-    Relative,
-}
-
-impl Age {
-    /// Each, by its name in a play.
-    pub const ALL: [(&str, Self); 2] = [("adult", Self::Adult), ("child", Self::Child)];
-
-    /// Its name in a play.
-    pub fn name(self) -> &'static str {
-        Self::ALL[self as usize].0
-    }
-}
-
-impl Gender {
-    /// Each, by its name in a play.
-    pub const ALL: [(&str, Self); 2] = [("female", Self::Female), ("male", Self::Male)];
-
-    /// Its name in a play.
-    pub fn name(self) -> &'static str {
-        Self::ALL[self as usize].0
-    }
-}
-
-impl Role {
-    /// Each, by its name in a play.
-    pub const ALL: [(&str, Self); 3] = [
-        ("responsible", Self::Responsible),
-        ("student", Self::Student),
-        ("relative", Self::Relative),
-    ];
-
-    /// Its name in a play.
-    pub fn name(self) -> &'static str {
-        Self::ALL[self as usize].0
-    }
-}
-
-impl Census {
+impl Generator<'_> {
     /// The family of a house. `bedrooms` are the positions of those rooms, the largest first.
     pub(crate) fn family(&self, environment: u64, bedrooms: &[usize]) -> Family {
         let mut draws = Draws::new(environment, "family");

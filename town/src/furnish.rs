@@ -3,9 +3,10 @@
 
 use std::f32::consts::{FRAC_PI_2, PI};
 
-use pathema_protocol::{Look, Name, Seating, Shape};
+use pathema_catalog::{Seating, Shape};
+use pathema_grammar::play::census::Furniture;
+use pathema_protocol::{Look, Name};
 
-use crate::census::{Furniture, Use};
 use crate::plan::Plan;
 use crate::rect::{Rect, Side, centimetres};
 use crate::seed::Draws;
@@ -60,13 +61,6 @@ struct Floor {
     junctions: Vec<[i32; 2]>,
     /// What lies just inside the windows.
     lit: Vec<Rect>,
-}
-
-impl Furniture {
-    /// Whether, in a room of this use, it is what the members sleep in.
-    pub fn is_bed(&self, used_as: Use) -> bool {
-        used_as == Use::Sleeping && self.look.shape == Shape::Bed
-    }
 }
 
 /// Furnishes a room. Fails with the name of a piece that is needed and has no place.
@@ -169,7 +163,7 @@ impl Floor {
         let back = if is_walked_round(&piece.look) { 2 * HALF_LANE } else { 0 };
         let beside = start + (span - width) / 2;
         let body = strip.with(along, beside, beside + width).band(side, back, back + length);
-        let has_stools = piece.look.piece().is_some_and(|piece| piece.seating == Seating::Before);
+        let has_stools = Shape::of(&piece.look).seating() == Seating::Before;
         let depth = back + length + if has_stools { STOOL } else { 0 };
         let before = strip.band(side, depth, depth + 2 * HALF_LANE);
         // What no one can walk on, and what nothing else may stand on.
@@ -218,7 +212,7 @@ impl Placed {
 
 /// Whether a piece has chairs all round, and so stands clear of the wall.
 fn is_walked_round(look: &Look) -> bool {
-    look.piece().is_some_and(|piece| piece.seating == Seating::Around)
+    Shape::of(look).seating() == Seating::Around
 }
 
 /// How much of a wall a piece takes. Even a narrow one leaves room for someone at its front.

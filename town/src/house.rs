@@ -1,17 +1,18 @@
 //! A whole house: its plan, then its family, then their beds.
 
 use std::cmp::Reverse;
-use std::fmt;
+use std::ops::Deref;
 
-use pathema_protocol::Name;
+use pathema_grammar::play::census::{Census, Family, Layout, MOST_ROOMS, SIDES, Use};
+use pathema_grammar::play::town;
+use pathema_grammar::play::town::Builder;
+use pathema_protocol::{Fault, Name};
 
-use crate::census::{Census, Layout, Use};
-use crate::family::Family;
 use crate::furnish::{Bed, Placed, furnish};
-use crate::plan::{self, Licence, Plan};
+use crate::plan;
+use crate::plan::{Licence, Plan};
 use crate::rect::{Rect, centimetres, metres, on_grid};
 use crate::seed::{Draws, seed};
-use crate::{MOST_ROOMS, SIDES};
 
 /// How many attempts at a plan are made with each licence, from the strictest.
 const ATTEMPTS: [(usize, Licence); 4] = [
@@ -47,25 +48,43 @@ pub struct House {
     pub family: Family,
 }
 
-/// Why a house cannot be made, in words for whoever asked for it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unbuildable(String);
+/// How many houses of a layout must come out at its least size, for it to be trusted.
+const TRIALS: u64 = 12;
 
-impl fmt::Display for Unbuildable {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
+/// What the checker and the mind are handed, to make houses with.
+pub const BUILDER: Builder = Builder {
+    house: |census, town, number| {
+        let house = Generator(census).house(town, number)?;
+        let parts = house.parts(census);
+        Ok(town::House { site: house.site(census, &parts), parts, family: house.family })
+    },
+    try_layout: |census, layout| {
+        let least = Layout { varies: 0.0, ..layout.clone() };
+        let mut trials = (0..TRIALS).map(|seed| (seed, &least)).chain([(0, layout)]);
+        trials.try_for_each(|(seed, layout)| {
+            Generator(census).house_to_order(seed, layout, 1, None).map(drop)
+        })
+    },
+};
+
+/// Makes houses and families from a census.
+pub struct Generator<'a>(pub &'a Census);
+
+impl Deref for Generator<'_> {
+    type Target = Census;
+
+    fn deref(&self) -> &Census {
+        self.0
     }
 }
 
-impl std::error::Error for Unbuildable {}
-
-impl Census {
+impl Generator<'_> {
     /// A house of the town. It depends on no other, nor on how many there are.
-    pub fn house(&self, town: u64, number: u64) -> Result<House, Unbuildable> {
+    pub fn house(&self, town: u64, number: u64) -> Result<House, Fault> {
         let lot = seed([town, number]);
         let shares = self.layouts.iter().map(|layout| layout.share);
         let layout = self.layouts.get(Draws::new(lot, "layout").pick(shares));
-        let layout = layout.ok_or_else(|| Unbuildable("the town has no layout".into()))?;
+        let layout = layout.ok_or_else(|| Fault::new("the town has no layout"))?;
         self.build(layout, lot, lot, number, None)
     }
 
@@ -76,7 +95,7 @@ impl Census {
         layout: &Layout,
         number: u64,
         corner: Option<[f64; 2]>,
-    ) -> Result<House, Unbuildable> {
+    ) -> Result<House, Fault> {
         let point = corner.into_iter().flatten().map(|at| centimetres(at) as u64);
         let place = seed([town, number].into_iter().chain(point));
         self.build(layout, town, place, number, corner)
@@ -90,7 +109,7 @@ impl Census {
         place: u64,
         number: u64,
         corner: Option<[f64; 2]>,
-    ) -> Result<House, Unbuildable> {
+    ) -> Result<House, Fault> {
         let mut draws = Draws::new(design, "plan");
         let (plan, mut furniture) = self.furnished_plan(layout, &mut draws)?;
         let is_bedroom = |room: &usize| plan.rooms[*room].used_as == Use::Sleeping;
@@ -114,8 +133,8 @@ impl Census {
         &self,
         layout: &Layout,
         draws: &mut Draws,
-    ) -> Result<(Plan, Vec<Vec<Placed>>), Unbuildable> {
-        let entrance = self.entrance(layout).map_err(Unbuildable)?;
+    ) -> Result<(Plan, Vec<Vec<Placed>>), Fault> {
+        let entrance = self.entrance(layout).map_err(Fault::new)?;
         let to = layout.size.map(|side| {
             centimetres(side) + on_grid(100.0 * side * draws.between(0.0, layout.varies))
         });
@@ -146,7 +165,7 @@ impl Census {
             }
         }
         let (rooms, [width, depth]) = (layout.rooms.len(), to.map(metres));
-        Err(Unbuildable(format!("{rooms} rooms do not fit in {width} by {depth} m: {cause}")))
+        Err(Fault::new(format!("{rooms} rooms do not fit in {width} by {depth} m: {cause}")))
     }
 
     /// The room that has the front door, if a layout makes sense.

@@ -1,6 +1,7 @@
 //! Doors and windows.
 
-use crate::census::Use;
+use pathema_grammar::play::census::Use;
+
 use crate::plan::Room;
 use crate::rect::{Rect, Side};
 use crate::seed::Draws;

@@ -1,11 +1,12 @@
 //! Floor plans, after Marson and Musse: a treemap of zones, and in each a treemap of rooms.
 
-use crate::census::{Census, Use};
-use crate::corridor;
-use crate::openings::{self, Opening};
+use pathema_grammar::play::census::{Census, Use};
+
+use crate::openings::Opening;
 use crate::rect::{Rect, on_grid};
 use crate::seed::Draws;
 use crate::treemap::squarify;
+use crate::{corridor, openings};
 
 /// The narrowest room, in centimetres: a door and its jambs.
 pub(crate) const NARROWEST: i32 = 100;

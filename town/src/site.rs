@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3, vec2, vec3};
+use pathema_grammar::play::census::{Census, Use};
+use pathema_grammar::play::town::Part;
 use pathema_protocol::{Area, Colour, Name, Site, Wall};
 
-use crate::census::{Census, Use};
 use crate::furnish::HALF_WALL;
 use crate::house::House;
 use crate::plan::{Plan, Room};
@@ -18,17 +19,6 @@ const GROUNDS: [(Use, i32, i32); 2] = [(Use::Garden, 0, 300), (Use::Away, 300, 4
 const PLASTERS: [Colour; 5] =
     [[236, 228, 212], [232, 214, 190], [214, 224, 226], [226, 226, 206], [234, 212, 204]];
 const GLASS: Colour = [170, 210, 230];
-
-/// A room, a piece of furniture or a resident.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Part {
-    /// Its name in the town, such as `house_7_bedroom_2`.
-    pub name: Name,
-    /// The name of its kind.
-    pub kind: Name,
-    /// The position of the room that it starts in. A room is in itself.
-    pub room: usize,
-}
 
 impl House {
     /// Its name in the town.
@@ -47,38 +37,41 @@ impl House {
 
     /// Its places, then its furniture, then its residents.
     pub fn parts(&self, census: &Census) -> Vec<Part> {
-        let house = self.name(census);
-        let places = self.places(census);
+        let (house, places) = (self.name(census), self.places(census));
+        let in_room = |name: String, kind: &Name, room: usize| Part {
+            name: name.into(),
+            kind: kind.clone(),
+            room,
+            at: self.in_town(places[room].rect.centre().map(metres)),
+            doors: Vec::new(),
+            look: None,
+            sleepers: Vec::new(),
+        };
         let mut counts = BTreeMap::new();
-        let rooms = places.iter().enumerate().map(|(at, room)| (&census.rooms[room.kind].name, at));
-        let things = rooms.chain(self.furniture.iter().map(|piece| (&piece.kind, piece.room)));
-        let things = things.map(|(kind, room)| {
-            let name = match counts.entry(kind).and_modify(|count| *count += 1).or_insert(1) {
-                1 => format!("{house}_{kind}"),
-                count => format!("{house}_{kind}_{count}"),
-            };
-            Part { name: name.into(), kind: kind.clone(), room }
-        });
-        let residents = self.family.members.iter().zip(1..).map(|(member, number)| Part {
-            name: format!("{house}_resident_{number}").into(),
-            kind: census.schedules[member.schedule].kind.clone(),
-            room: member.bedroom,
-        });
-        things.chain(residents).collect()
-    }
-
-    /// The position among the `parts` of a member's own room or piece of some kind: their bed, else
-    /// what is in their bedroom, else one of the house's, which are dealt to the members in turn.
-    pub fn own(&self, parts: &[Part], member: usize, kind: &str) -> Option<usize> {
-        let things = parts.len() - self.family.members.len();
-        let rooms = things - self.furniture.len();
-        let bedroom = self.family.members[member].bedroom;
-        let of_kind = Vec::from_iter((0..things).filter(|&at| *parts[at].kind == *kind));
-        let is_bed =
-            |at: &&usize| **at >= rooms && self.furniture[**at - rooms].sleepers.contains(&member);
-        let found =
-            of_kind.iter().find(is_bed).or(of_kind.iter().find(|&&at| parts[at].room == bedroom));
-        found.or(of_kind.get(member % of_kind.len().max(1))).copied()
+        let mut thing = |kind: &Name, room| match counts
+            .entry(kind.clone())
+            .and_modify(|count| *count += 1)
+            .or_insert(1)
+        {
+            1 => in_room(format!("{house}_{kind}"), kind, room),
+            count => in_room(format!("{house}_{kind}_{count}"), kind, room),
+        };
+        let mut parts = Vec::from_iter(places.iter().enumerate().map(|(position, room)| {
+            let ways = self.ways().filter(|way| way.contains(&position));
+            let doors = ways.map(|[one, other]| one + other - position).collect();
+            Part { doors, ..thing(&census.rooms[room.kind].name, position) }
+        }));
+        parts.extend(self.furniture.iter().map(|piece| Part {
+            at: self.in_town(piece.centre()),
+            look: Some(piece.look.clone()),
+            sleepers: piece.sleepers.clone(),
+            ..thing(&piece.kind, piece.room)
+        }));
+        parts.extend(self.family.members.iter().zip(1..).map(|(member, number)| {
+            let kind = &census.schedules[member.schedule].kind;
+            in_room(format!("{house}_resident_{number}"), kind, member.bedroom)
+        }));
+        parts
     }
 
     /// The pairs of places that a door or a gate joins.
@@ -102,14 +95,12 @@ impl House {
         };
         let at_height = |at: Vec2, y: f32| -> Vec3 { vec3(at.x, y, at.y) };
         let areas = self.places(census).into_iter().enumerate().map(|(position, room)| {
-            let ways = self.ways().filter(|way| way.contains(&position));
+            let doors = parts[position].doors.iter();
             Area {
                 name: parts[position].name.clone(),
                 from: at_height(point(room.rect.from), 0.0),
                 to: at_height(point(room.rect.to), HEIGHT),
-                paths: ways
-                    .map(|[one, other]| parts[one + other - position].name.clone())
-                    .collect(),
+                paths: doors.map(|&room| parts[room].name.clone()).collect(),
                 floor: census.rooms[room.kind].floor,
             }
         });

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use pathema_protocol::{Look, PIECES};
+use pathema_catalog::Shape;
+use pathema_grammar::play::census::*;
 
 use crate::seed::Draws;
 use crate::treemap::squarify;
@@ -20,9 +21,7 @@ const STORE: usize = 4;
 
 fn room(name: &str, used_as: Use, needed: &[&str], extra: &[&str]) -> RoomKind {
     let piece = |name: &&str| {
-        let piece = PIECES.iter().find(|piece| piece.name == *name).unwrap();
-        let [width, height, length] = piece.size;
-        let look = Look { shape: piece.shape, width, height, length, ..Look::default() };
+        let look = Shape::named(name).unwrap().look();
         Furniture { name: (*name).into(), look, is_needed: needed.contains(name) }
     };
     let furniture = needed.iter().chain(extra).map(piece).collect();
@@ -79,13 +78,13 @@ fn houses(census: &Census, count: u64) -> impl Iterator<Item = House> {
         let (bedrooms, stores) = (1 + draws.below(6), draws.below(4));
         let area = (32 + 14 * bedrooms + 4 * stores) as f64 * draws.between(1.0, 2.0);
         let width = (area * draws.between(0.5, 2.0)).sqrt();
-        let odd = census.house_to_order(
+        let odd = Generator(&census).house_to_order(
             number,
             &layout([width, area / width], bedrooms, stores),
             1,
             None,
         );
-        [census.house(number % 7, number).unwrap(), odd.unwrap()]
+        [Generator(&census).house(number % 7, number).unwrap(), odd.unwrap()]
     })
 }
 
@@ -229,7 +228,7 @@ fn a_couple_has_a_room_and_the_others_share_the_rest_evenly() {
 fn other_bedroom_rules_can_be_had() {
     let bedrooms = Bedrooms { fit: 0.65, couples: Couples::Apart, others: Sharing::ByGender };
     let census = Census { bedrooms, layouts: vec![layout([8.0, 10.0], 2, 0)], ..census() };
-    for house in (1..300).map(|number| census.house(0, number).unwrap()) {
+    for house in (1..300).map(|number| Generator(&census).house(0, number).unwrap()) {
         let members = &house.family.members;
         // Only when one gender has filled both rooms first does the other have to share.
         if members.len() > 1 && members[0].gender != members[1].gender {
@@ -248,7 +247,8 @@ fn any_fit_keeps_the_shares_of_the_sizes() {
         let census = Census { bedrooms: Bedrooms { fit, ..Bedrooms::default() }, ..census() };
         let (mut sizes, mut members) = ([0.0; 5], [0.0; 3]);
         for seed in 0..30_000 {
-            let size = census.family(seed, &[0, 1, 2][..=seed as usize % 3]).members.len();
+            let size =
+                Generator(&census).family(seed, &[0, 1, 2][..=seed as usize % 3]).members.len();
             sizes[size - 1] += 1.0 / 30_000.0;
             members[seed as usize % 3] += size as f64 / 10_000.0;
         }
@@ -261,7 +261,9 @@ fn any_fit_keeps_the_shares_of_the_sizes() {
 #[test]
 fn the_same_plan_in_another_place_has_another_family() {
     let census = census();
-    let at = |x: f64| census.house_to_order(3, &census.layouts[2], 1, Some([x, 5.0])).unwrap();
+    let at = |x: f64| {
+        Generator(&census).house_to_order(3, &census.layouts[2], 1, Some([x, 5.0])).unwrap()
+    };
     assert_eq!(at(10.0), at(10.0));
     let copies = Vec::from_iter((0..40).map(|x| at(f64::from(x))));
     assert!(copies.iter().all(|copy| copy.plan == copies[0].plan));
@@ -273,7 +275,7 @@ fn the_same_plan_in_another_place_has_another_family() {
 fn what_cannot_be_built_says_why() {
     let census = census();
     let why = |layout: Layout| {
-        census
+        Generator(&census)
             .house_to_order(0, &Layout { varies: 0.0, ..layout }, 1, None)
             .unwrap_err()
             .to_string()

@@ -3,16 +3,16 @@
 use std::ops::RangeInclusive;
 
 use pathema_protocol::{Name, milliseconds};
-use pathema_town::{
-    Age, Bedrooms, Census, Couples, FamilySize, Furniture, Layout, MOST_FURNITURE, MOST_HOUSES,
-    MOST_MEMBERS, MemberKind, Role, RoomKind, SIDES, Schedule, Sharing, Use,
-};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
 use super::ground::Flooring;
 use super::names::twice;
 use crate::limits;
+use crate::play::census::{
+    Age, Bedrooms, Census, Couples, FamilySize, Furniture, Layout, MOST_FURNITURE, MOST_HOUSES,
+    MOST_MEMBERS, MemberKind, Role, RoomKind, SIDES, Schedule, Sharing, Use,
+};
 use crate::play::{AREA, CHARACTER, PROP};
 use crate::syntax::{Node, Rule};
 

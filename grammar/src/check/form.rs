@@ -7,7 +7,6 @@ use pathema_protocol::Colour;
 
 use super::Checker;
 use super::pattern::arguments;
-use crate::repertoire;
 use crate::syntax::{self, Node, Rule};
 
 /// A call whose arguments are all plain values.
@@ -138,7 +137,7 @@ impl Checker<'_> {
 
     pub(super) fn colour(&mut self, node: &Node) -> Option<Colour> {
         let text = (node.rule == Rule::string).then(|| syntax::plain_text(node, self.sources));
-        let colour = text.as_deref().and_then(repertoire::colour);
+        let colour = text.as_deref().and_then(pathema_catalog::colour);
         if colour.is_none() {
             self.error(
                 node.span,

@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use glam::{DVec2, Vec3Swizzles, dvec2};
-use pathema_protocol::{Colour, Floor, Surface, Wall};
+use pathema_protocol::{Colour, Floor, Surface, Terrain, Wall};
 
-use super::Checker;
-use super::doors::{self, Door, Run};
+use super::doors::{Door, Run};
 use super::form::Description;
+use super::{Checker, doors};
 use crate::limits;
 use crate::play::CHARACTER;
 use crate::source::Span;
@@ -111,7 +111,7 @@ impl Checker<'_> {
             }
         }
         self.cut_doors(&masonry);
-        if self.play.on_foot() {
+        if self.play.terrain() == Terrain::Floors {
             self.warn_of_lost_walkers();
         } else if let Some(&(_, span)) = masonry.builds.first()
             && self.play.personas.iter().any(|persona| persona.used && persona.is(CHARACTER))
@@ -181,7 +181,7 @@ impl Checker<'_> {
         let (mut doors, mut spans) = (Vec::new(), Vec::new());
         for node in self.declarations(Rule::door) {
             if let Some(ends) = self.corners(node, "door") {
-                if ends[0].distance(ends[1]) <= NARROW && self.play.on_foot() {
+                if ends[0].distance(ends[1]) <= NARROW && self.play.terrain() == Terrain::Floors {
                     let help = "a walker is 0.5 m wide, and a usual door 0.8 m or more";
                     self.warn(node[0].span, "this door is too narrow to walk through", help);
                 }
@@ -213,7 +213,7 @@ impl Checker<'_> {
 
     /// A path through a wall works in a rehearsal, and fails on foot.
     fn warn_of_sealed_rooms(&mut self, masonry: &Masonry, pierced: &[bool]) {
-        if !self.play.on_foot() {
+        if self.play.terrain() == Terrain::Open {
             return;
         }
         let joined = self.joined_areas();

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use pathema_protocol::Name;
-use pathema_town::{House, Part};
 
 use super::declare::{Member, Thing};
 use super::{Checker, next_index};
 use crate::limits;
+use crate::play::town::{House, Part};
 use crate::play::{Entity, Town};
 use crate::source::Span;
 use crate::syntax::{Node, Rule};
@@ -33,13 +33,12 @@ impl<'a> Checker<'a> {
             });
         }
         for (number, words) in words.into_iter().take(limits::WATCHED_HOUSES) {
-            let Ok(house) = town.census.house(0, number) else { continue };
-            let parts = house.parts(&town.census);
-            for part in &parts {
+            let Ok(house) = town.house(0, number) else { continue };
+            for part in &house.parts {
                 self.admit(&mut town, part, node);
             }
             for word in words {
-                self.admit_stranger(&mut town, word, (&house, &parts), node);
+                self.admit_stranger(&mut town, word, &house, node);
             }
         }
         self.play.town = Some(town);
@@ -63,18 +62,13 @@ impl<'a> Checker<'a> {
 
     /// A resident whom a family is too small to have fails a test, and not the whole play, since any
     /// change to the tables may bring that about.
-    fn admit_stranger(
-        &mut self,
-        town: &mut Town,
-        word: &Node,
-        (house, parts): (&House, &[Part]),
-        node: &'a Node,
-    ) {
+    fn admit_stranger(&mut self, town: &mut Town, word: &Node, house: &House, node: &'a Node) {
         let name = self.text(word);
-        let stem = format!("{}_resident_", house.name(&town.census));
+        let stem = format!("{}_resident_", house.site.name);
         let is_resident =
             name.strip_prefix(&stem).is_some_and(|number| number.parse::<u8>().is_ok());
-        if let Some(last) = parts.last().filter(|_| is_resident && self.thing(name).is_none()) {
+        if let Some(last) = house.parts.last().filter(|_| is_resident && self.thing(name).is_none())
+        {
             let help =
                 format!("the last of this family is `{}`; `pathema town` shows them", last.name);
             self.warn(word.span, format!("there is no `{name}`, so this test will fail"), help);

@@ -51,6 +51,7 @@ pub(crate) fn check(
     syntax: &Syntax,
     sources: &Sources,
     files: &dyn Files,
+    builder: Option<crate::play::town::Builder>,
     diagnostics: &mut Diagnostics,
     notes: Option<&mut mention::Notes>,
 ) -> Play {
@@ -58,6 +59,7 @@ pub(crate) fn check(
         syntax,
         sources,
         files,
+        builder,
         diagnostics,
         notes,
         play: Play::default(),
@@ -100,6 +102,7 @@ struct Checker<'a> {
     syntax: &'a Syntax,
     sources: &'a Sources,
     files: &'a dyn Files,
+    builder: Option<crate::play::town::Builder>,
     diagnostics: &'a mut Diagnostics,
     /// Only for an editor.
     notes: Option<&'a mut mention::Notes>,

@@ -1,12 +1,12 @@
 //! `perform` lines. What the built-in body cannot play is only a warning, since another body may.
 
+use pathema_catalog::skills::{self, AUDIENCE, EFFECTS, Gesture, SkillRow, Takes};
 use pathema_protocol::{Argument, Skill};
 
 use super::Checker;
 use super::declare::Thing;
 use super::names::Names;
 use super::pattern::arguments;
-use crate::repertoire::{self, AUDIENCE, EFFECTS, GESTURES, SKILLS, Takes};
 use crate::source::Span;
 use crate::suggest::mend;
 use crate::syntax::{self, Node, Rule};
@@ -19,22 +19,17 @@ impl Checker<'_> {
 
     fn skill(&mut self, call: &Node, action: usize) -> Skill {
         let name = self.text(&call[0]);
-        let known = SKILLS.iter().find(|skill| skill.0 == name);
-        self.note_skill(call, known.map(|known| (known.1, known.2)));
+        let known = skills::find(name).map(|(row, _)| row);
+        self.note_skill(call, known);
         if known.is_none() {
-            self.warn_of_unknown(
-                &call[0],
-                "motor skill",
-                name,
-                SKILLS.iter().map(|skill| skill.0).collect(),
-            );
+            self.warn_of_unknown(&call[0], "motor skill", name, skills::names().collect());
         }
         let mut skill =
             Skill { name: name.into(), objects: Vec::new(), options: Default::default() };
         for node in arguments(call) {
             if node.rule != Rule::option {
                 let argument = self.skill_argument(node, action);
-                if let Some(&(_, takes, _)) = known {
+                if let Some(&SkillRow { takes, .. }) = known {
                     self.check_skill_object(
                         node,
                         &argument,
@@ -47,7 +42,7 @@ impl Checker<'_> {
             let option = self.text(&node[0]);
             let value = self.skill_argument(&node[1], action);
             match (known, &value) {
-                (Some((_, _, options)), _) if !options.contains(&option) => {
+                (Some(SkillRow { options, .. }), _) if !options.contains(&option) => {
                     self.warn_of_unknown(&node[0], "option", option, options.to_vec())
                 }
                 (Some(_), Argument::Word(word)) => {
@@ -70,7 +65,7 @@ impl Checker<'_> {
             }
             skill.options.insert(option.into(), value);
         }
-        if known.is_some_and(|known| known.1 != Takes::Nothing) && skill.objects.is_empty() {
+        if known.is_some_and(|known| known.takes != Takes::Nothing) && skill.objects.is_empty() {
             self.warn(
                 call.span,
                 format!("`{name}` needs an argument"),
@@ -81,13 +76,14 @@ impl Checker<'_> {
     }
 
     /// Tells an editor what the words of a call mean. The body looks them up, not the checker.
-    fn note_skill(&mut self, call: &Node, known: Option<(Takes, &[&str])>) {
+    fn note_skill(&mut self, call: &Node, known: Option<&SkillRow>) {
         if self.notes.is_none() {
             return;
         }
-        self.offer_words(&call[0], "motor skill", &Vec::from_iter(SKILLS.iter().map(|s| s.0)));
+        self.offer_words(&call[0], "motor skill", &Vec::from_iter(skills::names()));
         self.note(call[0].span, "motor skill", Span::default());
-        let (takes, options) = known.unwrap_or((Takes::Target, &[]));
+        let (takes, options) =
+            known.map_or((Takes::Target, &[][..]), |row| (row.takes, row.options));
         for (position, node) in arguments(call).iter().enumerate() {
             if node.rule == Rule::option {
                 self.offer_words(&node[0], "option", options);
@@ -117,11 +113,11 @@ impl Checker<'_> {
                 targets.extend(built_in("value", &[AUDIENCE]));
                 targets
             }
-            Takes::Gesture => built_in("gesture", GESTURES),
-            Takes::Effect => built_in("effect", EFFECTS),
+            Takes::Gesture => built_in("gesture", Gesture::NAMES),
+            Takes::Effect => built_in("effect", &EFFECTS.map(|effect| effect.0)),
             Takes::Sound => self.sounds_declared(),
             Takes::Camera => declared(&self.declared.cameras.names),
-            _ => Vec::new(),
+            Takes::Nothing | Takes::Colour => Vec::new(),
         };
         let bound = self.scope.bound.iter().map(|bound| (bound.name.to_owned(), "", bound.span));
         let (objects, options): (Vec<_>, Vec<_>) = bound.partition(|b| b.0.starts_with('?'));
@@ -180,7 +176,7 @@ impl Checker<'_> {
             Vec::new()
         };
         let (what, mut choices): (&str, Vec<String>) = match takes {
-            Takes::Colour if repertoire::colour(word).is_some() => return,
+            Takes::Colour if pathema_catalog::colour(word).is_some() => return,
             Takes::Target
                 if word == AUDIENCE || matches!(self.thing(word), Some(Thing::Entity(_))) =>
             {
@@ -197,8 +193,8 @@ impl Checker<'_> {
                     .map(Into::into)
                     .collect(),
             ),
-            Takes::Gesture => ("gesture", GESTURES.iter().map(|&name| name.into()).collect()),
-            Takes::Effect => ("effect", EFFECTS.iter().map(|&name| name.into()).collect()),
+            Takes::Gesture => ("gesture", Gesture::NAMES.iter().map(|&name| name.into()).collect()),
+            Takes::Effect => ("effect", EFFECTS.iter().map(|effect| effect.0.into()).collect()),
             Takes::Sound => ("sound", sounds.iter().map(ToString::to_string).collect()),
             Takes::Camera => {
                 ("camera", self.declared.cameras.names.all().map(Into::into).collect())

@@ -10,7 +10,7 @@ use super::kinds::{self, BUILT_IN_REMOVE, Lineage};
 use super::names::twice;
 use super::{Checker, next_index};
 use crate::limits;
-use crate::play::{AREA, CHARACTER, Entity, Index, Kind, PROP, Persona};
+use crate::play::{AREA, CHARACTER, Entity, Index, Kind, PROP, Persona, Replaces, TraitRow};
 use crate::syntax::{Node, Rule};
 
 /// The entities that a term could mean.
@@ -222,15 +222,12 @@ impl<'a> Checker<'a> {
     }
 
     /// What a later trait must share with this one to replace it.
-    fn replacement_key(&self, node: &Node) -> Option<(Rule, &'a str)> {
-        use Rule::*;
-        match node.rule {
-            has | need | feature => Some((has, self.text(&node[1]))),
-            opinion | production | goal | sound | shows => Some((node.rule, self.text(&node[1]))),
-            seats | sight | memory | temperament | personality | look | moves => {
-                Some((node.rule, ""))
-            }
-            _ => None,
+    fn replacement_key(&self, node: &Node) -> Option<(&'static str, &'a str)> {
+        let row = TraitRow::named(self.text(&node[0]))?;
+        match row.replaces {
+            Replaces::Nothing => None,
+            Replaces::Any => Some((row.keyword, "")),
+            Replaces::SameName(namespace) => Some((namespace, self.text(&node[1]))),
         }
     }
 

@@ -2,22 +2,24 @@
 
 use std::sync::Arc;
 
+use pathema_catalog::Shape;
 use pathema_protocol::{
-    Camera, Gait, Icon, Name, Role, Scenery, SceneryKind, Sensor, Shot, Sound, Style, Timbre, Water,
+    Camera, Gait, Icon, Name, Role, Scenery, SceneryKind, Sensor, Shot, Sound, Style, Terrain,
+    Timbre, Water,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Checker;
 use super::form::Description;
 use super::ground::Flooring;
-use super::looks::{self, Looks};
+use super::looks::Looks;
 use super::members::As;
 use super::names::twice;
 use super::personas::Who;
 use super::scope::Context;
-use crate::limits;
+use super::{Checker, looks};
 use crate::play::{AREA, CHARACTER, Index};
-use crate::syntax::{self, Node, Rule};
+use crate::syntax::{Node, Rule};
+use crate::{limits, syntax};
 
 /// What `perform` lines are checked against.
 #[derive(Default)]
@@ -44,7 +46,7 @@ impl Checker<'_> {
         self.check_ground(&floors);
         self.check_town(&floors);
         if self.play.tick == 0 {
-            self.play.tick = if self.play.on_foot() { 100 } else { 20 };
+            self.play.tick = if self.play.terrain() == Terrain::Floors { 100 } else { 20 };
         }
         for node in self.declared.sounds.nodes.clone() {
             let sound = self.sound(node);
@@ -92,7 +94,7 @@ impl Checker<'_> {
                     Part::Shows(feature, style) => _ = role.shows.insert(feature.clone(), *style),
                 }
             }
-            let implied = persona.is(CHARACTER).then(|| looks::usual_gait(role.look.shape));
+            let implied = persona.is(CHARACTER).then(|| looks::usual_gait(Shape::of(&role.look)));
             role.gait = gait.or(implied).unwrap_or_default();
             persona.role = if role == *plain { Arc::clone(&plain) } else { Arc::new(role) };
             floors.push(floor);

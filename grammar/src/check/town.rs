@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use pathema_protocol::Name;
-use pathema_town::{Age, Census, Gender, Layout, Role, Use};
 
 use super::Checker;
 use super::declare::Thing;
@@ -11,12 +10,10 @@ use super::ground::Flooring;
 use super::members::declared_type;
 use super::personas::Who;
 use super::typing::Type;
+use crate::play::census::{Age, Census, Gender, Layout, Role, Use};
 use crate::play::{AREA, CHARACTER, Given, Index, PROP, Town};
 use crate::source::Span;
 use crate::syntax::{Node, Rule};
-
-/// How many houses of a layout must come out at its least size, for it to be trusted.
-const TRIALS: u64 = 12;
 
 impl<'a> Checker<'a> {
     /// The words that name the kinds of the town's rooms, furniture and residents.
@@ -35,7 +32,12 @@ impl<'a> Checker<'a> {
     pub(super) fn check_town(&mut self, floors: &[Option<Flooring>]) {
         let Some(node) = self.single(self.declarations(Rule::town), "town") else { return };
         let errors = self.diagnostics.errors();
-        self.play.town = Some(Town { place: node.whole_span(), ..Town::default() });
+        if self.builder.is_none() {
+            let help = "turn on the feature `town` of `pathema-mind`";
+            self.error(node[0].span, "this program cannot build a town", help);
+        }
+        let (place, builder) = (node.whole_span(), self.builder);
+        self.play.town = Some(Town { place, builder, ..Town::default() });
         let census = self.census(node, floors);
         self.reserve_names(&census);
         // A line that could not be read or checked may be just the one that is missing.
@@ -159,10 +161,7 @@ impl<'a> Checker<'a> {
     }
 
     fn try_layout(&mut self, line: &Node, layout: &Layout, census: &Census) {
-        let least = Layout { varies: 0.0, ..layout.clone() };
-        let trials = (0..TRIALS).map(|seed| (seed, &least)).chain([(0, layout)]);
-        let mut houses = trials.map(|(seed, layout)| census.house_to_order(seed, layout, 1, None));
-        if let Some(why) = houses.find_map(Result::err) {
+        if let Some(Err(why)) = self.builder.map(|builder| (builder.try_layout)(census, layout)) {
             self.error(
                 line[1].span,
                 why.to_string(),

@@ -1,7 +1,7 @@
 //! Warnings for a play on foot.
 
 use glam::{Vec3Swizzles, dvec2};
-use pathema_protocol::Seating;
+use pathema_catalog::{Seating, Shape};
 
 use super::Checker;
 use crate::play::CHARACTER;
@@ -72,8 +72,8 @@ impl Checker<'_> {
     /// Furniture to sit at that is up in the air has most likely had its y and its z swapped.
     fn warn_if_aloft(&mut self, index: usize) {
         let entity = &self.play.entities[index];
-        let piece = self.play.personas[entity.persona as usize].role.look.piece();
-        if piece.is_some_and(|piece| !matches!(piece.seating, Seating::Standing | Seating::Within))
+        let shape = Shape::of(&self.play.personas[entity.persona as usize].role.look);
+        if !matches!(shape.seating(), Seating::Standing | Seating::Within)
             && entity.at.as_ref().and_then(|at| at[1].number()).is_some_and(|y| y.abs() > LEEWAY)
             && let Some(point) = self.declared.entities[index].node.after(Rule::AT)
         {

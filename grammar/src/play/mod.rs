@@ -1,16 +1,20 @@
 //! A checked play. Every name has become an index, and every variable is known to be bound.
 
 mod action;
+pub mod census;
 mod emotion;
 mod expr;
 mod goal;
 mod persona;
-mod town;
+pub mod town;
+mod traits;
 
 use std::collections::BTreeMap;
 
 use glam::DVec3;
-use pathema_protocol::{Camera, Floor, Name, Scenery, Sensor, Sound, Time, Wall, Water, Way};
+use pathema_protocol::{
+    Camera, Floor, Name, Scenery, Sensor, Sound, Terrain, Time, Wall, Water, Way,
+};
 
 pub use action::{Action, ActionOption, Call, Outcome};
 pub use emotion::{Emotion, Emotions};
@@ -19,10 +23,11 @@ pub use expr::{
     Reading, Role, Topic, Variable,
 };
 pub use goal::{Act, Choice, Goal, Link, Start, Step, Trigger};
-pub use persona::{Assign, Attribute, Drift, Effect, FACTORS, Persona, Place, Rule, Sort, Trait};
+pub use persona::{Assign, Attribute, Drift, Effect, FACTORS, Persona, Place, Rule, Sort};
 pub use town::{Given, Town};
+pub use traits::{Replaces, TRAITS, Trait, TraitRow};
 
-use crate::Span;
+use crate::source::Span;
 
 /// A position in one of a [`Play`]'s lists.
 pub type Index = u32;
@@ -96,9 +101,10 @@ pub struct Play {
 }
 
 impl Play {
-    /// Whether anyone in it walks or drives.
-    pub fn on_foot(&self) -> bool {
-        self.personas.iter().any(|persona| persona.used && persona.role.gait.way != Way::Swimming)
+    /// A play in which anyone walks or drives has floors.
+    pub fn terrain(&self) -> Terrain {
+        let needs_floors = |it: &Persona| it.used && it.role.gait.way != Way::Swimming;
+        self.personas.iter().any(needs_floors).into()
     }
 }
 

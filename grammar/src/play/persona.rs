@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pathema_protocol::{Name, Role as StageRole};
 
-use super::{Class, Emotion, Emotions, Expr, Goal, Index, Pattern, Trigger, Variable};
+use super::{Class, Emotion, Expr, Index, Pattern, Variable};
 use crate::Span;
 
 /// The Big Five. They are the first five of a play's attributes, and are private.
@@ -38,47 +38,6 @@ impl Persona {
     pub fn remove(&self, kind: Index) -> Option<u32> {
         self.kinds.binary_search_by_key(&kind, |&(kind, _)| kind).ok().map(|at| self.kinds[at].1)
     }
-}
-
-/// One line in the braces of a kind or an entity.
-#[derive(Debug)]
-pub enum Trait {
-    /// A line that the checker has made full use of.
-    Settled,
-    /// `has`, `need` or `opinion`
-    Attribute(Box<Attribute>),
-    /// `seats`
-    Seats(u32),
-    /// `senses`, and within how many areas if not everywhere.
-    Senses(Pattern, Option<u32>),
-    /// `sight`: the angle in degrees, and the range.
-    Sight(Box<[Expr; 2]>),
-    /// `memory`: how many, and for how long.
-    Memory(usize, Option<Expr>),
-    /// `knows`
-    Knows(Pattern),
-    /// `believes`
-    Believes(Effect),
-    /// `ignores`
-    Ignores(Trigger),
-    /// `perceives`: whom, on what condition, and as having which attributes.
-    Perceives(Pattern, Option<Expr>, Vec<(Index, Expr)>),
-    /// `personality`: the factors that it gives.
-    Personality(Vec<(Index, Expr)>),
-    /// `temperament`: valence and activity, and the half-life.
-    Temperament(Box<[Expr; 2]>, Option<Expr>),
-    /// `emotion`: the threshold and the half-life.
-    Emotions(Emotions, Option<Expr>, Option<Expr>),
-    /// `likes`, or `dislikes` with its appeal negated: whom, how much, and on what condition.
-    Attitude(Pattern, Expr, Option<Expr>),
-    /// `on`
-    Reaction(Trigger, Vec<Effect>),
-    /// `feature`: its name, its parameter and its value.
-    Feature(Index, Option<Variable>, Expr),
-    /// `rule`
-    Rule(Box<Rule>),
-    /// `goal`
-    Goal(Box<Goal>),
 }
 
 /// An attribute, a need or an opinion.

@@ -1,6 +1,7 @@
 //! The kinds of block, and the statements that each may hold.
 
 use super::Rule;
+use crate::play::TRAITS;
 
 /// What a pair of braces holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,11 +79,7 @@ impl Block {
                  sound scenery camera wall door town"
             }
             Self::Settings => "pace clock tick ends",
-            Self::Traits => {
-                "resources has need opinion seats senses sight memory knows believes ignores \
-                 perceives personality temperament emotion likes dislikes on feature rule goal look \
-                 moves shows sound dormant"
-            }
+            Self::Traits => "",
             Self::Goal => {
                 "priority likelihood hope fear cooldown uses importance start while succeed fail \
                  subgoals activates deactivates necessary sufficient facilitates inhibits do plan \
@@ -95,7 +92,8 @@ impl Block {
             Self::Test => "press make put set thwart cycle run expect watch",
             Self::Town => "houses room layout family member schedule bedrooms",
         };
-        words.split(' ')
+        let traits = TRAITS.iter().filter(move |_| self == Self::Traits).map(|row| row.keyword);
+        words.split_whitespace().chain(traits)
     }
 
     /// Whether one of its statements can start with a word.

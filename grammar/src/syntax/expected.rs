@@ -17,7 +17,8 @@ const MOST_SUPPLIED: usize = 24;
 
 /// Every keyword of the language.
 pub fn keywords() -> impl Iterator<Item = &'static str> {
-    include_str!("keywords.pest").lines().filter_map(|line| line.split('"').nth(1))
+    let is_keyword = |line: &&str| line.starts_with(char::is_uppercase) && line.contains("@{ ^");
+    include_str!("play.pest").lines().filter(is_keyword).filter_map(|line| line.split('"').nth(1))
 }
 
 /// Whether a text can be a name, or a variable if it starts with `?`.

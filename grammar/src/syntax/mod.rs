@@ -25,7 +25,6 @@ use crate::source::{Files, Sources, Span};
 mod parser {
     #[derive(pest_derive::Parser)]
     #[grammar = "syntax/play.pest"]
-    #[grammar = "syntax/keywords.pest"]
     pub(crate) struct Grammar;
 }
 
@@ -123,10 +122,9 @@ impl Loader<'_> {
         if bytes.len() > room {
             return Err(format!("the play is over the limit of {} MB", limits::BYTES >> 20));
         }
-        let text = decode(&bytes);
-        if text.starts_with("{\\rtf") || text.starts_with("PK\u{3}\u{4}") || text.contains('\0') {
+        if bytes.starts_with(b"{\\rtf") || bytes.starts_with(b"PK\x03\x04") {
             return Err("it is not plain text; save it again as a text file".into());
         }
-        Ok(Some(text))
+        decode(&bytes).map(Some).map_err(|why| why.to_string())
     }
 }

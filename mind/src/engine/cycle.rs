@@ -1,90 +1,79 @@
 //! A cycle: everyone who is due thinks, and then the world hears what they decided.
 
-use pathema_grammar::limits;
 use pathema_protocol::Time;
 use rayon::prelude::*;
 
 use super::Engine;
-use crate::character::Character;
-use crate::compile::{Action, Program};
-use crate::output::{Order, Trouble, Waiting, in_cast_order};
-use crate::thought::{Desk, Thought};
-use crate::value::{Id, Value};
-use crate::world::World;
+use crate::act::act;
+use crate::eval::compile::{Action, CompiledPlay};
+use crate::eval::context::{Context, Scratch};
+use crate::eval::observer::Observer;
+use crate::eval::output::{Outgoing, Waiting, in_cast_order};
+use crate::perceive::perceive;
+use crate::react::react;
+use crate::reason::Agendas;
+use crate::state::character::Character;
+use crate::state::value::{Id, Value};
+use crate::state::world::World;
 
 /// A smaller share of a cycle is not worth handing to another thread.
 const LEAST_SHARE: usize = 32;
 /// Shares for each thread, so that one that is held up does not hold up the cycle.
 const SHARES_PER_THREAD: usize = 32;
 
-impl Thought<'_> {
-    /// One character's cycle. Unless it `is_due`, there is one only if it keeps an event. If it may
-    /// not act yet, since it claims seats, the last phase waits for its turn.
-    fn cycle(&mut self, is_due: bool, may_act: bool) {
-        self.in_cycle = true;
-        if !self.perceive(is_due) {
-            return;
-        }
-        self.react();
-        self.reason();
-        self.check_budget();
-        self.desk.out.thinkers.push(self.id);
-        if may_act {
-            self.act();
-            self.close_cycle();
-        } else {
-            let draws = std::mem::take(&mut self.desk.draws);
-            self.desk.out.waiting.push((self.id, Waiting::ToAct(draws)));
+/// One character's cycle. Unless it `is_due`, there is one only if it keeps an event. If it may
+/// not act yet, since it claims seats, the last phase waits for its turn.
+fn cycle(cx: &mut Context<'_>, agendas: &mut Agendas, is_due: bool, may_act: bool) {
+    cx.in_cycle = true;
+    if !perceive(cx, is_due) {
+        return;
+    }
+    react(cx);
+    agendas.reason(cx);
+    cx.check_budget();
+    cx.scratch.out.thinkers.push(cx.id);
+    if may_act {
+        act(cx, agendas);
+        close_cycle(cx);
+    } else {
+        let draws = std::mem::take(&mut cx.scratch.draws);
+        cx.scratch.out.waiting.push((cx.id, Waiting::ToAct(draws)));
+    }
+}
+
+/// Does what was left of its cycle, now that all who come before it have.
+fn take_turn(cx: &mut Context<'_>, agendas: &mut Agendas, waiting: Waiting) {
+    match waiting {
+        Waiting::ToThink { is_due } => cycle(cx, agendas, is_due, true),
+        Waiting::ToAct(draws) => {
+            cx.scratch.draws = draws;
+            cx.in_cycle = true;
+            act(cx, agendas);
+            close_cycle(cx);
         }
     }
+}
 
-    /// Does what was left of its cycle, now that all who come before it have.
-    fn take_turn(&mut self, waiting: Waiting) {
-        match waiting {
-            Waiting::ToThink { is_due } => self.cycle(is_due, true),
-            Waiting::ToAct(draws) => {
-                self.desk.draws = draws;
-                self.in_cycle = true;
-                self.act();
-                self.close_cycle();
-            }
-        }
+#[inline(always)]
+fn close_cycle(cx: &mut Context<'_>) {
+    cx.check_budget();
+    cx.me.last_cycle = cx.world.now;
+    cx.me.perceived = cx.world.log.end();
+    if let Some(vision) = &mut cx.me.vision {
+        vision.heed();
     }
-
-    #[inline(always)]
-    fn close_cycle(&mut self) {
-        self.check_budget();
-        self.me.last_cycle = self.world.now;
-        self.me.perceived = self.world.log.end();
-        if let Some(vision) = &mut self.me.vision {
-            vision.heed();
-        }
-        if self.me.changed_in_public {
-            self.desk.out.changed.push(self.id);
-        }
-    }
-
-    /// Reports a search that has run out of candidates to try.
-    pub(crate) fn check_budget(&mut self) {
-        if self.budget < 0 {
-            let message = format!(
-                "{} gave up a search: it had tried {} candidates in one cycle, or something depends on itself",
-                self.name(),
-                limits::MATCHES
-            );
-            self.desk.out.report(self.id, Trouble { span: None, is_error: true, message });
-        }
+    if cx.me.changed_in_public {
+        cx.scratch.out.changed.push(cx.id);
     }
 }
 
 /// Does all that some characters can do without waiting their turn. `characters` starts at slot `first`.
 fn think_apart(
-    program: &Program,
-    world: &World,
+    (compiled, world, observer): (&CompiledPlay, &World, Option<&dyn Observer>),
     called: &[(Id, bool)],
     characters: &mut [Character],
     first: usize,
-    desk: &mut Desk,
+    (scratch, agendas): (&mut Scratch, &mut Agendas),
 ) {
     for (turn, &(id, is_due)) in called.iter().enumerate() {
         if let [_, (next, true), (after, _), ..] = called[turn..] {
@@ -92,12 +81,13 @@ fn think_apart(
             characters[next.slot() - first].fetch_lists();
             characters[id.slot() - first].fetch_rows();
         }
-        let mut thought =
-            Thought::new(program, world, id, &mut characters[id.slot() - first], desk);
-        if thought.persona.takes_turns_to_think {
-            thought.desk.out.waiting.push((id, Waiting::ToThink { is_due }));
+        let mut cx = Context::new(compiled, world, id, &mut characters[id.slot() - first], scratch)
+            .observed_by(observer);
+        if cx.persona.takes_turns_to_think {
+            cx.scratch.out.waiting.push((id, Waiting::ToThink { is_due }));
         } else {
-            thought.cycle(is_due, !thought.persona.takes_turns_to_act);
+            let may_act = !cx.persona.takes_turns_to_act;
+            cycle(&mut cx, agendas, is_due, may_act);
         }
     }
 }
@@ -106,11 +96,11 @@ impl Engine {
     /// Gives a cycle to everyone who is due one now, and says who took one.
     pub(crate) fn cycle(&mut self) -> Option<Vec<Id>> {
         self.fire_due_happenings();
-        let called = self.roll_call()?;
+        let called = self.who_is_due()?;
         self.state.world.cycles += 1;
-        crate::stack::to_think(|| self.think_and_commit(called));
+        crate::eval::stack::to_think(|| self.think_and_commit(called));
         let thinkers = std::mem::take(&mut self.out().thinkers);
-        if thinkers.is_empty() && !self.program.play.ensemble {
+        if thinkers.is_empty() && !self.compiled.play.ensemble {
             self.state.world.cycles -= 1;
         }
         self.state.character_cycles += thinkers.len() as u64;
@@ -124,17 +114,19 @@ impl Engine {
         let out = self.out();
         let orders = out.orders.len();
         let lines = out.lines.len();
-        let troubles = out.troubles.len();
+        let problems = out.problems.len();
         self.think_in_parallel(called);
         let mut waiting = std::mem::take(&mut self.out().waiting);
         in_cast_order(&mut waiting);
+        let mut agendas = std::mem::take(&mut self.agendas);
         for (id, waiting) in waiting {
-            self.thought(id).take_turn(waiting);
+            take_turn(&mut self.context(id), &mut agendas, waiting);
         }
+        self.agendas = agendas;
         let out = self.out();
         in_cast_order(&mut out.orders[orders..]);
         in_cast_order(&mut out.lines[lines..]);
-        in_cast_order(&mut out.troubles[troubles..]);
+        in_cast_order(&mut out.problems[problems..]);
         out.thinkers.sort_unstable();
         self.publish_changes();
         for position in orders..self.out().orders.len() {
@@ -143,61 +135,57 @@ impl Engine {
     }
 
     fn think_in_parallel(&mut self, mut called: Vec<(Id, bool)>) {
-        let (program, world) = (&*self.program, &self.state.world);
+        let observer = self.causes.as_ref().map(|causes| causes as &dyn Observer);
+        let shared @ (compiled, ..) = (&*self.compiled, &self.state.world, observer);
         let Some(pool) = self.pool.as_ref().filter(|_| called.len() >= 2 * LEAST_SHARE) else {
-            return think_apart(
-                program,
-                world,
-                &called,
-                &mut self.state.characters,
-                0,
-                &mut self.desk,
-            );
+            let room = (&mut self.scratch, &mut self.agendas);
+            return think_apart(shared, &called, &mut self.state.characters, 0, room);
         };
         called.sort_by_key(|(id, _)| id.slot());
         let size =
             called.len().div_ceil(pool.current_num_threads() * SHARES_PER_THREAD).max(LEAST_SHARE);
-        let tracing = self.desk.out.tracing;
-        self.desks.resize_with(self.desks.len().max(called.len().div_ceil(size)), || {
-            Desk::new(program, tracing)
+        let tracing = self.scratch.out.tracing;
+        self.workers.resize_with(self.workers.len().max(called.len().div_ceil(size)), || {
+            (Scratch::new(compiled, tracing), Agendas::default())
         });
         let mut rest = &mut self.state.characters[..];
         let mut first = 0;
         let mut shares = Vec::new();
-        for (called, desk) in called.chunks(size).zip(&mut self.desks) {
+        for (called, scratch) in called.chunks(size).zip(&mut self.workers) {
             let end = called.last().map_or(first, |(id, _)| id.slot() + 1);
             let (characters, later) = rest.split_at_mut(end - first);
-            shares.push((called, characters, first, desk));
+            shares.push((called, characters, first, scratch));
             rest = later;
             first = end;
         }
         let shares = shares.into_par_iter().with_max_len(1);
         pool.install(|| {
-            shares.for_each(|(called, characters, first, desk)| {
-                think_apart(program, world, called, characters, first, desk)
+            shares.for_each(|(called, characters, first, (scratch, agendas))| {
+                think_apart(shared, called, characters, first, (scratch, agendas))
             })
         });
-        for desk in &mut self.desks {
-            self.desk.out.append(&mut desk.out);
+        for (scratch, _) in &mut self.workers {
+            self.scratch.out.append(&mut scratch.out);
         }
     }
 
     /// Takes account of one order, and works out what in it needs the truth.
     #[inline]
     fn commit(&mut self, position: usize) {
-        let (who, order) = &self.desk.out.orders[position];
+        let (who, order) = &self.scratch.out.orders[position];
         let who = *who;
         match *order {
-            Order::Direct { id, takes, .. } => {
-                self.state.pace.running += 1;
+            Outgoing::Direct { id, takes, .. } => {
+                self.state.schedule.running += 1;
                 if takes.is_none() {
                     let time = self.work_out(who, id);
-                    if let Order::Direct { takes, .. } = &mut self.desk.out.orders[position].1 {
+                    if let Outgoing::Direct { takes, .. } = &mut self.scratch.out.orders[position].1
+                    {
                         *takes = Some(time);
                     }
                 }
             }
-            Order::Cancel(_) => self.state.pace.running -= 1,
+            Outgoing::Cancel(_) => self.state.schedule.running -= 1,
             _ => {}
         }
         self.publish_deeds(who);
@@ -205,24 +193,24 @@ impl Engine {
 
     /// Notes where a directive goes to and when it is to end, and gives how long it takes.
     pub(super) fn work_out(&mut self, who: Id, id: u64) -> Time {
-        let mut thought = self.truth(who);
-        let Some(position) = thought.me.running.iter().position(|running| running.id == id) else {
+        let mut cx = self.truth(who);
+        let Some(position) = cx.me.running.iter().position(|running| running.id == id) else {
             return Action::time(None);
         };
-        let running = thought.me.running[position].clone();
-        let action = &thought.program.actions[running.action as usize];
-        thought.rebind(&action.parameters, &running.arguments);
-        let takes = Action::time(action.takes.as_ref().map(|takes| takes.float(&mut thought)));
-        thought.me.running[position].ends = thought.world.now + takes;
-        thought.me.running[position].goes_to =
-            action.goes_to.as_ref().map_or(Value::BLANK, |target| target.get(&mut thought));
+        let running = cx.me.running[position].clone();
+        let action = &cx.compiled.actions[running.action as usize];
+        cx.rebind(&action.parameters, &running.arguments);
+        let takes = Action::time(action.takes.as_ref().map(|takes| takes.float(&mut cx)));
+        cx.me.running[position].ends = cx.world.now + takes;
+        cx.me.running[position].goes_to =
+            action.goes_to.as_ref().map_or(Value::BLANK, |target| target.get(&mut cx));
         takes
     }
 
     /// Lets others see what a character is doing.
     #[inline(always)]
     pub(super) fn publish_deeds(&mut self, id: Id) {
-        if self.program.watches_deeds {
+        if self.compiled.watches_deeds {
             let running = &self.state.characters[id.slot()].running;
             let doing = &mut self.state.world.entities[id.slot()].doing;
             doing.clear();
@@ -238,7 +226,7 @@ impl Engine {
         while let Some((_, id)) =
             world.departed.pop_front_if(|(time, _)| *time < perceived_before.min(world.now))
         {
-            super::birth::vacate(world, &mut self.state.characters, id);
+            super::lifecycle::vacate(world, &mut self.state.characters, id);
         }
         let mut texts = world.texts();
         if texts.is_cluttered() {

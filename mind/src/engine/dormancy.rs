@@ -5,40 +5,16 @@
 
 use std::collections::BTreeMap;
 
-use pathema_grammar::play::{Index, Topic};
+use pathema_grammar::play::Topic;
 use pathema_protocol::{Happened, Name, Time};
-use serde::{Deserialize, Serialize};
 
 use super::Engine;
-use crate::character::Backlog;
-use crate::compile::Slot;
-use crate::thought::Thought;
-use crate::value::Id;
-use crate::world::Event;
-
-/// The most actions of one who dozes that are told on its waking. Only the outside can make it do more.
-const MOST_DEEDS: usize = 1024;
+use crate::eval::compile::Slot;
+use crate::eval::context::Context;
+use crate::state::value::Id;
 
 /// An absence that is no longer than this is only a glance away.
 pub(super) const GLANCE: Time = 60_000;
-
-/// Where dormancy stands.
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Dormancy {
-    /// The areas that are watched, or hold something that is, in order.
-    lit: Vec<Index>,
-    /// Those who have woken and have yet to think.
-    roused: Vec<Id>,
-    /// The directives that are taken to have begun while no one was watching, until the body is told.
-    #[serde(skip)]
-    pub under_way: Vec<u64>,
-}
-
-impl Backlog {
-    pub fn note(&mut self, deed: &Event) {
-        self.deeds.extend((self.deeds.len() < MOST_DEEDS).then(|| deed.clone()));
-    }
-}
 
 impl Engine {
     /// Wakes the areas that have come into view, and puts to sleep those that have left it.
@@ -92,7 +68,7 @@ impl Engine {
         let entities = &self.state.world.entities;
         let lit = &self.state.dormancy.lit;
         let area = entities[id.slot()].area;
-        self.program.play.personas[entities[area as usize].persona as usize].is_dormant
+        self.compiled.play.personas[entities[area as usize].persona as usize].is_dormant
             && (area as usize) < self.state.world.areas
             && lit.binary_search(&area).is_err()
     }
@@ -107,20 +83,20 @@ impl Engine {
             if !self.is_character(id) {
                 continue;
             }
-            let mut thought = self.thought(id);
-            let last = thought.world.entities[id.slot()].last_event;
-            let unperceived = Vec::from_iter(thought.world.log.chain(last, thought.me.perceived));
-            let backlog = thought.me.backlog.get_or_insert_default();
+            let mut cx = self.context(id);
+            let last = cx.world.entities[id.slot()].last_event;
+            let unperceived = Vec::from_iter(cx.world.log.chain(last, cx.me.perceived));
+            let backlog = cx.me.backlog.get_or_insert_default();
             unperceived.into_iter().rev().for_each(|(_, deed)| backlog.note(deed));
             // One who has never thought has no story to break off.
-            if thought.me.cycles > 0 {
-                thought.trace(|thought, who| Happened::Dozed { who, needs: thought.needs() });
+            if cx.me.cycles > 0 {
+                cx.trace(|cx, who| Happened::Dozed { who, needs: needs(cx) });
             }
             self.state.world.entities[id.slot()].is_dozing = true;
         }
         if !characters.is_empty() {
             let entities = &self.state.world.entities;
-            self.state.pace.dismiss_all(|id| entities[id.slot()].is_dozing);
+            self.state.schedule.dismiss_all(|id| entities[id.slot()].is_dozing);
         }
     }
 
@@ -135,23 +111,22 @@ impl Engine {
             let (end, last) =
                 (self.state.world.log.end(), self.state.characters[id.slot()].last_cycle);
             let missed = self.retell_happenings(last);
-            let mut thought = self.thought(id);
-            let backlog = thought.me.backlog.get_or_insert_default();
+            let mut cx = self.context(id);
+            let backlog = cx.me.backlog.get_or_insert_default();
             backlog.events.extend(missed);
-            backlog.is_stale =
-                thought.me.cycles > 0 && thought.world.now - last > thought.program.play.every;
-            thought.me.last_cycle = thought.world.now;
-            thought.me.perceived = end;
-            thought.trace(|thought, who| Happened::Woke { who, needs: thought.needs() });
-            let senses = !thought.persona.senses.is_empty();
+            backlog.is_stale = cx.me.cycles > 0 && cx.world.now - last > cx.compiled.play.every;
+            cx.me.last_cycle = cx.world.now;
+            cx.me.perceived = end;
+            cx.trace(|cx, who| Happened::Woke { who, needs: needs(cx) });
+            let senses = !cx.persona.senses.is_empty();
             if std::mem::take(&mut self.state.world.entities[id.slot()].is_dozing) {
-                self.state.pace.enrol(id, senses);
+                self.state.schedule.enrol(id, senses);
             }
             self.state.dormancy.roused.push(id);
             self.call(id);
         }
         if !characters.is_empty() {
-            self.state.pace.put_in_order();
+            self.state.schedule.put_in_order();
             self.retell_deeds(characters);
         }
     }
@@ -162,7 +137,7 @@ impl Engine {
         let missed = happenings
             .filter(|(_, it)| it.ends.saturating_sub(it.lasts) > since && it.ends + GLANCE > now);
         let events =
-            Vec::from_iter(missed.map(|(index, _)| self.proclamation(Topic::Happening(index))));
+            Vec::from_iter(missed.map(|(index, _)| self.broadcast_event(Topic::Happening(index))));
         events.into_iter().map(|event| self.state.world.log.push_unlisted(event, now)).collect()
     }
 
@@ -198,14 +173,12 @@ impl Engine {
     }
 }
 
-impl Thought<'_> {
-    fn needs(&self) -> BTreeMap<Name, f64> {
-        let needs = self.persona.attributes.iter().filter_map(|attribute| {
-            let slot = Some(self.persona.slots.get(attribute.name))
-                .filter(|slot| matches!(slot, Slot::Need { .. }))?;
-            let level = self.me.stored(slot, self.world).filter(|level| level.is_number())?;
-            Some((self.program.play.attributes[attribute.name as usize].clone(), level.float()))
-        });
-        needs.collect()
-    }
+fn needs(cx: &Context<'_>) -> BTreeMap<Name, f64> {
+    let needs = cx.persona.attributes.iter().filter_map(|attribute| {
+        let slot = Some(cx.persona.slots.get(attribute.name))
+            .filter(|slot| matches!(slot, Slot::Need { .. }))?;
+        let level = slot.read(cx.me, cx.world).filter(|level| level.is_number())?;
+        Some((cx.compiled.play.attributes[attribute.name as usize].clone(), level.float()))
+    });
+    needs.collect()
 }

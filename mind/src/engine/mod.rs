@@ -1,43 +1,41 @@
 //! All the minds of a play, with their world: what a body, real or stand-in, drives.
 
-mod birth;
 mod cycle;
 mod dormancy;
-mod outside;
-mod pace;
+mod inputs;
+mod lifecycle;
+mod migration;
 mod programme;
 mod record;
 mod resend;
 mod residents;
 mod restart;
+mod schedule;
 mod settle;
 mod sight;
-mod start;
-mod succession;
+mod starting_values;
 mod town;
 mod watch;
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use pathema_grammar::{Sources, Span};
+use pathema_grammar::Span;
 use pathema_protocol::{Fault, Name, Time};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::{Deserialize, Serialize};
 
-pub(crate) use outside::find;
-pub(crate) use settle::{Ending, Mover};
-pub(crate) use sight::Vision;
-pub(crate) use succession::Legend;
+pub(crate) use inputs::find;
+pub(crate) use settle::Ending;
 
-use crate::act::Label;
-use crate::character::Character;
-use crate::character::attributes::DAY;
-use crate::compile::Program;
-use crate::output::{Output, Trouble};
-use crate::thought::{Desk, Others, Thought};
-use crate::value::Id;
-use crate::world::{Log, Texts, World};
+use crate::eval::compile::CompiledPlay;
+use crate::eval::context::{Context, Others, Scratch};
+use crate::eval::output::{Output, Problem};
+use crate::insight::{CauseLog, Explainer, inquire};
+use crate::reason::Agendas;
+use crate::state::State;
+use crate::state::label::Label;
+use crate::state::name_table::NameTable;
+use crate::state::value::Id;
+use crate::state::world::{DAY, Log, Texts, World};
 
 /// Why a `put` is refused.
 pub(crate) const UNPUTTABLE: &str =
@@ -45,16 +43,17 @@ pub(crate) const UNPUTTABLE: &str =
 
 /// A running play, less its body.
 pub(crate) struct Engine {
-    pub program: Arc<Program>,
-    /// The play's text, if the mind may be saved or edited.
-    pub sources: Option<Arc<Sources>>,
+    pub compiled: Arc<CompiledPlay>,
+    /// Notes causes for an onlooker, and changes no result.
+    pub causes: Option<CauseLog>,
     /// Made when it is first needed.
-    legend: OnceLock<Arc<Legend>>,
+    name_table: OnceLock<Arc<NameTable>>,
     pub state: State,
     /// The desk for whatever is done in turn. Its output is the engine's.
-    pub desk: Desk,
-    /// A desk for each share of a cycle that is done in parallel.
-    desks: Vec<Desk>,
+    pub scratch: Scratch,
+    agendas: Agendas,
+    /// The same two for each share of a cycle that is done in parallel.
+    workers: Vec<(Scratch, Agendas)>,
     /// The threads that think, if there are several.
     pool: Option<rayon::ThreadPool>,
     /// Who has each name. It is built when first needed, which a rehearsal may never do.
@@ -65,58 +64,21 @@ pub(crate) struct Engine {
     has_dormant_areas: bool,
 }
 
-/// All that a snapshot holds.
-///
-/// It is stored as JSON, which every later release must read. So nothing that it reaches may be
-/// renamed, a new field needs `#[serde(default)]`, and a bare float must always be finite. The bits
-/// of a `Value`, an `Id` and an emotion's key are a part of the format too.
-#[derive(Default, Serialize, Deserialize)]
-pub(crate) struct State {
-    /// What all share.
-    pub world: World,
-    /// What each keeps to itself, by slot.
-    pub characters: Vec<Character>,
-    /// Holds the dice for the expressions that belong to no character.
-    narrator: Character,
-    /// Who is due to think.
-    pace: pace::Pace,
-    /// How many cycles the characters have taken between them.
-    pub character_cycles: u64,
-    /// The characters and the areas that are being looked at, in cast order.
-    pub watched: Vec<Id>,
-    /// Which dormant areas are awake.
-    dormancy: dormancy::Dormancy,
-    /// The houses that have been watched.
-    town: town::Town,
-    /// How many times the play has been edited.
-    #[serde(default)]
-    edition: u32,
-    /// By edition, what the numbers mean in the archives that were made before this one.
-    #[serde(default)]
-    earlier_legends: BTreeMap<u32, Arc<Legend>>,
-    /// What edits have taken out.
-    #[serde(default)]
-    absent: succession::Absent,
-    /// Those of them that were being looked at.
-    #[serde(default)]
-    absent_watched: Vec<Name>,
-}
-
 impl Engine {
     /// Opens a play at a story time.
-    pub fn new(program: Arc<Program>, seed: u64, start: Time, tracing: bool) -> Self {
-        Self::with_lag(program, seed, start, 0, tracing)
+    pub fn new(compiled: Arc<CompiledPlay>, seed: u64, start: Time, tracing: bool) -> Self {
+        Self::with_lag(compiled, seed, start, 0, tracing)
     }
 
     /// The same, for a play whose own `time` is behind story time: see [`World::lag`].
     pub fn with_lag(
-        program: Arc<Program>,
+        compiled: Arc<CompiledPlay>,
         seed: u64,
         start: Time,
         lag: Time,
         tracing: bool,
     ) -> Self {
-        let play = &program.play;
+        let play = &compiled.play;
         let world = World {
             now: start,
             lag,
@@ -131,24 +93,26 @@ impl Engine {
         let state = State { world, ..State::default() };
         let mut engine = Self {
             has_dormant_areas: play.personas.iter().any(|persona| persona.is_dormant),
-            desk: Desk::new(&program, tracing),
-            program,
-            sources: None,
-            legend: OnceLock::new(),
+            scratch: Scratch::new(&compiled, tracing),
+            compiled,
+            causes: None,
+            agendas: Agendas::default(),
+            name_table: OnceLock::new(),
             state,
-            desks: Vec::new(),
+            workers: Vec::new(),
             pool: None,
             names: None,
             reported: FxHashSet::default(),
         };
-        crate::stack::to_compile(|| engine.open());
+        crate::eval::stack::to_compile(|| engine.open());
         engine
     }
 
     /// Sets how many threads think. It never changes a result.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), Fault> {
-        let pool =
-            rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(crate::stack::THINKING);
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .stack_size(crate::eval::stack::THINKING);
         self.pool = (threads > 1)
             .then(|| pool.build())
             .transpose()
@@ -157,14 +121,14 @@ impl Engine {
     }
 
     /// What the numbers in its state stand for.
-    pub fn legend(&self) -> Arc<Legend> {
-        let make = || Arc::new(Legend::of(&self.program, self.sources.as_deref()));
-        self.legend.get_or_init(make).clone()
+    pub fn name_table(&self) -> Arc<NameTable> {
+        let make = || Arc::new(migration::describe(&self.compiled));
+        self.name_table.get_or_init(make).clone()
     }
 
     /// The same, for an archive that was made under some edition of the play.
-    fn legend_of(&self, edition: u32) -> Arc<Legend> {
-        self.state.earlier_legends.get(&edition).cloned().unwrap_or_else(|| self.legend())
+    fn name_table_of(&self, edition: u32) -> Arc<NameTable> {
+        self.state.earlier_tables.get(&edition).cloned().unwrap_or_else(|| self.name_table())
     }
 
     pub fn now(&self) -> Time {
@@ -172,37 +136,39 @@ impl Engine {
     }
 
     pub fn out(&mut self) -> &mut Output {
-        &mut self.desk.out
+        &mut self.scratch.out
     }
 
     /// An entity's mind, outside its cycle.
-    pub fn thought(&mut self, id: Id) -> Thought<'_> {
-        Thought::new(
-            &self.program,
-            &self.state.world,
-            id,
-            &mut self.state.characters[id.slot()],
-            &mut self.desk,
-        )
+    pub fn context(&mut self, id: Id) -> Context<'_> {
+        let me = &mut self.state.characters[id.slot()];
+        Context::new(&self.compiled, &self.state.world, id, me, &mut self.scratch)
+            .observed_by(self.causes.as_ref().map(|causes| causes as _))
     }
 
     /// An entity as the `self` of an action, which reads and sets the truth.
-    pub fn truth(&mut self, id: Id) -> Thought<'_> {
+    pub fn truth(&mut self, id: Id) -> Context<'_> {
         let (me, others) = Others::around(&mut self.state.characters, id);
-        Thought {
-            truth: Some(others),
-            ..Thought::new(&self.program, &self.state.world, id, me, &mut self.desk)
-        }
+        let cx = Context::new(&self.compiled, &self.state.world, id, me, &mut self.scratch);
+        let observer = self.causes.as_ref().map(|causes| causes as _);
+        Context { truth: Some(others), ..cx.observed_by(observer) }
+    }
+
+    /// Asks about a character, which changes nothing.
+    pub fn inquire<T>(&mut self, id: Id, ask: impl FnOnce(&mut Explainer<'_, '_>) -> T) -> T {
+        let me = &mut self.state.characters[id.slot()];
+        let mut cx = Context::new(&self.compiled, &self.state.world, id, me, &mut self.scratch);
+        inquire(&mut cx, self.causes.as_ref(), ask)
     }
 
     /// For expressions that belong to no character.
-    fn narration(&mut self) -> Thought<'_> {
-        Thought::new(
-            &self.program,
+    fn world_context(&mut self) -> Context<'_> {
+        Context::new(
+            &self.compiled,
             &self.state.world,
             Id::default(),
-            &mut self.state.narrator,
-            &mut self.desk,
+            &mut self.state.world_dice,
+            &mut self.scratch,
         )
     }
 
@@ -216,15 +182,14 @@ impl Engine {
     }
 
     /// The errors and warnings since the last call, less those of places that have been reported.
-    pub fn take_troubles(&mut self) -> Vec<Trouble> {
-        let troubles = self.desk.out.troubles.drain(..).map(|(_, trouble)| trouble);
-        troubles.filter(|trouble| self.reported.insert(trouble.span)).collect()
+    pub fn take_problems(&mut self) -> Vec<Problem> {
+        let problems = self.scratch.out.problems.drain(..).map(|(_, problem)| problem);
+        problems.filter(|problem| self.reported.insert(problem.span)).collect()
     }
 
     /// Returns to a state of the very same play, and builds again what a snapshot leaves out.
     pub fn restore(&mut self, mut state: State) {
         state.world.texts().reindex();
-        state.world.witness = self.state.world.witness.take();
         for entity in &mut state.world.entities {
             entity.label = Label::of_entity(&entity.name);
         }
@@ -233,6 +198,6 @@ impl Engine {
         }
         self.state = state;
         self.names = None;
-        self.desk = Desk::new(&self.program, self.desk.out.tracing);
+        self.scratch = Scratch::new(&self.compiled, self.scratch.out.tracing);
     }
 }

@@ -5,7 +5,7 @@ use pathema_grammar::play::{CHARACTER, Play};
 use pathema_protocol::{Area, Entrance, Programme, VERSION};
 
 use super::Engine;
-use crate::world::Entity;
+use crate::state::world::Entity;
 
 /// The space between areas that are laid out, in metres.
 const GAP: f32 = 2.0;
@@ -13,7 +13,7 @@ const GAP: f32 = 2.0;
 impl Engine {
     /// The programme, as the play stands.
     pub(crate) fn programme(&self) -> Programme {
-        let (play, world) = (&self.program.play, &self.state.world);
+        let (play, world) = (&self.compiled.play, &self.state.world);
         let name = |area: usize| play.entities[area].name.clone();
         let most_occupants = world.occupants[..world.areas].iter().map(Vec::len).max().unwrap_or(0);
         let areas = layout(play, most_occupants).into_iter().zip(&play.areas).enumerate();
@@ -39,8 +39,8 @@ impl Engine {
             tick: play.tick,
             walls: play.walls.clone(),
             town: play.town.as_ref().map(|town| town.census.town()),
-            on_foot: self.program.is_on_foot,
-            trace: self.desk.out.tracing,
+            terrain: self.compiled.terrain,
+            trace: self.scratch.out.tracing,
             areas: areas.collect(),
             cast: cast.into_iter().map(|entity| self.entrance(entity)).collect(),
             verbs: play.actions.iter().map(|action| action.verb.clone()).collect(),
@@ -53,7 +53,7 @@ impl Engine {
     }
 
     pub(crate) fn entrance(&self, entity: &Entity) -> Entrance {
-        let play = &self.program.play;
+        let play = &self.compiled.play;
         let persona = &play.personas[entity.persona as usize];
         let is_placed = play
             .entities

@@ -3,8 +3,9 @@
 use pathema_protocol::Time;
 
 use super::{Ending, Engine};
-use crate::output::Order;
-use crate::value::Id;
+use crate::act::directives::send_again;
+use crate::eval::output::Outgoing;
+use crate::state::value::Id;
 
 impl Engine {
     /// Settles those of some directives whose time was up while their actors were out of the world,
@@ -31,21 +32,21 @@ impl Engine {
             };
             let takes = running.ends.saturating_sub(self.now());
             if has_arrived || self.destination(&running).is_none() {
-                self.state.pace.deadlines.insert((running.ends, id));
+                self.state.schedule.deadlines.insert((running.ends, id));
             }
-            self.thought(who).send_again(&running, takes);
+            send_again(&mut self.context(who), &running, takes);
             self.state.dormancy.under_way.extend(has_arrived.then_some(id));
         }
     }
 
     /// Ends the directives that were sent again, and whose time is up.
     pub(crate) fn end_resumed(&mut self) {
-        while let Some(&(ends, id)) = self.state.pace.deadlines.first()
+        while let Some(&(ends, id)) = self.state.schedule.deadlines.first()
             && ends <= self.now()
         {
-            self.state.pace.deadlines.pop_first();
+            self.state.schedule.deadlines.pop_first();
             if let Some((who, _)) = self.directive(id) {
-                self.out().orders.push((who, Order::Cancel(id)));
+                self.out().orders.push((who, Outgoing::Cancel(id)));
                 self.finish(who, id);
             }
         }
@@ -56,11 +57,11 @@ impl Engine {
     fn finish(&mut self, who: Id, id: u64) {
         let area_of = |engine: &Self, id: Id| engine.state.world.entity(id).map(|it| it.area);
         let target = self.directive(id).and_then(|(_, running)| self.destination(running));
-        let there = target.and_then(|(target, _)| area_of(self, target.entity()?));
+        let there = target.and_then(|journey| area_of(self, journey.target.entity()?));
         let is_there = target.is_none() || there == area_of(self, who);
         let failure = if is_there { None } else { self.arrive(id) };
         if let Some(area) = there.filter(|_| !is_there && failure.is_none()) {
-            self.out().orders.push((who, Order::Put(Id::declared(area))));
+            self.out().orders.push((who, Outgoing::Put(Id::declared(area))));
         }
         self.settle(&[id], |_| {
             failure.as_ref().map_or(Ending::Done, |it| Ending::Failed(it.to_string()))
@@ -74,7 +75,7 @@ impl Engine {
             if let Some((who, goes_to)) = self.directive(id).map(|(who, it)| (who, it.goes_to)) {
                 // The dice must fall as they would have.
                 let dice = self.state.characters[who.slot()].dice.clone();
-                crate::stack::to_think(|| self.work_out(who, id));
+                crate::eval::stack::to_think(|| self.work_out(who, id));
                 let character = &mut self.state.characters[who.slot()];
                 character.dice = dice;
                 character

@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
-use pathema_grammar::play::{self, Given, Index};
-use pathema_protocol::{Change, Dice, Entrance, Role, seconds};
-use pathema_town::{Gender, House, Part};
+use pathema_catalog::Details;
+use pathema_grammar::play;
+use pathema_grammar::play::census::Gender;
+use pathema_grammar::play::town::House;
+use pathema_grammar::play::{Given, Index};
+use pathema_protocol::{Change, Dice, Entrance, Look, Role, seconds};
 
 use super::Engine;
-use super::town::Household;
-use crate::compile::Slot;
-use crate::output::Order;
-use crate::value::Value;
+use super::starting_values::take_starting_values;
+use crate::eval::compile::Slot;
+use crate::eval::output::Outgoing;
+use crate::state::town::Household;
+use crate::state::value::Value;
 
 impl Engine {
     /// Gives each of a house's parts its starting values.
@@ -18,20 +22,19 @@ impl Engine {
         &mut self,
         town: &play::Town,
         house: &House,
-        parts: &[Part],
         household: &mut Household,
     ) {
         for (position, &id) in household.parts.iter().enumerate() {
             let member = position.checked_sub(household.residents);
-            let given = member.map(|member| self.givens(town, house, parts, household, member));
+            let given = member.map(|member| self.givens(town, house, household, member));
             // A resident's dice are keyed by the agent seed. Other things make the usual, if they draw.
             let dice = |visit: u64| {
                 let seed = house.family.members[member?].seed ^ visit;
-                Some(Box::new(Dice::new(seed, "mind", &parts[position].name)))
+                Some(Box::new(Dice::new(seed, "mind", &house.parts[position].name)))
             };
             self.state.characters[id.slot()].dice = dice(0);
-            self.truth(id).take_starting_values(&[], &given.unwrap_or_default());
-            self.open_eyes(id);
+            take_starting_values(&mut self.truth(id), &[], &given.unwrap_or_default());
+            self.work_out_cone(id);
             let born_in = self.state.world.entities[id.slot()].area;
             household.born_in.push(born_in);
             // Its choices do not follow from its starting values.
@@ -46,13 +49,12 @@ impl Engine {
         &self,
         town: &play::Town,
         house: &House,
-        parts: &[Part],
         household: &Household,
         position: usize,
     ) -> Vec<(Index, Value)> {
         let (world, member) = (&self.state.world, &house.family.members[position]);
         let persona =
-            self.program.persona(world.entities[household.residents()[position].slot()].persona);
+            self.compiled.persona(world.entities[household.residents()[position].slot()].persona);
         let text = |text: &str| world.texts().intern(text).unwrap_or_default();
         let hour = |end: usize| {
             member.away.map_or(Value::NONE, |hours| Value::number(seconds(hours[end])))
@@ -68,35 +70,30 @@ impl Engine {
                 Some(Given::Partner) => (house.family.couple && position < 2)
                     .then(|| household.residents()[1 - position])
                     .into(),
-                None => household.parts[house.own(parts, position, name)?].into(),
+                None => household.parts[house.own(position, name)?].into(),
             })
         };
         let names = persona.attributes.iter().map(|attribute| attribute.name);
         let names = names.filter(|&name| matches!(persona.slots.get(name), Slot::Has { .. }));
         names
-            .filter_map(|name| Some((name, value(&self.program.play.attributes[name as usize])?)))
+            .filter_map(|name| Some((name, value(&self.compiled.play.attributes[name as usize])?)))
             .collect()
     }
 
     /// Tells the body of a house and of all that is in it.
-    pub(super) fn stage_house(
-        &mut self,
-        town: &play::Town,
-        house: &House,
-        parts: &[Part],
-        household: &Household,
-    ) {
-        let site = house.site(&town.census, parts);
+    pub(super) fn stage_house(&mut self, house: House, household: &Household) {
+        let House { site, mut parts, family } = house;
         let (first, rooms) = (household.parts[0], site.areas.len());
-        self.out().orders.push((first, Order::Stage(Box::new(Change::Build(site)))));
+        self.out().orders.push((first, Outgoing::Change(Box::new(Change::Build(site)))));
         for (position, &id) in household.parts.iter().enumerate().skip(rooms) {
             let Some(entity) = self.state.world.entity(id).filter(|entity| entity.present) else {
                 continue;
             };
             let mut entrance: Entrance = self.entrance(entity);
             let mut role = Role::clone(&entrance.role);
-            if let Some(piece) = house.furniture.get(position - rooms) {
-                role.look = piece.look.clone();
+            let piece = &mut parts[position];
+            if let Some(look) = piece.look.take() {
+                role.look = look;
                 // One that has been put in another room is found a place there.
                 let is_unmoved =
                     household.born_in.get(position).is_none_or(|&it| it == entity.area);
@@ -107,14 +104,15 @@ impl Engine {
                     Some(piece.sleepers.len() as u32)
                 };
             } else {
-                let member = &house.family.members[position - household.residents];
-                role.look.height = member.height as f32;
-                role.look.costume.get_or_insert_default().female =
+                let member = &family.members[position - household.residents];
+                let mut details = Details::of(&role.look);
+                details.costume.get_or_insert_default().female =
                     Some(member.gender == Gender::Female);
+                role.look = details.on(Look { height: member.height as f32, ..role.look });
             }
             entrance.role = Arc::new(role);
             self.pin(&mut entrance);
-            self.out().orders.push((id, Order::Stage(Box::new(Change::Enter(entrance)))));
+            self.out().orders.push((id, Outgoing::Change(Box::new(Change::Enter(entrance)))));
         }
     }
 }

@@ -5,38 +5,38 @@ use std::sync::Arc;
 use pathema_protocol::Time;
 
 use super::Engine;
-use crate::character::Pursuit;
-use crate::compile::Slot;
-use crate::value::Id;
+use super::starting_values::know_what_is_given;
+use crate::eval::compile::Slot;
+use crate::state::character::goals::GoalState;
+use crate::state::value::Id;
 
 impl Engine {
     /// The play at its opening, though story time goes on: `time` reads `start` again. Everyone is where
     /// the play puts them, and no goal has been pursued. If it `remembers`, all else is as it is now.
-    pub(crate) fn encore(&mut self, start: Time, remembers: bool) -> Self {
-        let (world, tracing) = (&self.state.world, self.desk.out.tracing);
-        let (program, lag) = (Arc::clone(&self.program), world.now.saturating_sub(start));
-        let mut next = Self::with_lag(program, world.seed, world.now, lag, tracing);
-        next.sources = self.sources.clone();
+    pub(crate) fn restart(&mut self, start: Time, remembers: bool) -> Self {
+        let (world, tracing) = (&self.state.world, self.scratch.out.tracing);
+        let (compiled, lag) = (Arc::clone(&self.compiled), world.now.saturating_sub(start));
+        let mut next = Self::with_lag(compiled, world.seed, world.now, lag, tracing);
         if remembers {
-            self.clear_the_stage();
-            next.take_memories(std::mem::take(&mut self.state), self.legend());
+            self.forget_goals();
+            next.take_memories(std::mem::take(&mut self.state), self.name_table());
         }
         next
     }
 
     /// Forgets the goals. The time of day is about to jump, so each need is noted as it stands.
-    fn clear_the_stage(&mut self) {
+    fn forget_goals(&mut self) {
         let (world, now) = (&self.state.world, self.now());
         for (entity, character) in
             world.entities.iter().zip(&mut self.state.characters).filter(|it| it.0.present)
         {
-            let persona = self.program.persona(entity.persona);
+            let persona = self.compiled.persona(entity.persona);
             for slot in persona.attributes.iter().map(|it| persona.slots.get(it.name)) {
-                if let (Slot::Need { .. }, Some(level)) = (slot, character.stored(slot, world)) {
-                    character.store(slot, level, now);
+                if let (Slot::Need { .. }, Some(level)) = (slot, slot.read(character, world)) {
+                    slot.write(character, level, now);
                 }
             }
-            character.goals.fill(Pursuit { since: now, likelihood: 1.0, ..Pursuit::default() });
+            character.goals.fill(GoalState { since: now, likelihood: 1.0, ..GoalState::default() });
             character.goal_events.clear();
             character.running.clear();
             character.claims.clear();
@@ -47,8 +47,8 @@ impl Engine {
 
     /// What the play says that its characters know is so again.
     pub(super) fn know_the_opening(&mut self) {
-        for id in (0..self.program.play.entities.len() as u32).map(Id::declared) {
-            self.thought(id).with_stack(|thought| thought.know_what_is_given());
+        for id in (0..self.compiled.play.entities.len() as u32).map(Id::declared) {
+            self.context(id).with_stack(|cx| know_what_is_given(cx));
         }
     }
 }

@@ -3,14 +3,18 @@
 use std::borrow::Cow;
 
 use pathema_grammar::play::{Index, Topic};
+use pathema_grammar::stand_in::{GONE, Journey};
 use pathema_protocol::{Happened, Outcome};
 use smallvec::SmallVec;
 
 use super::Engine;
-use crate::character::{Holder, Running};
-use crate::compile::{self, Code, topic};
-use crate::value::{Id, Value};
-use crate::world::{Entity, Event, NO_EVENT};
+use crate::act::directives::cancel_where;
+use crate::eval::compile;
+use crate::eval::compile::effect::apply;
+use crate::eval::compile::{Code, topic};
+use crate::state::character::goals::{Holder, Running};
+use crate::state::value::{Id, Value};
+use crate::state::world::{Entity, Event, NO_EVENT};
 
 /// How many directives ahead of the one being settled their actors are fetched from memory.
 const AHEAD: usize = 8;
@@ -26,15 +30,6 @@ pub(crate) enum Ending {
     Due,
 }
 
-/// Who moves an actor to where its action goes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Mover {
-    /// The stand-in body, along the paths.
-    StandIn,
-    /// A `make`, whatever the paths.
-    Outside,
-}
-
 impl Engine {
     /// A running directive. One that has ended or been cancelled is not found.
     pub(crate) fn directive(&self, id: u64) -> Option<(Id, &Running)> {
@@ -48,7 +43,7 @@ impl Engine {
     /// gives how the one at each position ended.
     pub(crate) fn settle(&mut self, ids: &[u64], mut ending: impl FnMut(usize) -> Ending) {
         let mut failed_steps = Vec::new();
-        crate::stack::to_think(|| {
+        crate::eval::stack::to_think(|| {
             for (position, &id) in ids.iter().enumerate() {
                 let actor = |ahead: usize| {
                     self.state.characters.get(Id::slot_of_directive(*ids.get(position + ahead)?))
@@ -67,10 +62,11 @@ impl Engine {
         });
         // A step's first failure cancels its calls that are still running.
         for (actor, goal) in failed_steps {
-            let mut thought = self.thought(actor);
-            let before = thought.me.running.len();
-            thought.cancel_where(|_, running| running.goal == Some(goal));
-            self.state.pace.running -= before - self.state.characters[actor.slot()].running.len();
+            let mut cx = self.context(actor);
+            let before = cx.me.running.len();
+            cancel_where(&mut cx, |_, running| running.goal == Some(goal));
+            self.state.schedule.running -=
+                before - self.state.characters[actor.slot()].running.len();
             self.publish_deeds(actor);
             self.wake(actor);
         }
@@ -86,10 +82,10 @@ impl Engine {
             return false;
         };
         let running = &character.running[position];
-        let is_plain = self.program.actions[running.action as usize].is_mere_event
+        let is_plain = self.compiled.actions[running.action as usize].is_mere_event
             && running.goal.is_some()
             && !running.thwarted
-            && !self.desk.out.tracing
+            && !self.scratch.out.tracing
             && (world.removals == 0
                 || running.arguments.iter().all(|&value| world.unless_gone(value) == value));
         if !is_plain {
@@ -98,7 +94,7 @@ impl Engine {
         let Running { action, arguments, began_in, .. } = character.take_running(position);
         let actor = &world.entities[slot];
         let (actor, areas) = (actor.id, [began_in, actor.area]);
-        self.state.pace.running -= 1;
+        self.state.schedule.running -= 1;
         self.log_deed(actor, Topic::Did(action), action, arguments, areas);
         self.publish_deeds(actor);
         self.wake(actor);
@@ -117,13 +113,13 @@ impl Engine {
             character
                 .release(actor, &self.state.world, |claim| claim.holder == Holder::Directive(id));
         }
-        self.state.pace.running -= 1;
+        self.state.schedule.running -= 1;
         let failure = match ending {
             Ending::Failed(reason) => Some(reason.into()),
             _ if running.thwarted => Some("thwarted by the test".into()),
-            Ending::Due if let Some((target, mover)) = self.destination(&running) => self
+            Ending::Due if let Some(journey) = self.destination(&running) => self
                 .missing_object(running.action, &running.arguments)
-                .or_else(|| self.travel(actor, target, mover)),
+                .or_else(|| self.travel(actor, journey)),
             _ => None,
         };
         let failed = self.complete(
@@ -141,39 +137,35 @@ impl Engine {
         Some((actor, goal))
     }
 
-    /// Where a directive leaves its actor: at what it `goes to`, or else where its `perform` lines go.
-    pub(super) fn destination(&self, running: &Running) -> Option<(Value, Mover)> {
-        if running.goes_to != Value::BLANK {
-            return Some((running.goes_to, Mover::StandIn));
-        }
-        let target = match self.program.actions[running.action as usize].performs_at? {
-            Ok(object) => running.arguments[object],
-            Err(entity) => entity.into(),
-        };
-        // On foot the ground decides whether there is a way, and the paths need not show it.
-        Some((target, if self.program.is_on_foot { Mover::Outside } else { Mover::StandIn }))
+    /// Where a directive leaves its actor.
+    pub(super) fn destination(&self, running: &Running) -> Option<Journey<Value>> {
+        let performs_at = self.compiled.actions[running.action as usize].performs_at;
+        let performs_at =
+            performs_at.map(|at| at.map_or_else(Value::from, |it| running.arguments[it]));
+        let goes_to = Some(running.goes_to).filter(|&target| target != Value::BLANK);
+        Journey::of(goes_to, performs_at, self.compiled.terrain)
     }
 
     /// Puts the actor of a directive where that leaves it, as the stand-in body does.
     pub(crate) fn arrive(&mut self, directive: u64) -> Failure {
         let (who, running) = self.directive(directive)?;
-        let (target, mover) = self.destination(running)?;
-        self.travel(who, target, mover)
+        self.travel(who, self.destination(running)?)
     }
 
     /// Leaves an actor where its target is.
-    pub(super) fn travel(&mut self, actor: Id, target: Value, mover: Mover) -> Failure {
+    pub(super) fn travel(&mut self, actor: Id, journey: Journey<Value>) -> Failure {
         let world = &mut self.state.world;
         let Some(target) =
-            target.entity().and_then(|id| world.entity(id)).filter(|target| target.present)
+            journey.target.entity().and_then(|id| world.entity(id)).filter(|target| target.present)
         else {
             return Some("it has nowhere to go to".into());
         };
         let from = &world.entities[actor.slot()];
         let to = target.area;
         let position = target.position;
-        if mover == Mover::StandIn && !self.program.places.has_route(world, from.area, to) {
-            return Some("no route leads there".into());
+        if let Err(reason) = journey.check(|| self.compiled.places.has_route(world, from.area, to))
+        {
+            return Some(reason.into());
         }
         if from.holder.is_none() && !world.is_area(actor) {
             world.relocate(actor, to, position);
@@ -183,11 +175,11 @@ impl Engine {
 
     #[inline(always)]
     fn missing_object(&self, action: Index, arguments: &[Value]) -> Failure {
-        let objects = &arguments[..self.program.actions[action as usize].objects.len()];
+        let objects = &arguments[..self.compiled.actions[action as usize].objects.len()];
         objects
             .iter()
             .any(|&object| self.state.world.unless_gone(object) != object)
-            .then(|| "its object is gone".into())
+            .then(|| GONE.into())
     }
 
     /// Finishes an action that its actor has been through. Says whether it failed.
@@ -201,31 +193,31 @@ impl Engine {
         is_directed: bool,
     ) -> bool {
         let mut failure = failure.or_else(|| self.missing_object(action, &arguments));
-        let compiled = &self.program.actions[action as usize];
-        let has_outcomes = !compiled.outcomes.is_empty();
-        if failure.is_none() && (has_outcomes || compiled.requires.is_some()) {
-            let mut thought = self.truth(actor);
-            let compiled = &thought.program.actions[action as usize];
-            thought.rebind(&compiled.parameters, &arguments);
-            if compiled.requires.as_ref().is_some_and(|requires| !requires.holds(&mut thought)) {
+        let verb = &self.compiled.actions[action as usize];
+        let has_outcomes = !verb.outcomes.is_empty();
+        if failure.is_none() && (has_outcomes || verb.requires.is_some()) {
+            let mut cx = self.truth(actor);
+            let verb = &cx.compiled.actions[action as usize];
+            cx.rebind(&verb.parameters, &arguments);
+            if verb.requires.as_ref().is_some_and(|requires| !requires.holds(&mut cx)) {
                 failure = Some("what it requires does not hold".into());
             }
-            thought.check_budget();
+            cx.check_budget();
         }
-        if is_directed && self.desk.out.tracing {
+        if is_directed && self.scratch.out.tracing {
             let result = if failure.is_some() { Outcome::Failed } else { Outcome::Done };
             let reason = failure.as_deref().map(String::from);
-            self.thought(actor).trace(|thought, who| Happened::Outcome {
+            self.context(actor).trace(|cx, who| Happened::Outcome {
                 who,
-                verb: thought.program.actions[action as usize].name.clone(),
+                verb: cx.compiled.actions[action as usize].name.clone(),
                 result,
                 reason,
             });
         }
         let ended_in = self.state.world.entities[actor.slot()].area;
         if failure.is_none() && has_outcomes {
-            let program = self.program.clone();
-            self.bring_about(actor, &program.actions[action as usize].outcomes);
+            let compiled = self.compiled.clone();
+            self.bring_about(actor, &compiled.actions[action as usize].outcomes);
             self.out().changed.push(actor);
             self.publish_changes();
         }
@@ -244,8 +236,8 @@ impl Engine {
         arguments: SmallVec<[Value; 2]>,
         areas: [Index; 2],
     ) {
-        let topic = topic(&self.program.play, what);
-        let objects = self.program.actions[action as usize].objects.len() as u32;
+        let topic = topic(&self.compiled.play, what);
+        let objects = self.compiled.actions[action as usize].objects.len() as u32;
         self.log(Event {
             topic,
             objects,
@@ -285,7 +277,7 @@ impl Engine {
         };
         for outcome in outcomes {
             match outcome {
-                compile::Outcome::Set(effect) => self.truth(actor).apply(effect, &[]),
+                compile::Outcome::Set(effect) => apply(&mut self.truth(actor), effect, &[]),
                 compile::Outcome::If(condition, then, otherwise) => {
                     let holds = condition.holds(&mut self.truth(actor));
                     self.bring_about(actor, if holds { then } else { otherwise });
@@ -302,14 +294,14 @@ impl Engine {
                         .zip(present(self, place))
                         .is_some_and(|(what, place)| !self.put(what, place))
                     {
-                        self.thought(actor).report(*span, true, super::UNPUTTABLE.into());
+                        self.context(actor).report(*span, true, super::UNPUTTABLE.into());
                     }
                 }
                 compile::Outcome::Spawn(variable, kind, place, span) => {
                     let spawned = present(self, place)
                         .and_then(|place| self.spawn(actor, *kind, place, *span));
                     if let Some(variable) = variable {
-                        self.desk.variables[*variable as usize] = spawned.into();
+                        self.scratch.variables[*variable as usize] = spawned.into();
                     }
                 }
             }

@@ -1,46 +1,21 @@
 //! Whom each character sees, when a body with geometry says so.
 
 use pathema_protocol::{Name, Sight};
-use serde::{Deserialize, Serialize};
 
 use super::Engine;
-use crate::value::Id;
+use crate::state::value::Id;
 
 /// The longest range of sight, in metres. It must stay finite as an `f32`.
 const FARTHEST: f64 = 1e6;
 
-/// What the body has told of one character's cone of vision.
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Vision {
-    /// Who is in sight, in cast order. Some may since have been removed.
-    pub seen: Vec<Id>,
-    /// The numbers of the events whose subjects it saw, of topics that it has an interest in.
-    pub witnessed: Vec<u64>,
-    /// Those who have come into sight since its last cycle.
-    #[serde(default)]
-    fresh: Vec<Id>,
-    /// Those of them who have gone out of it again. Its next cycle sees them all the same.
-    #[serde(default)]
-    pub glimpsed: Vec<Id>,
-}
-
-impl Vision {
-    /// The character has taken a cycle, and so has seen all that there was.
-    pub fn heed(&mut self) {
-        self.fresh.clear();
-        self.glimpsed.clear();
-    }
-}
-
 impl Engine {
     /// Works out the cone of an entity that has just been given its starting values.
-    pub(super) fn open_eyes(&mut self, id: Id) {
-        let mut thought = self.truth(id);
-        let Some(cone) = thought.persona.sight.as_ref().filter(|_| thought.persona.is_character)
-        else {
+    pub(super) fn work_out_cone(&mut self, id: Id) {
+        let mut cx = self.truth(id);
+        let Some(cone) = cx.persona.sight.as_ref().filter(|_| cx.persona.is_character) else {
             return;
         };
-        let [angle, range] = cone.each_ref().map(|part| part.get(&mut thought).or(0.0));
+        let [angle, range] = cone.each_ref().map(|part| part.get(&mut cx).or(0.0));
         self.state.world.entities[id.slot()].cone = Some(Sight {
             angle: angle.clamp(0.0, 360.0).to_radians() as f32,
             range: range.clamp(0.0, FARTHEST) as f32,
@@ -96,7 +71,7 @@ impl Engine {
     }
 
     /// Closes the eyes of a character that is leaving the world.
-    pub(super) fn blind(&mut self, who: Id) {
+    pub(super) fn clear_sight(&mut self, who: Id) {
         let vision = self.state.characters[who.slot()].vision.take().unwrap_or_default();
         for id in vision.seen {
             self.lose(who, id);
@@ -124,11 +99,11 @@ impl Engine {
             let entity = &world.entities[watcher.slot()];
             // One who dozes takes no cycle that would clear what it had been shown.
             if !entity.is_dozing
-                && !self.program.persona(entity.persona).interests.get(topic).patterns.is_empty()
+                && !self.compiled.persona(entity.persona).interests.get(topic).patterns.is_empty()
                 && let Some(vision) = &mut characters[watcher.slot()].vision
             {
                 vision.witnessed.push(number);
-                self.state.pace.alerted.push(watcher);
+                self.state.schedule.alerted.push(watcher);
             }
         }
     }

@@ -1,83 +1,28 @@
 //! The houses of a town, which are in the world only while they are watched.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use glam::{DVec3, dvec3};
-use pathema_grammar::play::{self, Index};
+use glam::dvec3;
+use pathema_grammar::play;
+use pathema_grammar::play::Index;
+use pathema_grammar::play::town::{House, Part};
 use pathema_protocol::{Change, Fault, Ground, Name, Time};
-use pathema_town::{House, Part};
-use serde::{Deserialize, Serialize};
 
-use super::record::{Recalled, Record};
-use super::succession::Estate;
-use super::{Engine, State};
-use crate::output::Order;
-use crate::value::{Id, Value};
-use crate::world::Room;
-
-/// All that is kept of a town. A house that has never been watched is in neither list.
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Town {
-    /// By number, the houses that are in the world.
-    pub awake: BTreeMap<u64, Household>,
-    /// And those that have been.
-    asleep: BTreeMap<u64, Record>,
-    /// Slots that rooms have had. Only a room has one again.
-    spare: BTreeSet<Index>,
-    /// The houses that were being watched when an edit took them out of the play.
-    #[serde(default)]
-    pub awaited: BTreeSet<u64>,
-}
-
-/// A house that is in the world.
-#[derive(Serialize, Deserialize)]
-pub(super) struct Household {
-    /// When it first was. Its starting values are always those of that moment.
-    pub first_seen: Time,
-    /// Its rooms, its furniture and its residents, as [`House::parts`] lists them.
-    pub parts: Vec<Id>,
-    /// The position of the first resident among those.
-    pub residents: usize,
-    /// The values that each started with, which need not be recorded.
-    pub born: Vec<Box<[Value]>>,
-    /// The area that each started in.
-    #[serde(default)]
-    pub born_in: Vec<Index>,
-    /// Its family's seed.
-    #[serde(default)]
-    pub family: Option<u64>,
-}
-
-impl Town {
-    /// Whether an entity of some name is a part of a house that is in the world.
-    pub fn is_furniture(&self, name: &str, id: Id) -> bool {
-        let mut numbers = name.split('_').filter_map(|word| word.parse().ok());
-        numbers.any(|number| self.awake.get(&number).is_some_and(|house| house.parts.contains(&id)))
-    }
-
-    /// The editions of the play under which its records were made.
-    pub fn editions(&self) -> impl Iterator<Item = u32> {
-        self.asleep.values().filter_map(|record| Some(record.archive.as_ref()?.0))
-    }
-
-    /// The values that it holds, which may be the last of some texts.
-    pub fn values(&self) -> impl Iterator<Item = Value> {
-        let born = self.awake.values().flat_map(|house| house.born.iter().flatten().copied());
-        born.chain(self.asleep.values().flat_map(Record::values))
-    }
-}
-
-impl Household {
-    pub fn residents(&self) -> &[Id] {
-        &self.parts[self.residents..]
-    }
-}
+use super::Engine;
+use super::migration::Migration;
+use super::record::Recalled;
+use super::starting_values::take_starting_knowledge;
+use crate::eval::output::Outgoing;
+use crate::state::State;
+use crate::state::town::{Household, Record};
+use crate::state::value::Id;
+use crate::state::world::Room;
 
 impl Engine {
     /// The house that a name is in, if there is such a house and it is not in the world.
     pub(crate) fn dormant_house(&self, name: &str) -> Option<u64> {
-        let census = &self.program.play.town.as_ref()?.census;
+        let census = &self.compiled.play.town.as_ref()?.census;
         let (number, rest) = census.number_in(name)?;
         let is_dormant =
             (1..=census.houses).contains(&number) && !self.state.town.awake.contains_key(&number);
@@ -99,14 +44,16 @@ impl Engine {
         let result = errand(self);
         self.close_house(number);
         // An action that has ended there may have changed something outside it.
-        let (world, orders_since) = (&self.state.world, self.desk.out.orders.split_off(orders));
+        let (world, orders_since) = (&self.state.world, self.scratch.out.orders.split_off(orders));
         let is_outside =
             |id: Id| world.entity(id).is_some_and(|it| (it.area as usize) < world.areas);
-        self.desk.out.orders.extend(orders_since.into_iter().filter(|(who, order)| match order {
-            Order::Enter | Order::Leave => is_outside(*who),
-            Order::Put(place) => is_outside(*who) && is_outside(*place),
-            Order::Direct { .. } | Order::Cancel(_) | Order::Stage(_) => false,
-        }));
+        self.scratch.out.orders.extend(orders_since.into_iter().filter(
+            |(who, order)| match order {
+                Outgoing::Enter | Outgoing::Leave => is_outside(*who),
+                Outgoing::Put(place) => is_outside(*who) && is_outside(*place),
+                Outgoing::Direct { .. } | Outgoing::Cancel(_) | Outgoing::Change(_) => false,
+            },
+        ));
         if is_new && !keep {
             self.state.town.asleep.remove(&number);
         }
@@ -119,15 +66,16 @@ impl Engine {
         &mut self,
         old: &mut State,
         records: Vec<(u64, Record)>,
-        estate: &Estate<'_>,
+        migration: &Migration<'_>,
     ) -> Option<String> {
-        let is_same = estate.was.census == estate.is.census;
+        let is_same = migration.was.census == migration.is.census;
         let open = BTreeSet::from_iter(records.iter().map(|(number, _)| *number));
         let mut asleep = std::mem::take(&mut old.town.asleep);
         asleep.extend(records);
-        let may_differ = !is_same && estate.was.census.and(estate.is.census).is_some();
+        let may_differ = !is_same && migration.was.census.and(migration.is.census).is_some();
         for record in asleep.values_mut() {
-            record.translate(estate, &self.state.world, is_same || record.family.is_some());
+            let has_same_parts = is_same || record.family.is_some();
+            migration.translate(record, &self.state.world, has_same_parts);
         }
         let note = may_differ && !asleep.is_empty();
         self.state.town.asleep = asleep;
@@ -135,7 +83,7 @@ impl Engine {
             // The state of one that was open is given to it with everyone's.
             let record = self.state.town.asleep.get_mut(&number).filter(|_| open.contains(&number));
             let archive = record.and_then(|record| record.archive.take());
-            let houses = self.program.play.town.as_ref().map_or(0, |town| town.census.houses);
+            let houses = self.compiled.play.town.as_ref().map_or(0, |town| town.census.houses);
             if number > houses || self.open_house(number, true).is_err() {
                 self.state.town.awaited.insert(number);
                 let record = self.state.town.asleep.get_mut(&number);
@@ -155,30 +103,26 @@ impl Engine {
 
     /// Brings a house into the world, as it would be by now. Its guests come back only `for_real`.
     pub(super) fn open_house(&mut self, number: u64, for_real: bool) -> Result<(), Fault> {
-        let (program, world) = (Arc::clone(&self.program), &self.state.world);
-        let Some(town) = &program.play.town else { return Ok(()) };
+        let (compiled, world) = (Arc::clone(&self.compiled), &self.state.world);
+        let Some(town) = &compiled.play.town else { return Ok(()) };
         let refusal = |why: String| {
             Fault::new(format!("`{}_{number}` cannot be built: {why}", town.census.name))
         };
-        let house =
-            town.census.house(world.seed, number).map_err(|why| refusal(why.to_string()))?;
-        let parts = house.parts(&town.census);
+        let house = town.house(world.seed, number).map_err(|why| refusal(why.to_string()))?;
         let occupied = world.entities.len() - world.vacant.len() - self.state.town.spare.len();
-        if let Some(limit) = world.limit_passed(occupied, parts.len()) {
+        if let Some(limit) = world.limit_passed(occupied, house.parts.len()) {
             return Err(refusal(limit));
         }
         let (now, family) = (world.now, Some(house.family.seed));
         let record = self.state.town.asleep.remove(&number);
         let record = record.filter(|record| record.family.is_none() || record.family == family);
-        let ids = self.create_parts(town, &house, &parts);
+        let ids = self.create_parts(town, &house);
         let first_seen = record.as_ref().map_or(now, |record| record.first_seen);
         let residents = ids.len() - house.family.members.len();
         let (born, born_in) = (Vec::new(), Vec::new());
         let mut household = Household { first_seen, parts: ids, residents, born, born_in, family };
-        crate::stack::to_think(|| {
-            self.as_of(first_seen, |engine| {
-                engine.start_parts(town, &house, &parts, &mut household)
-            });
+        crate::eval::stack::to_think(|| {
+            self.as_of(first_seen, |engine| engine.start_parts(town, &house, &mut household));
             if let Some(record) = &record {
                 self.recall_entries(record, &household);
             }
@@ -188,13 +132,13 @@ impl Engine {
                 self.publish(id);
             }
             for &id in &present {
-                self.thought(id).take_starting_knowledge();
+                take_starting_knowledge(&mut self.context(id));
             }
         });
         self.state.town.awake.insert(number, household);
         let recalled = record.and_then(|record| self.recall(&record, number));
         if let Some(household) = self.state.town.awake.remove(&number) {
-            self.stage_house(town, &house, &parts, &household);
+            self.stage_house(house, &household);
             let parts = household.parts.clone();
             self.state.town.awake.insert(number, household);
             recalled.into_iter().for_each(|recalled| self.carry_on(recalled, &parts, for_real));
@@ -208,7 +152,7 @@ impl Engine {
         for &id in &spawned {
             let mut entrance = self.entrance(&self.state.world.entities[id.slot()]);
             self.pin(&mut entrance);
-            self.out().orders.push((id, Order::Stage(Box::new(Change::Enter(entrance)))));
+            self.out().orders.push((id, Outgoing::Change(Box::new(Change::Enter(entrance)))));
         }
         let world = &self.state.world;
         let own = Vec::from_iter(
@@ -222,7 +166,7 @@ impl Engine {
             let Some(holder) = entities[id.slot()].holder else { continue };
             // A guest who has not come back has left it behind.
             if entities[holder.slot()].area == entities[id.slot()].area {
-                self.out().orders.push((id, Order::Put(holder)));
+                self.out().orders.push((id, Outgoing::Put(holder)));
             } else {
                 self.hand_over(id, None);
             }
@@ -244,31 +188,22 @@ impl Engine {
         self.state.world.now = now;
     }
 
-    fn create_parts(&mut self, town: &play::Town, house: &House, parts: &[Part]) -> Vec<Id> {
-        let point = |at: [f64; 2]| -> DVec3 {
-            let [x, z] = house.in_town(at);
-            dvec3(x, 0.0, z)
-        };
-        let places = house.places(&town.census);
-        let centres = places.iter().map(|room| point(room.rect.centre().map(pathema_town::metres)));
-        let mut ids = Vec::from_iter(parts.iter().zip(centres).map(|(part, centre)| {
+    fn create_parts(&mut self, town: &play::Town, house: &House) -> Vec<Id> {
+        let point = |&Part { at: [x, z], .. }: &Part| dvec3(x, 0.0, z);
+        let (places, things) = house.parts.split_at(house.site.areas.len());
+        let mut ids = Vec::from_iter(places.iter().map(|part| {
             let slot = self.state.town.spare.pop_first();
-            self.create_room(part.name.clone(), town.personas[&part.kind], slot, centre)
+            self.create_room(part.name.clone(), town.personas[&part.kind], slot, point(part))
         }));
         let rooms: Arc<[Index]> = ids.iter().map(|id| id.slot() as Index).collect();
-        for (position, &area) in rooms.iter().enumerate() {
-            let ways = house.ways().filter(|way| way.contains(&position));
-            let mut paths = Vec::from_iter(ways.map(|[one, other]| rooms[one + other - position]));
+        for (part, &area) in places.iter().zip(rooms.iter()) {
+            let mut paths = Vec::from_iter(part.doors.iter().map(|&room| rooms[room]));
             paths.sort_unstable();
             self.state.world.rooms.insert(area, Room { paths, house: Arc::clone(&rooms) });
         }
-        for (position, part) in parts[rooms.len()..].iter().enumerate() {
+        for part in things {
             let id = self.create(part.name.clone(), town.personas[&part.kind], rooms[part.room]);
-            let entities = &mut self.state.world.entities;
-            entities[id.slot()].position = match house.furniture.get(position) {
-                Some(piece) => point(piece.centre()),
-                None => entities[rooms[part.room] as usize].position,
-            };
+            self.state.world.entities[id.slot()].position = point(part);
             ids.push(id);
         }
         ids
@@ -277,20 +212,20 @@ impl Engine {
     /// Takes a house out of the world, and keeps its record.
     pub(super) fn close_house(&mut self, number: u64) {
         let (Some(household), Some(town)) =
-            (self.state.town.awake.remove(&number), &self.program.play.town)
+            (self.state.town.awake.remove(&number), &self.compiled.play.town)
         else {
             return;
         };
         let site: Name = format!("{}_{number}", town.census.name).into();
-        let legend = self.legend();
-        let record = self.state.record_of(&household, &legend);
+        let name_table = self.name_table();
+        let record = self.state.record_of(&household, &name_table);
         self.state.town.asleep.insert(number, record);
         // What is in the record is not cancelled, but for the body.
         let lines = self.out().lines.len();
         let (rooms, things): (Vec<Id>, Vec<Id>) =
             household.parts.iter().partition(|&&id| self.state.world.is_area(id));
         for id in things {
-            self.banish(id);
+            self.remove_with_house(id);
         }
         for &room in &rooms {
             self.show_out(room);
@@ -299,12 +234,12 @@ impl Engine {
         }
         self.out().lines.truncate(lines);
         self.state.world.ways.learn(Some(site.clone()), Ground::default());
-        self.out().orders.push((rooms[0], Order::Stage(Box::new(Change::Strike { site }))));
+        self.out().orders.push((rooms[0], Outgoing::Change(Box::new(Change::Strike { site }))));
     }
 
     /// The survey of a house that was only glanced at arrives after it has closed.
     pub(super) fn forget_late_surveys(&mut self) {
-        let Some(town) = &self.program.play.town else { return };
+        let Some(town) = &self.compiled.play.town else { return };
         let awake = &self.state.town.awake;
         self.state.world.ways.forget(|site| {
             let house = town.census.number_in(site).filter(|(_, rest)| rest.is_empty());
@@ -324,16 +259,18 @@ impl Engine {
                 Some(home) => {
                     let (into, area, position) = (home.name.clone(), home.area, home.position);
                     self.state.world.relocate(id, area, position);
-                    self.out().orders.push((id, Order::Stage(Box::new(Change::Put { who, into }))));
+                    self.out()
+                        .orders
+                        .push((id, Outgoing::Change(Box::new(Change::Put { who, into }))));
                 }
-                None => self.banish(id),
+                None => self.remove_with_house(id),
             }
         }
     }
 
     /// Where a guest goes back to. One that was spawned has nowhere.
     pub(super) fn home_of(&self, guest: Id) -> Option<Id> {
-        let declared = self.program.play.entities.get(guest.serial() as usize);
+        let declared = self.compiled.play.entities.get(guest.serial() as usize);
         let mut houses = self.state.town.awake.values();
         declared.map(|declared| Id::declared(declared.area)).or_else(|| {
             houses.find(|house| house.parts.contains(&guest)).map(|house| house.parts[0])

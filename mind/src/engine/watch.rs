@@ -4,46 +4,45 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use pathema_grammar::play::Town;
 use pathema_grammar::{limits, normalised};
 use pathema_protocol::{Fault, Name};
-use pathema_town::Census;
 
 use super::{Engine, find};
-use crate::value::Id;
+use crate::state::value::Id;
 
 /// The names of a `watch`, once they have been found.
 #[derive(Default)]
-pub(crate) struct Gaze {
+pub(crate) struct Watched {
     houses: BTreeSet<u64>,
     /// Whatever is not a part of a house.
     others: Vec<Id>,
 }
 
 impl Engine {
-    pub(super) fn gaze(&mut self, names: &[Name]) -> Result<Gaze, Fault> {
-        let (program, mut gaze) = (Arc::clone(&self.program), Gaze::default());
-        let census = program.play.town.as_ref().map(|town| &town.census);
+    pub(super) fn targets(&mut self, names: &[Name]) -> Result<Watched, Fault> {
+        let (compiled, mut targets) = (Arc::clone(&self.compiled), Watched::default());
         for name in names.iter().map(|name| normalised(name)) {
-            let in_town = match census {
-                Some(census) => houses(census, self.state.world.seed, &name)?,
+            let in_town = match &compiled.play.town {
+                Some(town) => houses(town, self.state.world.seed, &name)?,
                 None => None,
             };
             match in_town {
-                Some(houses) => gaze.houses.extend(houses.take(limits::WATCHED_HOUSES + 1)),
-                None => gaze.others.push(self.find(&name)?),
+                Some(houses) => targets.houses.extend(houses.take(limits::WATCHED_HOUSES + 1)),
+                None => targets.others.push(self.find(&name)?),
             }
-            if gaze.houses.len() > limits::WATCHED_HOUSES {
+            if targets.houses.len() > limits::WATCHED_HOUSES {
                 let limit = limits::WATCHED_HOUSES;
                 return Err(Fault::new(format!(
                     "too many houses are watched: the limit is {limit} at once"
                 )));
             }
         }
-        Ok(gaze)
+        Ok(targets)
     }
 
     /// Looks at some things, and away from all else. A house that cannot be built is left out.
-    pub(super) fn watch(&mut self, Gaze { houses, mut others }: Gaze) -> Result<(), Fault> {
+    pub(super) fn watch(&mut self, Watched { houses, mut others }: Watched) -> Result<(), Fault> {
         self.state.absent_watched.clear();
         self.state.town.awaited.clear();
         let awake = self.state.town.awake.iter();
@@ -95,13 +94,14 @@ impl Engine {
     /// Whether a key is that of a character who is present.
     pub(super) fn is_character(&self, id: Id) -> bool {
         let entity = self.state.world.entity(id).filter(|entity| entity.present);
-        entity.is_some_and(|entity| self.program.persona(entity.persona).is_character)
+        entity.is_some_and(|entity| self.compiled.persona(entity.persona).is_character)
     }
 }
 
 /// The houses that a name means, if it is one of the town's: `house_7`, `house_7..9`, or anything in
 /// a house.
-fn houses(census: &Census, seed: u64, name: &str) -> Result<Option<RangeInclusive<u64>>, Fault> {
+fn houses(town: &Town, seed: u64, name: &str) -> Result<Option<RangeInclusive<u64>>, Fault> {
+    let census = &town.census;
     let Some((first, rest)) = census.number_in(name) else { return Ok(None) };
     let last = match rest.strip_prefix("..") {
         Some(last) => match census.number_in(last) {
@@ -120,9 +120,9 @@ fn houses(census: &Census, seed: u64, name: &str) -> Result<Option<RangeInclusiv
         )));
     }
     if rest.starts_with('_')
-        && let Ok(house) = census.house(seed, first)
+        && let Ok(house) = town.house(seed, first)
     {
-        find("entity or area", name, house.parts(census).iter().map(|part| &part.name))?;
+        find("entity or area", name, house.parts.iter().map(|part| &part.name))?;
     }
     Ok(Some(first..=last))
 }

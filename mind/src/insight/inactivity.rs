@@ -1,24 +1,23 @@
 //! Why a goal is not active.
 
-use pathema_grammar::play::{self, Expr, Form};
-use pathema_protocol::milliseconds;
+use pathema_grammar::play;
+use pathema_grammar::play::{Expr, Form};
+use pathema_protocol::{clock, milliseconds};
 
-use super::grounds::Inquiry;
-use super::refusal::SHOWN;
-use super::{Reason, clock};
+use super::why_not::SHOWN;
+use super::{Explainer, Reason};
 
-impl Inquiry<'_, '_> {
+impl Explainer<'_, '_> {
     /// Why the goal in a position is not active.
     pub(super) fn inactivity(&mut self, position: usize, goal: &play::Goal) -> Reason {
-        let activators = &self.thought.persona.goals[position].activators;
-        let state = self.thought.me.goals[position].clone();
-        let activator =
-            activators.iter().copied().find(|&other| self.thought.me.goals[other].active);
+        let activators = &self.cx.persona.goals[position].activators;
+        let state = self.cx.me.goals[position].clone();
+        let activator = activators.iter().copied().find(|&other| self.cx.me.goals[other].active);
         if let Some(activator) = activator {
-            self.thought.attend_to(activator);
+            self.cx.attend_to(activator);
         }
-        self.thought.goal = position;
-        let because = if self.thought.world.now < state.ready {
+        self.cx.goal = position;
+        let because = if self.cx.world.now < state.ready {
             let (ended, ready) = (clock(state.since), clock(state.ready));
             let text = format!("it ended at {ended}, and its cooldown lasts until {ready}");
             vec![self.reason(text, goal.cooldown.as_ref().map(|cooldown| cooldown.span))]
@@ -48,11 +47,11 @@ impl Inquiry<'_, '_> {
 
     /// What holds back one of a goal's `start` lines.
     fn unstarted(&mut self, position: usize, goal: &play::Goal, start: &play::Start) -> Reason {
-        let state = self.thought.me.goals[position].clone();
+        let state = self.cx.me.goals[position].clone();
         if let Some(every) = &start.every {
             let period = if state.period.is_number() { state.period } else { self.value(every) };
             let due = state.since + milliseconds(period.float());
-            if due > self.thought.world.now {
+            if due > self.cx.world.now {
                 return self.reason(format!("it is next due at {}", clock(due)), every.span);
             }
         }
@@ -89,7 +88,7 @@ impl Inquiry<'_, '_> {
 
     /// A sort of event, in words.
     fn topic(&self, topic: play::Topic) -> String {
-        let play = &self.thought.program.play;
+        let play = &self.cx.compiled.play;
         match topic {
             play::Topic::Did(action) => {
                 format!("the action `{}`", play.actions[action as usize].verb.name)

@@ -4,12 +4,11 @@ use pathema_grammar::play::{Emotion, Function, Sort, Trait};
 use pathema_protocol::{Datum, Name, Time};
 use serde::Serialize;
 
-use super::explain;
-use super::grounds::Inquiry;
-use crate::character::attributes::{HIGH, LOW};
-use crate::compile::Slot;
-use crate::value::{Id, Value};
-use crate::world::Entity;
+use super::{Explainer, describe};
+use crate::eval::attributes::{HIGH, LOW};
+use crate::eval::compile::Slot;
+use crate::state::value::{Id, Value};
+use crate::state::world::Entity;
 
 /// The most facts, and entities believed in, that are listed.
 const LISTED: usize = 200;
@@ -34,7 +33,7 @@ pub struct Inspection {
     /// Those that take no argument.
     pub features: Vec<(Name, Datum)>,
     /// In written order.
-    pub goals: Vec<Pursuit>,
+    pub goals: Vec<GoalView>,
     /// Each of its resources, with the verb of the directive that is using it.
     pub resources: Vec<(Name, Option<Name>)>,
     /// Its running directives: each one's id, and its call.
@@ -69,7 +68,7 @@ pub struct Need {
 
 /// Where a goal stands.
 #[derive(Clone, Debug, Serialize)]
-pub struct Pursuit {
+pub struct GoalView {
     /// Its name.
     pub name: Name,
     /// Its `file:line:column`.
@@ -101,19 +100,19 @@ pub struct Acquaintance {
     pub beliefs: Vec<(Name, Datum, Option<Datum>)>,
 }
 
-impl Inquiry<'_, '_> {
-    pub(super) fn inspection(&mut self) -> Inspection {
-        let play = &self.thought.program.play;
-        let world = self.thought.world;
-        let persona = self.thought.persona;
+impl Explainer<'_, '_> {
+    pub fn inspection(&mut self) -> Inspection {
+        let play = &self.cx.compiled.play;
+        let world = self.cx.world;
+        let persona = self.cx.persona;
         let (mut needs, mut attributes) = (Vec::new(), Vec::new());
         for attribute in &persona.attributes {
             let name = play.attributes[attribute.name as usize].clone();
-            let value = self.thought.own(attribute.name).unwrap_or_default();
+            let value = self.cx.own(attribute.name).unwrap_or_default();
             match persona.slots.get(attribute.name) {
                 Slot::Need { at, .. } => {
                     let range =
-                        [LOW, HIGH].map(|end| self.thought.me.values[*at as usize + end].float());
+                        [LOW, HIGH].map(|end| self.cx.me.values[*at as usize + end].float());
                     needs.push(Need { name, value: value.or(0.0), range });
                 }
                 _ => attributes.push((name, world.datum(value))),
@@ -122,15 +121,15 @@ impl Inquiry<'_, '_> {
         let feature = |&name: &u32| {
             (
                 play.attributes[name as usize].clone(),
-                world.datum(self.thought.own(name).unwrap_or_default()),
+                world.datum(self.cx.own(name).unwrap_or_default()),
             )
         };
         let features = persona.features.iter().map(feature).collect();
         Inspection {
-            who: self.thought.name().clone(),
+            who: self.cx.name().clone(),
             time: world.now,
-            area: world.entities[self.thought.area() as usize].name.clone(),
-            mood: [0, 1].map(|dimension| self.thought.mood(dimension)),
+            area: world.entities[self.cx.area() as usize].name.clone(),
+            mood: [0, 1].map(|dimension| self.cx.mood(dimension)),
             emotions: self.emotions(),
             needs,
             attributes,
@@ -146,14 +145,14 @@ impl Inquiry<'_, '_> {
     }
 
     pub(super) fn emotions(&mut self) -> Vec<Feeling> {
-        let world = self.thought.world;
+        let world = self.cx.world;
         let felt = self.felt().into_iter().map(|(felt, whom)| Feeling {
             emotion: Emotion::NAMES[felt.emotion()],
             toward: whom.and_then(|whom| world.entity(whom)).map(|entity| entity.name.clone()),
             intensity: felt.intensity,
         });
         let prospects =
-            self.thought.me.goals.iter().filter(|goal| goal.prospect != 0.0).map(|goal| Feeling {
+            self.cx.me.goals.iter().filter(|goal| goal.prospect != 0.0).map(|goal| Feeling {
                 emotion: if goal.prospect > 0.0 { Emotion::Hope } else { Emotion::Fear }.name(),
                 toward: None,
                 intensity: goal.prospect.abs(),
@@ -161,21 +160,20 @@ impl Inquiry<'_, '_> {
         felt.chain(prospects).collect()
     }
 
-    fn standing(&mut self, position: usize) -> Option<Pursuit> {
-        let role = self.thought.attend_to(position);
-        let state = self.thought.me.goals[position].clone();
-        let program = self.thought.program;
+    fn standing(&mut self, position: usize) -> Option<GoalView> {
+        let role = self.cx.attend_to(position);
+        let state = self.cx.me.goals[position].clone();
+        let compiled = self.cx.compiled;
         let place = self.goals().nth(position)?.1;
         let would_be = role
             .goal
             .priority
             .as_ref()
-            .map_or(Value::number(0.0), |priority| priority.get(self.thought));
+            .map_or(Value::number(0.0), |priority| priority.get(self.cx));
         let priority = if state.active { Value::number(state.priority) } else { would_be };
-        let own =
-            self.thought.me.running.iter().filter(|running| running.goal == Some(position as u32));
-        Some(Pursuit {
-            name: program.play.goals[role.goal.name as usize].clone(),
+        let own = self.cx.me.running.iter().filter(|running| running.goal == Some(position as u32));
+        Some(GoalView {
+            name: compiled.play.goals[role.goal.name as usize].clone(),
             place: self.sources.locate(place),
             active: state.active,
             since: state.since,
@@ -183,7 +181,7 @@ impl Inquiry<'_, '_> {
             likelihood: (state.active && role.goal.likelihood.is_some())
                 .then_some(state.likelihood),
             doing: own
-                .map(|running| program.actions[running.action as usize].name.clone())
+                .map(|running| compiled.actions[running.action as usize].name.clone())
                 .collect(),
             step: self
                 .step(position)
@@ -193,11 +191,11 @@ impl Inquiry<'_, '_> {
 
     fn resources_in_use(&self) -> Vec<(Name, Option<Name>)> {
         let actions = self
-            .thought
+            .cx
             .me
             .running
             .iter()
-            .map(|running| &self.thought.program.actions[running.action as usize]);
+            .map(|running| &self.cx.compiled.actions[running.action as usize]);
         let user = |resource: &Name| {
             actions.clone().find(|action| self.resources(action.uses).contains(resource))
         };
@@ -207,76 +205,67 @@ impl Inquiry<'_, '_> {
     }
 
     fn doing(&self) -> Vec<(u64, String)> {
-        Vec::from_iter(self.thought.me.running.iter().map(|running| {
-            let action = &self.thought.program.actions[running.action as usize];
+        Vec::from_iter(self.cx.me.running.iter().map(|running| {
+            let action = &self.cx.compiled.actions[running.action as usize];
             (
                 running.id,
-                explain::call(
-                    self.thought,
-                    &action.name,
-                    &running.arguments[..action.objects.len()],
-                ),
+                describe::call(self.cx, &action.name, &running.arguments[..action.objects.len()]),
             )
         }))
     }
 
     fn facts(&self) -> Vec<String> {
-        let names = &self.thought.program.play.facts;
+        let names = &self.cx.compiled.play.facts;
         let rows = self
-            .thought
+            .cx
             .me
             .facts
             .relations()
             .flat_map(|(fact, rows)| rows.iter().map(move |row| (fact, row)));
         rows.take(LISTED)
-            .map(|(fact, row)| explain::call(self.thought, &names[fact as usize].0, row))
+            .map(|(fact, row)| describe::call(self.cx, &names[fact as usize].0, row))
             .collect()
     }
 
     fn acquaintances(&self) -> Vec<Acquaintance> {
-        let mut known = Vec::from_iter(self.thought.me.models.iter().filter(|model| model.known));
+        let mut known = Vec::from_iter(self.cx.me.models.iter().filter(|model| model.known));
         known.sort_by_key(|model| std::cmp::Reverse(model.time));
-        let present = known
-            .into_iter()
-            .filter_map(|model| Some((model, self.thought.world.entity(model.id)?)));
+        let present =
+            known.into_iter().filter_map(|model| Some((model, self.cx.world.entity(model.id)?)));
         let acquaintance =
-            |(model, entity): (&crate::character::models::Model, &Entity)| Acquaintance {
+            |(model, entity): (&crate::state::character::models::Model, &Entity)| Acquaintance {
                 who: entity.name.clone(),
                 time: model.time,
-                seen: model.recency == self.thought.seen_now(),
+                seen: model.recency == self.cx.seen_now(),
                 beliefs: self.beliefs(entity),
             };
         present.take(LISTED).map(acquaintance).collect()
     }
 
     fn beliefs(&self, entity: &Entity) -> Vec<(Name, Datum, Option<Datum>)> {
-        let thought = &*self.thought;
-        let world = self.thought.world;
+        let cx = &*self.cx;
+        let world = self.cx.world;
         let whose = Value::from(entity.id);
-        let named = |name: u32| thought.program.play.attributes[name as usize].clone();
+        let named = |name: u32| cx.compiled.play.attributes[name as usize].clone();
         let mut beliefs = Vec::new();
         // A mind keeps no picture of what nothing in its play reads.
-        if thought.persona.keeps_details {
+        if cx.persona.keeps_details {
             beliefs.push((
                 "area".into(),
-                thought.universal(whose, Function::Area),
+                cx.universal(whose, Function::Area),
                 Some(Id::declared(entity.area).into()),
             ));
-            let visible = thought.program.persona(entity.persona).visible.iter();
+            let visible = cx.compiled.persona(entity.persona).visible.iter();
             beliefs.extend(visible.map(|&(name, _)| {
-                (named(name), thought.modelled(entity.id, name), entity.shown.get(name))
+                (named(name), cx.modelled(entity.id, name), entity.shown.get(name))
             }));
-            beliefs.push(("impact".into(), thought.universal(whose, Function::Impact), None));
+            beliefs.push(("impact".into(), cx.universal(whose, Function::Impact), None));
         }
         for (line, _) in self.traits() {
             if let Trait::Attribute(opinion) = line
-                && matches!(opinion.sort, Sort::Opinion(about, _) if thought.is_of(whose, about))
+                && matches!(opinion.sort, Sort::Opinion(about, _) if cx.is_of(whose, about))
             {
-                beliefs.push((
-                    named(opinion.name),
-                    thought.modelled(entity.id, opinion.name),
-                    None,
-                ));
+                beliefs.push((named(opinion.name), cx.modelled(entity.id, opinion.name), None));
             }
         }
         let datum = |(name, believed, truth): (Name, Value, Option<Value>)| {

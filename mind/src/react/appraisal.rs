@@ -2,9 +2,12 @@
 
 use pathema_grammar::play::Emotion;
 
-use crate::compile::{Effect, Occurrence, Reaction};
-use crate::thought::Thought;
-use crate::value::{Id, Value};
+use crate::eval::compile::effect::apply;
+use crate::eval::compile::{Effect, Occurrence, Reaction};
+use crate::eval::context::Context;
+use crate::eval::emotions::launch;
+use crate::eval::observer::Observed;
+use crate::state::value::{Id, Value};
 
 /// Sources from here on are pairs of lines.
 pub(crate) const PAIRS: u32 = 1 << 27;
@@ -30,114 +33,104 @@ struct Appraisal<'c> {
     praise: Strongest,
 }
 
-impl Thought<'_> {
-    #[inline(never)]
-    pub(super) fn appraise_events(&mut self) {
-        let mut causes = std::mem::take(&mut self.desk.causes);
-        causes.clear();
-        for position in 0..self.desk.kept.len() {
-            let kept = self.desk.kept[position];
-            let event = kept.occurrence(self.world, self.id);
-            if self.persona.keeps_details {
-                causes.clear();
-                causes.push(event.subject);
-                causes.extend_from_slice(&event.arguments[..event.objects]);
-            }
-            self.appraise(kept.topic, event, &causes);
+#[inline(never)]
+pub(super) fn appraise_events(cx: &mut Context<'_>) {
+    let mut causes = std::mem::take(&mut cx.scratch.causes);
+    causes.clear();
+    for position in 0..cx.scratch.kept.len() {
+        let kept = cx.scratch.kept[position];
+        let event = kept.occurrence(cx.world, cx.id);
+        if cx.persona.keeps_details {
+            causes.clear();
+            causes.push(event.subject);
+            causes.extend_from_slice(&event.arguments[..event.objects]);
         }
-        self.desk.causes = causes;
+        appraise(cx, kept.topic, event, &causes);
     }
+    cx.scratch.causes = causes;
+}
 
-    #[inline(always)]
-    fn appraise(&mut self, topic: u32, event: Occurrence<'_>, causes: &[Value]) {
-        let mut appraisal = Appraisal {
-            subject: event.subject.entity(),
-            causes,
-            desirability: Strongest::default(),
-            praise: Strongest::default(),
-        };
-        for (line, reaction) in &self.persona.interests.get(topic).reactions {
-            if reaction.trigger.answers(self, event) {
-                if self.is_witnessed {
-                    self.note_reaction(reaction.source, topic, event);
-                }
+#[inline(always)]
+fn appraise(cx: &mut Context<'_>, topic: u32, event: Occurrence<'_>, causes: &[Value]) {
+    let mut appraisal = Appraisal {
+        subject: event.subject.entity(),
+        causes,
+        desirability: Strongest::default(),
+        praise: Strongest::default(),
+    };
+    for (line, reaction) in &cx.persona.interests.get(topic).reactions {
+        if reaction.trigger.answers(cx, event) {
+            cx.observe(|_| Observed::Reaction(reaction.source, topic, event));
 
-                for effect in &reaction.effects {
-                    self.respond(effect, *line, reaction, &mut appraisal);
-                }
+            for effect in &reaction.effects {
+                respond(cx, effect, *line, reaction, &mut appraisal);
             }
         }
-        let Appraisal {
-            desirability: Strongest(desire, first),
-            praise: Strongest(praise, second),
+    }
+    let Appraisal {
+        desirability: Strongest(desire, first),
+        praise: Strongest(praise, second),
+        subject,
+        ..
+    } = appraisal;
+    if desire * praise > 0.0 {
+        let emotion =
+            if subject == Some(cx.id) { Emotion::Gratification } else { Emotion::Gratitude };
+        let source = PAIRS + first * cx.persona.reactions + second;
+        launch(
+            cx,
+            emotion.signed(desire),
+            (desire.abs() + praise.abs()) / 2.0,
+            source,
             subject,
-            ..
-        } = appraisal;
-        if desire * praise > 0.0 {
-            let emotion =
-                if subject == Some(self.id) { Emotion::Gratification } else { Emotion::Gratitude };
-            let source = PAIRS + first * self.persona.reactions + second;
-            self.launch(
-                emotion.signed(desire),
-                (desire.abs() + praise.abs()) / 2.0,
-                source,
-                subject,
-                appraisal.causes,
-            );
-        }
+            appraisal.causes,
+        );
     }
+}
 
-    #[inline]
-    fn respond(
-        &mut self,
-        effect: &Effect,
-        line: u32,
-        reaction: &Reaction,
-        appraisal: &mut Appraisal<'_>,
-    ) {
-        let (source, causes) = (reaction.source, appraisal.causes);
-        match effect {
-            Effect::Desirability(value, whom) => {
-                let desire = value.get(self).or(0.0);
-                let Some(whom) =
-                    whom.as_ref().map_or(Some(self.id), |whom| whom.get(self).entity())
-                else {
-                    return;
-                };
-                if whom == self.id {
-                    appraisal.desirability.consider(desire, line);
-                    return self.launch(
-                        Emotion::Joy.signed(desire),
-                        desire.abs(),
-                        source,
-                        None,
-                        causes,
-                    );
-                }
-                let liking = self.liking_within(whom);
-                let emotion = if liking > 0.0 {
-                    Emotion::HappyFor.signed(desire)
-                } else {
-                    Emotion::Gloating.signed(-desire)
-                };
-                if liking != 0.0 && desire != 0.0 {
-                    self.launch(
-                        emotion,
-                        (desire.abs() + liking.abs()) / 2.0,
-                        source,
-                        Some(whom),
-                        causes,
-                    );
-                }
+#[inline]
+fn respond(
+    cx: &mut Context<'_>,
+    effect: &Effect,
+    line: u32,
+    reaction: &Reaction,
+    appraisal: &mut Appraisal<'_>,
+) {
+    let (source, causes) = (reaction.source, appraisal.causes);
+    match effect {
+        Effect::Desirability(value, whom) => {
+            let desire = value.get(cx).or(0.0);
+            let Some(whom) = whom.as_ref().map_or(Some(cx.id), |whom| whom.get(cx).entity()) else {
+                return;
+            };
+            if whom == cx.id {
+                appraisal.desirability.consider(desire, line);
+                return launch(cx, Emotion::Joy.signed(desire), desire.abs(), source, None, causes);
             }
-            Effect::Praiseworthiness(value) => {
-                let praise = value.get(self).or(0.0);
-                let Some(subject) = appraisal.subject else { return };
-                appraisal.praise.consider(praise, line);
-                let emotion = if subject == self.id { Emotion::Pride } else { Emotion::Admiration };
-                self.launch(emotion.signed(praise), praise.abs(), source, Some(subject), causes);
+            let liking = cx.liking_within(whom);
+            let emotion = if liking > 0.0 {
+                Emotion::HappyFor.signed(desire)
+            } else {
+                Emotion::Gloating.signed(-desire)
+            };
+            if liking != 0.0 && desire != 0.0 {
+                launch(
+                    cx,
+                    emotion,
+                    (desire.abs() + liking.abs()) / 2.0,
+                    source,
+                    Some(whom),
+                    causes,
+                );
             }
-            other => self.apply(other, causes),
         }
+        Effect::Praiseworthiness(value) => {
+            let praise = value.get(cx).or(0.0);
+            let Some(subject) = appraisal.subject else { return };
+            appraisal.praise.consider(praise, line);
+            let emotion = if subject == cx.id { Emotion::Pride } else { Emotion::Admiration };
+            launch(cx, emotion.signed(praise), praise.abs(), source, Some(subject), causes);
+        }
+        other => apply(cx, other, causes),
     }
 }

@@ -2,21 +2,24 @@
 
 mod appraisal;
 mod attitudes;
-mod goals;
-mod prospects;
+pub(crate) mod goals;
+pub(crate) mod prospects;
 
 pub(crate) use appraisal::PAIRS;
+use appraisal::appraise_events;
 pub(crate) use attitudes::ATTITUDES;
+use attitudes::appraise_the_seen;
+use goals::settle_goals;
 
-use crate::thought::Thought;
+use crate::eval::context::Context;
+use crate::eval::fading::fade;
+use crate::perceive::forgetting::forget_the_removed;
 
-impl Thought<'_> {
-    /// Brings feelings and goals up to date with what has been perceived.
-    pub fn react(&mut self) {
-        self.fade();
-        self.appraise_the_seen();
-        self.settle_goals(true);
-        self.appraise_events();
-        self.is_unsettled = self.forget_the_removed();
-    }
+/// Brings feelings and goals up to date with what has been perceived.
+pub(crate) fn react(cx: &mut Context<'_>) {
+    fade(cx);
+    appraise_the_seen(cx);
+    settle_goals(cx, true);
+    appraise_events(cx);
+    cx.is_unsettled = forget_the_removed(cx);
 }

@@ -9,41 +9,30 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use pathema_grammar::limits::FIRINGS;
-use pathema_grammar::play::Index;
 use smallvec::SmallVec;
 
-use crate::compile::{Input, Rule, Sense};
-use crate::thought::Thought;
-use crate::value::Value;
+use crate::eval::compile::effect::apply;
+use crate::eval::compile::{Dependency, Rule, Sense};
+use crate::eval::context::Context;
+use crate::eval::firing::Changed;
+use crate::eval::observer::Observed;
+use crate::state::value::Value;
 
 /// How many bindings are sought at the start of the phase. Each further search seeks twice as many.
 const FIRST_BATCH: usize = 8;
 /// The most that one search puts on an agenda.
 const LARGEST_BATCH: usize = 1 << 16;
 
-/// Something that a firing has changed.
-pub(crate) enum Change {
-    Believed(Index, SmallVec<[Value; 4]>),
-    Forgot(Index),
-    Attribute(Index),
-    Feeling,
-    Acquaintance,
-}
-
 /// Where a binding comes in the order of search: the rank of each candidate that led to it.
 type Ranks = SmallVec<[u64; 4]>;
 
-/// The state of one reasoning phase.
+/// The working space of the reasoning phase, which no other may touch.
 #[derive(Default)]
 pub(crate) struct Agendas {
-    /// Whether searches are to keep `ranks`.
-    pub is_ranking: bool,
-    pub ranks: Vec<u64>,
-    is_firing: bool,
-    pub(super) is_abandoned: bool,
+    /// For each rule, while the cycle is not busy.
+    pub(super) due: Vec<super::Due>,
     /// The rule of each firing before the cycle was found to be busy.
     pub(super) early_firings: Vec<usize>,
-    changes: Vec<Change>,
     rules: Vec<Agenda>,
     /// No rule before this one has anything to fire.
     first_open: usize,
@@ -74,29 +63,14 @@ struct Entry {
 }
 
 impl Agendas {
-    /// Stops the phase, if one is under way, after the present firing.
-    pub fn abandon(&mut self) {
-        self.is_abandoned = true;
-    }
-}
-
-impl Thought<'_> {
-    /// Records a change, if a rule is making it.
-    #[inline(always)]
-    pub fn notice(&mut self, change: Change) {
-        if self.desk.agendas.is_firing {
-            self.desk.agendas.changes.push(change);
-        }
-    }
-
     #[inline(never)]
-    pub(super) fn fire_from_agendas(&mut self) {
-        let (rules, agendas) = (&self.persona.rules, &mut self.desk.agendas);
+    pub(super) fn fire_from_agendas(&mut self, cx: &mut Context<'_>) {
+        let (rules, agendas) = (&cx.persona.rules, &mut *self);
         agendas.rules.resize_with(agendas.rules.len().max(rules.len()), Agenda::default);
         agendas.first_open = 0;
         for (agenda, rule) in agendas.rules.iter_mut().zip(rules) {
             let is_open =
-                !(rule.is_factual && self.me.facts.reasoned && agendas.early_firings.is_empty());
+                !(rule.is_factual && cx.me.facts.reasoned && agendas.early_firings.is_empty());
             agenda.due.clear();
             agenda.is_stale = is_open;
             agenda.is_unpruned = is_open;
@@ -108,96 +82,93 @@ impl Thought<'_> {
             agendas.rules[position].firings += 1;
         }
         let mut firings = agendas.early_firings.len();
-        while let Some((position, entry)) = self.next_firing() {
+        while let Some((position, entry)) = self.next_firing(cx) {
             if firings == FIRINGS {
-                self.report_runaway(&format!(
-                    "stopped reasoning after {FIRINGS} firings in one cycle"
-                ));
+                self.report_runaway(
+                    cx,
+                    &format!("stopped reasoning after {FIRINGS} firings in one cycle"),
+                );
                 break;
             }
-            self.fire(position, &entry.binding);
+            self.fire(cx, position, &entry.binding);
             firings += 1;
         }
-        if self.budget < 0 {
+        if cx.budget < 0 {
             self.report_runaway(
+                cx,
                 "stopped reasoning: its rules tried too many bindings in one cycle",
             );
             // The rest of its cycle goes on, and has a budget of its own.
-            self.budget = pathema_grammar::limits::MATCHES / 10;
+            cx.budget = pathema_grammar::limits::MATCHES / 10;
         }
         for position in 0..rules.len() {
-            self.prune(position);
+            self.prune(cx, position);
         }
     }
 
-    fn report_runaway(&mut self, what: &str) {
-        let counts = self.desk.agendas.rules.iter().map(|agenda| agenda.firings);
+    fn report_runaway(&mut self, cx: &mut Context<'_>, what: &str) {
+        let counts = self.rules.iter().map(|agenda| agenda.firings);
         let mut busiest =
-            Vec::from_iter(counts.zip(&self.persona.rules).filter(|(firings, _)| *firings > 0));
+            Vec::from_iter(counts.zip(&cx.persona.rules).filter(|(firings, _)| *firings > 0));
         busiest.sort_by_key(|(firings, _)| Reverse(*firings));
-        let rules = &self.persona.rules;
-        let blamed = busiest
-            .first()
-            .map_or(&rules[self.desk.agendas.first_open.min(rules.len() - 1)], |busy| busy.1);
+        let rules = &cx.persona.rules;
+        let blamed =
+            busiest.first().map_or(&rules[self.first_open.min(rules.len() - 1)], |busy| busy.1);
         let tally = Vec::from_iter(
             busiest
                 .iter()
                 .take(5)
                 .map(|(firings, rule)| format!("; `{}` fired {firings} times", rule.name)),
         );
-        self.give_up(blamed.span, format!("{} {what}{}", self.name(), tally.concat()));
+        cx.give_up(blamed.span, format!("{} {what}{}", cx.name(), tally.concat()));
     }
 
     /// The rule and the binding that are to fire next.
-    fn next_firing(&mut self) -> Option<(usize, Entry)> {
-        while self.desk.agendas.first_open < self.persona.rules.len()
-            && !self.desk.agendas.is_abandoned
-            && self.budget >= 0
+    fn next_firing(&mut self, cx: &mut Context<'_>) -> Option<(usize, Entry)> {
+        while self.first_open < cx.persona.rules.len()
+            && !cx.scratch.firing.is_abandoned
+            && cx.budget >= 0
         {
-            let position = self.desk.agendas.first_open;
-            let agenda = &mut self.desk.agendas.rules[position];
+            let position = self.first_open;
+            let agenda = &mut self.rules[position];
             let is_past = |horizon: &Ranks| {
                 agenda.due.peek().is_none_or(|Reverse(next)| next.ranks > *horizon)
             };
             if agenda.is_stale || agenda.horizon.as_ref().is_some_and(is_past) {
-                self.refill(position);
+                self.refill(cx, position);
                 continue;
             }
             let Some(Reverse(entry)) = agenda.due.pop() else {
-                self.desk.agendas.first_open += 1;
+                self.first_open += 1;
                 continue;
             };
             let losses = agenda.losses;
-            if self.me.fired[position].position(&entry.binding).is_some() {
+            if cx.me.fired[position].position(&entry.binding).is_some() {
                 continue;
             }
             if entry.losses == losses {
                 return Some((position, entry));
             }
             // It may hold through newer facts than before, which gives it a later turn.
-            if let Some(ranks) = self.ranks_of(&self.persona.rules[position], &entry.binding) {
-                self.desk.agendas.rules[position].due.push(Reverse(Entry {
-                    ranks,
-                    losses,
-                    ..entry
-                }));
+            if let Some(ranks) = ranks_of(cx, &cx.persona.rules[position], &entry.binding) {
+                self.rules[position].due.push(Reverse(Entry { ranks, losses, ..entry }));
             }
         }
         None
     }
 
     /// Finds the first batch of a rule's bindings that have not fired.
-    fn refill(&mut self, position: usize) {
-        let agenda = &mut self.desk.agendas.rules[position];
+    fn refill(&mut self, cx: &mut Context<'_>, position: usize) {
+        let agenda = &mut self.rules[position];
         agenda.due.clear();
         let batch = agenda.batch;
-        let (horizon, held) = self.gather(position, batch);
-        let agenda = &mut self.desk.agendas.rules[position];
-        let fired = &mut self.me.fired[position];
+        let (horizon, held) = self.gather(cx, position, batch);
+        let agenda = &mut self.rules[position];
+        let fired = &mut cx.me.fired[position];
         // A whole search has also shown which of the fired bindings hold, if they are few.
         if horizon.is_none()
             && fired.extent() <= super::BITS
-            && self.budget >= 0
+            && cx.budget >= 0
             && std::mem::take(&mut agenda.is_unpruned)
         {
             fired.keep_only(held);
@@ -209,135 +180,109 @@ impl Thought<'_> {
 
     /// Adds up to `most` bindings to an agenda. Gives the last, if it stopped there, and a bit for
     /// each of the first 64 fired rows that it came across.
-    fn gather(&mut self, position: usize, mut most: usize) -> (Option<Ranks>, u64) {
-        let rule = &*self.persona.rules[position];
+    fn gather(
+        &mut self,
+        cx: &mut Context<'_>,
+        position: usize,
+        mut most: usize,
+    ) -> (Option<Ranks>, u64) {
+        let rule = &*cx.persona.rules[position];
         let mut horizon = None;
         let mut held = 0_u64;
-        self.desk.agendas.is_ranking = true;
-        rule.when.search(self, |thought| {
-            let binding = thought.binding(&rule.variables);
-            if let Some(row) = thought.me.fired[position].position(&binding) {
+        cx.scratch.firing.is_ranking = true;
+        rule.when.search(cx, |cx| {
+            let binding = cx.binding(&rule.variables);
+            if let Some(row) = cx.me.fired[position].position(&binding) {
                 held |= 1_u64.checked_shl(row as u32).unwrap_or(0);
-                thought.budget -= 2;
+                cx.budget -= 2;
                 return false;
             }
-            let agendas = &mut thought.desk.agendas;
-            let ranks = Ranks::from_slice(&agendas.ranks);
-            let agenda = &mut agendas.rules[position];
+            let ranks = Ranks::from_slice(&cx.scratch.firing.ranks);
+            let agenda = &mut self.rules[position];
             most -= 1;
             horizon = (most == 0).then(|| ranks.clone());
             agenda.due.push(Reverse(Entry { ranks, binding, losses: agenda.losses }));
             most == 0
         });
-        self.desk.agendas.is_ranking = false;
+        cx.scratch.firing.is_ranking = false;
         (horizon, held)
-    }
-
-    /// Runs a search with some variables fixed.
-    fn with_pins<T>(
-        &mut self,
-        pins: impl Iterator<Item = (u32, Value)> + Clone,
-        search: impl FnOnce(&mut Self) -> T,
-    ) -> T {
-        for (variable, value) in pins.clone() {
-            self.desk.pinned[variable as usize] = true;
-            self.desk.variables[variable as usize] = value;
-        }
-        let found = search(self);
-        for (variable, _) in pins {
-            self.desk.pinned[variable as usize] = false;
-        }
-        found
-    }
-
-    /// Where a binding now comes in the order of search, if it holds.
-    fn ranks_of(&mut self, rule: &Rule, binding: &[Value]) -> Option<Ranks> {
-        let mut ranks = None;
-        self.desk.agendas.is_ranking = true;
-        self.budget -= 4;
-        self.with_pins(rule.variables.iter().copied().zip(binding.iter().copied()), |thought| {
-            rule.when.search(thought, |thought| {
-                ranks = Some(Ranks::from_slice(&thought.desk.agendas.ranks));
-                true
-            })
-        });
-        self.desk.agendas.is_ranking = false;
-        ranks
     }
 
     /// Lets a rule fire again for the bindings that no longer hold.
     #[inline]
-    fn prune(&mut self, position: usize) {
-        if std::mem::take(&mut self.desk.agendas.rules[position].is_unpruned)
-            && self.me.fired[position].len() > 0
+    fn prune(&mut self, cx: &mut Context<'_>, position: usize) {
+        if std::mem::take(&mut self.rules[position].is_unpruned) && cx.me.fired[position].len() > 0
         {
-            let rule = &self.persona.rules[position];
-            let mut fired = std::mem::take(&mut self.me.fired[position]);
-            fired.retain(|binding| self.ranks_of(rule, binding).is_some() || self.budget < 0);
-            self.me.fired[position] = fired;
+            let rule = &cx.persona.rules[position];
+            let mut fired = std::mem::take(&mut cx.me.fired[position]);
+            fired.retain(|binding| ranks_of(cx, rule, binding).is_some() || cx.budget < 0);
+            cx.me.fired[position] = fired;
         }
     }
 
-    fn fire(&mut self, position: usize, binding: &[Value]) {
-        let (persona, rule) = (self.persona, &*self.persona.rules[position]);
+    fn fire(&mut self, cx: &mut Context<'_>, position: usize, binding: &[Value]) {
+        let (persona, rule) = (cx.persona, &*cx.persona.rules[position]);
         // What has stopped holding must be noted before this firing can make it hold again.
         for &(input, adds) in &rule.writes {
             let regains = |sense: &Sense| {
                 !matches!((sense, adds), (Sense::Positive(_), false) | (Sense::Negative, true))
             };
             for (watcher, _) in persona.watching(input).filter(|(_, sense)| regains(sense)) {
-                self.prune(*watcher);
+                self.prune(cx, *watcher);
             }
         }
-        self.me.fired[position].push(0, binding);
-        self.rebind(&rule.variables, binding);
-        if self.is_witnessed {
-            self.note_firing(rule);
-        }
-        self.desk.agendas.is_firing = true;
+        cx.me.fired[position].push(0, binding);
+        cx.rebind(&rule.variables, binding);
+        cx.observe(|_| Observed::Firing(rule));
+        cx.scratch.firing.is_firing = true;
         for effect in &rule.effects {
-            self.apply(effect, binding);
+            apply(cx, effect, binding);
         }
-        self.desk.agendas.is_firing = false;
-        self.desk.agendas.rules[position].firings += 1;
+        cx.scratch.firing.is_firing = false;
+        self.rules[position].firings += 1;
 
-        let mut changes = std::mem::take(&mut self.desk.agendas.changes);
+        let mut changes = std::mem::take(&mut cx.scratch.firing.changes);
         for change in changes.drain(..) {
             let input = match change {
-                Change::Believed(fact, _) | Change::Forgot(fact) => Input::Fact(fact),
-                Change::Attribute(name) => Input::Attribute(name),
-                Change::Feeling => Input::Feelings,
-                Change::Acquaintance => Input::Acquaintance,
+                Changed::Believed(fact, _) | Changed::Forgot(fact) => Dependency::Fact(fact),
+                Changed::Attribute(name) => Dependency::Attribute(name),
+                Changed::Feeling => Dependency::Feelings,
+                Changed::Acquaintance => Dependency::Acquaintance,
             };
             for (watcher, sense) in persona.watching(input) {
-                self.update_agenda(*watcher, sense, &change);
+                self.update_agenda(cx, *watcher, sense, &change);
             }
         }
-        self.desk.agendas.changes = changes;
+        cx.scratch.firing.changes = changes;
     }
 
-    fn update_agenda(&mut self, position: usize, sense: &Sense, change: &Change) {
-        let agendas = &mut self.desk.agendas;
-        agendas.first_open = agendas.first_open.min(position);
-        let agenda = &mut agendas.rules[position];
+    fn update_agenda(
+        &mut self,
+        cx: &mut Context<'_>,
+        position: usize,
+        sense: &Sense,
+        change: &Changed,
+    ) {
+        self.first_open = self.first_open.min(position);
+        let agenda = &mut self.rules[position];
         let (gains_any, loses) = match (sense, change) {
-            (Sense::Positive(pins), Change::Believed(_, values))
+            (Sense::Positive(pins), Changed::Believed(_, values))
                 if !agenda.is_stale
                     && !pins.is_empty()
                     && agenda.due.len() < 16 * LARGEST_BATCH =>
             {
                 let pins = pins.iter().map(|&(column, variable)| (variable, values[column]));
                 let (horizon, _) =
-                    self.with_pins(pins, |thought| thought.gather(position, LARGEST_BATCH));
+                    with_pins(cx, pins, |cx| self.gather(cx, position, LARGEST_BATCH));
                 (horizon.is_some(), false)
             }
-            (Sense::Positive(_), Change::Believed(..)) | (Sense::Negative, Change::Forgot(_)) => {
+            (Sense::Positive(_), Changed::Believed(..)) | (Sense::Negative, Changed::Forgot(_)) => {
                 (true, false)
             }
             (Sense::Positive(_) | Sense::Negative, _) => (false, true),
             (Sense::Either, _) => (true, true),
         };
-        let agenda = &mut self.desk.agendas.rules[position];
+        let agenda = &mut self.rules[position];
         if gains_any {
             agenda.is_stale = true;
             agenda.batch = 1;
@@ -345,4 +290,36 @@ impl Thought<'_> {
         agenda.losses = agenda.losses.wrapping_add(loses.into());
         agenda.is_unpruned |= loses;
     }
+}
+
+/// Runs a search with some variables fixed.
+fn with_pins<T>(
+    cx: &mut Context<'_>,
+    pins: impl Iterator<Item = (u32, Value)> + Clone,
+    search: impl FnOnce(&mut Context<'_>) -> T,
+) -> T {
+    for (variable, value) in pins.clone() {
+        cx.scratch.pinned[variable as usize] = true;
+        cx.scratch.variables[variable as usize] = value;
+    }
+    let found = search(cx);
+    for (variable, _) in pins {
+        cx.scratch.pinned[variable as usize] = false;
+    }
+    found
+}
+
+/// Where a binding now comes in the order of search, if it holds.
+fn ranks_of(cx: &mut Context<'_>, rule: &Rule, binding: &[Value]) -> Option<Ranks> {
+    let mut ranks = None;
+    cx.scratch.firing.is_ranking = true;
+    cx.budget -= 4;
+    with_pins(cx, rule.variables.iter().copied().zip(binding.iter().copied()), |cx| {
+        rule.when.search(cx, |cx| {
+            ranks = Some(Ranks::from_slice(&cx.scratch.firing.ranks));
+            true
+        })
+    });
+    cx.scratch.firing.is_ranking = false;
+    ranks
 }

@@ -7,15 +7,17 @@
 
 mod agenda;
 
-pub(crate) use agenda::{Agendas, Change};
+pub(crate) use agenda::Agendas;
 
-use crate::thought::Thought;
-use crate::value::Value;
+use crate::eval::compile::effect::apply;
+use crate::eval::compile::rule::BITS;
+use crate::eval::context::Context;
+use crate::eval::observer::Observed;
+use crate::react::goals::settle_goals;
+use crate::state::value::Value;
 
 /// A cycle is busy after this many firings, or once a rule has this many bindings due.
 const FEW: usize = 16;
-/// The most rules, and fired bindings of one rule, that have a bit each.
-pub(crate) const BITS: usize = u64::BITS as usize;
 
 /// The bindings of one rule that held, and had not fired, when it was last matched.
 #[derive(Default)]
@@ -27,41 +29,41 @@ pub(crate) struct Due {
     fired: usize,
 }
 
-impl Thought<'_> {
+impl Agendas {
     /// Fires the rules until none is due, and lets the goals take account of that.
-    pub fn reason(&mut self) {
-        let rules = self.persona.rules.len();
+    pub fn reason(&mut self, cx: &mut Context<'_>) {
+        let rules = cx.persona.rules.len();
         if rules > 0 {
-            self.desk.agendas.is_abandoned = false;
-            self.desk.agendas.early_firings.clear();
-            if rules > BITS || !self.fire_a_few() {
-                self.fire_from_agendas();
+            cx.scratch.firing.is_abandoned = false;
+            self.early_firings.clear();
+            if rules > BITS || !self.fire_a_few(cx) {
+                self.fire_from_agendas(cx);
             }
-            self.me.facts.reasoned = !self.desk.agendas.is_abandoned;
+            cx.me.facts.reasoned = !cx.scratch.firing.is_abandoned;
         }
-        if self.persona.may_unsettle || self.is_unsettled {
-            self.settle_goals(false);
+        if cx.persona.may_unsettle || cx.is_unsettled {
+            settle_goals(cx, false);
         }
     }
 
     /// Runs the rules, unless the cycle turns out to be busy. Says whether it finished.
     #[inline(never)]
-    fn fire_a_few(&mut self) -> bool {
-        let persona = self.persona;
-        let all = u64::MAX >> (BITS - self.persona.rules.len());
-        if self.desk.due.len() < persona.rules.len() {
-            self.desk.due.resize_with(persona.rules.len(), Due::default);
+    fn fire_a_few(&mut self, cx: &mut Context<'_>) -> bool {
+        let persona = cx.persona;
+        let all = u64::MAX >> (BITS - cx.persona.rules.len());
+        if self.due.len() < persona.rules.len() {
+            self.due.resize_with(persona.rules.len(), Due::default);
         }
         // A bit for each rule: whether it must be matched again, and whether it may have to fire.
-        let mut stale = if self.me.facts.reasoned { all & !persona.factual_rules } else { all };
+        let mut stale = if cx.me.facts.reasoned { all & !persona.factual_rules } else { all };
         let (mut open, mut firings) = (stale, 0);
         while open != 0 {
             let position = open.trailing_zeros() as usize;
-            if stale >> position & 1 == 1 && !self.match_afresh(position) {
+            if stale >> position & 1 == 1 && !self.match_afresh(cx, position) {
                 return false;
             }
             stale &= !(1 << position);
-            if self.desk.due[position].fired == self.desk.due[position].count {
+            if self.due[position].fired == self.due[position].count {
                 open &= !(1 << position);
                 continue;
             }
@@ -73,13 +75,13 @@ impl Thought<'_> {
             let mut unnoted = affected & stale;
             while unnoted != 0 {
                 let other = unnoted.trailing_zeros() as usize;
-                if self.me.fired[other].len() > 0 && !self.match_afresh(other) {
+                if cx.me.fired[other].len() > 0 && !self.match_afresh(cx, other) {
                     return false;
                 }
                 unnoted &= unnoted - 1;
             }
-            self.fire_next(position);
-            if self.desk.agendas.is_abandoned {
+            self.fire_next(cx, position);
+            if cx.scratch.firing.is_abandoned {
                 return false;
             }
             stale |= affected;
@@ -92,22 +94,22 @@ impl Thought<'_> {
     /// Finds a rule's bindings that are due, and frees those that have fired and no longer hold.
     /// Says whether they were few enough.
     #[inline(always)]
-    fn match_afresh(&mut self, position: usize) -> bool {
-        let rule = &*self.persona.rules[position];
-        let due = &mut self.desk.due[position];
+    fn match_afresh(&mut self, cx: &mut Context<'_>, position: usize) -> bool {
+        let rule = &*cx.persona.rules[position];
+        let due = &mut self.due[position];
         let mut held = 0_u64;
         due.values.clear();
         due.count = 0;
         due.fired = 0;
-        let is_busy = self.me.fired[position].extent() > BITS
-            || rule.when.search(self, |thought| {
-                let due = &mut thought.desk.due[position];
-                let variables = &thought.desk.variables;
+        let is_busy = cx.me.fired[position].extent() > BITS
+            || rule.when.search(cx, |cx| {
+                let due = &mut self.due[position];
+                let variables = &cx.scratch.variables;
                 let start = due.values.len();
                 for &variable in &rule.variables {
                     due.values.push(variables[variable as usize]);
                 }
-                match thought.me.fired[position].position(&due.values[start..]) {
+                match cx.me.fired[position].position(&due.values[start..]) {
                     Some(row) => {
                         held |= 1 << row;
                         due.values.truncate(start);
@@ -116,33 +118,31 @@ impl Thought<'_> {
                 }
                 due.count > FEW
             });
-        if is_busy || self.budget < 0 {
+        if is_busy || cx.budget < 0 {
             return false;
         }
-        self.me.fired[position].keep_only(held);
+        cx.me.fired[position].keep_only(held);
         true
     }
 
     #[inline(always)]
-    fn fire_next(&mut self, position: usize) {
-        let rule = &*self.persona.rules[position];
-        let due = &mut self.desk.due[position];
+    fn fire_next(&mut self, cx: &mut Context<'_>, position: usize) {
+        let rule = &*cx.persona.rules[position];
+        let due = &mut self.due[position];
         let values = std::mem::take(&mut due.values);
         let width = rule.variables.len();
         let binding = &values[due.fired * width..][..width];
         due.fired += 1;
         // A search may come to one binding in two ways.
-        if due.fired == 1 || self.me.fired[position].position(binding).is_none() {
-            self.me.fired[position].push(0, binding);
-            self.rebind(&rule.variables, binding);
-            if self.is_witnessed {
-                self.note_firing(rule);
-            }
+        if due.fired == 1 || cx.me.fired[position].position(binding).is_none() {
+            cx.me.fired[position].push(0, binding);
+            cx.rebind(&rule.variables, binding);
+            cx.observe(|_| Observed::Firing(rule));
             for effect in &rule.effects {
-                self.apply(effect, binding);
+                apply(cx, effect, binding);
             }
-            self.desk.agendas.early_firings.push(position);
+            self.early_firings.push(position);
         }
-        self.desk.due[position].values = values;
+        self.due[position].values = values;
     }
 }

@@ -5,9 +5,9 @@ use pathema_protocol::{Icon, Sensor, seconds};
 
 use super::batch::{Batches, instance, rgb};
 use super::gpu::{Buffers, Gpu};
-use super::lettering::Lettering;
 use super::mesh::Mesh;
 use super::technique::Technique;
+use super::text::TextLayer;
 use crate::view::View;
 
 /// The seconds for which a press shows.
@@ -94,16 +94,16 @@ impl Buttons {
     }
 
     /// Writes each key beside its button, and the name on each that has no icon.
-    pub fn letter(&self, lettering: &mut Lettering, size: (u32, u32)) {
+    pub fn letter(&self, text_layer: &mut TextLayer, size: (u32, u32)) {
         let row = self.row(size);
         for (sensor, centre) in row.buttons() {
             if sensor.icon.is_none() {
                 let usual = row.radius * 0.5;
-                let fit = row.radius * 1.75 / lettering.width(&sensor.name, usual);
-                lettering.write(&sensor.name, centre, usual * fit.clamp(0.5, 1.0));
+                let fit = row.radius * 1.75 / text_layer.width(&sensor.name, usual);
+                text_layer.write(&sensor.name, centre, usual * fit.clamp(0.5, 1.0));
             }
             if let Some(key) = &sensor.key {
-                lettering.write(key, centre + vec2(1.05, 1.05) * row.radius, row.radius * 0.4);
+                text_layer.write(key, centre + vec2(1.05, 1.05) * row.radius, row.radius * 0.4);
             }
         }
     }

@@ -3,16 +3,19 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use glam::{Vec3, vec4};
-use pathema_protocol::{Dice, Fault, Look, Pose, Posture, Shape, Solid};
+use glam::Vec3;
+use pathema_catalog::joints::dolphin::{
+    ARCH, BEND, EYES, JAW, LEFT_FLIPPER, NOD, RIGHT_FLIPPER, S_POSTURE, STROKE, SWEEP, TAIL, TURN,
+};
+use pathema_catalog::{Details, Shape, Solid, solids};
+use pathema_protocol::{Dice, Fault, Look, Pose, Posture};
 
 use super::batch::{Batches, Instance, instance, rgb};
 use super::gpu::{Buffers, Gpu};
-use super::land;
 use super::mesh::Mesh;
 use super::scene::Scene;
-use super::shapes;
 use super::technique::Technique;
+use super::{land, shapes};
 use crate::view::{Figure, View};
 
 /// How far outside the picture a figure may be and still cast a shadow into it, in metres.
@@ -73,7 +76,8 @@ impl Cast {
     /// Adds the figures that can be seen: characters first, since they are usually the nearer.
     pub fn add_figures<'a>(&'a self, batches: &mut Batches<'a>, view: &View, scene: &Scene) {
         let margin = if self.shadowed { SHADOW_REACH } else { 0.0 };
-        let is_ours = |figure: &&Figure| !(view.on_foot && land::draws(&figure.role.look));
+        let is_on_land = scene.daylight.is_some();
+        let is_ours = |figure: &&Figure| !(is_on_land && land::draws(&figure.role.look));
         let characters = view.figures.iter().filter(|figure| figure.character).filter(is_ours);
         let props = view.figures.iter().filter(|figure| !figure.character).filter(is_ours);
         for figure in characters.chain(props) {
@@ -86,7 +90,7 @@ impl Cast {
                 Pose { position: figure.pose.position - scene.origin, ..figure.pose.clone() };
             let posed = posed(look, &pose, posture);
             let (technique, parts) = self.parts(figure);
-            let technique = if view.on_foot { technique.ashore() } else { technique };
+            let technique = if is_on_land { technique.ashore() } else { technique };
             for part in parts {
                 batches.add(technique, part, [posed]);
             }
@@ -105,7 +109,7 @@ impl Cast {
         for Figure { character, role, pose, .. } in &view.figures {
             let length = role.look.length;
             if !character {
-                let solids = role.look.solids(pose.position, pose.heading);
+                let solids = solids(&role.look, pose.position, pose.heading);
                 let darkness = if self.shadowed { 0.25 } else { 0.55 };
                 let blobs = solids.iter().map(|solid| blob(solid, darkness));
                 batches.add(Technique::BLOB, &self.blob, blobs);
@@ -120,7 +124,7 @@ impl Cast {
 
     /// How a figure is drawn, and its meshes.
     fn parts(&self, figure: &Figure) -> (Technique, &[Buffers]) {
-        let (technique, mesh) = match &figure.role.look.shape {
+        let (technique, mesh) = match Shape::of(&figure.role.look) {
             Shape::Token if figure.character => (Technique::PLAIN, &self.pawn),
             Shape::Dolphin => (Technique::DOLPHIN, &self.dolphin),
             Shape::Fish => (Technique::FISH, &self.fish),
@@ -145,27 +149,27 @@ impl Cast {
 
 /// A look in a pose, as `Figure` in `figure.wgsl`.
 pub(super) fn posed(look: &Look, pose: &Pose, posture: Posture) -> Instance {
-    let Posture { stroke, sweep, bend, arch, ess, nod, turn, jaw, .. } = posture;
-    let Posture { eyes, left_fin, right_fin, tail, .. } = posture;
-    let variety = match look.shape {
+    let Details { girth, beak, belly, hourglass, .. } = Details::of(look);
+    let joints = |joints: [_; 4]| joints.map(|joint| posture[joint]).into();
+    let variety = match Shape::of(look) {
         Shape::Rock => Dice::new(0, "rock", &pose.who).between(0.0, 65_536.0).floor(),
-        _ => look.beak,
+        _ => beak,
     };
     instance([
         pose.position.extend(look.length),
         pose.rotation().into(),
-        vec4(stroke, sweep, bend, arch),
-        vec4(ess, nod, turn, jaw),
-        vec4(eyes, left_fin, right_fin, tail),
-        rgb(look.colour).extend(look.girth),
-        rgb(look.belly).extend(variety),
-        look.hourglass.map(|colour| rgb(colour).extend(1.0)).unwrap_or_default(),
+        joints([STROKE, SWEEP, BEND, ARCH]),
+        joints([S_POSTURE, NOD, TURN, JAW]),
+        joints([EYES, LEFT_FLIPPER, RIGHT_FLIPPER, TAIL]),
+        rgb(look.colour).extend(girth),
+        rgb(belly).extend(variety),
+        hourglass.map(|colour| rgb(colour).extend(1.0)).unwrap_or_default(),
     ])
 }
 
 /// The name of each token, and the point above it.
 pub(super) fn labels(view: &View) -> impl Iterator<Item = (&str, Vec3)> {
-    let tokens = view.figures.iter().filter(|figure| figure.role.look.shape == Shape::Token);
+    let tokens = view.figures.iter().filter(|figure| Shape::of(&figure.role.look) == Shape::Token);
     tokens.map(|Figure { character, role, pose, .. }| {
         let top = if *character { 0.5 } else { shapes::BLOCK_HALF };
         (&*pose.who, pose.position + Vec3::Y * role.look.length * top)

@@ -4,9 +4,9 @@ use kiss3d::context::Context;
 use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::{BindingType, BufferUsages, TextureFormat, TextureUsages};
 
-use super::Quality;
 use super::device::Device;
 use super::mesh::{Mesh, Picture};
+use crate::options::Quality;
 
 /// The format of the textures that the shaders make for one another.
 pub(super) const COLOUR: TextureFormat = TextureFormat::Rgba8Unorm;

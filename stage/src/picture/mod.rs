@@ -9,40 +9,38 @@
 
 mod batch;
 mod buttons;
+mod camera_input;
 mod cast;
+mod catch_panic;
 mod daylight;
 mod desktop;
 mod device;
 mod effects;
+mod empty_scene;
 mod event;
 mod gpu;
-mod helm;
 mod input;
 mod land;
-mod lettering;
 mod mesh;
-mod options;
-mod painter;
 mod panel;
-mod quiet;
+mod passes;
+mod renderer;
 mod scene;
 mod scenery;
 mod screen;
 mod shapes;
-mod studio;
 mod targets;
 mod technique;
+mod text;
 mod window;
 mod x11;
-mod yardstick;
 
 use std::path::Path;
 
 use pathema_protocol::Fault;
 
-pub use self::options::{Options, Quality};
 pub use self::screen::Screen;
-pub use self::yardstick::empty_scene;
+pub use empty_scene::empty_scene;
 
 /// Says whether a model's file could be drawn. It needs no graphics adapter.
 pub fn check_model(path: &Path) -> Result<(), Fault> {

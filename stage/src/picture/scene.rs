@@ -73,8 +73,8 @@ impl Scene {
         scene
     }
 
-    /// The scene of a view on foot. It reaches the farther, the farther back the camera stands.
-    pub fn on_foot(view: &View, daylight: Daylight, size: (u32, u32)) -> Self {
+    /// The scene of a view on land. It reaches the farther, the farther back the camera stands.
+    pub fn lit_by(view: &View, daylight: Daylight, size: (u32, u32)) -> Self {
         let origin = (view.lens.target / TILE).round().with_y(0.0) * TILE;
         let lens = Lens { eye: view.lens.eye - origin, target: view.lens.target - origin };
         let distance = lens.eye.distance(lens.target).max(1.0);

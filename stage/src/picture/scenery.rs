@@ -45,7 +45,7 @@ struct Sea {
 }
 
 /// The set.
-pub(super) struct Set {
+pub(super) struct OpenSet {
     /// The sea, if there is one.
     sea: Option<Sea>,
     /// Without it, the areas' floors and the paths between them.
@@ -55,14 +55,14 @@ pub(super) struct Set {
     /// The scenery.
     patches: Vec<Patch>,
     /// The mesh of the distance and of the surface.
-    sheet: Buffers,
+    list: Buffers,
 }
 
-impl Set {
+impl OpenSet {
     /// Builds a play's set.
     pub fn new(gpu: &Gpu, programme: &Programme) -> Self {
-        let sheet = gpu.upload(&Mesh::grid(1, 1));
-        let mut set = Self { sea: None, floors: None, signs: vec![], patches: vec![], sheet };
+        let list = gpu.upload(&Mesh::grid(1, 1));
+        let mut set = Self { sea: None, floors: None, signs: vec![], patches: vec![], list };
         if let Some(water) = &programme.water {
             let cells = gpu.quality.pick(48, 96, 128);
             let seabed = gpu.upload(&Mesh::grid(cells, cells));
@@ -93,9 +93,9 @@ impl Set {
         }
         if let Some(sea) = &self.sea {
             batches.add_alone(Technique::SEABED, &sea.seabed);
-            batches.add_alone(Technique::SURFACE, &self.sheet);
+            batches.add_alone(Technique::SURFACE, &self.list);
         }
-        batches.add_alone(Technique::DISTANCE, &self.sheet);
+        batches.add_alone(Technique::DISTANCE, &self.list);
     }
 
     /// Adds the specks that drift in the water.

@@ -5,17 +5,19 @@ use std::path::Path;
 use pathema_protocol::{Fault, Programme};
 use wgpu::TextureUsages;
 
-use super::device::{self, Device};
+use super::camera_input::CameraInput;
+use super::catch_panic::catch_panic;
+use super::device;
+use super::device::Device;
 use super::event::Event;
 use super::gpu::Gpu;
-use super::helm::Helm;
 use super::input::Input;
-use super::options::Options;
-use super::painter::black_out;
-use super::quiet::quietly;
-use super::studio::Studio;
+use super::passes::black_out;
+use super::renderer::Renderer;
 use super::window::Window;
-use crate::{Touch, View};
+use crate::options::Options;
+use crate::touch::Touch;
+use crate::view::View;
 
 /// The longest side, in pixels, that every adapter can draw.
 const LONGEST_SIDE: u32 = 8192;
@@ -25,11 +27,11 @@ pub struct Screen {
     /// The width and height that were asked for.
     size: (u32, u32),
     /// What makes the pictures.
-    studio: Studio,
+    renderer: Renderer,
     /// The keys and the fingers.
     input: Input,
     /// What they do to the camera of a play on foot.
-    helm: Helm,
+    camera_input: CameraInput,
     /// Whether the studio's page has the last picture. A window that is hidden is given none.
     is_on_page: bool,
     /// The window, if there is one.
@@ -47,17 +49,17 @@ impl Screen {
                 "cannot draw at {width}x{height}: each side must be from 1 to {LONGEST_SIDE} pixels"
             )));
         }
-        let opened = quietly(|| {
+        let opened = catch_panic(|| {
             let (window, device) = match options.window {
                 true => Window::open(&programme.title, options).map(|(it, on)| (Some(it), on))?,
                 false => (None, Device::open(device::instance(None), None)?),
             };
             let gpu = Gpu::new(&device, options.quality);
             let real = window.as_ref().map_or(size, Window::size);
-            let studio = Studio::new(gpu, programme, options, real)?;
+            let renderer = Renderer::new(gpu, programme, options, real)?;
             device.wait()?;
-            let (input, helm) = Default::default();
-            Ok(Self { size, studio, input, helm, is_on_page: false, window, device })
+            let (input, camera_input) = Default::default();
+            Ok(Self { size, renderer, input, camera_input, is_on_page: false, window, device })
         });
         opened.unwrap_or_else(|panic| Err(crash(&panic)))
     }
@@ -65,7 +67,7 @@ impl Screen {
     /// Draws a view, and waits until it is drawn.
     pub fn draw(&mut self, view: &View) -> Result<(), Fault> {
         self.guarded(|screen| {
-            screen.studio.admit(view)?;
+            screen.renderer.admit(view)?;
             screen.show(Some(view))
         })
     }
@@ -85,10 +87,10 @@ impl Screen {
         self.guarded(|screen| {
             let size = screen.size();
             let events = screen.window.as_mut().map_or(Ok(Vec::new()), Window::events)?;
-            let view = view.filter(|view| view.on_foot);
+            let view = view.filter(|view| view.is_steered);
             let mut touches = Vec::new();
             for event in events {
-                let heard = screen.input.hear(event, screen.studio.row(size), size);
+                let heard = screen.input.hear(event, screen.renderer.row(size), size);
                 let is_free = match event {
                     Event::KeyDown(_) | Event::Down(..) => {
                         // A repeat is not heard, and neither is the mouse's right button.
@@ -98,14 +100,14 @@ impl Screen {
                 };
                 touches.extend(heard);
                 if let Some(view) = view.filter(|_| is_free)
-                    && let Some(order) = screen.helm.hear(event, size.1)
+                    && let Some(order) = screen.camera_input.hear(event, size.1)
                 {
-                    touches.extend(screen.studio.obey(order, view, size).map(Touch::Ask));
+                    touches.extend(screen.renderer.obey(order, view, size).map(Touch::Ask));
                 }
             }
             match view {
-                Some(view) => touches.extend(screen.helm.steer(view).map(Touch::Ask)),
-                None => screen.helm = Helm::default(),
+                Some(view) => touches.extend(screen.camera_input.steer(view).map(Touch::Ask)),
+                None => screen.camera_input = CameraInput::default(),
             }
             Ok(touches)
         })
@@ -144,15 +146,15 @@ impl Screen {
 
     /// The picture that has just been drawn, as red, green and blue bytes with the top row first.
     pub fn pixels(&mut self) -> Result<Vec<u8>, Fault> {
-        self.guarded(|screen| Ok(screen.device.read(screen.studio.page().texture())?.into_raw()))
+        self.guarded(|screen| Ok(screen.device.read(screen.renderer.page().texture())?.into_raw()))
     }
 
     /// Writes a view to a PNG file, whether or not the window can be seen.
     pub fn save(&mut self, view: &View, path: &Path) -> Result<(), Fault> {
         let picture = self.guarded(|screen| {
-            screen.studio.admit(view)?;
+            screen.renderer.admit(view)?;
             screen.paint(Some(view), None);
-            screen.device.read(screen.studio.page().texture())
+            screen.device.read(screen.renderer.page().texture())
         })?;
         let saved = picture.save_with_format(path, image::ImageFormat::Png);
         saved.map_err(|why| Fault::new(format!("cannot write {}: {why}", path.display())))
@@ -162,7 +164,7 @@ impl Screen {
     pub fn describe(&self) -> String {
         let wgpu::AdapterInfo { name, backend, .. } = self.device.context.adapter.get_info();
         let (quality, (width, height)) =
-            (self.studio.gpu.quality.pick("low", "medium", "high"), self.size());
+            (self.renderer.gpu.quality.pick("low", "medium", "high"), self.size());
         format!("{name} on {backend:?}, {quality} quality, {width}x{height}")
     }
 
@@ -186,12 +188,12 @@ impl Screen {
 
     /// Draws a view, or black, on the studio's page, or on a window's frame that is copied there.
     fn paint(&mut self, view: Option<&View>, frame: Option<&wgpu::Texture>) {
-        self.studio.resize(self.size());
-        let page = self.studio.page().clone();
+        self.renderer.resize(self.size());
+        let page = self.renderer.page().clone();
         let target = frame.map_or(page.clone(), |frame| frame.create_view(&Default::default()));
         let mut encoder = self.device.context.create_command_encoder(Some("picture"));
         match view {
-            Some(view) => self.studio.paint(&mut encoder, view, &target),
+            Some(view) => self.renderer.paint(&mut encoder, view, &target),
             None => black_out(&mut encoder, &target),
         }
         self.is_on_page = frame.is_none_or(|frame| frame.usage().contains(TextureUsages::COPY_SRC));
@@ -207,7 +209,7 @@ impl Screen {
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<Value, Fault>,
     ) -> Result<Value, Fault> {
-        let fault = match quietly(|| work(self)) {
+        let fault = match catch_panic(|| work(self)) {
             Ok(Ok(value)) => return Ok(value),
             Ok(Err(fault)) => fault,
             Err(panic) => crash(&panic),
@@ -216,7 +218,7 @@ impl Screen {
         let window = std::mem::ManuallyDrop::new(self.window.take());
         self.device.abandon();
         window.iter().try_for_each(Window::check)?;
-        quietly(|| self.device.wait()).unwrap_or(Ok(()))?;
+        catch_panic(|| self.device.wait()).unwrap_or(Ok(()))?;
         Err(fault)
     }
 }

@@ -111,7 +111,7 @@ impl Technique {
     /// The glass in them.
     pub const PANES: Self = Self::new("wall", "pane", Mode::Veil);
     /// A soft shadow, a pool of light or a ring, on the ground.
-    pub const STAIN: Self = Self::new("stain", "stain", Mode::Veil);
+    pub const DECAL: Self = Self::new("stain", "stain", Mode::Veil);
     /// The sky over a play on foot.
     pub const SKY: Self = Self::new("sheet", "sky", Mode::Shadowless);
     /// A rounded rectangle over the picture.

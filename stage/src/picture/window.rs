@@ -12,11 +12,12 @@ use winit::keyboard::Key;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Fullscreen, WindowAttributes};
 
-use super::device::{self, Device};
+use super::catch_panic::catch_panic;
+use super::device::Device;
 use super::event::{Event, Events};
-use super::quiet::quietly;
 use super::x11::Server;
-use super::{Options, desktop};
+use super::{desktop, device};
+use crate::options::Options;
 
 /// How many times running a surface may be found lost or out of date before it is given up.
 const MOST_MISSES: u32 = 10;
@@ -67,7 +68,7 @@ pub(super) struct Window {
 impl Window {
     /// Opens a window, and a device that can draw on it.
     pub fn open(title: &str, options: &Options) -> Result<(Self, Device), Fault> {
-        let own = quietly(|| desktop::open(|desktop| describe(desktop, title, options)));
+        let own = catch_panic(|| desktop::open(|desktop| describe(desktop, title, options)));
         let own = Arc::new(own.ok().flatten().ok_or_else(|| Fault::new(NO_DISPLAY))?);
         own.set_cursor_visible(!options.full_screen);
         let server = Server::of(&*own);

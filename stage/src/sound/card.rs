@@ -7,11 +7,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
+use kira::backend::cpal::cpal;
 use kira::backend::cpal::cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use kira::backend::cpal::cpal::{self, ErrorKind, FromSample, SampleFormat, SizedSample};
+use kira::backend::cpal::cpal::{ErrorKind, FromSample, SampleFormat, SizedSample};
 
-use super::desk::{Desk, Output, Room};
 use super::speakers::Card;
+use super::voices::{Output, Room, Voices};
 
 /// The pause after an error, without which cpal would try again flat out.
 const RESPITE: Duration = Duration::from_millis(2);
@@ -47,7 +48,7 @@ pub(super) fn open(
     name: Option<&str>,
     room: &Room,
     is_hushed: bool,
-) -> Result<(Playing, Desk), String> {
+) -> Result<(Playing, Voices), String> {
     // With no card, ALSA prints a screenful about its configuration. This keeps what it says on
     // this thread in a buffer instead, and if that fails the only harm is the screenful.
     #[cfg(target_os = "linux")]
@@ -93,12 +94,12 @@ fn play_through(
     device: &cpal::Device,
     room: &Room,
     is_hushed: bool,
-) -> Result<(Playing, Desk), String> {
+) -> Result<(Playing, Voices), String> {
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     let refusal = |why: cpal::Error| format!("no sound card could be opened ({why})");
     let offer = device.default_output_config().map_err(refusal)?;
     let (config, signs) = (offer.config(), Arc::<Signs>::default());
-    let (desk, output) = Desk::open(room, config.sample_rate, is_hushed)?;
+    let (voices, output) = Voices::open(room, config.sample_rate, is_hushed)?;
     let start = match offer.sample_format() {
         SampleFormat::I16 => start::<i16>,
         SampleFormat::I32 => start::<i32>,
@@ -107,7 +108,7 @@ fn play_through(
     let name = device.description().map_or("the default card".into(), |it| it.name().to_owned());
     let description = format!("{name}, at {} Hz", config.sample_rate);
     let _stream = start(device, config, output, signs.clone()).map_err(refusal)?;
-    Ok((Playing { description, signs, _stream, _turn }, desk))
+    Ok((Playing { description, signs, _stream, _turn }, voices))
 }
 
 /// Has a card play a desk's output, in the kind of sample that it likes best.

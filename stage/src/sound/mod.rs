@@ -4,32 +4,33 @@
 //! and the recorder have a desk each, since one keeps the sound card's time and the other the
 //! story's.
 
-mod bank;
 #[cfg(feature = "speakers")]
 mod card;
 #[cfg(not(feature = "speakers"))]
 #[path = "no_card.rs"]
 mod card;
 mod decode;
-mod desk;
 mod limiter;
 mod recorder;
+mod samples;
 mod speakers;
 mod stream;
 mod synthesis;
 #[cfg(test)]
 mod tests;
+mod voices;
 mod wave;
 
 use std::path::Path;
 
 use pathema_protocol::{Fault, Programme, Time};
 
-use crate::view::Heard;
-use bank::Bank;
-use desk::Room;
 use recorder::Recorder;
+use samples::Samples;
 use speakers::{Host, Speakers};
+use voices::Room;
+
+use crate::view::Heard;
 
 /// Samples a second, in all that is synthesised or recorded.
 const RATE: u32 = 48_000;
@@ -40,7 +41,7 @@ const AMBIENCE: &str = "ambience";
 /// Plays and records what the stage hears.
 pub struct Mixer {
     /// The samples of every sound met so far.
-    bank: Bank,
+    bank: Samples,
     /// What each desk begins with.
     room: Room,
     /// The sound card, if it was asked for.
@@ -55,7 +56,7 @@ impl Mixer {
     /// A sound file that cannot be read is a fault, as is a `wav` that cannot be created.
     pub fn new(programme: &Programme, wav: Option<&Path>) -> Result<Self, Fault> {
         // The bank comes first, so that a broken play leaves an earlier recording alone.
-        let mut bank = Bank::of(programme)?;
+        let mut bank = Samples::of(programme)?;
         let ambience =
             programme.sounds.get(AMBIENCE).map(|sound| bank.looped(sound)).transpose()?;
         let room = Room { ambience, under_water: programme.water.is_some(), may_wait: false };
@@ -84,19 +85,19 @@ impl Mixer {
     /// Moves the listener, records the story time that has passed, and starts the new noises.
     pub fn hear(&mut self, heard: &Heard) -> Result<(), Fault> {
         if let Some(speakers) = &self.speakers {
-            speakers.work(|desk| desk.listen_from(heard.lens));
+            speakers.work(|voices| voices.listen_from(heard.lens));
         }
         if let Some(recorder) = &mut self.recorder {
-            recorder.desk.listen_from(heard.lens);
+            recorder.voices.listen_from(heard.lens);
             recorder.record_until(heard.time)?;
         }
         for noise in &heard.sounds {
             let take = self.bank.take(noise)?;
             if let Some(speakers) = &self.speakers {
-                speakers.work(|desk| desk.play(&take, noise.at));
+                speakers.work(|voices| voices.play(&take, noise.at));
             }
             if let Some(recorder) = &mut self.recorder {
-                recorder.desk.play(&take, noise.at);
+                recorder.voices.play(&take, noise.at);
             }
         }
         Ok(())

@@ -9,7 +9,7 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 use pathema_protocol::{Fault, Time};
 
 use super::RATE;
-use super::desk::{Desk, Output, Room};
+use super::voices::{Output, Room, Voices};
 
 /// Left and right.
 const CHANNELS: u16 = 2;
@@ -29,7 +29,7 @@ const FADE_OUT: Time = 15;
 /// A recording in progress. If it is dropped unfinished, what it has written can still be played.
 pub(super) struct Recorder {
     /// Mixes what is recorded.
-    pub desk: Desk,
+    pub voices: Voices,
     /// Gives the mix as the story's time passes.
     output: Output,
     /// The open file.
@@ -52,9 +52,9 @@ impl Recorder {
             sample_format: SampleFormat::Int,
         };
         let room = Room { may_wait: true, ..room.clone() };
-        let (desk, output) = Desk::open(&room, RATE, false).map_err(|why| fault(path, why))?;
+        let (voices, output) = Voices::open(&room, RATE, false).map_err(|why| fault(path, why))?;
         let writer = WavWriter::create(path, spec).map_err(|why| fault(path, why))?;
-        Ok(Self { desk, output, writer, path: path.to_owned(), start, length: 0 })
+        Ok(Self { voices, output, writer, path: path.to_owned(), start, length: 0 })
     }
 
     /// Mixes and writes whatever story time before `time` the file does not yet hold.
@@ -83,7 +83,7 @@ impl Recorder {
     /// Records up to the story time `end`, and closes the file.
     pub fn finish(mut self, end: Time) -> Result<(), Fault> {
         self.record_until(end.saturating_sub(FADE_OUT))?;
-        self.desk.hush(true, FADE_OUT);
+        self.voices.hush(true, FADE_OUT);
         self.record_until(end)?;
         let Self { writer, path, .. } = self;
         writer.finalize().map_err(|why| fault(&path, why))

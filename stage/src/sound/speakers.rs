@@ -1,13 +1,13 @@
 //! Keeps a desk playing through a sound card, on a thread of its own, since a card may block.
 
 use std::convert::Infallible;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::Duration;
 
 use pathema_protocol::{Fault, Time};
 
-use super::desk::{Desk, Room};
+use super::voices::{Room, Voices};
 
 /// Milliseconds between looks at the card and at the host.
 const LOOK: Time = 100;
@@ -39,7 +39,7 @@ pub(super) struct Host {
 }
 
 /// The desk, while there is a card.
-type Socket = Arc<Mutex<Option<Desk>>>;
+type Socket = Arc<Mutex<Option<Voices>>>;
 
 /// Whatever card there is. Dropping this closes it, without waiting.
 pub(super) struct Speakers {
@@ -54,10 +54,10 @@ impl Speakers {
     pub fn start<Opened: Card>(
         room: Room,
         host: Host,
-        open: impl Fn(&Room, bool) -> Result<(Opened, Desk), String> + Send + 'static,
+        open: impl Fn(&Room, bool) -> Result<(Opened, Voices), String> + Send + 'static,
     ) -> Result<Self, Fault> {
         let (socket, (_leash, leash)) = (Socket::default(), mpsc::channel());
-        let mut keeper = Keeper { socket: socket.clone(), leash, host, told: None };
+        let mut keeper = CardThread { socket: socket.clone(), leash, host, told: None };
         let keep = move || keeper.keep(|is_hushed| open(&room, is_hushed));
         let thread = std::thread::Builder::new().name("sound".into()).spawn(keep);
         thread.map_err(|why| Fault::new(format!("cannot start a thread: {why}")))?;
@@ -65,15 +65,15 @@ impl Speakers {
     }
 
     /// Works the desk, if there is one just now.
-    pub fn work(&self, work: impl FnOnce(&mut Desk)) {
-        if let Some(desk) = locked(&self.socket).as_mut() {
-            work(desk);
+    pub fn work(&self, work: impl FnOnce(&mut Voices)) {
+        if let Some(voices) = locked(&self.socket).as_mut() {
+            work(voices);
         }
     }
 }
 
 /// The speakers' thread.
-struct Keeper {
+struct CardThread {
     /// Where it leaves the desk.
     socket: Socket,
     /// Ends when the speakers are dropped.
@@ -84,30 +84,29 @@ struct Keeper {
     told: Option<Result<String, String>>,
 }
 
-impl Keeper {
+impl CardThread {
     /// Plays through one card after another, until the speakers are dropped.
     fn keep<Opened: Card>(
         &mut self,
-        open: impl Fn(bool) -> Result<(Opened, Desk), String>,
+        open: impl Fn(bool) -> Result<(Opened, Voices), String>,
     ) -> Option<Infallible> {
-        let mut pause = BACK_OFF.0;
+        let mut backoff = pathema_protocol::Backoff::new(BACK_OFF.0, BACK_OFF.1);
         loop {
             let is_hushed = (self.host.is_hushed)();
             match open(is_hushed) {
                 Err(why) => self.tell(Err(format!("playing without sound: {why}"))),
-                Ok((mut card, desk)) => {
-                    *locked(&self.socket) = Some(desk);
+                Ok((mut card, voices)) => {
+                    *locked(&self.socket) = Some(voices);
                     let (lasted, why) = self.watch(&mut card, is_hushed)?;
                     *locked(&self.socket) = None;
                     self.tell(Err(format!("playing without sound: the card was lost ({why})")));
                     // One that opens only to fail is tried as seldom as one that does not open.
                     if lasted > BACK_OFF.1 {
-                        pause = BACK_OFF.0;
+                        backoff.reset();
                     }
                 }
             }
-            self.rest(pause)?;
-            pause = BACK_OFF.1.min(2 * pause);
+            self.rest(backoff.wait().as_millis() as Time)?;
         }
     }
 
@@ -128,7 +127,7 @@ impl Keeper {
             }
             let is_hushed = (self.host.is_hushed)();
             if std::mem::replace(&mut was_hushed, is_hushed) != is_hushed {
-                locked(&self.socket).iter_mut().for_each(|desk| desk.hush(is_hushed, FADE));
+                locked(&self.socket).iter_mut().for_each(|voices| voices.hush(is_hushed, FADE));
             }
         }
     }
@@ -149,7 +148,7 @@ impl Keeper {
 }
 
 /// The desk is as good after a panic elsewhere as it was before.
-fn locked(socket: &Socket) -> MutexGuard<'_, Option<Desk>> {
+fn locked(socket: &Socket) -> MutexGuard<'_, Option<Voices>> {
     socket.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -161,8 +160,8 @@ mod tests {
     use pathema_protocol::{Programme, Sound, Timbre};
 
     use super::super::RATE;
-    use super::super::bank::Bank;
-    use super::super::desk::Output;
+    use super::super::samples::Samples;
+    use super::super::voices::Output;
     use super::*;
 
     /// A card that plays half a second at each look, and tells whether the end of it was audible.
@@ -203,15 +202,15 @@ mod tests {
         let (plug, hush) = (is_plugged.clone(), is_hushed.clone());
         let ((tell, news), (hear, heard)) = (mpsc::channel(), mpsc::channel());
         let sea = Sound { timbre: Timbre::Sea, volume: 1.0 };
-        let ambience = Bank::of(&Programme::default()).unwrap().looped(&sea).ok();
+        let ambience = Samples::of(&Programme::default()).unwrap().looped(&sea).ok();
         let host = Host {
             is_hushed: Box::new(move || hush.load(Relaxed)),
             tell: Box::new(move |news| _ = tell.send(news)),
         };
         let open = move |room: &Room, is_hushed| {
             plug.load(Relaxed).then_some(()).ok_or("no card")?;
-            let (desk, output) = Desk::open(room, RATE, is_hushed)?;
-            Ok((Fake { output, is_plugged: plug.clone(), heard: hear.clone() }, desk))
+            let (voices, output) = Voices::open(room, RATE, is_hushed)?;
+            Ok((Fake { output, is_plugged: plug.clone(), heard: hear.clone() }, voices))
         };
         let speakers =
             Speakers::start(Room { ambience, under_water: true, may_wait: false }, host, open)

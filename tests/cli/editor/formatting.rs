@@ -113,7 +113,7 @@ fn the_conformance_plays_still_pass_when_formatted() {
     let plays = plays_under(&home);
     let names = Vec::from_iter(plays.iter().map(|play| play.strip_prefix(&home).unwrap()));
     for (play, name) in plays.iter().zip(&names) {
-        let text = Text::from_bytes(&fs::read(play).unwrap());
+        let text = Text::from_bytes(&fs::read(play).unwrap()).unwrap();
         let flush = Vec::from_iter(text.decoded().lines().map(str::trim_start)).join("\n");
         folder.write(name.to_str().unwrap(), flush);
     }
@@ -145,7 +145,7 @@ fn any_spacing_of_any_play_keeps_its_words_and_is_settled_by_one_pass() {
     let config = Config { cases: 3, rng_seed: seed, failure_persistence: None, ..<_>::default() };
     let (mut runner, tried) = (TestRunner::new(config.clone()), std::cell::Cell::new(0));
     for play in plays {
-        let text = Text::from_bytes(&fs::read(&play).unwrap());
+        let text = Text::from_bytes(&fs::read(&play).unwrap()).unwrap();
         runner = TestRunner::new_with_rng(config.clone(), runner.new_rng());
         let held = runner.run(&vec(select(blanks.to_vec()), 1..60), |blanks| {
             // Some of the plays are mistakes, on purpose.

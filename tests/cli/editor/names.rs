@@ -1,11 +1,10 @@
 //! Definitions, references, hover and rename.
 
 use std::fs;
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use pathema_grammar::index::Survey;
-use pathema_grammar::{Files, Part, Text, is_name, tokens};
+use pathema_grammar::{Part, Text, is_name, tokens};
 
 use super::client::{Client, unmarked};
 use super::plays_under;
@@ -154,28 +153,19 @@ fn hover_shows_a_declaration_with_its_comments_or_some_help() {
     }
 }
 
-struct Disk;
-
-impl Files for Disk {
-    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
-        path.canonicalize()
-    }
-
-    fn read(&self, path: &Path, _: usize) -> io::Result<Vec<u8>> {
-        fs::read(path)
-    }
-}
-
 /// So a new form of the language cannot be added without the editor's knowing its names.
 #[test]
 fn every_name_in_the_repository_has_a_known_meaning() {
     let mut plays = plays_under(&repository("scripts"));
     plays.extend(plays_under(&repository("tests/plays")));
     let (mut whole, mut unknown) = (0, Vec::new());
-    for survey in plays.iter().map(|path| Survey::of(path, &Disk)) {
+    for survey in plays
+        .iter()
+        .map(|path| Survey::of(path, &pathema_mind::hosting::Origin::Disk, pathema_town::BUILDER))
+    {
         let paths = survey.sources.paths().filter(|_| survey.diagnostics.errors() == 0);
         for (file, path) in paths.enumerate() {
-            let text = Text::from_bytes(&fs::read(path).unwrap());
+            let text = Text::from_bytes(&fs::read(path).unwrap()).unwrap();
             let row = tokens(path, text.decoded()).unwrap();
             for token in row.iter().filter(|token| token.part != Part::Unit) {
                 let word = &text.decoded()[token.range.clone()];
@@ -195,10 +185,16 @@ fn every_name_in_the_repository_has_a_known_meaning() {
 
 #[test]
 fn the_dolphins_tell_the_same_story_with_every_name_but_their_own_changed() {
-    let (survey, folder) =
-        (Survey::of(&repository("scripts/dolphins/main.play"), &Disk), Folder::empty());
+    let (survey, folder) = (
+        Survey::of(
+            &repository("scripts/dolphins/main.play"),
+            &pathema_mind::hosting::Origin::Disk,
+            pathema_town::BUILDER,
+        ),
+        Folder::empty(),
+    );
     for (file, path) in survey.sources.paths().enumerate() {
-        let mut text = Text::from_bytes(&fs::read(path).unwrap()).decoded().to_owned();
+        let mut text = Text::from_bytes(&fs::read(path).unwrap()).unwrap().decoded().to_owned();
         for mention in survey.mentions.iter().rev() {
             let (home, word) = survey.sources.in_file(mention.span);
             // Each character's dice are keyed by its name.

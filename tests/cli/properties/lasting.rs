@@ -1,38 +1,20 @@
 //! A mind that runs for months: its state survives being stored, and does not grow.
 
-use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use glam::Vec2;
-use pathema_grammar::Files;
-use pathema_mind::{Program, Scriptwriter};
+use pathema_mind::Play;
+use pathema_mind::hosting::MindModule;
 use pathema_protocol::{
     Change, Datum, Ground, Input, Module, News, Report, Script, Snapshot, Time,
 };
 
 use crate::harness::{files, repository};
 
-/// The files on disk, but for a text that stands in for `main.play`.
-struct Shelf<'a>(&'a str);
-
-impl Files for Shelf<'_> {
-    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
-        if path == Path::new("main.play") { Ok(path.to_owned()) } else { path.canonicalize() }
-    }
-
-    fn read(&self, path: &Path, _: usize) -> io::Result<Vec<u8>> {
-        if path == Path::new("main.play") { Ok(self.0.into()) } else { std::fs::read(path) }
-    }
-}
-
-/// Makes minds for a play, with a trace or without.
-fn minds(path: &Path, text: &str) -> impl Fn(bool) -> Scriptwriter + use<> {
-    let reading = pathema_grammar::read(path, &Shelf(text));
-    let report = reading.diagnostics.render(&reading.sources, false);
-    let program = Arc::new(Program::new(reading.play.expect(&report)));
-    let sources = Arc::new(reading.sources);
-    move |trace| Scriptwriter::new(program.clone(), sources.clone(), 0, 0, trace)
+/// Makes minds for a play, with a trace or without. It is the text, unless that is empty.
+fn minds(path: &Path, text: &str) -> impl Fn(bool) -> MindModule + use<> {
+    let play = if text.is_empty() { Play::load(path) } else { Play::from_text(text) }.unwrap();
+    move |trace| MindModule::new(&play, 0, 0, trace)
 }
 
 /// The news that all of a script's directives have been done.

@@ -1,14 +1,10 @@
 //! Whatever the outside does to a town, the body is told a story that holds together, and a snapshot
 //! loses nothing.
 
-use std::collections::BTreeMap;
-use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-use pathema_grammar::Files;
-use pathema_mind::{Program, Scriptwriter};
+use pathema_mind::Play;
+use pathema_mind::hosting::MindModule;
 use pathema_protocol::{Change, Datum, Dice, Input, Module, Name, News, Report, Script};
+use std::collections::BTreeMap;
 
 const PLAY: &str = concat!(
     include_str!("../../plays/conformance/towns.play"),
@@ -31,27 +27,12 @@ const PLAY: &str = concat!(
 const THINGS: [&str; 6] = ["resident_1", "resident_2", "vase", "cot", "parlour", "cell"];
 const OTHERS: [&str; 4] = ["Caller", "Ghost", "SQUARE", "CRYPT"];
 
-struct Text(String);
-
-impl Files for Text {
-    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
-        Ok(path.to_owned())
-    }
-
-    fn read(&self, _: &Path, _: usize) -> io::Result<Vec<u8>> {
-        Ok(self.0.clone().into_bytes())
-    }
-}
-
-fn minds(seed: u64) -> impl Fn() -> Scriptwriter {
+fn minds(seed: u64) -> impl Fn() -> MindModule {
     let text = PLAY
         .replace("kind tenant is character", "kind tenant is character, busy")
         .replace("{ look plant }", "{ look plant  has flowers = 3 }");
-    let reading = pathema_grammar::read(Path::new("main.play"), &Text(text));
-    let report = reading.diagnostics.render(&reading.sources, false);
-    let (program, sources) =
-        (Arc::new(Program::new(reading.play.expect(&report))), Arc::new(reading.sources));
-    move || Scriptwriter::new(program.clone(), sources.clone(), seed, 0, true)
+    let play = Play::from_text(&text).unwrap();
+    move || MindModule::new(&play, seed, 0, true)
 }
 
 fn input(dice: &mut Dice) -> Input {

@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, vec2, vec3};
-use pathema_body::Company;
-use pathema_grammar::repertoire::{GESTURES, SKILLS};
+use pathema_catalog::Shape;
+use pathema_catalog::skills::{self, Gesture};
 use pathema_protocol::{
-    Area, Argument, Change, Directive, Entrance, Frame, Gait, Look, Module, Name, PIECES, Pose,
-    Programme, Role, Script, Sight, Site, Skill, Snapshot, Style, Time, Verb, Wall, Way,
+    Area, Argument, Change, Directive, Entrance, Frame, Gait, Module, Name, Pose, Programme, Role,
+    Script, Sight, Site, Skill, Snapshot, Style, Terrain, Time, Verb, Wall, Way,
 };
 
 /// A house of two rooms, `NAME_WEST` and `NAME_EAST`, each 6 m square, with a door between them.
@@ -33,12 +33,11 @@ pub fn house(name: &str, corner: Vec2) -> Site {
 
 /// One of the pieces, with two seats if it is wide. A person has sight, and shows `fright` as timid.
 pub fn enter(name: &str, piece: &str, area: &str, at: Option<Vec3>) -> Change {
-    let piece = PIECES.iter().find(|known| known.name == piece).unwrap();
-    let ([width, height, length], character) = (piece.size, piece.name == "person");
+    let (look, character) = (Shape::named(piece).unwrap().look(), piece == "person");
     let role = Role {
-        look: Look { shape: piece.shape, width, height, length, ..Look::default() },
         gait: Gait { way: Way::Walking, cruise: 1.34, top: 2.0 },
-        seats: (width > 1.0).then_some(2),
+        seats: (look.width > 1.0).then_some(2),
+        look,
         shows: [("fright".into(), Style::Timid)].into(),
         ..Role::default()
     };
@@ -72,14 +71,14 @@ pub fn programme() -> Programme {
         perform,
     };
     let aimed = |name: &str| vec![skill(name, Argument::Object(0))];
-    let skills = SKILLS.iter().map(|known| verb(known.0, 1, vec![aimed(known.0)]));
-    let gestures = GESTURES
+    let skills = skills::names().map(|name| verb(name, 1, vec![aimed(name)]));
+    let gestures = Gesture::NAMES
         .iter()
         .map(|&name| verb(name, 0, vec![vec![skill("gesture", Argument::Word(name.into()))]]));
     let sleep = verb("sleep", 1, vec![aimed("sit"), aimed("hold")]);
     let Site { areas, walls, .. } = house("HOME", Vec2::ZERO);
     Programme {
-        on_foot: true,
+        terrain: Terrain::Floors,
         tick: 100,
         areas,
         walls,
@@ -90,14 +89,14 @@ pub fn programme() -> Programme {
 
 /// A body, and the latest pose of everything in it.
 pub struct Body {
-    pub company: Company,
+    pub company: pathema_body::Body,
     pub time: Time,
     pub poses: BTreeMap<Name, Pose>,
 }
 
 impl Body {
     pub fn open() -> Self {
-        let mut company = Company::default();
+        let mut company = pathema_body::Body::default();
         company.open(&programme()).unwrap();
         Self { company, time: 0, poses: BTreeMap::new() }
     }

@@ -2,7 +2,8 @@
 
 use glam::{Vec3Swizzles, vec2, vec3};
 use pathema_body::StandIn;
-use pathema_grammar::repertoire::GESTURES;
+use pathema_catalog::joints::person::{CHEST, LEFT_ARM, LIE, NOD, RIGHT_ELBOW, SIT, STRIDE, SWING};
+use pathema_catalog::skills::Gesture;
 use pathema_protocol::{Change, Directive, Frame, Module, News, Posture, Script};
 
 use super::company::{Body, direct, enter, house, programme};
@@ -52,10 +53,13 @@ fn mood_shows_in_the_posture_and_the_pace() {
         [(0.0, 0.0, 0.0), (0.0, -0.8, -0.8), (0.0, 0.8, 0.0), (0.0, 0.0, 1.0), (20.0, 0.0, 0.0)]
             .map(|it| with(feeling(it.0, it.1, it.2)));
     assert!(
-        sad.0.arch < -0.4 && sad.0.nod < -0.3 && plain.0.arch.abs() < 0.03 && glad.0.arch > 0.2
+        sad.0[CHEST] < -0.4
+            && sad.0[NOD] < -0.3
+            && plain.0[CHEST].abs() < 0.03
+            && glad.0[CHEST] > 0.2
     );
     assert!(sad.1 < 0.93 * plain.1 && keen.1 > 1.08 * plain.1 && glad.1 == plain.1);
-    assert!(afraid.0.left_fin < -0.4 && afraid.0.arch < -0.2);
+    assert!(afraid.0[LEFT_ARM] < -0.4 && afraid.0[CHEST] < -0.2);
 }
 
 #[test]
@@ -67,7 +71,7 @@ fn every_gesture_moves_a_person_and_leaves_her_where_she_stood() {
     };
     let mut seen = vec![postures(vec![ann()])];
     assert_ne!(seen[0][10], seen[0][30], "an idle person is a statue");
-    for gesture in GESTURES {
+    for gesture in Gesture::NAMES {
         let own = postures(vec![ann(), told(1, &format!("[Ann] {gesture}"))]);
         assert!(!seen.contains(&own), "`{gesture}` looks like something else");
         seen.push(own);
@@ -90,13 +94,13 @@ fn the_stride_keeps_time_with_the_ground_and_what_is_held_goes_along() {
         let before = body.poses["Ann"].clone();
         body.step(100, Vec::new());
         let (ann, cup) = (&body.poses["Ann"], &body.poses["cup"]);
-        let cycles = (ann.posture.stroke - before.posture.stroke).rem_euclid(1.0);
+        let cycles = (ann.posture[STRIDE] - before.posture[STRIDE]).rem_euclid(1.0);
         assert!((ann.position.distance(before.position) / cycles - 0.85 * 1.72).abs() < 0.05);
-        assert!((ann.posture.sweep - 1.0).abs() < 0.05 && ann.posture.right_elbow > 0.55);
+        assert!((ann.posture[SWING] - 1.0).abs() < 0.05 && ann.posture[RIGHT_ELBOW] > 0.55);
         assert!(ann.position.xz().distance(cup.position.xz()) < 0.5 && cup.position.y > 1.0);
     }
     body.ticks(80, Vec::new());
-    assert!(body.poses["Ann"].posture.sweep < 0.01);
+    assert!(body.poses["Ann"].posture[SWING] < 0.01);
 }
 
 #[test]
@@ -109,7 +113,7 @@ fn things_on_a_table_do_not_share_a_spot_and_a_sitter_is_lowered_by_degrees() {
     changes.push(told(1, "[Ann] sit [desk]"));
     let mut body = Body::open();
     let sits =
-        Vec::from_iter(body.ticks(60, changes).iter().map(|frame| frame.poses[0].posture.sit));
+        Vec::from_iter(body.ticks(60, changes).iter().map(|frame| frame.poses[0].posture[SIT]));
     assert!(
         sits.windows(2).all(|pair| (0.0..0.2).contains(&(pair[1] - pair[0]))) && sits[59] == 1.0
     );
@@ -181,7 +185,7 @@ fn someone_who_is_under_way_is_in_bed_in_the_first_frame_and_stays_for_the_time_
     let mut body = Body::open();
     body.step(0, far_house().into_iter().chain([Change::Direct(asleep)]).collect());
     let max = &body.poses["Max"];
-    assert_eq!((max.position.xz(), max.posture.lie), (vec2(20_011.5, 20_001.0), 1.0));
+    assert_eq!((max.position.xz(), max.posture[LIE]), (vec2(20_011.5, 20_001.0), 1.0));
     let frames = body.ticks(610, Vec::new());
     assert_eq!(
         frames.iter().position(|frame| frame.news.contains(&News::Done { id: 1 })),
@@ -195,7 +199,7 @@ fn steps_of_minutes_end_where_short_ones_do() {
     let night = Directive { takes: 8 * 3_600_000, ..direct(1, "[Max] sleep [bed]") };
     body.step(360_000, far_house().into_iter().chain([Change::Direct(night)]).collect());
     assert_eq!(
-        (body.poses["Max"].position.xz(), body.poses["Max"].posture.lie),
+        (body.poses["Max"].position.xz(), body.poses["Max"].posture[LIE]),
         (vec2(20_011.5, 20_001.0), 1.0)
     );
     let woke =
@@ -204,7 +208,7 @@ fn steps_of_minutes_end_where_short_ones_do() {
     // A year costs no more.
     let frame = body.step(365 * 86_400_000, vec![told(2, "[Max] approach [FAR_WEST]")]);
     assert!(frame.news.contains(&News::Done { id: 2 }) && body.poses["Max"].position.x < 20_005.5);
-    assert_eq!(body.poses["Max"].posture.lie, 0.0);
+    assert_eq!(body.poses["Max"].posture[LIE], 0.0);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use glam::{Vec3Swizzles, vec2};
-use pathema_grammar::repertoire::SKILLS;
+use pathema_catalog::skills;
 use pathema_protocol::{Change, Dice, Directive, Frame, News, Time};
 
 use super::company::{Body, direct, enter, house};
@@ -26,8 +26,7 @@ fn change(dice: &mut Dice, id: u64, is_wild: bool) -> Change {
     let (things, areas) = ([PEOPLE, PROPS].concat(), &AREAS[..if is_wild { 4 } else { 2 }]);
     let (who, thing, area) = (pick(dice, &PEOPLE), pick(dice, &things), pick(dice, areas));
     let target = if dice.unit() < 0.2 { area } else { thing };
-    let skills =
-        SKILLS.iter().map(|skill| skill.0).chain(["sit", "sleep", "sit", "queue", "approach"]);
+    let skills = skills::names().chain(["sit", "sleep", "sit", "queue", "approach"]);
     let skill = pick(dice, &Vec::from_iter(skills));
     match (dice.unit() * if is_wild { 30.0 } else { 15.0 }) as u32 {
         0..10 => Change::Direct(direct(id, &format!("[{who}] {skill} [{target}]"))),

@@ -1,17 +1,17 @@
 //! The bodies' snapshots.
 
 use glam::vec3;
-use pathema_body::{Company, StandIn};
+use pathema_body::StandIn;
 use pathema_protocol::{Change, Frame, Module, News, Programme, Script, Snapshot};
 
 use super::company::{Body, direct, enter, programme};
 
 #[test]
 fn each_body_refuses_the_snapshot_of_a_later_release() {
-    let swimming = Programme { on_foot: false, ..programme() };
+    let swimming = Programme { terrain: pathema_protocol::Terrain::Open, ..programme() };
     let bodies: [(Box<dyn Module<Input = Script, Output = Frame>>, _); 3] = [
-        (Box::new(Company::default()), programme()),
-        (Box::new(Company::default()), swimming),
+        (Box::new(pathema_body::Body::default()), programme()),
+        (Box::new(pathema_body::Body::default()), swimming),
         (Box::new(StandIn::default()), programme()),
     ];
     for (mut body, programme) in bodies {

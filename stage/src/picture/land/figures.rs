@@ -1,14 +1,16 @@
 //! Puts the people, the cars and the furniture in the picture, and finds them there.
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3, vec4};
-use pathema_protocol::{Look, Name, Shape};
+use pathema_catalog::Shape;
+use pathema_catalog::joints::person::{LIE, SIT};
+use pathema_protocol::{Look, Name};
 
-use super::luck::Luck;
+use super::draw_list::{Decal, DrawList, Placement};
+use super::mesh_cache::Item;
+use super::name_hash::NameHash;
+use super::outfit::Outfit;
 use super::person::person;
 use super::props;
-use super::sheet::{Sheet, Stain, Stance};
-use super::stock::Item;
-use super::wardrobe::Outfit;
 use crate::picture::batch::rgb;
 use crate::picture::scene::Scene;
 use crate::view::{Figure, View};
@@ -21,92 +23,94 @@ const REACH: f32 = 10.0;
 /// Whether a look is drawn here, and not by the [`Cast`](crate::picture::cast::Cast).
 pub(in crate::picture) fn draws(look: &Look) -> bool {
     use Shape::{Dolphin, Fish, Model, Plane, Rock, Wing};
-    !matches!(look.shape, Dolphin | Fish | Plane | Wing | Rock | Model)
+    !matches!(Shape::of(look), Dolphin | Fish | Plane | Wing | Rock | Model)
 }
 
 /// Adds the figures that can be seen.
-pub(super) fn add(sheet: &mut Sheet<'_>, view: &View) {
+pub(super) fn add(list: &mut DrawList<'_>, view: &View) {
     for figure in &view.figures {
         let look = &figure.role.look;
         // There is room in this for its chairs, or for its arms.
         let radius = 0.7 * look.width.max(look.length).max(look.height) + 0.7;
-        if !sheet.sees(figure.pose.position, radius) || view.is_away(figure) {
+        if !list.sees(figure.pose.position, radius) || view.is_away(figure) {
             continue;
         }
         if is_person(figure) {
-            add_person(sheet, figure);
+            add_person(list, figure);
         } else if draws(look) {
-            add_piece(sheet, figure);
+            add_piece(list, figure);
         } else {
             let under = figure.pose.position.with_y(0.0);
-            sheet.shade(Stain::shadow(under, 0.0, Vec2::ZERO, 0.7 * look.length, 0.4), 0.1);
+            list.shade(Decal::shadow(under, 0.0, Vec2::ZERO, 0.7 * look.length, 0.4), 0.1);
         }
     }
     let followed = view.followed.and_then(|position| view.figures.get(position));
     if let Some(figure) = followed.filter(|figure| !view.is_away(figure)) {
         let radius = 0.3 + 0.6 * figure.role.look.length.max(0.5);
-        let pool = Stain::pool(foot(figure), radius, vec4(1.0, 0.85, 0.3, 1.0));
-        sheet.stain(Stain { is_ring: true, ..pool });
+        let pool = Decal::pool(foot(figure), radius, vec4(1.0, 0.85, 0.3, 1.0));
+        list.decal(Decal { is_ring: true, ..pool });
     }
 }
 
-fn add_person(sheet: &mut Sheet<'_>, figure: &Figure) {
+fn add_person(list: &mut DrawList<'_>, figure: &Figure) {
     let (pose, feet) = (&figure.pose, foot(figure));
     let outfit = Outfit::of(&pose.who, &figure.role.look);
     let build =
-        outfit.build(sheet.scene.scale(pose.position) * sheet.gpu.quality.pick(1.0, 2.0, 3.0));
-    let copy = outfit.posed(pose, feet - sheet.scene.origin);
-    sheet.stock.put(sheet.gpu, Item::Person(build), copy, || person(build));
-    let darkness = 0.42 * (1.0 - pose.posture.lie);
-    sheet.shade(
-        Stain::shadow(feet, pose.heading, vec2(0.05, 0.0), 0.24 * outfit.height, darkness),
+        outfit.build(list.scene.scale(pose.position) * list.gpu.quality.pick(1.0, 2.0, 3.0));
+    let copy = outfit.posed(pose, feet - list.scene.origin);
+    list.meshes.put(list.gpu, Item::Person(build), copy, || person(build));
+    let darkness = 0.42 * (1.0 - pose.posture[LIE]);
+    list.shade(
+        Decal::shadow(feet, pose.heading, vec2(0.05, 0.0), 0.24 * outfit.height, darkness),
         0.12,
     );
 }
 
-fn add_piece(sheet: &mut Sheet<'_>, figure: &Figure) {
+fn add_piece(list: &mut DrawList<'_>, figure: &Figure) {
     let look = &figure.role.look;
     let pose = &figure.pose;
     let at = foot(figure);
     let size = props::size(look);
     let seats = figure.role.seats.unwrap_or(0);
-    let scale = sheet.scene.scale(pose.position) * sheet.gpu.quality.pick(1.0, 2.0, 3.0);
+    let scale = list.scene.scale(pose.position) * list.gpu.quality.pick(1.0, 2.0, 3.0);
     if scale * size.max_element() < 1.0 {
         return;
     }
-    let is_near = scale > if look.shape == Shape::Tree { NEAR / 4.0 } else { NEAR };
-    let mut luck = Luck::of(&pose.who);
-    let is_given = look.colour != Look::default().colour;
-    let colour = rgb(if is_given { look.colour } else { luck.pick(props::colours(look.shape)) });
-    if look.shape == Shape::Mark {
+    let is_near = scale > if Shape::of(look) == Shape::Tree { NEAR / 4.0 } else { NEAR };
+    let mut hash = NameHash::of(&pose.who);
+    let is_given = look.colour != Look::COLOUR;
+    let colour =
+        rgb(if is_given { look.colour } else { hash.pick(props::colours(Shape::of(look))) });
+    if Shape::of(look) == Shape::Mark {
         let strength = if is_given { 0.9 } else { 0.2 };
         let fade = size.xz().min_element().max(0.3);
         let half = (size.xz() - fade).max(Vec2::ZERO);
         let heading = pose.heading;
-        return sheet.stain(Stain {
+        return list.decal(Decal {
             half,
             heading,
-            ..Stain::pool(at, fade, colour.extend(1.0) * strength)
+            ..Decal::pool(at, fade, colour.extend(1.0) * strength)
         });
     }
     let heading =
-        pose.heading + if look.shape == Shape::Tree { luck.between(0.0, 6.0) } else { 0.0 };
-    let is_indoors = !matches!(look.shape, Shape::Tree | Shape::Car | Shape::Lamp);
-    let item = Item::Piece(look.shape as u8, size.to_array().map(f32::to_bits), seats, is_near);
-    let stance = Stance { at, heading, colour, scale: 1.0, is_indoors, is_awake: true };
-    sheet.stand(item, stance, || props::piece(look, seats, is_near));
-    match look.shape {
+        pose.heading + if Shape::of(look) == Shape::Tree { hash.between(0.0, 6.0) } else { 0.0 };
+    let is_indoors = !matches!(Shape::of(look), Shape::Tree | Shape::Car | Shape::Lamp);
+    let item =
+        Item::Piece(Shape::of(look) as u8, size.to_array().map(f32::to_bits), seats, is_near);
+    let stance = Placement { at, heading, colour, scale: 1.0, is_indoors, is_awake: true };
+    list.stand(item, stance, || props::piece(look, seats, is_near));
+    match Shape::of(look) {
         Shape::Exit | Shape::Glass | Shape::Plate | Shape::Newspaper => {}
-        Shape::Tree => sheet.shade_tree(at, size.y),
-        Shape::Lamp => sheet.shine(at, size.y),
-        _ => sheet
-            .shade(Stain::shadow(at, heading, size.xz() * 0.8, 0.5, 0.4), 0.15 * size.y.min(2.0)),
+        Shape::Tree => list.shade_tree(at, size.y),
+        Shape::Lamp => list.shine(at, size.y),
+        _ => list
+            .shade(Decal::shadow(at, heading, size.xz() * 0.8, 0.5, 0.4), 0.15 * size.y.min(2.0)),
     }
 }
 
 /// A character with no look is drawn as a person too.
 fn is_person(figure: &Figure) -> bool {
-    let shape = figure.role.look.shape;
+    let shape = Shape::of(&figure.role.look);
     shape == Shape::Person || (shape == Shape::Token && figure.character)
 }
 
@@ -119,19 +123,19 @@ fn foot(figure: &Figure) -> Vec3 {
 /// The point just over a figure's head.
 pub(in crate::picture) fn crown(figure: &Figure) -> Vec3 {
     let (look, posture) = (&figure.role.look, figure.pose.posture);
-    let height = match look.shape {
+    let height = match Shape::of(look) {
         Shape::Token if figure.character => 1.72,
         _ => props::size(look).y,
     };
-    let lowered = (0.2 * posture.sit).max(0.3 * posture.lie);
+    let lowered = (0.2 * posture[SIT]).max(0.3 * posture[LIE]);
     let (across, along) = figure.pose.heading.sin_cos();
-    let pillow = vec3(across, 0.0, along) * (-0.45 * height * posture.lie);
+    let pillow = vec3(across, 0.0, along) * (-0.45 * height * posture[LIE]);
     foot(figure) + pillow + Vec3::Y * (height * (1.0 - lowered) + 0.15)
 }
 
 /// The name of each token, and the point above it.
 pub(in crate::picture) fn labels(view: &View) -> impl Iterator<Item = (&str, Vec3)> {
-    let tokens = view.figures.iter().filter(|figure| figure.role.look.shape == Shape::Token);
+    let tokens = view.figures.iter().filter(|figure| Shape::of(&figure.role.look) == Shape::Token);
     tokens.map(|figure| (&*figure.pose.who, crown(figure)))
 }
 
@@ -145,7 +149,7 @@ pub(in crate::picture) fn under(view: &View, scene: &Scene, pixel: Vec2) -> Opti
         let low = scene.pixel(foot(figure));
         let high = scene.pixel(crown(figure));
         let share = (pixel - low).dot(high - low) / low.distance_squared(high).max(1e-3);
-        let upright = is_person(figure) && figure.pose.posture.lie < 0.5;
+        let upright = is_person(figure) && figure.pose.posture[LIE] < 0.5;
         let radius = if upright { 0.25 } else { 0.4 * look.length.max(look.height) };
         let miss =
             pixel.distance(low.lerp(high, share.clamp(0.1, 0.85))) - radius * scene.scale(at);

@@ -1,15 +1,15 @@
 //! Draws a play on foot: its floors and walls, its people and furniture, and its town.
 
+mod building;
+mod draw_list;
 mod figures;
-mod kit;
-mod luck;
+mod mesh_builder;
+mod mesh_cache;
+mod name_hash;
+mod outfit;
 mod person;
-mod premises;
 mod props;
-mod sheet;
-mod stock;
 mod streets;
-mod wardrobe;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -18,9 +18,10 @@ use glam::{Vec3, Vec3Swizzles, Vec4, vec3, vec4};
 use pathema_protocol::{Floor, Name, Programme, Site, Surface, Time};
 
 pub(super) use self::figures::{crown, draws, labels, under};
-use self::premises::Premises;
-use self::sheet::{Sheet, Slab};
-use self::stock::Stock;
+use building::Building;
+use draw_list::{DrawList, Slab};
+use mesh_cache::MeshCache;
+
 use super::batch::{Batches, instance};
 use super::daylight::{DAY, Daylight, time_of_day};
 use super::gpu::{Buffers, Gpu};
@@ -38,9 +39,9 @@ const BOARDS: Vec3 = vec3(0.17, 0.19, 0.24);
 /// The set of a play on foot.
 pub(super) struct Land {
     /// The programme's floors and walls.
-    set: Premises,
+    set: Building,
     /// Those of the sites in the last picture.
-    sites: BTreeMap<Name, (Arc<Site>, Premises)>,
+    sites: BTreeMap<Name, (Arc<Site>, Building)>,
     /// The town, if there is one.
     lots: Option<Lots>,
     /// The milliseconds since midnight at story time 0.
@@ -48,7 +49,7 @@ pub(super) struct Land {
     /// The colour of the grass that runs to the horizon, if the set is out of doors.
     meadow: Option<Vec3>,
     /// The meshes of the people and the things.
-    stock: Stock,
+    meshes: MeshCache,
     /// The mesh of a floor, of a stain and of the sky.
     square: Buffers,
 }
@@ -56,13 +57,13 @@ pub(super) struct Land {
 impl Land {
     /// Builds a play's set.
     pub fn new(gpu: &Gpu, programme: &Programme) -> Self {
-        let set = Premises::new(gpu, &programme.areas, &programme.walls);
+        let set = Building::new(gpu, &programme.areas, &programme.walls);
         let lots = programme.town.as_ref().map(Lots::of);
         let largest = set.slabs.last().filter(|slab| slab.surface == Some(Surface::Grass));
         let meadow = lots.as_ref().map(|_| LAWN).or(largest.map(|slab| slab.colour * 0.86));
         let square = gpu.upload(&Mesh::grid(1, 1));
-        let (sites, stock) = (BTreeMap::new(), Stock::default());
-        Self { set, sites, lots, clock: programme.clock, meadow, stock, square }
+        let (sites, meshes) = (BTreeMap::new(), MeshCache::default());
+        Self { set, sites, lots, clock: programme.clock, meadow, meshes, square }
     }
 
     /// The light of a view. Only a town has day and night.
@@ -76,24 +77,24 @@ impl Land {
     /// Adds all that can be seen: the solids, then the floors under them, then what is blended.
     pub fn add<'a>(&'a mut self, gpu: &Gpu, batches: &mut Batches<'a>, view: &View, scene: &Scene) {
         self.rebuild(gpu, view);
-        self.stock.clear();
+        self.meshes.clear();
         let hour = self.hour(view);
         let surround = self.surround(view, scene);
-        let Self { set, sites, lots, stock, square, .. } = self;
+        let Self { set, sites, lots, meshes, square, .. } = self;
         let all = Vec::from_iter(sites.values().map(|site| &site.1).chain([&*set]));
-        let mut sheet = Sheet { gpu, scene, stock, slabs: vec![surround], stains: Vec::new() };
-        for premises in &all {
-            premises.gather(&mut sheet);
+        let mut list = DrawList { gpu, scene, meshes, slabs: vec![surround], decals: Vec::new() };
+        for building in &all {
+            building.gather(&mut list);
         }
         if let Some(lots) = lots {
-            streets::add(&mut sheet, lots, view, hour);
+            streets::add(&mut list, lots, view, hour);
         }
-        figures::add(&mut sheet, view);
+        figures::add(&mut list, view);
 
-        let Sheet { mut slabs, stains, .. } = sheet;
-        stock.add(batches);
-        for premises in &all {
-            premises.add(batches, scene, false);
+        let DrawList { mut slabs, decals, .. } = list;
+        meshes.add(batches);
+        for building in &all {
+            building.add(batches, scene, false);
         }
         slabs.sort_by_key(|slab| (slab.layer, slab.surface.map(|surface| surface as u8)));
         for slab in slabs {
@@ -103,9 +104,9 @@ impl Land {
             batches.add(Technique::floor(slab.surface), square, [copy]);
         }
         batches.add_alone(Technique::SKY, square);
-        batches.add(Technique::STAIN, square, stains);
-        for premises in &all {
-            premises.add(batches, scene, true);
+        batches.add(Technique::DECAL, square, decals);
+        for building in &all {
+            building.add(batches, scene, true);
         }
     }
 
@@ -124,7 +125,7 @@ impl Land {
                 let is_laid = |floor: Floor| self.lots.is_none() || floor.surface != Surface::Grass;
                 let areas = site.areas.iter().filter(|area| area.floor.is_some_and(is_laid));
                 let areas = Vec::from_iter(areas.cloned());
-                (Arc::clone(site), Premises::new(gpu, &areas, &site.walls))
+                (Arc::clone(site), Building::new(gpu, &areas, &site.walls))
             };
             self.sites.insert(site.name.clone(), kept.unwrap_or_else(built));
         }

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec4, vec3, vec4};
 
-use super::kit::{Kit, Paint, ROUNDED, Ring, SQUARE, on_ring, polygon};
+use super::mesh_builder::{MeshBuilder, Paint, ROUNDED, Ring, SQUARE, on_ring, polygon};
 use crate::picture::mesh::Mesh;
 
 /// How finely a person is made, for how large they are in the picture.
@@ -63,36 +63,36 @@ enum Cloth {
 
 /// A person.
 pub(super) fn person(build: Build) -> Mesh {
-    let mut kit = Kit::new(build.detail == Detail::Near);
+    let mut builder = MeshBuilder::new(build.detail == Detail::Near);
     match build.detail {
-        Detail::Near => near(&mut kit, build),
-        Detail::Middle => middle(&mut kit, build),
-        Detail::Far => far(&mut kit),
+        Detail::Near => near(&mut builder, build),
+        Detail::Middle => middle(&mut builder, build),
+        Detail::Far => far(&mut builder),
     }
-    kit.mesh
+    builder.mesh
 }
 
-fn near(kit: &mut Kit, build: Build) {
+fn near(builder: &mut MeshBuilder, build: Build) {
     for side in [-1.0, 1.0] {
-        leg(kit, side, build);
-        arm(kit, side);
+        leg(builder, side, build);
+        arm(builder, side);
     }
-    trunk(kit, build);
-    head(kit, build);
+    trunk(builder, build);
+    head(builder, build);
 }
 
-fn leg(kit: &mut Kit, side: f32, build: Build) {
+fn leg(builder: &mut MeshBuilder, side: f32, build: Build) {
     let (leg, round) = ((Part::Leg, side), &polygon(6));
     let knee = [0.47, 0.068, 0.072, 0.005];
     limb(
-        kit,
+        builder,
         leg,
         Cloth::Dark,
         &ROUNDED,
         &[[0.0, 0.052, 0.12, 0.045], [0.045, 0.05, 0.115, 0.042], [0.095, 0.04, 0.048, -0.005]],
     );
     limb(
-        kit,
+        builder,
         leg,
         Cloth::Shin,
         round,
@@ -100,29 +100,29 @@ fn leg(kit: &mut Kit, side: f32, build: Build) {
     );
     let thigh = if build.has_skirt { [0.62, 0.07, 0.075, 0.0] } else { [0.9, 0.088, 0.105, 0.0] };
     let cloth = if build.has_skirt { Cloth::Shin } else { Cloth::Legs };
-    limb(kit, leg, cloth, round, &[knee, [0.55, 0.074, 0.08, 0.005], thigh]);
+    limb(builder, leg, cloth, round, &[knee, [0.55, 0.074, 0.08, 0.005], thigh]);
 }
 
-fn arm(kit: &mut Kit, side: f32) {
+fn arm(builder: &mut MeshBuilder, side: f32) {
     let (arm, round) = ((Part::Arm, side), &polygon(6));
     let wrist = [0.86, 0.033, 0.036, 0.0];
     let sleeve = [1.17, 0.05, 0.056, 0.0];
     limb(
-        kit,
+        builder,
         arm,
         Cloth::Skin,
         round,
         &[[0.745, 0.0, 0.0, 0.0], [0.76, 0.022, 0.034, 0.0], [0.82, 0.032, 0.048, 0.0], wrist],
     );
     limb(
-        kit,
+        builder,
         arm,
         Cloth::Forearm,
         round,
         &[wrist, [1.04, 0.046, 0.05, 0.0], [1.1, 0.046, 0.05, 0.0], sleeve],
     );
     limb(
-        kit,
+        builder,
         arm,
         Cloth::Shirt,
         round,
@@ -130,12 +130,12 @@ fn arm(kit: &mut Kit, side: f32) {
     );
 }
 
-fn trunk(kit: &mut Kit, build: Build) {
+fn trunk(builder: &mut MeshBuilder, build: Build) {
     let (trunk, round) = ((Part::Trunk, 0.0), &polygon(6));
     let waist = [0.97, 0.16, 0.105, 0.0];
     if build.has_skirt {
         limb(
-            kit,
+            builder,
             (Part::Skirt, 0.0),
             Cloth::Legs,
             &ROUNDED,
@@ -143,7 +143,7 @@ fn trunk(kit: &mut Kit, build: Build) {
         );
     } else {
         limb(
-            kit,
+            builder,
             trunk,
             Cloth::Legs,
             &ROUNDED,
@@ -157,11 +157,17 @@ fn trunk(kit: &mut Kit, build: Build) {
         [1.39, 0.19, 0.095, 0.0],
         [1.44, 0.08, 0.06, 0.0],
     ];
-    limb(kit, trunk, Cloth::Shirt, &ROUNDED, &chest);
-    limb(kit, trunk, Cloth::Skin, round, &[[1.42, 0.052, 0.052, 0.0], [1.5, 0.048, 0.048, 0.0]]);
+    limb(builder, trunk, Cloth::Shirt, &ROUNDED, &chest);
+    limb(
+        builder,
+        trunk,
+        Cloth::Skin,
+        round,
+        &[[1.42, 0.052, 0.052, 0.0], [1.5, 0.048, 0.048, 0.0]],
+    );
 }
 
-fn head(kit: &mut Kit, build: Build) {
+fn head(builder: &mut MeshBuilder, build: Build) {
     let skull = [
         [1.455, 0.0, 0.0, 0.03],
         [1.46, 0.055, 0.06, 0.03],
@@ -169,12 +175,12 @@ fn head(kit: &mut Kit, build: Build) {
         [1.57, 0.1, 0.11, 0.0],
         [1.67, 0.098, 0.11, 0.0],
     ];
-    limb(kit, (Part::Head, 0.0), Cloth::Skin, &ROUNDED, &skull);
-    hair(kit, build.hair);
-    face(kit);
+    limb(builder, (Part::Head, 0.0), Cloth::Skin, &ROUNDED, &skull);
+    hair(builder, build.hair);
+    face(builder);
 }
 
-fn hair(kit: &mut Kit, style: Hair) {
+fn hair(builder: &mut MeshBuilder, style: Hair) {
     let head = (Part::Head, 0.0);
     let mut rings = match style {
         Hair::Long => {
@@ -188,7 +194,7 @@ fn hair(kit: &mut Kit, style: Hair) {
         [1.71, 0.095, 0.108, -0.004],
         [1.738, 0.05, 0.06, -0.01],
     ]);
-    limb(kit, head, Cloth::Hair, &ROUNDED, &rings);
+    limb(builder, head, Cloth::Hair, &ROUNDED, &rings);
     let tuft: &[Ring] = match style {
         Hair::Bun => &[
             [1.63, 0.02, 0.02, -0.14],
@@ -204,23 +210,28 @@ fn hair(kit: &mut Kit, style: Hair) {
         ],
         Hair::Short | Hair::Long => return,
     };
-    limb(kit, head, Cloth::Hair, &ROUNDED, tuft);
+    limb(builder, head, Cloth::Hair, &ROUNDED, tuft);
 }
 
-fn face(kit: &mut Kit) {
+fn face(builder: &mut MeshBuilder) {
     for side in [-1.0, 1.0] {
         let across = |half: f32| [side * 0.04 - half, side * 0.04 + half];
-        kit.panel(paint((Part::Eye, side), Cloth::Dark), across(0.011), [1.585, 1.615], 0.113);
-        kit.panel(paint((Part::Brow, side), Cloth::Hair), across(0.02), [1.628, 1.637], 0.114);
+        builder.panel(paint((Part::Eye, side), Cloth::Dark), across(0.011), [1.585, 1.615], 0.113);
+        builder.panel(paint((Part::Brow, side), Cloth::Hair), across(0.02), [1.628, 1.637], 0.114);
     }
     for across in [[-0.036, -0.014], [-0.014, 0.014], [0.014, 0.036]] {
-        kit.panel(paint((Part::Mouth, 0.0), Cloth::Dark), across, [1.52, 1.53], 0.114);
+        builder.panel(paint((Part::Mouth, 0.0), Cloth::Dark), across, [1.52, 1.53], 0.114);
     }
     let skin = paint((Part::Head, 0.0), Cloth::Skin);
-    kit.loft(skin, Vec2::ZERO, &SQUARE, &[[1.555, 0.014, 0.02, 0.11], [1.595, 0.006, 0.002, 0.11]]);
+    builder.loft(
+        skin,
+        Vec2::ZERO,
+        &SQUARE,
+        &[[1.555, 0.014, 0.02, 0.11], [1.595, 0.006, 0.002, 0.11]],
+    );
 }
 
-fn middle(kit: &mut Kit, build: Build) {
+fn middle(builder: &mut MeshBuilder, build: Build) {
     let (thin, head) = (&polygon(3), (Part::Head, 0.0));
     for side in [-1.0, 1.0] {
         let leg = [
@@ -228,17 +239,17 @@ fn middle(kit: &mut Kit, build: Build) {
             (Cloth::Shin, [0.47, 0.085, 0.095, 0.0]),
             (Cloth::Legs, [0.92, 0.105, 0.15, 0.02]),
         ];
-        skin(kit, (Part::Leg, side), thin, &leg);
+        skin(builder, (Part::Leg, side), thin, &leg);
         let arm = [
             (Cloth::Skin, [0.77, 0.04, 0.05, 0.0]),
             (Cloth::Shirt, [1.1, 0.06, 0.07, 0.0]),
             (Cloth::Shirt, [1.41, 0.07, 0.09, 0.0]),
         ];
-        skin(kit, (Part::Arm, side), thin, &arm);
+        skin(builder, (Part::Arm, side), thin, &arm);
     }
     if build.has_skirt {
         limb(
-            kit,
+            builder,
             (Part::Skirt, 0.0),
             Cloth::Legs,
             &SQUARE,
@@ -246,29 +257,29 @@ fn middle(kit: &mut Kit, build: Build) {
         );
     }
     limb(
-        kit,
+        builder,
         (Part::Trunk, 0.0),
         Cloth::Shirt,
         &SQUARE,
         &[[0.88, 0.155, 0.1, 0.0], [1.2, 0.165, 0.11, 0.0], [1.43, 0.18, 0.08, 0.0]],
     );
-    limb(kit, head, Cloth::Skin, &SQUARE, &[[1.43, 0.07, 0.075, 0.02], [1.66, 0.1, 0.11, 0.0]]);
+    limb(builder, head, Cloth::Skin, &SQUARE, &[[1.43, 0.07, 0.075, 0.02], [1.66, 0.1, 0.11, 0.0]]);
     let nape = if build.hair == Hair::Long { 1.36 } else { 1.52 };
     let cap = [[nape, 0.1, 0.03, -0.09], [1.665, 0.11, 0.122, -0.005], [1.735, 0.07, 0.08, -0.01]];
-    limb(kit, head, Cloth::Hair, &SQUARE, &cap);
+    limb(builder, head, Cloth::Hair, &SQUARE, &cap);
 }
 
-fn far(kit: &mut Kit) {
+fn far(builder: &mut MeshBuilder) {
     for side in [-1.0, 1.0] {
         let leg = [
             (Cloth::Shin, [0.0, 0.0, 0.0, 0.0]),
             (Cloth::Legs, [0.55, 0.13, 0.14, 0.0]),
             (Cloth::Legs, [0.95, 0.0, 0.0, 0.0]),
         ];
-        skin(kit, (Part::Leg, side), &polygon(3), &leg);
+        skin(builder, (Part::Leg, side), &polygon(3), &leg);
     }
     limb(
-        kit,
+        builder,
         (Part::Trunk, 0.0),
         Cloth::Shirt,
         &SQUARE,
@@ -279,7 +290,7 @@ fn far(kit: &mut Kit) {
         (Cloth::Skin, [1.6, 0.12, 0.12, 0.0]),
         (Cloth::Hair, [1.75, 0.0, 0.0, 0.0]),
     ];
-    skin(kit, (Part::Head, 0.0), &SQUARE, &head);
+    skin(builder, (Part::Head, 0.0), &SQUARE, &head);
 }
 
 /// What tells the shader a corner's part, its side (1 is the left) and its colour.
@@ -291,14 +302,20 @@ fn paint((part, side): (Part, f32), cloth: Cloth) -> Paint {
 }
 
 /// Adds a smooth part in one colour.
-fn limb(kit: &mut Kit, part: (Part, f32), cloth: Cloth, outline: &[Vec2], rings: &[Ring]) {
-    skin(kit, part, outline, &Vec::from_iter(rings.iter().map(|&ring| (cloth, ring))));
+fn limb(
+    builder: &mut MeshBuilder,
+    part: (Part, f32),
+    cloth: Cloth,
+    outline: &[Vec2],
+    rings: &[Ring],
+) {
+    skin(builder, part, outline, &Vec::from_iter(rings.iter().map(|&ring| (cloth, ring))));
 }
 
 /// Adds a smooth part through rings, from the lowest up. Its faces share their corners, which is
 /// what makes a crowd affordable. An arm or a leg is built about x = 0, and the shader moves it out.
-fn skin(kit: &mut Kit, part: (Part, f32), outline: &[Vec2], rings: &[(Cloth, Ring)]) {
-    let Mesh { vertices, indices, .. } = &mut kit.mesh;
+fn skin(builder: &mut MeshBuilder, part: (Part, f32), outline: &[Vec2], rings: &[(Cloth, Ring)]) {
+    let Mesh { vertices, indices, .. } = &mut builder.mesh;
     let (first, sides) = (vertices.len(), outline.len());
     for (row, &(cloth, ring)) in rings.iter().enumerate() {
         let below = rings[row.saturating_sub(1)].1;

@@ -4,14 +4,15 @@
 use std::f32::consts::PI;
 
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
-use pathema_protocol::{Shape, Site, Surface};
+use pathema_catalog::Shape;
+use pathema_protocol::{Site, Surface};
 
-use super::kit::{Kit, Paint, SQUARE, spaced};
-use super::luck::Luck;
-use super::premises::grounded;
+use super::building::grounded;
+use super::draw_list::{Decal, DrawList, Placement, Slab};
+use super::mesh_builder::{MeshBuilder, Paint, SQUARE, spaced};
+use super::mesh_cache::Item;
+use super::name_hash::NameHash;
 use super::props;
-use super::sheet::{Sheet, Slab, Stain, Stance};
-use super::stock::Item;
 use crate::lots::{Lots, SETBACK};
 use crate::picture::batch::rgb;
 use crate::picture::mesh::Mesh;
@@ -43,9 +44,9 @@ const ROOFS: [u32; 5] = [0xb06e58, 0x6b7584, 0x8a6458, 0xbf9068, 0x7d8580];
 const DESIGNS: [u8; 12] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11];
 
 /// Adds what can be seen of a town at an hour of the day.
-pub(super) fn add(sheet: &mut Sheet<'_>, lots: &Lots, view: &View, hour: f32) {
+pub(super) fn add(list: &mut DrawList<'_>, lots: &Lots, view: &View, hour: f32) {
     let eye = view.lens.eye.xz();
-    let reach = (lots.size * MOST_LOTS).min(Vec2::splat(sheet.scene.visibility() * 1.2));
+    let reach = (lots.size * MOST_LOTS).min(Vec2::splat(list.scene.visibility() * 1.2));
     // A street is laid from a multiple of the patterns' period, so that it does not slide.
     let ends = [((eye.x - reach.x) / TILE).floor() * TILE, eye.x + reach.x];
     let [from, to] = ends.map(|x| x.max(0.0).min(lots.extent().x));
@@ -57,30 +58,30 @@ pub(super) fn add(sheet: &mut Sheet<'_>, lots: &Lots, view: &View, hour: f32) {
             colour,
             layer: Slab::LOWEST - 4 - u32::from(surface == Surface::Road),
         };
-        sheet.lay(strip(ROAD, Surface::Road, vec3(0.33, 0.34, 0.37)));
-        sheet.lay(strip([0.0, STREET], Surface::Paving, PAVING));
+        list.lay(strip(ROAD, Surface::Road, vec3(0.33, 0.34, 0.37)));
+        list.lay(strip([0.0, STREET], Surface::Paving, PAVING));
     }
     let mut open: Vec<_> =
         view.sites.iter().filter_map(|site| Some((lots.number(&site.name)?, &**site))).collect();
     open.sort_by_key(|site| site.0);
     for house in lots.within(eye, reach) {
-        if sheet
+        if list
             .scene
             .sees(grounded(lots.corner(house) + lots.size / 2.0), lots.size.length() / 2.0 + TALL)
         {
             let site =
                 open.binary_search_by_key(&house, |site| site.0).ok().map(|found| open[found].1);
-            add_lot(sheet, lots, house, site, hour);
+            add_lot(list, lots, house, site, hour);
         }
     }
 }
 
 /// Adds a lot's garden, and its house unless that stands open as a site.
-fn add_lot(sheet: &mut Sheet<'_>, lots: &Lots, house: u64, site: Option<&Site>, hour: f32) {
+fn add_lot(list: &mut DrawList<'_>, lots: &Lots, house: u64, site: Option<&Site>, hour: f32) {
     let corner = lots.corner(house);
-    let mut luck = Luck::numbered(house);
-    let scale = sheet.scene.scale(grounded(lots.middle(house)));
-    let outdoors = |at: Vec2, colour| Stance {
+    let mut hash = NameHash::numbered(house);
+    let scale = list.scene.scale(grounded(lots.middle(house)));
+    let outdoors = |at: Vec2, colour| Placement {
         at: grounded(corner + at),
         heading: 0.0,
         colour: rgb(colour),
@@ -90,37 +91,37 @@ fn add_lot(sheet: &mut Sheet<'_>, lots: &Lots, house: u64, site: Option<&Site>, 
     };
     // Trees keep to the corners of a lot, where they hide no room.
     for at in [vec2(0.6, STREET + 1.2), vec2(0.3, lots.size.y - 1.2)] {
-        let tree = outdoors(at, luck.pick(props::colours(Shape::Tree)));
+        let tree = outdoors(at, hash.pick(props::colours(Shape::Tree)));
         let tree =
-            Stance { heading: luck.between(0.0, 6.0), scale: luck.between(0.7, 1.15), ..tree };
-        if luck.chance(0.65) && scale > SPECK {
-            sheet.stand(Item::Tree(scale > 8.0), tree, || fixture(props::tree, 0.2, scale > 8.0));
-            sheet.shade_tree(tree.at, TALL * tree.scale);
+            Placement { heading: hash.between(0.0, 6.0), scale: hash.between(0.7, 1.15), ..tree };
+        if hash.chance(0.65) && scale > SPECK {
+            list.stand(Item::Tree(scale > 8.0), tree, || fixture(props::tree, 0.2, scale > 8.0));
+            list.shade_tree(tree.at, TALL * tree.scale);
         }
     }
     let lamp = outdoors(vec2(lots.size.x * 0.25, ROAD[1] + 0.3), props::colours(Shape::Lamp)[0]);
     if scale > 3.0 * SPECK {
-        sheet.stand(Item::Lamp, lamp, || fixture(props::lamp, 0.12, false));
+        list.stand(Item::Lamp, lamp, || fixture(props::lamp, 0.12, false));
     }
-    sheet.shine(lamp.at, TALL);
+    list.shine(lamp.at, TALL);
     let door = site.and_then(front_door).unwrap_or(corner + vec2(lots.size.x / 2.0, SETBACK));
     let corners = [vec2(door.x - 0.6, corner.y + STREET), door + Vec2::X * 0.6];
-    sheet.lay(Slab {
+    list.lay(Slab {
         corners,
         surface: Some(Surface::Paving),
         colour: PAVING,
         layer: Slab::LOWEST - 3,
     });
     if site.is_none() {
-        let design = luck.pick(&DESIGNS);
+        let design = hash.pick(&DESIGNS);
         let half = plan(lots, design);
-        let stance = outdoors(vec2(lots.size.x / 2.0, SETBACK + half.y), luck.pick(&PLASTERS));
-        let is_awake = (luck.between(5.0, 7.5)..luck.between(21.5, 26.0))
+        let stance = outdoors(vec2(lots.size.x / 2.0, SETBACK + half.y), hash.pick(&PLASTERS));
+        let is_awake = (hash.between(5.0, 7.5)..hash.between(21.5, 26.0))
             .contains(&(hour + if hour < 3.0 { 24.0 } else { 0.0 }));
-        sheet.stand(Item::House(design), Stance { heading: PI, is_awake, ..stance }, || {
+        list.stand(Item::House(design), Placement { heading: PI, is_awake, ..stance }, || {
             closed(half, design)
         });
-        sheet.shade(Stain::shadow(stance.at, 0.0, half, 1.3, 0.4), 0.95);
+        list.shade(Decal::shadow(stance.at, 0.0, half, 1.3, 0.4), 0.95);
     }
 }
 
@@ -137,10 +138,10 @@ fn front_door(site: &Site) -> Option<Vec2> {
 }
 
 /// A tree or a lamp, with a trunk of some radius.
-fn fixture(build: fn(&mut Kit, Vec3), radius: f32, is_near: bool) -> Mesh {
-    let mut kit = Kit::new(is_near);
-    build(&mut kit, vec3(radius, TALL, radius));
-    kit.mesh
+fn fixture(build: fn(&mut MeshBuilder, Vec3), radius: f32, is_near: bool) -> Mesh {
+    let mut builder = MeshBuilder::new(is_near);
+    build(&mut builder, vec3(radius, TALL, radius));
+    builder.mesh
 }
 
 /// Half the width and the depth of a design of house.
@@ -152,14 +153,14 @@ fn plan(lots: &Lots, design: u8) -> Vec2 {
 /// A house with its roof on.
 fn closed(half: Vec2, design: u8) -> Mesh {
     const EAVES: f32 = 2.8;
-    let mut kit = Kit::new(false);
-    kit.block(Paint::own(1.0), Vec2::ZERO, half, [0.0, EAVES]);
+    let mut builder = MeshBuilder::new(false);
+    builder.block(Paint::own(1.0), Vec2::ZERO, half, [0.0, EAVES]);
     let over = half + 0.45;
     let rise = (0.55 * half.min_element()).min(3.0);
     let ridge = over - over.min_element() * vec2(if design < 6 { 0.55 } else { 1.0 }, 1.0);
     let roof = [[EAVES - 0.15, over.x, over.y, 0.0], [EAVES + rise, ridge.x, ridge.y, 0.0]];
-    kit.loft(Paint::hex(ROOFS[usize::from(design) % ROOFS.len()]), Vec2::ZERO, &SQUARE, &roof);
-    kit.block(
+    builder.loft(Paint::hex(ROOFS[usize::from(design) % ROOFS.len()]), Vec2::ZERO, &SQUARE, &roof);
+    builder.block(
         Paint::own(0.85),
         half * vec2(0.4, -0.3),
         Vec2::splat(0.35),
@@ -167,12 +168,12 @@ fn closed(half: Vec2, design: u8) -> Mesh {
     );
     for side in 0..4_u8 {
         let half = if side % 2 == 0 { half } else { vec2(half.y, half.x) };
-        kit.facing(Vec2::ZERO, PI / 2.0 * f32::from(side), |kit| {
+        builder.facing(Vec2::ZERO, PI / 2.0 * f32::from(side), |builder| {
             for x in spaced(if half.x > 3.5 || side == 0 { 3 } else { 2 }, half.x) {
                 if side == 0 && x.abs() < 0.1 {
-                    kit.panel(Paint::hex(0x6b4430), [-0.5, 0.5], [0.0, 2.1], half.y + 0.03);
+                    builder.panel(Paint::hex(0x6b4430), [-0.5, 0.5], [0.0, 2.1], half.y + 0.03);
                 } else {
-                    kit.panel(
+                    builder.panel(
                         Paint::hex(0x54748c).lamplit(),
                         [x - 0.65, x + 0.65],
                         [0.9, 2.1],
@@ -182,5 +183,5 @@ fn closed(half: Vec2, design: u8) -> Mesh {
             }
         });
     }
-    kit.mesh
+    builder.mesh
 }

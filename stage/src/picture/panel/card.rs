@@ -32,8 +32,8 @@ pub(super) fn draw(pen: &mut Pen<'_>, figure: &Figure, is_away: bool) -> [Vec2; 
     let mut left = corner + vec2(MARGIN, 1.25) * em;
     // Long names differ at their ends, so the letters shrink before any is left off.
     let fitting =
-        (em * room / pen.lettering.width(&figure.pose.who, em) - 1.0).clamp(0.8 * em, 1.3 * em);
-    pen.lettering.print(&figure.pose.who, left, (fitting, room), GOLD);
+        (em * room / pen.text_layer.width(&figure.pose.who, em) - 1.0).clamp(0.8 * em, 1.3 * em);
+    pen.text_layer.print(&figure.pose.who, left, (fitting, room), GOLD);
     left.y += 0.3 * em;
     for (heading, entry) in lines {
         left.y += LINE * em;

@@ -41,8 +41,8 @@ impl Dial {
         pen.plate(corner, size, PLATE);
 
         let (time, day) = reading(clock, view);
-        pen.lettering.print(&time, at(0.8, 1.5), (1.7 * em, 7.0 * em), BRIGHT);
-        let width = pen.lettering.width(&day, em) / em;
+        pen.text_layer.print(&time, at(0.8, 1.5), (1.7 * em, 7.0 * em), BRIGHT);
+        let width = pen.text_layer.width(&day, em) / em;
         pen.words(&day, at(WIDTH - 0.8 - width, 1.7), size.x, DIM);
         for (number, (speed, name)) in SPEEDS.into_iter().enumerate() {
             let top = FIRST + LINE * number as f32;

@@ -8,13 +8,14 @@ use glam::{Vec2, Vec3, Vec4, vec2, vec3, vec4};
 use pathema_protocol::{Input, Programme, Time};
 
 use self::dial::Dial;
+
 use super::batch::{Batches, Instance, instance};
 use super::gpu::{Buffers, Gpu};
 use super::land::crown;
-use super::lettering::Lettering;
 use super::mesh::Mesh;
 use super::scene::Scene;
 use super::technique::Technique;
+use super::text::TextLayer;
 use crate::view::View;
 
 /// The colour of a plate, with the share of the picture that it hides.
@@ -45,7 +46,7 @@ struct Pen<'a> {
     /// The plates so far, as `Plate` in `panel.wgsl`.
     plates: Vec<Instance>,
     /// What writes on them.
-    lettering: &'a mut Lettering,
+    text_layer: &'a mut TextLayer,
     /// The height of ordinary letters, in pixels. Everything is laid out in these.
     em: f32,
 }
@@ -74,7 +75,7 @@ impl Pen<'_> {
 
     /// Writes a name from the play in words, from the middle of its left end.
     fn words(&mut self, name: &str, left: Vec2, room: f32, colour: Vec3) {
-        self.lettering.print(&name.replace('_', " "), left, (self.em, room), colour);
+        self.text_layer.print(&name.replace('_', " "), left, (self.em, room), colour);
     }
 }
 
@@ -129,11 +130,11 @@ impl Panel {
     pub fn add<'a>(
         &'a mut self,
         batches: &mut Batches<'a>,
-        lettering: &mut Lettering,
+        text_layer: &mut TextLayer,
         view: &View,
         scene: &Scene,
     ) {
-        let mut pen = Pen { plates: Vec::new(), lettering, em: em(scene.size) };
+        let mut pen = Pen { plates: Vec::new(), text_layer, em: em(scene.size) };
         let followed = view.followed.and_then(|position| view.figures.get(position));
         self.dial = self.clock.map(|clock| {
             add_needs(&mut pen, view, scene);
@@ -146,7 +147,7 @@ impl Panel {
             pen.plate(scene.pixel(at) - size * vec2(0.5, 1.0), size, GOLD.extend(1.0));
         }
         if self.is_window && followed.is_none() && scene.size.x > 36.0 * pen.em {
-            pen.lettering.write(
+            pen.text_layer.write(
                 HINT,
                 vec2(scene.size.x / 2.0, scene.size.y - 0.7 * pen.em),
                 0.9 * pen.em,

@@ -15,7 +15,8 @@ pub(super) use wreck::{plane, wing};
 #[cfg(test)]
 mod tests {
     use glam::Vec3;
-    use pathema_protocol::{Look, Shape};
+    use pathema_catalog::{Shape, solids};
+    use pathema_protocol::Look;
 
     use super::*;
 
@@ -29,8 +30,8 @@ mod tests {
             (Shape::Token, pawn()),
         ];
         for (shape, mesh) in props {
-            let look = Look { shape, ..Look::default() };
-            let solids = look.solids(Vec3::ZERO, 0.0);
+            let look = Look { shape: shape.name().into(), ..Look::default() };
+            let solids = solids(&look, Vec3::ZERO, 0.0);
             for point in mesh.vertices.iter().map(|vertex| vertex.position) {
                 let inside = solids.iter().any(|solid| solid.clearance(point) < 1e-4);
                 assert!(inside, "{:?} sticks out at {point}", look.shape);

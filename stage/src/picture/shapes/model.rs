@@ -6,8 +6,8 @@ use glam::{Mat4, Vec2, Vec3, Vec4};
 use gltf::image::Format;
 use pathema_protocol::Fault;
 
+use crate::picture::catch_panic::catch_panic;
 use crate::picture::mesh::{Mesh, Picture, Vertex};
-use crate::picture::quiet::quietly;
 
 /// The most nodes that are visited. A file whose nodes form a loop would otherwise never end.
 const MOST_NODES: usize = 100_000;
@@ -18,7 +18,7 @@ const LONGEST_SIDE: u32 = 1024;
 /// The parts of a model at rest, centred, and scaled so that its longest side is one unit.
 pub fn model(path: &Path) -> Result<Vec<Mesh>, Fault> {
     // The reader panics on some kinds of damage.
-    let read = quietly(|| read(path)).unwrap_or_else(|_| Err("it is damaged".to_owned()));
+    let read = catch_panic(|| read(path)).unwrap_or_else(|_| Err("it is damaged".to_owned()));
     read.map_err(|why| Fault::new(format!("cannot use the model {}: {why}", path.display())))
 }
 

@@ -6,10 +6,12 @@ mod seats;
 mod tables;
 
 use glam::{Vec2, Vec3, vec3};
-use pathema_protocol::{Colour, Look, Seating, Shape};
+use pathema_catalog::{Seating, Shape, seat};
+use pathema_protocol::{Colour, Look};
 
 pub(super) use self::outdoors::{lamp, tree};
-use super::kit::{Kit, Paint};
+
+use super::mesh_builder::{MeshBuilder, Paint};
 use crate::picture::mesh::Mesh;
 
 /// The most chairs that are drawn at one piece.
@@ -30,8 +32,8 @@ type Size = Vec3;
 
 /// A piece, with its chairs if it has so many seats.
 pub(super) fn piece(look: &Look, seats: u32, is_near: bool) -> Mesh {
-    let mut kit = Kit::new(is_near);
-    let build = match look.shape {
+    let mut builder = MeshBuilder::new(is_near);
+    let build = match Shape::of(look) {
         Shape::Car => outdoors::car,
 
         Shape::Stall => outdoors::stall,
@@ -57,23 +59,27 @@ pub(super) fn piece(look: &Look, seats: u32, is_near: bool) -> Mesh {
         Shape::Plant => home::plant,
         Shape::Glass => home::glass,
         Shape::Plate => home::plate,
-        _ => block,
+        // The last six are drawn by the cast, and a person and a mark in their own ways.
+        Shape::Box | Shape::Token | Shape::Person | Shape::Mark => block,
+        Shape::Dolphin | Shape::Fish | Shape::Plane | Shape::Wing | Shape::Rock | Shape::Model => {
+            block
+        }
     };
-    build(&mut kit, size(look));
-    let chair = match look.piece().map(|piece| piece.seating) {
-        Some(Seating::Around) => seats::dining_chair,
-        Some(Seating::Before) => seats::bar_stool,
-        _ => return kit.mesh,
+    build(&mut builder, size(look));
+    let chair = match Shape::of(look).seating() {
+        Seating::Around => seats::dining_chair,
+        Seating::Before => seats::bar_stool,
+        _ => return builder.mesh,
     };
-    for seat in (0..seats.min(MOST_CHAIRS)).map(|number| look.seat(number, seats)) {
-        kit.facing(seat.at, seat.heading, chair);
+    for seat in (0..seats.min(MOST_CHAIRS)).map(|number| seat(look, number, seats)) {
+        builder.facing(seat.at, seat.heading, chair);
     }
-    kit.mesh
+    builder.mesh
 }
 
 /// A look's half width, height and half length. A token takes up a square of its length.
 pub(super) fn size(look: &Look) -> Size {
-    match look.shape {
+    match Shape::of(look) {
         Shape::Token => vec3(0.5, 0.6, 0.5) * look.length,
         _ => vec3(look.width / 2.0, look.height, look.length / 2.0),
     }
@@ -106,37 +112,34 @@ pub(super) fn colours(shape: Shape) -> &'static [Colour] {
 }
 
 /// A plain block, with a bevel to catch the light.
-fn block(kit: &mut Kit, size: Size) {
+fn block(builder: &mut MeshBuilder, size: Size) {
     let bevel = 0.06 * size.min_element();
     let rings = [
         [0.0, size.x, size.z, 0.0],
         [size.y - bevel, size.x, size.z, 0.0],
         [size.y, size.x - bevel, size.z - bevel, 0.0],
     ];
-    kit.loft(OWN, Vec2::ZERO, &super::kit::SQUARE, &rings);
+    builder.loft(OWN, Vec2::ZERO, &super::mesh_builder::SQUARE, &rings);
 }
 
 #[cfg(test)]
 mod tests {
-    use pathema_protocol::PIECES;
+    use pathema_catalog::half_size;
 
     use super::*;
 
-    fn usual(shape: Shape, [width, height, length]: [f32; 3]) -> Look {
-        Look { shape, width, height, length, ..Look::default() }
-    }
-
     #[test]
     fn whatever_walkers_go_round_keeps_to_its_footprint_below_their_heads() {
-        for known in PIECES.iter().filter(|known| known.blocks && known.shape != Shape::Plant) {
-            let look = usual(known.shape, known.size);
+        let blocks = |shape: &&Shape| shape.piece().is_some_and(|piece| piece.blocks);
+        for known in Shape::ALL.iter().filter(blocks).filter(|&&shape| shape != Shape::Plant) {
+            let look = known.look();
             for is_near in [true, false] {
                 let mesh = piece(&look, 0, is_near);
-                assert!(mesh.indices.len() >= 18, "{} is all but empty", known.name);
+                assert!(mesh.indices.len() >= 18, "{} is all but empty", known.name());
                 for at in mesh.vertices.iter().map(|vertex| vertex.position).filter(|at| at.y < 1.8)
                 {
-                    let beyond = (Vec2::new(at.x, at.z).abs() - look.half()).max_element();
-                    assert!(beyond < 0.08, "{} sticks out at {at}", known.name);
+                    let beyond = (Vec2::new(at.x, at.z).abs() - half_size(&look)).max_element();
+                    assert!(beyond < 0.08, "{} sticks out at {at}", known.name());
                 }
             }
         }
@@ -145,11 +148,11 @@ mod tests {
     #[test]
     fn there_is_something_to_sit_on_at_every_seat() {
         let sat_at = [Seating::On, Seating::Around, Seating::Before];
-        for known in PIECES.iter().filter(|known| sat_at.contains(&known.seating)) {
-            let look = usual(known.shape, known.size);
-            let count = if known.size[0] > 1.0 { 3 } else { 1 };
+        for known in Shape::ALL.iter().filter(|known| sat_at.contains(&known.seating())) {
+            let look = known.look();
+            let count = if look.width > 1.0 { 3 } else { 1 };
             let mesh = piece(&look, count, true);
-            for seat in (0..count).map(|number| look.seat(number, count)) {
+            for seat in (0..count).map(|number| seat(&look, number, count)) {
                 let bears = |triangle: &[u32; 3]| {
                     let [a, b, c] = triangle.map(|index| mesh.vertices[index as usize].position);
                     let over = vec3(seat.at.x, 0.0, seat.at.y);
@@ -160,7 +163,7 @@ mod tests {
                         && b.y == c.y
                         && [(a, b), (b, c), (c, a)].into_iter().all(inside)
                 };
-                assert!(mesh.indices.as_chunks().0.iter().any(bears), "{}: {seat:?}", known.name);
+                assert!(mesh.indices.as_chunks().0.iter().any(bears), "{}: {seat:?}", known.name());
             }
         }
     }

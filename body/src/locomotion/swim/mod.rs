@@ -1,0 +1,131 @@
+//! Open space: swimmers in water, or pawns that go from floor to floor by the paths.
+//!
+//! `skills` and `stunt` are the motor skills, `momentum` moves a swimmer as they wish, and `avoidance`
+//! keeps everyone apart. An actor with nowhere to go takes its lead from `improvise`.
+
+mod avoidance;
+mod improvise;
+mod momentum;
+mod scene;
+mod skills;
+mod stunt;
+mod turn;
+
+use glam::Vec3;
+use pathema_catalog::Shape;
+use pathema_grammar::stand_in::{NO_ROUTE, Reason};
+use pathema_protocol::{Dice, Frame, News, Time};
+
+use super::{Locomotion, Slice, Spot};
+use crate::skills::{Key, Target};
+use crate::state::State;
+use crate::state::actor::Swimmer;
+use crate::state::entity::Entity;
+use crate::state::set::Set;
+
+/// The most milliseconds of a step that a swimmer takes.
+pub(crate) const LONGEST_STEP: Time = 40;
+
+/// The locomotion of open space.
+pub(crate) struct Swim;
+
+/// A place in a thing's area. A prop rests on its floor.
+fn place(set: &Set, entity: &Entity, dice: &mut Dice) -> Vec3 {
+    let spot = set.spot_in(entity.area, entity.length(), dice);
+    let rise = entity.length() * if entity.shape() == Shape::Token { 0.29 } else { 0.09 };
+    if entity.is_prop() { spot.with_y(set.areas[entity.area].from.y + rise) } else { spot }
+}
+
+impl Locomotion for Swim {
+    fn join(&self, state: &mut State, key: Key, dice: Dice) {
+        state.swimmers.insert(key, Swimmer::new(dice));
+    }
+
+    fn quit(&self, state: &mut State, key: Key) {
+        state.swimmers.remove(key);
+        state.entities[key].momentum = Default::default();
+    }
+
+    fn room_to_enter(&self, state: &State, key: Key, dice: &mut Dice) -> Spot {
+        let entity = &state.entities[key];
+        let at = place(&state.set, entity, dice);
+        Spot {
+            at,
+            heading: if entity.is_prop() { entity.pose.heading } else { dice.between(-3.0, 3.0) },
+        }
+    }
+
+    fn room_to_put(&self, state: &mut State, key: Key) -> Spot {
+        let entity = &mut state.entities[key];
+        entity.momentum.flight = None;
+        Spot {
+            at: place(&state.set, entity, &mut state.swimmers[key].dice),
+            heading: entity.pose.heading,
+        }
+    }
+
+    fn room_beside(&self, state: &State, key: Key) -> Option<Spot> {
+        let pose = &state.entities[key].pose;
+        Some(Spot { at: pose.position, heading: pose.heading })
+    }
+
+    fn stand(&self, state: &mut State, key: Key, Spot { at, heading }: Spot) {
+        let entity = &mut state.entities[key];
+        (entity.pose.position, entity.pose.heading) = (at, heading);
+        entity.momentum.ahead = momentum::direction(heading, entity.pose.pitch);
+        self.stay(state, key);
+    }
+
+    fn stay(&self, state: &mut State, key: Key) {
+        state.placed.push(key);
+        state.actors.get_mut(key).into_iter().for_each(|actor| actor.is_due = true);
+    }
+
+    fn hold(&self, holder: &Entity, _: Key, held: &mut Entity) {
+        held.pose.position = holder.nose();
+    }
+
+    fn distance_to(&self, state: &State, me: &Entity, target: Target) -> Result<f32, Reason> {
+        let (area, at) = match target {
+            Target::Area(area) => (area, state.set.areas[area].centre()),
+            Target::Entity(other) => {
+                (state.entities[other].area, state.entities[other].pose.position)
+            }
+            Target::Nothing | Target::Audience => (me.area, me.pose.position),
+        };
+        state.set.next_on_route(me.area, area).ok_or(NO_ROUTE)?;
+        Ok(at.distance(me.pose.position))
+    }
+
+    fn take_turn(&self, state: &mut State, key: Key, slice: Slice, frame: &mut Frame) {
+        turn::take_turn(state, key, slice, frame);
+    }
+
+    fn follow_up(&self, state: &mut State, key: Key, slice: Slice, frame: &mut Frame) {
+        let (me, own, set) = (&mut state.entities[key], &state.swimmers[key], &state.set);
+        avoidance::keep_out(me, set, own.was_at, slice.seconds);
+        let area = set.area_at(me.pose.position, me.area, own.bound_for);
+        if me.holder.is_none() && std::mem::replace(&mut me.area, area) != area {
+            let (who, area) = (me.pose.who.clone(), set.areas[area].name.clone());
+            frame.news.push(News::Crossed { who, area });
+        }
+    }
+}
+
+/// Notes which swimmers are near one another as a step begins.
+pub(crate) fn find_encounters(state: &mut State, swimmers: &[Key]) {
+    let pairs = avoidance::encounters(&state.entities, swimmers);
+    let mut near =
+        Vec::from_iter(pairs.iter().flat_map(|&(one, other)| [(one, other), (other, one)]));
+    near.sort_by_key(|pair| pair.0);
+    state.set.encounters = [pairs, near];
+}
+
+/// Parts those of them who have met.
+pub(crate) fn push_apart(State { entities, set, .. }: &mut State) {
+    for &(one, other) in &set.encounters[0] {
+        if let Some([one, other]) = entities.get_disjoint_mut([one, other]) {
+            avoidance::separate(one, other, set);
+        }
+    }
+}

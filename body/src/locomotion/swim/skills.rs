@@ -1,0 +1,170 @@
+//! The motor skills that take an actor somewhere. Each says what the actor wishes for one step.
+
+use glam::{Quat, Vec3};
+use pathema_catalog::skills::Travel;
+
+use super::momentum::Wish;
+use super::scene::{Mark, Scene};
+use super::turn::Turn;
+use crate::skills::{Move, Target};
+use crate::state::set::nearest;
+
+impl Turn<'_> {
+    /// One step of a skill. It marks the move as over when it has arrived.
+    pub fn swimmer_skill(&mut self, travel: Travel, step: &mut Move, mark: Mark) -> Wish {
+        let scene = self.scene;
+        let (gait, length) = (self.me.role.gait, self.me.length());
+        let usual = match travel {
+            Travel::Chase | Travel::Flee | Travel::Hide => gait.top * 0.85,
+            _ => gait.cruise * self.mood.tempo(),
+        };
+        let speed = step.option("speed").unwrap_or(usual).max(0.0);
+        match (travel, &scene.set.water) {
+            (Travel::Talk, _) if mark.gap <= step.option("near").unwrap_or(length) + length => {
+                step.spent += scene.seconds;
+                Wish::facing(self.way_to(mark), 0.0, step.target)
+            }
+            // There are no seats or posts here, so it is enough to get there.
+            (Travel::Approach | Travel::Talk | Travel::Carry, _)
+            | (Travel::Sit | Travel::Queue | Travel::Attend, _) => {
+                self.approach(step, mark, speed, scene)
+            }
+            (Travel::Chase, _) => self.chase(step, mark, speed),
+            (Travel::Follow, _) => self.follow(step, mark, usual),
+            (Travel::Escort, _) => self.escort(step, mark, speed),
+            (Travel::Flee, _) => self.flee(mark, speed),
+            (Travel::Orbit, _) => self.orbit(step, mark, speed),
+            (Travel::Face, _) => self.face(step, mark),
+            (Travel::Hide, _) => self.hide(mark, speed, scene),
+            (Travel::Wander, _) => self.roam(scene.set, speed),
+            (Travel::Hold, _) => Wish { urgency: 0.5, ..Wish::toward(self.me.level(), 0.0) },
+            (Travel::Surface, Some(_)) => self.surface(step, speed),
+            (Travel::Dive, Some(water)) => self.dive(step, speed, water),
+            (Travel::Leap, Some(water)) => self.leap(step, water),
+            (Travel::Loop, Some(water)) => self.tumble(step, speed, water, scene.seconds),
+            (Travel::Spin, Some(_)) => self.spin(step, speed, scene.seconds),
+            (Travel::Surface | Travel::Dive | Travel::Leap | Travel::Loop | Travel::Spin, None) => {
+                step.is_over = true;
+                Wish::toward(self.me.level(), 0.0)
+            }
+        }
+    }
+
+    /// From its centre to a mark.
+    fn way_to(&self, mark: Mark) -> Vec3 {
+        mark.at - self.me.pose.position
+    }
+
+    /// Goes up to something, or into an area. The move's `tally` is the area of its `point`.
+    fn approach(&mut self, step: &mut Move, mut mark: Mark, speed: f32, scene: &Scene<'_>) -> Wish {
+        let (set, position, length) = (scene.set, self.me.pose.position, self.me.length());
+        let is_to_area = matches!(step.target, Target::Area(_));
+        // Swimmers go straight. Pawns go by the paths, from floor to floor.
+        self.own.bound_for = match (mark.area, &set.water) {
+            (Some(area), None) => set.next_on_route(self.me.area, area),
+            _ => mark.area.filter(|_| is_to_area),
+        };
+        let is_on_the_way = self.own.bound_for.is_some_and(|next| Some(next) != mark.area);
+        if is_on_the_way || is_to_area {
+            let area = self.own.bound_for.unwrap_or(self.me.area);
+            if step.stage == 0 || step.tally as usize != area {
+                (step.stage, step.tally) = (1, area as f32);
+                step.point = set.spot_in(area, length, &mut self.own.dice);
+            }
+            // Anywhere well inside an area will do.
+            (mark.at, mark.gap) = (step.point, step.point.distance(position) - 1.5 * length);
+        }
+        let left = mark.gap - step.option("near").unwrap_or(length);
+        let is_in_area =
+            self.own.bound_for.is_none_or(|area| area == self.me.area) && !is_on_the_way;
+        step.is_over = left <= 0.0 && is_in_area;
+        let easing =
+            speed.min(mark.velocity.length() + 0.6 * self.me.role.gait.cruise + left.max(0.0));
+        Wish { partner: step.target.entity(), ..Wish::toward(self.way_to(mark), easing) }
+    }
+
+    /// Heads off its quarry, until its nose is near enough.
+    fn chase(&self, step: &mut Move, mark: Mark, speed: f32) -> Wish {
+        let near = step.option("near").unwrap_or(0.25 * self.me.length());
+        step.is_over = self.me.nose().distance(mark.at) <= near;
+        let lead = mark.velocity * (mark.gap / speed.max(0.1)).min(1.0) * 0.6;
+        let closing = speed.min(mark.velocity.length() + 1.0 + 1.2 * mark.gap);
+        let wish = Wish::toward(self.way_to(mark) + lead, closing);
+        Wish { urgency: 1.0, steepest: 1.2, partner: step.target.entity(), ..wish }
+    }
+
+    /// Keeps its distance behind another. To catch up it may go faster than is `usual`.
+    fn follow(&self, step: &Move, mark: Mark, usual: f32) -> Wish {
+        let near = step.option("near").unwrap_or(2.0 * self.me.length());
+        let slowest = 0.25 * self.me.role.gait.cruise;
+        let fastest = step.option("speed").unwrap_or(1.5 * usual).max(slowest);
+        let pace = mark.velocity.length() + 0.6 * (mark.gap - near);
+        Wish::toward(self.way_to(mark), pace.clamp(slowest, fastest))
+    }
+
+    /// Swims abreast of another, on the side where it already is, and beats its tail in time.
+    fn escort(&self, step: &Move, mark: Mark, speed: f32) -> Wish {
+        let (way, across) = (self.way_to(mark), Vec3::Y.cross(mark.ahead).normalize_or(Vec3::X));
+        let side = if way.dot(across) > 0.0 { -1.0 } else { 1.0 };
+        let beside = way + across * step.option("near").unwrap_or(0.5 * self.me.length()) * side;
+        let heading = (mark.ahead + 0.4 * self.me.momentum.ahead).with_y(mark.ahead.y * 0.5);
+        // Two who escort each other would both slow to a stop, if each only matched the other.
+        let onward = heading.normalize_or(self.me.level()) * mark.velocity.length().midpoint(speed);
+        let course = onward + (beside * 1.1).clamp_length_max(1.2 * self.me.role.gait.cruise);
+        let wish = Wish::toward(course, course.length());
+        Wish { stroke: Some(mark.stroke), urgency: 0.3, partner: step.target.entity(), ..wish }
+    }
+
+    /// Makes off, more across than up or down, and with no more of a turn than it needs.
+    fn flee(&self, mark: Mark, speed: f32) -> Wish {
+        let level = self.me.level();
+        let away = (-self.way_to(mark)).normalize_or(level) * Vec3::new(1.0, 0.4, 1.0);
+        Wish { urgency: 1.0, ..Wish::toward(away + 0.5 * level, speed) }
+    }
+
+    /// Circles something. The move's `tally` is the way round, which is the way that it was going.
+    fn orbit(&self, step: &mut Move, mark: Mark, speed: f32) -> Wish {
+        let (way, level) = (self.way_to(mark), self.me.level());
+        let inward = way.with_y(0.0).normalize_or(level);
+        let round = Vec3::Y.cross(inward);
+        if step.stage == 0 {
+            (step.stage, step.tally) = (1, round.dot(level).signum());
+        }
+        let radius = step.option("radius").unwrap_or(1.5 * self.me.length());
+        let pull = ((mark.gap - radius) / radius.max(0.5) + 0.25).clamp(-1.0, 3.0);
+        let course = round * step.tally + inward * pull + Vec3::Y * (0.25 * way.y).clamp(-1.0, 1.0);
+        Wish { urgency: 0.35, ..Wish::toward(course, speed) }
+    }
+
+    /// Turns to something, or to an angle from it. The move's `tally` is the nearer side.
+    fn face(&self, step: &mut Move, mark: Mark) -> Wish {
+        let way = self.way_to(mark);
+        if step.stage == 0 {
+            (step.stage, step.tally) = (1, way.cross(self.me.level()).y.signum());
+        }
+        let angle = step.tally * step.option("angle").unwrap_or(0.0).to_radians();
+        let speed = step.option("speed").unwrap_or(0.0);
+        Wish::facing(Quat::from_rotation_y(angle) * way, speed, step.target)
+    }
+
+    /// Goes behind the nearest cover, on its far side from the threat, or else down to the seabed.
+    fn hide(&self, threat: Mark, speed: f32, scene: &Scene<'_>) -> Wish {
+        let (position, level, length) = (self.me.pose.position, self.me.level(), self.me.length());
+        let mut spot = position + level;
+        if let Some(cover) = nearest(&scene.set.solids, position) {
+            let middle = cover.nearest(position);
+            let beyond = (middle - threat.at).with_y(0.0).normalize_or(level);
+            spot = middle + beyond * (cover.radius + 0.7 * length);
+        }
+        if let Some(water) = &scene.set.water {
+            spot.y = water.floor() + 0.45 * length;
+        }
+        let way = spot - position;
+        let wish = if way.length() < 0.7 * length {
+            Wish::toward(level, 0.0)
+        } else {
+            Wish::toward(way, speed.min(1.5 * way.length()))
+        };
+        Wish { urgency: 0.8, steepest: 1.0, ..wish }
+    }
+}

@@ -1,0 +1,314 @@
+//! One piece of ground, with all that is on it: the programme's set, or a site.
+
+use glam::Vec2;
+use pathema_catalog::Shape;
+use pathema_crowd::ground::Bar;
+use pathema_crowd::plot::{Plot, around, bounds_of};
+use pathema_crowd::{Crowd, Map, RADIUS, Screens, ground};
+use pathema_protocol::{Area, Ground, Name, News, Surface, Wall};
+
+use super::entity::{Entities, Entity, Sort};
+use super::grid::Grid;
+use super::occlusion;
+use crate::skills::Key;
+
+/// How far someone may have moved since they were filed, in metres.
+const DRIFT: f32 = 0.5;
+/// Whoever is within this many metres of the side of a door is in the way.
+const DOORWAY: f32 = 1.3;
+/// Walls that come within this many metres of one another meet.
+const JOINT: f32 = 0.1;
+
+slotmap::new_key_type! {
+    /// A lot's place among the others.
+    pub(crate) struct LotKey;
+}
+
+/// A piece of ground that no one walks off.
+pub(crate) struct Lot {
+    /// Its name, unless it is the programme's.
+    pub site: Option<Name>,
+    /// Its floors.
+    pub areas: Vec<Area>,
+    /// Its walls.
+    pub walls: Vec<Wall>,
+    /// Its walkers.
+    pub crowd: Crowd,
+    /// The characters, in the order that they came.
+    pub cast: Vec<Key>,
+    /// The props that no one holds, likewise.
+    pub props: Vec<Key>,
+    /// Where a walker can go, as the mind was last told.
+    pub ground: Option<Ground>,
+    /// Whether that may have changed.
+    pub is_stale: bool,
+    /// What follows from all that.
+    pub index: LotIndex,
+}
+
+/// What is worked out from a lot, to answer questions quickly. It is the same after a restore.
+#[derive(Default)]
+pub(crate) struct LotIndex {
+    /// Where a walker fits, and the ways between.
+    pub map: Map,
+    /// What cannot be seen through.
+    pub screens: Screens,
+    /// What cannot be reached through.
+    pub walls: Screens,
+    /// Smallest first.
+    pub areas: Grid<usize>,
+    /// The walls, the roads and the ponds.
+    pub bars: Grid<Bar>,
+    /// The ends of walls that meet no other, which is to say the sides of doors.
+    jambs: Grid<Vec2>,
+    /// The props that no one holds.
+    pub props: Grid<Filed>,
+    /// With the height of each one's top.
+    platforms: Grid<(Key, Plot, f32)>,
+    /// The characters that no one holds.
+    pub characters: Grid<Filed>,
+    /// The drivers among them.
+    pub cars: Vec<Key>,
+    /// Whether someone has come or gone since they were filed.
+    pub is_shuffled: bool,
+}
+
+/// A thing as it was filed.
+#[derive(Clone, Copy)]
+pub(crate) struct Filed {
+    /// Which it is.
+    pub key: Key,
+    /// What it is.
+    pub sort: Sort,
+    /// The ground that it covered.
+    pub plot: Plot,
+    /// Whether it is a prop that must be walked round.
+    pub blocks: bool,
+}
+
+impl Lot {
+    pub fn new(
+        site: Option<Name>,
+        areas: Vec<Area>,
+        walls: Vec<Wall>,
+        entities: &Entities,
+    ) -> Self {
+        let mut lot = Self {
+            site,
+            areas,
+            walls,
+            crowd: Crowd::default(),
+            cast: Vec::new(),
+            props: Vec::new(),
+            ground: None,
+            is_stale: true,
+            index: LotIndex::default(),
+        };
+        lot.reindex(entities);
+        lot
+    }
+
+    /// Whether walkers are given a map of it. The programme's lot is not, if its terrain is open.
+    pub fn is_mapped(&self) -> bool {
+        self.is_stale || self.ground.is_some()
+    }
+
+    /// Works out the whole index.
+    pub fn reindex(&mut self, entities: &Entities) {
+        let corners = self.areas.iter().map(bounds_of);
+        let bounds = corners.reduce(|all, one| [all[0].min(one[0]), all[1].max(one[1])]);
+        let bounds = bounds.unwrap_or_default();
+        let mut index = LotIndex {
+            walls: Screens::new(self.walls.iter().map(|wall| [wall.from, wall.to])),
+            areas: Grid::over(bounds),
+            bars: Grid::over(bounds),
+            jambs: Grid::over(bounds),
+            props: Grid::over(bounds),
+            platforms: Grid::over(bounds),
+            characters: Grid::over(bounds),
+            ..LotIndex::default()
+        };
+        let mut areas = Vec::from_iter(self.areas.iter().enumerate());
+        areas.sort_by(|one, other| ground::size(one.1).total_cmp(&ground::size(other.1)));
+        for (number, area) in areas {
+            index.areas.insert(bounds_of(area), number);
+        }
+        for bar in ground::bars(&self.areas, &self.walls) {
+            index.bars.insert(bar.plot.bounds(), bar);
+        }
+        for wall in &self.walls {
+            index.file_jamb(wall.from, wall.to);
+            index.file_jamb(wall.to, wall.from);
+        }
+        for &key in &self.props {
+            index.file(key, &entities[key]);
+        }
+        self.index = index;
+        self.refile(entities);
+        if let Some(ground) = &self.ground {
+            self.index.map = Map::new(ground);
+        }
+        self.rescreen(entities);
+    }
+
+    /// Brings the map up to date, and gives the news if the ground has changed.
+    pub fn resurvey(&mut self, entities: &mut Entities) -> Option<News> {
+        if !std::mem::take(&mut self.is_stale) {
+            return None;
+        }
+        // Heights are no part of the ground, so the view may have changed even if that has not.
+        self.rescreen(entities);
+        let props = self.props.iter().map(|&key| &entities[key]);
+        let plots = props.filter(|prop| prop.blocks()).map(Entity::plot);
+        let ground = ground::survey(&self.areas, &self.walls, plots);
+        // A prop that is spawned into someone's hands has stood on the ground for no time at all.
+        if self.ground.as_ref() == Some(&ground) {
+            return None;
+        }
+        self.ground = Some(ground.clone());
+        self.index.map = Map::new(&ground);
+        for &key in &self.props {
+            entities[key].line.clear();
+        }
+        Some(News::Surveyed { site: self.site.clone(), ground })
+    }
+
+    fn rescreen(&mut self, entities: &Entities) {
+        self.index.screens =
+            occlusion::screens(&self.walls, self.props.iter().map(|&key| &entities[key]));
+    }
+
+    /// Files the characters where they now are.
+    pub fn refile(&mut self, entities: &Entities) {
+        self.index.characters.clear();
+        self.index.cars.clear();
+        self.index.is_shuffled = false;
+        for &key in self.cast.iter().filter(|&&key| entities[key].holder.is_none()) {
+            self.index.file(key, &entities[key]);
+        }
+    }
+
+    /// Notes that a thing has been stood on the ground.
+    pub fn stand(&mut self, key: Key, entity: &Entity) {
+        self.index.file(key, entity);
+        if entity.sort == Sort::Prop {
+            self.props.push(key);
+            self.is_stale |= entity.blocks();
+        } else {
+            self.index.is_shuffled = true;
+        }
+    }
+
+    /// Notes that a thing is being taken off the ground.
+    pub fn lift(&mut self, key: Key, entity: &Entity) {
+        if entity.sort != Sort::Prop {
+            self.index.is_shuffled = true;
+        } else if let Some(position) = self.props.iter().rposition(|&other| other == key) {
+            self.props.remove(position);
+            self.index.props.remove(entity.plot().bounds(), |filed| filed.key == key);
+            self.index.platforms.remove(entity.plot().bounds(), |platform| platform.0 == key);
+            self.is_stale |= entity.blocks();
+        }
+    }
+
+    /// The smallest area that holds a point.
+    pub fn area_at(&self, point: Vec2) -> Option<usize> {
+        self.index.areas.at(point).copied().find(|&area| {
+            let [least, most] = bounds_of(&self.areas[area]);
+            point.cmpge(least).all() && point.cmple(most).all()
+        })
+    }
+
+    pub fn surface(&self, area: usize) -> Option<Surface> {
+        self.areas[area].floor.map(|floor| floor.surface)
+    }
+
+    /// The height of what someone stands on at a point.
+    pub fn level(&self, point: Vec2) -> f32 {
+        let under =
+            self.index.platforms.at(point).filter(|(_, plot, _)| plot.distance(point) == 0.0);
+        under.map(|platform| platform.2).fold(0.0, f32::max)
+    }
+
+    pub fn is_by_a_door(&self, plot: Plot) -> bool {
+        let mut near = self.index.jambs.within(plot.grown(DOORWAY).bounds());
+        near.any(|&jamb| plot.distance(jamb) < DOORWAY)
+    }
+
+    /// Whether a wall lies between two points.
+    pub fn is_walled(&self, from: Vec2, to: Vec2) -> bool {
+        self.index.walls.hide(from, to)
+    }
+
+    /// The floors of some sort that overlap a plot.
+    pub fn floors_under(&self, plot: Plot, surface: Surface) -> impl Iterator<Item = Plot> {
+        let areas = self.index.areas.within(plot.bounds());
+        let areas = areas.filter(move |&&area| self.surface(area) == Some(surface));
+        areas.map(|&area| Plot::of_area(&self.areas[area])).filter(move |it| it.overlaps(plot))
+    }
+
+    /// The characters on the ground who may be near a plot.
+    pub fn characters_by<'a>(
+        &'a self,
+        entities: &'a Entities,
+        plot: Plot,
+    ) -> impl Iterator<Item = (Key, &'a Entity)> {
+        let near = self.index.characters.within(plot.grown(RADIUS + DRIFT).bounds());
+        near.filter_map(|filed| Some((filed.key, entities.get(filed.key)?)))
+            .filter(|(_, entity)| entity.holder.is_none())
+    }
+
+    /// The characters on the ground whose outsides are nearer than `gap` to a point.
+    pub fn characters_near<'a>(
+        &'a self,
+        entities: &'a Entities,
+        point: Vec2,
+        gap: f32,
+    ) -> impl Iterator<Item = (Key, &'a Entity)> {
+        let near = self.characters_by(entities, Plot::upright(around(point, gap)));
+        near.filter(move |(_, entity)| entity.distance(point) < gap)
+    }
+
+    /// Whether a walker could stand at a point without touching anyone else.
+    pub fn is_vacant(&self, entities: &Entities, point: Vec2, walker: Key) -> bool {
+        self.characters_near(entities, point, RADIUS).all(|(key, _)| key == walker)
+    }
+}
+
+impl LotIndex {
+    /// Files a character who has gone far, so that it is found there too until all are filed afresh.
+    pub fn file_again(&mut self, key: Key, entity: &Entity) {
+        let (sort, plot) = (entity.sort, entity.plot());
+        self.characters.insert(plot.bounds(), Filed { key, sort, plot, blocks: false });
+    }
+
+    /// Files the end of a wall as the side of a door, unless it meets another.
+    fn file_jamb(&mut self, start: Vec2, end: Vec2) {
+        // A wall that lies along this one, as two rooms' walls do, joins it only by going on past it.
+        let way = (end - start).normalize_or_zero();
+        let joins = |&Bar { plot, .. }: &Bar| {
+            let is_across = plot.ahead.perp_dot(way).abs() > 0.1;
+            plot.distance(end + JOINT * way) == 0.0 || is_across && plot.distance(end) < JOINT
+        };
+        if !self.bars.within(around(end, 2.0 * JOINT)).any(joins) {
+            self.jambs.insert([end; 2], end);
+        }
+    }
+
+    fn file(&mut self, key: Key, entity: &Entity) {
+        let (sort, plot) = (entity.sort, entity.plot());
+        let filed = Filed { key, sort, plot, blocks: sort == Sort::Prop && entity.blocks() };
+        match sort {
+            Sort::Walker => self.characters.insert([plot.centre; 2], filed),
+            Sort::Driver => {
+                self.characters.insert(plot.bounds(), filed);
+                self.cars.push(key);
+            }
+            Sort::Prop => self.props.insert(plot.bounds(), filed),
+            Sort::Swimmer | Sort::OpenProp => {}
+        }
+        if sort == Sort::Prop && entity.shape() == Shape::Platform {
+            self.platforms.insert(plot.bounds(), (key, plot, entity.top()));
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! All that the body keeps: one table of entities, and the space that they are in.
+//!
+//! That is open space, which `set` describes, and a `lot` of ground for the programme and for each site.
+
+pub(crate) mod actor;
+pub(crate) mod entity;
+mod grid;
+pub(crate) mod lot;
+mod occlusion;
+mod placing;
+pub(crate) mod set;
+pub(crate) mod sight;
+pub(crate) mod stored;
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use pathema_catalog::solids;
+use pathema_protocol::{Area, Gait, Name, Time, Wall, Way};
+use slotmap::{SecondaryMap, SlotMap};
+
+use actor::{Actor, Legs, Swimmer};
+use entity::{Entities, Sort};
+use lot::{Lot, LotKey};
+use set::Set;
+
+use crate::skills::Key;
+
+/// All that changes as the body runs.
+#[derive(Default)]
+pub(crate) struct State {
+    /// Of the stored form.
+    pub version: u32,
+    /// The story time that it has come to.
+    pub now: Time,
+    /// The run's, from which all dice are made.
+    pub seed: u64,
+    /// Every character and prop.
+    pub entities: Entities,
+    /// The same, by name.
+    pub keys: BTreeMap<Name, Key>,
+    /// The characters among them.
+    pub actors: SecondaryMap<Key, Actor>,
+    /// What each locomotion keeps of its own: on the ground, and in open space.
+    pub legs: SecondaryMap<Key, Legs>,
+    pub swimmers: SecondaryMap<Key, Swimmer>,
+    /// How many entities have come on.
+    pub entrances: u64,
+    /// The characters, in cast order, with any that have left in this step.
+    pub cast: Vec<Key>,
+    /// The programme's areas, as open space.
+    pub set: Set,
+    /// The programme's ground, and each site's.
+    pub lots: SlotMap<LotKey, Lot>,
+    /// The lots by name. The programme's has an empty one.
+    pub sites: BTreeMap<Name, LotKey>,
+    /// Each area's lot, and its position there.
+    pub areas: BTreeMap<Name, (LotKey, usize)>,
+    /// The actor of each directive.
+    pub directives: BTreeMap<u64, Key>,
+    /// The props that have been placed or moved since the last frame.
+    pub placed: Vec<Key>,
+    /// Those who have been placed on the ground since the map was last brought up to date.
+    pub newcomers: Vec<Key>,
+    /// Those who have just been given a directive that is under way. None outlasts a step.
+    pub late: Vec<Key>,
+    /// Where the camera was last said to be.
+    pub audience: Vec3,
+    /// Whether the mind has yet to be told that the body supplies sight.
+    pub is_opening: bool,
+}
+
+impl State {
+    /// Lays out a site, or the programme's own ground.
+    pub fn build(&mut self, site: Option<Name>, areas: Vec<Area>, walls: Vec<Wall>) -> LotKey {
+        let name = site.clone().unwrap_or_default();
+        let lot = self.lots.insert(Lot::new(site, areas, walls, &self.entities));
+        for (number, area) in self.lots[lot].areas.iter().enumerate() {
+            self.areas.entry(area.name.clone()).or_insert((lot, number));
+        }
+        self.sites.insert(name, lot);
+        lot
+    }
+
+    /// How an entity gets about in an area. Where there are floors, only a swimmer in water swims.
+    pub fn sort_in(&self, (lot, area): (LotKey, usize), is_prop: bool, gait: Gait) -> Sort {
+        let is_in_water = self.lots[lot].site.is_none() && self.set.is_submerged(area);
+        let is_open = !self.lots[lot].is_mapped() || is_in_water && gait.way == Way::Swimming;
+        match (is_open, is_prop, gait.way) {
+            (true, true, _) => Sort::OpenProp,
+            (true, false, _) => Sort::Swimmer,
+            (false, true, _) => Sort::Prop,
+            (false, false, Way::Driving) => Sort::Driver,
+            (false, false, Way::Walking | Way::Swimming) => Sort::Walker,
+        }
+    }
+
+    /// Lists again the props that stand in the way of swimmers.
+    pub fn list_solids(&mut self) {
+        let all = self.swimmers.keys().map(|key| &self.entities[key]);
+        let mut props = Vec::from_iter(all.filter(|it| it.is_prop() && it.holder.is_none()));
+        props.sort_by_key(|prop| &prop.pose.who);
+        let parts =
+            props.iter().flat_map(|it| solids(&it.role.look, it.pose.position, it.pose.heading));
+        self.set.solids = parts.collect();
+    }
+
+    /// Files the characters again on each lot where someone has come or gone.
+    pub fn refile(&mut self) {
+        for lot in self.lots.values_mut().filter(|lot| lot.index.is_shuffled) {
+            lot.refile(&self.entities);
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! A play's files as they were at one moment, and the way to tell that they have changed.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+use std::{fs, io};
+
+use pathema_grammar::{Files, Reading, Text};
+use pathema_mind::hosting::Origin;
+use serde::{Deserialize, Serialize};
+
+/// All that reading a play took from its files.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(from = "Stored", into = "Stored")]
+pub(crate) struct PlayFiles {
+    /// The file that it starts from.
+    pub entry: PathBuf,
+    /// The whole path of that, if the play is in files, and not built in or from a pipe.
+    pub home: Option<PathBuf>,
+    /// The bytes of each file, by its path as the play names it.
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    /// The one name of each file that was found, sounds and models included.
+    identities: BTreeMap<PathBuf, PathBuf>,
+}
+
+/// A draft as a state or a recording holds it: in UTF-8, whatever its files were in.
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    entry: String,
+    home: Option<String>,
+    files: BTreeMap<String, String>,
+    identities: BTreeMap<String, String>,
+}
+
+/// Each file that a reading looked for, as it found it. One that was missing has no stamp.
+#[derive(Clone, Default, PartialEq)]
+pub(crate) struct Stamps(BTreeMap<PathBuf, Option<Stamp>>);
+
+/// What changes when a file is saved.
+#[derive(Clone, PartialEq)]
+struct Stamp {
+    length: u64,
+    modified: Option<SystemTime>,
+    /// Tells a file that was renamed into place, even one that kept its time.
+    number: u64,
+}
+
+/// Reads files, and keeps a copy.
+struct CopyingReader {
+    origin: Origin,
+    kept: RefCell<(PlayFiles, Stamps)>,
+}
+
+impl PlayFiles {
+    /// Reads a play.
+    pub fn take(entry: &Path, origin: Origin) -> (Reading, Self, Stamps) {
+        let reader = CopyingReader { origin, kept: RefCell::default() };
+        let reading = pathema_mind::hosting::read(entry, &reader);
+        let (mut draft, stamps) = reader.kept.into_inner();
+        draft.entry = entry.into();
+        if origin == Origin::Disk && draft.files.keys().all(|file| file.is_file()) {
+            draft.home = std::path::absolute(entry).ok();
+        }
+        (reading, draft, stamps)
+    }
+
+    /// One of its files, which has been read as text once already.
+    pub fn text(&self, file: &Path) -> Text {
+        Text::from_bytes(&self.files[file]).unwrap_or_default()
+    }
+
+    /// Whether another has the same text, wherever its files are.
+    pub fn reads_like(&self, other: &Self) -> bool {
+        let texts = |draft: &Self| BTreeSet::from_iter(draft.files.values().map(|it| text(it)));
+        texts(self) == texts(other)
+    }
+}
+
+fn text(bytes: &[u8]) -> String {
+    pathema_grammar::decode(bytes).unwrap_or_default()
+}
+
+impl From<PlayFiles> for Stored {
+    fn from(draft: PlayFiles) -> Self {
+        let name = |path: &PathBuf| path.to_string_lossy().into_owned();
+        Self {
+            entry: name(&draft.entry),
+            home: draft.home.as_ref().map(name),
+            files: draft.files.iter().map(|(path, bytes)| (name(path), text(bytes))).collect(),
+            identities: draft
+                .identities
+                .iter()
+                .map(|(path, one)| (name(path), name(one)))
+                .collect(),
+        }
+    }
+}
+
+impl From<Stored> for PlayFiles {
+    fn from(Stored { entry, home, files, identities }: Stored) -> Self {
+        Self {
+            entry: entry.into(),
+            home: home.map(PathBuf::from),
+            files: files.into_iter().map(|(path, text)| (path.into(), text.into())).collect(),
+            identities: identities
+                .into_iter()
+                .map(|(path, one)| (path.into(), one.into()))
+                .collect(),
+        }
+    }
+}
+
+impl Files for PlayFiles {
+    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+        self.identities.get(path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
+
+    fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>> {
+        let bytes = self.files.get(path).ok_or(io::ErrorKind::NotFound)?;
+        Ok(bytes[..most.min(bytes.len())].to_vec())
+    }
+}
+
+impl Files for CopyingReader {
+    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+        let (draft, stamps) = &mut *self.kept.borrow_mut();
+        // It is stamped before it is read, so that a save in between is not missed.
+        stamps.0.entry(path.to_owned()).or_insert_with(|| Stamp::of(path));
+        let identity = self.origin.identify(path)?;
+        draft.identities.insert(path.to_owned(), identity.clone());
+        Ok(identity)
+    }
+
+    fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>> {
+        let bytes = self.origin.read(path, most)?;
+        self.kept.borrow_mut().0.files.insert(path.to_owned(), bytes.clone());
+        Ok(bytes)
+    }
+}
+
+impl Stamps {
+    /// Those of the same files now.
+    pub fn again(&self) -> Self {
+        Self(self.0.keys().map(|path| (path.clone(), Stamp::of(path))).collect())
+    }
+
+    /// Whether a file has gone, or has been emptied, as it is for a moment while some editors save.
+    pub fn has_hole_since(&self, earlier: &Self) -> bool {
+        let is_full = |stamp: &Option<Stamp>| stamp.as_ref().is_some_and(|stamp| stamp.length > 0);
+        self.0.values().zip(earlier.0.values()).any(|(now, then)| is_full(then) && !is_full(now))
+    }
+}
+
+impl Stamp {
+    fn of(path: &Path) -> Option<Self> {
+        let about = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+        #[cfg(unix)]
+        let number = std::os::unix::fs::MetadataExt::ino(&about);
+        #[cfg(not(unix))]
+        let number = 0;
+        Some(Self { length: about.len(), modified: about.modified().ok(), number })
+    }
+}

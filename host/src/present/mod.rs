@@ -1,0 +1,7 @@
+//! All that shows a performance or writes it down, whether it is new, a replay or another host's.
+
+pub(crate) mod display;
+pub(crate) mod mind_hooks;
+pub(crate) mod outputs;
+pub(crate) mod stage_hooks;
+mod video;

@@ -1,0 +1,45 @@
+//! Those who work beside the ring's modules, for the host.
+
+use pathema_protocol::{Fault, Frame, Input, Programme, Script};
+use pathema_stage::Stage;
+
+use crate::tick::Trigger;
+
+/// What the host does beside the stage, in each tick. A fault in mid-tick would leave the ring with no
+/// whole state, so it stops the run, and keeps the fault until it finishes.
+pub(crate) trait StageObserver {
+    /// Sees a frame before the stage does, and gives the inputs that have arrived by then.
+    fn before(&mut self, frame: &Frame) -> Vec<Input>;
+    fn after(&mut self, stage: &Stage);
+    /// No frame has come for a moment, as when the clock is paused.
+    fn idle(&mut self) {}
+    /// The play has been edited, and the stage has opened again with this programme.
+    fn restage(&mut self, programme: &Programme);
+    fn finish(self, stage: &Stage) -> Result<(), Fault>;
+}
+
+/// What the host does beside the mind.
+pub(crate) trait MindObserver {
+    /// Sees each script as it is written, with its trace and its errors, and what led to it.
+    fn note(&mut self, cause: Trigger<'_>, script: &Script);
+}
+
+/// No one.
+impl StageObserver for () {
+    fn before(&mut self, _: &Frame) -> Vec<Input> {
+        Vec::new()
+    }
+
+    fn after(&mut self, _: &Stage) {}
+
+    fn restage(&mut self, _: &Programme) {}
+
+    fn finish(self, _: &Stage) -> Result<(), Fault> {
+        Ok(())
+    }
+}
+
+/// No one.
+impl MindObserver for () {
+    fn note(&mut self, _: Trigger<'_>, _: &Script) {}
+}

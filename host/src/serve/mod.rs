@@ -1,0 +1,119 @@
+//! `pathema mind`, `pathema body` and `pathema schema`: one module on its own.
+
+pub mod stage;
+
+use std::path::{Path, PathBuf};
+
+use pathema_body::Body;
+use pathema_mind::Play;
+use pathema_mind::hosting::MindModule;
+use pathema_protocol::{Datum, Fault, Module, Programme, Report, Script, Snapshot, Time, excerpt};
+
+use crate::failure::Failure;
+use crate::link::{Link, Place, Service};
+use crate::load::load;
+use crate::settings::Links;
+
+/// Where a module is served, and how it opens if no host sends it a programme.
+pub struct Serve {
+    /// Without one, it is the host's, or the dolphins.
+    pub play: Option<PathBuf>,
+    /// The seed of its story.
+    pub seed: u64,
+    /// The story time to open at.
+    pub start: Time,
+    /// Where it is served.
+    pub place: Place,
+    /// How its links are kept.
+    pub links: Links,
+}
+
+/// The built-in mind, which can only think about its own play.
+struct ServedMind {
+    writer: MindModule,
+    own: Programme,
+}
+
+impl Serve {
+    fn load(&self, from_host: Option<std::ffi::OsString>) -> Result<Play, Failure> {
+        let listens = if let Place::Listen(address) = self.place { Some(address) } else { None };
+        self.links.check(self.seed, listens)?;
+        match (&self.play, from_host) {
+            // The host has shown its warnings.
+            (None, Some(path)) => Play::load(path).map_err(Failure::report),
+            (play, _) => load(play.as_deref().unwrap_or(Path::new("dolphins"))),
+        }
+    }
+
+    pub(crate) fn programme(&self) -> Result<Programme, Failure> {
+        Ok(MindModule::new(&self.load(None)?, self.seed, self.start, false).programme())
+    }
+
+    fn attend(
+        &self,
+        name: &str,
+        serve: impl Fn(Link) -> Result<(), Fault> + Sync,
+    ) -> Result<(), Failure> {
+        let Links { access, splits, .. } = &self.links;
+        Ok(self.place.attend(name, access, |link| serve(link.splitting(*splits)))?)
+    }
+}
+
+/// Serves the built-in mind.
+pub fn mind(options: &Serve, threads: usize) -> Result<(), Failure> {
+    let play = options.load(std::env::var_os("PATHEMA_PLAY"))?;
+    options.attend("the mind", |link| {
+        let mut writer = MindModule::new(&play, options.seed, options.start, false);
+        writer.set_threads(threads)?;
+        let own = writer.programme();
+        Service::new(ServedMind { writer, own: own.clone() }).with(own, true).serve(link)
+    })
+}
+
+/// Serves the built-in body.
+pub fn body(options: &Serve) -> Result<(), Failure> {
+    let own = options.programme()?;
+    options.attend("the body", |link| {
+        Service::new(Body::default()).with(own.clone(), false).serve(link)
+    })
+}
+
+impl Module for ServedMind {
+    type Input = Report;
+    type Output = Script;
+
+    fn open(&mut self, programme: &Programme) -> Result<(), Fault> {
+        // A game may send one that has only a seed, a start, or a wish for the trace.
+        let is_bare = programme.areas.is_empty();
+        let outline = |programme: &Programme| {
+            let areas = programme.areas.iter().map(|area| area.name.clone());
+            let verbs = programme.verbs.iter().map(|verb| verb.name.clone());
+            let sensors = programme.sensors.iter().map(|sensor| sensor.name.clone());
+            (programme.title.clone(), Vec::from_iter(areas.chain(verbs).chain(sensors)))
+        };
+        if !is_bare && outline(programme) != outline(&self.own) {
+            return Err(Fault::new(format!(
+                "the mind has the play \"{}\", and the host has another, \"{}\": give both the same PLAY",
+                excerpt(&self.own.title),
+                excerpt(&programme.title)
+            )));
+        }
+        self.writer.open(programme)
+    }
+
+    fn step(&mut self, time: Time, report: Report) -> Result<Script, Fault> {
+        self.writer.step(time, report)
+    }
+
+    fn snapshot(&self) -> Result<Snapshot, Fault> {
+        self.writer.snapshot()
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
+        self.writer.restore(snapshot)
+    }
+
+    fn inspect(&mut self, who: &str, name: &str) -> Result<Datum, Fault> {
+        self.writer.read(who, name)
+    }
+}

@@ -1,0 +1,19 @@
+//! What a run keeps on disk: saved states, and recordings.
+//!
+//! Both are JSON Lines whose first line says which it is, and the version of its format. Every
+//! version that was ever released must still be read; `tests/fixtures/` has a file of each.
+
+pub(crate) mod file;
+mod forms;
+mod heading;
+mod recording;
+pub(crate) mod state;
+
+pub use file::replace;
+pub(crate) use file::{Replacement, lock};
+pub use heading::Unreadable;
+pub(crate) use heading::{later_release, sort_of};
+pub(crate) use recording::Digest;
+pub(crate) use recording::reader::{Recorded, Recording};
+pub(crate) use recording::recorder::Recorder;
+pub(crate) use state::{ModuleKind, RunInfo, State};

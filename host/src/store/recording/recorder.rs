@@ -1,0 +1,145 @@
+//! Turns a run into the lines of a recording.
+
+use std::io;
+use std::io::Write;
+
+use pathema_protocol::{Line, Script, Time};
+use serde_json::json;
+
+use super::checksum::Seal;
+use super::{Entry, FORMAT, Laggard, Opening, TickEntry};
+use crate::play::PlayWithFiles;
+use crate::store::{Digest, ModuleKind, RunInfo, State};
+use crate::tick::{Tick, Trigger};
+
+/// The most plain ticks between entries, and so the most that a crash loses.
+const LONGEST_SILENCE: u32 = 250;
+
+/// What must be remembered between one entry and the next.
+#[derive(Default)]
+pub(crate) struct Recorder {
+    /// Whether the mind is outside the host, so that a replay will need its scripts.
+    keeps_scripts: bool,
+    /// The time of the last tick, and the time between that and the one before.
+    last: Option<Time>,
+    gap: Option<Time>,
+    /// How many ticks have passed since the last entry.
+    unwritten: u32,
+    digest: Digest,
+    seal: Seal,
+}
+
+impl Recorder {
+    pub fn new(info: &RunInfo) -> Self {
+        Self { keeps_scripts: info.mind == ModuleKind::Outside, ..Self::default() }
+    }
+
+    /// Writes the first lines, for a run from its start.
+    pub fn open_fresh(
+        &mut self,
+        info: &RunInfo,
+        play: &PlayWithFiles,
+        file: &mut dyn Write,
+    ) -> io::Result<()> {
+        self.open(&Opening::Fresh { info: info.clone(), play: play.draft.clone() }, file)
+    }
+
+    /// Writes those for a run that carries on from a state, and has told some of its story.
+    pub fn open_resumed(
+        &mut self,
+        state: &State,
+        trace: Vec<Line>,
+        file: &mut dyn Write,
+    ) -> io::Result<()> {
+        self.open(&Opening::Resumed { trace }, file)?;
+        file.write_all(state.text()?.as_bytes())
+    }
+
+    fn open(&mut self, opening: &Opening, file: &mut dyn Write) -> io::Result<()> {
+        let heading = serde_json::to_string(&FORMAT.heading())?;
+        self.seal.add(heading.as_bytes());
+        writeln!(file, "{heading}")?;
+        self.seal.write(opening, file)
+    }
+
+    /// Notes what led the mind to write a script.
+    pub fn note(
+        &mut self,
+        cause: Trigger<'_>,
+        script: &Script,
+        file: &mut dyn Write,
+    ) -> io::Result<()> {
+        match cause {
+            Trigger::Ticks(ticks) => {
+                self.digest.add(script);
+                ticks.iter().try_for_each(|played| self.played(played, script, file))
+            }
+            Trigger::Edit(edit) => {
+                self.catch_up(file)?;
+                self.digest.add(script);
+                self.seal.write(
+                    &Entry::Edit { play: edit.play.draft.clone(), restages: edit.restages },
+                    file,
+                )
+            }
+        }
+    }
+
+    /// `is_whole` unless the run has failed.
+    pub fn finish(mut self, is_whole: bool, file: &mut dyn Write) -> io::Result<()> {
+        self.catch_up(file)?;
+        if is_whole { self.seal.write(&json!({ "end": null }), file) } else { Ok(()) }
+    }
+
+    fn played(&mut self, played: &Tick, script: &Script, file: &mut dyn Write) -> io::Result<()> {
+        let earlier = self.last.replace(played.time);
+        let gap = earlier.map(|earlier| played.time - earlier);
+        let behind = match (played.stage_is_behind, played.mind_is_behind) {
+            (true, _) => Some(Laggard::Stage),
+            (_, true) => Some(Laggard::Mind),
+            _ => None,
+        };
+        let is_kept = self.keeps_scripts && behind.is_none() && !is_blank(script);
+        let tick = TickEntry {
+            time: played.time,
+            gap: gap.filter(|_| gap != self.gap),
+            scripts: Some(played.scripts).filter(|&scripts| scripts != 1),
+            inputs: played.inputs.clone(),
+            behind,
+            frame: played.frame.clone(),
+            script: is_kept.then(|| script.clone()),
+            digest: behind.is_none().then_some(self.digest),
+        };
+        self.gap = gap;
+        if earlier.is_some() && tick.is_plain() && self.unwritten < LONGEST_SILENCE {
+            self.unwritten += 1;
+            return Ok(());
+        }
+        self.unwritten = 0;
+        self.seal.write(&Entry::Tick(tick.into()), file)
+    }
+
+    /// Gives the last tick an entry, if it has none, so that what follows has its place in time.
+    fn catch_up(&mut self, file: &mut dyn Write) -> io::Result<()> {
+        let Some(time) = self.last.filter(|_| self.unwritten > 0) else { return Ok(()) };
+        self.unwritten = 0;
+        let tick = TickEntry { time, digest: Some(self.digest), ..TickEntry::default() };
+        self.seal.write(&Entry::Tick(tick.into()), file)
+    }
+}
+
+impl TickEntry {
+    fn is_plain(&self) -> bool {
+        self.gap.is_none()
+            && self.scripts.is_none()
+            && self.inputs.is_empty()
+            && self.behind.is_none()
+            && self.frame.is_none()
+            && self.script.is_none()
+    }
+}
+
+/// Whether a script says nothing that its report did not.
+fn is_blank(script: &Script) -> bool {
+    *script == Script { time: script.time, viewpoint: script.viewpoint, ..Script::default() }
+}

@@ -1,0 +1,274 @@
+//! When each character thinks, and when happenings fire.
+
+use pathema_grammar::play::{Expr, Index, Timing, Topic};
+use pathema_protocol::{Happened, Time};
+use smallvec::SmallVec;
+
+use super::Engine;
+use crate::eval::compile::{Compiler, topic};
+use crate::state::value::{Id, Value};
+use crate::state::world::{DAY, Event, Happening, NO_EVENT};
+
+/// How long an ensemble pauses after a cycle that left no directive running.
+const PAUSE: Time = 1000;
+
+impl Engine {
+    pub(crate) fn wake_everyone(&mut self) {
+        self.state.schedule.is_everyone_due = true;
+    }
+
+    /// Notes that a character has something to think about. An ensemble waits for the rest.
+    #[inline]
+    pub(super) fn wake(&mut self, id: Id) {
+        let schedule = &mut self.state.schedule;
+        if self.compiled.play.ensemble {
+            schedule.is_everyone_due |= schedule.running == 0;
+        } else if self.compiled.persona(self.state.world.entities[id.slot()].persona).is_character {
+            schedule.woken.push(id);
+        }
+    }
+
+    /// Brings a character a cycle at once, and with it the rest of an ensemble.
+    pub(super) fn call(&mut self, id: Id) {
+        if self.compiled.play.ensemble { self.wake_everyone() } else { self.wake(id) }
+    }
+
+    /// Brings a cycle to all who could notice that the outside has changed an entity.
+    pub(crate) fn call_onlookers(&mut self, id: Id, is_visible: bool) {
+        let world = &self.state.world;
+        if world.is_area(id) {
+            return self.wake_everyone();
+        }
+        let entity = &world.entities[id.slot()];
+        let near = world.occupants[entity.area as usize].iter();
+        let onlookers = near.chain(&entity.seen_by).chain(&self.state.schedule.sensers);
+        let onlookers = onlookers.filter(|_| is_visible).chain([&id]).copied();
+        for id in Vec::from_iter(onlookers.filter(|&id| self.is_character(id))) {
+            self.call(id);
+        }
+    }
+
+    /// Brings a cycle to those who found a seat taken in their last, now that it has been given up.
+    fn call_waiters(&mut self) {
+        let waiters = self.state.world.waiters().take_due(self.now());
+        for (id, cycle) in waiters {
+            if self.is_character(id) && self.state.characters[id.slot()].cycles == cycle {
+                self.call(id);
+            }
+        }
+    }
+
+    /// Whether the play `ends when idle`, and has: no one is doing or pursuing anything.
+    pub(crate) fn is_over(&self) -> bool {
+        let (schedule, characters) = (&self.state.schedule, &self.state.characters);
+        let is_idle = |id: &Id| !characters[id.slot()].goals.iter().any(|goal| goal.active);
+        self.compiled.play.ends_when_idle
+            && schedule.running == 0
+            && !schedule.is_everyone_due
+            && schedule.woken.is_empty()
+            && schedule.cast.iter().all(is_idle)
+    }
+
+    /// When there is next anything to do, unless the body or the outside does something first.
+    pub(crate) fn next_due(&self) -> Option<Time> {
+        let (schedule, play, now) = (&self.state.schedule, &self.compiled.play, self.now());
+        let world = &self.state.world;
+        if schedule.is_everyone_due
+            || !schedule.woken.is_empty()
+            || !world.strays.is_empty()
+            || world.waiters().are_due()
+        {
+            return Some(now);
+        }
+        let cycle = if play.ensemble {
+            Some(schedule.latest)
+        } else {
+            schedule.history.front().map(|(time, _)| time + play.every)
+        };
+        cycle
+            .into_iter()
+            .chain(self.next_happening())
+            .chain(schedule.deadlines.first().map(|deadline| deadline.0))
+            .min()
+            .map(|due| due.max(now))
+    }
+
+    /// The characters that may think now, in cast order, each with whether it is sure to.
+    pub(super) fn who_is_due(&mut self) -> Option<Vec<(Id, bool)>> {
+        self.follow_the_watcher();
+        self.call_waiters();
+        let mut called = self.due()?;
+        if self.has_dormant_areas {
+            self.excuse_the_unwatched(&mut called);
+        }
+        Some(called)
+    }
+
+    fn due(&mut self) -> Option<Vec<(Id, bool)>> {
+        let schedule = &mut self.state.schedule;
+        let world = &self.state.world;
+        let play = &self.compiled.play;
+        let unannounced = std::mem::replace(&mut schedule.unannounced, world.log.end());
+        let alerted = std::mem::take(&mut schedule.alerted);
+        if std::mem::take(&mut schedule.is_everyone_due)
+            || (play.ensemble && world.now >= schedule.latest)
+        {
+            schedule.woken.clear();
+            schedule.history.clear();
+            return Some(schedule.cast.iter().map(|&id| (id, true)).collect());
+        }
+        if play.ensemble {
+            return None;
+        }
+        let mut called: Vec<(Id, bool)> = schedule.woken.drain(..).map(|id| (id, true)).collect();
+        while let Some((time, thinkers)) =
+            schedule.history.pop_front_if(|(time, _)| *time + play.every <= world.now)
+        {
+            called.extend(
+                thinkers
+                    .into_iter()
+                    .filter(|id| self.state.characters[id.slot()].last_cycle == time)
+                    .map(|id| (id, true)),
+            );
+        }
+        called.extend(alerted.into_iter().map(|id| (id, false)));
+        let events = (unannounced..world.log.end()).filter_map(|number| world.log.get(number));
+        let mut stirred =
+            Vec::from_iter(events.flat_map(|event| {
+                event.areas.into_iter().flatten().map(|area| (area, event.topic))
+            }));
+        stirred.sort_unstable();
+        stirred.dedup();
+        for &(area, topic) in &stirred {
+            let cares = |id: &&Id| {
+                let persona = self.compiled.persona(world.entities[id.slot()].persona);
+                persona.is_character
+                    && !persona.interests.get(topic).patterns.is_empty()
+                    && (persona.sight.is_none()
+                        || self.state.characters[id.slot()].vision.is_none())
+            };
+            called
+                .extend(world.occupants[area as usize].iter().filter(cares).map(|&id| (id, false)));
+        }
+        called
+            .extend(schedule.sensers.iter().filter(|_| !stirred.is_empty()).map(|&id| (id, false)));
+        called.retain(|&(id, _)| world.is_present(id));
+        called.sort_unstable_by_key(|&(id, is_due)| (id, !is_due));
+        called.dedup_by_key(|called| called.0);
+        (!called.is_empty()).then_some(called)
+    }
+
+    /// Notes who has thought. Gives the time before which everyone has perceived everything.
+    pub(super) fn note_cycle(&mut self, thinkers: Vec<Id>) -> Time {
+        let schedule = &mut self.state.schedule;
+        let play = &self.compiled.play;
+        let now = self.state.world.now;
+        let everyone = thinkers.len() == schedule.cast.len();
+        if play.ensemble {
+            schedule.latest =
+                now + if schedule.running == 0 { PAUSE.min(play.every) } else { play.every };
+        } else if !thinkers.is_empty() {
+            schedule.history.push_back((now, thinkers));
+        }
+        if everyone { Time::MAX } else { now.saturating_sub(play.every) }
+    }
+
+    /// Moves the clock on, firing the happenings that come before the new time.
+    pub(crate) fn advance_to(&mut self, time: Time) {
+        while let Some(next) = self.next_happening().filter(|&next| next < time) {
+            self.state.world.now = next.max(self.now());
+            self.fire_due_happenings();
+        }
+        self.state.world.now = time.max(self.now());
+    }
+
+    fn next_happening(&self) -> Option<Time> {
+        self.state.world.happenings.iter().filter_map(|happening| happening.next).min()
+    }
+
+    pub(super) fn schedule_happenings(&mut self) {
+        let (compiled, now) = (self.compiled.clone(), self.now());
+        for happening in &compiled.play.happenings {
+            let state = match &happening.timing {
+                Timing::At(clock) => {
+                    let ago = (self.state.world.clock_at(now) + DAY - clock % DAY) % DAY;
+                    let lasts = self.measure(&happening.lasts);
+                    Happening {
+                        ends: (now + lasts).saturating_sub(ago),
+                        lasts,
+                        next: Some(now + (DAY - ago) % DAY),
+                    }
+                }
+                Timing::Every(period) => Happening {
+                    next: Some(now + self.measure(period).max(1)),
+                    ..Happening::default()
+                },
+                Timing::On(_) => Happening::default(),
+            };
+            self.state.world.happenings.push(state);
+        }
+    }
+
+    fn measure(&mut self, time: &Expr) -> Time {
+        let code = Compiler::new(&self.compiled.play).code(time);
+        code.time(&mut self.world_context())
+    }
+
+    pub(super) fn fire_due_happenings(&mut self) {
+        for index in 0..self.state.world.happenings.len() {
+            if self.state.world.happenings[index].next.is_some_and(|next| next <= self.now()) {
+                self.fire_happening(index);
+            }
+        }
+    }
+
+    fn fire_happening(&mut self, index: usize) {
+        let (compiled, now) = (self.compiled.clone(), self.now());
+        let happening = &compiled.play.happenings[index];
+        let lasts = self.measure(&happening.lasts);
+        let next = match &happening.timing {
+            Timing::At(_) => Some(now + DAY),
+            Timing::Every(period) => Some(now + self.measure(period).max(1)),
+            Timing::On(_) => None,
+        };
+        self.state.world.happenings[index] = Happening { ends: now + lasts, lasts, next };
+        self.broadcast(Topic::Happening(index as Index));
+    }
+
+    /// Fires a sensor, and the happenings that it sets off.
+    pub(crate) fn press(&mut self, sensor: Index) {
+        let compiled = self.compiled.clone();
+        if self.scratch.out.tracing {
+            self.out().lines.push((
+                Id::default(),
+                Happened::Sensor { sensor: compiled.play.sensors[sensor as usize].name.clone() },
+            ));
+        }
+        self.broadcast(Topic::Sensor(sensor));
+        for (index, happening) in compiled.play.happenings.iter().enumerate() {
+            if matches!(happening.timing, Timing::On(cause) if cause == sensor) {
+                self.fire_happening(index);
+            }
+        }
+    }
+
+    fn broadcast(&mut self, what: Topic) {
+        let (event, now) = (self.broadcast_event(what), self.now());
+        self.state.world.log.push(event, now);
+        self.wake_everyone();
+    }
+
+    /// The event of a sensor or a happening.
+    pub(super) fn broadcast_event(&self, what: Topic) -> Event {
+        Event {
+            topic: topic(&self.compiled.play, what),
+            objects: 0,
+            subject: Value::NONE,
+            kinds: u64::MAX,
+            first: Value::NONE,
+            arguments: SmallVec::new(),
+            areas: None,
+            previous: NO_EVENT,
+        }
+    }
+}

@@ -1,0 +1,82 @@
+//! The graph of areas.
+
+use std::collections::VecDeque;
+
+use glam::DVec3;
+use pathema_grammar::play::{Area, Index};
+use rustc_hash::FxHashSet;
+
+use super::World;
+
+/// The play's areas and their paths, which never change.
+pub(crate) struct AreaGraph {
+    paths: Vec<Vec<Index>>,
+    centres: Vec<DVec3>,
+    /// Areas that two-way paths join have the same number here, which settles most routes at once.
+    regions: Vec<Index>,
+}
+
+impl AreaGraph {
+    pub fn new(areas: &[Area]) -> Self {
+        let paths: Vec<Vec<Index>> = areas.iter().map(|area| area.paths.clone()).collect();
+        let mut regions = vec![Index::MAX; areas.len()];
+        for root in 0..areas.len() as Index {
+            let mut open = vec![root];
+            while let Some(area) = open.pop() {
+                if regions[area as usize] == Index::MAX {
+                    regions[area as usize] = root;
+                    open.extend(
+                        paths[area as usize]
+                            .iter()
+                            .filter(|&&next| paths[next as usize].binary_search(&area).is_ok()),
+                    );
+                }
+            }
+        }
+        let centres = areas
+            .iter()
+            .map(|area| area.bounds.map_or(DVec3::ZERO, |(from, to)| (from + to) / 2.0));
+        Self { paths, centres: centres.collect(), regions }
+    }
+
+    /// The middle of one of the play's areas, or the origin if it has no geometry.
+    pub fn centre(&self, area: Index) -> Option<DVec3> {
+        self.centres.get(area as usize).copied()
+    }
+
+    fn paths<'a>(&'a self, world: &'a World, from: Index) -> &'a [Index] {
+        let paths = self.paths.get(from as usize).or_else(|| Some(&world.rooms.get(&from)?.paths));
+        paths.map_or(&[], Vec::as_slice)
+    }
+
+    /// The areas that can be reached from one, nearest first, each with its number of paths.
+    pub fn around(&self, world: &World, from: Index) -> impl Iterator<Item = (Index, u32)> {
+        let mut found = FxHashSet::from_iter([from]);
+        let mut open = VecDeque::from([(from, 0)]);
+        std::iter::from_fn(move || {
+            let (area, hops) = open.pop_front()?;
+            let next = self.paths(world, area).iter().filter(|&&next| found.insert(next));
+            open.extend(next.map(|&next| (next, hops + 1)));
+            Some((area, hops))
+        })
+    }
+
+    /// The fewest paths from one area to another.
+    pub fn hops(&self, world: &World, from: Index, to: Index) -> Option<u32> {
+        if from == to {
+            Some(0)
+        } else if self.paths(world, from).binary_search(&to).is_ok() {
+            Some(1)
+        } else {
+            self.around(world, from).find(|&(area, _)| area == to).map(|(_, hops)| hops)
+        }
+    }
+
+    pub fn has_route(&self, world: &World, from: Index, to: Index) -> bool {
+        // All the rooms of a house are joined.
+        let region = |area: Index| {
+            self.regions.get(area as usize).or_else(|| world.rooms.get(&area)?.house.first())
+        };
+        region(from) == region(to) || self.hops(world, from, to).is_some()
+    }
+}

@@ -1,0 +1,267 @@
+//! Compiles conditions.
+
+use pathema_grammar::play::{Comparison, Expr, Form, Index, Role, Variable};
+use pathema_grammar::{Span, play};
+use pathema_protocol::seconds;
+use smallvec::SmallVec;
+
+use super::arithmetic::{Builder, NumberFn};
+use super::pattern::bound_by;
+use super::search::{Filter, Search, Test};
+use super::{Choice, Code, Compiler, Condition, Limit};
+use crate::eval::context::Context;
+use crate::state::value::{TOLERANCE, Value};
+
+/// One operand of an `and`.
+enum Operand {
+    Test(Test),
+    Search(Search),
+}
+
+impl Compiler<'_> {
+    pub fn condition(&mut self, expr: &Expr) -> Condition {
+        let mut stages = Vec::new();
+        self.add_stages(expr, &mut stages);
+        let mut condition = Condition::default();
+        for stage in stages.into_iter().rev() {
+            match stage {
+                Operand::Test(test) => condition.tests.push(test),
+                Operand::Search(search) => {
+                    condition.tests.reverse();
+                    condition = Condition {
+                        tests: Vec::new(),
+                        search: Some(Box::new((search, condition))),
+                    };
+                }
+            }
+        }
+        condition.tests.reverse();
+        condition
+    }
+
+    /// A condition that holds if it is left out.
+    pub fn when(&mut self, expr: &Option<Expr>) -> Condition {
+        expr.as_ref().map(|expr| self.condition(expr)).unwrap_or_default()
+    }
+
+    pub fn choice(
+        &mut self,
+        choice: &play::Choice,
+        event: Option<&play::Event>,
+        when: Option<&Expr>,
+    ) -> Choice {
+        match choice {
+            play::Choice::First => Choice::First,
+            play::Choice::Lowest(rank) => {
+                Choice::Best(Some(self.code(rank)), bound_by(event, when))
+            }
+            play::Choice::Random => Choice::Best(None, bound_by(event, when)),
+        }
+    }
+
+    /// The values of a fact that is spelt out in full, so that it is looked up and not searched for.
+    fn whole_fact(&mut self, patterns: &[play::Pattern]) -> Option<Vec<Code>> {
+        let value = |pattern: &play::Pattern| match &pattern.role {
+            Role::Equal(value) if pattern.class == play::Class::Any => Some(self.code(value)),
+            _ => None,
+        };
+        patterns.iter().map(value).collect()
+    }
+
+    fn comparison(&mut self, comparison: Comparison, [left, right]: &[Expr; 2]) -> Operand {
+        match (&left.form, right.number().and_then(|right| Limit::new(comparison, right))) {
+            (&Form::Own(name, None), Some(limit)) => Operand::Test(Test::Own(name, limit)),
+            (_, Some(limit)) => self.number_for(left, Within(limit)),
+            (&Form::Variable(variable), _)
+                if matches!(right.form, Form::Me) && comparison == Comparison::Unequal =>
+            {
+                test(move |cx| cx.scratch.variables[variable as usize] != cx.id.into())
+            }
+            _ => compare(comparison, self.code(left), self.code(right)),
+        }
+    }
+
+    /// Gives a comparison of an attribute with a number to the search that has just bound its owner.
+    fn sift(
+        &mut self,
+        comparison: Comparison,
+        [left, right]: &[Expr; 2],
+        last: &mut Operand,
+    ) -> Option<()> {
+        let (pattern, place): (_, &mut Option<Filter>) = match last {
+            Operand::Search(Search::Seen(pattern, place @ None)) => (&*pattern, place),
+            Operand::Search(Search::Facts(_, patterns, place @ None)) if patterns.len() == 1 => {
+                (&patterns[0], place)
+            }
+            _ => return None,
+        };
+        let Form::Attribute(whose, name) = &left.form else { return None };
+        let Form::Variable(owner) = whose.form else { return None };
+        if pattern.variable() != Some(owner as usize) {
+            return None;
+        }
+        *place = Some((*name, Limit::new(comparison, right.number()?)?));
+        self.note_attribute(*name);
+        Some(())
+    }
+
+    fn add_stages(&mut self, expr: &Expr, stages: &mut Vec<Operand>) {
+        match &expr.form {
+            Form::All(parts) => {
+                for part in parts {
+                    self.add_stages(part, stages);
+                }
+            }
+            Form::Compare(comparison, parts) => {
+                let sifted = stages.last_mut().and_then(|last| self.sift(*comparison, parts, last));
+                if sifted.is_none() {
+                    stages.push(self.comparison(*comparison, parts));
+                }
+            }
+            _ => stages.push(self.stage(expr)),
+        }
+    }
+
+    /// Any other operand of an `and`.
+    fn stage(&mut self, expr: &Expr) -> Operand {
+        match &expr.form {
+            Form::Any(parts) => search(
+                expr,
+                Search::Either(parts.iter().map(|part| self.condition(part)).collect()),
+            ),
+            Form::Not(inner) => {
+                let inner = self.condition(inner);
+                test(move |cx| !inner.holds(cx))
+            }
+            Form::Is(value, class) => {
+                let (value, class) = (self.code(value), *class);
+                test(move |cx| {
+                    let value = value.get(cx);
+                    value != Value::NONE && cx.is_of(value, class)
+                })
+            }
+            Form::Sees(pattern) => search(expr, Search::Seen(self.pattern(pattern), None)),
+            Form::Knows(pattern, areas) => {
+                self.reads.models = true;
+                search(expr, Search::Known(self.pattern(pattern), *areas))
+            }
+            &Form::Believes(fact, ref patterns) if let Some(values) = self.whole_fact(patterns) => {
+                look_up(fact, values)
+            }
+            Form::Believes(fact, patterns) => {
+                search(expr, Search::Facts(*fact, self.patterns(patterns), None))
+            }
+            Form::Does(event) => {
+                self.reads.deeds |=
+                    !matches!(event.subject.role, Role::Equal(Expr { form: Form::Me, .. }));
+                search(expr, Search::Deeds(self.event(event)))
+            }
+            &Form::Active(goal) => {
+                test(move |cx| cx.persona.goal(goal).is_some_and(|goal| cx.me.goals[goal].active))
+            }
+            &Form::During(index) => {
+                test(move |cx| cx.world.happenings[index as usize].is_in_progress(cx.world.now))
+            }
+            Form::Chance(probability) => {
+                let probability = self.code(probability);
+                test(move |cx| probability.float(cx) > cx.draw())
+            }
+            Form::Rate(probability, unit, variables) => {
+                rate(self.code(probability), *unit, variables.clone(), expr.span)
+            }
+            _ => {
+                let value = self.code(expr);
+                test(move |cx| value.get(cx).holds())
+            }
+        }
+    }
+}
+
+fn test(test: impl Fn(&mut Context<'_>) -> bool + Send + Sync + 'static) -> Operand {
+    Operand::Test(Test::Run(Box::new(test)))
+}
+
+/// A search that binds nothing holds once, however many things it finds.
+fn search(expr: &Expr, search: Search) -> Operand {
+    if expr.binds() {
+        return Operand::Search(search);
+    }
+    let nothing = Condition::default();
+    test(move |cx| search.run(cx, &nothing, &mut |_| true))
+}
+
+/// Whether a fact is believed. One of a single value is the commonest, and needs no list.
+fn look_up(fact: Index, values: Vec<Code>) -> Operand {
+    match <[Code; 1]>::try_from(values) {
+        Ok([only]) => test(move |cx| {
+            let value = only.get(cx);
+            cx.me.facts.holds(fact, &[value])
+        }),
+        Err(values) => test(move |cx| {
+            let values: SmallVec<[Value; 4]> = values.iter().map(|value| value.get(cx)).collect();
+            cx.me.facts.holds(fact, &values)
+        }),
+    }
+}
+
+/// Builds the test of a number against a limit.
+struct Within(Limit);
+
+impl Builder for Within {
+    type Built = Operand;
+    fn build(self, number: impl NumberFn) -> Operand {
+        test(move |cx| self.0.admits(number(cx)))
+    }
+}
+
+fn compare(comparison: Comparison, left: Code, right: Code) -> Operand {
+    fn by(
+        left: Code,
+        right: Code,
+        holds: impl Fn(Value, Value) -> bool + Send + Sync + 'static,
+    ) -> Operand {
+        test(move |cx| holds(left.get(cx), right.get(cx)))
+    }
+    match comparison {
+        Comparison::Equal => by(left, right, Value::equals),
+        Comparison::Unequal => by(left, right, |left, right| !left.equals(right)),
+        Comparison::Less => by(left, right, |left, right| right.float() - left.float() > TOLERANCE),
+        Comparison::Greater => {
+            by(left, right, |left, right| left.float() - right.float() > TOLERANCE)
+        }
+        Comparison::AtMost => {
+            by(left, right, |left, right| left.float() - right.float() <= TOLERANCE)
+        }
+        Comparison::AtLeast => {
+            by(left, right, |left, right| right.float() - left.float() <= TOLERANCE)
+        }
+    }
+}
+
+fn rate(probability: Code, unit: f64, variables: Vec<Variable>, span: Span) -> Operand {
+    test(move |cx| {
+        let units = seconds(cx.world.now - cx.me.last_cycle) / unit;
+        let chance = 1.0 - (1.0 - probability.get(cx).or(0.0).clamp(0.0, 1.0)).powf(units);
+        let key = (span, SmallVec::from_slice(&cx.binding(&variables)));
+        let drawn = cx.scratch.draws.get(&key).copied().unwrap_or_else(|| {
+            let drawn = cx.draw();
+            cx.scratch.draws.insert(key, drawn);
+            cx.budget -= 20;
+            drawn
+        });
+        drawn < chance
+    })
+}
+
+/// Whether a condition can yield the same binding twice.
+pub(super) fn may_repeat(expr: &Expr) -> bool {
+    expr.binds()
+        && match &expr.form {
+            Form::All(parts) => parts.iter().any(may_repeat),
+            Form::Believes(_, patterns) => {
+                patterns.iter().any(|pattern| matches!(pattern.role, Role::Free))
+            }
+            Form::Sees(_) | Form::Knows(..) => false,
+            _ => true,
+        }
+}

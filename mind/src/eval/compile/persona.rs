@@ -1,0 +1,215 @@
+//! The tables that a character's cycle runs on, and what each trait adds to them.
+
+use crate::eval::compile::GoalRole;
+use std::sync::Arc;
+
+use pathema_grammar::play;
+use pathema_grammar::play::{Emotion, Index, Trait};
+
+use super::parts::{Attitude, Interest, Measure, Percept};
+use super::pattern::Pattern;
+use super::table::Table;
+use super::{
+    Attribute, Code, Compiler, Dependency, Effect, Opinion, Reaction, Reads, Rule, Sense, Slot,
+    goal, own_names,
+};
+
+/// All that entities of one persona share.
+#[derive(Default)]
+pub(crate) struct Persona {
+    pub is_character: bool,
+    /// A bit for each of the first 64 kinds that it is of.
+    pub kinds: u64,
+    pub seats: u32,
+
+    /// What each of its own names is.
+    pub slots: Table<Slot>,
+    pub opinions: Table<Option<Opinion>>,
+    /// How many values each entity keeps.
+    pub values: usize,
+    /// Its attributes, needs and factors in written order, and then its opinions.
+    pub attributes: Vec<Arc<Attribute>>,
+    pub opinion_terms: Vec<Arc<Attribute>>,
+    /// The name and the place of each visible attribute, in order of name.
+    pub visible: Vec<(Index, u32)>,
+    /// The features that take no argument.
+    pub features: Vec<Index>,
+    pub knows: Vec<Arc<Pattern>>,
+    pub believes: Vec<Arc<Effect>>,
+
+    /// Whom it senses, and within how many areas if not everywhere.
+    pub senses: Vec<(Arc<Pattern>, Option<u32>)>,
+    /// The angle and the range of its cone of vision.
+    pub sight: Option<Arc<[Code; 2]>>,
+    pub memory: Option<(usize, Arc<Option<Code>>)>,
+    pub percepts: Vec<Arc<Percept>>,
+    /// By topic.
+    pub interests: Table<Interest>,
+    /// Whether it has any. If not, it need not look through a crowd's events.
+    pub is_interested: bool,
+    pub has_subtle_interests: bool,
+    /// Whether anything could tell if it did not. Models cost the square of the crowd.
+    pub keeps_models: bool,
+    /// Likewise, for the models' details.
+    pub keeps_details: bool,
+
+    pub temperament: Option<Arc<[Option<Code>; 3]>>,
+    pub thresholds: [Measure; Emotion::COUNT],
+    /// Each threshold as a number and a multiple of the usual one. The number is not-a-number if
+    /// that cannot be done.
+    pub plain_thresholds: [(f64, f64); Emotion::COUNT],
+    pub half_lives: [Measure; Emotion::COUNT],
+    /// The measures that are drawn once for each entity, and where they are kept.
+    pub drawn: Vec<(usize, Arc<Code>)>,
+    pub attitudes: Vec<Arc<Attitude>>,
+    pub attitude_variables: Vec<play::Variable>,
+    /// The appeal of each, and then of none. It is empty unless those are fixed, the attitudes read
+    /// nothing but facts, and there are models in which to remember the one that holds.
+    pub appeals: Vec<f64>,
+    /// Whether every fact that an attitude reads names the one whom it is about.
+    pub attitudes_are_personal: bool,
+    pub reactions: u32,
+    /// Whether any plan of its has a `wait for`.
+    pub awaits: bool,
+    /// Whether its goals need to settle again after the rules have run.
+    pub may_unsettle: bool,
+
+    /// Highest priority first, and then in written order.
+    pub rules: Vec<Arc<Rule>>,
+    /// Of the first 64 rules, those that read only facts, and for each, those that it can affect.
+    pub factual_rules: u64,
+    pub affected_rules: Vec<u64>,
+    /// The rules that read each input.
+    pub(super) watchers: Table<Vec<(usize, Sense)>>,
+    /// In written order.
+    pub goals: Vec<GoalRole>,
+    /// Their positions, each after those that activate it.
+    pub activators_first: Vec<usize>,
+    pub(super) goal_positions: Table<Option<usize>>,
+    /// How many variables its goals keep.
+    pub kept: usize,
+    /// The first phase in which it reads or claims seats, from which on it must wait its turn.
+    pub takes_turns_to_think: bool,
+    pub takes_turns_to_act: bool,
+}
+
+/// Adds a compiled trait to a persona.
+type Install<'p> = Box<dyn Fn(&mut Persona) + 'p>;
+
+/// A compiled trait, and what it reads before the character acts.
+pub(super) struct CompiledTrait<'p> {
+    pub install: Install<'p>,
+    pub reads: Reads,
+}
+
+/// Gives every persona that has a trait the same copy of its code.
+fn shared<'p, T: 'p>(part: T, install: impl Fn(&mut Persona, Arc<T>) + 'p) -> Install<'p> {
+    let part = Arc::new(part);
+    Box::new(move |persona| install(persona, Arc::clone(&part)))
+}
+
+impl<'p> Compiler<'p> {
+    pub(super) fn a_trait(&mut self, checked: &'p Trait) -> CompiledTrait<'p> {
+        let install: Install<'p> = match checked {
+            Trait::Settled | Trait::Reaction(play::Trigger { on: None, .. }, _) => Box::new(|_| {}),
+            Trait::Seats(seats) => Box::new(|it| it.seats = *seats),
+            Trait::Sight(cone) => {
+                shared(cone.each_ref().map(|part| self.code(part)), |it, cone| {
+                    it.sight = Some(cone)
+                })
+            }
+            Trait::Attribute(checked) => {
+                let play = self.play;
+                shared(self.attribute(checked), |it, code| it.add_attribute(play, checked, code))
+            }
+            Trait::Senses(whom, reach) => {
+                shared(self.pattern(whom), |it, whom| it.senses.push((whom, *reach)))
+            }
+            Trait::Memory(count, time) => {
+                shared(self.optional(time), |it, time| it.memory = Some((*count, time)))
+            }
+            Trait::Knows(whom) => shared(self.pattern(whom), |it, whom| it.knows.push(whom)),
+            Trait::Believes(fact) => {
+                shared(self.effect(fact, 0), |it, fact| it.believes.push(fact))
+            }
+            Trait::Ignores(trigger) => shared(self.trigger(trigger), Persona::ignore),
+            Trait::Perceives(whom, when, attributes) => {
+                self.reads |= Reads::DETAILS;
+                let attributes = attributes.iter().map(|(name, value)| (*name, self.code(value)));
+                let attributes = attributes.collect();
+                let percept =
+                    Percept { attributes, whom: self.pattern(whom), when: self.when(when) };
+                shared(percept, |it, percept| it.percepts.push(percept))
+            }
+            Trait::Personality(factors) => {
+                let factors = Vec::from_iter(factors.iter().map(|(name, value)| {
+                    let (start, needs) = (Some(self.code(value)), own_names([value]));
+                    Arc::new(Attribute { name: *name, start, needs, ..Attribute::default() })
+                }));
+                Box::new(move |it| it.add_factors(&factors))
+            }
+            Trait::Temperament(rest, fades) => {
+                let [valence, activity] = rest.each_ref().map(|part| Some(self.code(part)));
+                shared([valence, activity, self.optional(fades)], |it, all| {
+                    it.temperament = Some(all)
+                })
+            }
+            Trait::Emotions(emotions, threshold, fades) => {
+                let stated = [threshold, fades].map(|expr| {
+                    expr.as_ref().map(|expr| (Arc::new(self.code(expr)), expr.is_random()))
+                });
+                Box::new(move |it| it.add_measures(*emotions, &stated))
+            }
+            Trait::Attitude(whom, appeal, when) => {
+                let mut variables = super::pattern::bound_by(None, when.as_ref());
+                let (whom, appeal, when) = (self.pattern(whom), self.code(appeal), self.when(when));
+                variables.extend(whom.variable().map(|variable| variable as play::Variable));
+                shared(Attitude { whom, appeal, when }, move |it, attitude| {
+                    it.attitudes.push(attitude);
+                    it.attitude_variables.extend(&variables);
+                })
+            }
+            Trait::Reaction(trigger @ play::Trigger { on: Some(event), .. }, effects) => {
+                let (source, trigger) = (self.source(), self.trigger(trigger));
+                let reaction = Reaction { trigger, effects: self.effects(effects, source), source };
+                let pattern = Arc::new(self.interest(event));
+                shared(reaction, move |it, reaction| it.add_reaction(&pattern, reaction))
+            }
+            Trait::Feature(name, parameter, value) => {
+                shared(self.feature(*parameter, value), |it, feature| {
+                    it.features.extend(parameter.is_none().then_some(*name));
+                    *it.slots.entry(*name) = Slot::Feature(feature);
+                })
+            }
+            Trait::Rule(rule) => shared(self.rule(rule), |it, rule| it.rules.push(rule)),
+            Trait::Goal(checked) => {
+                let goal::CompiledGoal { goal, interests, acting } = self.goal(checked);
+                self.reads |= Reads { seats: false, ..acting };
+                let patterns =
+                    interests.into_iter().map(|(it, is_awaited)| (Arc::new(it), is_awaited));
+                let patterns = Vec::from_iter(patterns);
+                Box::new(move |it| {
+                    it.takes_turns_to_act |= acting.seats;
+                    it.add_goal(&goal, &patterns);
+                })
+            }
+        };
+        CompiledTrait { install, reads: std::mem::take(&mut self.reads) }
+    }
+}
+
+impl Persona {
+    /// The position of the goal of a name.
+    #[inline]
+    pub fn goal(&self, name: Index) -> Option<usize> {
+        *self.goal_positions.get(name)
+    }
+
+    /// The rules that a change of an input can affect.
+    pub fn watching(&self, input: Dependency) -> impl Iterator<Item = &(usize, Sense)> {
+        self.watchers
+            .get(input.number())
+            .iter()
+            .chain(self.watchers.get(Dependency::Anything.number()))
+    }
+}

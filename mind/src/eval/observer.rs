@@ -1,0 +1,39 @@
+//! The way in which an onlooker is told the cause of each thing as it happens.
+
+use pathema_grammar::Span;
+use pathema_grammar::play::Index;
+use pathema_protocol::GoalChange;
+
+use super::compile::{Occurrence, Rule};
+use super::context::Context;
+use crate::state::character::feelings::Source;
+use crate::state::value::Value;
+/// Something that a character has just done.
+pub(crate) enum Observed<'e> {
+    /// It has launched the emotion with this key.
+    Launch(u64),
+    Belief(Index, &'e [Value]),
+    /// It has set someone's attribute.
+    Set(Value, Index),
+    /// A reaction has answered an event of some topic.
+    Reaction(Source, u32, Occurrence<'e>),
+    Firing(&'e Rule),
+    /// The present goal has started or ended.
+    Goal(GoalChange),
+    /// Its plan has come to the effect that is written here.
+    Step(Option<Span>),
+    /// It has issued a directive, from the `do` whose first call is at `line`.
+    Directive {
+        id: u64,
+        text: String,
+        line: Span,
+        is_first: bool,
+    },
+}
+
+/// Notes causes. It must leave a character as it found it.
+pub(crate) trait Observer: Sync {
+    /// Whether it wants to hear of a character.
+    fn attends(&self, name: &str) -> bool;
+    fn note(&self, cx: &mut Context<'_>, what: Observed<'_>);
+}

@@ -1,0 +1,301 @@
+//! What stands in the way of something that a character is not doing.
+
+use pathema_grammar::play;
+use pathema_grammar::play::{Expr, Form, Index, Trait};
+use pathema_protocol::Name;
+
+use super::{DoLine, Explainer, Reason, describe, ways};
+use crate::act::activates;
+use crate::state::value::Value;
+
+/// How many goals, or rules that could have helped, are gone into.
+pub(super) const SHOWN: usize = 12;
+/// How many of the bindings that got equally far are gone into.
+const BINDINGS: usize = 4;
+
+impl Explainer<'_, '_> {
+    /// For each line that could do an action, what stands in its way.
+    pub(crate) fn why_not(&mut self, action: Index) -> Vec<Reason> {
+        let name = self.cx.name();
+        let verb = &self.cx.compiled.actions[action as usize].name;
+        if self.cx.me.running.iter().any(|running| running.action == action) {
+            return vec![
+                self.reason(format!("{name} is doing `{verb}` now"), None).because(self.why()),
+            ];
+        }
+        let mut reasons = Vec::new();
+        for (position, (goal, _)) in self.goals().enumerate() {
+            for way in
+                ways(goal).iter().filter(|way| way.calls.iter().any(|call| call.action == action))
+            {
+                let text = format!(
+                    "{}, in the goal `{}`",
+                    way.text(self.sources),
+                    self.goal_name(position)
+                );
+                let obstacle = self.obstacle(position, goal, way);
+                reasons.push(self.reason(text, way.span()).because(obstacle));
+            }
+        }
+        if reasons.is_empty() {
+            reasons.push(
+                self.reason(format!("none of {name}'s goals has a line that does `{verb}`"), None),
+            );
+        }
+        reasons
+    }
+
+    /// Why an operand of a test's condition does not hold, where there is more to say than its values.
+    pub(crate) fn against(&mut self, culprit: &Expr) -> Vec<Reason> {
+        let own_deed = |expr: &Expr| match &expr.form {
+            Form::Does(event)
+                if event.subject.expr().is_some_and(|who| matches!(who.form, Form::Me)) =>
+            {
+                if let play::Topic::Did(action) = event.topic {
+                    Some(action)
+                } else {
+                    None
+                }
+            }
+            _ => None,
+        };
+        let deed =
+            if let Form::Not(inner) = &culprit.form { own_deed(inner) } else { own_deed(culprit) };
+        match (deed, &culprit.form) {
+            (Some(action), _) => self.why_not(action),
+            (_, &Form::Active(goal)) => {
+                let found = self.goals().enumerate().find(|(_, (checked, _))| checked.name == goal);
+                Vec::from_iter(
+                    found.map(|(position, (checked, _))| self.inactivity(position, checked)),
+                )
+            }
+            _ => {
+                let values = self
+                    .values(culprit)
+                    .into_iter()
+                    .filter(|value| value.place.is_some() || !value.because.is_empty());
+                values.chain(self.remedies(culprit)).collect()
+            }
+        }
+    }
+
+    /// Why no directive is running.
+    pub(super) fn why_idle(&mut self) -> Reason {
+        let mut because = Vec::new();
+        for (position, (goal, place)) in
+            self.goals().enumerate().filter(|(_, goal)| !ways(goal.0).is_empty()).take(SHOWN)
+        {
+            let all = ways(goal);
+            let tried = if self.cx.me.goals[position].active && goal.plan.is_none() {
+                &all[..]
+            } else {
+                &all[..1]
+            };
+            let obstacles =
+                Vec::from_iter(tried.iter().flat_map(|way| self.obstacle(position, goal, way)));
+            because.push(
+                self.reason(format!("the goal `{}`", self.goal_name(position)), place)
+                    .because(obstacles),
+            );
+        }
+        self.reason(format!("{} is doing nothing", self.cx.name()), None).because(because)
+    }
+
+    fn obstacle(&mut self, position: usize, goal: &play::Goal, way: &DoLine<'_>) -> Vec<Reason> {
+        if !self.cx.me.goals[position].active {
+            return vec![self.inactivity(position, goal)];
+        }
+        let role = self.cx.attend_to(position);
+        let uses = way
+            .calls
+            .iter()
+            .fold(0, |uses, call| uses | self.cx.compiled.actions[call.action as usize].uses);
+        if let Some(plan) = &role.goal.plan {
+            let step = self.step(position).map(|step| {
+                self.reason(format!("its plan is at `{}`", self.sources.line(step).trim()), step)
+            });
+            let unmet = self.unmet(way);
+            return self.rival(position, plan.uses).into_iter().chain(step).chain(unmet).collect();
+        }
+        let obstacle = self.unmet(way).or_else(|| self.rival(position, uses));
+        vec![obstacle.unwrap_or_else(|| self.passed_over(position, goal, way))]
+    }
+
+    /// Why a `do` line that holds, and could have its resources, has not fired.
+    fn passed_over(&mut self, position: usize, goal: &play::Goal, way: &DoLine<'_>) -> Reason {
+        let mut above = ways(goal).into_iter().take(way.line.unwrap_or(0));
+        if let Some(earlier) = above.find(|earlier| self.unmet(earlier).is_none()) {
+            let text = format!("the line {} comes first, and holds", earlier.text(self.sources));
+            return self.reason(text, earlier.span());
+        }
+        let running = &self.cx.me.running;
+        let text = match running.iter().find(|running| running.goal == Some(position as u32)) {
+            Some(own) => {
+                let verb = &self.cx.compiled.actions[own.action as usize].name;
+                format!("the goal is still doing `{verb}`, and chooses again when that ends")
+            }
+            None if way.tests.iter().any(|(test, _)| test.is_random()) => {
+                "it is left to chance, which went against it".into()
+            }
+            None => "nothing stands in its way now, unless an object of it is `none` or of the \
+                     wrong kind"
+                .into(),
+        };
+        self.reason(text, None)
+    }
+
+    /// The step at which a goal's plan is waiting.
+    pub(super) fn step(&self, position: usize) -> Option<pathema_grammar::Span> {
+        let progress = self.cx.me.goals[position].plan.as_ref()?;
+        self.cx.persona.goals[position].goal.plan.as_ref()?.place(progress.step)
+    }
+
+    /// The first condition on the way to a `do` that is not as it has to be.
+    fn unmet(&mut self, way: &DoLine<'_>) -> Option<Reason> {
+        way.tests.iter().find_map(|&(test, wanted)| match wanted {
+            true => self.failure(test),
+            false => self.holds(test).then(|| {
+                self.reason(format!("{} holds", self.quote(test.span)), test.span)
+                    .because(self.values(test))
+            }),
+        })
+    }
+
+    /// The first operand of a condition that fails, with its values. Chance is taken to be kind.
+    pub(super) fn failure(&mut self, condition: &Expr) -> Option<Reason> {
+        let mut operands = Vec::new();
+        flatten(condition, &mut operands);
+        operands.retain(|operand| !matches!(operand.form, Form::Chance(_) | Form::Rate(..)));
+        if self.holds(&Expr { form: Form::All(operands.clone()), span: condition.span }) {
+            return None;
+        }
+        let (held, bindings) = describe::furthest(self.cx, &operands, BINDINGS);
+        let (culprit, mut because) = (&operands[held], Vec::new());
+        let varies = |&variable: &usize| {
+            bindings.iter().any(|binding| binding[variable] != bindings[0][variable])
+        };
+        for binding in &bindings {
+            self.cx.scratch.variables.clone_from(binding);
+            let found = self.findings(culprit);
+            let bound = (0..binding.len()).filter(varies);
+            match Vec::from_iter(bound.map(|variable| self.show(binding[variable]))).join(", ") {
+                bound if bound.is_empty() => because.extend(found),
+                bound => because.push(self.reason(format!("for {bound}"), None).because(found)),
+            }
+        }
+        because.extend(self.remedies(culprit));
+        Some(
+            self.reason(format!("{} does not hold", self.quote(culprit.span)), culprit.span)
+                .because(because),
+        )
+    }
+
+    /// What an operand that fails has found, and the causes of its values.
+    fn findings(&mut self, culprit: &Expr) -> Vec<Reason> {
+        let values = self.values(culprit);
+        let mut found = describe::findings(self.cx, culprit);
+        // A note that begins with a quotation gives a value.
+        found.retain(|note| !note.starts_with('`') || values.is_empty());
+        found.into_iter().map(|note| self.reason(note, None)).chain(values).collect()
+    }
+
+    /// The lines that could have made an operand hold.
+    fn remedies(&mut self, culprit: &Expr) -> Vec<Reason> {
+        let is_wanted = |effect: &play::Effect| could_change(effect, culprit);
+        let mut because = Vec::new();
+        let Some(mut deeper) = self.deeper() else { return because };
+        for (line, place) in deeper.traits() {
+            let reason = match line {
+                Trait::Rule(rule) if rule.effects.iter().any(is_wanted) => {
+                    let text = format!("the rule `{}` could change that", rule.name);
+                    deeper.reason(text, rule.span).because(deeper.failure(&rule.when))
+                }
+                Trait::Reaction(_, effects) if effects.iter().any(is_wanted) => deeper.reason(
+                    format!("`{}` could change that", deeper.sources.line(place).trim()),
+                    place,
+                ),
+                _ => continue,
+            };
+            if because.len() < SHOWN {
+                because.push(reason);
+            }
+        }
+        because
+    }
+
+    /// The goal before this one in turn that has taken one of some resources.
+    fn rival(&mut self, position: usize, uses: u64) -> Option<Reason> {
+        let me = &*self.cx.me;
+        let actions = &self.cx.compiled.actions;
+        let roles = &self.cx.persona.goals;
+        let is_before = |other: usize| me.goals[other].priority >= me.goals[position].priority;
+        let running = me.running.iter().filter(|running| running.goal != Some(position as u32));
+        let mut running = running.map(|running| {
+            (running.goal.map(|goal| goal as usize), &actions[running.action as usize])
+        });
+        let holder = running.find(|(goal, action)| {
+            action.uses & uses != 0 && (action.uninterruptible || goal.is_some_and(is_before))
+        });
+        let holds = |other: usize| {
+            let planned = roles[other]
+                .goal
+                .plan
+                .as_ref()
+                .filter(|_| me.goals[other].plan.as_ref().is_some_and(|plan| plan.is_holding));
+            let reserved =
+                if activates(self.cx, other, position) { 0 } else { roles[other].goal.uses };
+            (reserved | planned.map_or(0, |plan| plan.uses)) & uses
+        };
+        let (goal, taken, how) = match holder {
+            Some((goal, action)) => (goal, action.uses & uses, format!(", for `{}`", action.name)),
+            None => {
+                let rivals = (0..roles.len()).filter(|&other| {
+                    other != position && me.goals[other].active && is_before(other)
+                });
+                rivals
+                    .map(|other| (Some(other), holds(other), String::new()))
+                    .find(|rival| rival.1 != 0)?
+            }
+        };
+        let taken = self.resources(taken).join(" and ");
+        let Some(goal) = goal else {
+            return Some(
+                self.reason(format!("{taken} is held{how}, which cannot be interrupted"), None),
+            );
+        };
+        let [theirs, own] =
+            [goal, position].map(|goal| self.show(Value::number(self.cx.me.goals[goal].priority)));
+        let text = format!(
+            "the goal `{}` has taken {taken}{how}: its priority is {theirs}, against {own}",
+            self.goal_name(goal)
+        );
+        Some(self.reason(text, self.goals().nth(goal).map(|goal| goal.1)))
+    }
+
+    /// The names of those of the character's resources that are among some.
+    pub(super) fn resources(&self, bits: u64) -> Vec<Name> {
+        let play = &self.cx.compiled.play;
+        let me = &self.cx.world.entities[self.cx.id.slot()];
+        let resources = play.personas[me.persona as usize].resources.iter();
+        resources.filter(|(_, bit)| bits & bit != 0).map(|(name, _)| name.clone()).collect()
+    }
+}
+
+/// Whether an effect could make an operand hold.
+fn could_change(effect: &play::Effect, operand: &Expr) -> bool {
+    match (effect, &operand.form) {
+        (play::Effect::Believe(fact, ..), Form::Believes(wanted, _)) => fact == wanted,
+        (play::Effect::Set(play::Place::Attribute(_, name), ..), _) => operand.holds_any(
+            &|form| matches!(form, Form::Own(read, _) | Form::Attribute(_, read) if read == name),
+        ),
+        _ => false,
+    }
+}
+
+/// Lists the operands of an `and`, however they are bracketed.
+fn flatten(expr: &Expr, operands: &mut Vec<Expr>) {
+    match &expr.form {
+        Form::All(parts) => parts.iter().for_each(|part| flatten(part, operands)),
+        _ => operands.push(expr.clone()),
+    }
+}

@@ -1,0 +1,158 @@
+//! Looks into the minds of a running play. Looking changes nothing, not even the dice.
+
+use pathema_grammar::play::Trait;
+use pathema_protocol::{Fault, Name};
+use serde::Serialize;
+
+use crate::engine::{Engine, find};
+use crate::insight::{
+    CauseLog, Explained, Explainer, GoalSummary, Inspection, Reason, Sample, ways,
+};
+use crate::state::value::Id;
+
+/// A line of the play that can fire.
+#[derive(Clone, Debug, Serialize)]
+pub struct Firings {
+    /// `goal`, `do`, `on` or `rule`.
+    pub keyword: &'static str,
+    /// Its `file:line:column`.
+    pub place: String,
+    /// Its first line.
+    pub text: String,
+    /// How often it has fired, for anyone, since [`Inspector::tally`].
+    pub count: u64,
+}
+
+/// A view into the minds of a running play.
+pub struct Inspector<'a> {
+    pub(crate) engine: &'a mut Engine,
+}
+
+impl Inspector<'_> {
+    /// From now on, keeps the reasons for what these characters feel and do, and no others'. It
+    /// slows them, and never changes the story.
+    pub fn witness(&mut self, names: impl IntoIterator<Item = Name>) {
+        self.attend().choose(names.into_iter().collect());
+    }
+
+    /// From now on, counts how often each line fires.
+    pub fn tally(&mut self) {
+        self.attend().is_tallying = true;
+    }
+
+    fn attend(&mut self) -> &mut CauseLog {
+        self.engine.causes.get_or_insert_default()
+    }
+
+    /// The characters that are present, in cast order.
+    pub fn characters(&self) -> Vec<Name> {
+        let (compiled, world) = (&self.engine.compiled, &self.engine.state.world);
+        let present = world.entities.iter().filter(|entity| entity.present);
+        let mut cast =
+            Vec::from_iter(present.filter(|entity| compiled.persona(entity.persona).is_character));
+        cast.sort_by_key(|entity| entity.id);
+        cast.into_iter().map(|entity| entity.name.clone()).collect()
+    }
+
+    /// A character's name as the play spells it, or a fault with a likely mend.
+    pub fn character(&mut self, name: &str) -> Result<Name, Fault> {
+        self.id(name).map(|id| self.engine.state.world.entities[id.slot()].name.clone())
+    }
+
+    fn id(&mut self, name: &str) -> Result<Id, Fault> {
+        let id = self.engine.find(name)?;
+        let persona = self.engine.state.world.entities[id.slot()].persona;
+        let is_character = self.engine.compiled.persona(persona).is_character;
+        is_character
+            .then_some(id)
+            .ok_or_else(|| Fault::new(format!("`{name}` is not a character, and so has no mind")))
+    }
+
+    fn inquire<T>(
+        &mut self,
+        who: &str,
+        ask: impl FnOnce(&mut Explainer<'_, '_>) -> T,
+    ) -> Result<T, Fault> {
+        let id = self.id(who)?;
+        Ok(self.engine.inquire(id, ask))
+    }
+
+    /// All that is in a character's mind now.
+    pub fn inspect(&mut self, who: &str) -> Result<Inspection, Fault> {
+        self.inquire(who, |explainer| explainer.inspection())
+    }
+
+    /// Why a character is doing each thing that it is, or why it is doing nothing. A directive that
+    /// was not witnessed is explained as things stand now.
+    pub fn why(&mut self, who: &str) -> Result<Vec<Reason>, Fault> {
+        self.inquire(who, |explainer| explainer.why())
+    }
+
+    /// For each line that could have a character do an action, what stands in the way.
+    pub fn why_not(&mut self, who: &str, verb: &str) -> Result<Vec<Reason>, Fault> {
+        let verbs = self.engine.compiled.actions.iter().map(|action| &action.name);
+        let action = find("action", verb, verbs)?;
+        self.inquire(who, |explainer| explainer.why_not(action))
+    }
+
+    /// The latest directives of a character that is witnessed, oldest first.
+    pub fn deeds(&self, who: &str) -> Vec<Explained> {
+        self.engine.causes.as_ref().map(|witness| witness.deeds(who)).unwrap_or_default()
+    }
+
+    /// Every line of a character's that can fire, in the order of the text.
+    pub fn firings(&self) -> Vec<Firings> {
+        let play = &self.engine.compiled.play;
+        let used =
+            play.personas.iter().filter(|persona| persona.used).flat_map(|persona| &persona.traits);
+        let mut lines = Vec::new();
+        for index in std::collections::BTreeSet::from_iter(used.map(|&index| index as usize)) {
+            match &play.traits[index] {
+                Trait::Reaction(..) => lines.push((play.places[index], "on")),
+                Trait::Rule(_) => lines.push((play.places[index], "rule")),
+                Trait::Goal(goal) => {
+                    lines.push((play.places[index], "goal"));
+                    lines.extend(ways(goal).iter().map(|way| (way.span(), "do")));
+                }
+                _ => {}
+            }
+        }
+        lines.sort_unstable();
+        let (witness, sources) = (self.engine.causes.as_ref(), &self.engine.compiled.sources);
+        let firings = |(span, keyword)| Firings {
+            keyword,
+            place: sources.locate(span),
+            text: sources.line(span).trim().into(),
+            count: witness.map_or(0, |witness| witness.count(span)),
+        };
+        lines.into_iter().map(firings).collect()
+    }
+
+    /// The characters that are present and not dozing, in no particular order.
+    pub fn awake(&self) -> impl Iterator<Item = &Name> {
+        let is_character = |persona| self.engine.compiled.persona(persona).is_character;
+        let entities = self.engine.state.world.entities.iter();
+        entities
+            .filter(move |entity| {
+                entity.present && !entity.is_dozing && is_character(entity.persona)
+            })
+            .map(|entity| &entity.name)
+    }
+
+    /// Those who have been removed at this instant, of which the trace says nothing.
+    pub fn departures(&self) -> impl Iterator<Item = &Name> {
+        let world = &self.engine.state.world;
+        let latest = world.departed.iter().rev().take_while(|(time, _)| *time == world.now);
+        latest.map(|(_, id)| &world.entities[id.slot()].name)
+    }
+
+    /// A character's goals, in written order.
+    pub fn goal_summaries(&mut self, who: &str) -> Result<Vec<GoalSummary>, Fault> {
+        self.inquire(who, |explainer| explainer.goal_summaries())
+    }
+
+    /// The part of [`Self::inspect`] that is worth plotting.
+    pub fn sample(&mut self, who: &str) -> Result<Sample, Fault> {
+        self.inquire(who, |explainer| explainer.sample())
+    }
+}

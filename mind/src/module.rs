@@ -1,0 +1,362 @@
+//! The mind as a module of the ring: it takes reports, and writes scripts.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use pathema_protocol::{
+    Change, Datum, Directive, Fault, Input, Line, Module, Name, News, Programme, Report, Script,
+    Snapshot, Time, seconds,
+};
+use rustc_hash::FxHashSet;
+
+use crate::engine::{Ending, Engine, find};
+use crate::eval::output::Outgoing;
+use crate::insight::CauseLog;
+use crate::inspector::Inspector;
+use crate::play::Play;
+use crate::state::State;
+use crate::state::name_table::NameTable;
+use crate::state::stored::{SNAPSHOT_VERSION, Saved};
+use crate::state::value::{Id, Value};
+use crate::state::world::World;
+
+/// Features and mood reach the body in steps of this size, so that slow fading is not sent each cycle.
+const FEELING_STEP: f64 = 0.05;
+
+/// The minds of a play's characters, for a body that is somewhere else.
+pub struct MindModule {
+    engine: Engine,
+    threads: usize,
+    /// Whether it has said that the body gave a wrong name. Such a body does so in every tick.
+    has_misheard: bool,
+    /// The features and the mood of each character, in steps, as the body last had them.
+    felt: BTreeMap<Id, Vec<i64>>,
+}
+
+impl MindModule {
+    /// Opens a play at a story time. With `trace`, its scripts carry the story.
+    pub fn new(play: &Play, seed: u64, start: Time, trace: bool) -> Self {
+        let engine = Engine::new(play.compiled.clone(), seed, start, trace);
+        Self { engine, threads: 1, has_misheard: false, felt: BTreeMap::new() }
+    }
+
+    /// Sets how many threads think. It never changes a result.
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), Fault> {
+        self.threads = threads;
+        self.engine.set_threads(threads)
+    }
+
+    /// What the other modules need to know of the play, as it stands.
+    pub fn programme(&self) -> Programme {
+        self.engine.programme()
+    }
+
+    /// Takes a report, lets whoever is due think, and gives what they decide.
+    pub fn write(&mut self, time: Time, report: Report) -> Script {
+        let mut script = Script { time, viewpoint: report.viewpoint, ..Script::default() };
+        self.engine.advance_to(time);
+        if !report.news.is_empty()
+            && let Some(slip) = self.hear(report.news)
+            && !self.has_misheard
+        {
+            self.has_misheard = true;
+            let warning = "warning: some of the body's news was ignored, and more may be";
+            script.errors.push(format!("{warning}: {slip}"));
+        }
+        // An input or the cycle may give up the slot of one who has gone, so the body is told first.
+        self.write_orders(&mut script);
+        let (mut statuses, mut unheeded) = (Vec::new(), FxHashSet::default());
+        for input in &report.inputs {
+            // A value that comes and goes within one report is still noticed.
+            if let Input::Set { who, attribute, .. } = input
+                && !unheeded.insert((who, attribute))
+            {
+                self.think(&mut script, &mut statuses);
+                unheeded.retain(|&set| set == (who, attribute));
+            }
+            if let Err(why) = self.engine.input(input) {
+                script.errors.push(format!("error: an input was refused: {why}"));
+            }
+            self.write_orders(&mut script);
+        }
+        self.think(&mut script, &mut statuses);
+        if report.inputs.iter().any(|input| matches!(input, Input::Watch { .. })) {
+            statuses = self.engine.watched_characters();
+        }
+        for id in statuses {
+            script.changes.push(Change::Status(self.engine.status(id)));
+        }
+        script.curtain = self.engine.is_over();
+        for (_, what) in self.engine.out().lines.drain(..) {
+            script.trace.push(Line { time: seconds(time), what });
+        }
+        for problem in self.engine.take_problems() {
+            script.errors.push(problem.diagnostic().render(&self.engine.compiled.sources, false));
+        }
+        script
+    }
+
+    /// Gives a cycle to whoever is due. Those of them who are watched are added to `statuses`.
+    fn think(&mut self, script: &mut Script, statuses: &mut Vec<Id>) {
+        self.engine.end_resumed();
+        self.write_orders(script);
+        statuses.retain(|&id| self.engine.state.world.is_present(id));
+        for id in self.engine.cycle().unwrap_or_default() {
+            script.changes.extend(self.feelings(id));
+            if self.engine.is_watched(id) {
+                statuses.push(id);
+            }
+        }
+        self.write_orders(script);
+    }
+
+    /// Returns to the state in a snapshot. If that is of the very same play, it does so exactly, and
+    /// gives `None`. Otherwise it is as if the play had been edited: see [`Self::reload`].
+    pub fn resume(&mut self, snapshot: &Snapshot) -> Result<Option<Vec<String>>, Fault> {
+        let version = snapshot.version("mind", SNAPSHOT_VERSION)?;
+        let Saved::<NameTable, State, _> { mut name_table, state, felt, .. } = snapshot.state()?;
+        if version == 1 {
+            name_table.upgrade(&self.engine.name_table());
+        }
+        let dropped = if name_table == *self.engine.name_table() {
+            self.engine.restore(state);
+            self.felt = felt;
+            None
+        } else {
+            Some(self.migrate(state, name_table.into())?)
+        };
+        if version == 1 {
+            self.engine.time_directives();
+        }
+        Ok(dropped)
+    }
+
+    /// Goes on with another play. All that the two share by name is kept: places, attributes, needs,
+    /// feelings, beliefs, opinions, and the goals in which only numbers have changed. Gives what it
+    /// had to drop, in words. The body may carry on if the two programmes are the same; if not, see
+    /// [`Self::restage`].
+    pub fn reload(&mut self, play: &Play) -> Result<Vec<String>, Fault> {
+        let name_table = self.engine.name_table();
+        let state = std::mem::take(&mut self.engine.state);
+        self.engine.compiled = play.compiled.clone();
+        self.migrate(state, name_table)
+    }
+
+    fn migrate(&mut self, old: State, name_table: Arc<NameTable>) -> Result<Vec<String>, Fault> {
+        let compiled = Arc::clone(&self.engine.compiled);
+        let tracing = self.engine.scratch.out.tracing;
+        let World { seed, now, lag, .. } = old.world;
+        let mut engine = Engine::with_lag(compiled, seed, now, lag, tracing);
+        let dropped = engine.migrate(old, name_table);
+        self.replace_engine(engine).map(|()| dropped)
+    }
+
+    /// Begins the play again, as it opened at `start`. Story time goes on. If it `remembers`, its
+    /// characters keep all but their places and their goals. The body must be given [`Self::restage`].
+    pub fn restart(&mut self, start: Time, remembers: bool) -> Result<(), Fault> {
+        let engine = self.engine.restart(start, remembers);
+        self.replace_engine(engine)
+    }
+
+    fn replace_engine(&mut self, mut engine: Engine) -> Result<(), Fault> {
+        engine.causes = self.engine.causes.take().map(CauseLog::again);
+        self.engine = engine;
+        self.felt = BTreeMap::new();
+        self.engine.set_threads(self.threads)
+    }
+
+    /// The programme for a body and a stage that are to open afresh, with everyone where they are
+    /// now. The next script tells them the rest, and what is being done.
+    pub fn restage(&mut self) -> Programme {
+        self.felt.clear();
+        self.engine.restage()
+    }
+
+    /// Each character's features and mood, for someone who has not heard the scripts so far.
+    pub fn everyones_feelings(&mut self) -> Vec<Change> {
+        let told = std::mem::take(&mut self.felt);
+        let feelings = told.keys().filter_map(|&id| self.feelings(id)).collect();
+        self.felt = told;
+        feelings
+    }
+
+    /// A view into its minds.
+    pub fn insight(&mut self) -> Inspector<'_> {
+        Inspector { engine: &mut self.engine }
+    }
+
+    /// Says whether an input would be refused, as things stand.
+    pub fn check(&mut self, input: &Input) -> Result<(), Fault> {
+        self.engine.check(input)
+    }
+
+    /// The name of an entity or an area that is present, as the play spells it.
+    pub fn name(&mut self, name: &str) -> Result<Name, Fault> {
+        self.engine.find(name).map(|id| self.engine.state.world.entities[id.slot()].name.clone())
+    }
+
+    /// One of an entity's own features, attributes or needs, now.
+    pub fn read(&mut self, who: &str, name: &str) -> Result<Datum, Fault> {
+        self.engine.visit(who, false, |engine| {
+            let id = engine.find(who)?;
+            let index = find("feature or attribute", name, engine.compiled.play.attributes.iter())?;
+            match engine.peek(id, &[index])[..] {
+                [value] if value != Value::BLANK => Ok(engine.state.world.datum(value)),
+                _ => Err(Fault::new(format!("`{who}` has no feature or attribute `{name}`"))),
+            }
+        })?
+    }
+
+    /// Moves come first, since `requires` asks where things are when a directive ends. Gives the
+    /// first wrong name.
+    fn hear(&mut self, news: Vec<News>) -> Option<Fault> {
+        let (mut endings, mut slip) = (Vec::new(), None);
+        for item in news {
+            match item {
+                News::Crossed { who, area } => {
+                    slip = slip.or(self.engine.locate(&who, Some(&area), None).err())
+                }
+                News::Moved { who, at } => {
+                    slip = slip.or(self.engine.locate(&who, None, Some(at)).err())
+                }
+                News::Saw { who, gained, lost } => self.engine.see(&who, &gained, &lost),
+                News::Surveyed { site, ground } => self.engine.state.world.ways.learn(site, ground),
+                News::Done { id } => endings.push((id, Ending::Done)),
+                News::Failed { id, reason } => endings.push((id, Ending::Failed(reason))),
+            }
+        }
+        endings.sort_by_key(|&(id, _)| {
+            self.engine.directive(id).map(|(who, running)| (running.cycle, who, id))
+        });
+        let ids = Vec::from_iter(endings.iter().map(|ending| ending.0));
+        self.engine
+            .settle(&ids, |position| std::mem::replace(&mut endings[position].1, Ending::Done));
+        slip
+    }
+
+    fn write_orders(&mut self, script: &mut Script) {
+        let under_way = self.engine.take_under_way();
+        for (who, order) in std::mem::take(&mut self.engine.out().orders) {
+            let world = &self.engine.state.world;
+            let name = |id: Id| world.entities[id.slot()].name.clone();
+            script.changes.extend(match order {
+                Outgoing::Cancel(id) => Some(Change::Cancel { id }),
+                Outgoing::Enter => {
+                    Some(Change::Enter(self.engine.entrance(&world.entities[who.slot()])))
+                }
+                Outgoing::Put(place) => Some(Change::Put { who: name(who), into: name(place) }),
+                Outgoing::Leave => {
+                    self.felt.remove(&who);
+                    Some(Change::Leave { who: name(who) })
+                }
+                Outgoing::Change(change) => {
+                    if matches!(*change, Change::Leave { .. }) {
+                        self.felt.remove(&who);
+                    }
+                    Some(*change)
+                }
+                Outgoing::Direct { id, text, takes, .. } => {
+                    let text = self.engine.scratch.out.sentence(text);
+                    self.directive(Directive {
+                        id,
+                        text,
+                        takes: takes.unwrap_or_default(),
+                        under_way: under_way.binary_search(&id).is_ok(),
+                        ..Directive::default()
+                    })
+                    .map(Change::Direct)
+                }
+            });
+        }
+        self.engine.out().text.clear();
+    }
+
+    /// Gives a directive its parts, unless it was cancelled in the cycle that issued it.
+    fn directive(&mut self, mut directive: Directive) -> Option<Directive> {
+        let (who, running) =
+            self.engine.directive(directive.id).map(|(who, running)| (who, running.clone()))?;
+        let mut cx = self.engine.truth(who);
+        let action = &cx.compiled.actions[running.action as usize];
+        let world = cx.world;
+        (directive.who, directive.verb) = (cx.name().clone(), action.name.clone());
+        let objects = running.arguments[..action.objects.len()].iter();
+        directive.objects = objects.map(|&object| world.datum(object)).collect();
+        let options = action.options.iter().zip(&running.arguments[action.objects.len()..]);
+        directive.options =
+            options.map(|((name, _), &value)| (name.clone(), world.datum(value))).collect();
+        directive.goes_to = running
+            .goes_to
+            .entity()
+            .and_then(|id| world.entity(id))
+            .map(|entity| entity.name.clone());
+        if let Some(caption) = &action.caption {
+            let mut text = String::new();
+            cx.rebind(&action.parameters, &running.arguments);
+            let value = cx.aside(|cx| caption.get(cx));
+            cx.write(&mut text, value);
+            directive.caption = Some(text);
+        }
+        Some(directive)
+    }
+
+    fn feelings(&mut self, id: Id) -> Option<Change> {
+        let compiled = Arc::clone(&self.engine.compiled);
+        let names = &compiled.persona(self.engine.state.world.entities[id.slot()].persona).features;
+        let values = self.engine.peek(id, names);
+        let mut cx = self.engine.context(id);
+        let who = cx.name().clone();
+        let valence = cx.mood(0);
+        let activity = cx.mood(1);
+        let steps = values
+            .iter()
+            .map(|value| value.float())
+            .chain([valence, activity])
+            .map(|value| (value / FEELING_STEP).round() as i64);
+        let steps = Vec::from_iter(steps);
+        (self.felt.insert(id, steps.clone()) != Some(steps)).then(|| {
+            let features = names.iter().zip(values).filter(|(_, value)| value.is_number());
+            let features: BTreeMap<Name, f64> = features
+                .map(|(&name, value)| {
+                    (compiled.play.attributes[name as usize].clone(), value.float())
+                })
+                .collect();
+            Change::Feel { who, features, valence, activity }
+        })
+    }
+}
+
+impl Module for MindModule {
+    type Input = Report;
+    type Output = Script;
+
+    fn open(&mut self, programme: &Programme) -> Result<(), Fault> {
+        let engine = &self.engine;
+        let is_just_opened = engine.state.world.seed == programme.seed
+            && engine.now() == programme.start
+            && engine.scratch.out.tracing == programme.trace
+            && engine.state.world.cycles == 0;
+        if !is_just_opened {
+            let Programme { seed, start, trace, .. } = *programme;
+            self.has_misheard = false;
+            self.replace_engine(Engine::new(Arc::clone(&engine.compiled), seed, start, trace))?;
+        }
+        Ok(())
+    }
+
+    fn step(&mut self, time: Time, report: Report) -> Result<Script, Fault> {
+        Ok(self.write(time, report))
+    }
+
+    fn snapshot(&self) -> Result<Snapshot, Fault> {
+        Snapshot::of(&Saved {
+            version: SNAPSHOT_VERSION,
+            name_table: self.engine.name_table(),
+            state: &self.engine.state,
+            felt: &self.felt,
+        })
+    }
+
+    fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
+        self.resume(snapshot).map(drop)
+    }
+}

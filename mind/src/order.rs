@@ -1,0 +1,143 @@
+//! What a mind asks for, in types that can grow and that show nothing of the protocol's.
+
+use std::collections::BTreeMap;
+
+use pathema_protocol::{self as protocol, Change, Datum};
+
+/// A value of the play language.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Value {
+    /// `none`
+    None,
+    /// `true` or `false`
+    Truth(bool),
+    /// A number. Times are in seconds, and lengths in metres.
+    Number(f64),
+    /// A text, or a symbol.
+    Text(String),
+    /// A character, a prop or an area, by name.
+    Entity(String),
+}
+
+/// Something that the game, or a body, is to do.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Order {
+    /// Start an action, and report its end with `done` or `failed`.
+    Direct(Directive),
+    /// Stop the directive with this id. It needs no report.
+    Cancel(u64),
+    /// Show an entity that has been spawned.
+    #[non_exhaustive]
+    Enter {
+        /// Its name.
+        who: String,
+        /// Whether it acts. If not, it is a prop.
+        character: bool,
+        /// Its area.
+        area: String,
+        /// Its centre, if the play says. Otherwise it may be anywhere in the area.
+        at: Option<[f32; 3]>,
+    },
+    /// Take away the entity of this name.
+    Leave(String),
+    /// Move an entity.
+    #[non_exhaustive]
+    Put {
+        /// Its name.
+        who: String,
+        /// An area, or the entity that now carries it.
+        into: String,
+    },
+}
+
+/// An action that a character has decided on.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Directive {
+    /// Names it when it ends.
+    pub id: u64,
+    /// All of it, as in `[Tristão] follow [Isolda] neardistance-3 [BOT_SE]`.
+    pub text: String,
+    /// The character.
+    pub who: String,
+    /// The action.
+    pub verb: String,
+    /// Its objects.
+    pub objects: Vec<Value>,
+    /// All its options, with the defaults of those that the call left out.
+    pub options: BTreeMap<String, Value>,
+    /// How long the play says that it takes, in milliseconds.
+    pub takes: u64,
+    /// The entity or area at which the character is to end.
+    pub goes_to: Option<String>,
+    /// What is happening, in the play's words.
+    pub caption: Option<String>,
+    /// Whether it began while no one was watching, so that the character is to be there already.
+    pub under_way: bool,
+}
+
+impl Order {
+    /// The order in a change, if it holds one.
+    #[doc(hidden)]
+    pub fn of(change: Change) -> Option<Self> {
+        Some(match change {
+            Change::Direct(directive) => Self::Direct(Directive::of(directive)),
+            Change::Cancel { id } => Self::Cancel(id),
+            Change::Enter(entrance) => Self::Enter {
+                who: entrance.name.to_string(),
+                character: entrance.character,
+                area: entrance.area.to_string(),
+                at: entrance.at.map(Into::into),
+            },
+            Change::Leave { who } => Self::Leave(who.to_string()),
+            Change::Put { who, into } => Self::Put { who: who.to_string(), into: into.to_string() },
+            Change::Feel { .. } | Change::Build(_) | Change::Strike { .. } | Change::Status(_) => {
+                return None;
+            }
+        })
+    }
+}
+
+impl Directive {
+    fn of(directive: protocol::Directive) -> Self {
+        let options = directive.options.into_iter();
+        Self {
+            id: directive.id,
+            text: directive.text,
+            who: directive.who.to_string(),
+            verb: directive.verb.to_string(),
+            objects: directive.objects.into_iter().map(Value::of).collect(),
+            options: options.map(|(name, option)| (name.to_string(), Value::of(option))).collect(),
+            takes: directive.takes,
+            goes_to: directive.goes_to.map(|name| name.to_string()),
+            caption: directive.caption,
+            under_way: directive.under_way,
+        }
+    }
+}
+
+impl Value {
+    #[doc(hidden)]
+    pub fn of(datum: Datum) -> Self {
+        match datum {
+            Datum::None => Self::None,
+            Datum::Truth(truth) => Self::Truth(truth),
+            Datum::Number(number) => Self::Number(number),
+            Datum::Text(text) => Self::Text(text),
+            Datum::Entity { name } => Self::Entity(name.to_string()),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn datum(&self) -> Datum {
+        match self {
+            Self::None => Datum::None,
+            Self::Truth(truth) => Datum::Truth(*truth),
+            Self::Number(number) => Datum::Number(*number),
+            Self::Text(text) => Datum::Text(text.clone()),
+            Self::Entity(name) => Datum::Entity { name: name.as_str().into() },
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Loads a play.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use pathema_grammar::play::town::Builder;
+use pathema_grammar::{Files, Reading, Sources};
+use pathema_protocol::Fault as Error;
+
+use crate::eval::compile::CompiledPlay;
+use crate::files::{ENTRY, InMemory, find};
+
+/// What makes a town's houses.
+#[cfg(feature = "town")]
+const BUILDER: Option<Builder> = Some(pathema_town::BUILDER);
+#[cfg(not(feature = "town"))]
+const BUILDER: Option<Builder> = None;
+
+/// A play that has been read, checked and compiled. It is cheap to clone, and any number of minds
+/// can share it.
+#[derive(Clone)]
+pub struct Play {
+    pub(crate) compiled: Arc<CompiledPlay>,
+    warnings: Arc<str>,
+}
+
+/// Reads and checks a play.
+pub fn read(entry: &Path, files: &dyn Files) -> Reading {
+    pathema_grammar::read(entry, files, BUILDER)
+}
+
+impl Play {
+    /// Loads a `.play` file, a folder that holds a `main.play`, or one that is built in:
+    /// `dolphins`, `casino`, `park` or `street`.
+    ///
+    /// The error lists all that is wrong with the play, as `pathema check` does.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let (entry, origin) = find(path.as_ref())?;
+        Self::compile(read(&entry, &origin), false)
+    }
+
+    /// Loads a play that is all in one text, and so includes no files.
+    pub fn from_text(text: &str) -> Result<Self, Error> {
+        Self::compile(read(Path::new(ENTRY), &InMemory(&[(ENTRY, text)])), false)
+    }
+
+    /// The checker's warnings, ready to print. Empty if there are none.
+    pub fn warnings(&self) -> &str {
+        &self.warnings
+    }
+}
+
+#[doc(hidden)]
+impl Play {
+    /// With `colour`, its errors and warnings are for a terminal.
+    pub fn compile(reading: Reading, colour: bool) -> Result<Self, Error> {
+        let Reading { play, sources, diagnostics } = reading;
+        let report = diagnostics.render(&sources, colour);
+        let Some(play) = play else { return Err(Error::new(report)) };
+        Ok(Self { compiled: Arc::new(CompiledPlay::new(play, sources)), warnings: report.into() })
+    }
+
+    /// It as the checker gave it.
+    pub fn checked(&self) -> &pathema_grammar::play::Play {
+        &self.compiled.play
+    }
+
+    /// Its text.
+    pub fn sources(&self) -> &Sources {
+        &self.compiled.sources
+    }
+}

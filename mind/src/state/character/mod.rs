@@ -1,0 +1,192 @@
+//! What is private to one entity. Only its own thinking, and the outcomes of actions, change it.
+
+pub(crate) mod facts;
+pub(crate) mod feelings;
+pub(crate) mod goals;
+pub(crate) mod models;
+pub(crate) mod notes;
+mod prefetch;
+pub(crate) mod rows;
+
+use pathema_grammar::play::Index;
+use pathema_protocol::{Dice, Time};
+use smallvec::SmallVec;
+
+use goals::{Claim, GoalState, Running};
+pub(crate) use rows::Rows;
+
+use super::value::{Id, Value};
+use super::world::{Event, World};
+
+/// An entity's own state. For a prop or an area, all but `values` stay empty.
+#[derive(Debug, Default)]
+pub(crate) struct Character {
+    /// Its directives, in the order issued.
+    pub running: SmallVec<[Running; 3]>,
+    /// How many directives have been issued from this slot, by it and by those before it.
+    pub issued: u32,
+    /// Its attributes and needs, laid out by its persona.
+    pub values: Box<[Value]>,
+    /// Whether a visible attribute has changed since others were shown them.
+    pub changed_in_public: bool,
+    /// Whom it knows, and what of them.
+    pub models: models::Models,
+    /// What its cone of vision shows it. Where no one supplies sight it has none, and sees its area.
+    pub vision: Option<Box<Vision>>,
+    /// Its emotions and its mood.
+    pub feelings: feelings::Feelings,
+    /// What it believes.
+    pub facts: facts::Facts,
+    /// For each rule, the bindings for which it has fired and still holds.
+    pub fired: Box<[Rows]>,
+    /// For each goal, where it stands.
+    pub goals: Box<[GoalState]>,
+    /// The variables that its goals keep.
+    pub kept: Box<[Value]>,
+    /// The topics of its goals' events, to be perceived in its next cycle.
+    pub goal_events: Vec<u32>,
+    /// Events that a `wait for` may yet match.
+    pub heard: Vec<HeldEvent>,
+    /// The seats that it holds.
+    pub claims: Vec<Claim>,
+    /// Made when first drawn from, since most of a large cast never draw.
+    pub dice: Option<Box<Dice>>,
+    /// How many cycles it has begun.
+    pub cycles: u64,
+    /// When it last finished one.
+    pub last_cycle: Time,
+    /// The number of the first event that no cycle of its has seen.
+    pub perceived: u64,
+    /// The events before this number, in this area, are known to be of no interest.
+    pub screened: (u64, Index),
+    /// How many removals it has taken account of.
+    pub removals: u64,
+    /// What it has missed by dozing, from when it dozes until its first cycle after that.
+    pub backlog: Option<Box<Backlog>>,
+}
+
+/// What a character has to catch up with when it wakes.
+#[derive(Debug, Default)]
+pub(crate) struct Backlog {
+    /// While it dozes, its own actions that have ended.
+    pub deeds: Vec<Event>,
+    /// Once it has woken, the numbers that those and its neighbours' have been given in the log.
+    pub events: Vec<u64>,
+    /// Whether its goals may have run their course, so that they must move on before any may act.
+    pub is_stale: bool,
+}
+
+impl Character {
+    /// Takes out one of its directives. They are so few that swapping beats a call to move them.
+    #[inline(always)]
+    pub fn take_running(&mut self, position: usize) -> Running {
+        for later in position + 1..self.running.len() {
+            self.running.swap(later - 1, later);
+        }
+        self.running.swap_remove(self.running.len() - 1)
+    }
+
+    /// Builds the indices that a snapshot leaves out.
+    pub fn reindex(&mut self) {
+        self.facts.reindex();
+        for rows in &mut self.fired {
+            rows.reindex();
+        }
+    }
+
+    /// Every value that it holds.
+    pub fn each_value(&self, visit: &mut impl FnMut(Value)) {
+        let rows =
+            self.facts.relations().map(|(_, rows)| rows).chain(&self.fired).flat_map(Rows::iter);
+        let running = self.running.iter().map(|running| &running.arguments[..]);
+        let heard = self.heard.iter().map(|heard| &heard.arguments[..]);
+        let deeds = self.deeds().map(|event| &event.arguments[..]);
+        let lists = [&self.values[..], &self.kept].into_iter().chain(rows).chain(running);
+        lists
+            .chain(heard)
+            .chain(deeds)
+            .flatten()
+            .copied()
+            .chain(self.models.values())
+            .for_each(visit);
+    }
+
+    /// The entities and areas that it refers to other than by a value. One may come twice.
+    pub fn acquaintances(&self) -> impl Iterator<Item = Id> {
+        let running =
+            self.running.iter().flat_map(|it| [it.goes_to, Id::declared(it.began_in).into()]);
+        let subjects = self.heard.iter().map(|heard| heard.subject);
+        let models = self.models.details.iter().map(|detail| detail.area);
+        let values = running.chain(subjects).chain(models).filter_map(Value::entity);
+        let areas = self.deeds().flat_map(|event| event.areas).flatten().map(Id::declared);
+        // The serial number of whatever was not spawned is its slot.
+        let felt = self.feelings.felt.iter().filter_map(|felt| felt.direction());
+        let felt = felt.filter(|&serial| serial < Id::SLOTS).map(Id::declared);
+        let known = self.models.iter().map(|model| model.id);
+        values.chain(areas).chain(felt).chain(known).chain(self.claims.iter().map(|it| it.seat))
+    }
+
+    fn deeds(&self) -> impl Iterator<Item = &Event> {
+        self.backlog.iter().flat_map(|backlog| &backlog.deeds)
+    }
+
+    /// Drops some claims, and frees the seats on which it then has none.
+    pub fn release(&mut self, me: Id, world: &World, mut is_over: impl FnMut(&Claim) -> bool) {
+        while let Some(position) = self.claims.iter().position(&mut is_over) {
+            let Claim { seat, .. } = self.claims.remove(position);
+            let mut seats = world.seats();
+            if let Some(holders) =
+                seats.get_mut(&seat).filter(|_| self.claims.iter().all(|claim| claim.seat != seat))
+            {
+                holders.retain(|&holder| holder != me);
+                world.waiters().release(seat);
+                if holders.is_empty() {
+                    seats.remove(&seat);
+                }
+            }
+        }
+    }
+}
+
+/// A kept event that no wait has used up.
+#[derive(Clone, Debug)]
+pub(crate) struct HeldEvent {
+    pub topic: u32,
+    /// The character's cycle in which it was kept.
+    pub cycle: u64,
+    pub subject: Value,
+    pub kinds: u64,
+    /// How many of the arguments are objects.
+    pub objects: usize,
+    pub arguments: SmallVec<[Value; 2]>,
+}
+
+/// What the body has told of one character's cone of vision.
+#[derive(Debug, Default)]
+pub(crate) struct Vision {
+    /// Who is in sight, in cast order. Some may since have been removed.
+    pub seen: Vec<Id>,
+    /// The numbers of the events whose subjects it saw, of topics that it has an interest in.
+    pub witnessed: Vec<u64>,
+    /// Those who have come into sight since its last cycle.
+    pub fresh: Vec<Id>,
+    /// Those of them who have gone out of it again. Its next cycle sees them all the same.
+    pub glimpsed: Vec<Id>,
+}
+
+impl Vision {
+    /// The character has taken a cycle, and so has seen all that there was.
+    pub fn heed(&mut self) {
+        self.fresh.clear();
+        self.glimpsed.clear();
+    }
+}
+
+/// The most actions of one who dozes that are told on its waking. Only the outside can make it do more.
+const MOST_DEEDS: usize = 1024;
+
+impl Backlog {
+    pub fn note(&mut self, deed: &Event) {
+        self.deeds.extend((self.deeds.len() < MOST_DEEDS).then(|| deed.clone()));
+    }
+}

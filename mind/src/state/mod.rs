@@ -1,0 +1,56 @@
+//! What a running play consists of: plain data, with no code of the play in it.
+//!
+//! The `world` is what all share, and each `character` is private. `stored` has the saved form of it all.
+
+pub(crate) mod archive;
+pub(crate) mod character;
+pub(crate) mod label;
+pub(crate) mod losses;
+pub(crate) mod name_table;
+mod schedule;
+pub(crate) mod stored;
+pub(crate) mod town;
+pub(crate) mod value;
+pub(crate) mod world;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use pathema_protocol::Name;
+
+use character::Character;
+use losses::Losses;
+use name_table::NameTable;
+use schedule::{Dormancy, Schedule};
+use town::Town;
+use value::Id;
+use world::World;
+
+/// All that a snapshot holds.
+#[derive(Default)]
+pub(crate) struct State {
+    /// What all share.
+    pub world: World,
+    /// What each keeps to itself, by slot.
+    pub characters: Vec<Character>,
+    /// Holds the dice for the expressions that belong to no character.
+    pub world_dice: Character,
+    /// Who is due to think.
+    pub schedule: Schedule,
+    /// How many cycles the characters have taken between them.
+    pub character_cycles: u64,
+    /// The characters and the areas that are being looked at, in cast order.
+    pub watched: Vec<Id>,
+    /// Which dormant areas are awake.
+    pub dormancy: Dormancy,
+    /// The houses that have been watched.
+    pub town: Town,
+    /// How many times the play has been edited.
+    pub edition: u32,
+    /// By edition, what the numbers mean in the archives that were made before this one.
+    pub earlier_tables: BTreeMap<u32, Arc<NameTable>>,
+    /// What edits have taken out.
+    pub absent: Losses,
+    /// Those of them that were being looked at.
+    pub absent_watched: Vec<Name>,
+}

@@ -1,0 +1,72 @@
+//! Who is due to think, and who dozes.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use pathema_grammar::play::Index;
+use pathema_protocol::Time;
+
+use super::value::Id;
+
+/// Who is due to think.
+#[derive(Default)]
+pub(crate) struct Schedule {
+    /// Every character, in cast order.
+    pub cast: Vec<Id>,
+    /// Those that sense things from afar, and so may keep an event anywhere.
+    pub sensers: Vec<Id>,
+    /// How many directives are running.
+    pub running: usize,
+    /// Whether everyone is due at once.
+    pub is_everyone_due: bool,
+    /// In an ensemble, when the next cycle comes at the latest.
+    pub latest: Time,
+    /// In solo, the characters that are due at once.
+    pub woken: Vec<Id>,
+    /// In solo, those who have seen an event that they may keep.
+    pub alerted: Vec<Id>,
+    /// In solo, who thought when, oldest first.
+    pub history: VecDeque<(Time, Vec<Id>)>,
+    /// In solo, the first event whose witnesses have not been called.
+    pub unannounced: u64,
+    /// When each directive that was sent again is to end, if the body has not ended it by then.
+    pub deadlines: BTreeSet<(Time, u64)>,
+}
+
+impl Schedule {
+    pub fn enrol(&mut self, id: Id, senses: bool) {
+        self.cast.push(id);
+        if senses {
+            self.sensers.push(id);
+        }
+    }
+
+    /// Restores the cast order, after some have been enrolled again.
+    pub fn put_in_order(&mut self) {
+        self.cast.sort();
+        self.sensers.sort();
+    }
+
+    pub fn dismiss_all(&mut self, is_gone: impl Fn(Id) -> bool) {
+        self.cast.retain(|&id| !is_gone(id));
+        self.sensers.retain(|&id| !is_gone(id));
+    }
+
+    pub fn dismiss(&mut self, id: Id) {
+        for list in [&mut self.cast, &mut self.sensers] {
+            if let Ok(position) = list.binary_search(&id) {
+                list.remove(position);
+            }
+        }
+    }
+}
+
+/// Where dormancy stands.
+#[derive(Default)]
+pub(crate) struct Dormancy {
+    /// The areas that are watched, or hold something that is, in order.
+    pub lit: Vec<Index>,
+    /// Those who have woken and have yet to think.
+    pub roused: Vec<Id>,
+    /// The directives that are taken to have begun while no one was watching, until the body is told.
+    pub under_way: Vec<u64>,
+}

@@ -1,0 +1,128 @@
+//! The stored form of a mind's state, as JSON, which every later release must read.
+//!
+//! A bare float must always be finite. The bits of a `Value`, an `Id` and an emotion's key are a part of
+//! the format too.
+
+mod character;
+mod world;
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use glam::DVec3;
+use pathema_grammar::play::Index;
+use pathema_protocol::{Name, Time};
+
+use super::State;
+use super::archive::{Archive, Archived, Packed};
+use super::character::Character;
+use super::losses::{ArchivePart, Loss, Losses, Lost};
+use super::name_table::{Cell, GoalLayout, NameTable, PersonaLayout};
+use super::schedule::{Dormancy, Schedule};
+use super::town::{Entry, Household, Record, Town};
+use super::value::{Id, Value};
+use super::world::{Happening, World};
+
+/// The version that this release writes. A game may keep a snapshot for good, so all are read.
+pub(crate) const SNAPSHOT_VERSION: u32 = 2;
+
+/// A snapshot, whose parts are borrowed to be written and owned once read.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(crate) struct Saved<Names, Whole, Told> {
+    pub version: u32,
+    /// What the state's numbers stand for.
+    #[serde(rename = "legend")]
+    pub name_table: Names,
+    /// The minds and their world.
+    pub state: Whole,
+    /// What the body has been told of their feelings.
+    pub felt: Told,
+}
+
+pathema_protocol::stored! {
+    struct State {
+        "world" => world: World, "characters" => characters: Vec<Character>,
+        "narrator" => world_dice: Character, "pace" => schedule: Schedule,
+        "character_cycles" => character_cycles: u64, "watched" => watched: Vec<Id>,
+        "dormancy" => dormancy: Dormancy, "town" => town: Town,
+        #[serde(default)] "edition" => edition: u32,
+        #[serde(default)] "earlier_legends" => earlier_tables: BTreeMap<u32, Arc<NameTable>>,
+        #[serde(default)] "absent" => absent: Losses,
+        #[serde(default)] "absent_watched" => absent_watched: Vec<Name>,
+    }
+    struct Schedule {
+        "cast" => cast: Vec<Id>, "sensers" => sensers: Vec<Id>, "running" => running: usize,
+        "is_everyone_due" => is_everyone_due: bool, "latest" => latest: Time,
+        "woken" => woken: Vec<Id>, "alerted" => alerted: Vec<Id>,
+        "history" => history: VecDeque<(Time, Vec<Id>)>, "unheralded" => unannounced: u64,
+        #[serde(default)] "deadlines" => deadlines: BTreeSet<(Time, u64)>,
+    }
+    struct Dormancy {
+        "lit" => lit: Vec<Index>, "roused" => roused: Vec<Id>, #[serde(skip)] under_way: Vec<u64>,
+    }
+    struct Town {
+        "awake" => awake: BTreeMap<u64, Household>, "asleep" => asleep: BTreeMap<u64, Record>,
+        "spare" => spare: BTreeSet<Index>, #[serde(default)] "awaited" => awaited: BTreeSet<u64>,
+    }
+    struct Household {
+        "first_seen" => first_seen: Time, "parts" => parts: Vec<Id>,
+        "residents" => residents: usize, "born" => born: Vec<Box<[Value]>>,
+        #[serde(default)] "born_in" => born_in: Vec<Index>,
+        #[serde(default)] "family" => family: Option<u64>,
+    }
+    struct Record {
+        "first_seen" => first_seen: Time, "time" => time: Time,
+        #[serde(default)] "family" => family: Option<u64>, "entries" => entries: Box<[Entry]>,
+        #[serde(default)] "archive" => archive: Option<(u32, Packed)>,
+    }
+    enum Entry {
+        "Own" => Own(u16, Index, Value), "Opinion" => Opinion(u16, u8, Index, Value),
+        "Mood" => Mood(u16, [f32; 2]), "Gone" => Gone(u16),
+    }
+    struct NameTable {
+        "text" => text: u64, "numbering" => numbering: u64, "attributes" => attributes: Vec<Name>,
+        "chief_opinion" => chief_opinion: Option<Index>, "facts" => facts: Vec<(Name, usize)>,
+        "actions" => actions: Vec<(Name, usize, usize)>,
+        "happenings" => happenings: Vec<(Name, u64)>, "kinds" => kinds: Vec<Name>,
+        "declared" => declared: Vec<(Name, Index)>, "starts" => starts: Vec<(Index, Index, u64)>,
+        "sources" => sources: Vec<(u64, u32)>, "personas" => personas: Vec<PersonaLayout>,
+        "census" => census: Option<u64>, #[serde(default)] "topics" => topics: Vec<u64>,
+    }
+    struct PersonaLayout {
+        "kind" => kind: Option<Name>, "values" => values: Vec<Cell>,
+        "goals" => goals: Vec<GoalLayout>, "rules" => rules: Vec<(Name, usize)>,
+        "keeps_details" => keeps_details: bool,
+        #[serde(default)] "beliefs" => beliefs: Option<Vec<u64>>,
+    }
+    struct Cell {
+        "name" => name: Index, "at" => at: u32, "need" => need: Option<bool>, "start" => start: u64,
+    }
+    struct GoalLayout {
+        "name" => name: Name, "shape" => shape: (u64, usize, usize), "kept_at" => kept_at: usize,
+    }
+    struct Archive {
+        "time" => time: Time, "entities" => entities: Vec<Archived>,
+        "names" => names: BTreeMap<u32, Name>, "texts" => texts: BTreeMap<Index, Name>,
+    }
+    struct Archived {
+        "id" => id: Id, "name" => name: Name, "persona" => persona: Index, "area" => area: Id,
+        "is_indoors" => is_indoors: bool, "position" => position: DVec3,
+        "holder" => holder: Option<Id>, "is_dozing" => is_dozing: bool, "state" => state: Character,
+    }
+    struct Losses {
+        "losses" => losses: VecDeque<Loss>, "removed" => removed: BTreeSet<Name>,
+        "spawned" => spawned: BTreeMap<Name, u64>,
+        "happenings" => happenings: BTreeMap<Name, (u64, Happening)>,
+    }
+    struct Loss {
+        "edition" => edition: u32, "archive" => archive: Archive, "awaited" => awaited: ArchivePart,
+    }
+    struct ArchivePart {
+        "entities" => entities: BTreeSet<u32>, "facts" => facts: BTreeSet<Index>,
+        "attributes" => attributes: BTreeSet<(u32, Index)>,
+        #[serde(default)] "remnants" => lost_parts: BTreeSet<(u32, Lost)>,
+    }
+    enum Lost {
+        "Opinion" => Opinion(Index), "Goal" => Goal(usize), "Rule" => Rule(usize), "Place" => Place,
+    }
+}

@@ -1,0 +1,261 @@
+//! What all the characters share. It stands still while they think.
+
+mod events;
+mod happenings;
+pub(crate) mod surveys;
+mod texts;
+mod waiters;
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use glam::DVec3;
+use pathema_grammar::limits;
+use pathema_grammar::play::Index;
+use pathema_protocol::{Datum, Name, Time};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+pub(crate) use events::{Event, Log, NO_EVENT};
+pub(crate) use happenings::Happening;
+pub(crate) use surveys::Surveys;
+pub(crate) use texts::Texts;
+pub(crate) use waiters::Waiters;
+
+use super::label::Label;
+use super::value::{Id, Value};
+
+/// The truth, less what is private to each entity.
+#[derive(Debug, Default)]
+pub(crate) struct World {
+    /// Story time.
+    pub now: Time,
+    /// How far the play's `time` is behind that, since it has been begun again.
+    pub lag: Time,
+    /// The time of day at story time 0.
+    pub clock: Time,
+    /// The run's, from which all dice are made.
+    pub seed: u64,
+    /// How many instants there have been at which anyone thought.
+    pub cycles: u64,
+    /// By slot. The play's areas come first.
+    pub entities: Vec<Entity>,
+    /// How many areas the play declares.
+    pub areas: usize,
+    /// The other areas, by slot: the rooms of the houses that are watched.
+    pub rooms: BTreeMap<Index, Room>,
+    /// By the slot of each area, who is in it, in cast order.
+    pub occupants: Vec<Vec<Id>>,
+    /// Those who have been moved to another area as they dozed.
+    pub strays: Vec<Id>,
+    /// Slots that can be used again.
+    pub vacant: Vec<usize>,
+    /// Removed entities that events may still name, with when they went.
+    pub departed: VecDeque<(Time, Id)>,
+    /// How many entities have ever been removed.
+    pub removals: u64,
+    /// The serial number of the next that is created.
+    pub serials: u32,
+    /// For each kind that has been spawned, the last number that it gave.
+    pub spawned: BTreeMap<Index, u64>,
+    /// Recent events.
+    pub log: Log,
+    /// In the play's order.
+    pub happenings: Vec<Happening>,
+    /// Who holds a seat of what. Characters take turns at this, in cast order.
+    pub seats: Mutex<BTreeMap<Id, Vec<Id>>>,
+    /// Who has found a seat taken.
+    pub waiters: Mutex<Waiters>,
+    /// Those who have come into a house from outside the town.
+    pub guests: BTreeSet<Id>,
+    /// Whether the body or the game says whom each cone of vision shows.
+    pub is_sight_supplied: bool,
+    /// What each text value stands for. Any thread may add to it.
+    pub texts: Mutex<Texts>,
+    /// The ground, for `route`.
+    pub ways: Surveys,
+}
+
+/// What anyone could find out about an entity.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Entity {
+    /// In a slot that is vacant, its serial number is [`Id::SERIALS`].
+    pub id: Id,
+    /// A bit for each of the first 64 kinds that it is of.
+    pub kinds: u64,
+    /// Which of the play's it has.
+    pub persona: Index,
+    /// The slot of the area that it is in. An area is in itself.
+    pub area: Index,
+    /// False once it has been removed.
+    pub present: bool,
+    /// Whether it is a character that takes no cycles, since no one watches it.
+    pub is_dozing: bool,
+    /// Its visible attributes, as last published.
+    pub shown: Shown,
+    /// The number of the last event whose subject it was.
+    pub last_event: u64,
+    /// What the outside knows it by.
+    pub name: Name,
+    /// That name as a directive has it.
+    pub label: Label,
+    /// In metres, as the play or the body last gave it.
+    pub position: DVec3,
+    /// Its cone of vision.
+    pub cone: Option<pathema_protocol::Sight>,
+    /// The characters in whose cones it is.
+    pub seen_by: Vec<Id>,
+    /// Who carries it.
+    pub holder: Option<Id>,
+    /// What it carries.
+    pub carries: Vec<Id>,
+    /// Its running directives' actions and arguments, if anyone in the play asks what others do.
+    pub doing: Vec<(Index, SmallVec<[Value; 2]>)>,
+}
+
+/// An entity's visible attributes at one time. A model copies them by sharing them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Shown(Option<Arc<Vec<(Index, Value)>>>);
+
+impl Shown {
+    /// The name under which the holder is kept.
+    pub const HOLDER: Index = Index::MAX;
+
+    /// From attributes in order of name.
+    pub fn of(attributes: impl Iterator<Item = (Index, Value)>) -> Self {
+        Self(Some(Vec::from_iter(attributes)).filter(|list| !list.is_empty()).map(Arc::new))
+    }
+
+    #[inline]
+    pub fn get(&self, name: Index) -> Option<Value> {
+        let list = self.0.as_ref()?;
+        list.binary_search_by_key(&name, |&(name, _)| name).ok().map(|position| list[position].1)
+    }
+
+    /// Whether the two are the very same copy.
+    #[inline]
+    pub fn is(&self, other: &Self) -> bool {
+        self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Index, Value)> {
+        self.0.iter().flat_map(|list| list.iter().copied())
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = Value> {
+        self.iter().map(|(_, value)| value)
+    }
+}
+
+impl World {
+    /// An entity that is present, or so lately removed that events may name it.
+    #[inline]
+    pub fn entity(&self, id: Id) -> Option<&Entity> {
+        self.entities.get(id.slot()).filter(|entity| entity.id == id)
+    }
+
+    #[inline]
+    pub fn is_present(&self, id: Id) -> bool {
+        self.entity(id).is_some_and(|entity| entity.present)
+    }
+
+    #[inline]
+    pub fn is_area(&self, id: Id) -> bool {
+        let is_room = || self.entities[id.slot()].area as usize == id.slot();
+        id.slot() < self.areas || (id.slot() < self.occupants.len() && is_room())
+    }
+
+    /// The areas that can be known from one: the play's, and the rooms of the same house.
+    pub fn areas_around(&self, area: Index) -> impl Iterator<Item = Index> {
+        let rooms = self.rooms.get(&area).into_iter().flat_map(|room| room.house.iter().copied());
+        (0..self.areas as Index).chain(rooms)
+    }
+
+    /// An attribute that held an entity reads as `none` once that is removed.
+    #[inline]
+    pub fn unless_gone(&self, value: Value) -> Value {
+        if value.entity().is_some_and(|id| !self.is_present(id)) { Value::NONE } else { value }
+    }
+
+    /// The limit, in words, that some more entities would pass when so many slots are occupied.
+    pub fn limit_passed(&self, occupied: usize, more: usize) -> Option<String> {
+        if occupied + more > limits::CAST {
+            Some(format!("the limit is {} entities at once", limits::CAST))
+        } else if self.serials as usize + more > Id::SERIALS as usize {
+            Some(format!("the limit is {} entities in one story", Id::SERIALS - Id::SLOTS))
+        } else {
+            None
+        }
+    }
+
+    /// The time since midnight at a story time.
+    pub fn clock_at(&self, time: Time) -> Time {
+        (self.clock + time) % DAY
+    }
+
+    /// Moves an entity, and all that it carries.
+    pub fn relocate(&mut self, id: Id, area: Index, position: DVec3) {
+        let mut moving = SmallVec::<[Id; 4]>::from_slice(&[id]);
+        while let Some(id) = moving.pop() {
+            let entity = &mut self.entities[id.slot()];
+            let from = std::mem::replace(&mut entity.area, area);
+            entity.position = position;
+            moving.extend_from_slice(&entity.carries);
+            if from != area {
+                if entity.is_dozing {
+                    self.strays.push(id);
+                }
+                if (from as usize) < self.areas && area as usize >= self.areas {
+                    self.guests.insert(id);
+                }
+                self.leave_area(id, from);
+                let occupants = &mut self.occupants[area as usize];
+                occupants.insert(occupants.partition_point(|&other| other < id), id);
+            }
+        }
+    }
+
+    pub fn leave_area(&mut self, id: Id, area: Index) {
+        let occupants = &mut self.occupants[area as usize];
+        if let Ok(position) = occupants.binary_search(&id) {
+            occupants.remove(position);
+        }
+    }
+
+    pub fn seats(&self) -> MutexGuard<'_, BTreeMap<Id, Vec<Id>>> {
+        self.seats.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn waiters(&self) -> MutexGuard<'_, Waiters> {
+        self.waiters.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn texts(&self) -> MutexGuard<'_, Texts> {
+        self.texts.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// A value as the outside knows it.
+    pub fn datum(&self, value: Value) -> Datum {
+        match (value.entity().and_then(|id| self.entity(id)), value.text_index()) {
+            (Some(entity), _) => Datum::Entity { name: entity.name.clone() },
+            (_, Some(text)) => Datum::Text(self.texts().get(text).into()),
+            _ if value.is_number() => Datum::Number(value.float()),
+            _ if value == Value::TRUE || value == Value::FALSE => {
+                Datum::Truth(value == Value::TRUE)
+            }
+            _ => Datum::None,
+        }
+    }
+}
+
+/// An area that is a part of a house.
+#[derive(Debug)]
+pub(crate) struct Room {
+    /// The rooms that its doors lead to, in order.
+    pub paths: Vec<Index>,
+    /// All the rooms of its house, in order.
+    pub house: Arc<[Index]>,
+}
+
+/// Milliseconds in a day.
+pub(crate) const DAY: Time = 86_400_000;

@@ -1,0 +1,62 @@
+//! The ground as the body has reported it, over which `route` is measured.
+
+use std::sync::{Arc, OnceLock};
+
+use glam::{DVec3, Vec2, Vec3Swizzles};
+use pathema_crowd::Map;
+use pathema_protocol::{Ground, Name};
+use serde::{Deserialize, Serialize};
+
+/// The survey of each site.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Surveys(Vec<Survey>);
+
+#[derive(Clone)]
+pub(crate) struct Survey {
+    /// `None` for the programme's own set.
+    pub site: Option<Name>,
+    pub ground: Ground,
+    /// The least and the greatest corners of its floors.
+    pub bounds: [Vec2; 2],
+    /// Made when it is first needed, which in most plays is never.
+    pub map: Arc<OnceLock<Map>>,
+}
+
+impl std::fmt::Debug for Survey {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.site.fmt(formatter)
+    }
+}
+
+impl Surveys {
+    /// Takes a survey, in place of any of the same site.
+    pub fn learn(&mut self, site: Option<Name>, mut ground: Ground) {
+        self.0.retain(|survey| survey.site != site);
+        // A map would leave these out, and a snapshot could not hold them.
+        ground.floors.retain(|corners| corners.iter().all(|corner| corner.is_finite()));
+        ground.barriers.retain(|corners| corners.iter().all(|corner| corner.is_finite()));
+        let corners = || ground.floors.iter().flatten().copied();
+        if let Some((low, high)) = corners().reduce(Vec2::min).zip(corners().reduce(Vec2::max)) {
+            self.0.push(Survey { site, ground, bounds: [low, high], map: Arc::default() });
+        }
+    }
+
+    /// Drops the surveys of the sites that pass a test.
+    pub fn forget(&mut self, is_gone: impl Fn(&str) -> bool) {
+        self.0.retain(|survey| !survey.site.as_deref().is_some_and(&is_gone));
+    }
+
+    /// Metres by the way from one point to another, or `None` if there is no way. Off any ground
+    /// that has been surveyed, the way is straight.
+    pub fn route(&self, from: DVec3, to: DVec3) -> Option<f64> {
+        let start = from.xz().as_vec2();
+        let holds = |survey: &&Survey| start.clamp(survey.bounds[0], survey.bounds[1]) == start;
+        // A site lies over the programme's set, and is surveyed after it.
+        let Some(survey) = self.0.iter().filter(holds).max_by_key(|survey| survey.site.is_some())
+        else {
+            return Some(from.distance(to));
+        };
+        let map = survey.map.get_or_init(|| Map::new(&survey.ground));
+        map.route(start, to.xz().as_vec2()).map(f64::from)
+    }
+}
