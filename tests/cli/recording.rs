@@ -86,14 +86,12 @@ fn a_live_run_in_which_the_mind_or_the_stage_fell_far_behind_is_replayed_exactly
             folder.command(&format!("{line} --for 3s --press bell@1s --press bell@2900ms"));
         let said = fs::File::create(folder.path("said")).unwrap();
         let mut process = Process::start(command.stdout(Stdio::piped()).stderr(said));
-        await_phrase(&folder.path("it"), "tick");
-        // Nothing shows from outside that the body has run on, so this waits for as long as it runs.
-        std::thread::sleep(std::time::Duration::from_secs(3));
+        // The body says so after its last tick, while the pipe still holds the others up.
+        await_phrase(&folder.path("said"), "the mind was late");
         let mut text = String::new();
         process.0.stdout.take().unwrap().read_to_string(&mut text).unwrap();
         assert_eq!(process.exit_code(), Some(0), "{}", read(&folder, "said"));
         folder.write(piped, text);
-        assert!(read(&folder, "said").contains("the mind was late"));
         assert!(read(&folder, "it").contains(&format!(r#""behind":"{laggard}""#)), "{laggard}");
         assert_replays(&folder, &read(&folder, "trace"), &read(&folder, "poses"));
     }

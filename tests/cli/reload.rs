@@ -140,12 +140,10 @@ fn it_follows_renames_and_files_that_are_included_later() {
         show.after(|| fs::rename(path("ann.play.new"), path("ann.play")).unwrap());
         assert_eq!(appeal(), f64::from(strength));
     }
-    let play = show.after(|| {
-        fs::rename(path("ann.play"), path("ann.play~")).unwrap();
-        sleep(Duration::from_millis(150));
-        show.folder.write("ann.play", liking(6));
-    });
-    eventually("the file is back", || (appeal() == 6.0).then_some(()));
+    let missing = show.after(|| fs::rename(path("ann.play"), path("ann.play~")).unwrap());
+    assert!(missing["errors"].as_str().unwrap().contains("ann.play"), "{missing}");
+    let play = show.after(|| show.folder.write("ann.play", liking(6)));
+    assert_eq!(appeal(), 6.0);
     assert_eq!(show.mind("Ann")["facts"], json!(["heard(Bob)"]), "{play}");
 
     let play = show.edit("main.play", "use ", "use \"pets/cat.play\"\nuse ");

@@ -108,14 +108,12 @@ fn isolda_answers_a_press_within_100_ms_and_tristao_only_after_her() {
 }
 
 #[test]
-fn a_live_run_gives_the_trace_of_a_fast_one_unless_the_mind_was_late() {
+fn a_live_run_gives_the_trace_of_a_fast_one() {
     let options = "--for 3s --press please@1s";
-    let output = pathema(&words(&format!("{RUN} {options}")));
-    let live = succeeded(&output);
+    // Above speed 1 each tick waits for the mind, so a busy machine cannot make it late.
+    let live = succeeded(&pathema(&words(&format!("{RUN} {options} --speed 2"))));
     assert!(live.contains("[Isolda] rejoice"), "{live}");
-    if !stderr(&output).contains("the mind was late") {
-        assert_eq!(live, perform(options));
-    }
+    assert_eq!(live, perform(options));
 }
 
 #[test]

@@ -32,13 +32,12 @@ fn accents_quotes_and_minus_signs_reach_the_directives() {
 fn every_saved_form_gives_the_same_trace() {
     let decomposed = [("ã", "a\u{303}"), ("Ã", "A\u{303}"), ("é", "e\u{301}"), ("ê", "e\u{302}")];
     let curly = [("(\"", "(“"), (" \"", " “"), ("\"", "”")];
-    let forms: [(&str, Vec<u8>); 14] = [
+    let forms: [(&str, Vec<u8>); 13] = [
         ("a byte-order mark", format!("\u{FEFF}{CAFE}").into_bytes()),
         ("CRLF", replaced(&[("\n", "\r\n")])),
         ("CR", replaced(&[("\n", "\r")])),
         ("UTF-16LE", utf_16("\u{FEFF}", u16::to_le_bytes)),
         ("UTF-16BE", utf_16("\u{FEFF}", u16::to_be_bytes)),
-        ("UTF-16LE with no mark", utf_16("", u16::to_le_bytes)),
         ("Windows-1252", CAFE.chars().map(|letter| u8::try_from(letter).unwrap()).collect()),
         ("decomposed accents", replaced(&decomposed)),
         ("tabs", replaced(&[("  ", "\t")])),
@@ -52,6 +51,20 @@ fn every_saved_form_gives_the_same_trace() {
     for (form, bytes) in forms {
         assert_ne!(bytes, CAFE.as_bytes(), "{form} changes nothing");
         assert_eq!(story(&bytes), plain, "{form}");
+    }
+}
+
+#[test]
+fn an_encoding_that_could_only_be_guessed_is_refused_with_its_cause() {
+    let mixed = [b"# Jo\xE3o\n", CAFE.as_bytes()].concat();
+    let unmarked = utf_16("", u16::to_le_bytes);
+    for (bytes, cause) in
+        [(unmarked, "UTF-16 with no byte-order mark"), (mixed, "line 1 is not in UTF-8")]
+    {
+        let folder = Folder::empty();
+        folder.write("cafe.play", bytes);
+        let said = stderr(&folder.pathema("check cafe.play"));
+        assert!(said.contains(cause) && said.contains("save it again as UTF-8"), "{said}");
     }
 }
 

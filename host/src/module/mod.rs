@@ -4,6 +4,7 @@
 //! that every directive is done:
 //!
 //! ```no_run
+//! # mod pathema { pub use {pathema_host::module, pathema_mind::{Error, Order}}; }
 //! use pathema::module::{Frame, Module, Programme, Script, serve};
 //! use pathema::{Error, Order};
 //!

@@ -36,6 +36,6 @@ mod tests {
     fn a_quiet_panic_becomes_its_message_and_its_place() {
         assert_eq!(catch_panic(|| 1), Ok(1));
         let said = catch_panic::<()>(|| panic!("no adapter")).unwrap_err();
-        assert!(said.contains("quiet.rs:") && said.ends_with(": no adapter"), "{said}");
+        assert!(said.contains("catch_panic.rs:") && said.ends_with(": no adapter"), "{said}");
     }
 }

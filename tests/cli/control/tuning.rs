@@ -67,7 +67,7 @@ fn writing_back_changes_only_those_numbers_in_any_encoding() {
         |text| text.replace('ë', "e\u{308}").replace('\n', "\r").into(),
         |text| text.chars().map(|latin| latin as u8).collect(),
         |text| utf_16(&format!("\u{FEFF}# \u{3130}\u{3100}\r\n{text}"), u16::to_le_bytes),
-        |text| utf_16(text, u16::to_be_bytes),
+        |text| utf_16(&format!("\u{FEFF}{text}"), u16::to_be_bytes),
     ];
     let mut expected = PLAY.to_owned();
     for (_, old, value) in TUNED {

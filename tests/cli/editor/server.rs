@@ -136,7 +136,7 @@ fn wrong_requests_are_answered_and_the_server_ends_when_told() {
 
 #[test]
 fn no_slip_of_the_hand_panics_the_server() {
-    let plays = ["src/command/authoring/starter.play", "tests/plays/examples/bar.play"];
+    let plays = ["src/cli/authoring/starter.play", "tests/plays/examples/bar.play"];
     let plays = plays.map(|path| fs::read_to_string(repository(path)).unwrap());
     let pieces =
         "{ } ( ) \" “ \\ # \n \r ? ?x : , . -> = 0 \u{303} \u{0} \u{1A} 🐬 goal do if else use";

@@ -9,7 +9,7 @@ use pathema_protocol::{
     Change, Datum, Ground, Input, Module, News, Report, Script, Snapshot, Time,
 };
 
-use crate::harness::{files, repository};
+use crate::harness::{Folder, files, repository};
 
 /// Makes minds for a play, with a trace or without. It is the text, unless that is empty.
 fn minds(path: &Path, text: &str) -> impl Fn(bool) -> MindModule + use<> {
@@ -102,7 +102,8 @@ fn a_state_from_a_later_release_is_refused_in_words() {
 #[test]
 fn residents_outlast_an_edit_however_their_houses_have_come_and_gone() {
     let street = format!("use {:?}", repository("scripts/street/main.play"));
-    let mut mind = minds(Path::new("main.play"), &street)(false);
+    let (folder, edit) = (Folder::with_play(&street), format!("{street}  sensor bell"));
+    let mut mind = minds(&folder.path("main.play"), "")(false);
     let (who, hunger) = ("house_2_resident_1", Datum::Number(0.123));
     let watches = ["house_1", "house_2", "house_2..5"];
     let watches = watches.map(|name| Input::Watch { names: vec![name.into()] });
@@ -112,7 +113,8 @@ fn residents_outlast_an_edit_however_their_houses_have_come_and_gone() {
         Report { inputs: watches.into_iter().chain([set]).collect(), ..Report::default() },
     );
 
-    let mut edited = minds(Path::new("main.play"), &format!("{street}  sensor bell"))(false);
+    folder.write("main.play", edit);
+    let mut edited = minds(&folder.path("main.play"), "")(false);
     assert_eq!(edited.resume(&mind.snapshot().unwrap()), Ok(Some(Vec::new())));
     assert_eq!(edited.read(who, "hunger"), Ok(hunger));
 }

@@ -18,7 +18,7 @@ fn each_body_refuses_the_snapshot_of_a_later_release() {
         body.open(&programme).unwrap();
         let own = body.snapshot().unwrap();
         assert_eq!(body.restore(&own), Ok(()));
-        let later = own.text().replacen(r#"{"version":1,"#, r#"{"version":2,"#, 1);
+        let later = own.text().replacen(r#"{"version":"#, r#"{"version":9"#, 1);
         let refusal = body.restore(&Snapshot::from_text(&later).unwrap()).unwrap_err();
         assert!(refusal.to_string().contains("later release"), "{refusal}");
     }

@@ -125,15 +125,15 @@ impl<'a> Timekeeper<'a> {
             late += u64::from(ready.is_none());
         }
         meter.read(self.station.times.time, LAP / 5, self.clock);
-        outlet.close();
-        // The mind answers the last ticks, and its scripts are a part of the ring's state.
-        while let Ok(mail) = self.scripts.recv() {
-            self.receive(mail);
-        }
         if late > 0 {
             remark(format!(
                 "note: the mind was late in {late} ticks, so this run may differ from others with its seed"
             ));
+        }
+        outlet.close();
+        // The mind answers the last ticks, and its scripts are a part of the ring's state.
+        while let Ok(mail) = self.scripts.recv() {
+            self.receive(mail);
         }
         Ok(())
     }
