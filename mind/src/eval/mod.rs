@@ -17,3 +17,5 @@ pub(crate) mod opinions;
 pub(crate) mod output;
 mod sight;
 pub(crate) mod stack;
+#[cfg(test)]
+mod tests;

@@ -9,6 +9,8 @@ pub(crate) mod losses;
 pub(crate) mod name_table;
 mod schedule;
 pub(crate) mod stored;
+#[cfg(test)]
+mod tests;
 pub(crate) mod town;
 pub(crate) mod value;
 pub(crate) mod world;

@@ -3,7 +3,7 @@
 mod events;
 mod happenings;
 pub(crate) mod surveys;
-mod texts;
+pub(crate) mod texts;
 mod waiters;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
