@@ -182,8 +182,7 @@ impl<'a> Checker<'a> {
     fn outline(&self, traits: &[Node]) -> String {
         let mut outline = String::new();
         for statement in traits {
-            let mut whole = statement.span;
-            statement.walk(&mut |node| whole.end = whole.end.max(node.span.end));
+            let whole = statement.whole_span();
             let text = self.sources.text(whole);
             match (statement.rule, statement.child(Rule::start_value)) {
                 (Rule::has | Rule::need, Some(value)) => {

@@ -27,11 +27,6 @@ pub fn is_name(text: &str) -> bool {
     Grammar::parse(rule, text).is_ok_and(|pairs| pairs.as_str() == text)
 }
 
-/// Whether a character can be in a name.
-pub fn is_letter(c: char) -> bool {
-    slip::is_letter(c)
-}
-
 /// Where a word that is being typed stands.
 pub struct Expected<'a> {
     /// The text before the word.
@@ -73,8 +68,8 @@ impl<'a> Expected<'a> {
                 at += word.len();
                 continue;
             };
-            let gap = first_gap(&node).map(|gap| at + gap.span.start as usize);
-            if node.children.last().is_some_and(|last| last.rule == Rule::open) {
+            let gap = node.find(&Node::is_gap).map(|gap| at + gap.span.start as usize);
+            if node.opens_block() {
                 blocks.push(block.opened_by(node.rule));
                 statement = None;
             }
@@ -98,16 +93,13 @@ impl<'a> Expected<'a> {
     /// The keywords that could carry on the statement before.
     pub fn followers(&self) -> Vec<&'static str> {
         let Some(head) = self.head() else { return Vec::new() };
+        let is_next = |node: &Node| node.span.start as usize == head.len() && is_keyword(node);
         let follows = |keyword: &&str| {
-            let mut found = false;
-            parse(self.block, &format!("{head}{keyword}")).inspect(|statement| {
-                let is_whole =
-                    first_gap(statement).is_none_or(|gap| gap.span.start as usize > head.len());
-                statement.walk(&mut |node| {
-                    found |= is_whole && node.span.start as usize == head.len() && is_keyword(node);
-                });
-            });
-            found
+            parse(self.block, &format!("{head}{keyword}")).is_some_and(|statement| {
+                let gap = statement.find(&Node::is_gap);
+                gap.is_none_or(|gap| gap.span.start as usize > head.len())
+                    && statement.find(&is_next).is_some()
+            })
         };
         stacker::grow(STACK_BYTES, || keywords().filter(follows).collect())
     }
@@ -119,7 +111,7 @@ impl<'a> Expected<'a> {
         stacker::grow(STACK_BYTES, || {
             for _ in 0..MOST_SUPPLIED {
                 let statement = parse(self.block, &format!("{head}{word}{ending}"))?;
-                match first_gap(&statement) {
+                match statement.find(&Node::is_gap) {
                     None => return Some((ending, false)),
                     Some(gap) if gap.rule == Rule::no_open => return Some((ending, true)),
                     Some(gap) => ending += &format!(" {}", stand_in(gap.rule)),
@@ -137,16 +129,6 @@ impl<'a> Expected<'a> {
 fn parse(block: Block, text: &str) -> Option<Node> {
     let window = &text[..text.floor_char_boundary(crate::limits::STATEMENT_BYTES)];
     Node::from_pair(Grammar::parse(block.rule(), window).ok()?.next()?, 0, 0).ok()
-}
-
-/// The first of the `no_...` markers that stand for a missing part.
-fn first_gap(statement: &Node) -> Option<&Node> {
-    let mut first = None;
-    statement.walk(&mut |node| {
-        let is_empty = node.span.start == node.span.end && node.children.is_empty();
-        first = first.or(Some(node).filter(|_| is_empty && node.rule != Rule::arguments));
-    });
-    first
 }
 
 /// Something that the grammar takes in place of a marker.
@@ -174,7 +156,8 @@ fn stand_in(marker: Rule) -> String {
     text.into()
 }
 
-fn after_blanks(text: &str, from: usize) -> usize {
+/// The offset of the next statement, past blanks, comments and semicolons.
+pub(super) fn after_blanks(text: &str, from: usize) -> usize {
     let blank = |c: char| is_blank(c) || c == ';';
     let mut rest = text[from..].trim_start_matches(blank);
     while rest.starts_with('#') {

@@ -6,7 +6,7 @@ pub(crate) mod expected;
 mod literal;
 mod node;
 mod reader;
-mod slip;
+pub(crate) mod slip;
 pub(crate) mod token;
 
 use std::path::{Path, PathBuf};

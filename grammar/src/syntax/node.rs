@@ -85,6 +85,25 @@ impl Node {
         self.child(Rule::open).map_or(&[], |block| &block.children)
     }
 
+    /// Whether it ends by opening a block.
+    pub fn opens_block(&self) -> bool {
+        self.children.last().is_some_and(|last| last.rule == Rule::open)
+    }
+
+    /// Whether it is one of the `no_...` markers that stand for a missing part.
+    pub fn is_gap(&self) -> bool {
+        self.span.start == self.span.end && self.children.is_empty() && self.rule != Rule::arguments
+    }
+
+    /// The first that passes a test, of this node and all that are under it.
+    pub fn find(&self, test: &impl Fn(&Node) -> bool) -> Option<&Node> {
+        if test(self) {
+            Some(self)
+        } else {
+            self.children.iter().find_map(|child| child.find(test))
+        }
+    }
+
     /// Its span with its block. A statement's own stops where that opens.
     pub fn whole_span(&self) -> Span {
         let mut whole = self.span;

@@ -4,6 +4,7 @@ use pest::Parser;
 use rustc_hash::FxHashSet;
 
 use super::block::Block;
+use super::expected::after_blanks;
 use super::parser::Grammar;
 use super::{Node, Rule, slip};
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -123,12 +124,8 @@ impl<'a> Reader<'a> {
         if node.span.end as usize - self.at > STATEMENT_BYTES {
             return Err((slip::too_long(here), line_end()).into());
         }
-        match slip::in_statement(
-            self.sources,
-            &node,
-            block,
-            self.after_blanks(node.span.end as usize),
-        ) {
+        let next = after_blanks(self.text, node.span.end as usize);
+        match slip::in_statement(self.sources, &node, block, next) {
             Some(error) => Err(error.into()),
             None => Ok(node),
         }
@@ -155,7 +152,7 @@ impl<'a> Reader<'a> {
     fn recover(&mut self, block: Block, start: usize, resume: usize) {
         let mut depth: i64 = braces(&self.text[start..resume]).map(|(_, brace)| brace).sum();
         self.at = resume;
-        let mut line_start = resume > start && self.starts_line(resume);
+        let mut line_start = resume > start && slip::starts_line(self.text, resume);
         while !self.rest().is_empty() {
             let line = self.rest().split_inclusive('\n').next().unwrap_or_default();
             let word = slip::word(line.trim_start());
@@ -214,11 +211,11 @@ impl<'a> Reader<'a> {
         let word = slip::word(rest);
         let outer = self.blocks[..self.blocks.len() - 1].iter().any(|outer| outer.takes(word));
         if rest.starts_with('}') {
-            self.starts_line(self.at) && here < opened
+            slip::starts_line(self.text, self.at) && here < opened
         } else {
             outer
                 && (!block.takes(word)
-                    || (self.starts_line(self.at) && here <= opened && opened > 0))
+                    || (slip::starts_line(self.text, self.at) && here <= opened && opened > 0))
         }
     }
 
@@ -235,27 +232,12 @@ impl<'a> Reader<'a> {
         self.unclosed -= 1;
     }
 
-    fn starts_line(&self, at: usize) -> bool {
-        slip::starts_line(self.text, at)
-    }
-
     fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
 
     fn skip_blanks(&mut self) {
-        self.at = self.after_blanks(self.at);
-    }
-
-    /// The offset of the next statement, past blanks, comments and semicolons.
-    fn after_blanks(&self, from: usize) -> usize {
-        let blank =
-            |c: char| c.is_whitespace() || matches!(c, ';' | '\u{200B}' | '\u{2060}' | '\u{FEFF}');
-        let mut rest = self.text[from..].trim_start_matches(blank);
-        while rest.starts_with('#') {
-            rest = rest.trim_start_matches(|c| c != '\n').trim_start_matches(blank);
-        }
-        self.text.len() - rest.len()
+        self.at = after_blanks(self.text, self.at);
     }
 }
 

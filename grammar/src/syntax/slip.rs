@@ -11,7 +11,8 @@ use crate::suggest::{mend, nearest};
 const WITHIN_STATEMENTS: &str = "when prefer threshold fades takes uses goes requires uninterruptible \
     grows falls follows private among within toward early after always lasts every and or else";
 
-pub(super) fn is_letter(c: char) -> bool {
+/// Whether a character can be in a name.
+pub fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || (!c.is_ascii() && pest::unicode::XID_CONTINUE(c))
 }
 
@@ -41,17 +42,9 @@ pub(super) fn in_statement(
     next: usize,
 ) -> Option<(Diagnostic, usize)> {
     let text = sources.all();
-    let mut first = None;
-    statement.walk(&mut |node| {
-        if first.is_none()
-            && (node.span.start == node.span.end && node.children.is_empty() || is_bad(node.rule))
-        {
-            first = Some(node).filter(|node| node.rule != Rule::arguments);
-        }
-    });
+    let first = statement.find(&|node| node.is_gap() || is_bad(node.rule));
     let following = word(&text[next..]);
-    let opens = statement.children.last().is_some_and(|last| last.rule == Rule::open);
-    let ends_well = opens
+    let ends_well = statement.opens_block()
         || statement.rule == Rule::otherwise
         || following == "}"
         || following == "\n"
