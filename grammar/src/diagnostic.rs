@@ -16,7 +16,7 @@ const MESSAGE: usize = 400;
 const REPEATS: usize = 10;
 
 /// Something wrong with a play.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Diagnostic {
     error: bool,
     title: String,
@@ -42,15 +42,7 @@ impl Diagnostic {
 
     /// An error that has no place in the text.
     pub fn nowhere(title: impl Into<String>) -> Self {
-        Self {
-            error: true,
-            title: title.into(),
-            span: None,
-            related: None,
-            notes: Vec::new(),
-            help: None,
-            story: Vec::new(),
-        }
+        Self { error: true, title: title.into(), ..Self::default() }
     }
 
     /// Adds something that was found.

@@ -12,7 +12,7 @@ use crate::{Diagnostics, Files, STACK_BYTES, Sources, Span, check};
 pub const CURSOR: &str = "pathema_cursor_";
 
 /// A play, with or without errors, and what its words mean.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Survey {
     /// Its text.
     pub sources: Sources,
@@ -70,19 +70,11 @@ impl Survey {
     /// Reads and checks the play whose entry file is at `path`.
     pub fn of(path: &Path, files: &dyn Files, builder: crate::play::town::Builder) -> Self {
         stacker::grow(STACK_BYTES, || {
-            let mut sources = Sources::default();
-            let mut diagnostics = Diagnostics::default();
-            let syntax = syntax::read(path, files, &mut sources, &mut diagnostics);
-            let mut notes = Notes::default();
-            check::check(
-                &syntax,
-                &sources,
-                files,
-                Some(builder),
-                &mut diagnostics,
-                Some(&mut notes),
-            );
-            let (mut heads, mut strangers) = (Vec::new(), Vec::new());
+            let (mut survey, mut notes) = (Self::default(), Notes::default());
+            let Self { sources, diagnostics, heads, .. } = &mut survey;
+            let syntax = syntax::read(path, files, sources, diagnostics);
+            check::check(&syntax, sources, files, Some(builder), diagnostics, Some(&mut notes));
+            let mut strangers = Vec::new();
             for declaration in &syntax.declarations {
                 heads.push(declaration.span);
                 declaration.walk(&mut |node| match node.rule {
@@ -93,23 +85,15 @@ impl Survey {
                 });
             }
             heads.sort_unstable();
-            let mentions = mentions(&notes);
-            let offers = notes.offers;
-            let unread = syntax.unread;
-            let pins = notes.pins;
-            let mut survey = Self {
-                sources,
-                diagnostics,
-                mentions,
-                offers,
-                pins,
-                heads,
-                strangers: vec![],
-                unread,
-            };
+            survey.mentions = mentions(&notes);
             strangers.retain(|&span| survey.at(span).is_none());
-            survey.strangers = strangers;
-            survey
+            Self {
+                offers: notes.offers,
+                pins: notes.pins,
+                strangers,
+                unread: syntax.unread,
+                ..survey
+            }
         })
     }
 
@@ -140,7 +124,7 @@ impl Survey {
     }
 }
 
-/// The rules of keywords.pest are the ones in capitals.
+/// The rules of play.pest that are keywords are the ones in capitals.
 pub(crate) fn is_keyword(node: &Node) -> bool {
     node.children.is_empty() && format!("{:?}", node.rule).starts_with(char::is_uppercase)
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::Name;
 
 /// An action, and how to play it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Verb {
     /// Its name.
     pub name: Name,

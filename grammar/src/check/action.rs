@@ -62,19 +62,10 @@ impl<'a> Checker<'a> {
             let uses = self.resources.bits_of_action(index);
             let uninterruptible =
                 node.all(Rule::manner).any(|manner| manner.has(Rule::UNINTERRUPTIBLE));
-            self.play.actions.push(Action {
-                verb,
-                objects,
-                options,
-                uses,
-                uninterruptible,
-                // The rest is checked once all the signatures are known.
-                takes: None,
-                goes_to: None,
-                requires: None,
-                outcomes: Vec::new(),
-                caption: None,
-            });
+            // The rest is checked once all the signatures are known.
+            let action =
+                Action { verb, objects, options, uses, uninterruptible, ..Action::default() };
+            self.play.actions.push(action);
         }
     }
 

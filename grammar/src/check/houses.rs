@@ -49,13 +49,7 @@ impl<'a> Checker<'a> {
             let (name, persona) = (part.name.clone(), town.personas[&part.kind]);
             self.declared.things.push(Thing::Entity(next_index(&self.play.entities)));
             self.declared.entities.push(Member { name: name.to_string().into(), node, cast: None });
-            self.play.entities.push(Entity {
-                name,
-                persona,
-                area: 0,
-                at: None,
-                starts: Vec::new(),
-            });
+            self.play.entities.push(Entity { name, persona, ..Entity::default() });
             town.named.push(part.name.clone());
         }
     }

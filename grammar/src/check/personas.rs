@@ -168,13 +168,8 @@ impl<'a> Checker<'a> {
                 }
             };
             self.play.personas[persona as usize].used = true;
-            self.play.entities.push(Entity {
-                name,
-                persona,
-                area: index as Index,
-                at: None,
-                starts: Vec::new(),
-            });
+            let area = index as Index;
+            self.play.entities.push(Entity { name, persona, area, ..Entity::default() });
         }
     }
 

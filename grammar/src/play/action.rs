@@ -6,7 +6,7 @@ use super::{Class, Effect, Expr, Index, Variable};
 use crate::Span;
 
 /// Something that characters can do.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Action {
     /// Its name, and what the body is told of it.
     pub verb: Verb,

@@ -118,7 +118,7 @@ pub struct Kind {
 }
 
 /// An area, a prop or a character that is there at the start.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Entity {
     /// Its name.
     pub name: Name,
