@@ -107,11 +107,10 @@ impl<'a> Checker<'a> {
             let goes_to = self
                 .single(after(Rule::TO), "goes to")
                 .map(|term| self.value_of(term, Type::ENTITY));
-            let captions =
-                node.block().iter().filter(|line| line.rule == Rule::caption).map(|line| &line[1]);
+            let captions = node.lines(Rule::caption).map(|line| &line[1]);
             let caption = self.single(captions, "caption").map(|text| self.value(text).0);
-            let performs = node.block().iter().filter(|line| line.rule == Rule::perform);
-            let perform = performs.map(|line| self.perform(&line[1], index)).collect();
+            let perform =
+                node.lines(Rule::perform).map(|line| self.perform(&line[1], index)).collect();
             let requires =
                 all(after(Rule::REQUIRES).map(|condition| self.condition(condition)).collect());
             let outcomes = self.outcomes(node.block(), false);

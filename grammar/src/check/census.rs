@@ -28,28 +28,28 @@ impl<'a> Checker<'a> {
     /// Reads a town's tables. `floors` has each persona's.
     pub(super) fn census(&mut self, town: &'a Node, floors: &[Option<Flooring>]) -> Census {
         let mut census = Census { name: self.text(&town[1]).into(), ..Census::default() };
-        let lines = |rule: Rule| town.block().iter().filter(move |line| line.rule == rule);
-        if let Some(line) = self.single(lines(Rule::houses), "houses") {
+        if let Some(line) = self.single(town.lines(Rule::houses), "houses") {
             census.houses = self.count(&line[1], "houses", MOST_HOUSES);
         }
-        for line in self.distinct(lines(Rule::a_room), 1) {
+        for line in self.distinct(town.lines(Rule::a_room), 1) {
             census.rooms.extend(self.room_kind(line, floors));
         }
-        for line in self.distinct(lines(Rule::a_schedule), 1) {
+        for line in self.distinct(town.lines(Rule::a_schedule), 1) {
             census.schedules.extend(self.schedule(line));
         }
-        for line in self.distinct(lines(Rule::a_layout), 1) {
+        for line in self.distinct(town.lines(Rule::a_layout), 1) {
             census.layouts.push(self.layout(line, &census.rooms));
         }
-        for line in self.distinct(lines(Rule::a_family), 1) {
+        for line in self.distinct(town.lines(Rule::a_family), 1) {
             census.families.push(self.family_size(line));
         }
         census.families.sort_by_key(|size| size.members);
-        let schedules = Vec::from_iter(lines(Rule::a_schedule).map(|line| self.text(&line[1])));
-        for line in self.distinct(lines(Rule::a_member), 2) {
+        let schedules =
+            Vec::from_iter(town.lines(Rule::a_schedule).map(|line| self.text(&line[1])));
+        for line in self.distinct(town.lines(Rule::a_member), 2) {
             census.members.extend(self.member_kind(line, &schedules));
         }
-        if let Some(line) = self.single(lines(Rule::bedroom_rules), "bedrooms") {
+        if let Some(line) = self.single(town.lines(Rule::bedroom_rules), "bedrooms") {
             census.bedrooms = self.bedroom_rules(line);
         }
         census

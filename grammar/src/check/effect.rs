@@ -13,11 +13,8 @@ use crate::syntax::{Node, Rule};
 impl Checker<'_> {
     /// The effects of a statement. Only a reaction to an event can appraise it.
     pub(super) fn effects(&mut self, statement: &Node) -> Vec<Effect> {
-        let effects = statement.child(Rule::effects).map_or(&[][..], |effects| &effects.children);
-        effects
-            .iter()
-            .filter_map(|effect| self.effect(effect, statement.rule == Rule::on))
-            .collect()
+        let effects = statement.list(Rule::effects).iter();
+        effects.filter_map(|effect| self.effect(effect, statement.rule == Rule::on)).collect()
     }
 
     pub(super) fn effect(&mut self, node: &Node, reacts: bool) -> Option<Effect> {

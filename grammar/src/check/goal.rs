@@ -50,9 +50,7 @@ impl<'a> Checker<'a> {
         let activated: Vec<Vec<(Index, Span)>> =
             Vec::from_iter(traits.iter().map(|&(node, owner)| {
                 self.scope.me = owner;
-                let clauses = node.block().iter().filter(|clause| {
-                    clause.rule == Rule::children && !clause.has(Rule::DEACTIVATES)
-                });
+                let clauses = node.lines(Rule::children).filter(|it| !it.has(Rule::DEACTIVATES));
                 let names = clauses.flat_map(|clause| &clause[1].children);
                 names.filter_map(|name| Some((self.goal_name(name)?, name.span))).collect()
             }));
@@ -82,13 +80,12 @@ impl<'a> Checker<'a> {
     }
 
     fn goal(&mut self, node: &'a Node) -> Goal {
-        let clauses = |rule: Rule| node.block().iter().filter(move |clause| clause.rule == rule);
         let mut goal = Goal {
             name: self.members.goals.get(self.text(&node[1])).unwrap_or(0),
             ..Goal::default()
         };
-        let starts = Vec::from_iter(clauses(Rule::start).map(Some));
-        let whiles = Vec::from_iter(clauses(Rule::lasts_while));
+        let starts = Vec::from_iter(node.lines(Rule::start).map(Some));
+        let whiles = Vec::from_iter(node.lines(Rule::lasts_while));
         goal.unconditional = starts.is_empty() && whiles.is_empty();
         let starts = if starts.is_empty() { vec![None] } else { starts };
         goal.starts =
@@ -106,8 +103,8 @@ impl<'a> Checker<'a> {
             self.scope.searches = 0;
             self.scoped("only in this line", |checker| checker.clause(clause, &mut goal));
         }
-        if let Some(plan) = self.single(clauses(Rule::plan), "plan") {
-            if let Some(act) = clauses(Rule::act).next() {
+        if let Some(plan) = self.single(node.lines(Rule::plan), "plan") {
+            if let Some(act) = node.lines(Rule::act).next() {
                 let later = if act.span > plan.span { act } else { plan };
                 self.error(
                     later[0].span,
@@ -184,8 +181,7 @@ impl<'a> Checker<'a> {
             }
             _ => return,
         };
-        let names = clause.child(Rule::names).map_or(&[][..], |names| &names.children);
-        for other in names.iter().filter_map(|name| self.goal_name(name)) {
+        for other in clause.list(Rule::names).iter().filter_map(|name| self.goal_name(name)) {
             goal.links.extend(links.iter().map(|link| (link.clone(), other)));
         }
     }

@@ -67,8 +67,7 @@ impl<'a> Checker<'a> {
             }
         }
         for follower in self.personas.followers.clone() {
-            let traits = self.declared.entities[follower as usize].node.block();
-            for node in traits.iter().filter(|node| node.rule == Rule::has) {
+            for node in self.declared.entities[follower as usize].node.lines(Rule::has) {
                 self.names_given_by(node);
             }
         }

@@ -51,8 +51,7 @@ impl<'a> Checker<'a> {
             self.check_givens(&census);
         }
         if is_sound(self) {
-            let lines = node.block().iter().filter(|line| line.rule == Rule::a_layout);
-            for (line, layout) in lines.zip(&census.layouts) {
+            for (line, layout) in node.lines(Rule::a_layout).zip(&census.layouts) {
                 self.try_layout(line, layout, &census);
             }
         }

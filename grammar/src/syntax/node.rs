@@ -80,9 +80,19 @@ impl Node {
         self.after(keyword).map_or(&[], |list| &list.children)
     }
 
+    /// The children of the first child of a rule.
+    pub fn list(&self, rule: Rule) -> &[Node] {
+        self.child(rule).map_or(&[], |list| &list.children)
+    }
+
     /// The statements of its block.
     pub fn block(&self) -> &[Node] {
-        self.child(Rule::open).map_or(&[], |block| &block.children)
+        self.list(Rule::open)
+    }
+
+    /// The statements of one rule in its block.
+    pub fn lines(&self, rule: Rule) -> impl Iterator<Item = &Node> {
+        self.block().iter().filter(move |line| line.rule == rule)
     }
 
     /// Whether it ends by opening a block.

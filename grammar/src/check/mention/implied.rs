@@ -34,17 +34,15 @@ impl Checker<'_> {
 
     /// A schedule's name is also a column of the `member` lines, and a symbol for its residents.
     fn note_tables(&mut self, town: &Node) {
-        let lines = |rule: Rule| town.block().iter().filter(move |line| line.rule == rule);
-        for line in lines(Rule::a_layout) {
+        for line in town.lines(Rule::a_layout) {
             self.note_declared(line[1].span, "layout");
         }
-        for name in lines(Rule::a_schedule).map(|line| &line[1]) {
+        for name in town.lines(Rule::a_schedule).map(|line| &line[1]) {
             let (text, symbols) = (self.text(name), &self.members.symbols);
             let symbol = symbols.get(text).map(|symbol| symbols.span(symbol));
             self.note_declared(name.span, "schedule");
             self.link(name.span, symbol.unwrap_or(name.span));
-            let columns = lines(Rule::a_member).filter_map(|line| line.child(Rule::factors));
-            for column in columns.flat_map(|columns| &columns.children) {
+            for column in town.lines(Rule::a_member).flat_map(|line| line.list(Rule::factors)) {
                 if self.text(&column[0]) == text {
                     self.link(column[0].span, name.span);
                 }
