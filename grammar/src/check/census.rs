@@ -6,6 +6,7 @@ use pathema_protocol::{Name, milliseconds};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
+use super::form::FRACTION;
 use super::ground::Flooring;
 use super::names::twice;
 use crate::limits;
@@ -16,8 +17,6 @@ use crate::play::census::{
 use crate::play::{AREA, CHARACTER, PROP};
 use crate::syntax::{Node, Rule};
 
-/// A chance, or a share of a whole.
-const FRACTION: RangeInclusive<f64> = 0.0..=1.0;
 /// A share that counts only by its ratio to others.
 const WEIGHT: RangeInclusive<f64> = 0.0..=1e12;
 
@@ -88,18 +87,7 @@ impl<'a> Checker<'a> {
     }
 
     fn figure(&mut self, cell: Option<&Node>, usual: f64, range: RangeInclusive<f64>) -> f64 {
-        let Some((cell, number)) = cell.and_then(|cell| Some((cell, self.fixed_number(cell)?)))
-        else {
-            return usual;
-        };
-        if !range.contains(&number) {
-            let help = match range == FRACTION {
-                true => "it must be from 0% to 100%".into(),
-                false => format!("it must be from {} to {}", range.start(), range.end()),
-            };
-            self.error(cell.span, format!("`{}` is out of range", self.text(cell)), help);
-        }
-        number.clamp(*range.start(), *range.end())
+        cell.and_then(|cell| self.number_within(cell, range)).unwrap_or(usual)
     }
 
     fn count(&mut self, integer: &Node, what: &str, most: u64) -> u64 {
@@ -111,7 +99,13 @@ impl<'a> Checker<'a> {
         count.clamp(1, most)
     }
 
-    fn listed<T: Copy>(&mut self, word: &Node, what: &str, choices: &[(&str, T)]) -> Option<T> {
+    /// What a word stands for in a fixed table.
+    pub(super) fn listed<T: Copy>(
+        &mut self,
+        word: &Node,
+        what: &str,
+        choices: &[(&str, T)],
+    ) -> Option<T> {
         let names = Vec::from_iter(choices.iter().map(|choice| choice.0));
         self.one_of(word, what, &names).map(|position| choices[position].1)
     }

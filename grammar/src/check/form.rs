@@ -9,6 +9,9 @@ use super::Checker;
 use super::pattern::arguments;
 use crate::syntax::{self, Node, Rule};
 
+/// A chance, or a share of a whole.
+pub(super) const FRACTION: RangeInclusive<f64> = 0.0..=1.0;
+
 /// A call whose arguments are all plain values.
 pub(super) struct Description<'n> {
     call: &'n Node,
@@ -44,9 +47,8 @@ impl<'n> Description<'n> {
         usual: f32,
         range: RangeInclusive<f64>,
     ) -> f32 {
-        self.option(checker, name)
-            .and_then(|node| checker.number_within(node, range))
-            .unwrap_or(usual)
+        let number = self.option(checker, name).and_then(|node| checker.number_within(node, range));
+        number.map_or(usual, |number| number as f32)
     }
 
     pub fn colour(&mut self, checker: &mut Checker<'_>, name: &'static str) -> Option<Colour> {
@@ -123,16 +125,16 @@ impl<'n> Description<'n> {
 }
 
 impl Checker<'_> {
-    pub(super) fn number_within(&mut self, node: &Node, range: RangeInclusive<f64>) -> Option<f32> {
+    pub(super) fn number_within(&mut self, node: &Node, range: RangeInclusive<f64>) -> Option<f64> {
         let number = self.fixed_number(node)?;
         if !range.contains(&number) {
-            self.error(
-                node.span,
-                format!("`{}` is out of range", self.text(node)),
-                format!("it must be from {} to {}", range.start(), range.end()),
-            );
+            let help = match range == FRACTION {
+                true => "it must be from 0% to 100%".into(),
+                false => format!("it must be from {} to {}", range.start(), range.end()),
+            };
+            self.error(node.span, format!("`{}` is out of range", self.text(node)), help);
         }
-        Some(number.clamp(*range.start(), *range.end()) as f32)
+        Some(number.clamp(*range.start(), *range.end()))
     }
 
     pub(super) fn colour(&mut self, node: &Node) -> Option<Colour> {

@@ -145,11 +145,8 @@ impl Checker<'_> {
     }
 
     fn build(&mut self, call: &Node) -> Build {
-        let Some(index) = self.one_of(&call[0], "look of a wall", &BUILDS.map(|build| build.0))
-        else {
-            return PLASTER;
-        };
-        let (usual, mut given) = (BUILDS[index].1, Description::of(call));
+        let Some(usual) = self.listed(&call[0], "look of a wall", &BUILDS) else { return PLASTER };
+        let mut given = Description::of(call);
         let build = Build {
             height: given.number(self, "height", usual.height, 0.01..=100.0),
             thickness: given.number(self, "thickness", usual.thickness, 0.01..=10.0),

@@ -151,10 +151,8 @@ impl Checker<'_> {
             "whistle" => {
                 let pitches = std::mem::take(&mut given.objects);
                 self.has_arguments(call, "whistle", &pitches, 2..=limits::ARGUMENTS);
-                let contour = pitches
-                    .iter()
-                    .filter_map(|pitch| self.number_within(pitch, hertz.clone()))
-                    .collect();
+                let contour = pitches.iter().filter_map(|it| self.number_within(it, hertz.clone()));
+                let contour = contour.map(|pitch| pitch as f32).collect();
                 Timbre::Whistle { contour, lasts: given.number(self, "lasts", 1.0, seconds) }
             }
             "click" => Timbre::Click { pitch: given.number(self, "pitch", 5000.0, hertz) },
