@@ -82,7 +82,7 @@ impl<'a> Checker<'a> {
             return super::typing::nothing(option.span);
         }
         let (default, found) = self.value(&option[1]);
-        (default, if let Type::Entity(_) = found { Type::ENTITY } else { found })
+        (default, found.widened())
     }
 
     fn at_most_enough<'n, N: std::borrow::Borrow<Node>>(&mut self, list: &'n [N]) -> &'n [N] {

@@ -38,7 +38,7 @@ impl Checker<'_> {
                 Some(Form::Knows(Box::new(pattern), areas))
             }
             Rule::believes => self.fact_pattern(&node[1]).map(|(fact, patterns)| {
-                self.usage.note_sought_fact(fact, node[1].span);
+                self.usage.sought_facts.push((fact, node[1].span));
                 Form::Believes(fact, patterns)
             }),
             Rule::does => {
@@ -150,8 +150,7 @@ impl Checker<'_> {
 
     /// Two different entities may be compared. An entity and a number may not.
     fn check_comparable(&mut self, left: &Typed, right: &Typed) {
-        let widened = |found: Type| if let Type::Entity(_) = found { Type::ENTITY } else { found };
-        self.require(right.0.span, widened(right.1), widened(left.1));
+        self.require(right.0.span, right.1.widened(), left.1.widened());
         for (one, other) in [(left, right), (right, left)] {
             if let Form::Own(attribute, _) | Form::Attribute(_, attribute) = one.0.form
                 && let Some((title, help)) = self.not_among(attribute, &other.0)

@@ -209,7 +209,7 @@ impl<'a> Checker<'a> {
                     _ => "a character",
                 }
             }
-            (_, Some((kind, _))) if self.personas.is_cast_of_props(kind) => "a prop",
+            (_, Some((kind, _))) if self.personas.descends(kind, PROP) => "a prop",
             _ => "a character",
         }
     }

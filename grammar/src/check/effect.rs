@@ -185,7 +185,7 @@ impl Checker<'_> {
         })
     }
 
-    fn is_in_mind(&self) -> bool {
+    pub(super) fn is_in_mind(&self) -> bool {
         matches!(self.scope.context, Context::Mind | Context::Goal)
     }
 }

@@ -167,6 +167,7 @@ impl<'a> Checker<'a> {
         }
         let mut members = Vec::new();
         for (node, owner) in self.personas.traits.clone() {
+            self.note_shared_names(node);
             let (space, what) = match node.rule {
                 Rule::has => (Space::Attributes, "attribute"),
                 Rule::need => (Space::Attributes, "need"),
@@ -178,11 +179,9 @@ impl<'a> Checker<'a> {
                     let percepts = node.all(Rule::percept).map(|percept| &percept[0]);
                     members
                         .extend(percepts.map(|name| (name, Space::Attributes, "percept", owner)));
-                    self.note_shared_names(node);
                     continue;
                 }
             };
-            self.note_shared_names(node);
             members.push((&node[1], space, what, owner));
         }
         for &(name, space, what, owner) in &members {

@@ -5,7 +5,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Checker;
 use super::members::As;
 use super::personas::Who;
-use super::scope::Context;
 use super::typing::Type;
 use crate::diagnostic::Diagnostic;
 use crate::play::{
@@ -29,32 +28,22 @@ pub(super) struct Usage {
     /// Whether an attitude matters other than as love or hate.
     pub reads_liking: bool,
     awaited: Vec<(Index, Span)>,
-    sought_facts: Vec<(Index, Span)>,
+    pub sought_facts: Vec<(Index, Span)>,
     sought_kinds: Vec<(Index, Span)>,
     /// Reads of another's attribute that is private wherever it is declared.
     pried: Vec<(Index, Span)>,
 }
 
-impl Usage {
-    pub fn note_sought_fact(&mut self, fact: Index, span: Span) {
-        self.sought_facts.push((fact, span));
-    }
-}
-
 impl Checker<'_> {
-    /// A test may well check that something never happens.
-    fn is_in_earnest(&self) -> bool {
-        matches!(self.scope.context, Context::Mind | Context::Goal)
-    }
-
+    /// Only a mind is heeded here and below: a test may well check that something never happens.
     pub(super) fn note_awaited(&mut self, action: Index, span: Span) {
-        if self.is_in_earnest() {
+        if self.is_in_mind() {
             self.usage.awaited.push((action, span));
         }
     }
 
     pub(super) fn note_sought_kind(&mut self, kind: Index, span: Span) {
-        if self.is_in_earnest() {
+        if self.is_in_mind() {
             self.usage.sought_kinds.push((kind, span));
         }
     }
@@ -65,7 +54,7 @@ impl Checker<'_> {
         let could_be_me = matches!(whose.form, Form::Me)
             || (matches!(found.who(), Who::Persona(_))
                 && self.personas.overlap(found.who(), self.scope.me));
-        if self.is_in_earnest() && hidden && !could_be_me {
+        if self.is_in_mind() && hidden && !could_be_me {
             self.usage.pried.push((attribute, span));
         }
     }
@@ -118,7 +107,6 @@ impl Checker<'_> {
     /// A trait is idle only if it is so for everyone who has it.
     fn warn_of_idle_traits(&mut self) {
         let mut idle = FxHashMap::<Index, Vec<Diagnostic>>::default();
-        let mut warnings = Vec::new();
         for persona in self.play.personas.iter().filter(|persona| persona.used) {
             let thresholds = self.thresholds(persona);
             let contested = self.contested(persona);
@@ -143,7 +131,7 @@ impl Checker<'_> {
                 known.retain(|warning| found.iter().any(|other| other.place() == warning.place()));
             }
         }
-        warnings.extend(idle.into_values().flatten());
+        let mut warnings = Vec::from_iter(idle.into_values().flatten());
         warnings.sort_by_key(Diagnostic::place);
         for warning in warnings {
             self.report(warning);

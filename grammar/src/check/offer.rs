@@ -92,7 +92,8 @@ impl<'a> Checker<'a> {
         let wants_entity = matches!(wanted, Type::Entity(_));
         let wanted = if wants_entity { wanted } else { Type::Unknown };
         let variables = self.scope.bound.iter().rev().filter(|bound| bound.name.starts_with('?'));
-        let variables = variables.filter(|bound| self.fits(bound.found.or_any_entity(), wanted));
+        // A variable of another kind may still lead to what is wanted, as `?friend.area` does.
+        let variables = variables.filter(|bound| self.fits(bound.found.widened(), wanted));
         let mut offers =
             Vec::from_iter(variables.map(|bound| (bound.name.into(), "variable", bound.span)));
         if node.rule != Rule::word {
@@ -123,12 +124,5 @@ impl<'a> Checker<'a> {
             }));
         }
         self.offer(offers, wants_entity);
-    }
-}
-
-impl Type {
-    /// A variable of another kind may still lead to what is wanted, as `?friend.area` does.
-    fn or_any_entity(self) -> Self {
-        if let Self::Entity(_) = self { Self::ENTITY } else { self }
     }
 }

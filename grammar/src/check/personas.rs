@@ -42,10 +42,6 @@ pub(super) struct Personas<'a> {
 }
 
 impl Personas<'_> {
-    pub fn is_cast_of_props(&self, kind: Index) -> bool {
-        self.descends(kind, PROP)
-    }
-
     pub fn descends(&self, kind: Index, ancestor: Index) -> bool {
         self.lineages.get(kind as usize).is_some_and(|lineage| kinds::is(lineage, ancestor))
     }

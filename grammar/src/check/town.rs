@@ -181,16 +181,12 @@ impl<'a> Checker<'a> {
                 continue;
             };
             let Some((wanted, symbols)) = self.gift(self.text(name), census) else { continue };
-            self.texts.given.extend(self.members.attributes.get(self.text(name)));
+            let attribute = self.members.attributes.get(self.text(name));
+            self.texts.given.extend(attribute);
             let among =
                 Vec::from_iter(node.list_after(Rule::AMONG).iter().map(|word| self.text(word)));
-            let found =
-                self.members.attributes.get(self.text(name)).map(|name| self.attribute_type(name));
-            let fits = match (found.unwrap_or(Type::Unknown), wanted) {
-                (Type::Entity(one), Type::Entity(other)) => self.personas.overlap(one, other),
-                (found, wanted) => found == wanted || found == Type::Unknown,
-            };
-            if !fits
+            let found = attribute.map_or(Type::Unknown, |name| self.attribute_type(name));
+            if !self.fits(found, wanted)
                 || !(among.is_empty() || symbols.iter().all(|symbol| among.contains(&&**symbol)))
             {
                 let span = declared_type(node).unwrap_or(name).span;

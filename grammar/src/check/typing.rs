@@ -38,6 +38,11 @@ impl Type {
         }
     }
 
+    /// Any entity, in place of one of some kind.
+    pub fn widened(self) -> Self {
+        if let Self::Entity(_) = self { Self::ENTITY } else { self }
+    }
+
     /// The entities that it could be.
     pub fn who(self) -> Who {
         if let Self::Entity(who) = self { who } else { Who::Anyone }
