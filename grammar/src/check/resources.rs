@@ -27,7 +27,8 @@ pub(super) struct Resources<'a> {
 
 impl Resources<'_> {
     pub fn bits_of_action(&self, action: Index) -> u64 {
-        self.bits_of(&self.of_action[action as usize])
+        let resources = self.of_action[action as usize].iter();
+        resources.fold(0, |bits, &resource| bits | self.bits[resource as usize])
     }
 
     /// All that a goal and its actions use.
@@ -36,33 +37,21 @@ impl Resources<'_> {
             .iter()
             .fold(0, |bits, &(resource, ..)| bits | self.bits[resource as usize])
     }
-
-    fn bits_of(&self, resources: &[Index]) -> u64 {
-        resources.iter().fold(0, |bits, &resource| bits | self.bits[resource as usize])
-    }
 }
 
 impl Checker<'_> {
     pub(super) fn assign_resources(&mut self) {
-        let mut places = Vec::new();
-        for &(node, _) in &self.personas.traits {
-            let names = if node.rule == Rule::resources { &node[1].children[..] } else { &[] };
-            let given = names.iter().map(|name| {
-                let resource = self.resources.names.intern(self.sources.text(name.span), name.span);
-                places.resize(self.resources.names.len(), name.span);
-                resource
-            });
-            let given = given.collect();
+        for (node, _) in self.personas.traits.clone() {
+            let mut given = Vec::new();
+            for name in node.list_after(Rule::RESOURCES) {
+                let resource = self.resources.names.intern(self.text(name), name.span);
+                self.note_declared(name.span, "resource");
+                self.link(name.span, self.resources.names.span(resource));
+                given.push(resource);
+            }
             self.resources.given.push(given);
         }
-        for (node, _) in self.notes.as_ref().map_or(Vec::new(), |_| self.personas.traits.clone()) {
-            for name in node.list_after(Rule::RESOURCES) {
-                let first = self.resources.names.get(self.text(name));
-                self.note_declared(name.span, "resource");
-                self.link(name.span, first.map_or(name.span, |first| places[first as usize]));
-            }
-        }
-        let mut holders = vec![Vec::new(); places.len()];
+        let mut holders = vec![Vec::new(); self.resources.names.len()];
         for (index, persona) in self.play.personas.iter().enumerate() {
             let resources =
                 persona.traits.iter().flat_map(|&index| &self.resources.given[index as usize]);
@@ -71,20 +60,18 @@ impl Checker<'_> {
             }
         }
         let mut taken = vec![0_u64; self.play.personas.len()];
-        for (holders, place) in holders.iter().zip(places) {
+        for (resource, holders) in (0..).zip(&holders) {
             let free = !holders.iter().fold(0, |bits, &persona| bits | taken[persona]);
             let bit = free & free.wrapping_neg();
             if bit == 0 {
-                self.error(
-                    place,
-                    format!(
-                        "too many resources: the limit is {} for one character",
-                        limits::RESOURCES
-                    ),
-                    "join those that are always used together",
+                let title = format!(
+                    "too many resources: the limit is {} for one character",
+                    limits::RESOURCES
                 );
+                let place = self.resources.names.span(resource);
+                self.error(place, title, "join those that are always used together");
             }
-            let name = Name::from(self.resources.names.name(self.resources.bits.len() as Index));
+            let name = Name::from(self.resources.names.name(resource));
             for &persona in holders {
                 self.play.personas[persona]
                     .resources
