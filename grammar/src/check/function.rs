@@ -83,9 +83,9 @@ impl Checker<'_> {
 
     /// The features that take an argument, and the functions.
     pub(super) fn function_names(&self) -> Vec<String> {
-        let own = (0..).zip(self.members.attributes.all()).filter(|own| self.is_function(own.0));
+        let own = self.members.attributes.filtered(|own| self.is_function(own));
         let built_in = FUNCTIONS.iter().map(|function| function.0).chain(SPECIAL);
-        own.map(|(_, name)| name).chain(built_in).map(Into::into).collect()
+        own.map(String::from).chain(built_in.map(String::from)).collect()
     }
 
     /// The right spelling of a function or a feature.
@@ -107,8 +107,6 @@ impl Checker<'_> {
         self.only_loose_match(node, "function", loose.collect(), |checker| {
             let attributes = &checker.members.attributes;
             let declared = &checker.declared;
-            let features =
-                (0..).zip(attributes.all()).filter(|&(feature, _)| checker.is_function(feature));
             let usage = match attributes.get(name) {
                 Some(own) if checker.is_own(own) => {
                     return Some(format!("`{name}` takes no argument: remove the brackets"));
@@ -119,14 +117,7 @@ impl Checker<'_> {
                 _ if declared.facts.names.get(name).is_some() => format!("believes {name}(...)"),
                 _ if declared.actions.names.get(name).is_some() => format!("does {name}(...)"),
                 _ if Emotion::NAMES.contains(&name) => format!("feels({name}, ...)"),
-                _ => nearest(
-                    name,
-                    features
-                        .map(|(_, name)| name)
-                        .chain(FUNCTIONS.map(|function| function.0))
-                        .chain(SPECIAL),
-                )?
-                .into(),
+                _ => nearest(name, checker.function_names().iter().map(String::as_str))?.into(),
             };
             Some(format!("did you mean `{usage}`?"))
         })

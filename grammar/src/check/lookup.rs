@@ -5,6 +5,7 @@ use super::declare::Thing;
 use super::lints::NESTED_FACT;
 use super::members::{As, UNIVERSAL};
 use super::mention::Space;
+use super::names::Names;
 use super::personas::Who;
 use super::scope::Context;
 use super::typing::{Type, Typed, constant, nothing};
@@ -30,7 +31,7 @@ pub(super) enum Meaning {
     Kind(Index),
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
     /// A bare name where a value is needed.
     pub(super) fn named_value(&mut self, node: &Node) -> Typed {
         self.offer_values(node, Type::Unknown, false);
@@ -134,19 +135,18 @@ impl Checker<'_> {
         options.chain(READINGS.map(|(name, _)| name)).chain(Emotion::NAMES).chain(FACTORS)
     }
 
+    /// The namespaces in which a bare name is the same for everyone, nearest first.
+    pub(super) fn shared_namespaces(&self) -> [&Names<'a>; 3] {
+        [&self.declared.world, &self.members.symbols, &self.declared.curves.names]
+    }
+
     fn loose_spellings(&self, name: &str) -> Vec<String> {
-        let members = &self.members;
-        let declared = &self.declared;
         let folded = fold(name);
-        let spaces =
-            [&members.attributes, &declared.world, &members.symbols, &declared.curves.names];
-        let declared = spaces
-            .into_iter()
-            .flat_map(|space| space.loosely(name).iter().map(|&index| space.name(index)));
-        let mut spellings: Vec<String> = declared
-            .chain(self.built_in_names().filter(|known| fold(known) == folded))
-            .map(Into::into)
-            .collect();
+        let spaces = [&self.members.attributes].into_iter().chain(self.shared_namespaces());
+        let declared =
+            spaces.flat_map(|space| space.loosely(name).iter().map(|&index| space.name(index)));
+        let built_in = self.built_in_names().filter(|known| fold(known) == folded);
+        let mut spellings = Vec::from_iter(declared.chain(built_in).map(String::from));
         spellings.sort();
         spellings.dedup();
         spellings
@@ -178,22 +178,10 @@ impl Checker<'_> {
                 ));
             }
             _ => {
-                let own = (0..)
-                    .zip(members.attributes.all())
-                    .filter(|&(own, _)| self.is_own(own))
-                    .map(|(_, name)| name);
-                let shared = declared
-                    .world
-                    .all()
-                    .chain(members.symbols.all())
-                    .chain(declared.curves.names.all());
-                nearest(
-                    name,
-                    own.chain(shared)
-                        .chain(self.built_in_names())
-                        .chain(["self", "true", "false", "none"]),
-                )?
-                .into()
+                let own = members.attributes.filtered(|own| self.is_own(own));
+                let shared = self.shared_namespaces().into_iter().flat_map(|space| space.all());
+                let names = own.chain(shared).chain(self.built_in_names());
+                nearest(name, names.chain(["self", "true", "false", "none"]))?.into()
             }
         };
         Some(format!("did you mean `{usage}`?"))
@@ -298,14 +286,11 @@ impl Checker<'_> {
         };
         let help = match self.could_have(who, As::Feature, attribute) {
             true => Some("it is a feature, which only its owner can read".into()),
-            false => mend(
-                name,
-                (0..)
-                    .zip(self.members.attributes.all())
-                    .skip(FACTORS.len())
-                    .filter(|&(other, _)| fits(self, other))
-                    .map(|(_, name)| name),
-            ),
+            false => {
+                let is_offered =
+                    |other: Index| other as usize >= FACTORS.len() && fits(self, other);
+                mend(name, self.members.attributes.filtered(is_offered))
+            }
         };
         let title = format!("`{}` has no attribute `{name}`", self.sources.text(whose.span));
         self.error(node.span, title, help.unwrap_or_else(|| "declare it with `has`".into()));

@@ -140,7 +140,7 @@ impl<'a> Checker<'a> {
 
     /// What a bare name is, and where it is declared, if it is not a member of `self`.
     pub(super) fn origin(&self, name: &str) -> (&'static str, Span) {
-        let spaces = [&self.declared.world, &self.members.symbols, &self.declared.curves.names];
+        let spaces = self.shared_namespaces();
         let shared = || spaces.iter().find_map(|space| Some(space.span(space.get(name)?)));
         match self.binding(name).map(|option| option.span).or_else(shared) {
             Some(declaration) => ("kind", declaration),

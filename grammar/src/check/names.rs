@@ -70,6 +70,11 @@ impl<'a> Names<'a> {
         self.list.iter().map(|(name, _)| &**name)
     }
 
+    /// Those whose numbers pass a test.
+    pub fn filtered(&self, fits: impl Fn(Index) -> bool) -> impl Iterator<Item = &str> {
+        (0..).zip(self.all()).filter(move |&(index, _)| fits(index)).map(|(_, name)| name)
+    }
+
     pub fn len(&self) -> usize {
         self.list.len()
     }
@@ -151,9 +156,7 @@ impl<'a> Checker<'a> {
         let loose = space.loosely(name).iter().filter(|&&index| fits(self, index));
         let loose = loose.map(|&index| (index, space.name(index).to_owned())).collect();
         self.only_loose_match(node, what, loose, |checker| {
-            let fitting =
-                (0..).zip(names(checker).all()).filter(|&(index, _)| fits(checker, index));
-            mend(name, fitting.map(|(_, name)| name))
+            mend(name, names(checker).filtered(|index| fits(checker, index)))
         })
     }
 

@@ -99,10 +99,8 @@ impl<'a> Checker<'a> {
         if node.rule != Rule::word {
             return self.offer(offers, wants_entity);
         }
-        let (members, declared) = (&self.members, &self.declared);
-        let spaces =
-            [&members.attributes, &declared.world, &members.symbols, &declared.curves.names];
-        let names = spaces.into_iter().flat_map(|space| space.all()).chain(self.built_in_names());
+        let spaces = [&self.members.attributes].into_iter().chain(self.shared_namespaces());
+        let names = spaces.flat_map(|space| space.all()).chain(self.built_in_names());
         for name in Vec::from_iter(names.map(String::from)) {
             let fits = match self.exact_meaning(&name, node.span) {
                 Some(Meaning::Value((_, found))) => self.fits(found, wanted),
