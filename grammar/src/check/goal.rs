@@ -1,6 +1,6 @@
 //! Goals and their clauses.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Checker;
 use super::action::all;
@@ -8,19 +8,15 @@ use super::expression::negated;
 use super::graph::Edges;
 use super::scope::{Binding, Context, keep_common};
 use crate::play::{Act, Choice, Expr, Goal, Index, Link, Start, Trait};
-use crate::source::Span;
 use crate::syntax::{Node, Rule};
 
 impl<'a> Checker<'a> {
     /// Checks every goal, each after those that activate it, since it sees their variables.
     pub(super) fn check_goals(&mut self) {
         let mut activators = self.activators();
-        let name = |checker: &Self, index: Index| {
-            checker.text(&checker.personas.traits[index as usize].0[1])
-        };
         let mut kept: FxHashMap<Index, Vec<Binding<'a>>> = FxHashMap::default();
         let mut slots = FxHashMap::default();
-        for index in self.dependencies_first(&mut activators, "subgoals", name) {
+        for index in self.dependencies_first(&mut activators, "subgoals", Self::trait_name) {
             let (node, owner) = self.personas.traits[index as usize];
             if node.rule != Rule::goal {
                 continue;
@@ -47,34 +43,19 @@ impl<'a> Checker<'a> {
     /// For each goal, the goals that activate it in some persona.
     fn activators(&mut self) -> Edges {
         let traits = self.personas.traits.clone();
-        let activated: Vec<Vec<(Index, Span)>> =
-            Vec::from_iter(traits.iter().map(|&(node, owner)| {
-                self.scope.me = owner;
-                let clauses = node.lines(Rule::children).filter(|it| !it.has(Rule::DEACTIVATES));
-                let names = clauses.flat_map(|clause| &clause[1].children);
-                names.filter_map(|name| Some((self.goal_name(name)?, name.span))).collect()
-            }));
+        let activated: Edges = Vec::from_iter(traits.iter().map(|&(node, owner)| {
+            self.scope.me = owner;
+            let clauses = node.lines(Rule::children).filter(|it| !it.has(Rule::DEACTIVATES));
+            let names = clauses.flat_map(|clause| &clause[1].children);
+            names.filter_map(|name| Some((self.goal_name(name)?, name.span))).collect()
+        }));
+        let name_of = |index: Index| match traits[index as usize].0.rule {
+            Rule::goal => self.members.goals.get(self.trait_name(index)),
+            _ => None,
+        };
         let mut edges = vec![Vec::new(); traits.len()];
-        let mut known = FxHashSet::default();
-        for persona in self.play.personas.iter().filter(|persona| {
-            persona.traits.iter().any(|&index| !activated[index as usize].is_empty())
-        }) {
-            let goals =
-                persona.traits.iter().filter(|&&index| traits[index as usize].0.rule == Rule::goal);
-            let by_name: FxHashMap<Option<Index>, Index> = goals
-                .map(|&index| {
-                    (self.members.goals.get(self.text(&traits[index as usize].0[1])), index)
-                })
-                .collect();
-            for &activator in &persona.traits {
-                for &(name, span) in &activated[activator as usize] {
-                    if let Some(&goal) =
-                        by_name.get(&Some(name)).filter(|&&goal| known.insert((goal, activator)))
-                    {
-                        edges[goal as usize].push((activator, span));
-                    }
-                }
-            }
+        for (activator, goal, span) in self.references(&activated, name_of) {
+            edges[goal as usize].push((activator, span));
         }
         edges
     }

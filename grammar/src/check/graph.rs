@@ -1,5 +1,7 @@
 //! Orders things that depend on one another, and finds those that go round in a circle.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::Checker;
 use crate::play::Index;
 use crate::source::Span;
@@ -8,6 +10,33 @@ use crate::source::Span;
 pub(super) type Edges = Vec<Vec<(Index, Span)>>;
 
 impl<'a> Checker<'a> {
+    /// The name that a trait declares.
+    pub(super) fn trait_name(&self, index: Index) -> &'a str {
+        self.text(&self.personas.traits[index as usize].0[1])
+    }
+
+    /// Resolves the names that each trait uses, within each persona that has it. Gives each pair
+    /// once: the trait that uses a name, the trait whose name it is, and where.
+    pub(super) fn references(
+        &self,
+        used: &Edges,
+        name_of: impl Fn(Index) -> Option<Index>,
+    ) -> Vec<(Index, Index, Span)> {
+        let (mut found, mut known) = (Vec::new(), FxHashSet::default());
+        let personas = self.play.personas.iter().map(|persona| &persona.traits);
+        for traits in personas.filter(|all| all.iter().any(|&it| !used[it as usize].is_empty())) {
+            let by_name: FxHashMap<Index, Index> =
+                traits.iter().filter_map(|&index| Some((name_of(index)?, index))).collect();
+            for &from in traits {
+                for &(name, span) in &used[from as usize] {
+                    let to = by_name.get(&name).filter(|&&to| known.insert((from, to)));
+                    found.extend(to.map(|&to| (from, to, span)));
+                }
+            }
+        }
+        found
+    }
+
     /// The nodes, each after all that it depends on. An edge that closes a cycle is reported, as a
     /// cycle of `what`, and is removed.
     pub(super) fn dependencies_first(

@@ -1,7 +1,5 @@
 //! The traits of kinds and entities.
 
-use rustc_hash::FxHashMap;
-
 use super::Checker;
 use super::expression::{negated, scaled};
 use super::graph::Edges;
@@ -237,28 +235,14 @@ impl Checker<'_> {
                 }
             });
         }
+        let name_of = |index: Index| match traits[index as usize] {
+            Trait::Feature(name, ..) => Some(name),
+            _ => None,
+        };
         let mut edges: Edges = vec![Vec::new(); traits.len()];
-        let mut known = rustc_hash::FxHashSet::default();
-        for persona in &self.play.personas {
-            let features: FxHashMap<Index, Index> = (persona.traits.iter())
-                .filter_map(|&index| {
-                    if let Trait::Feature(name, ..) = traits[index as usize] {
-                        Some((name, index))
-                    } else {
-                        None
-                    }
-                })
-                .collect();
-            for &reader in &persona.traits {
-                let read = reads[reader as usize]
-                    .iter()
-                    .filter_map(|(name, span)| Some((*features.get(name)?, *span)));
-                edges[reader as usize]
-                    .extend(read.filter(|&(read, _)| known.insert((reader, read))));
-            }
+        for (reader, read, span) in self.references(&reads, name_of) {
+            edges[reader as usize].push((read, span));
         }
-        self.dependencies_first(&mut edges, "features", |checker, index| {
-            checker.text(&checker.personas.traits[index as usize].0[1])
-        });
+        self.dependencies_first(&mut edges, "features", Self::trait_name);
     }
 }
