@@ -7,6 +7,7 @@ use super::Checker;
 use super::declare::Thing;
 use super::names::Names;
 use super::pattern::arguments;
+use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::suggest::mend;
 use crate::syntax::{self, Node, Rule};
@@ -22,7 +23,7 @@ impl Checker<'_> {
         let known = skills::find(name).map(|(row, _)| row);
         self.note_skill(call, known);
         if known.is_none() {
-            self.warn_of_unknown(&call[0], "motor skill", name, skills::names().collect());
+            self.report(unknown(&call[0], "motor skill", name, skills::names().collect()));
         }
         let mut skill =
             Skill { name: name.into(), objects: Vec::new(), options: Default::default() };
@@ -43,18 +44,12 @@ impl Checker<'_> {
             let value = self.skill_argument(&node[1], action);
             match (known, &value) {
                 (Some(SkillRow { options, .. }), _) if !options.contains(&option) => {
-                    self.warn_of_unknown(&node[0], "option", option, options.to_vec())
+                    self.report(unknown(&node[0], "option", option, options.to_vec()))
                 }
                 (Some(_), Argument::Word(word)) => {
-                    let options = Vec::from_iter(
-                        self.play.actions[action].options.iter().map(|option| option.name.clone()),
-                    );
-                    self.warn_of_unknown(
-                        &node[1],
-                        "number or option",
-                        word,
-                        options.iter().map(|name| &**name).collect(),
-                    );
+                    let options = self.play.actions[action].options.iter().map(|it| &*it.name);
+                    let warning = unknown(&node[1], "number or option", word, options.collect());
+                    self.report(warning);
                 }
                 (Some(_), &Argument::Number(number))
                     if ["lasts", "near", "radius", "speed"].contains(&option) =>
@@ -170,45 +165,32 @@ impl Checker<'_> {
             (Argument::Word(word), _) => &**word,
             _ => return,
         };
-        let sounds: Vec<_> = if takes == Takes::Sound {
-            self.staged.sounds.iter().cloned().collect()
-        } else {
-            Vec::new()
-        };
-        let (what, mut choices): (&str, Vec<String>) = match takes {
+        let (what, mut choices): (&str, Vec<&str>) = match takes {
             Takes::Colour if pathema_catalog::colour(word).is_some() => return,
             Takes::Target
                 if word == AUDIENCE || matches!(self.thing(word), Some(Thing::Entity(_))) =>
             {
                 return;
             }
-            Takes::Colour | Takes::Nothing => ("colour", vec!["\"#ffcc66\"".into()]),
-            Takes::Target => (
-                "target",
-                self.declared
-                    .entities
-                    .iter()
-                    .map(|entity| &*entity.name)
-                    .chain([AUDIENCE])
-                    .map(Into::into)
-                    .collect(),
-            ),
-            Takes::Gesture => ("gesture", Gesture::NAMES.iter().map(|&name| name.into()).collect()),
-            Takes::Effect => ("effect", EFFECTS.iter().map(|effect| effect.0.into()).collect()),
-            Takes::Sound => ("sound", sounds.iter().map(ToString::to_string).collect()),
-            Takes::Camera => {
-                ("camera", self.declared.cameras.names.all().map(Into::into).collect())
+            Takes::Colour | Takes::Nothing => ("colour", vec!["\"#ffcc66\""]),
+            Takes::Target => {
+                let entities = self.declared.entities.iter().map(|entity| &*entity.name);
+                ("target", entities.chain([AUDIENCE]).collect())
             }
+            Takes::Gesture => ("gesture", Gesture::NAMES.to_vec()),
+            Takes::Effect => ("effect", EFFECTS.iter().map(|effect| effect.0).collect()),
+            Takes::Sound => ("sound", self.staged.sounds.iter().map(|name| &**name).collect()),
+            Takes::Camera => ("camera", self.declared.cameras.names.all().collect()),
         };
-        if !choices.iter().any(|choice| choice == word) {
+        if !choices.contains(&word) {
             choices.sort();
-            self.warn_of_unknown(node, what, word, choices.iter().map(String::as_str).collect());
+            let warning = unknown(node, what, word, choices);
+            self.report(warning);
         }
     }
+}
 
-    fn warn_of_unknown(&mut self, node: &Node, what: &str, name: &str, choices: Vec<&str>) {
-        let help =
-            mend(name, choices).unwrap_or_else(|| "check its spelling, or declare it".into());
-        self.warn(node.span, format!("the built-in body knows no {what} `{name}`"), help);
-    }
+fn unknown(node: &Node, what: &str, name: &str, choices: Vec<&str>) -> Diagnostic {
+    let help = mend(name, choices).unwrap_or_else(|| "check its spelling, or declare it".into());
+    Diagnostic::warning(node.span, format!("the built-in body knows no {what} `{name}`")).help(help)
 }
