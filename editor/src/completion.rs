@@ -9,10 +9,10 @@ use pathema_grammar::index::{CURSOR, Offer};
 use pathema_grammar::{Expected, Text};
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, Drafts};
+use crate::analysis::{Analysis, Cursor};
+use crate::document::Document;
 use crate::hover::{declaration, help};
-use crate::page::Page;
-use crate::script::{Script, Spot};
+use crate::workspace::{Drafts, Workspace};
 
 /// The keywords that can stand for an entity.
 const ENTITIES: [&str; 3] = ["self", "any", "none"];
@@ -27,22 +27,22 @@ struct Item {
     about: Option<String>,
 }
 
-pub(crate) fn complete(desk: &Desk, spot: &Spot) -> Value {
-    let page = &spot.sheet().page;
-    let (text, word) = (page.text.decoded(), page.word_at(spot.offset));
-    let (before, typed) = (&text[..word.start], &text[word.start..spot.offset]);
+pub(crate) fn complete(workspace: &Workspace, cursor: &Cursor) -> Value {
+    let document = &cursor.source().document;
+    let (text, word) = (document.text.decoded(), document.word_at(cursor.offset));
+    let (before, typed) = (&text[..word.start], &text[word.start..cursor.offset]);
     if typed.starts_with(|c: char| c.is_ascii_digit()) {
         return json!([]);
     }
     let expected = Expected::after(before);
     let marker = if typed.starts_with('?') { format!("?{CURSOR}") } else { CURSOR.into() };
-    let asker = Asker { desk, spot, expected: &expected, word: word.clone(), typed };
+    let completer = Completer { workspace, cursor, expected: &expected, word: word.clone(), typed };
     let mut keywords = expected.starters();
     let (mut items, wants_entity) =
-        if keywords.is_empty() { asker.names(&marker) } else { (Vec::new(), false) };
+        if keywords.is_empty() { completer.names(&marker) } else { (Vec::new(), false) };
     if !typed.starts_with('?') {
         if before.trim_end().ends_with(['(', ',']) {
-            items.extend(asker.options());
+            items.extend(completer.options());
         }
         let mut followers = expected.followers();
         // Where the grammar takes any expression, the checker may know better.
@@ -56,7 +56,7 @@ pub(crate) fn complete(desk: &Desk, spot: &Spot) -> Value {
             about: help("keyword", keyword),
         }));
     }
-    let range = page.extent(word.start..spot.offset);
+    let range = document.extent(word.start..cursor.offset);
     let mut seen = BTreeSet::new();
     items.retain(|item| seen.insert(item.text.clone()));
     let shown = items.iter().enumerate().map(|(rank, item)| {
@@ -73,9 +73,9 @@ pub(crate) fn complete(desk: &Desk, spot: &Spot) -> Value {
 }
 
 /// Asks the checker about the word that is being typed.
-struct Asker<'a> {
-    desk: &'a Desk,
-    spot: &'a Spot,
+struct Completer<'a> {
+    workspace: &'a Workspace,
+    cursor: &'a Cursor,
     expected: &'a Expected<'a>,
     /// All of the word, in the decoded text.
     word: Range<usize>,
@@ -83,20 +83,21 @@ struct Asker<'a> {
     typed: &'a str,
 }
 
-impl Asker<'_> {
+impl Completer<'_> {
     /// The names that could stand in place of the marker, and whether only an entity will do.
     fn names(&self, marker: &str) -> (Vec<Item>, bool) {
-        let after = &self.spot.sheet().page.text.decoded()[self.word.end..];
+        let after = &self.cursor.source().document.text.decoded()[self.word.end..];
         // What follows may bind variables, as a `when` does, so it is kept if it makes sense.
-        let script = self.with(&format!("{marker}{after}"));
-        let script = script.or_else(|| self.with(&self.finished(marker, after)?));
-        let Some(script) = script else { return (Vec::new(), false) };
-        let offers = script.survey.offers.iter().flat_map(|offers| &offers.names);
+        let analysis = self.with(&format!("{marker}{after}"));
+        let analysis = analysis.or_else(|| self.with(&self.finished(marker, after)?));
+        let Some(analysis) = analysis else { return (Vec::new(), false) };
+        let offers = analysis.survey.offers.iter().flat_map(|offers| &offers.names);
         let is_few = offers.clone().count() < MOST;
         let typed = self.typed.to_lowercase();
         let offers = offers.filter(|offer| is_few || offer.name.to_lowercase().starts_with(&typed));
-        let wants_entity = script.survey.offers.as_ref().is_some_and(|offers| offers.wants_entity);
-        (offers.take(MOST).map(|offer| item(&script, offer)).collect(), wants_entity)
+        let wants_entity =
+            analysis.survey.offers.as_ref().is_some_and(|offers| offers.wants_entity);
+        (offers.take(MOST).map(|offer| item(&analysis, offer)).collect(), wants_entity)
     }
 
     /// The options of the call that the cursor is in.
@@ -120,23 +121,23 @@ impl Asker<'_> {
     }
 
     /// The play with this in place of the word and all after it, if the checker offers anything.
-    fn with(&self, rest: &str) -> Option<Script> {
-        let sheet = self.spot.sheet();
-        let text = [&sheet.page.text.decoded()[..self.word.start], rest].concat();
-        let page = Rc::new(Page::new(Text::new(text), self.desk.encoding));
-        let drafts = Drafts::from([(sheet.identity.clone(), page)]);
-        let script = self.desk.read(&self.spot.script.entry, &drafts);
-        script.survey.offers.is_some().then_some(script)
+    fn with(&self, rest: &str) -> Option<Analysis> {
+        let source = self.cursor.source();
+        let text = [&source.document.text.decoded()[..self.word.start], rest].concat();
+        let document = Rc::new(Document::new(Text::new(text), self.workspace.encoding));
+        let drafts = Drafts::from([(source.identity.clone(), document)]);
+        let analysis = self.workspace.read(&self.cursor.analysis.entry, &drafts);
+        analysis.survey.offers.is_some().then_some(analysis)
     }
 }
 
-fn item(script: &Script, offer: &Offer) -> Item {
-    let declared = offer.declaration.and_then(|span| script.survey.at(span));
+fn item(analysis: &Analysis, offer: &Offer) -> Item {
+    let declared = offer.declaration.and_then(|span| analysis.survey.at(span));
     Item {
         text: offer.name.clone(),
         what: declared.map_or(&offer.what, |mention| &mention.what).clone(),
         about: match offer.declaration {
-            Some(span) => Some(declaration(script, span)),
+            Some(span) => Some(declaration(analysis, span)),
             None => help(&offer.what, &offer.name),
         },
     }

@@ -5,44 +5,47 @@ use pathema_grammar::play::TraitRow;
 use pathema_grammar::{Span, index::CURSOR};
 use serde_json::{Value, json};
 
-use crate::script::{Script, Spot};
+use crate::analysis::{Analysis, Cursor};
 
 /// Declarations of one name that are shown, and lines and characters of each.
 const DECLARATIONS: usize = 3;
 const LINES: usize = 16;
 const WIDTH: usize = 200;
 
-pub(crate) fn hover(spot: &Spot) -> Option<Value> {
-    let script = &spot.script;
-    let meanings = spot.meanings();
-    let page = &spot.sheet().page;
+pub(crate) fn hover(cursor: &Cursor) -> Option<Value> {
+    let analysis = &cursor.analysis;
+    let meanings = cursor.meanings();
+    let document = &cursor.source().document;
     let titled = |what: &str, word: &str, help: &str| format!("{what} `{word}`\n\n{help}");
     let text = match meanings.first() {
         Some(first) if first.symbol.is_some() => {
-            let mut all = Vec::from_iter(meanings.iter().flat_map(|one| script.declarations(one)));
+            let mut all =
+                Vec::from_iter(meanings.iter().flat_map(|one| analysis.declarations(one)));
             all.sort_by_key(|declaration| declaration.span != first.span);
-            let shown = all.iter().take(DECLARATIONS).map(|name| declaration(script, name.span));
+            let shown = all.iter().take(DECLARATIONS).map(|name| declaration(analysis, name.span));
             let more = all.len().saturating_sub(DECLARATIONS);
             let more = (more > 0).then(|| format!("And {more} more."));
             Vec::from_iter(shown.chain(more)).join("\n\n")
         }
         Some(first) => {
-            let word = script.text(first);
+            let word = analysis.text(first);
             titled(&first.what, word, &help(&first.what, word).unwrap_or_default())
         }
         // The checker never sees a `use`, nor a broken statement, where help is needed most.
-        None => titled("keyword", spot.leading_word()?, &help("keyword", spot.leading_word()?)?),
+        None => {
+            titled("keyword", cursor.leading_word()?, &help("keyword", cursor.leading_word()?)?)
+        }
     };
-    let range = spot.mention().map(|mention| script.locate(mention.span).range);
-    let range = range.unwrap_or_else(|| page.extent(page.word_at(spot.offset)));
+    let range = cursor.mention().map(|mention| analysis.locate(mention.span).range);
+    let range = range.unwrap_or_else(|| document.extent(document.word_at(cursor.offset)));
     Some(json!({"contents": {"kind": "markdown", "value": text}, "range": range}))
 }
 
 /// The statement that declares a name, with the comment above it and the one beside it, as
 /// Markdown. All of it is fenced, so that an author's words are never taken for markup.
-pub(crate) fn declaration(script: &Script, name: Span) -> String {
-    let (file, range) = script.survey.sources.in_file(script.survey.statement(name));
-    let text = script.sheets[file].page.text.decoded();
+pub(crate) fn declaration(analysis: &Analysis, name: Span) -> String {
+    let (file, range) = analysis.survey.sources.in_file(analysis.survey.statement(name));
+    let text = analysis.files[file].document.text.decoded();
     let (before, statement) = (&text[..range.start], &text[range.clone()]);
     let mut above = before.rsplit('\n');
     let margin = above.next().unwrap_or_default();

@@ -6,15 +6,15 @@
 //! This crate is a part of `pathema`, which is the crate to depend on. Its own items may change in
 //! any release.
 
+mod analysis;
 mod completion;
-mod desk;
+mod document;
 mod format;
 mod hover;
-mod page;
 mod rename;
-mod script;
 mod server;
 mod uri;
+mod workspace;
 
 pub use format::{Refusal, format};
 pub use server::serve;

@@ -8,27 +8,28 @@ use pathema_grammar::index::Mention;
 use pathema_grammar::{Diagnostic, Span, Text, is_name, normalised};
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, Drafts};
-use crate::page::Page;
-use crate::script::{Script, Spot};
+use crate::analysis::{Analysis, Cursor};
+use crate::document::Document;
+use crate::workspace::{Drafts, Workspace};
 
-/// The word at a spot and its symbol, or why it cannot be renamed.
-pub(crate) fn target(spot: &Spot) -> Result<(&Mention, usize), String> {
-    let (script, page) = (&spot.script, &spot.sheet().page);
-    let name = spot.mention().map(|mention| script.text(mention));
-    let name = name.unwrap_or(&page.text.decoded()[page.word_at(spot.offset)]);
-    if script.survey.may_miss(name) {
+/// The word at the cursor and its symbol, or why it cannot be renamed.
+pub(crate) fn target(cursor: &Cursor) -> Result<(&Mention, usize), String> {
+    let (analysis, document) = (&cursor.analysis, &cursor.source().document);
+    let name = cursor.mention().map(|mention| analysis.text(mention));
+    let name = name.unwrap_or(&document.text.decoded()[document.word_at(cursor.offset)]);
+    if analysis.survey.may_miss(name) {
         return Err(format!("an error hides what `{name}` means in some places; mend it first"));
     }
-    let mention = spot.mention().ok_or("there is no name here to rename")?;
+    let mention = cursor.mention().ok_or("there is no name here to rename")?;
     let symbol = mention.symbol.ok_or_else(|| format!("`{name}` is built in"))?;
-    let is_pinned = |name: Span| script.survey.at(name).is_some_and(|at| at.symbol == Some(symbol));
-    if let Some((_, why)) = script.survey.pins.iter().find(|pin| is_pinned(pin.0)) {
+    let is_pinned =
+        |name: Span| analysis.survey.at(name).is_some_and(|at| at.symbol == Some(symbol));
+    if let Some((_, why)) = analysis.survey.pins.iter().find(|pin| is_pinned(pin.0)) {
         return Err(format!("`{name}` cannot be renamed: {why}"));
     }
-    let is_quoted = || script.survey.sources.all().contains(&format!("\"{name}\""));
+    let is_quoted = || analysis.survey.sources.all().contains(&format!("\"{name}\""));
     match &*mention.what {
-        "cast" if !number_in_cast(script, mention).is_empty() => {
+        "cast" if !number_in_cast(analysis, mention).is_empty() => {
             Err(format!("`{name}` is named after its cast; rename that"))
         }
         "symbol" if is_quoted() => {
@@ -38,26 +39,26 @@ pub(crate) fn target(spot: &Spot) -> Result<(&Mention, usize), String> {
     }
 }
 
-/// The edits that rename the word at a spot, or why there are none.
-pub(crate) fn rename(desk: &Desk, spot: &Spot, new: &str) -> Result<Value, String> {
-    let (script, (mention, symbol)) = (&spot.script, target(spot)?);
+/// The edits that rename the word at the cursor, or why there are none.
+pub(crate) fn rename(workspace: &Workspace, cursor: &Cursor, new: &str) -> Result<Value, String> {
+    let (analysis, (mention, symbol)) = (&cursor.analysis, target(cursor)?);
     let new = spelt(new, mention.what == "variable")?;
     let mut edits = BTreeMap::<usize, Vec<(Range<usize>, String)>>::new();
-    for mention in script.survey.of_symbol(symbol) {
-        let (file, range) = script.survey.sources.in_file(mention.span);
-        let name = format!("{new}{}", number_in_cast(script, mention));
+    for mention in analysis.survey.of_symbol(symbol) {
+        let (file, range) = analysis.survey.sources.in_file(mention.span);
+        let name = format!("{new}{}", number_in_cast(analysis, mention));
         edits.entry(file).or_default().push((range, name));
     }
     let (mut drafts, mut changes) = (Drafts::new(), BTreeMap::new());
     for (file, edits) in edits {
-        let sheet = &script.sheets[file];
-        let text = Text::new(applied(sheet.page.text.decoded(), &edits));
-        drafts.insert(sheet.identity.clone(), Rc::new(Page::new(text, desk.encoding)));
-        let edit = |(range, name)| json!({"range": sheet.page.extent(range), "newText": name});
-        changes.insert(&sheet.uri, Vec::from_iter(edits.into_iter().map(edit)));
+        let source = &analysis.files[file];
+        let text = Text::new(applied(source.document.text.decoded(), &edits));
+        drafts.insert(source.identity.clone(), Rc::new(Document::new(text, workspace.encoding)));
+        let edit = |(range, name)| json!({"range": source.document.extent(range), "newText": name});
+        changes.insert(&source.uri, Vec::from_iter(edits.into_iter().map(edit)));
     }
-    match clash(script, &desk.read(&script.entry, &drafts)) {
-        Some(why) => Err(format!("cannot rename `{}` to `{new}`: {why}", script.text(mention))),
+    match clash(analysis, &workspace.read(&analysis.entry, &drafts)) {
+        Some(why) => Err(format!("cannot rename `{}` to `{new}`: {why}", analysis.text(mention))),
         None => Ok(json!({"changes": changes})),
     }
 }
@@ -78,12 +79,12 @@ fn spelt(new: &str, is_variable: bool) -> Result<String, String> {
 }
 
 /// The `_3` of `mullet_3`, which is declared by the word `mullet`. For any other word it is empty.
-fn number_in_cast<'a>(script: &'a Script, mention: &Mention) -> &'a str {
-    let word = script.text(mention);
+fn number_in_cast<'a>(analysis: &'a Analysis, mention: &Mention) -> &'a str {
+    let word = analysis.text(mention);
     let parts = |name: &str| name.matches('_').count();
-    let cast = (mention.what == "cast").then(|| script.declarations(mention).next()).flatten();
+    let cast = (mention.what == "cast").then(|| analysis.declarations(mention).next()).flatten();
     match cast.zip(word.rfind('_')) {
-        Some((cast, last)) if parts(word) > parts(script.text(cast)) => &word[last..],
+        Some((cast, last)) if parts(word) > parts(analysis.text(cast)) => &word[last..],
         _ => "",
     }
 }
@@ -99,7 +100,7 @@ fn applied(text: &str, edits: &[(Range<usize>, String)]) -> String {
 
 /// What else the new name would change. Reading the play again finds every kind of clash, from a
 /// second declaration to an attribute that would hide a character.
-fn clash(before: &Script, after: &Script) -> Option<String> {
+fn clash(before: &Analysis, after: &Analysis) -> Option<String> {
     let (old, new) = (&before.survey, &after.survey);
     let place = |span| {
         let place = new.sources.locate(span);

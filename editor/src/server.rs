@@ -11,9 +11,9 @@ use pathema_grammar::Text;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::desk::{Buffer, Desk};
-use crate::page::{Encoding, Extent, Page, Position};
-use crate::script::Spot;
+use crate::analysis::Cursor;
+use crate::document::{Document, Encoding, Extent, Position};
+use crate::workspace::{Buffer, Workspace};
 use crate::{Refusal, completion, format, hover, rename, uri};
 
 /// The pause in the editor's messages after which the plays are checked again.
@@ -23,22 +23,22 @@ const PAUSE: Duration = Duration::from_millis(30);
 /// editor leaves without asking the server to shut down.
 pub fn serve() -> io::Result<()> {
     let (connection, threads) = Connection::stdio();
-    let served = converse(&connection);
+    let served = main_loop(&connection);
     drop(connection);
-    // After a slip in the greeting, the thread that reads is still waiting for more.
+    // After a mistake in the greeting, the thread that reads is still waiting for more.
     let is_tidy = served?;
     threads.join()?;
     if is_tidy { Ok(()) } else { Err(io::Error::other("the editor left without a `shutdown`")) }
 }
 
 /// Whether the conversation ended as it should.
-fn converse(connection: &Connection) -> io::Result<bool> {
+fn main_loop(connection: &Connection) -> io::Result<bool> {
     let (id, greeting) = connection.initialize_start().map_err(io::Error::other)?;
     let offered = greeting["capabilities"]["general"]["positionEncodings"].as_array();
     let mut offered = offered.into_iter().flatten().filter_map(Value::as_str);
     let name = offered.find(|name| Encoding::named(name).is_some()).unwrap_or("utf-16");
     let mut server = Server::default();
-    server.desk.encoding = Encoding::named(name).unwrap_or_default();
+    server.workspace.encoding = Encoding::named(name).unwrap_or_default();
     let send = |message: Message| connection.sender.send(message).map_err(io::Error::other);
     send(Response::new_ok(id, capabilities(name)).into())?;
     loop {
@@ -56,7 +56,7 @@ fn converse(connection: &Connection) -> io::Result<bool> {
                 send(server.answer(request).into())?;
             }
             Some(Message::Notification(note)) if note.method == "exit" => return Ok(server.is_shut),
-            Some(Message::Notification(note)) => server.hear(note),
+            Some(Message::Notification(note)) => server.handle_notification(note),
             Some(Message::Response(_)) => {}
             None if server.is_stale => {
                 for report in server.reports() {
@@ -89,7 +89,7 @@ fn capabilities(encoding: &str) -> Value {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 struct Parameters {
-    text_document: Document,
+    text_document: TextDocument,
     content_changes: Vec<Change>,
     position: Option<Position>,
     new_name: String,
@@ -97,7 +97,7 @@ struct Parameters {
 }
 
 #[derive(Default, Deserialize)]
-struct Document {
+struct TextDocument {
     uri: String,
     version: Option<i64>,
     text: Option<String>,
@@ -114,7 +114,7 @@ type Failure = (ErrorCode, String);
 
 #[derive(Default)]
 struct Server {
-    desk: Desk,
+    workspace: Workspace,
     /// Whether anything has changed since the errors were last sent.
     is_stale: bool,
     is_shut: bool,
@@ -123,24 +123,27 @@ struct Server {
 }
 
 impl Server {
-    fn hear(&mut self, note: Notification) {
+    fn handle_notification(&mut self, note: Notification) {
         let Ok(given) = serde_json::from_value::<Parameters>(note.params) else { return };
-        let Document { uri, version, text } = given.text_document;
+        let TextDocument { uri, version, text } = given.text_document;
         match &*note.method {
             "textDocument/didOpen" => {
-                let page = Page::new(Text::new(text.unwrap_or_default()), self.desk.encoding);
-                self.desk.put(Buffer { uri, version, page: Rc::new(page) });
+                let document =
+                    Document::new(Text::new(text.unwrap_or_default()), self.workspace.encoding);
+                self.workspace.put(Buffer { uri, version, document: Rc::new(document) });
             }
             "textDocument/didChange" => {
-                let Some(buffer) = self.desk.buffer(&uri) else { return };
-                let page =
-                    given.content_changes.iter().fold(Rc::clone(&buffer.page), |page, change| {
-                        Rc::new(page.edited(change.range, &change.text))
+                let Some(buffer) = self.workspace.buffer(&uri) else { return };
+                let document = given
+                    .content_changes
+                    .iter()
+                    .fold(Rc::clone(&buffer.document), |document, change| {
+                        Rc::new(document.edited(change.range, &change.text))
                     });
-                self.desk.put(Buffer { uri, version, page });
+                self.workspace.put(Buffer { uri, version, document });
             }
-            "textDocument/didClose" => self.desk.close(&uri),
-            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => self.desk.forget(),
+            "textDocument/didClose" => self.workspace.close(&uri),
+            "textDocument/didSave" | "workspace/didChangeWatchedFiles" => self.workspace.forget(),
             _ => return,
         }
         self.is_stale = true;
@@ -152,14 +155,14 @@ impl Server {
             return Vec::new();
         }
         let mut found = BTreeMap::new();
-        for uri in self.desk.uris() {
+        for uri in self.workspace.uris() {
             found.entry(uri.clone()).or_default();
-            guarded(|| self.desk.script_of(&uri).0.report(&uri, &mut found));
+            guarded(|| self.workspace.analysis_of(&uri).0.report(&uri, &mut found));
         }
         let shown = std::mem::replace(&mut self.shown, found);
         let gone = shown.keys().filter(|&uri| !self.shown.contains_key(uri));
         let report = |uri: &String| {
-            let (buffer, diagnostics) = (self.desk.buffer(uri), self.shown.get(uri));
+            let (buffer, diagnostics) = (self.workspace.buffer(uri), self.shown.get(uri));
             let mut report = json!({"uri": uri, "diagnostics": diagnostics.unwrap_or(&Vec::new())});
             if let Some(version) = buffer.and_then(|buffer| buffer.version) {
                 report["version"] = version.into();
@@ -187,40 +190,44 @@ impl Server {
     }
 
     fn look_up(&mut self, method: &str, parameters: Value) -> Result<Value, Failure> {
-        type Answer = fn(&Desk, &Spot, &Parameters) -> Result<Value, String>;
+        type Answer = fn(&Workspace, &Cursor, &Parameters) -> Result<Value, String>;
         let given = serde_json::from_value::<Parameters>(parameters);
         let given = given.map_err(|why| (ErrorCode::InvalidParams, why.to_string()));
         let answer: Answer = match method.strip_prefix("textDocument/").unwrap_or_default() {
             "formatting" => return self.formatting(&given?.text_document.uri),
-            "completion" => |desk, spot, _| Ok(completion::complete(desk, spot)),
-            "hover" => |_, spot, _| Ok(json!(hover::hover(spot))),
-            "definition" => |_, spot, _| Ok(json!(spot.definitions())),
-            "references" => |_, spot, given| {
-                Ok(json!(spot.references(given.context["includeDeclaration"] != false)))
+            "completion" => |workspace, cursor, _| Ok(completion::complete(workspace, cursor)),
+            "hover" => |_, cursor, _| Ok(json!(hover::hover(cursor))),
+            "definition" => |_, cursor, _| Ok(json!(cursor.definitions())),
+            "references" => |_, cursor, given| {
+                Ok(json!(cursor.references(given.context["includeDeclaration"] != false)))
             },
-            "prepareRename" => {
-                |_, spot, _| Ok(json!(spot.script.locate(rename::target(spot)?.0.span).range))
+            "prepareRename" => |_, cursor, _| {
+                Ok(json!(cursor.analysis.locate(rename::target(cursor)?.0.span).range))
+            },
+            "rename" => {
+                |workspace, cursor, given| rename::rename(workspace, cursor, &given.new_name)
             }
-            "rename" => |desk, spot, given| rename::rename(desk, spot, &given.new_name),
             _ => return Err((ErrorCode::MethodNotFound, format!("`{method}` is not supported"))),
         };
         let given = given?;
         let position = given.position.ok_or((ErrorCode::InvalidParams, "no position".into()))?;
         // Not every editor says when another program changes a file.
-        self.desk.forget();
-        let (script, Some(file)) = self.desk.script_of(&given.text_document.uri) else {
+        self.workspace.forget();
+        let (analysis, Some(file)) = self.workspace.analysis_of(&given.text_document.uri) else {
             return Ok(Value::Null);
         };
-        answer(&self.desk, &Spot::new(script, file, position), &given)
+        answer(&self.workspace, &Cursor::new(analysis, file, position), &given)
             .map_err(|why| (ErrorCode::RequestFailed, why))
     }
 
     /// A file with errors of syntax gets no edits, and no complaint either: the editor is already
     /// showing them, and may ask at every save.
     fn formatting(&self, uri: &str) -> Result<Value, Failure> {
-        let Some(Buffer { page, .. }) = self.desk.buffer(uri) else { return Ok(Value::Null) };
-        match format(&uri::to_path(uri), &page.text, false) {
-            Ok(text) => Ok(json!(Vec::from_iter(page.edit_to(&text)))),
+        let Some(Buffer { document, .. }) = self.workspace.buffer(uri) else {
+            return Ok(Value::Null);
+        };
+        match format(&uri::to_path(uri), &document.text, false) {
+            Ok(text) => Ok(json!(Vec::from_iter(document.edit_to(&text)))),
             Err(Refusal::Errors(_)) => Ok(Value::Null),
             Err(refusal) => Err((ErrorCode::RequestFailed, refusal.to_string())),
         }

@@ -46,14 +46,14 @@ pub(crate) struct Extent {
 }
 
 /// A file, open in the editor or on disk.
-pub(crate) struct Page {
+pub(crate) struct Document {
     pub text: Text,
     encoding: Encoding,
     /// Where each line starts in the written text. An editor knows fewer breaks than a play does.
     lines: Vec<usize>,
 }
 
-impl Page {
+impl Document {
     pub fn new(text: Text, encoding: Encoding) -> Self {
         let written = text.written();
         let breaks = written.match_indices(['\r', '\n']);

@@ -9,22 +9,22 @@ use pathema_grammar::{Diagnostic, Span};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::page::{Extent, Page, Position};
+use crate::document::{Document, Extent, Position};
 use crate::uri;
 
 /// One reading of a play.
-pub(crate) struct Script {
+pub(crate) struct Analysis {
     pub entry: PathBuf,
     pub survey: Survey,
     /// Its files, numbered as the survey's sources are.
-    pub sheets: Vec<Sheet>,
+    pub files: Vec<SourceFile>,
 }
 
 /// One of its files.
-pub(crate) struct Sheet {
+pub(crate) struct SourceFile {
     pub uri: String,
     pub identity: PathBuf,
-    pub page: Rc<Page>,
+    pub document: Rc<Document>,
 }
 
 /// A stretch of a file.
@@ -35,22 +35,22 @@ pub(crate) struct Location<'a> {
 }
 
 /// A place in a play that the editor asks about.
-pub(crate) struct Spot {
-    pub script: Rc<Script>,
+pub(crate) struct Cursor {
+    pub analysis: Rc<Analysis>,
     pub file: usize,
     /// In the file's decoded text.
     pub offset: usize,
 }
 
-impl Script {
+impl Analysis {
     pub fn number_of(&self, identity: &Path) -> Option<usize> {
-        self.sheets.iter().position(|sheet| sheet.identity == identity)
+        self.files.iter().position(|source| source.identity == identity)
     }
 
     pub fn locate(&self, span: Span) -> Location<'_> {
         let (file, range) = self.survey.sources.in_file(span);
-        let sheet = &self.sheets[file];
-        Location { uri: &sheet.uri, range: sheet.page.extent(range) }
+        let source = &self.files[file];
+        Location { uri: &source.uri, range: source.document.extent(range) }
     }
 
     pub fn text(&self, mention: &Mention) -> &str {
@@ -94,19 +94,19 @@ impl Script {
     }
 }
 
-impl Spot {
-    pub fn new(script: Rc<Script>, file: usize, position: Position) -> Self {
-        let offset = script.sheets[file].page.offset(position);
-        Self { script, file, offset }
+impl Cursor {
+    pub fn new(analysis: Rc<Analysis>, file: usize, position: Position) -> Self {
+        let offset = analysis.files[file].document.offset(position);
+        Self { analysis, file, offset }
     }
 
-    pub fn sheet(&self) -> &Sheet {
-        &self.script.sheets[self.file]
+    pub fn source(&self) -> &SourceFile {
+        &self.analysis.files[self.file]
     }
 
     /// The word here, if the checker knows what it means.
     pub fn mention(&self) -> Option<&Mention> {
-        let survey = &self.script.survey;
+        let survey = &self.analysis.survey;
         survey.at(survey.sources.point(self.file, self.offset))
     }
 
@@ -115,12 +115,12 @@ impl Spot {
         if let Some(mention) = self.mention() {
             return vec![mention];
         }
-        let (page, survey) = (&self.sheet().page, &self.script.survey);
-        let word = &page.text.decoded()[page.word_at(self.offset)];
+        let (document, survey) = (&self.source().document, &self.analysis.survey);
+        let word = &document.text.decoded()[document.word_at(self.offset)];
         if word.starts_with('?') || !survey.may_miss(word) {
             return Vec::new();
         }
-        let alike = |other: &&Mention| other.declares && self.script.text(other) == word;
+        let alike = |other: &&Mention| other.declares && self.analysis.text(other) == word;
         let mut meanings = Vec::from_iter(survey.mentions.iter().filter(alike));
         meanings.sort_by_key(|meaning| meaning.symbol);
         meanings.dedup_by_key(|meaning| meaning.symbol);
@@ -129,36 +129,36 @@ impl Spot {
 
     /// The word here, if nothing comes before it on its line.
     pub fn leading_word(&self) -> Option<&str> {
-        let page = &self.sheet().page;
-        let (text, word) = (page.text.decoded(), page.word_at(self.offset));
+        let document = &self.source().document;
+        let (text, word) = (document.text.decoded(), document.word_at(self.offset));
         text[..word.start].rsplit('\n').next()?.trim().is_empty().then(|| &text[word])
     }
 
     /// The file that this line names, if it is a `use`.
-    fn used_file(&self) -> Option<&Sheet> {
-        let text = self.sheet().page.text.decoded();
+    fn used_file(&self) -> Option<&SourceFile> {
+        let text = self.source().document.text.decoded();
         let line = text[text[..self.offset].rfind('\n').map_or(0, |at| at + 1)..].lines().next()?;
         let mut parts = line.split(['"', '“', '”', '„']);
         parts.next().filter(|keyword| keyword.trim().eq_ignore_ascii_case("use"))?;
-        let folder = self.script.survey.sources.paths().nth(self.file)?.parent()?;
+        let folder = self.analysis.survey.sources.paths().nth(self.file)?.parent()?;
         let file = uri::identity(&folder.join(parts.next()?.replace('\\', "/")));
-        self.script.sheets.get(self.script.number_of(&file)?)
+        self.analysis.files.get(self.analysis.number_of(&file)?)
     }
 
     /// The declarations of the word here, or else the file that is named here.
     pub fn definitions(&self) -> Vec<Location<'_>> {
-        if let Some(sheet) = self.used_file().filter(|_| self.meanings().is_empty()) {
-            return vec![Location { uri: &sheet.uri, range: Extent::default() }];
+        if let Some(source) = self.used_file().filter(|_| self.meanings().is_empty()) {
+            return vec![Location { uri: &source.uri, range: Extent::default() }];
         }
-        let all = self.meanings().into_iter().flat_map(|meant| self.script.declarations(meant));
-        all.map(|declaration| self.script.locate(declaration.span)).collect()
+        let all = self.meanings().into_iter().flat_map(|meant| self.analysis.declarations(meant));
+        all.map(|declaration| self.analysis.locate(declaration.span)).collect()
     }
 
     /// Every word that names what the word here does.
     pub fn references(&self, with_declarations: bool) -> Vec<Location<'_>> {
         let symbols = self.meanings().into_iter().filter_map(|meant| meant.symbol);
-        let all = symbols.flat_map(|symbol| self.script.survey.of_symbol(symbol));
+        let all = symbols.flat_map(|symbol| self.analysis.survey.of_symbol(symbol));
         let wanted = all.filter(|mention| with_declarations || !mention.declares);
-        wanted.map(|mention| self.script.locate(mention.span)).collect()
+        wanted.map(|mention| self.analysis.locate(mention.span)).collect()
     }
 }

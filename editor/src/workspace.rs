@@ -10,8 +10,8 @@ use std::rc::Rc;
 use pathema_grammar::index::Survey;
 use pathema_grammar::{Files, Text, limits, normalised};
 
-use crate::page::{Encoding, Page};
-use crate::script::{Script, Sheet};
+use crate::analysis::{Analysis, SourceFile};
+use crate::document::{Document, Encoding};
 use crate::uri;
 
 /// The file in a play's folder that it starts from.
@@ -22,27 +22,27 @@ const FOLDERS_UP: usize = 4;
 const NEIGHBOURS: usize = 256;
 
 /// Texts that stand in for files, by identity.
-pub(crate) type Drafts = BTreeMap<PathBuf, Rc<Page>>;
+pub(crate) type Drafts = BTreeMap<PathBuf, Rc<Document>>;
 
 /// A file that is open.
 pub(crate) struct Buffer {
     /// As the editor spells it.
     pub uri: String,
     pub version: Option<i64>,
-    pub page: Rc<Page>,
+    pub document: Rc<Document>,
 }
 
 /// All that is open.
 #[derive(Default)]
-pub(crate) struct Desk {
+pub(crate) struct Workspace {
     pub encoding: Encoding,
     /// By identity.
     buffers: BTreeMap<PathBuf, Buffer>,
     /// The plays that have been read since anything changed, by the identity of the entry file.
-    scripts: BTreeMap<PathBuf, Rc<Script>>,
+    analyses: BTreeMap<PathBuf, Rc<Analysis>>,
 }
 
-impl Desk {
+impl Workspace {
     pub fn buffer(&self, uri: &str) -> Option<&Buffer> {
         self.buffers.get(&uri::identity(&uri::to_path(uri)))
     }
@@ -64,26 +64,26 @@ impl Desk {
 
     /// Drops what has been read, since something may have changed.
     pub fn forget(&mut self) {
-        self.scripts.clear();
+        self.analyses.clear();
     }
 
     /// The play that a file is a part of, and its number there.
     ///
     /// That is the nearest `main.play` that uses it; or else the play of a file nearby, or an open
     /// one, that does; or else the file is a play by itself.
-    pub fn script_of(&mut self, uri: &str) -> (Rc<Script>, Option<usize>) {
+    pub fn analysis_of(&mut self, uri: &str) -> (Rc<Analysis>, Option<usize>) {
         let path = uri::to_path(uri);
         let file = uri::identity(&path);
-        let mut script = self.script(&path);
-        while let Some(outer) = self.user_of(&script) {
-            script = outer;
+        let mut analysis = self.analysis(&path);
+        while let Some(outer) = self.user_of(&analysis) {
+            analysis = outer;
         }
-        let number = script.number_of(&file);
-        (script, number)
+        let number = analysis.number_of(&file);
+        (analysis, number)
     }
 
     /// A larger play that uses the whole of this one.
-    fn user_of(&mut self, inner: &Script) -> Option<Rc<Script>> {
+    fn user_of(&mut self, inner: &Analysis) -> Option<Rc<Analysis>> {
         let (entry, file) = (&inner.entry, uri::identity(&inner.entry));
         let name = normalised(&entry.file_name()?.to_string_lossy());
         if name == ENTRY || entry.is_relative() {
@@ -91,55 +91,55 @@ impl Desk {
         }
         let folders = || entry.ancestors().skip(1).take(FOLDERS_UP + 1);
         let mains = folders().map(|folder| folder.join(ENTRY));
-        let outer = |path: PathBuf, desk: &mut Self| {
-            let script = desk.script(&path);
+        let outer = |path: PathBuf, workspace: &mut Self| {
+            let analysis = workspace.analysis(&path);
             // Of files that use one another, the one that is open leads, unless one is the main.
-            let is_larger = script.sheets.len() > inner.sheets.len() || path.ends_with(ENTRY);
-            (is_larger && script.number_of(&file).is_some()).then_some(script)
+            let is_larger = analysis.files.len() > inner.files.len() || path.ends_with(ENTRY);
+            (is_larger && analysis.number_of(&file).is_some()).then_some(analysis)
         };
         mains.into_iter().find_map(|main| outer(main, self)).or_else(|| {
             let open = Vec::from_iter(self.uris().iter().map(|uri| uri::to_path(uri)));
             let mut others = folders().take(2).flat_map(plays_in).chain(open);
             others.find_map(|other| {
-                let page = self.page(&other, limits::BYTES).ok()?;
-                page.text.decoded().contains(&name).then(|| outer(other, self))?
+                let document = self.document(&other, limits::BYTES).ok()?;
+                document.text.decoded().contains(&name).then(|| outer(other, self))?
             })
         })
     }
 
-    fn script(&mut self, entry: &Path) -> Rc<Script> {
+    fn analysis(&mut self, entry: &Path) -> Rc<Analysis> {
         let identity = uri::identity(entry);
-        let script = self.scripts.get(&identity).cloned();
-        let script = script.unwrap_or_else(|| Rc::new(self.read(entry, &Drafts::new())));
-        self.scripts.insert(identity, Rc::clone(&script));
-        script
+        let analysis = self.analyses.get(&identity).cloned();
+        let analysis = analysis.unwrap_or_else(|| Rc::new(self.read(entry, &Drafts::new())));
+        self.analyses.insert(identity, Rc::clone(&analysis));
+        analysis
     }
 
     /// Reads a play as it would be with some of its files changed.
-    pub fn read(&self, entry: &Path, drafts: &Drafts) -> Script {
-        let reader = Reader { desk: self, drafts, pages: RefCell::default() };
+    pub fn read(&self, entry: &Path, drafts: &Drafts) -> Analysis {
+        let reader = Reader { workspace: self, drafts, documents: RefCell::default() };
         let survey = Survey::of(entry, &reader, pathema_town::BUILDER);
-        let pages = reader.pages.into_inner();
-        let sheet = |path: &Path| {
+        let documents = reader.documents.into_inner();
+        let source = |path: &Path| {
             let identity = uri::identity(path);
             let open = self.buffers.get(&identity).map(|buffer| buffer.uri.clone());
             let uri = open.unwrap_or_else(|| uri::of_path(path));
-            Some(Sheet { uri, identity, page: Rc::clone(pages.get(path)?) })
+            Some(SourceFile { uri, identity, document: Rc::clone(documents.get(path)?) })
         };
-        let sheets = survey.sources.paths().filter_map(sheet).collect();
-        Script { entry: entry.to_owned(), survey, sheets }
+        let files = survey.sources.paths().filter_map(source).collect();
+        Analysis { entry: entry.to_owned(), survey, files }
     }
 
-    fn page(&self, path: &Path, most: usize) -> io::Result<Rc<Page>> {
+    fn document(&self, path: &Path, most: usize) -> io::Result<Rc<Document>> {
         if let Some(buffer) = self.buffers.get(&uri::identity(path)) {
-            return Ok(Rc::clone(&buffer.page));
+            return Ok(Rc::clone(&buffer.document));
         } else if !fs::metadata(path)?.is_file() {
             // To read a pipe, or the editor's own messages, would hang the server.
             return Err(io::Error::other("it is not a file"));
         }
         let mut bytes = Vec::new();
         File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
-        Ok(Rc::new(Page::new(Text::from_bytes(&bytes)?, self.encoding)))
+        Ok(Rc::new(Document::new(Text::from_bytes(&bytes)?, self.encoding)))
     }
 }
 
@@ -153,22 +153,26 @@ fn plays_in(folder: &Path) -> Vec<PathBuf> {
 
 /// Gives the grammar its files, and keeps each, so that places are counted in just what was read.
 struct Reader<'a> {
-    desk: &'a Desk,
+    workspace: &'a Workspace,
     drafts: &'a Drafts,
-    pages: RefCell<BTreeMap<PathBuf, Rc<Page>>>,
+    documents: RefCell<BTreeMap<PathBuf, Rc<Document>>>,
 }
 
 impl Files for Reader<'_> {
     fn identify(&self, path: &Path) -> io::Result<PathBuf> {
         let identity = uri::identity(path);
-        if self.desk.buffers.contains_key(&identity) { Ok(identity) } else { path.canonicalize() }
+        if self.workspace.buffers.contains_key(&identity) {
+            Ok(identity)
+        } else {
+            path.canonicalize()
+        }
     }
 
     fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>> {
         let draft = self.drafts.get(&uri::identity(path)).cloned();
-        let page = draft.map_or_else(|| self.desk.page(path, most), Ok)?;
-        let bytes = page.text.written().bytes().take(most).collect();
-        self.pages.borrow_mut().insert(path.to_owned(), page);
+        let document = draft.map_or_else(|| self.workspace.document(path, most), Ok)?;
+        let bytes = document.text.written().bytes().take(most).collect();
+        self.documents.borrow_mut().insert(path.to_owned(), document);
         Ok(bytes)
     }
 }
