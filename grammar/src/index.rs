@@ -27,7 +27,7 @@ pub struct Survey {
     /// Each statement as far as its brace, in the order of the text.
     heads: Vec<Span>,
     /// The names whose meaning is not known.
-    strangers: Vec<Span>,
+    unresolved: Vec<Span>,
     /// The words of statements that could not be read.
     unread: rustc_hash::FxHashSet<String>,
 }
@@ -74,23 +74,23 @@ impl Survey {
             let Self { sources, diagnostics, heads, .. } = &mut survey;
             let syntax = syntax::read(path, files, sources, diagnostics);
             check::check(&syntax, sources, files, Some(builder), diagnostics, Some(&mut notes));
-            let mut strangers = Vec::new();
+            let mut unresolved = Vec::new();
             for declaration in &syntax.declarations {
                 heads.push(declaration.span);
                 declaration.walk(&mut |node| match node.rule {
                     Rule::open => heads.extend(node.children.iter().map(|inner| inner.span)),
-                    Rule::word | Rule::variable => strangers.push(node.span),
+                    Rule::word | Rule::variable => unresolved.push(node.span),
                     _ if is_keyword(node) => notes.built_in.push((node.span, "keyword".into())),
                     _ => {}
                 });
             }
             heads.sort_unstable();
             survey.mentions = mentions(&notes);
-            strangers.retain(|&span| survey.at(span).is_none());
+            unresolved.retain(|&span| survey.at(span).is_none());
             Self {
                 offers: notes.offers,
                 pins: notes.pins,
-                strangers,
+                unresolved,
                 unread: syntax.unread,
                 ..survey
             }
@@ -120,7 +120,7 @@ impl Survey {
         let is_alike = |&span: &Span| crate::suggest::fold(self.sources.text(span)) == folded;
         self.diagnostics.errors() > 0
             && (self.unread.contains(name.trim_start_matches('?'))
-                || self.strangers.iter().any(is_alike))
+                || self.unresolved.iter().any(is_alike))
     }
 }
 

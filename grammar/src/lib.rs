@@ -23,8 +23,8 @@ pub use decode::{Text, decode};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use source::{Files, Sources, Span};
 pub use suggest::{mend, nearest, unaccented};
+pub use syntax::errors::is_letter;
 pub use syntax::expected::{Expected, is_name, keywords};
-pub use syntax::slip::is_letter;
 pub use syntax::token::{Part, Token, tokens};
 
 /// Room for the deepest play that the limits allow, whatever thread it is loaded on.

@@ -25,7 +25,7 @@ pub(super) struct Signatures<'a> {
 impl<'a> Checker<'a> {
     pub(super) fn check_signatures(&mut self) {
         for node in self.declared.facts.nodes.clone() {
-            let types = self.at_most_enough(&node.children[2..]);
+            let types = self.limit_arguments(&node.children[2..]);
             let classes = Vec::from_iter(types.iter().map(|class| self.class(class)));
             self.play.facts.push((self.text(&node[1]).into(), classes.len()));
             self.signatures.facts.push(classes);
@@ -34,7 +34,7 @@ impl<'a> Checker<'a> {
             self.enter(Context::Action, Who::Anyone);
             let (mut objects, mut options) = (Vec::new(), Vec::new());
             let parameters: Vec<&Node> = node.all(Rule::parameter).collect();
-            for parameter in self.at_most_enough(&parameters) {
+            for parameter in self.limit_arguments(&parameters) {
                 let name = self.text(&parameter[0]);
                 if let Some(first) = self.binding(name) {
                     self.report(twice(name, parameter[0].span, first.span));
@@ -85,7 +85,7 @@ impl<'a> Checker<'a> {
         (default, found.widened())
     }
 
-    fn at_most_enough<'n, N: std::borrow::Borrow<Node>>(&mut self, list: &'n [N]) -> &'n [N] {
+    fn limit_arguments<'n, N: std::borrow::Borrow<Node>>(&mut self, list: &'n [N]) -> &'n [N] {
         if let Some(extra) = list.get(limits::ARGUMENTS) {
             self.error(
                 extra.borrow().span,

@@ -6,7 +6,7 @@ use pathema_protocol::{Name, milliseconds};
 use rustc_hash::FxHashMap;
 
 use super::Checker;
-use super::form::FRACTION;
+use super::description::FRACTION;
 use super::ground::Flooring;
 use super::names::twice;
 use crate::limits;

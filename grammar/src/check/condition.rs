@@ -46,7 +46,7 @@ impl Checker<'_> {
                     class: Class::Any,
                     role: Role::Equal(Expr { form: Form::Me, span: node.span }),
                 };
-                self.deed(me, &node[1], Topic::Did).map(|event| Form::Does(Box::new(event)))
+                self.action_event(me, &node[1], Topic::Did).map(|event| Form::Does(Box::new(event)))
             }
             Rule::active => self.goal_name(&node[1]).map(Form::Active),
             Rule::during => self.happening(&node[1]).map(Form::During),
@@ -122,7 +122,7 @@ impl Checker<'_> {
             self.require_character(node);
             let subject = self.sought(&node[0]);
             return self
-                .deed(subject, &node[2], Topic::Did)
+                .action_event(subject, &node[2], Topic::Did)
                 .map(|event| Form::Does(Box::new(event)));
         }
         if node.has(Rule::IS) {

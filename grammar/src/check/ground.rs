@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::{DVec2, Vec3Swizzles, dvec2};
 use pathema_protocol::{Colour, Floor, Surface, Terrain, Wall};
 
+use super::description::Description;
 use super::doors::{Door, Run};
-use super::form::Description;
 use super::{Checker, doors};
 use crate::limits;
 use crate::play::CHARACTER;
@@ -26,12 +26,13 @@ pub(super) const FLOORS: [(&str, Surface, Colour); 9] = [
     ("pond", Surface::Pond, [70, 140, 180]),
 ];
 
-const PLASTER: Build = Build { thickness: 0.2, height: 2.6, colour: [226, 218, 202], clear: false };
-const BUILDS: [(&str, Build); 4] = [
+const PLASTER: Material =
+    Material { thickness: 0.2, height: 2.6, colour: [226, 218, 202], clear: false };
+const MATERIALS: [(&str, Material); 4] = [
     ("plaster", PLASTER),
-    ("glass", Build { colour: [176, 214, 226], clear: true, ..PLASTER }),
-    ("fence", Build { thickness: 0.1, height: 1.1, colour: [140, 104, 68], clear: true }),
-    ("hedge", Build { thickness: 0.6, height: 1.8, colour: [56, 108, 58], clear: false }),
+    ("glass", Material { colour: [176, 214, 226], clear: true, ..PLASTER }),
+    ("fence", Material { thickness: 0.1, height: 1.1, colour: [140, 104, 68], clear: true }),
+    ("hedge", Material { thickness: 0.6, height: 1.8, colour: [56, 108, 58], clear: false }),
 ];
 
 /// The length in metres under which a wall or a door has none.
@@ -49,7 +50,7 @@ pub(super) struct Flooring {
 
 /// What a wall is made of.
 #[derive(Clone, Copy)]
-struct Build {
+struct Material {
     thickness: f32,
     height: f32,
     colour: Colour,
@@ -58,21 +59,21 @@ struct Build {
 
 /// The walls before their doors are cut.
 #[derive(Default)]
-struct Masonry {
+struct UncutWalls {
     runs: Vec<Run>,
     /// What each run is made of, and where it is declared.
-    builds: Vec<(Build, Span)>,
+    materials: Vec<(Material, Span)>,
     /// Each area that has walls of its own, and which runs those are.
     rooms: Vec<(usize, Range<usize>)>,
 }
 
-impl Masonry {
+impl UncutWalls {
     /// Adds a wall through some corners. Its runs go on past each bend, to fill it on the outside.
-    fn add(&mut self, corners: &[DVec2], build: Build, span: Span) {
+    fn add(&mut self, corners: &[DVec2], material: Material, span: Span) {
         let ways =
             Vec::from_iter(corners.windows(2).map(|ends| (ends[1] - ends[0]).normalize_or_zero()));
         let (count, closed) = (ways.len(), corners.first() == corners.last());
-        let half = f64::from(build.thickness) / 2.0;
+        let half = f64::from(material.thickness) / 2.0;
         let mitre = |corner: usize| {
             let before = ways[(corner + count - 1) % count];
             let after = ways[corner % count];
@@ -82,7 +83,7 @@ impl Masonry {
         for (index, &way) in ways.iter().enumerate() {
             let from = corners[index] - way * mitre(index);
             self.runs.push(Run { from, to: corners[index + 1] + way * mitre(index + 1), half });
-            self.builds.push((build, span));
+            self.materials.push((material, span));
         }
     }
 }
@@ -98,22 +99,22 @@ impl Checker<'_> {
 
     /// Paves the areas, and builds the walls. `floors` has each persona's.
     pub(super) fn check_ground(&mut self, floors: &[Option<Flooring>]) {
-        let (mut masonry, warnings) = (Masonry::default(), self.diagnostics.warnings());
+        let (mut uncut, warnings) = (UncutWalls::default(), self.diagnostics.warnings());
         for index in 0..self.play.areas.len() {
             if let Some(flooring) = floors[self.play.entities[index].persona as usize] {
-                self.pave(index, flooring, &mut masonry);
+                self.pave(index, flooring, &mut uncut);
             }
         }
         for node in self.declarations(Rule::wall) {
-            let build = node.after(Rule::LOOK).map_or(PLASTER, |call| self.build(call));
+            let material = node.after(Rule::LOOK).map_or(PLASTER, |call| self.material(call));
             if let Some(corners) = self.corners(node, "wall") {
-                masonry.add(&corners, build, node[0].span);
+                uncut.add(&corners, material, node[0].span);
             }
         }
-        self.cut_doors(&masonry);
+        self.cut_doors(&uncut);
         if self.play.terrain() == Terrain::Floors {
-            self.warn_of_lost_walkers();
-        } else if let Some(&(_, span)) = masonry.builds.first()
+            self.warn_of_walking();
+        } else if let Some(&(_, span)) = uncut.materials.first()
             && self.play.personas.iter().any(|persona| persona.used && persona.is(CHARACTER))
         {
             let help = "give the characters `look person`, or `moves walking`";
@@ -122,7 +123,7 @@ impl Checker<'_> {
         self.staged.is_flawed = self.diagnostics.warnings() > warnings;
     }
 
-    fn pave(&mut self, index: usize, flooring: Flooring, masonry: &mut Masonry) {
+    fn pave(&mut self, index: usize, flooring: Flooring, uncut: &mut UncutWalls) {
         let name = &self.declared.entities[index].node[1];
         self.play.areas[index].floor = Some(flooring.floor);
         if flooring.walls == 0.0 {
@@ -132,9 +133,9 @@ impl Checker<'_> {
         match bounds.filter(|&(from, to)| (to - from).min_element() >= SHORTEST) {
             Some((from, to)) => {
                 let corners = [from, dvec2(to.x, from.y), to, dvec2(from.x, to.y), from];
-                let first = masonry.runs.len();
-                masonry.add(&corners, Build { height: flooring.walls, ..PLASTER }, name.span);
-                masonry.rooms.push((index, first..masonry.runs.len()));
+                let first = uncut.runs.len();
+                uncut.add(&corners, Material { height: flooring.walls, ..PLASTER }, name.span);
+                uncut.rooms.push((index, first..uncut.runs.len()));
             }
             None => self.error(
                 name.span,
@@ -144,17 +145,19 @@ impl Checker<'_> {
         }
     }
 
-    fn build(&mut self, call: &Node) -> Build {
-        let Some(usual) = self.listed(&call[0], "look of a wall", &BUILDS) else { return PLASTER };
+    fn material(&mut self, call: &Node) -> Material {
+        let Some(usual) = self.listed(&call[0], "look of a wall", &MATERIALS) else {
+            return PLASTER;
+        };
         let mut given = Description::of(call);
-        let build = Build {
+        let material = Material {
             height: given.number(self, "height", usual.height, 0.01..=100.0),
             thickness: given.number(self, "thickness", usual.thickness, 0.01..=10.0),
             colour: given.colour(self, "colour").unwrap_or(usual.colour),
             ..usual
         };
         given.finish(self);
-        build
+        material
     }
 
     /// The points of a wall or a door, on the ground, unless there is something wrong with them.
@@ -174,7 +177,7 @@ impl Checker<'_> {
         (self.diagnostics.errors() == errors).then_some(corners)
     }
 
-    fn cut_doors(&mut self, masonry: &Masonry) {
+    fn cut_doors(&mut self, uncut: &UncutWalls) {
         let (mut doors, mut spans) = (Vec::new(), Vec::new());
         for node in self.declarations(Rule::door) {
             if let Some(ends) = self.corners(node, "door") {
@@ -186,11 +189,11 @@ impl Checker<'_> {
                 spans.push(node.span);
             }
         }
-        if let Some(&(_, span)) = masonry.builds.get(limits::WALLS) {
+        if let Some(&(_, span)) = uncut.materials.get(limits::WALLS) {
             let title = format!("too many walls: the limit is {} straight runs", limits::WALLS);
             return self.error(span, title, "join those that are in line");
         }
-        let Some(cut) = doors::cut(&masonry.runs, &doors) else {
+        let Some(cut) = doors::cut(&uncut.runs, &doors) else {
             let title = "too many doors and walls lie on top of one another";
             return self.error(spans[0], title, "declare each of them once");
         };
@@ -200,21 +203,21 @@ impl Checker<'_> {
                 let help = "both its ends must be on the line of a wall, and some of it within it";
                 self.warn(span, "this door cuts no wall", help);
             }
-            self.warn_of_sealed_rooms(masonry, &cut.pierced);
+            self.warn_of_sealed_rooms(uncut, &cut.pierced);
         }
         self.play.walls = Vec::from_iter(cut.pieces.into_iter().map(|(run, from, to)| {
-            let (Build { thickness, height, colour, clear }, _) = masonry.builds[run];
+            let (Material { thickness, height, colour, clear }, _) = uncut.materials[run];
             Wall { from: from.as_vec2(), to: to.as_vec2(), thickness, height, colour, clear }
         }));
     }
 
     /// A path through a wall works in a rehearsal, and fails on foot.
-    fn warn_of_sealed_rooms(&mut self, masonry: &Masonry, pierced: &[bool]) {
+    fn warn_of_sealed_rooms(&mut self, uncut: &UncutWalls, pierced: &[bool]) {
         if self.play.terrain() == Terrain::Open {
             return;
         }
         let joined = self.joined_areas();
-        for (area, runs) in &masonry.rooms {
+        for (area, runs) in &uncut.rooms {
             if joined[*area] && !pierced[runs.clone()].contains(&true) {
                 let name = &self.declared.entities[*area].node[1];
                 let title = format!("`{}` has a path, but no door in its walls", self.text(name));

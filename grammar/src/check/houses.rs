@@ -14,7 +14,7 @@ use crate::syntax::{Node, Rule};
 
 impl<'a> Checker<'a> {
     /// Declares all that is in the houses that the tests name, as those are at seed 0.
-    pub(super) fn admit_houses(&mut self) {
+    pub(super) fn declare_houses(&mut self) {
         let Some((mut town, node)) =
             self.play.town.take().zip(self.declarations(Rule::town).next())
         else {
@@ -35,16 +35,16 @@ impl<'a> Checker<'a> {
         for (number, words) in words.into_iter().take(limits::WATCHED_HOUSES) {
             let Ok(house) = town.house(0, number) else { continue };
             for part in &house.parts {
-                self.admit(&mut town, part, node);
+                self.declare_part(&mut town, part, node);
             }
             for word in words {
-                self.admit_stranger(&mut town, word, &house, node);
+                self.declare_missing_resident(&mut town, word, &house, node);
             }
         }
         self.play.town = Some(town);
     }
 
-    fn admit(&mut self, town: &mut Town, part: &Part, node: &'a Node) {
+    fn declare_part(&mut self, town: &mut Town, part: &Part, node: &'a Node) {
         if self.declared.world.declare(part.name.to_string(), Span::default()).is_ok() {
             let (name, persona) = (part.name.clone(), town.personas[&part.kind]);
             self.declared.things.push(Thing::Entity(next_index(&self.play.entities)));
@@ -56,7 +56,13 @@ impl<'a> Checker<'a> {
 
     /// A resident whom a family is too small to have fails a test, and not the whole play, since any
     /// change to the tables may bring that about.
-    fn admit_stranger(&mut self, town: &mut Town, word: &Node, house: &House, node: &'a Node) {
+    fn declare_missing_resident(
+        &mut self,
+        town: &mut Town,
+        word: &Node,
+        house: &House,
+        node: &'a Node,
+    ) {
         let name = self.text(word);
         let stem = format!("{}_resident_", house.site.name);
         let is_resident =
@@ -66,12 +72,12 @@ impl<'a> Checker<'a> {
             let help =
                 format!("the last of this family is `{}`; `pathema town` shows them", last.name);
             self.warn(word.span, format!("there is no `{name}`, so this test will fail"), help);
-            self.admit(town, &Part { name: name.into(), ..last.clone() }, node);
+            self.declare_part(town, &Part { name: name.into(), ..last.clone() }, node);
         }
     }
 
     /// Leaves the play only the entities that are there at the start.
-    pub(super) fn dismiss_houses(&mut self) {
+    pub(super) fn drop_houses(&mut self) {
         let named = self.play.town.as_ref().map_or(0, |town| town.named.len());
         self.play.entities.truncate(self.play.entities.len() - named);
     }

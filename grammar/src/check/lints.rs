@@ -56,7 +56,7 @@ impl Checker<'_> {
     }
 
     /// A goal replaces the whole of one that is inherited, not just the lines that it restates.
-    pub(super) fn warn_if_hollow(&mut self, inherited: Index, own: Index) {
+    pub(super) fn warn_if_goal_emptied(&mut self, inherited: Index, own: Index) {
         let [inherited, own] = [inherited, own].map(|it| self.personas.traits[it as usize].0);
         let acts = |goal: &Node| {
             let mut lines = goal.block().iter();

@@ -4,7 +4,7 @@ use pathema_catalog::{Costume, Details, Shape};
 use pathema_protocol::{Gait, Look, Way};
 
 use super::Checker;
-use super::form::Description;
+use super::description::Description;
 use super::ground::{FLOORS, Flooring};
 use crate::syntax::Node;
 
@@ -37,7 +37,7 @@ impl Checker<'_> {
         let mut look = match Shape::ALL.get(index) {
             Some(Shape::Person) => self.person(&mut given),
             Some(&shape) if shape.piece().is_some() => self.piece(shape.look(), &mut given),
-            Some(&shape) => self.look_afloat(shape, &mut given)?,
+            Some(&shape) => self.swimmer(shape, &mut given)?,
             None => return Some(Looks::Floor(self.flooring(index - Shape::ALL.len(), given))),
         };
         look.heading = given.number(self, "heading", 0.0, -360.0..=360.0).to_radians();
@@ -45,7 +45,7 @@ impl Checker<'_> {
         Some(Looks::Thing(look))
     }
 
-    fn look_afloat(&mut self, shape: Shape, given: &mut Description<'_>) -> Option<Look> {
+    fn swimmer(&mut self, shape: Shape, given: &mut Description<'_>) -> Option<Look> {
         let (look, usual) = (shape.look(), Details::of(&shape.look()));
         let file = if shape == Shape::Model { Some(given.file(self)?) } else { None };
         let length = given.number(self, "length", look.length, 0.01..=1000.0);

@@ -7,10 +7,10 @@ mod action;
 mod census;
 mod condition;
 mod declare;
+mod description;
 mod doors;
 mod effect;
 mod expression;
-mod form;
 mod function;
 mod goal;
 mod graph;
@@ -83,7 +83,7 @@ pub(crate) fn check(
     checker.check_staging();
     checker.check_actions();
     checker.check_dormancy();
-    checker.admit_houses();
+    checker.declare_houses();
     checker.check_tests();
     checker.check_resources();
     // What an error has left out may be just what makes the rest possible.
@@ -93,7 +93,7 @@ pub(crate) fn check(
         checker.warn_of_false_routes();
     }
     checker.note_declarations();
-    checker.dismiss_houses();
+    checker.drop_houses();
     checker.play
 }
 

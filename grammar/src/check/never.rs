@@ -31,7 +31,7 @@ pub(super) struct Usage {
     pub sought_facts: Vec<(Index, Span)>,
     sought_kinds: Vec<(Index, Span)>,
     /// Reads of another's attribute that is private wherever it is declared.
-    pried: Vec<(Index, Span)>,
+    private_reads: Vec<(Index, Span)>,
 }
 
 impl Checker<'_> {
@@ -55,7 +55,7 @@ impl Checker<'_> {
             || (matches!(found.who(), Who::Persona(_))
                 && self.personas.overlap(found.who(), self.scope.me));
         if self.is_in_mind() && hidden && !could_be_me {
-            self.usage.pried.push((attribute, span));
+            self.usage.private_reads.push((attribute, span));
         }
     }
 
@@ -82,7 +82,7 @@ impl Checker<'_> {
         }
         for &(kind, span) in &usage.sought_kinds {
             let name = self.play.kinds[kind as usize].name.clone();
-            if !self.personas.is_peopled(kind) {
+            if !self.personas.has_entities(kind) {
                 self.warn(
                     span,
                     format!("nothing is of kind `{name}`, so this never matches"),
@@ -91,7 +91,7 @@ impl Checker<'_> {
             }
         }
         for &(attribute, span) in
-            usage.pried.iter().filter(|(attribute, _)| !usage.imagined.contains(attribute))
+            usage.private_reads.iter().filter(|(attribute, _)| !usage.imagined.contains(attribute))
         {
             let name = self.play.attributes[attribute as usize].clone();
             self.warn(

@@ -94,7 +94,7 @@ impl Checker<'_> {
     }
 
     /// The pattern of someone's doing an action, or failing to.
-    pub(super) fn deed(
+    pub(super) fn action_event(
         &mut self,
         subject: Pattern,
         call: &Node,
@@ -135,7 +135,7 @@ impl Checker<'_> {
             _ => {
                 let subject = self.sought(&node[0]);
                 let topic = if node.has(Rule::FAILS) { Topic::Failed } else { Topic::Did };
-                return self.deed(subject, node.child(Rule::call)?, topic);
+                return self.action_event(subject, node.child(Rule::call)?, topic);
             }
         };
         Some(Event { topic, subject: Pattern::ANY, objects: Vec::new(), options: Vec::new() })

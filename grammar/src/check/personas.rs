@@ -35,7 +35,7 @@ pub(super) struct Personas<'a> {
     /// The personas of each kind, in order.
     of_kind: Vec<Vec<Index>>,
     /// Whether any entity is, or could be spawned, of each kind.
-    peopled: Vec<bool>,
+    has_entities: Vec<bool>,
     /// How many traits all the personas have between them.
     inherited: usize,
     overlaps: RefCell<FxHashMap<(Index, Index), bool>>,
@@ -46,8 +46,8 @@ impl Personas<'_> {
         self.lineages.get(kind as usize).is_some_and(|lineage| kinds::is(lineage, ancestor))
     }
 
-    pub fn is_peopled(&self, kind: Index) -> bool {
-        self.peopled[kind as usize]
+    pub fn has_entities(&self, kind: Index) -> bool {
+        self.has_entities[kind as usize]
     }
 
     /// Whether any of some personas, in order, could be meant.
@@ -77,7 +77,7 @@ impl Personas<'_> {
             // A kind that has no entities yet may become characters or props.
             (Who::Kind(CHARACTER | PROP), Who::Kind(kind))
             | (Who::Kind(kind), Who::Kind(CHARACTER | PROP))
-                if !self.is_peopled(kind)
+                if !self.has_entities(kind)
                     && ![AREA, CHARACTER, PROP]
                         .iter()
                         .any(|&nature| self.descends(kind, nature)) =>
@@ -116,11 +116,11 @@ impl<'a> Checker<'a> {
         self.build_entities();
 
         self.personas.of_kind = vec![Vec::new(); self.play.kinds.len()];
-        self.personas.peopled = vec![false; self.play.kinds.len()];
+        self.personas.has_entities = vec![false; self.play.kinds.len()];
         for (index, persona) in (0..).zip(&self.play.personas) {
             for &(kind, _) in &persona.kinds {
                 self.personas.of_kind[kind as usize].push(index);
-                self.personas.peopled[kind as usize] |= persona.used;
+                self.personas.has_entities[kind as usize] |= persona.used;
             }
         }
     }
@@ -235,7 +235,9 @@ impl<'a> Checker<'a> {
             let key = self.replacement_key(self.personas.traits[index as usize].0);
             let place = key.map_or(usize::MAX, |key| *places.entry(key).or_insert(traits.len()));
             match traits.get_mut(place) {
-                Some(earlier) => self.warn_if_hollow(std::mem::replace(earlier, index), index),
+                Some(earlier) => {
+                    self.warn_if_goal_emptied(std::mem::replace(earlier, index), index)
+                }
                 None => traits.push(index),
             }
         }

@@ -29,7 +29,7 @@ impl Checker<'_> {
     pub(super) fn warn_of_false_routes(&mut self) {
         let play = &self.play;
         let walks = play.personas.iter().any(|it| it.used && it.role.gait.way == Way::Walking);
-        // A slip in the set that has been pointed out would be again, in other words.
+        // A mistake in the set that has been pointed out would be again, in other words.
         if !walks || self.staged.is_flawed {
             return;
         }
@@ -71,13 +71,13 @@ impl Checker<'_> {
         for (ends, start, end) in blocked.filter_map(ends).take(EXPLAINED) {
             let way = bare.get_or_insert_with(|| survey(&[])).path(start, end).unwrap_or_default();
             let legs = || way.windows(2).map(|leg| Plot::strip(leg[0], leg[1], RADIUS));
-            let culprits = props.iter().filter(|prop| legs().any(|leg| leg.overlaps(prop.1)));
+            let obstacles = props.iter().filter(|prop| legs().any(|leg| leg.overlaps(prop.1)));
             let divides = |prop: &&(usize, Plot)| {
                 let sides = prop.1.grown(RADIUS + 0.05).rim(0.1).filter_map(|it| map.piece(it));
                 BTreeSet::from_iter(sides).len() > 1
             };
-            let culprit = culprits.clone().find(divides).or(culprits.clone().next_back());
-            warnings.push(self.blocked_path(ends, culprit.map(|prop| prop.0)));
+            let obstacle = obstacles.clone().find(divides).or(obstacles.clone().next_back());
+            warnings.push(self.blocked_path(ends, obstacle.map(|prop| prop.0)));
         }
         warnings.into_iter().for_each(|warning| self.report(warning));
     }

@@ -9,7 +9,7 @@ use pathema_protocol::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::form::Description;
+use super::description::Description;
 use super::ground::Flooring;
 use super::looks::Looks;
 use super::members::As;

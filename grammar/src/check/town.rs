@@ -180,7 +180,9 @@ impl<'a> Checker<'a> {
             let Some(name) = node.children.get(1).filter(|_| node.rule == Rule::has) else {
                 continue;
             };
-            let Some((wanted, symbols)) = self.gift(self.text(name), census) else { continue };
+            let Some((wanted, symbols)) = self.given_type(self.text(name), census) else {
+                continue;
+            };
             let attribute = self.members.attributes.get(self.text(name));
             self.texts.given.extend(attribute);
             let among =
@@ -208,7 +210,7 @@ impl<'a> Checker<'a> {
     }
 
     /// What the town gives an attribute of some name, and the symbols if that is text.
-    fn gift(&self, name: &str, census: &Census) -> Option<(Type, Vec<Name>)> {
+    fn given_type(&self, name: &str, census: &Census) -> Option<(Type, Vec<Name>)> {
         let symbols =
             |names: &[&str]| (Type::Text, names.iter().map(|&name| name.into()).collect());
         Some(match (Given::named(name), self.thing(name)) {

@@ -14,7 +14,7 @@ const DENSEST: f64 = 4.0;
 
 impl Checker<'_> {
     /// Warns of what works in a rehearsal, but cannot on foot.
-    pub(super) fn warn_of_lost_walkers(&mut self) {
+    pub(super) fn warn_of_walking(&mut self) {
         for node in self.declarations(Rule::scenery) {
             if self.text(&node[1][0]).eq_ignore_ascii_case("water") {
                 let title = "this play has walkers or drivers, who cannot go in water";
@@ -34,9 +34,9 @@ impl Checker<'_> {
         }
         for index in self.play.areas.len()..self.play.entities.len() {
             self.warn_if_out(index);
-            self.warn_if_aloft(index);
+            self.warn_if_off_ground(index);
         }
-        self.warn_of_crushes();
+        self.warn_of_crowding();
     }
 
     /// For each area, whether any path leads to it or from it.
@@ -48,7 +48,7 @@ impl Checker<'_> {
         joined
     }
 
-    fn warn_of_crushes(&mut self) {
+    fn warn_of_crowding(&mut self) {
         let mut people = vec![0_u32; self.play.areas.len()];
         for entity in &self.play.entities {
             if self.play.personas[entity.persona as usize].is(CHARACTER)
@@ -70,7 +70,7 @@ impl Checker<'_> {
     }
 
     /// Furniture to sit at that is up in the air has most likely had its y and its z swapped.
-    fn warn_if_aloft(&mut self, index: usize) {
+    fn warn_if_off_ground(&mut self, index: usize) {
         let entity = &self.play.entities[index];
         let shape = Shape::of(&self.play.personas[entity.persona as usize].role.look);
         if !matches!(shape.seating(), Seating::Standing | Seating::Within)

@@ -6,7 +6,7 @@ use pest::Parser;
 use super::block::Block;
 use super::parser::Grammar;
 use super::token::is_blank;
-use super::{Node, Rule, slip};
+use super::{Node, Rule, errors};
 use crate::STACK_BYTES;
 use crate::index::{CURSOR, is_keyword};
 
@@ -54,7 +54,7 @@ impl<'a> Expected<'a> {
             if at >= before.len() {
                 return Self { before, block, is_fresh: at == before.len() && is_whole, statement };
             }
-            let word = slip::word(&text[at..]);
+            let word = errors::word(&text[at..]);
             let node = block.takes(word).then(|| parse(block, &text[at..])).flatten();
             statement = node.is_some().then_some(at);
             is_whole = true;

@@ -2,11 +2,11 @@
 //! for each that is not.
 
 mod block;
+pub(crate) mod errors;
 pub(crate) mod expected;
 mod literal;
 mod node;
 mod reader;
-pub(crate) mod slip;
 pub(crate) mod token;
 
 use std::path::{Path, PathBuf};

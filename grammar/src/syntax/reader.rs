@@ -1,4 +1,4 @@
-//! Reads a file statement by statement, matching braces and finding its feet after an error.
+//! Reads a file statement by statement, matching braces and recovering after an error.
 
 use pest::Parser;
 use rustc_hash::FxHashSet;
@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 use super::block::Block;
 use super::expected::after_blanks;
 use super::parser::Grammar;
-use super::{Node, Rule, slip};
+use super::{Node, Rule, errors};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits::{NESTING, STATEMENT_BYTES};
 use crate::source::{Sources, Span};
@@ -58,7 +58,7 @@ impl<'a> Reader<'a> {
                 if opener.is_some() {
                     return statements;
                 }
-                self.diagnostics.push(slip::stray_brace(Span::new(self.at - 1, self.at)));
+                self.diagnostics.push(errors::stray_brace(Span::new(self.at - 1, self.at)));
             } else if let Some(statement) = self.statement(block, block.rule()) {
                 statements.push(statement);
             }
@@ -70,8 +70,8 @@ impl<'a> Reader<'a> {
         let start = self.at;
         let mut node = match self.head(block, rule) {
             Ok(node) => node,
-            Err(slip) => {
-                let (error, resume) = *slip;
+            Err(failure) => {
+                let (error, resume) = *failure;
                 self.diagnostics.push(error);
                 self.recover(block, start, resume);
                 return None;
@@ -94,11 +94,11 @@ impl<'a> Reader<'a> {
         }
         if matches!(node.rule, Rule::branch | Rule::attempt) {
             self.skip_blanks();
-            if slip::word(self.rest()).eq_ignore_ascii_case("else") {
+            if errors::word(self.rest()).eq_ignore_ascii_case("else") {
                 let otherwise = self.statement(block, Rule::otherwise);
                 node.children = node.children.into_iter().chain(otherwise).collect();
             } else if node.rule == Rule::attempt {
-                self.diagnostics.push(slip::try_without_else(node[0].span));
+                self.diagnostics.push(errors::try_without_else(node[0].span));
             }
         }
         Some(node)
@@ -108,24 +108,24 @@ impl<'a> Reader<'a> {
     fn head(&self, block: Block, rule: Rule) -> Result<Node, Box<(Diagnostic, usize)>> {
         let window =
             &self.rest()[..self.rest().floor_char_boundary(STATEMENT_BYTES + STATEMENT_BYTES / 8)];
-        let word = slip::word(window);
+        let word = errors::word(window);
         let here = Span::new(self.at, self.at + word.len());
         let line_end = || self.at + self.rest().find('\n').unwrap_or(self.rest().len());
-        if rule == block.rule() && !block.takes(word) && !slip::is_appraisal(word, block) {
+        if rule == block.rule() && !block.takes(word) && !errors::is_appraisal(word, block) {
             return Err(
-                (slip::not_a_statement(self.sources, here, block), self.at + word.len()).into()
+                (errors::not_a_statement(self.sources, here, block), self.at + word.len()).into()
             );
         }
         // Once its keyword has matched, a statement fails only by running pest out of stack.
         let pair = Grammar::parse(rule, window).ok().and_then(|mut pairs| pairs.next());
-        let pair = pair.ok_or_else(|| (slip::too_deep(here), line_end()))?;
-        let node =
-            Node::from_pair(pair, self.at, 0).map_err(|span| (slip::too_deep(span), line_end()))?;
+        let pair = pair.ok_or_else(|| (errors::too_deep(here), line_end()))?;
+        let node = Node::from_pair(pair, self.at, 0)
+            .map_err(|span| (errors::too_deep(span), line_end()))?;
         if node.span.end as usize - self.at > STATEMENT_BYTES {
-            return Err((slip::too_long(here), line_end()).into());
+            return Err((errors::too_long(here), line_end()).into());
         }
         let next = after_blanks(self.text, node.span.end as usize);
-        match slip::in_statement(self.sources, &node, block, next) {
+        match errors::in_statement(self.sources, &node, block, next) {
             Some(error) => Err(error.into()),
             None => Ok(node),
         }
@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
         read: impl FnOnce(&mut Self) -> Vec<Node>,
     ) -> Vec<Node> {
         if self.blocks.len() > NESTING {
-            self.diagnostics.push(slip::too_deep(head));
+            self.diagnostics.push(errors::too_deep(head));
             self.abandon();
             return Vec::new();
         }
@@ -152,10 +152,10 @@ impl<'a> Reader<'a> {
     fn recover(&mut self, block: Block, start: usize, resume: usize) {
         let mut depth: i64 = braces(&self.text[start..resume]).map(|(_, brace)| brace).sum();
         self.at = resume;
-        let mut line_start = resume > start && slip::starts_line(self.text, resume);
+        let mut line_start = resume > start && errors::starts_line(self.text, resume);
         while !self.rest().is_empty() {
             let line = self.rest().split_inclusive('\n').next().unwrap_or_default();
-            let word = slip::word(line.trim_start());
+            let word = errors::word(line.trim_start());
             let may_resume =
                 depth <= 0 || (self.unclosed > 0 && block == Block::File && line.starts_with(word));
             if line_start && may_resume && self.starts_statement(word, block) {
@@ -189,7 +189,7 @@ impl<'a> Reader<'a> {
     }
 
     fn note_unread(&mut self, start: usize) {
-        let words = self.text[start..self.at].split(|c: char| !slip::is_letter(c));
+        let words = self.text[start..self.at].split(|c: char| !errors::is_letter(c));
         for word in words.filter(|word| !word.is_empty()).take(100_000) {
             if !self.unread.contains(word) {
                 self.unread.insert(word.to_owned());
@@ -208,21 +208,21 @@ impl<'a> Reader<'a> {
             line.chars().take_while(|c| c.is_whitespace()).count()
         };
         let (here, opened) = (indent(self.at), indent(opener.start as usize));
-        let word = slip::word(rest);
+        let word = errors::word(rest);
         let outer = self.blocks[..self.blocks.len() - 1].iter().any(|outer| outer.takes(word));
         if rest.starts_with('}') {
-            slip::starts_line(self.text, self.at) && here < opened
+            errors::starts_line(self.text, self.at) && here < opened
         } else {
             outer
                 && (!block.takes(word)
-                    || (slip::starts_line(self.text, self.at) && here <= opened && opened > 0))
+                    || (errors::starts_line(self.text, self.at) && here <= opened && opened > 0))
         }
     }
 
     fn report_unclosed(&mut self, opener: Span) {
         // After an error that swallowed a brace, or after giving up, the count is already settled.
         if self.unclosed > 0 || self.diagnostics.errors() == 0 {
-            self.diagnostics.push(slip::unclosed(
+            self.diagnostics.push(errors::unclosed(
                 self.sources,
                 opener,
                 self.at,

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::{Node, Rule, reader, slip};
+use super::{Node, Rule, errors, reader};
 use crate::{Diagnostics, Reading, STACK_BYTES, Sources};
 
 /// A word, a number, a whole string, a mark or a comment.
@@ -105,7 +105,7 @@ impl Row<'_> {
     fn marks(&mut self, end: usize) {
         while self.at < end {
             let rest = &self.text[self.at..end];
-            let (length, part) = match slip::word(rest) {
+            let (length, part) = match errors::word(rest) {
                 blank if blank.starts_with(is_blank) => (blank.len(), None),
                 "#" => (rest.find('\n').unwrap_or(rest.len()), Some(Part::Comment)),
                 "." if rest.starts_with("..") => (2, Some(Part::Plain)),

@@ -33,7 +33,7 @@ pub(super) fn is_appraisal(word: &str, block: Block) -> bool {
     block == Block::Steps && appraisals.iter().any(|appraisal| appraisal.eq_ignore_ascii_case(word))
 }
 
-/// The first slip in a statement, with the offset from which to look for the next statement.
+/// The first error in a statement, with the offset from which to look for the next statement.
 /// `next` is where that would start if this one is whole.
 pub(super) fn in_statement(
     sources: &Sources,
