@@ -71,8 +71,7 @@ impl Analysis {
             let nowhere = Location { uri: home, range: Extent::default() };
             let place = diagnostic.place().map_or(nowhere, |span| self.locate(span));
             let report = self.shown(diagnostic, &place);
-            let shown = reports.entry(place.uri.into());
-            let shown = shown.or_default();
+            let shown = reports.entry(place.uri.into()).or_default();
             // Two plays may share a file.
             if !shown.contains(&report) {
                 shown.push(report);

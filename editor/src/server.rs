@@ -47,23 +47,20 @@ fn main_loop(connection: &Connection) -> io::Result<bool> {
         } else {
             connection.receiver.recv().ok()
         };
-        match message {
-            Some(Message::Request(request)) => {
-                // What the editor shows is then as fresh as the answer that it gets.
-                for report in server.reports() {
-                    send(report.into())?;
-                }
-                send(server.answer(request).into())?;
+        if message.is_none() && !server.is_stale {
+            return Ok(server.is_shut);
+        }
+        // After a pause; and before an answer, so that what the editor shows is as fresh as that.
+        if matches!(message, None | Some(Message::Request(_))) {
+            for report in server.reports() {
+                send(report.into())?;
             }
+        }
+        match message {
+            Some(Message::Request(request)) => send(server.answer(request).into())?,
             Some(Message::Notification(note)) if note.method == "exit" => return Ok(server.is_shut),
             Some(Message::Notification(note)) => server.handle_notification(note),
-            Some(Message::Response(_)) => {}
-            None if server.is_stale => {
-                for report in server.reports() {
-                    send(report.into())?;
-                }
-            }
-            None => return Ok(server.is_shut),
+            Some(Message::Response(_)) | None => {}
         }
     }
 }
@@ -134,12 +131,10 @@ impl Server {
             }
             "textDocument/didChange" => {
                 let Some(buffer) = self.workspace.buffer(&uri) else { return };
-                let document = given
-                    .content_changes
-                    .iter()
-                    .fold(Rc::clone(&buffer.document), |document, change| {
-                        Rc::new(document.edited(change.range, &change.text))
-                    });
+                let mut document = Rc::clone(&buffer.document);
+                for change in &given.content_changes {
+                    document = Rc::new(document.edited(change.range, &change.text));
+                }
                 self.workspace.put(Buffer { uri, version, document });
             }
             "textDocument/didClose" => self.workspace.close(&uri),
