@@ -5,7 +5,7 @@ use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::{BindingType, BufferUsages, TextureFormat, TextureUsages};
 
 use super::device::Device;
-use super::mesh::{Mesh, Picture};
+use super::mesh::Mesh;
 use crate::options::Quality;
 
 /// The format of the textures that the shaders make for one another.
@@ -26,6 +26,20 @@ pub(super) struct Buffers {
     pub picture: Option<wgpu::BindGroup>,
 }
 
+impl Buffers {
+    /// Copies a mesh to the device, but not its picture.
+    fn new(context: &Context, mesh: &Mesh) -> Self {
+        let vertices: Vec<f32> = mesh.vertices.iter().flat_map(|vertex| vertex.floats()).collect();
+        let buffer = |bytes: &[u8], usage| context.create_buffer_init(None, bytes, usage);
+        Self {
+            vertices: buffer(bytemuck::cast_slice(&vertices), BufferUsages::VERTEX),
+            indices: buffer(bytemuck::cast_slice(&mesh.indices), BufferUsages::INDEX),
+            count: mesh.indices.len() as u32,
+            picture: None,
+        }
+    }
+}
+
 /// The device, and the layouts that all our shaders share.
 pub(super) struct Gpu {
     /// The device, its queue and its adapter.
@@ -38,6 +52,8 @@ pub(super) struct Gpu {
     pub scene_layout: wgpu::BindGroupLayout,
     /// The layout of the shaders' group 1.
     pub picture_layout: wgpu::BindGroupLayout,
+    /// The unit square, which a shader shapes into a floor, a button or a whole texture.
+    pub square: Buffers,
 }
 
 impl Gpu {
@@ -64,7 +80,8 @@ impl Gpu {
         let scene_layout =
             layout(&context, &[uniform, filter, filter, comparison, colour, colour, depth]);
         let picture_layout = layout(&context, &[colour]);
-        Self { context, quality, format, scene_layout, picture_layout }
+        let square = Buffers::new(&context, &Mesh::grid(1, 1));
+        Self { context, quality, format, scene_layout, picture_layout, square }
     }
 
     /// The samples in each pixel of the scene.
@@ -106,25 +123,16 @@ impl Gpu {
 
     /// Copies a mesh to the device.
     pub fn upload(&self, mesh: &Mesh) -> Buffers {
-        let vertices: Vec<f32> = mesh.vertices.iter().flat_map(|vertex| vertex.floats()).collect();
-        let buffer = |bytes: &[u8], usage| self.context.create_buffer_init(None, bytes, usage);
-        Buffers {
-            vertices: buffer(bytemuck::cast_slice(&vertices), BufferUsages::VERTEX),
-            indices: buffer(bytemuck::cast_slice(&mesh.indices), BufferUsages::INDEX),
-            count: mesh.indices.len() as u32,
-            picture: mesh.picture.as_ref().map(|picture| self.upload_picture(picture)),
-        }
-    }
-
-    /// Copies a picture to the device.
-    fn upload_picture(&self, picture: &Picture) -> wgpu::BindGroup {
-        let texture = self.context.device.create_texture_with_data(
-            &self.context.queue,
-            &describe(picture.size, COLOUR, 1, TextureUsages::TEXTURE_BINDING),
-            TextureDataOrder::LayerMajor,
-            picture.texels.as_flattened(),
-        );
-        self.bind_picture(&texture.create_view(&Default::default()))
+        let picture = mesh.picture.as_ref().map(|picture| {
+            let texture = self.context.device.create_texture_with_data(
+                &self.context.queue,
+                &describe(picture.size, COLOUR, 1, TextureUsages::TEXTURE_BINDING),
+                TextureDataOrder::LayerMajor,
+                picture.texels.as_flattened(),
+            );
+            self.bind_picture(&texture.create_view(&Default::default()))
+        });
+        Buffers { picture, ..Buffers::new(&self.context, mesh) }
     }
 }
 

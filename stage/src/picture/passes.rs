@@ -4,7 +4,6 @@ use wgpu::{BindGroup, CommandEncoder, RenderPass, TextureView};
 
 use super::batch::{Batches, Instance};
 use super::gpu::{Buffers, COLOUR, Gpu};
-use super::mesh::Mesh;
 use super::scene::Scene;
 use super::targets::{FineTargets, Layer, Sources, Targets};
 use super::technique::{Pipelines, Technique};
@@ -20,42 +19,32 @@ pub(super) struct Painter {
     targets: Targets,
     /// Noise, which is the picture of any mesh that has none.
     grain: Layer,
-    /// The mesh that covers a whole texture.
-    list: Buffers,
 }
 
 impl Painter {
     /// A painter of pictures of this size.
     pub fn new(gpu: &Gpu, size: (u32, u32)) -> Self {
-        let mut painter = Self {
-            pipelines: Pipelines::new(gpu),
-            sources: Sources::new(gpu),
-            targets: Targets::new(gpu, size),
-            grain: Layer::new(gpu, (512, 512), COLOUR),
-            list: gpu.upload(&Mesh::grid(1, 1)),
-        };
+        let (mut pipelines, sources) = (Pipelines::new(gpu), Sources::new(gpu));
+        let (grain, blank) = (Layer::new(gpu, (512, 512), COLOUR), Layer::new(gpu, (1, 1), COLOUR));
         let mut encoder = gpu.context.create_command_encoder(Some("grain"));
-        let blank = Layer::new(gpu, (1, 1), COLOUR);
         let mut passes = Passes {
             gpu,
             encoder: &mut encoder,
-            pipelines: &mut painter.pipelines,
-            sources: &painter.sources,
-            list: &painter.list,
+            pipelines: &mut pipelines,
+            sources: &sources,
             instances: upload(gpu, &[Instance::default()]),
         };
-        passes.fill(&painter.grain.view, &[(Technique::texture("grain"), &blank.picture)]);
+        passes.fill(&grain.view, &[(Technique::texture("grain"), &blank.picture)]);
         gpu.context.submit([encoder.finish()]);
-        painter
+        Self { pipelines, sources, targets: Targets::new(gpu, size), grain }
     }
 
     /// Uses techniques once, unseen. A driver compiles a shader when it first draws with it, which
     /// would otherwise freeze the show just as a visitor presses a button.
     pub fn warm_up(&mut self, gpu: &Gpu, techniques: &[Technique]) {
-        let mesh = gpu.upload(&Mesh::grid(1, 1));
         let mut batches = Batches::default();
         for &technique in techniques {
-            batches.add_alone(technique, &mesh);
+            batches.add_alone(technique, &gpu.square);
         }
         let scene = Scene::new(&View::default(), None, self.targets.size);
         let mut encoder = gpu.context.create_command_encoder(Some("warm-up"));
@@ -85,11 +74,11 @@ impl Painter {
         batches: &Batches<'_>,
         page: &TextureView,
     ) {
-        let Self { pipelines, sources, targets, grain, list } = self;
+        let Self { pipelines, sources, targets, grain } = self;
         let (sources, grain) = (&*sources, &grain.picture);
         sources.set(gpu, scene);
         let instances = upload(gpu, &batches.instances);
-        let mut passes = Passes { gpu, encoder, pipelines, sources, list, instances };
+        let mut passes = Passes { gpu, encoder, pipelines, sources, instances };
         // On foot nothing reads the water's textures, and a pale floor must not glow.
         let is_misty = scene.daylight.is_none();
         if is_misty {
@@ -146,8 +135,6 @@ struct Passes<'a> {
     pipelines: &'a mut Pipelines,
     /// What the shaders read.
     sources: &'a Sources,
-    /// The mesh that covers a whole texture.
-    list: &'a Buffers,
     /// The picture's instances, of which there is at least one.
     instances: wgpu::Buffer,
 }
@@ -213,11 +200,11 @@ impl Passes<'_> {
 
     /// Covers a texture with each technique in turn, each reading its own picture.
     fn fill(&mut self, target: &TextureView, coats: &[(Technique, &BindGroup)]) {
-        let (sources, list) = (self.sources, self.list);
+        let (sources, gpu) = (self.sources, self.gpu);
         let mut pass = self.begin(Some(target), None, None, &sources.bare);
         for &(technique, picture) in coats {
-            self.prepare(&mut pass, technique, list, picture);
-            pass.draw_indexed(0..list.count, 0, 0..1);
+            self.prepare(&mut pass, technique, &gpu.square, picture);
+            pass.draw_indexed(0..gpu.square.count, 0, 0..1);
         }
     }
 

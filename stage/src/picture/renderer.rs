@@ -91,7 +91,7 @@ impl Renderer {
             restaged: None,
             cast,
             setting,
-            panel: Panel::new(&gpu, programme, options.window),
+            panel: Panel::new(programme, options.window),
             effects: Effects::new(&gpu),
             buttons: Buttons::new(&gpu, &programme.sensors, options.buttons),
             text_layer: TextLayer::new(),
@@ -116,7 +116,7 @@ impl Renderer {
         }
         self.setting = Scenery::of(&self.gpu, programme);
         self.water = programme.water.clone();
-        self.panel = Panel::new(&self.gpu, programme, self.options.window);
+        self.panel = Panel::new(programme, self.options.window);
         self.buttons = Buttons::new(&self.gpu, &programme.sensors, self.options.buttons);
     }
 
@@ -171,7 +171,7 @@ impl Renderer {
         self.cast.add_figures(&mut batches, view, &scene);
         match &mut self.setting {
             Scenery::Open(set) => {
-                set.add_solids(&mut batches, &scene);
+                set.add_solids(&self.gpu, &mut batches, &scene);
                 self.cast.add_shadows(&mut batches, view, &scene);
                 set.add_specks(&mut batches);
                 self.effects.add(&mut batches, view, &scene);
@@ -180,7 +180,8 @@ impl Renderer {
             Scenery::Land(land) => {
                 land.add(&self.gpu, &mut batches, view, &scene);
                 self.text_layer.label(&scene, land::labels(view));
-                self.panel.add(&mut batches, &mut self.text_layer, view, &scene);
+                let plates = self.panel.draw(&mut self.text_layer, view, &scene);
+                batches.add(Technique::PLATE, &self.gpu.square, plates);
             }
         }
         self.buttons.add(&mut batches, view, size);

@@ -45,6 +45,7 @@ struct Sea {
 }
 
 /// The set.
+#[derive(Default)]
 pub(super) struct OpenSet {
     /// The sea, if there is one.
     sea: Option<Sea>,
@@ -54,15 +55,12 @@ pub(super) struct OpenSet {
     signs: Vec<(Name, Vec3)>,
     /// The scenery.
     patches: Vec<Patch>,
-    /// The mesh of the distance and of the surface.
-    list: Buffers,
 }
 
 impl OpenSet {
     /// Builds a play's set.
     pub fn new(gpu: &Gpu, programme: &Programme) -> Self {
-        let list = gpu.upload(&Mesh::grid(1, 1));
-        let mut set = Self { sea: None, floors: None, signs: vec![], patches: vec![], list };
+        let mut set = Self::default();
         if let Some(water) = &programme.water {
             let cells = gpu.quality.pick(48, 96, 128);
             let seabed = gpu.upload(&Mesh::grid(cells, cells));
@@ -82,7 +80,7 @@ impl OpenSet {
     }
 
     /// Adds all that is opaque, the farthest last.
-    pub fn add_solids<'a>(&'a self, batches: &mut Batches<'a>, scene: &Scene) {
+    pub fn add_solids<'a>(&'a self, gpu: &'a Gpu, batches: &mut Batches<'a>, scene: &Scene) {
         for Patch { technique, mesh, fixtures } in &self.patches {
             let seen = fixtures.iter().filter(|each| scene.sees(each.centre, each.radius));
             batches.add(*technique, mesh, seen.map(|each| each.instance));
@@ -93,9 +91,9 @@ impl OpenSet {
         }
         if let Some(sea) = &self.sea {
             batches.add_alone(Technique::SEABED, &sea.seabed);
-            batches.add_alone(Technique::SURFACE, &self.list);
+            batches.add_alone(Technique::SURFACE, &gpu.square);
         }
-        batches.add_alone(Technique::DISTANCE, &self.list);
+        batches.add_alone(Technique::DISTANCE, &gpu.square);
     }
 
     /// Adds the specks that drift in the water.

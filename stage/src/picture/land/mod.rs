@@ -24,8 +24,7 @@ use mesh_cache::MeshCache;
 
 use super::batch::{Batches, instance};
 use super::daylight::{DAY, Daylight, time_of_day};
-use super::gpu::{Buffers, Gpu};
-use super::mesh::Mesh;
+use super::gpu::Gpu;
 use super::scene::{Scene, TILE};
 use super::technique::Technique;
 use crate::lots::Lots;
@@ -50,8 +49,6 @@ pub(super) struct Land {
     meadow: Option<Vec3>,
     /// The meshes of the people and the things.
     meshes: MeshCache,
-    /// The mesh of a floor, of a stain and of the sky.
-    square: Buffers,
 }
 
 impl Land {
@@ -61,9 +58,8 @@ impl Land {
         let lots = programme.town.as_ref().map(Lots::of);
         let largest = set.slabs.last().filter(|slab| slab.surface == Some(Surface::Grass));
         let meadow = lots.as_ref().map(|_| LAWN).or(largest.map(|slab| slab.colour * 0.86));
-        let square = gpu.upload(&Mesh::grid(1, 1));
         let (sites, meshes) = (BTreeMap::new(), MeshCache::default());
-        Self { set, sites, lots, clock: programme.clock, meadow, meshes, square }
+        Self { set, sites, lots, clock: programme.clock, meadow, meshes }
     }
 
     /// The light of a view. Only a town has day and night.
@@ -75,12 +71,18 @@ impl Land {
     }
 
     /// Adds all that can be seen: the solids, then the floors under them, then what is blended.
-    pub fn add<'a>(&'a mut self, gpu: &Gpu, batches: &mut Batches<'a>, view: &View, scene: &Scene) {
+    pub fn add<'a>(
+        &'a mut self,
+        gpu: &'a Gpu,
+        batches: &mut Batches<'a>,
+        view: &View,
+        scene: &Scene,
+    ) {
         self.rebuild(gpu, view);
         self.meshes.clear();
         let hour = self.hour(view);
         let surround = self.surround(view, scene);
-        let Self { set, sites, lots, meshes, square, .. } = self;
+        let Self { set, sites, lots, meshes, .. } = self;
         let all = Vec::from_iter(sites.values().map(|site| &site.1).chain([&*set]));
         let mut list = DrawList { gpu, scene, meshes, slabs: vec![surround], decals: Vec::new() };
         for building in &all {
@@ -101,10 +103,10 @@ impl Land {
             let [least, most] = slab.corners.map(|corner| corner - scene.origin.xz());
             let lie = vec4(slab.layer as f32, f32::from(slab.is_indoors()), 0.0, 0.0);
             let copy = instance([Vec4::from((least, most)), slab.colour.extend(0.0), lie]);
-            batches.add(Technique::floor(slab.surface), square, [copy]);
+            batches.add(Technique::floor(slab.surface), &gpu.square, [copy]);
         }
-        batches.add_alone(Technique::SKY, square);
-        batches.add(Technique::DECAL, square, decals);
+        batches.add_alone(Technique::SKY, &gpu.square);
+        batches.add(Technique::DECAL, &gpu.square, decals);
         for building in &all {
             building.add(batches, scene, true);
         }

@@ -9,12 +9,9 @@ use pathema_protocol::{Input, Programme, Time};
 
 use self::dial::Dial;
 
-use super::batch::{Batches, Instance, instance};
-use super::gpu::{Buffers, Gpu};
+use super::batch::{Instance, instance};
 use super::land::crown;
-use super::mesh::Mesh;
 use super::scene::Scene;
-use super::technique::Technique;
 use super::text::TextLayer;
 use crate::view::View;
 
@@ -94,15 +91,13 @@ pub(super) struct Panel {
     dial: Option<Dial>,
     /// The corners of the card in the last picture.
     card: Option<[Vec2; 2]>,
-    /// The mesh of a plate.
-    square: Buffers,
 }
 
 impl Panel {
     /// The panel of a play.
-    pub fn new(gpu: &Gpu, programme: &Programme, is_window: bool) -> Self {
+    pub fn new(programme: &Programme, is_window: bool) -> Self {
         let clock = programme.town.as_ref().map(|_| programme.clock);
-        Self { clock, is_window, dial: None, card: None, square: gpu.upload(&Mesh::grid(1, 1)) }
+        Self { clock, is_window, dial: None, card: None }
     }
 
     /// Whether it shows a town's clock.
@@ -126,14 +121,13 @@ impl Panel {
         self.speed(self.dial?.under(pixel)?)
     }
 
-    /// Adds the plates of a view, and letters them.
-    pub fn add<'a>(
-        &'a mut self,
-        batches: &mut Batches<'a>,
+    /// Writes a view's words, and gives the plates that go under them.
+    pub fn draw(
+        &mut self,
         text_layer: &mut TextLayer,
         view: &View,
         scene: &Scene,
-    ) {
+    ) -> Vec<Instance> {
         let mut pen = Pen { plates: Vec::new(), text_layer, em: em(scene.size) };
         let followed = view.followed.and_then(|position| view.figures.get(position));
         self.dial = self.clock.map(|clock| {
@@ -153,7 +147,7 @@ impl Panel {
                 0.9 * pen.em,
             );
         }
-        batches.add(Technique::PLATE, &self.square, pen.plates);
+        pen.plates
     }
 }
 
