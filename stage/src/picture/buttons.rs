@@ -5,7 +5,6 @@ use pathema_protocol::{Icon, Sensor, seconds};
 
 use super::batch::{Batches, instance, rgb};
 use super::gpu::{Buffers, Gpu};
-use super::mesh::Mesh;
 use super::technique::Technique;
 use super::text::TextLayer;
 use crate::view::View;
@@ -50,60 +49,33 @@ impl<'a> Row<'a> {
             (sensor, self.middle + Vec2::X * places * PITCH * self.radius)
         })
     }
-}
 
-/// The sensors, and what they are drawn with.
-pub(super) struct Buttons {
-    /// The programme's sensors.
-    sensors: Vec<Sensor>,
-    /// Whether they are drawn.
-    shown: bool,
-    /// A button's mesh.
-    square: Buffers,
-    /// A pulse's mesh.
-    band: Buffers,
-}
-
-impl Buttons {
-    /// Buttons for these sensors.
-    pub fn new(gpu: &Gpu, sensors: &[Sensor], shown: bool) -> Self {
-        let (square, band) = (gpu.upload(&Mesh::grid(1, 1)), gpu.upload(&Mesh::grid(4, 96)));
-        Self { sensors: sensors.to_vec(), shown, square, band }
-    }
-
-    /// Where they are on a screen of this size.
-    pub fn row(&self, size: (u32, u32)) -> Row<'_> {
-        Row::new(&self.sensors, size, self.shown)
-    }
-
-    /// Adds the buttons, over the pulses of those just pressed.
-    pub fn add<'a>(&'a self, batches: &mut Batches<'a>, view: &View, size: (u32, u32)) {
-        let row = self.row(size);
+    /// Adds the buttons, over the pulses of those just pressed, whose mesh is `band`.
+    pub fn add<'b>(self, gpu: &'b Gpu, band: &'b Buffers, batches: &mut Batches<'b>, view: &View) {
         let mut faces = Vec::new();
-        for (index, (sensor, centre)) in row.buttons().enumerate() {
+        for (index, (sensor, centre)) in self.buttons().enumerate() {
             let pressed = view.presses.get(index).copied().flatten();
             let age = pressed.map_or(PULSE, |time| seconds(view.time.saturating_sub(time)) as f32);
-            let place = centre.extend(row.radius).extend(icon_number(sensor.icon));
+            let place = centre.extend(self.radius).extend(icon_number(sensor.icon));
             let face = instance([place, rgb(sensor.colour).extend(age)]);
             if age < PULSE {
-                batches.add(Technique::PULSE, &self.band, [face]);
+                batches.add(Technique::PULSE, band, [face]);
             }
             faces.push(face);
         }
-        batches.add(Technique::BUTTON, &self.square, faces);
+        batches.add(Technique::BUTTON, &gpu.square, faces);
     }
 
     /// Writes each key beside its button, and the name on each that has no icon.
-    pub fn letter(&self, text_layer: &mut TextLayer, size: (u32, u32)) {
-        let row = self.row(size);
-        for (sensor, centre) in row.buttons() {
+    pub fn label(self, text_layer: &mut TextLayer) {
+        for (sensor, centre) in self.buttons() {
             if sensor.icon.is_none() {
-                let usual = row.radius * 0.5;
-                let fit = row.radius * 1.75 / text_layer.width(&sensor.name, usual);
+                let usual = self.radius * 0.5;
+                let fit = self.radius * 1.75 / text_layer.width(&sensor.name, usual);
                 text_layer.write(&sensor.name, centre, usual * fit.clamp(0.5, 1.0));
             }
             if let Some(key) = &sensor.key {
-                text_layer.write(key, centre + vec2(1.05, 1.05) * row.radius, row.radius * 0.4);
+                text_layer.write(key, centre + vec2(1.05, 1.05) * self.radius, self.radius * 0.4);
             }
         }
     }

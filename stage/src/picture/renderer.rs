@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
-use pathema_protocol::{Fault, Input, Programme, Terrain, Water};
+use pathema_protocol::{Fault, Input, Programme, Terrain};
 
 use super::batch::Batches;
-use super::buttons::{Buttons, Row};
+use super::buttons::Row;
 use super::camera_input::Command;
 use super::cast::Cast;
 use super::effects::Effects;
-use super::gpu::Gpu;
+use super::gpu::{Buffers, Gpu};
 use super::land::Land;
+use super::mesh::Mesh;
 use super::panel::Panel;
 use super::passes::Painter;
 use super::scene::Scene;
@@ -43,10 +44,8 @@ impl Scenery {
 pub(super) struct Renderer {
     /// How the screen was opened.
     options: Options,
-    /// The sea, if the play is set in one.
-    water: Option<Water>,
-    /// The programme that it was last set for, if not the one that it opened with.
-    restaged: Option<Arc<Programme>>,
+    /// The programme that it was last set for.
+    programme: Arc<Programme>,
     /// The device.
     pub gpu: Gpu,
     /// The characters' and props' meshes.
@@ -57,12 +56,12 @@ pub(super) struct Renderer {
     panel: Panel,
     /// The effects' meshes.
     effects: Effects,
-    /// The sensors.
-    buttons: Buttons,
+    /// The mesh of a button's pulse.
+    pulse: Buffers,
     /// Labels and captions.
     text_layer: TextLayer,
     /// The passes.
-    painter: Painter,
+    pub painter: Painter,
 }
 
 impl Renderer {
@@ -87,52 +86,31 @@ impl Renderer {
         }
         Ok(Self {
             options: options.clone(),
-            water: programme.water.clone(),
-            restaged: None,
+            programme: Arc::new(programme.clone()),
             cast,
             setting,
             panel: Panel::new(programme, options.window),
             effects: Effects::new(&gpu),
-            buttons: Buttons::new(&gpu, &programme.sensors, options.buttons),
+            pulse: gpu.upload(&Mesh::grid(4, 96)),
             text_layer: TextLayer::new(),
             painter,
             gpu,
         })
     }
 
-    /// Makes whatever a view needs that no earlier one did.
+    /// Makes whatever a view needs that no earlier one did, such as the set of an edited play.
     pub fn admit(&mut self, view: &View) -> Result<(), Fault> {
-        if let Some(programme) = view.restaged() {
-            self.restage(programme);
+        if let Some(programme) = view.restaged().filter(|it| !Arc::ptr_eq(it, &self.programme)) {
+            self.programme = programme.clone();
+            self.setting = Scenery::of(&self.gpu, programme);
+            self.panel = Panel::new(programme, self.options.window);
         }
         view.figures.iter().try_for_each(|figure| self.cast.admit(&self.gpu, &figure.role.look))
     }
 
-    /// Builds the set again, if the play has been edited since it was built.
-    fn restage(&mut self, programme: &Arc<Programme>) {
-        if self.restaged.replace(programme.clone()).is_some_and(|was| Arc::ptr_eq(&was, programme))
-        {
-            return;
-        }
-        self.setting = Scenery::of(&self.gpu, programme);
-        self.water = programme.water.clone();
-        self.panel = Panel::new(programme, self.options.window);
-        self.buttons = Buttons::new(&self.gpu, &programme.sensors, self.options.buttons);
-    }
-
-    /// Makes ready for pictures of some size.
-    pub fn resize(&mut self, size: (u32, u32)) {
-        self.painter.resize(&self.gpu, size);
-    }
-
-    /// The texture that keeps the last picture.
-    pub fn page(&self) -> &wgpu::TextureView {
-        self.painter.page()
-    }
-
     /// Where the sensors' buttons are in a picture of some size.
     pub fn row(&self, size: (u32, u32)) -> Row<'_> {
-        self.buttons.row(size)
+        Row::new(&self.programme.sensors, size, self.options.buttons)
     }
 
     /// What an order means in a picture.
@@ -151,7 +129,7 @@ impl Renderer {
     /// The camera and the light of a view.
     fn scene(&self, view: &View, size: (u32, u32)) -> Scene {
         match &self.setting {
-            Scenery::Open(_) => Scene::new(view, self.water.as_ref(), size),
+            Scenery::Open(_) => Scene::new(view, self.programme.water.as_ref(), size),
             Scenery::Land(land) => Scene::lit_by(view, land.daylight(view), size),
         }
     }
@@ -184,8 +162,9 @@ impl Renderer {
                 batches.add(Technique::PLATE, &self.gpu.square, plates);
             }
         }
-        self.buttons.add(&mut batches, view, size);
-        self.buttons.letter(&mut self.text_layer, size);
+        let row = Row::new(&self.programme.sensors, size, self.options.buttons);
+        row.add(&self.gpu, &self.pulse, &mut batches, view);
+        row.label(&mut self.text_layer);
         if self.options.captions {
             self.text_layer.caption(&view.captions, size);
         }

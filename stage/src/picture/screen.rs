@@ -146,7 +146,9 @@ impl Screen {
 
     /// The picture that has just been drawn, as red, green and blue bytes with the top row first.
     pub fn pixels(&mut self) -> Result<Vec<u8>, Fault> {
-        self.guarded(|screen| Ok(screen.device.read(screen.renderer.page().texture())?.into_raw()))
+        self.guarded(|screen| {
+            Ok(screen.device.read(screen.renderer.painter.page().texture())?.into_raw())
+        })
     }
 
     /// Writes a view to a PNG file, whether or not the window can be seen.
@@ -154,7 +156,7 @@ impl Screen {
         let picture = self.guarded(|screen| {
             screen.renderer.admit(view)?;
             screen.paint(Some(view), None);
-            screen.device.read(screen.renderer.page().texture())
+            screen.device.read(screen.renderer.painter.page().texture())
         })?;
         let saved = picture.save_with_format(path, image::ImageFormat::Png);
         saved.map_err(|why| Fault::new(format!("cannot write {}: {why}", path.display())))
@@ -188,8 +190,9 @@ impl Screen {
 
     /// Draws a view, or black, on the studio's page, or on a window's frame that is copied there.
     fn paint(&mut self, view: Option<&View>, frame: Option<&wgpu::Texture>) {
-        self.renderer.resize(self.size());
-        let page = self.renderer.page().clone();
+        let size = self.size();
+        self.renderer.painter.resize(&self.renderer.gpu, size);
+        let page = self.renderer.painter.page().clone();
         let target = frame.map_or(page.clone(), |frame| frame.create_view(&Default::default()));
         let mut encoder = self.device.context.create_command_encoder(Some("picture"));
         match view {
