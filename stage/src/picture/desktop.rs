@@ -17,21 +17,21 @@ thread_local! {
 /// Opens a window, which is described once the monitors are known. None if there is no display.
 pub(super) fn open(describe: impl Fn(&ActiveEventLoop) -> WindowAttributes) -> Option<Window> {
     // The very first turn goes round twice, and would lose the new window's first events.
-    turn(&mut Listener { window: WindowId::dummy(), events: Vec::new() }, Duration::ZERO)?;
-    let mut opener = Opener { describe, window: None };
-    turn(&mut opener, Duration::ZERO)?;
-    opener.window
+    turn(&mut Handler::default(), Duration::ZERO)?;
+    let mut handler = Handler { describe: Some(&describe), ..Handler::default() };
+    turn(&mut handler, Duration::ZERO)?;
+    handler.opened
 }
 
 /// What has happened to a window since this was last asked. If nothing has, it waits for some time.
 /// None if the display has gone.
 pub(super) fn events(window: &Window, wait: Duration) -> Option<Vec<WindowEvent>> {
-    let mut listener = Listener { window: window.id(), events: Vec::new() };
-    turn(&mut listener, wait).map(|()| listener.events)
+    let mut handler = Handler { watched: Some(window.id()), ..Handler::default() };
+    turn(&mut handler, wait).map(|()| handler.events)
 }
 
 /// Gives a handler all that is waiting, if there is a display.
-fn turn(handler: &mut impl ApplicationHandler, wait: Duration) -> Option<()> {
+fn turn(handler: &mut Handler<'_>, wait: Duration) -> Option<()> {
     LOOP.with_borrow_mut(|events| {
         if events.is_none() {
             let mut builder = EventLoop::builder();
@@ -48,38 +48,30 @@ fn turn(handler: &mut impl ApplicationHandler, wait: Duration) -> Option<()> {
     })
 }
 
-/// Opens a window at the end of a turn, so that none of its events comes before it is listened to.
-struct Opener<Describe> {
-    /// Says what the window is to be like.
-    describe: Describe,
-    /// The window, once it is open.
-    window: Option<Window>,
-}
-
-impl<Describe: Fn(&ActiveEventLoop) -> WindowAttributes> ApplicationHandler for Opener<Describe> {
-    fn resumed(&mut self, _: &ActiveEventLoop) {}
-
-    fn window_event(&mut self, _: &ActiveEventLoop, _: WindowId, _: WindowEvent) {}
-
-    fn about_to_wait(&mut self, desktop: &ActiveEventLoop) {
-        if self.window.is_none() {
-            self.window = desktop.create_window((self.describe)(desktop)).ok();
-        }
-    }
-}
-
-/// Gathers one window's events.
-struct Listener {
-    /// Which window.
-    window: WindowId,
+/// Opens a window, or gathers the events of one.
+#[derive(Default)]
+struct Handler<'a> {
+    /// Says what the window that is to be opened is like.
+    describe: Option<&'a dyn Fn(&ActiveEventLoop) -> WindowAttributes>,
+    /// That window, once it is open.
+    opened: Option<Window>,
+    /// The window whose events are gathered.
+    watched: Option<WindowId>,
     /// Oldest first.
     events: Vec<WindowEvent>,
 }
 
-impl ApplicationHandler for Listener {
+impl ApplicationHandler for Handler<'_> {
     fn resumed(&mut self, _: &ActiveEventLoop) {}
 
     fn window_event(&mut self, _: &ActiveEventLoop, window: WindowId, event: WindowEvent) {
-        self.events.extend((window == self.window).then_some(event));
+        self.events.extend((Some(window) == self.watched).then_some(event));
+    }
+
+    /// A window opens at the end of a turn, so that none of its events comes before it is watched.
+    fn about_to_wait(&mut self, desktop: &ActiveEventLoop) {
+        if let (Some(describe), None) = (self.describe, &self.opened) {
+            self.opened = desktop.create_window(describe(desktop)).ok();
+        }
     }
 }

@@ -41,7 +41,7 @@ pub(super) enum Event {
 #[derive(Default)]
 pub(super) struct Events {
     /// Oldest first.
-    waiting: Vec<Event>,
+    pub waiting: Vec<Event>,
     /// Where the mouse is, in pixels.
     mouse: Vec2,
 }
@@ -77,11 +77,6 @@ impl Events {
             WindowEvent::CloseRequested => Event::Close,
             _ => return,
         });
-    }
-
-    /// All that are waiting.
-    pub fn take(&mut self) -> Vec<Event> {
-        std::mem::take(&mut self.waiting)
     }
 }
 

@@ -166,7 +166,7 @@ impl Window {
 
     /// What has happened to it since this was last asked.
     pub fn events(&mut self) -> Result<Vec<Event>, Fault> {
-        self.listen(Duration::ZERO).map(|()| self.events.take())
+        self.listen(Duration::ZERO).map(|()| std::mem::take(&mut self.events.waiting))
     }
 
     /// Takes note of what has happened, and waits some time for that if nothing has.
