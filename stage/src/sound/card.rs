@@ -11,7 +11,7 @@ use kira::backend::cpal::cpal;
 use kira::backend::cpal::cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use kira::backend::cpal::cpal::{ErrorKind, FromSample, SampleFormat, SizedSample};
 
-use super::speakers::Card;
+use super::speakers::{Card, Opened};
 use super::voices::{Output, Room, Voices};
 
 /// The pause after an error, without which cpal would try again flat out.
@@ -30,7 +30,7 @@ struct Signs {
 }
 
 /// A card that is playing.
-pub(super) struct Playing {
+struct Playing {
     /// Its name and its rate, in words.
     description: String,
     /// How it is.
@@ -44,11 +44,7 @@ pub(super) struct Playing {
 /// A card and a desk that plays through it, or the reason why there is none. `name` is a part of the
 /// card's. Without one it is the default or, if that will not open, any that does: the default may be a
 /// sound server, such as PipeWire, that runs only for a user who has logged in.
-pub(super) fn open(
-    name: Option<&str>,
-    room: &Room,
-    is_hushed: bool,
-) -> Result<(Playing, Voices), String> {
+pub(super) fn open(name: Option<&str>, room: &Room, is_hushed: bool) -> Opened {
     // With no card, ALSA prints a screenful about its configuration. This keeps what it says on
     // this thread in a buffer instead, and if that fails the only harm is the screenful.
     #[cfg(target_os = "linux")]
@@ -90,11 +86,7 @@ fn label(device: &cpal::Device) -> String {
     format!("{} ({})", id.unwrap_or_default(), about.as_ref().map_or("", |it| it.name()))
 }
 
-fn play_through(
-    device: &cpal::Device,
-    room: &Room,
-    is_hushed: bool,
-) -> Result<(Playing, Voices), String> {
+fn play_through(device: &cpal::Device, room: &Room, is_hushed: bool) -> Opened {
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     let refusal = |why: cpal::Error| format!("no sound card could be opened ({why})");
     let offer = device.default_output_config().map_err(refusal)?;
@@ -108,7 +100,8 @@ fn play_through(
     let name = device.description().map_or("the default card".into(), |it| it.name().to_owned());
     let description = format!("{name}, at {} Hz", config.sample_rate);
     let _stream = start(device, config, output, signs.clone()).map_err(refusal)?;
-    Ok((Playing { description, signs, _stream, _turn }, voices))
+    let card: Box<dyn Card> = Box::new(Playing { description, signs, _stream, _turn });
+    Ok((card, voices))
 }
 
 /// Has a card play a desk's output, in the kind of sample that it likes best.

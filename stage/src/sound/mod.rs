@@ -6,9 +6,6 @@
 
 #[cfg(feature = "speakers")]
 mod card;
-#[cfg(not(feature = "speakers"))]
-#[path = "no_card.rs"]
-mod card;
 mod decode;
 mod limiter;
 mod recorder;
@@ -25,9 +22,11 @@ use std::path::Path;
 
 use pathema_protocol::{Fault, Programme, Time};
 
+#[cfg(feature = "speakers")]
+use card::open as open_card;
 use recorder::Recorder;
 use samples::Samples;
-use speakers::{Host, Speakers};
+use speakers::Speakers;
 use voices::Room;
 
 use crate::view::Heard;
@@ -76,9 +75,9 @@ impl Mixer {
         is_hushed: impl Fn() -> bool + Send + 'static,
         tell: impl Fn(Result<String, String>) + Send + 'static,
     ) -> Result<(), Fault> {
-        let host = Host { is_hushed: Box::new(is_hushed), tell: Box::new(tell) };
-        let open = move |room: &Room, is_hushed| card::open(card.as_deref(), room, is_hushed);
-        self.speakers = Some(Speakers::start(self.room.clone(), host, open)?);
+        let room = self.room.clone();
+        let open = move |is_hushed| open_card(card.as_deref(), &room, is_hushed);
+        self.speakers = Some(Speakers::start(open, is_hushed, tell)?);
         Ok(())
     }
 
@@ -107,6 +106,12 @@ impl Mixer {
     pub fn finish(self, end: Time) -> Result<(), Fault> {
         self.recorder.map_or(Ok(()), |recorder| recorder.finish(end))
     }
+}
+
+/// The reason why there is no card, in a build that cannot play through one.
+#[cfg(not(feature = "speakers"))]
+fn open_card(_: Option<&str>, _: &Room, _: bool) -> speakers::Opened {
+    Err("this build of Pathema was made without its `sound` feature".to_owned())
 }
 
 /// A play's number, brought into range. Unlike `clamp`, this also mends one that is not a number.

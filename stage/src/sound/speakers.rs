@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use pathema_protocol::{Fault, Time};
 
-use super::voices::{Room, Voices};
+use super::voices::Voices;
 
 /// Milliseconds between looks at the card and at the host.
 const LOOK: Time = 100;
@@ -30,13 +30,8 @@ pub(super) trait Card {
     fn has_played(&mut self) -> Result<bool, String>;
 }
 
-/// The host's part.
-pub(super) struct Host {
-    /// Whether all is to be silent.
-    pub is_hushed: Box<dyn Fn() -> bool + Send>,
-    /// Takes the card's description when it starts to play, and the reason when there is none.
-    pub tell: Box<dyn Fn(Result<String, String>) + Send>,
-}
+/// A card and the voices that play through it, or the reason why there is none.
+pub(super) type Opened = Result<(Box<dyn Card>, Voices), String>;
 
 /// The desk, while there is a card.
 type Socket = Arc<Mutex<Option<Voices>>>;
@@ -51,14 +46,16 @@ pub(super) struct Speakers {
 
 impl Speakers {
     /// Starts looking for a card. `open` is told whether the desk is to begin silent.
-    pub fn start<Opened: Card>(
-        room: Room,
-        host: Host,
-        open: impl Fn(&Room, bool) -> Result<(Opened, Voices), String> + Send + 'static,
+    pub fn start(
+        open: impl Fn(bool) -> Opened + Send + 'static,
+        is_hushed: impl Fn() -> bool + Send + 'static,
+        tell: impl Fn(Result<String, String>) + Send + 'static,
     ) -> Result<Self, Fault> {
         let (socket, (_leash, leash)) = (Socket::default(), mpsc::channel());
-        let mut keeper = CardThread { socket: socket.clone(), leash, host, told: None };
-        let keep = move || keeper.keep(|is_hushed| open(&room, is_hushed));
+        let (is_hushed, on_news) = (Box::new(is_hushed), Box::new(tell));
+        let mut keeper =
+            CardThread { socket: socket.clone(), leash, is_hushed, on_news, told: None };
+        let keep = move || keeper.keep(open);
         let thread = std::thread::Builder::new().name("sound".into()).spawn(keep);
         thread.map_err(|why| Fault::new(format!("cannot start a thread: {why}")))?;
         Ok(Self { socket, _leash })
@@ -78,26 +75,25 @@ struct CardThread {
     socket: Socket,
     /// Ends when the speakers are dropped.
     leash: Receiver<Infallible>,
-    /// Whom it asks and tells.
-    host: Host,
+    /// Whether all is to be silent.
+    is_hushed: Box<dyn Fn() -> bool + Send>,
+    /// Takes the card's description when it starts to play, and the reason when there is none.
+    on_news: Box<dyn Fn(Result<String, String>) + Send>,
     /// What it last told.
     told: Option<Result<String, String>>,
 }
 
 impl CardThread {
     /// Plays through one card after another, until the speakers are dropped.
-    fn keep<Opened: Card>(
-        &mut self,
-        open: impl Fn(bool) -> Result<(Opened, Voices), String>,
-    ) -> Option<Infallible> {
+    fn keep(&mut self, open: impl Fn(bool) -> Opened) -> Option<Infallible> {
         let mut backoff = pathema_protocol::Backoff::new(BACK_OFF.0, BACK_OFF.1);
         loop {
-            let is_hushed = (self.host.is_hushed)();
+            let is_hushed = (self.is_hushed)();
             match open(is_hushed) {
                 Err(why) => self.tell(Err(format!("playing without sound: {why}"))),
                 Ok((mut card, voices)) => {
                     *locked(&self.socket) = Some(voices);
-                    let (lasted, why) = self.watch(&mut card, is_hushed)?;
+                    let (lasted, why) = self.watch(&mut *card, is_hushed)?;
                     *locked(&self.socket) = None;
                     self.tell(Err(format!("playing without sound: the card was lost ({why})")));
                     // One that opens only to fail is tried as seldom as one that does not open.
@@ -111,7 +107,7 @@ impl CardThread {
     }
 
     /// Looks after a card until it is lost. Gives the milliseconds that it lasted, and the reason.
-    fn watch(&mut self, card: &mut impl Card, mut was_hushed: bool) -> Option<(Time, String)> {
+    fn watch(&mut self, card: &mut dyn Card, mut was_hushed: bool) -> Option<(Time, String)> {
         let (mut age, mut played) = (0, 0);
         loop {
             self.rest(LOOK)?;
@@ -125,7 +121,7 @@ impl CardThread {
                 Ok(false) => return Some((played, "it has stopped taking sound".into())),
                 Err(why) => return Some((played, why)),
             }
-            let is_hushed = (self.host.is_hushed)();
+            let is_hushed = (self.is_hushed)();
             if std::mem::replace(&mut was_hushed, is_hushed) != is_hushed {
                 locked(&self.socket).iter_mut().for_each(|voices| voices.hush(is_hushed, FADE));
             }
@@ -136,7 +132,7 @@ impl CardThread {
     fn tell(&mut self, news: Result<String, String>) {
         if self.told.as_ref() != Some(&news) {
             self.told = Some(news.clone());
-            (self.host.tell)(news);
+            (self.on_news)(news);
         }
     }
 
@@ -161,7 +157,7 @@ mod tests {
 
     use super::super::RATE;
     use super::super::samples::Samples;
-    use super::super::voices::Output;
+    use super::super::voices::{Output, Room};
     use super::*;
 
     /// A card that plays half a second at each look, and tells whether the end of it was audible.
@@ -203,18 +199,15 @@ mod tests {
         let ((tell, news), (hear, heard)) = (mpsc::channel(), mpsc::channel());
         let sea = Sound { timbre: Timbre::Sea, volume: 1.0 };
         let ambience = Samples::of(&Programme::default()).unwrap().looped(&sea).ok();
-        let host = Host {
-            is_hushed: Box::new(move || hush.load(Relaxed)),
-            tell: Box::new(move |news| _ = tell.send(news)),
-        };
-        let open = move |room: &Room, is_hushed| {
+        let room = Room { ambience, under_water: true, may_wait: false };
+        let open = move |is_hushed: bool| -> Opened {
             plug.load(Relaxed).then_some(()).ok_or("no card")?;
-            let (voices, output) = Voices::open(room, RATE, is_hushed)?;
-            Ok((Fake { output, is_plugged: plug.clone(), heard: hear.clone() }, voices))
+            let (voices, output) = Voices::open(&room, RATE, is_hushed)?;
+            let card = Fake { output, is_plugged: plug.clone(), heard: hear.clone() };
+            Ok((Box::new(card) as Box<dyn Card>, voices))
         };
-        let speakers =
-            Speakers::start(Room { ambience, under_water: true, may_wait: false }, host, open)
-                .unwrap();
+        let on_news = move |news: Result<String, String>| _ = tell.send(news);
+        let speakers = Speakers::start(open, move || hush.load(Relaxed), on_news).unwrap();
         Bench { speakers, is_plugged, is_hushed, news, heard }
     }
 
