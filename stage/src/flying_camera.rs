@@ -4,7 +4,6 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{Vec3, vec3};
 use pathema_catalog::Solid;
-use pathema_protocol::Water;
 
 use crate::view::Lens;
 
@@ -48,21 +47,19 @@ pub(crate) struct Subject {
 }
 
 /// What the camera is asked for.
-pub(crate) struct Brief<'a> {
+pub(crate) struct Request<'a> {
     /// Who must be seen, and then who should be.
-    pub subjects: &'a [Subject],
+    pub subjects: Vec<Subject>,
     /// Whether it is a close-up of the first.
     pub is_close: bool,
     /// Where it must stand, if it is a fixed camera.
     pub stand: Option<Vec3>,
-    /// The sea, which it must stay in.
-    pub water: Option<&'a Water>,
+    /// The y of the seabed, if there is a sea, which it must stay in.
+    pub seabed: Option<f32>,
     /// What it must not enter, and would rather not look through.
     pub solids: &'a [Solid],
     /// The characters, whom it must not enter either.
-    pub bodies: &'a [Solid],
-    /// The picture's width over its height.
-    pub aspect: f32,
+    pub bodies: Vec<Solid>,
 }
 
 /// The picture that the operator would like.
@@ -97,22 +94,25 @@ pub(crate) struct FlyingCamera {
 }
 
 impl FlyingCamera {
-    /// Moves on by some seconds, or cuts if it is not rolling.
-    pub fn step(&mut self, brief: &Brief<'_>, seconds: f32) {
-        let Some(&lead) = brief.subjects.first() else { return };
+    /// Moves on by some seconds, or cuts if it is not rolling. `aspect` is the picture's width over
+    /// its height.
+    pub fn step(&mut self, request: &Request<'_>, aspect: f32, seconds: f32) {
+        let Some(&lead) = request.subjects.first() else { return };
         let is_cut = !std::mem::replace(&mut self.is_rolling, true);
-        let handling = if brief.is_close { CLOSE } else { WIDE };
-        let Framing { centre, distance, bearing } =
-            if brief.is_close { self.close_up(brief, lead) } else { self.wide_shot(brief, lead) };
+        let handling = if request.is_close { CLOSE } else { WIDE };
+        let Framing { centre, distance, bearing } = match request.is_close {
+            true => self.close_up(request, lead),
+            false => self.wide_shot(request, lead, aspect),
+        };
         let Handling { period, quickest, stiffness, .. } = handling;
         let off = (bearing - self.bearing + period / 2.0).rem_euclid(period) - period / 2.0;
         let turn =
             if is_cut { off } else { (2.0 * quickest * off).clamp(-quickest, quickest) * seconds };
         self.bearing = (self.bearing + turn).rem_euclid(TAU);
-        let rise = self.rise(brief, lead, seconds);
+        let rise = self.rise(request, lead, seconds);
         let back = vec3(self.bearing.sin(), rise, self.bearing.cos()).normalize();
-        let wanted = brief.stand.unwrap_or(centre + back * distance);
-        let wanted = kept_clear(wanted, brief, 2.0 * CLEARANCE);
+        let wanted = request.stand.unwrap_or(centre + back * distance);
+        let wanted = kept_clear(wanted, request, 2.0 * CLEARANCE);
         let moved = lead.at - std::mem::replace(&mut self.trail, lead.at);
         if is_cut {
             self.lens = Lens { eye: wanted, target: centre };
@@ -124,18 +124,18 @@ impl FlyingCamera {
         spring(eye, &mut self.eye_velocity, wanted + ahead, stiffness, seconds);
         // It pans more briskly than it travels.
         spring(target, &mut self.target_velocity, centre + ahead, stiffness + 3.5, seconds);
-        *eye = kept_clear(*eye, brief, CLEARANCE);
+        *eye = kept_clear(*eye, request, CLEARANCE);
         self.hold(lead, seconds);
     }
 
     /// The slope at which it looks down. In water it soon rises to see over something, and sinks
     /// again slowly.
-    fn rise(&mut self, brief: &Brief<'_>, lead: Subject, seconds: f32) -> f32 {
+    fn rise(&mut self, request: &Request<'_>, lead: Subject, seconds: f32) -> f32 {
         let mut sightline = (1..8).map(|part| self.lens.eye.lerp(lead.at, part as f32 / 8.0));
         let is_blocked =
-            sightline.any(|point| brief.solids.iter().any(|solid| solid.clearance(point) < 0.2));
+            sightline.any(|point| request.solids.iter().any(|solid| solid.clearance(point) < 0.2));
         self.lift = (self.lift + if is_blocked { 1.2 } else { -0.25 } * seconds).clamp(0.0, 1.0);
-        if brief.water.is_some() { 0.06 + 0.6 * self.lift } else { 0.65 }
+        if request.seabed.is_some() { 0.06 + 0.6 * self.lift } else { 0.65 }
     }
 
     /// However the springs lag, it pans to hold the first subject, ever harder toward the edge.
@@ -149,8 +149,8 @@ impl FlyingCamera {
     }
 
     /// It edges round until the next subject is in the background, a little to one side.
-    fn close_up(&self, brief: &Brief<'_>, lead: Subject) -> Framing {
-        let beyond = brief.subjects.get(1).map(|other| lead.at - other.at);
+    fn close_up(&self, request: &Request<'_>, lead: Subject) -> Framing {
+        let beyond = request.subjects.get(1).map(|other| lead.at - other.at);
         Framing {
             centre: lead.at - Vec3::Y * (0.04 * lead.length),
             distance: 1.45 * lead.length.max(0.8),
@@ -159,8 +159,8 @@ impl FlyingCamera {
     }
 
     /// It stands back far enough to show all who are near the first subject.
-    fn wide_shot(&mut self, brief: &Brief<'_>, lead: Subject) -> Framing {
-        let framed = self.choose(brief.subjects, lead);
+    fn wide_shot(&mut self, request: &Request<'_>, lead: Subject, aspect: f32) -> Framing {
+        let framed = self.choose(&request.subjects, lead);
         let (low, high) = framed.iter().fold((lead.at, lead.at), |(low, high), subject| {
             (low.min(subject.at), high.max(subject.at))
         });
@@ -169,11 +169,11 @@ impl FlyingCamera {
         let slope = 0.8 * (Lens::FIELD / 2.0).tan();
         let needs = |subject: &Subject| {
             let (offset, room) = (subject.at - centre, 0.6 * subject.length);
-            let across = (offset.cross(back).y.abs() + room) / brief.aspect;
+            let across = (offset.cross(back).y.abs() + room) / aspect;
             offset.dot(back) + across.max(offset.y.abs() + 0.6 * room) / slope
         };
         let span = framed.last().map_or(Vec3::ZERO, |last| last.at - lead.at);
-        let (least, bearing) = match brief.water {
+        let (least, bearing) = match request.seabed {
             None => (12.0 * lead.length.sqrt(), 0.0),
             // Two are shown from a corner, which needs less distance. One is shown from the side.
             Some(_) if span.length() > 2.0 * lead.length => {
@@ -210,19 +210,13 @@ fn spring(position: &mut Vec3, velocity: &mut Vec3, rest: Vec3, stiffness: f32, 
 }
 
 /// The nearest point that is under water, above the seabed, and outside everything.
-fn kept_clear(mut point: Vec3, brief: &Brief<'_>, clearance: f32) -> Vec3 {
+fn kept_clear(mut point: Vec3, request: &Request<'_>, clearance: f32) -> Vec3 {
     let (lowest, highest) =
-        brief.water.map_or((f32::MIN, f32::MAX), |water| (water.floor() + CLEARANCE, -CLEARANCE));
+        request.seabed.map_or((f32::MIN, f32::MAX), |seabed| (seabed + CLEARANCE, -CLEARANCE));
     for _ in 0..4 {
         point.y = point.y.max(lowest).min(highest);
-        let Some(solid) = brief
-            .solids
-            .iter()
-            .chain(brief.bodies)
-            .find(|solid| solid.clearance(point) < clearance - 1e-3)
-        else {
-            break;
-        };
+        let mut solids = request.solids.iter().chain(&request.bodies);
+        let Some(solid) = solids.find(|it| it.clearance(point) < clearance - 1e-3) else { break };
         let away = (point - solid.nearest(point)).normalize_or(Vec3::Y);
         // Under a prop there is only sand, so the way out is never downward.
         let away = if point.y <= lowest {

@@ -9,10 +9,9 @@ use pathema_protocol::{
 };
 
 use crate::cues::{Cues, Focus};
-use crate::flying_camera::{Brief, FlyingCamera};
+use crate::flying_camera::FlyingCamera;
 use crate::name_index::NameIndex;
 use crate::shot;
-use crate::shot::Request;
 use crate::steered_camera::SteeredCamera;
 use crate::subjects::{Setting, Subjects};
 use crate::view::{EFFECT_LIFE, Figure, Heard, Lens, Noise, View};
@@ -233,31 +232,21 @@ impl Stage {
 
     /// Works the camera of any other play.
     fn move_flying_camera(&mut self, elapsed: f32) {
-        let Request { subjects, is_close, stand } = Request::of(&self.sights(), &self.state.cues);
-        let bodies = shot::bodies_in_the_way(&self.sights());
+        let request = shot::request(&self.sights(), &self.state.cues, &self.solids);
         let State { view, cues, flying, usual, .. } = &mut self.state;
         if self.aspect != USUAL_ASPECT {
             usual.get_or_insert_with(|| flying.clone());
         }
         // A close-up that interrupts a fixed camera is a cut back, not a flight across the set.
-        if is_close && cues.camera_until.is_some() {
+        if request.is_close && cues.camera_until.is_some() {
             cues.cut(0, None);
             flying.is_rolling = false;
         }
-        let brief = Brief {
-            subjects: &subjects,
-            is_close,
-            stand,
-            water: self.setting.programme.water.as_ref(),
-            solids: &self.solids,
-            bodies: &bodies,
-            aspect: self.aspect,
-        };
         if let Some(usual) = usual {
             usual.is_rolling = flying.is_rolling;
-            usual.step(&Brief { aspect: USUAL_ASPECT, ..brief }, elapsed);
+            usual.step(&request, USUAL_ASPECT, elapsed);
         }
-        flying.step(&brief, elapsed);
+        flying.step(&request, self.aspect, elapsed);
         view.lens = flying.lens;
     }
 

@@ -5,7 +5,7 @@ use pathema_catalog::Solid;
 use pathema_protocol::{Name, Shot};
 
 use crate::cues::{Cues, Focus};
-use crate::flying_camera::Subject;
+use crate::flying_camera::{Request, Subject};
 use crate::orbit::Aim;
 use crate::subjects::{Subjects, subject_of};
 use crate::view::Figure;
@@ -31,43 +31,33 @@ const WARY: f32 = 2.0;
 /// The radius of the ball that it then takes the character for, in lengths.
 const BULK: f32 = 0.45;
 
-/// What is asked of the camera in a play that is not on foot.
-pub(crate) struct Request {
-    /// Who must be seen, and then who should be.
-    pub subjects: Vec<Subject>,
-    /// Whether the first is to be seen close.
-    pub is_close: bool,
-    /// Where the camera must stand, if it is a fixed one.
-    pub stand: Option<Vec3>,
-}
-
-impl Request {
-    /// A close-up comes before the camera in use, and a focus after it.
-    pub fn of(sights: &Subjects<'_>, cues: &Cues) -> Self {
-        let (stand, mut subjects) = match shot(sights, cues) {
-            Some(Shot::Fixed { at, toward }) => (Some(*at), Vec::from_iter(sights.subject(toward))),
-            Some(Shot::Follows { names }) => {
-                (None, names.iter().filter_map(|name| sights.subject(name)).collect())
-            }
-            None => (None, Vec::new()),
-        };
-        if let Some(close) = focused(sights, cues.close_up.as_ref()) {
-            subjects.retain(|subject| subject.at != close.at);
-            subjects.insert(0, close);
-            return Self { subjects, is_close: true, stand: None };
+/// What is asked of the flying camera. A close-up comes before the camera in use, and a focus after it.
+pub(crate) fn request<'a>(sights: &Subjects<'_>, cues: &Cues, solids: &'a [Solid]) -> Request<'a> {
+    let programme = &sights.setting.programme;
+    let seabed = programme.water.as_ref().map(|water| water.floor());
+    let bodies = bodies_in_the_way(sights);
+    let (stand, mut wanted) = match shot(sights, cues) {
+        Some(Shot::Fixed { at, toward }) => (Some(*at), Vec::from_iter(sights.subject(toward))),
+        Some(Shot::Follows { names }) => {
+            (None, names.iter().filter_map(|name| sights.subject(name)).collect())
         }
-        if subjects.is_empty() {
-            subjects = largest(sights);
-        }
-        if stand.is_none() {
-            subjects.extend(focused(sights, cues.focus.as_ref()));
-        }
-        if subjects.is_empty() {
-            let first_area = sights.setting.programme.areas.first();
-            subjects.extend(first_area.and_then(|area| sights.subject(&area.name)));
-        }
-        Self { subjects, is_close: false, stand }
+        None => (None, Vec::new()),
+    };
+    if let Some(close) = focused(sights, cues.close_up.as_ref()) {
+        wanted.retain(|subject| subject.at != close.at);
+        wanted.insert(0, close);
+        return Request { subjects: wanted, is_close: true, stand: None, seabed, solids, bodies };
     }
+    if wanted.is_empty() {
+        wanted = largest(sights);
+    }
+    if stand.is_none() {
+        wanted.extend(focused(sights, cues.focus.as_ref()));
+    }
+    if wanted.is_empty() {
+        wanted.extend(programme.areas.first().and_then(|area| sights.subject(&area.name)));
+    }
+    Request { subjects: wanted, is_close: false, stand, seabed, solids, bodies }
 }
 
 /// What is asked of the camera on foot, if anything.
@@ -91,7 +81,7 @@ pub(crate) fn aim(sights: &Subjects<'_>, cues: &Cues) -> Option<Aim> {
 }
 
 /// The characters who are near enough to the camera for it to run into them.
-pub(crate) fn bodies_in_the_way(sights: &Subjects<'_>) -> Vec<Solid> {
+fn bodies_in_the_way(sights: &Subjects<'_>) -> Vec<Solid> {
     let eye = sights.view.lens.eye;
     characters(sights)
         .map(subject_of)
