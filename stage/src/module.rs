@@ -126,10 +126,10 @@ impl Stage {
 
     /// The characters, in cast order.
     pub fn sightings(&self) -> impl Iterator<Item = Sighting<'_>> {
-        let View { figures, lens, .. } = self.view();
+        let lens = self.view().lens;
         let water = self.setting.programme.water.as_ref();
         let range = water.map_or(f32::MAX, |water| water.visibility);
-        figures.iter().filter(|figure| figure.character).map(move |Figure { pose, .. }| {
+        self.view().characters().map(move |Figure { pose, .. }| {
             let is_in_range = pose.position.distance(lens.eye) < range;
             Sighting { pose, in_frame: is_in_range && lens.frames(pose.position, self.aspect) }
         })

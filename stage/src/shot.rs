@@ -8,7 +8,6 @@ use crate::cues::{Cues, Focus};
 use crate::flying_camera::{Request, Subject};
 use crate::orbit::Aim;
 use crate::subjects::{Subjects, subject_of};
-use crate::view::Figure;
 
 /// On foot, how many metres away a close-up is taken from.
 const CLOSE_DISTANCE: f32 = 4.0;
@@ -83,7 +82,9 @@ pub(crate) fn aim(sights: &Subjects<'_>, cues: &Cues) -> Option<Aim> {
 /// The characters who are near enough to the camera for it to run into them.
 fn bodies_in_the_way(sights: &Subjects<'_>) -> Vec<Solid> {
     let eye = sights.view.lens.eye;
-    characters(sights)
+    sights
+        .view
+        .characters()
         .map(subject_of)
         .filter(|body| body.length > BULKY && body.at.distance(eye) < WARY * body.length)
         .map(|body| Solid { from: body.at, to: body.at, radius: BULK * body.length })
@@ -101,11 +102,7 @@ fn focused(sights: &Subjects<'_>, focus: Option<&Focus>) -> Option<Subject> {
 
 /// The first few characters who are at least half as long as the longest.
 fn largest(sights: &Subjects<'_>) -> Vec<Subject> {
-    let all = || characters(sights).map(subject_of);
+    let all = || sights.view.characters().map(subject_of);
     let least = all().map(|subject| subject.length / 2.0).fold(0.0, f32::max);
     all().filter(|subject| subject.length >= least).take(MOST_UNNAMED).collect()
-}
-
-fn characters<'a>(sights: &Subjects<'a>) -> impl Iterator<Item = &'a Figure> + use<'a> {
-    sights.view.figures.iter().filter(|figure| figure.character)
 }

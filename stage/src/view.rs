@@ -128,6 +128,11 @@ impl View {
         (self.tint, self.tinted)
     }
 
+    /// The figures that act, in cast order.
+    pub(crate) fn characters(&self) -> impl Iterator<Item = &Figure> {
+        self.figures.iter().filter(|figure| figure.character)
+    }
+
     /// Whether a character has gone off stage, into an area of a site that has no floor.
     pub(crate) fn is_away(&self, figure: &Figure) -> bool {
         let areas = self.sites.iter().flat_map(|site| &site.areas);

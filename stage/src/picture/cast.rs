@@ -78,9 +78,8 @@ impl Cast {
         let margin = if self.shadowed { SHADOW_REACH } else { 0.0 };
         let is_on_land = scene.daylight.is_some();
         let is_ours = |figure: &&Figure| !(is_on_land && land::draws(&figure.role.look));
-        let characters = view.figures.iter().filter(|figure| figure.character).filter(is_ours);
-        let props = view.figures.iter().filter(|figure| !figure.character).filter(is_ours);
-        for figure in characters.chain(props) {
+        let props = view.figures.iter().filter(|figure| !figure.character);
+        for figure in view.characters().chain(props).filter(is_ours) {
             let look = &figure.role.look;
             if !scene.sees(figure.pose.position, look.length * 0.9 + margin) {
                 continue;
@@ -132,14 +131,8 @@ impl Cast {
             Shape::Wing => (Technique::WRECK, &self.wing),
             Shape::Rock => (Technique::ROCK, &self.rock),
             Shape::Model => {
-                let parts = figure
-                    .role
-                    .look
-                    .file
-                    .as_ref()
-                    .and_then(|path| self.models.get(path))
-                    .map(Vec::as_slice);
-                return (Technique::MODEL, parts.unwrap_or_default());
+                let parts = figure.role.look.file.as_ref().and_then(|path| self.models.get(path));
+                return (Technique::MODEL, parts.map(Vec::as_slice).unwrap_or_default());
             }
             _ => (Technique::PLAIN, &self.block),
         };
@@ -168,10 +161,15 @@ pub(super) fn posed(look: &Look, pose: &Pose, posture: Posture) -> Instance {
 }
 
 /// The name of each token, and the point above it.
-pub(super) fn labels(view: &View) -> impl Iterator<Item = (&str, Vec3)> {
+pub(super) fn labels(
+    view: &View,
+    above: fn(&Figure) -> Vec3,
+) -> impl Iterator<Item = (&str, Vec3)> {
     let tokens = view.figures.iter().filter(|figure| Shape::of(&figure.role.look) == Shape::Token);
-    tokens.map(|Figure { character, role, pose, .. }| {
-        let top = if *character { 0.5 } else { shapes::BLOCK_HALF };
-        (&*pose.who, pose.position + Vec3::Y * role.look.length * top)
-    })
+    tokens.map(move |figure| (&*figure.pose.who, above(figure)))
+}
+
+/// The top of a token in open terrain.
+pub(super) fn top(Figure { character, role, pose, .. }: &Figure) -> Vec3 {
+    pose.position + Vec3::Y * role.look.length * if *character { 0.5 } else { shapes::BLOCK_HALF }
 }

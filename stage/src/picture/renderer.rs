@@ -153,11 +153,11 @@ impl Renderer {
                 self.cast.add_shadows(&mut batches, view, &scene);
                 set.add_specks(&mut batches);
                 self.effects.add(&mut batches, view, &scene);
-                self.text_layer.label(&scene, set.labels().chain(cast::labels(view)));
+                self.text_layer.label(&scene, set.labels().chain(cast::labels(view, cast::top)));
             }
             Scenery::Land(land) => {
                 land.add(&self.gpu, &mut batches, view, &scene);
-                self.text_layer.label(&scene, land::labels(view));
+                self.text_layer.label(&scene, cast::labels(view, land::crown));
                 let plates = self.panel.draw(&mut self.text_layer, view, &scene);
                 batches.add(Technique::PLATE, &self.gpu.square, plates);
             }

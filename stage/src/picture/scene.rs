@@ -195,9 +195,8 @@ fn clock(time: Time) -> f32 {
 
 /// The centre and length of the largest characters, and zeroes if there are too few.
 fn largest_characters(view: &View) -> [Vec4; 4] {
-    let characters = view.figures.iter().filter(|figure| figure.character);
     let mut all: Vec<_> =
-        characters.map(|figure| figure.pose.position.extend(figure.role.look.length)).collect();
+        view.characters().map(|it| it.pose.position.extend(it.role.look.length)).collect();
     all.sort_by(|one, other| other.w.total_cmp(&one.w));
     // Small ones come and go, and a school would jump each time that one took another's place.
     all.retain(|character| character.w >= 1.0);

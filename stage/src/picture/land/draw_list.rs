@@ -1,8 +1,9 @@
 //! What goes into one picture on foot, as it is gathered.
 
-use glam::{Vec2, Vec3, Vec4, vec3, vec4};
+use glam::{Vec2, Vec3, Vec4, vec4};
 use pathema_protocol::Surface;
 
+use super::building::grounded;
 use super::mesh_cache::{Item, MeshCache};
 use crate::picture::batch::{Instance, instance};
 use crate::picture::gpu::Gpu;
@@ -121,11 +122,9 @@ impl DrawList<'_> {
 
     /// Adds a floor, if it can be seen.
     pub fn lay(&mut self, slab: Slab) {
-        let [least, most] = slab.corners.map(|corner| vec3(corner.x, 0.0, corner.y));
-        if most.x > least.x
-            && most.z > least.z
-            && self.scene.sees(least.midpoint(most), least.distance(most) / 2.0)
-        {
+        let [least, most] = slab.corners.map(grounded);
+        let has_area = most.x > least.x && most.z > least.z;
+        if has_area && self.scene.sees(least.midpoint(most), least.distance(most) / 2.0) {
             self.slabs.push(slab);
         }
     }

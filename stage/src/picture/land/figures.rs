@@ -68,7 +68,7 @@ fn add_person(list: &mut DrawList<'_>, figure: &Figure) {
 
 fn add_piece(list: &mut DrawList<'_>, figure: &Figure) {
     let look = &figure.role.look;
-    let pose = &figure.pose;
+    let (pose, shape) = (&figure.pose, Shape::of(look));
     let at = foot(figure);
     let size = props::size(look);
     let seats = figure.role.seats.unwrap_or(0);
@@ -76,30 +76,23 @@ fn add_piece(list: &mut DrawList<'_>, figure: &Figure) {
     if scale * size.max_element() < 1.0 {
         return;
     }
-    let is_near = scale > if Shape::of(look) == Shape::Tree { NEAR / 4.0 } else { NEAR };
+    let is_near = scale > if shape == Shape::Tree { NEAR / 4.0 } else { NEAR };
     let mut hash = NameHash::of(&pose.who);
     let is_given = look.colour != Look::COLOUR;
-    let colour =
-        rgb(if is_given { look.colour } else { hash.pick(props::colours(Shape::of(look))) });
-    if Shape::of(look) == Shape::Mark {
+    let colour = rgb(if is_given { look.colour } else { hash.pick(props::colours(shape)) });
+    if shape == Shape::Mark {
         let strength = if is_given { 0.9 } else { 0.2 };
         let fade = size.xz().min_element().max(0.3);
         let half = (size.xz() - fade).max(Vec2::ZERO);
-        let heading = pose.heading;
-        return list.decal(Decal {
-            half,
-            heading,
-            ..Decal::pool(at, fade, colour.extend(1.0) * strength)
-        });
+        let pool = Decal::pool(at, fade, colour.extend(1.0) * strength);
+        return list.decal(Decal { half, heading: pose.heading, ..pool });
     }
-    let heading =
-        pose.heading + if Shape::of(look) == Shape::Tree { hash.between(0.0, 6.0) } else { 0.0 };
-    let is_indoors = !matches!(Shape::of(look), Shape::Tree | Shape::Car | Shape::Lamp);
-    let item =
-        Item::Piece(Shape::of(look) as u8, size.to_array().map(f32::to_bits), seats, is_near);
+    let heading = pose.heading + if shape == Shape::Tree { hash.between(0.0, 6.0) } else { 0.0 };
+    let is_indoors = !matches!(shape, Shape::Tree | Shape::Car | Shape::Lamp);
+    let item = Item::Piece(shape as u8, size.to_array().map(f32::to_bits), seats, is_near);
     let stance = Placement { at, heading, colour, scale: 1.0, is_indoors, is_awake: true };
     list.stand(item, stance, || props::piece(look, seats, is_near));
-    match Shape::of(look) {
+    match shape {
         Shape::Exit | Shape::Glass | Shape::Plate | Shape::Newspaper => {}
         Shape::Tree => list.shade_tree(at, size.y),
         Shape::Lamp => list.shine(at, size.y),
@@ -133,17 +126,10 @@ pub(in crate::picture) fn crown(figure: &Figure) -> Vec3 {
     foot(figure) + pillow + Vec3::Y * (height * (1.0 - lowered) + 0.15)
 }
 
-/// The name of each token, and the point above it.
-pub(in crate::picture) fn labels(view: &View) -> impl Iterator<Item = (&str, Vec3)> {
-    let tokens = view.figures.iter().filter(|figure| Shape::of(&figure.role.look) == Shape::Token);
-    tokens.map(|figure| (&*figure.pose.who, crown(figure)))
-}
-
 /// The character at a pixel, or all but at it. Of two that are both there, it is the one in front.
 pub(in crate::picture) fn under(view: &View, scene: &Scene, pixel: Vec2) -> Option<Name> {
-    let characters = view.figures.iter().filter(|figure| figure.character);
     let seen =
-        characters.filter(|figure| scene.sees(figure.pose.position, 1.0) && !view.is_away(figure));
+        view.characters().filter(|it| scene.sees(it.pose.position, 1.0) && !view.is_away(it));
     let misses = seen.map(|figure| {
         let (look, at) = (&figure.role.look, figure.pose.position);
         let low = scene.pixel(foot(figure));

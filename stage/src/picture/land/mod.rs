@@ -17,7 +17,7 @@ use std::sync::Arc;
 use glam::{Vec3, Vec3Swizzles, Vec4, vec3, vec4};
 use pathema_protocol::{Floor, Name, Programme, Site, Surface, Time};
 
-pub(super) use self::figures::{crown, draws, labels, under};
+pub(super) use self::figures::{crown, draws, under};
 use building::Building;
 use draw_list::{DrawList, Slab};
 use mesh_cache::MeshCache;
