@@ -57,13 +57,8 @@ impl Building {
                 });
             }
             let darkness = if wall.clear && wall.height <= LOW { 0.12 } else { 0.3 };
-            shadows.push(Decal::shadow(
-                grounded(middle),
-                heading,
-                half - vec2(0.05, 0.2).min(half),
-                0.5,
-                darkness,
-            ));
+            let darkest = half - vec2(0.05, 0.2).min(half);
+            shadows.push(Decal::shadow(grounded(middle), heading, darkest, 0.5, darkness));
         }
         let ball = (grounded(least.midpoint(most)), least.distance(most) / 2.0 + 3.0);
         let meshes = [solid, glass].map(|builder| gpu.upload(&builder.mesh));

@@ -150,10 +150,8 @@ impl DrawList<'_> {
 
     /// Adds a tree's shadow.
     pub fn shade_tree(&mut self, foot: Vec3, height: f32) {
-        self.shade(
-            Decal::shadow(foot, 0.0, Vec2::splat(height * 0.04), height * 0.42, 0.36),
-            height * 0.45,
-        );
+        let shadow = Decal::shadow(foot, 0.0, Vec2::splat(height * 0.04), height * 0.42, 0.36);
+        self.shade(shadow, height * 0.45);
     }
 
     /// Adds the light under a lamp, if it is night.

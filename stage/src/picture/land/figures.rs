@@ -60,10 +60,8 @@ fn add_person(list: &mut DrawList<'_>, figure: &Figure) {
     let copy = outfit.posed(pose, feet - list.scene.origin);
     list.meshes.put(list.gpu, Item::Person(build), copy, || person(build));
     let darkness = 0.42 * (1.0 - pose.posture[LIE]);
-    list.shade(
-        Decal::shadow(feet, pose.heading, vec2(0.05, 0.0), 0.24 * outfit.height, darkness),
-        0.12,
-    );
+    let shadow = Decal::shadow(feet, pose.heading, vec2(0.05, 0.0), 0.24 * outfit.height, darkness);
+    list.shade(shadow, 0.12);
 }
 
 fn add_piece(list: &mut DrawList<'_>, figure: &Figure) {

@@ -147,12 +147,8 @@ impl MeshBuilder {
     /// Adds a leg at each corner of a rectangle.
     pub fn legs(&mut self, paint: Paint, half: Vec2, thickness: f32, height: f32) {
         for corner in SQUARE {
-            self.block(
-                paint,
-                corner * (half - thickness / 2.0),
-                Vec2::splat(thickness / 2.0),
-                [0.0, height],
-            );
+            let at = corner * (half - thickness / 2.0);
+            self.block(paint, at, Vec2::splat(thickness / 2.0), [0.0, height]);
         }
     }
 

@@ -84,20 +84,11 @@ fn near(builder: &mut MeshBuilder, build: Build) {
 fn leg(builder: &mut MeshBuilder, side: f32, build: Build) {
     let (leg, round) = ((Part::Leg, side), &polygon(6));
     let knee = [0.47, 0.068, 0.072, 0.005];
-    limb(
-        builder,
-        leg,
-        Cloth::Dark,
-        &ROUNDED,
-        &[[0.0, 0.052, 0.12, 0.045], [0.045, 0.05, 0.115, 0.042], [0.095, 0.04, 0.048, -0.005]],
-    );
-    limb(
-        builder,
-        leg,
-        Cloth::Shin,
-        round,
-        &[[0.07, 0.047, 0.052, -0.005], [0.36, 0.066, 0.072, -0.008], knee],
-    );
+    let shoe =
+        [[0.0, 0.052, 0.12, 0.045], [0.045, 0.05, 0.115, 0.042], [0.095, 0.04, 0.048, -0.005]];
+    limb(builder, leg, Cloth::Dark, &ROUNDED, &shoe);
+    let shin = [[0.07, 0.047, 0.052, -0.005], [0.36, 0.066, 0.072, -0.008], knee];
+    limb(builder, leg, Cloth::Shin, round, &shin);
     let thigh = if build.has_skirt { [0.62, 0.07, 0.075, 0.0] } else { [0.9, 0.088, 0.105, 0.0] };
     let cloth = if build.has_skirt { Cloth::Shin } else { Cloth::Legs };
     limb(builder, leg, cloth, round, &[knee, [0.55, 0.074, 0.08, 0.005], thigh]);
@@ -107,48 +98,25 @@ fn arm(builder: &mut MeshBuilder, side: f32) {
     let (arm, round) = ((Part::Arm, side), &polygon(6));
     let wrist = [0.86, 0.033, 0.036, 0.0];
     let sleeve = [1.17, 0.05, 0.056, 0.0];
-    limb(
-        builder,
-        arm,
-        Cloth::Skin,
-        round,
-        &[[0.745, 0.0, 0.0, 0.0], [0.76, 0.022, 0.034, 0.0], [0.82, 0.032, 0.048, 0.0], wrist],
-    );
-    limb(
-        builder,
-        arm,
-        Cloth::Forearm,
-        round,
-        &[wrist, [1.04, 0.046, 0.05, 0.0], [1.1, 0.046, 0.05, 0.0], sleeve],
-    );
-    limb(
-        builder,
-        arm,
-        Cloth::Shirt,
-        round,
-        &[sleeve, [1.36, 0.06, 0.068, 0.0], [1.415, 0.03, 0.04, 0.0]],
-    );
+    let hand =
+        [[0.745, 0.0, 0.0, 0.0], [0.76, 0.022, 0.034, 0.0], [0.82, 0.032, 0.048, 0.0], wrist];
+    limb(builder, arm, Cloth::Skin, round, &hand);
+    let forearm = [wrist, [1.04, 0.046, 0.05, 0.0], [1.1, 0.046, 0.05, 0.0], sleeve];
+    limb(builder, arm, Cloth::Forearm, round, &forearm);
+    let upper_arm = [sleeve, [1.36, 0.06, 0.068, 0.0], [1.415, 0.03, 0.04, 0.0]];
+    limb(builder, arm, Cloth::Shirt, round, &upper_arm);
 }
 
 fn trunk(builder: &mut MeshBuilder, build: Build) {
     let (trunk, round) = ((Part::Trunk, 0.0), &polygon(6));
     let waist = [0.97, 0.16, 0.105, 0.0];
     if build.has_skirt {
-        limb(
-            builder,
-            (Part::Skirt, 0.0),
-            Cloth::Legs,
-            &ROUNDED,
-            &[[0.53, 0.215, 0.14, 0.0], [0.76, 0.195, 0.13, 0.0], [0.87, 0.18, 0.122, 0.0], waist],
-        );
+        let skirt =
+            [[0.53, 0.215, 0.14, 0.0], [0.76, 0.195, 0.13, 0.0], [0.87, 0.18, 0.122, 0.0], waist];
+        limb(builder, (Part::Skirt, 0.0), Cloth::Legs, &ROUNDED, &skirt);
     } else {
-        limb(
-            builder,
-            trunk,
-            Cloth::Legs,
-            &ROUNDED,
-            &[[0.79, 0.1, 0.06, 0.0], [0.85, 0.172, 0.108, -0.005], waist],
-        );
+        let hips = [[0.79, 0.1, 0.06, 0.0], [0.85, 0.172, 0.108, -0.005], waist];
+        limb(builder, trunk, Cloth::Legs, &ROUNDED, &hips);
     }
     let chest = [
         [0.95, 0.17, 0.114, 0.0],
@@ -158,13 +126,8 @@ fn trunk(builder: &mut MeshBuilder, build: Build) {
         [1.44, 0.08, 0.06, 0.0],
     ];
     limb(builder, trunk, Cloth::Shirt, &ROUNDED, &chest);
-    limb(
-        builder,
-        trunk,
-        Cloth::Skin,
-        round,
-        &[[1.42, 0.052, 0.052, 0.0], [1.5, 0.048, 0.048, 0.0]],
-    );
+    let neck = [[1.42, 0.052, 0.052, 0.0], [1.5, 0.048, 0.048, 0.0]];
+    limb(builder, trunk, Cloth::Skin, round, &neck);
 }
 
 fn head(builder: &mut MeshBuilder, build: Build) {
@@ -223,12 +186,8 @@ fn face(builder: &mut MeshBuilder) {
         builder.panel(paint((Part::Mouth, 0.0), Cloth::Dark), across, [1.52, 1.53], 0.114);
     }
     let skin = paint((Part::Head, 0.0), Cloth::Skin);
-    builder.loft(
-        skin,
-        Vec2::ZERO,
-        &SQUARE,
-        &[[1.555, 0.014, 0.02, 0.11], [1.595, 0.006, 0.002, 0.11]],
-    );
+    let nose = [[1.555, 0.014, 0.02, 0.11], [1.595, 0.006, 0.002, 0.11]];
+    builder.loft(skin, Vec2::ZERO, &SQUARE, &nose);
 }
 
 fn middle(builder: &mut MeshBuilder, build: Build) {
@@ -248,21 +207,11 @@ fn middle(builder: &mut MeshBuilder, build: Build) {
         skin(builder, (Part::Arm, side), thin, &arm);
     }
     if build.has_skirt {
-        limb(
-            builder,
-            (Part::Skirt, 0.0),
-            Cloth::Legs,
-            &SQUARE,
-            &[[0.53, 0.2, 0.13, 0.0], [0.93, 0.15, 0.1, 0.0]],
-        );
+        let skirt = [[0.53, 0.2, 0.13, 0.0], [0.93, 0.15, 0.1, 0.0]];
+        limb(builder, (Part::Skirt, 0.0), Cloth::Legs, &SQUARE, &skirt);
     }
-    limb(
-        builder,
-        (Part::Trunk, 0.0),
-        Cloth::Shirt,
-        &SQUARE,
-        &[[0.88, 0.155, 0.1, 0.0], [1.2, 0.165, 0.11, 0.0], [1.43, 0.18, 0.08, 0.0]],
-    );
+    let trunk = [[0.88, 0.155, 0.1, 0.0], [1.2, 0.165, 0.11, 0.0], [1.43, 0.18, 0.08, 0.0]];
+    limb(builder, (Part::Trunk, 0.0), Cloth::Shirt, &SQUARE, &trunk);
     limb(builder, head, Cloth::Skin, &SQUARE, &[[1.43, 0.07, 0.075, 0.02], [1.66, 0.1, 0.11, 0.0]]);
     let nape = if build.hair == Hair::Long { 1.36 } else { 1.52 };
     let cap = [[nape, 0.1, 0.03, -0.09], [1.665, 0.11, 0.122, -0.005], [1.735, 0.07, 0.08, -0.01]];
@@ -278,13 +227,8 @@ fn far(builder: &mut MeshBuilder) {
         ];
         skin(builder, (Part::Leg, side), &polygon(3), &leg);
     }
-    limb(
-        builder,
-        (Part::Trunk, 0.0),
-        Cloth::Shirt,
-        &SQUARE,
-        &[[0.8, 0.2, 0.11, 0.0], [1.43, 0.24, 0.11, 0.0]],
-    );
+    let trunk = [[0.8, 0.2, 0.11, 0.0], [1.43, 0.24, 0.11, 0.0]];
+    limb(builder, (Part::Trunk, 0.0), Cloth::Shirt, &SQUARE, &trunk);
     let head = [
         (Cloth::Skin, [1.4, 0.0, 0.0, 0.0]),
         (Cloth::Skin, [1.6, 0.12, 0.12, 0.0]),

@@ -65,10 +65,8 @@ pub(super) fn add(list: &mut DrawList<'_>, lots: &Lots, view: &View, hour: f32) 
         view.sites.iter().filter_map(|site| Some((lots.number(&site.name)?, &**site))).collect();
     open.sort_by_key(|site| site.0);
     for house in lots.within(eye, reach) {
-        if list
-            .scene
-            .sees(grounded(lots.corner(house) + lots.size / 2.0), lots.size.length() / 2.0 + TALL)
-        {
+        let middle = grounded(lots.corner(house) + lots.size / 2.0);
+        if list.scene.sees(middle, lots.size.length() / 2.0 + TALL) {
             let site =
                 open.binary_search_by_key(&house, |site| site.0).ok().map(|found| open[found].1);
             add_lot(list, lots, house, site, hour);
@@ -106,21 +104,16 @@ fn add_lot(list: &mut DrawList<'_>, lots: &Lots, house: u64, site: Option<&Site>
     list.shine(lamp.at, TALL);
     let door = site.and_then(front_door).unwrap_or(corner + vec2(lots.size.x / 2.0, SETBACK));
     let corners = [vec2(door.x - 0.6, corner.y + STREET), door + Vec2::X * 0.6];
-    list.lay(Slab {
-        corners,
-        surface: Some(Surface::Paving),
-        colour: PAVING,
-        layer: Slab::LOWEST - 3,
-    });
+    let layer = Slab::LOWEST - 3;
+    list.lay(Slab { corners, surface: Some(Surface::Paving), colour: PAVING, layer });
     if site.is_none() {
         let design = hash.pick(&DESIGNS);
         let half = plan(lots, design);
         let stance = outdoors(vec2(lots.size.x / 2.0, SETBACK + half.y), hash.pick(&PLASTERS));
         let is_awake = (hash.between(5.0, 7.5)..hash.between(21.5, 26.0))
             .contains(&(hour + if hour < 3.0 { 24.0 } else { 0.0 }));
-        list.stand(Item::House(design), Placement { heading: PI, is_awake, ..stance }, || {
-            closed(half, design)
-        });
+        let stance = Placement { heading: PI, is_awake, ..stance };
+        list.stand(Item::House(design), stance, || closed(half, design));
         list.shade(Decal::shadow(stance.at, 0.0, half, 1.3, 0.4), 0.95);
     }
 }
@@ -160,12 +153,8 @@ fn closed(half: Vec2, design: u8) -> Mesh {
     let ridge = over - over.min_element() * vec2(if design < 6 { 0.55 } else { 1.0 }, 1.0);
     let roof = [[EAVES - 0.15, over.x, over.y, 0.0], [EAVES + rise, ridge.x, ridge.y, 0.0]];
     builder.loft(Paint::hex(ROOFS[usize::from(design) % ROOFS.len()]), Vec2::ZERO, &SQUARE, &roof);
-    builder.block(
-        Paint::own(0.85),
-        half * vec2(0.4, -0.3),
-        Vec2::splat(0.35),
-        [EAVES, EAVES + rise + 0.4],
-    );
+    let chimney = half * vec2(0.4, -0.3);
+    builder.block(Paint::own(0.85), chimney, Vec2::splat(0.35), [EAVES, EAVES + rise + 0.4]);
     for side in 0..4_u8 {
         let half = if side % 2 == 0 { half } else { vec2(half.y, half.x) };
         builder.facing(Vec2::ZERO, PI / 2.0 * f32::from(side), |builder| {
@@ -173,12 +162,8 @@ fn closed(half: Vec2, design: u8) -> Mesh {
                 if side == 0 && x.abs() < 0.1 {
                     builder.panel(Paint::hex(0x6b4430), [-0.5, 0.5], [0.0, 2.1], half.y + 0.03);
                 } else {
-                    builder.panel(
-                        Paint::hex(0x54748c).lamplit(),
-                        [x - 0.65, x + 0.65],
-                        [0.9, 2.1],
-                        half.y + 0.03,
-                    );
+                    let window = Paint::hex(0x54748c).lamplit();
+                    builder.panel(window, [x - 0.65, x + 0.65], [0.9, 2.1], half.y + 0.03);
                 }
             }
         });

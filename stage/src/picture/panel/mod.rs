@@ -52,22 +52,16 @@ impl Pen<'_> {
     /// Draws a rounded rectangle, by its top left corner and its size.
     fn plate(&mut self, corner: Vec2, size: Vec2, colour: Vec4) {
         let radius = (size.min_element() / 2.0).min(2.0 + size.y / 10.0).min(self.em / 2.0);
-        self.plates.push(instance([
-            Vec4::from((corner.round(), size.round())),
-            colour,
-            Vec4::X * radius,
-        ]));
+        let place = Vec4::from((corner.round(), size.round()));
+        self.plates.push(instance([place, colour, Vec4::X * radius]));
     }
 
     /// Draws a bar that is filled from one share of its length to another.
     fn bar(&mut self, corner: Vec2, size: Vec2, shares: [f32; 2], colour: Vec3) {
         let [from, to] = shares.map(|share| share.clamp(0.0, 1.0) * size.x);
         self.plate(corner, size, TRACK);
-        self.plate(
-            corner + Vec2::X * from.min(to),
-            size.with_x((to - from).abs()),
-            colour.extend(1.0),
-        );
+        let filled = size.with_x((to - from).abs());
+        self.plate(corner + Vec2::X * from.min(to), filled, colour.extend(1.0));
     }
 
     /// Writes a name from the play in words, from the middle of its left end.
@@ -141,11 +135,8 @@ impl Panel {
             pen.plate(scene.pixel(at) - size * vec2(0.5, 1.0), size, GOLD.extend(1.0));
         }
         if self.is_window && followed.is_none() && scene.size.x > 36.0 * pen.em {
-            pen.text_layer.write(
-                HINT,
-                vec2(scene.size.x / 2.0, scene.size.y - 0.7 * pen.em),
-                0.9 * pen.em,
-            );
+            let centre = vec2(scene.size.x / 2.0, scene.size.y - 0.7 * pen.em);
+            pen.text_layer.write(HINT, centre, 0.9 * pen.em);
         }
         pen.plates
     }

@@ -12,18 +12,10 @@ pub(super) fn shower(builder: &mut MeshBuilder, size: Size) {
     builder.block(OWN, Vec2::ZERO, size.xz(), [0.0, 0.05]);
     builder.patch(Paint::hex(0x9fd0e4), Vec2::ZERO, size.xz() * 0.85, 0.058);
     builder.block(STEEL, vec2(0.0, 0.04 - size.z), Vec2::splat(0.02), [0.05, size.y]);
-    builder.block(
-        STEEL,
-        vec2(0.0, -size.z * 0.55),
-        vec2(0.015, size.z * 0.4),
-        [size.y - 0.03, size.y],
-    );
-    builder.turned(
-        STEEL,
-        vec2(0.0, -size.z * 0.2),
-        8,
-        &[[size.y - 0.1, 0.13], [size.y - 0.03, 0.03]],
-    );
+    let arm = vec2(0.015, size.z * 0.4);
+    builder.block(STEEL, vec2(0.0, -size.z * 0.55), arm, [size.y - 0.03, size.y]);
+    let head = [[size.y - 0.1, 0.13], [size.y - 0.03, 0.03]];
+    builder.turned(STEEL, vec2(0.0, -size.z * 0.2), 8, &head);
     builder.block(STEEL, vec2(0.0, 0.06 - size.z), vec2(0.12, 0.03), [1.0, 1.06]);
 }
 
@@ -36,12 +28,8 @@ pub(super) fn stove(builder: &mut MeshBuilder, size: Size) {
         builder.turned(IRON, corner * size.xz() * 0.48, 8, &[[y + 0.008, x.min(z) * 0.34]]);
     }
     if builder.is_near {
-        builder.turned(
-            Paint::hex(0xc8553d),
-            size.xz() * -0.48,
-            8,
-            &[[y, 0.09], [y + 0.11, 0.1], [y + 0.14, 0.0]],
-        );
+        let pan = [[y, 0.09], [y + 0.11, 0.1], [y + 0.14, 0.0]];
+        builder.turned(Paint::hex(0xc8553d), size.xz() * -0.48, 8, &pan);
         for at in spaced(4, x * 0.8) {
             builder.panel(IRON, [at - 0.02, at + 0.02], [y * 0.84, y * 0.89], z + 0.006);
         }
@@ -59,12 +47,8 @@ pub(super) fn fridge(builder: &mut MeshBuilder, size: Size) {
 
 pub(super) fn plant(builder: &mut MeshBuilder, size: Size) {
     let (radius, rim) = (size.x.min(size.z), size.y * 0.3);
-    builder.turned(
-        Paint::hex(0xbd6b45),
-        Vec2::ZERO,
-        8,
-        &[[0.0, radius * 0.55], [rim, radius * 0.8]],
-    );
+    let pot = [[0.0, radius * 0.55], [rim, radius * 0.8]];
+    builder.turned(Paint::hex(0xbd6b45), Vec2::ZERO, 8, &pot);
     builder.turned(Paint::hex(0x4a3426), Vec2::ZERO, 8, &[[rim + 0.008, radius * 0.66]]);
     let leaves = if builder.is_near { 11 } else { 5 };
     for leaf in 0..leaves {
@@ -91,10 +75,6 @@ pub(super) fn plate(builder: &mut MeshBuilder, size: Size) {
     let [x, y, _] = size.to_array();
     builder.turned(Paint::hex(0xffffff), Vec2::ZERO, 10, &[[0.0, x * 0.7], [y * 0.35, x]]);
     builder.turned(OWN, vec2(x * 0.2, 0.0), 6, &[[y * 0.35, x * 0.52], [y, x * 0.3]]);
-    builder.turned(
-        Paint::hex(0x5da145),
-        vec2(-x * 0.45, x * 0.15),
-        5,
-        &[[y * 0.35, x * 0.3], [y * 0.9, x * 0.15]],
-    );
+    let greens = [[y * 0.35, x * 0.3], [y * 0.9, x * 0.15]];
+    builder.turned(Paint::hex(0x5da145), vec2(-x * 0.45, x * 0.15), 5, &greens);
 }

@@ -17,24 +17,16 @@ pub(super) fn car(builder: &mut MeshBuilder, size: Size) {
     ];
     builder.loft(OWN, Vec2::ZERO, &SQUARE, &body);
     let roof = [y * 0.95, x * 0.76, z * 0.34, -z * 0.17];
-    builder.loft(
-        Paint::hex(0x38505f),
-        Vec2::ZERO,
-        &SQUARE,
-        &[[y * 0.61, x * 0.9, z * 0.6, -z * 0.12], roof],
-    );
+    let windows = [[y * 0.61, x * 0.9, z * 0.6, -z * 0.12], roof];
+    builder.loft(Paint::hex(0x38505f), Vec2::ZERO, &SQUARE, &windows);
     builder.loft(OWN, Vec2::ZERO, &SQUARE, &[roof, [y, x * 0.7, z * 0.3, -z * 0.17]]);
     for corner in SQUARE {
         let radius = y * 0.23;
         let out = Affine3A::from_rotation_z(-FRAC_PI_2 * corner.x);
         let axle = Affine3A::from_translation(vec3(corner.x * x, radius, corner.y * z * 0.62));
         builder.placed(axle * out, |builder| {
-            builder.turned(
-                Paint::hex(0x222428),
-                Vec2::ZERO,
-                12,
-                &[[-0.22, radius], [0.02, radius]],
-            );
+            let tyre = [[-0.22, radius], [0.02, radius]];
+            builder.turned(Paint::hex(0x222428), Vec2::ZERO, 12, &tyre);
             builder.turned(STEEL, Vec2::ZERO, 12, &[[0.03, radius * 0.55]]);
         });
     }
@@ -78,12 +70,8 @@ pub(super) fn stall(builder: &mut MeshBuilder, size: Size) {
 /// Its crown is above the heads of those who pass under it.
 pub(in crate::picture::land) fn tree(builder: &mut MeshBuilder, size: Size) {
     let [x, y, _] = size.to_array();
-    builder.turned(
-        Paint::hex(0x6e4c33),
-        Vec2::ZERO,
-        6,
-        &[[0.0, x], [y * 0.08, x * 0.7], [y * 0.5, x * 0.5]],
-    );
+    let trunk = [[0.0, x], [y * 0.08, x * 0.7], [y * 0.5, x * 0.5]];
+    builder.turned(Paint::hex(0x6e4c33), Vec2::ZERO, 6, &trunk);
     // Each bough's place on the ground, its height and its radius, in heights of the tree.
     let boughs = [
         (0.0, 0.0, 0.72, 0.28),
@@ -98,12 +86,8 @@ pub(in crate::picture::land) fn tree(builder: &mut MeshBuilder, size: Size) {
             [middle + up * radius, out * radius, out * radius, 0.0].map(|share| share * y)
         });
         builder.facing(vec2(across, along) * y, middle * 20.0, |builder| {
-            builder.loft(
-                Paint::own(shade),
-                Vec2::ZERO,
-                &polygon(if builder.is_near { 7 } else { 5 }),
-                &rings,
-            );
+            let outline = polygon(if builder.is_near { 7 } else { 5 });
+            builder.loft(Paint::own(shade), Vec2::ZERO, &outline, &rings);
         });
     }
 }
@@ -111,12 +95,8 @@ pub(in crate::picture::land) fn tree(builder: &mut MeshBuilder, size: Size) {
 pub(in crate::picture::land) fn lamp(builder: &mut MeshBuilder, size: Size) {
     let [x, y, _] = size.to_array();
     builder.turned(OWN, Vec2::ZERO, 6, &[[0.0, x], [y * 0.2, x * 0.45], [y - 0.45, x * 0.35]]);
-    builder.turned(
-        Paint::hex(0xf6ecc8).lamplit(),
-        Vec2::ZERO,
-        6,
-        &[[y - 0.45, 0.1], [y - 0.12, 0.2]],
-    );
+    let lantern = [[y - 0.45, 0.1], [y - 0.12, 0.2]];
+    builder.turned(Paint::hex(0xf6ecc8).lamplit(), Vec2::ZERO, 6, &lantern);
     builder.turned(OWN, Vec2::ZERO, 6, &[[y - 0.12, 0.21], [y, 0.0]]);
 }
 
@@ -145,12 +125,8 @@ pub(super) fn newspaper(builder: &mut MeshBuilder, size: Size) {
         builder.facing(Vec2::ZERO, heading, |builder| {
             builder.panel(IRON, [-x * 0.85, x * 0.85], [y * 0.78, y * 0.9], z + 0.003);
             for at in spaced(4, x * 0.9) {
-                builder.panel(
-                    Paint::own(0.68),
-                    [at - x * 0.17, at + x * 0.17],
-                    [y * 0.1, y * 0.7],
-                    z + 0.003,
-                );
+                let column = [at - x * 0.17, at + x * 0.17];
+                builder.panel(Paint::own(0.68), column, [y * 0.1, y * 0.7], z + 0.003);
             }
         });
     }

@@ -21,12 +21,8 @@ pub(super) fn bar_stool(builder: &mut MeshBuilder) {
 
 fn cushioned(builder: &mut MeshBuilder, radius: f32, cushion: Paint) {
     if builder.is_near {
-        builder.turned(
-            BRASS,
-            Vec2::ZERO,
-            6,
-            &[[0.0, radius * 0.8], [0.04, 0.03], [SEAT - 0.08, 0.03]],
-        );
+        let stem = [[0.0, radius * 0.8], [0.04, 0.03], [SEAT - 0.08, 0.03]];
+        builder.turned(BRASS, Vec2::ZERO, 6, &stem);
     }
     let thickness = if builder.is_near { 0.08 } else { 0.2 };
     builder.turned(cushion, Vec2::ZERO, 10, &[[SEAT - thickness, radius], [SEAT, radius * 0.94]]);
@@ -47,12 +43,8 @@ fn backed(builder: &mut MeshBuilder, size: Size, paint: Paint) {
     if builder.is_near {
         builder.legs(DARK_WOOD, size.xz() - 0.01, 0.04, SEAT - 0.05);
     }
-    builder.block(
-        paint,
-        Vec2::ZERO,
-        size.xz(),
-        [SEAT - if builder.is_near { 0.05 } else { 0.15 }, SEAT],
-    );
+    let thickness = if builder.is_near { 0.05 } else { 0.15 };
+    builder.block(paint, Vec2::ZERO, size.xz(), [SEAT - thickness, SEAT]);
     builder.loft(paint, back, &SQUARE, &[[SEAT, size.x, 0.02, 0.0], [top, size.x, 0.015, -0.05]]);
 }
 
@@ -88,13 +80,8 @@ pub(super) fn sofa(builder: &mut MeshBuilder, size: Size) {
     for x in spaced(cushions, size.x - 0.12) {
         padded(builder, Paint::own(1.12), vec2(x, 0.06), half, [0.3, SEAT]);
     }
-    padded(
-        builder,
-        OWN,
-        vec2(0.0, 0.09 - size.z),
-        vec2(size.x - 0.01, 0.09),
-        [0.1, size.y.max(0.65)],
-    );
+    let back = vec2(size.x - 0.01, 0.09);
+    padded(builder, OWN, vec2(0.0, 0.09 - size.z), back, [0.1, size.y.max(0.65)]);
     for x in [0.06 - size.x, size.x - 0.06] {
         padded(builder, OWN, vec2(x, 0.01), vec2(0.07, size.z - 0.01), [0.05, 0.6]);
     }
@@ -105,12 +92,8 @@ pub(super) fn bed(builder: &mut MeshBuilder, size: Size) {
     builder.block(WOOD, vec2(0.0, 0.02 - size.z), vec2(size.x, 0.03), [0.28, 0.85]);
     builder.block(WHITE, Vec2::ZERO, size.xz() - 0.03, [0.28, BED - 0.03]);
     builder.block(OWN, vec2(0.0, size.z * 0.3), size.xz() * vec2(1.0, 0.7) - 0.01, [0.24, BED]);
-    builder.block(
-        Paint::own(1.25),
-        vec2(0.0, -size.z * 0.36),
-        vec2(size.x, 0.08),
-        [0.3, BED + 0.015],
-    );
+    let fold = vec2(0.0, -size.z * 0.36);
+    builder.block(Paint::own(1.25), fold, vec2(size.x, 0.08), [0.3, BED + 0.015]);
     for x in spaced(((size.x / 0.32) as u32).clamp(1, 6), size.x) {
         let rings = [[BED - 0.03, 0.27, 0.17, 0.0], [BED + 0.05, 0.22, 0.13, 0.0]];
         builder.loft(Paint::hex(0xfffdf6), vec2(x, 0.25 - size.z), &ROUNDED, &rings);
@@ -128,11 +111,7 @@ pub(super) fn toilet(builder: &mut MeshBuilder, size: Size) {
         [SEAT - 0.02, size.x, long, 0.0],
     ];
     builder.loft(OWN, at, &outline, &bowl);
-    builder.loft(
-        Paint::hex(0x8fc3d8),
-        at,
-        &outline,
-        &[[SEAT - 0.01, size.x * 0.6, long * 0.62, 0.0]],
-    );
+    let water = [[SEAT - 0.01, size.x * 0.6, long * 0.62, 0.0]];
+    builder.loft(Paint::hex(0x8fc3d8), at, &outline, &water);
     builder.block(OWN, vec2(0.0, 0.07 - size.z), vec2(size.x, 0.07), [0.3, size.y.max(0.6)]);
 }

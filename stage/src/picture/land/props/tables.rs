@@ -31,12 +31,8 @@ fn baize(builder: &mut MeshBuilder, size: Size) -> f32 {
 
 fn chips(builder: &mut MeshBuilder, at: Vec2, y: f32, number: usize) {
     let height = 0.03 + 0.02 * (number * 2 % 3) as f32;
-    builder.turned(
-        [RED, WHITE, BLUE, BRASS][number % 4],
-        at,
-        5,
-        &[[y, 0.035], [y + height, 0.035]],
-    );
+    let paint = [RED, WHITE, BLUE, BRASS][number % 4];
+    builder.turned(paint, at, 5, &[[y, 0.035], [y + height, 0.035]]);
 }
 
 pub(super) fn cards(builder: &mut MeshBuilder, size: Size) {
@@ -100,12 +96,8 @@ pub(super) fn slot_machine(builder: &mut MeshBuilder, size: Size) {
         let reel = [at - x * 0.22, at + x * 0.22];
         builder.panel(WHITE.glowing(), reel, [y * 0.6, y * 0.78], z * 0.2 + 0.012);
         if builder.is_near {
-            builder.panel(
-                symbol.glowing(),
-                [at - x * 0.12, at + x * 0.12],
-                [y * 0.66, y * 0.72],
-                z * 0.2 + 0.018,
-            );
+            let across = [at - x * 0.12, at + x * 0.12];
+            builder.panel(symbol.glowing(), across, [y * 0.66, y * 0.72], z * 0.2 + 0.018);
         }
     }
     if builder.is_near {
@@ -116,12 +108,8 @@ pub(super) fn slot_machine(builder: &mut MeshBuilder, size: Size) {
 }
 
 pub(super) fn counter(builder: &mut MeshBuilder, size: Size) {
-    builder.block(
-        OWN,
-        vec2(0.0, -size.z * 0.15),
-        size.xz() * vec2(0.99, 0.75),
-        [0.0, size.y - 0.06],
-    );
+    let body = size.xz() * vec2(0.99, 0.75);
+    builder.block(OWN, vec2(0.0, -size.z * 0.15), body, [0.0, size.y - 0.06]);
     builder.block(Paint::hex(0xe4d9c4), Vec2::ZERO, size.xz(), [size.y - 0.06, size.y]);
     if !builder.is_near {
         return;
@@ -130,12 +118,8 @@ pub(super) fn counter(builder: &mut MeshBuilder, size: Size) {
     let bays = ((size.x / 0.4) as u32).clamp(1, 40);
     for x in spaced(bays, size.x * 0.98) {
         let half = size.x / bays as f32 * 0.8;
-        builder.panel(
-            Paint::own(0.76),
-            [x - half, x + half],
-            [size.y * 0.25, size.y * 0.82],
-            size.z * 0.6 + 0.006,
-        );
+        let heights = [size.y * 0.25, size.y * 0.82];
+        builder.panel(Paint::own(0.76), [x - half, x + half], heights, size.z * 0.6 + 0.006);
     }
     // A short counter is a kitchen's or a desk, and has no bottles.
     let bottles: &[u32] =
