@@ -62,7 +62,7 @@ pub(crate) struct Request<'a> {
     pub bodies: Vec<Solid>,
 }
 
-/// The picture that the operator would like.
+/// The picture that the camera aims for.
 struct Framing {
     /// Its middle.
     centre: Vec3,

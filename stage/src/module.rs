@@ -50,12 +50,12 @@ pub(crate) struct State {
     pub view: View,
     /// The cues that are in force.
     pub cues: Cues,
-    /// What works the camera.
+    /// The camera in open terrain.
     pub flying: FlyingCamera,
-    /// What would work it for a picture of the usual shape, if it has another. The actors face that
+    /// The same for a picture of the usual shape, if it has another. The actors face that
     /// camera, so that the shape of a screen does not change the story.
     pub usual: Option<FlyingCamera>,
-    /// What works it instead, in a play on foot.
+    /// The camera in its place, in a play with floors.
     pub steered: Option<SteeredCamera>,
     /// From the outside, for the next report.
     pub inputs: Vec<Input>,
@@ -111,7 +111,7 @@ impl Stage {
 
     /// Queues an input from the outside. It goes to the mind with the next report.
     pub fn input(&mut self, input: Input) {
-        self.state.inputs.push(crate::steered_camera::tamed(input));
+        self.state.inputs.push(crate::steered_camera::clamped(input));
     }
 
     /// What the audience sees now.
@@ -135,7 +135,7 @@ impl Stage {
         })
     }
 
-    fn sights(&self) -> Subjects<'_> {
+    fn subjects(&self) -> Subjects<'_> {
         Subjects {
             setting: &self.setting,
             view: self.view(),
@@ -152,7 +152,7 @@ impl Stage {
         }
         let has_moved_a_prop = self.index.pose(figures, std::mem::take(&mut frame.poses));
         if has_moved_a_prop || !frame.left.is_empty() || !frame.entered.is_empty() {
-            self.survey();
+            self.update_solids();
         }
     }
 
@@ -174,7 +174,7 @@ impl Stage {
 
     /// Lists again the room that the props take up. This must follow every change to them, or a
     /// stage that has been restored would know better than one that never stopped.
-    fn survey(&mut self) {
+    fn update_solids(&mut self) {
         self.solids.clear();
         if self.state.steered.is_some() {
             return;
@@ -210,29 +210,29 @@ impl Stage {
         }
     }
 
-    /// Works the camera of a play on foot, and adds to the inputs if it now watches something else.
+    /// Moves the steered camera, and adds to the inputs if it now watches something else.
     fn move_steered_camera(&mut self, inputs: &mut Vec<Input>, elapsed: f32) {
         let State { view, cues, flying, steered: Some(steered), .. } = &mut self.state else {
             return;
         };
-        let sights =
+        let subjects =
             Subjects { setting: &self.setting, view, index: &self.index, aspect: self.aspect };
         for input in inputs.iter() {
-            steered.hear(input, &sights);
+            steered.hear(input, &subjects);
         }
-        inputs.extend(steered.news(sights.lots()));
+        inputs.extend(steered.news(subjects.lots()));
         let is_cut = !std::mem::replace(&mut flying.is_rolling, true);
         // The camera keeps to the viewer's time, however fast the story goes.
         let seconds = (elapsed / view.pace() as f32).min(LONGEST_MOVE);
-        let lens = steered.step(&sights, shot::aim(&sights, cues), seconds, is_cut);
-        let followed = steered.followed(&sights);
+        let lens = steered.step(&subjects, shot::aim(&subjects, cues), seconds, is_cut);
+        let followed = steered.followed(&subjects);
         view.followed = followed.and_then(|it| self.index.position(&view.figures, &it.pose.who));
         view.lens = lens;
     }
 
-    /// Works the camera of any other play.
+    /// Moves the camera of a play in open terrain.
     fn move_flying_camera(&mut self, elapsed: f32) {
-        let request = shot::request(&self.sights(), &self.state.cues, &self.solids);
+        let request = shot::request(&self.subjects(), &self.state.cues, &self.solids);
         let State { view, cues, flying, usual, .. } = &mut self.state;
         if self.aspect != USUAL_ASPECT {
             usual.get_or_insert_with(|| flying.clone());
@@ -268,16 +268,16 @@ impl Stage {
 
     /// What is heard of some sounds, from where the camera now is.
     fn listen(&self, sounds: &[Sounding]) -> Heard {
-        let (programme, sights) = (&self.setting.programme, self.sights());
+        let (programme, subjects) = (&self.setting.programme, self.subjects());
         let noise = |Sounding { who, sound, at, strength }: &Sounding| {
-            let own = sights.figure(who).and_then(|figure| figure.role.sounds.get(sound));
+            let own = subjects.figure(who).and_then(|figure| figure.role.sounds.get(sound));
             let sound = own.or(programme.sounds.get(sound))?.clone();
             Some(Noise { sound, at: *at, strength: *strength })
         };
-        let Lens { eye, target } = sights.view.lens;
-        let ears = if sights.view.is_steered { target.move_towards(eye, EARS) } else { eye };
+        let Lens { eye, target } = subjects.view.lens;
+        let ears = if subjects.view.is_steered { target.move_towards(eye, EARS) } else { eye };
         let sounds = sounds.iter().filter_map(noise).collect();
-        Heard { time: sights.view.time, lens: Lens { eye: ears, target }, sounds }
+        Heard { time: subjects.view.time, lens: Lens { eye: ears, target }, sounds }
     }
 }
 
@@ -302,7 +302,7 @@ impl Module for Stage {
             self.index.admit(&mut view.figures, entrance);
         }
         self.state = State { view, steered, ..State::default() };
-        self.survey();
+        self.update_solids();
         Ok(())
     }
 
@@ -342,7 +342,7 @@ impl Module for Stage {
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
         self.state = snapshot.state()?;
         self.index = NameIndex::of(&self.state.view.figures);
-        self.survey();
+        self.update_solids();
         Ok(())
     }
 }

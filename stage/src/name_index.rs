@@ -12,7 +12,7 @@ use crate::view::Figure;
 pub(crate) struct NameIndex(HashMap<Name, u64>);
 
 impl NameIndex {
-    /// The roll of these figures.
+    /// The index of these figures.
     pub fn of(figures: &[Figure]) -> Self {
         Self(figures.iter().map(|figure| (figure.pose.who.clone(), figure.serial)).collect())
     }
@@ -49,7 +49,7 @@ impl NameIndex {
         let mut has_moved_a_prop = false;
         let mut next = 0;
         for pose in poses.into_iter().filter(|pose| pose.position.is_finite()) {
-            // Poses mostly come in cast order, so the next figure is tried before the roll.
+            // Poses mostly come in cast order, so the next figure is tried before the index.
             let is_next = figures.get(next).is_some_and(|figure| figure.pose.who == pose.who);
             let position = if is_next { Some(next) } else { self.position(figures, &pose.who) };
             let Some(position) = position else { continue };

@@ -1,4 +1,4 @@
-//! What the play's cameras and cues ask to see, in the terms of whoever works the camera.
+//! What the play's cameras and cues ask to see, in the terms of the flying camera or the steered one.
 
 use glam::Vec3;
 use pathema_catalog::Solid;
@@ -9,7 +9,7 @@ use crate::flying_camera::{Request, Subject};
 use crate::orbit::Aim;
 use crate::subjects::{Subjects, subject_of};
 
-/// On foot, how many metres away a close-up is taken from.
+/// How many metres away the steered camera takes a close-up from.
 const CLOSE_DISTANCE: f32 = 4.0;
 /// The same for a focus.
 const FOCUS_DISTANCE: f32 = 12.0;
@@ -31,44 +31,48 @@ const WARY: f32 = 2.0;
 const BULK: f32 = 0.45;
 
 /// What is asked of the flying camera. A close-up comes before the camera in use, and a focus after it.
-pub(crate) fn request<'a>(sights: &Subjects<'_>, cues: &Cues, solids: &'a [Solid]) -> Request<'a> {
-    let programme = &sights.setting.programme;
+pub(crate) fn request<'a>(
+    subjects: &Subjects<'_>,
+    cues: &Cues,
+    solids: &'a [Solid],
+) -> Request<'a> {
+    let programme = &subjects.setting.programme;
     let seabed = programme.water.as_ref().map(|water| water.floor());
-    let bodies = bodies_in_the_way(sights);
-    let (stand, mut wanted) = match shot(sights, cues) {
-        Some(Shot::Fixed { at, toward }) => (Some(*at), Vec::from_iter(sights.subject(toward))),
+    let bodies = bodies_in_the_way(subjects);
+    let (stand, mut wanted) = match shot(subjects, cues) {
+        Some(Shot::Fixed { at, toward }) => (Some(*at), Vec::from_iter(subjects.subject(toward))),
         Some(Shot::Follows { names }) => {
-            (None, names.iter().filter_map(|name| sights.subject(name)).collect())
+            (None, names.iter().filter_map(|name| subjects.subject(name)).collect())
         }
         None => (None, Vec::new()),
     };
-    if let Some(close) = focused(sights, cues.close_up.as_ref()) {
+    if let Some(close) = focused(subjects, cues.close_up.as_ref()) {
         wanted.retain(|subject| subject.at != close.at);
         wanted.insert(0, close);
         return Request { subjects: wanted, is_close: true, stand: None, seabed, solids, bodies };
     }
     if wanted.is_empty() {
-        wanted = largest(sights);
+        wanted = largest(subjects);
     }
     if stand.is_none() {
-        wanted.extend(focused(sights, cues.focus.as_ref()));
+        wanted.extend(focused(subjects, cues.focus.as_ref()));
     }
     if wanted.is_empty() {
-        wanted.extend(programme.areas.first().and_then(|area| sights.subject(&area.name)));
+        wanted.extend(programme.areas.first().and_then(|area| subjects.subject(&area.name)));
     }
     Request { subjects: wanted, is_close: false, stand, seabed, solids, bodies }
 }
 
-/// What is asked of the camera on foot, if anything.
-pub(crate) fn aim(sights: &Subjects<'_>, cues: &Cues) -> Option<Aim> {
-    if let Some(close) = focused(sights, cues.close_up.as_ref()) {
+/// What is asked of the steered camera, if anything.
+pub(crate) fn aim(subjects: &Subjects<'_>, cues: &Cues) -> Option<Aim> {
+    if let Some(close) = focused(subjects, cues.close_up.as_ref()) {
         return Some(Aim::at(close.at, CLOSE_DISTANCE, CLOSE_TILT));
     }
-    if let Some(focus) = focused(sights, cues.focus.as_ref()) {
+    if let Some(focus) = focused(subjects, cues.focus.as_ref()) {
         return Some(Aim::at(focus.at, FOCUS_DISTANCE, TILT));
     }
-    let place = |name: &Name| sights.subject(name).map(|subject| subject.at);
-    match shot(sights, cues)? {
+    let place = |name: &Name| subjects.subject(name).map(|subject| subject.at);
+    match shot(subjects, cues)? {
         Shot::Fixed { at, toward } => Some(Aim::between(*at, place(toward)?)),
         Shot::Follows { names } => {
             let places = names.iter().filter_map(place).map(|at| (at, at));
@@ -80,9 +84,9 @@ pub(crate) fn aim(sights: &Subjects<'_>, cues: &Cues) -> Option<Aim> {
 }
 
 /// The characters who are near enough to the camera for it to run into them.
-fn bodies_in_the_way(sights: &Subjects<'_>) -> Vec<Solid> {
-    let eye = sights.view.lens.eye;
-    sights
+fn bodies_in_the_way(subjects: &Subjects<'_>) -> Vec<Solid> {
+    let eye = subjects.view.lens.eye;
+    subjects
         .view
         .characters()
         .map(subject_of)
@@ -92,17 +96,17 @@ fn bodies_in_the_way(sights: &Subjects<'_>) -> Vec<Solid> {
 }
 
 /// The shot of the camera in use, if the play has cameras.
-fn shot<'a>(sights: &Subjects<'a>, cues: &Cues) -> Option<&'a Shot> {
-    sights.setting.programme.cameras.get(cues.camera).map(|camera| &camera.shot)
+fn shot<'a>(subjects: &Subjects<'a>, cues: &Cues) -> Option<&'a Shot> {
+    subjects.setting.programme.cameras.get(cues.camera).map(|camera| &camera.shot)
 }
 
-fn focused(sights: &Subjects<'_>, focus: Option<&Focus>) -> Option<Subject> {
-    sights.subject(&focus?.on)
+fn focused(subjects: &Subjects<'_>, focus: Option<&Focus>) -> Option<Subject> {
+    subjects.subject(&focus?.on)
 }
 
 /// The first few characters who are at least half as long as the longest.
-fn largest(sights: &Subjects<'_>) -> Vec<Subject> {
-    let all = || sights.view.characters().map(subject_of);
+fn largest(subjects: &Subjects<'_>) -> Vec<Subject> {
+    let all = || subjects.view.characters().map(subject_of);
     let least = all().map(|subject| subject.length / 2.0).fold(0.0, f32::max);
     all().filter(|subject| subject.length >= least).take(MOST_UNNAMED).collect()
 }

@@ -31,7 +31,7 @@ const MOST_AREAS: usize = 8;
 /// The most that one input steers by, in each of its own units.
 const HARDEST_STEER: f32 = 8.0;
 
-/// The audience's attention.
+/// The steered camera, and what it has been asked to watch.
 pub(crate) struct SteeredCamera {
     /// The camera.
     pub orbit: Orbit,
@@ -53,15 +53,15 @@ impl SteeredCamera {
         Self { orbit, asked: Vec::new(), is_ruled: false, told: Vec::new(), place }
     }
 
-    /// Takes note of an input that has been [`tamed`].
-    pub fn hear(&mut self, input: &Input, sights: &Subjects<'_>) {
+    /// Takes note of an input that has been [`clamped`].
+    pub fn hear(&mut self, input: &Input, subjects: &Subjects<'_>) {
         match input {
             Input::Watch { names } => {
-                if let Some(lots) = sights.lots()
+                if let Some(lots) = subjects.lots()
                     && let Some(house) = names.iter().find_map(|name| lots.number(name))
                 {
                     self.place = Some(over(lots, house, VISITING_LOTS));
-                } else if sights.lots().is_none() {
+                } else if subjects.lots().is_none() {
                     self.place = None;
                 }
                 self.asked = names.clone();
@@ -69,11 +69,11 @@ impl SteeredCamera {
                 self.is_ruled = true;
                 self.orbit.begin_afresh();
             }
-            Input::Follow { who } => self.follow(who.as_deref(), sights),
+            Input::Follow { who } => self.follow(who.as_deref(), subjects),
             Input::Steer { turn, pan, zoom } => {
                 self.orbit.steer(Vec2::from(*turn), *zoom);
                 if *pan != [0.0; 2] {
-                    self.place = Some(self.orbit.pan(Vec2::from(*pan), sights.bounds()));
+                    self.place = Some(self.orbit.pan(Vec2::from(*pan), subjects.bounds()));
                     self.asked = Vec::new();
                     self.is_ruled = false;
                 }
@@ -83,12 +83,12 @@ impl SteeredCamera {
     }
 
     /// Follows someone, or lets go.
-    fn follow(&mut self, who: Option<&str>, sights: &Subjects<'_>) {
-        let picked = who.and_then(|who| sights.figure(who));
+    fn follow(&mut self, who: Option<&str>, subjects: &Subjects<'_>) {
+        let picked = who.and_then(|who| subjects.figure(who));
         let name = picked.map(|figure| &figure.pose.who);
-        let followed = self.followed(sights).map(|figure| &figure.pose.who);
+        let followed = self.followed(subjects).map(|figure| &figure.pose.who);
         // An area can be let go of too, but a click on a town's lawn must not put a house to sleep.
-        let lets_go = name.is_none() && sights.lots().is_none() && !self.asked.is_empty();
+        let lets_go = name.is_none() && subjects.lots().is_none() && !self.asked.is_empty();
         if name == followed && !lets_go {
             return;
         }
@@ -96,15 +96,15 @@ impl SteeredCamera {
         self.is_ruled = false;
         self.orbit.begin_afresh();
         // Their house must stay among those that are watched, or they would vanish with it.
-        if let Some((lots, figure)) = sights.lots().zip(picked) {
+        if let Some((lots, figure)) = subjects.lots().zip(picked) {
             let house = lots.within(figure.pose.position.xz(), Vec2::ZERO).next();
             self.place = house.map(|house| over(lots, house, VISITING_LOTS)).or(self.place);
         }
     }
 
     /// The figure that the camera is following.
-    pub fn followed<'a>(&self, sights: &Subjects<'a>) -> Option<&'a Figure> {
-        self.asked.iter().find_map(|name| sights.figure(name))
+    pub fn followed<'a>(&self, subjects: &Subjects<'a>) -> Option<&'a Figure> {
+        self.asked.iter().find_map(|name| subjects.figure(name))
     }
 
     /// What to tell the mind, if what is watched has changed. It does not depend on the picture's
@@ -125,33 +125,35 @@ impl SteeredCamera {
     /// Moves the camera. What the audience has asked for comes before what the play has `cued`.
     pub fn step(
         &mut self,
-        sights: &Subjects<'_>,
+        subjects: &Subjects<'_>,
         cued: Option<Aim>,
         seconds: f32,
         is_cut: bool,
     ) -> Lens {
-        let framing = |rectangle| self.orbit.framing(rectangle, sights.aspect);
+        let framing = |rectangle| self.orbit.framing(rectangle, subjects.aspect);
         let area =
-            || self.asked.iter().take(MOST_AREAS).find_map(|name| sights.area(name)).map(framing);
+            || self.asked.iter().take(MOST_AREAS).find_map(|name| subjects.area(name)).map(framing);
         // Someone who has gone out leaves the camera at their house.
-        let present = self.followed(sights).filter(|figure| !sights.view.is_away(figure));
-        let aim = (present.map(|figure| beside(figure, sights.lots().is_some())))
+        let present = self.followed(subjects).filter(|figure| !subjects.view.is_away(figure));
+        let aim = (present.map(|figure| beside(figure, subjects.lots().is_some())))
             .or_else(area)
             .or(self.place)
             .or(cued)
-            .unwrap_or_else(|| framing(sights.setting.heart.unwrap_or_else(|| sights.bounds())));
+            .unwrap_or_else(|| {
+                framing(subjects.setting.main_part.unwrap_or_else(|| subjects.bounds()))
+            });
         self.orbit.step(aim, seconds, is_cut)
     }
 }
 
 /// An input, with any steering kept within bounds. A number that is not finite would lose the
 /// camera, and could not be saved while it waited.
-pub(crate) fn tamed(input: Input) -> Input {
+pub(crate) fn clamped(input: Input) -> Input {
     let Input::Steer { turn, pan, zoom } = input else { return input };
-    let tame = |number: f32| {
+    let clamp = |number: f32| {
         if number.is_finite() { number.clamp(-HARDEST_STEER, HARDEST_STEER) } else { 0.0 }
     };
-    Input::Steer { turn: turn.map(tame), pan: pan.map(tame), zoom: tame(zoom) }
+    Input::Steer { turn: turn.map(clamp), pan: pan.map(clamp), zoom: clamp(zoom) }
 }
 
 /// Over a house, from so many lots away.

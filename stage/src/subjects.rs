@@ -11,10 +11,10 @@ use crate::view::{Figure, View};
 
 /// The length that an area counts as having when it is a camera's subject, in metres.
 const AREA_LENGTH: f32 = 2.0;
-/// The least share of the floor that a set's walls and props must span to be its heart.
-const LEAST_HEART: f32 = 0.4;
+/// The least share of the floor that a set's walls and props must span to be shown alone.
+const LEAST_MAIN_PART: f32 = 0.4;
 /// The metres that are shown round that.
-const HEART_MARGIN: f32 = 0.5;
+const MAIN_PART_MARGIN: f32 = 0.5;
 
 /// The least and the greatest corner of a rectangle on the ground.
 pub(crate) type Bounds = [Vec2; 2];
@@ -27,14 +27,14 @@ pub(crate) struct Setting {
     /// Its town, if there is one.
     pub lots: Option<Lots>,
     /// The part of the set that is worth showing, if that is less than all of it.
-    pub heart: Option<Bounds>,
+    pub main_part: Option<Bounds>,
 }
 
 impl Setting {
     /// That of a programme.
     pub fn of(programme: &Programme) -> Self {
         let lots = programme.town.as_ref().map(Lots::of);
-        Self { programme: programme.clone(), lots, heart: heart(programme) }
+        Self { programme: programme.clone(), lots, main_part: main_part(programme) }
     }
 }
 
@@ -103,7 +103,7 @@ fn around(points: impl Iterator<Item = Vec2>) -> Option<Bounds> {
 
 /// The rectangle of a play's walls and of all but the marks that it places, which leaves out the empty
 /// pavement round a building. If that is a small part of the floor, walkers have the run of the rest.
-fn heart(programme: &Programme) -> Option<Bounds> {
+fn main_part(programme: &Programme) -> Option<Bounds> {
     let size = |[least, most]: Bounds| (most - least).element_product();
     let whole = around(programme.areas.iter().flat_map(bounds_of))?;
     let visible =
@@ -111,6 +111,6 @@ fn heart(programme: &Programme) -> Option<Bounds> {
     let placed = visible.filter_map(|entrance| Some(entrance.at?.xz()));
     let walls = programme.walls.iter().flat_map(|wall| [wall.from, wall.to]);
     let [least, most] = around(walls.chain(placed))?;
-    let is_most_of_it = size([least, most]) > LEAST_HEART * size(whole);
-    is_most_of_it.then_some([least - HEART_MARGIN, most + HEART_MARGIN])
+    let is_most_of_it = size([least, most]) > LEAST_MAIN_PART * size(whole);
+    is_most_of_it.then_some([least - MAIN_PART_MARGIN, most + MAIN_PART_MARGIN])
 }

@@ -1,4 +1,4 @@
-//! The stage as the ring sees it, mostly on foot.
+//! The stage as the ring sees it, mostly in plays with floors.
 
 use std::sync::Arc;
 

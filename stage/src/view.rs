@@ -136,9 +136,10 @@ impl View {
     /// Whether a character has gone off stage, into an area of a site that has no floor.
     pub(crate) fn is_away(&self, figure: &Figure) -> bool {
         let areas = self.sites.iter().flat_map(|site| &site.areas);
-        let mut wings = areas.filter(|area| area.floor.is_none());
+        let mut off_stage = areas.filter(|area| area.floor.is_none());
         let at = figure.pose.position;
-        figure.character && wings.any(|area| area.distance_squared(at.with_y(area.from.y)) == 0.0)
+        figure.character
+            && off_stage.any(|area| area.distance_squared(at.with_y(area.from.y)) == 0.0)
     }
 
     /// The view a share of the way from an earlier one to this, for drawing between ticks.

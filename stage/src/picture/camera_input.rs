@@ -27,7 +27,7 @@ pub(super) enum Command {
 }
 
 /// The finger that has hold of the set.
-struct Grip {
+struct Drag {
     /// Which it is.
     id: u64,
     /// The pixel that it is at.
@@ -40,7 +40,7 @@ struct Grip {
 #[derive(Default)]
 pub(super) struct CameraInput {
     /// The last finger that went down, until it comes up.
-    grip: Option<Grip>,
+    drag: Option<Drag>,
     /// The keys that are down and move the camera.
     held: BTreeSet<&'static str>,
     /// How far it has been turned since the stage was last told.
@@ -63,12 +63,12 @@ impl CameraInput {
                 return ["1", "2", "3"].iter().position(|&digit| digit == key).map(Command::Speed);
             }
             Event::KeyUp(key) => _ = self.held.remove(key),
-            Event::Blur => (self.held, self.grip) = Default::default(),
+            Event::Blur => (self.held, self.drag) = Default::default(),
             Event::Wheel(notches) => self.shift.z += (notches / 4.0).clamp(-0.5, 0.5),
-            Event::Down(id, pixel) => self.grip = Some(Grip { id, pixel, travelled: 0.0 }),
+            Event::Down(id, pixel) => self.drag = Some(Drag { id, pixel, travelled: 0.0 }),
             Event::Move(id, pixel) => self.drag(id, pixel, height as f32),
             Event::Up(id) => {
-                let Grip { pixel, travelled, .. } = self.grip.take_if(|grip| grip.id == id)?;
+                let Drag { pixel, travelled, .. } = self.drag.take_if(|drag| drag.id == id)?;
                 return (id != RIGHT && travelled <= SLACK).then_some(Command::Click(pixel));
             }
             Event::Close => {}
@@ -78,13 +78,13 @@ impl CameraInput {
 
     /// Moves a finger, and the set with it if it has hold.
     fn drag(&mut self, id: u64, to: Vec2, height: f32) {
-        let Some(grip) = self.grip.as_mut().filter(|grip| grip.id == id) else { return };
-        let pixels = to - std::mem::replace(&mut grip.pixel, to);
-        grip.travelled += pixels.length();
+        let Some(drag) = self.drag.as_mut().filter(|drag| drag.id == id) else { return };
+        let pixels = to - std::mem::replace(&mut drag.pixel, to);
+        drag.travelled += pixels.length();
         let pull = vec2(-pixels.x, pixels.y) / height;
         if id == RIGHT {
             self.shift += pull.extend(0.0);
-        } else if grip.travelled > SLACK {
+        } else if drag.travelled > SLACK {
             self.turn += pull * TURN;
         }
     }
@@ -120,11 +120,11 @@ mod tests {
     use super::Event::{Down, KeyDown, Move, Up};
     use super::*;
 
-    /// What these events order and how they steer, in a picture 600 pixels high.
+    /// What these events command and how they steer, in a picture 600 pixels high.
     fn heard(events: &[Event]) -> (Vec<Command>, Option<Input>) {
         let mut camera_input = CameraInput::default();
-        let orders = events.iter().filter_map(|&event| camera_input.hear(event, 600)).collect();
-        (orders, camera_input.steer(&View::default()))
+        let commands = events.iter().filter_map(|&event| camera_input.hear(event, 600)).collect();
+        (commands, camera_input.steer(&View::default()))
     }
 
     fn at(x: f32) -> Vec2 {
@@ -148,8 +148,8 @@ mod tests {
 
     #[test]
     fn keys_choose_speeds_and_move_the_camera() {
-        let (orders, steer) = heard(&[KeyDown("2"), KeyDown("D")]);
-        assert_eq!(orders, [Command::Speed(1)]);
+        let (commands, steer) = heard(&[KeyDown("2"), KeyDown("D")]);
+        assert_eq!(commands, [Command::Speed(1)]);
         assert!(matches!(steer, Some(Input::Steer { pan: [right, 0.0], .. }) if right > 0.0));
     }
 }

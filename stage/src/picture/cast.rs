@@ -89,7 +89,7 @@ impl Cast {
                 Pose { position: figure.pose.position - scene.origin, ..figure.pose.clone() };
             let posed = posed(look, &pose, posture);
             let (technique, parts) = self.parts(figure);
-            let technique = if is_on_land { technique.ashore() } else { technique };
+            let technique = if is_on_land { technique.on_land() } else { technique };
             for part in parts {
                 batches.add(technique, part, [posed]);
             }

@@ -1,4 +1,4 @@
-//! The light of a play on foot, by the time of day.
+//! The light of a play on land, by the time of day.
 
 use std::f32::consts::TAU;
 
@@ -22,7 +22,7 @@ const LIGHTS: [[f32; 10]; 4] = [
 ];
 
 /// The colour of the distance round a set that is all indoors.
-const WINGS: Vec3 = vec3(0.13, 0.15, 0.2);
+const BACKDROP: Vec3 = vec3(0.13, 0.15, 0.2);
 
 /// The light of one picture. `Scene` in `scene.wgsl` ends with the same fields.
 #[derive(Clone, Copy)]
@@ -53,7 +53,7 @@ impl Daylight {
     /// For a play that keeps no time of day, whose set may be indoors.
     pub fn steady(is_indoors: bool) -> Self {
         let day = Self { sun: vec3(-0.5, 0.78, 0.38).normalize(), ..Self::at(13.0) };
-        Self { horizon: if is_indoors { WINGS } else { day.horizon }, ..day }
+        Self { horizon: if is_indoors { BACKDROP } else { day.horizon }, ..day }
     }
 
     /// The same, under a view's light cue.

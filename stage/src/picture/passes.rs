@@ -79,7 +79,7 @@ impl Painter {
         sources.set(gpu, scene);
         let instances = upload(gpu, &batches.instances);
         let mut passes = Passes { gpu, encoder, pipelines, sources, instances };
-        // On foot nothing reads the water's textures, and a pale floor must not glow.
+        // On land nothing reads the water's textures, and a pale floor must not glow.
         let is_misty = scene.daylight.is_none();
         if is_misty {
             passes.fill(&sources.ripples, &[(Technique::texture("ripples"), grain)]);

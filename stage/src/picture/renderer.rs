@@ -26,7 +26,7 @@ use crate::view::View;
 enum Scenery {
     /// In water, or over floating floors.
     Open(Box<OpenSet>),
-    /// On foot.
+    /// On land.
     Land(Box<Land>),
 }
 
@@ -51,8 +51,8 @@ pub(super) struct Renderer {
     /// The characters' and props' meshes.
     cast: Cast,
     /// All that belongs to the stage alone.
-    setting: Scenery,
-    /// What is written over a play on foot.
+    scenery: Scenery,
+    /// What is written over a play on land.
     panel: Panel,
     /// The effects' meshes.
     effects: Effects,
@@ -76,9 +76,9 @@ impl Renderer {
         for entrance in &programme.cast {
             cast.admit(&gpu, &entrance.role.look)?;
         }
-        let (mut painter, setting) = (Painter::new(&gpu, size), Scenery::of(&gpu, programme));
+        let (mut painter, scenery) = (Painter::new(&gpu, size), Scenery::of(&gpu, programme));
         if options.window {
-            let techniques: &[_] = match setting {
+            let techniques: &[_] = match scenery {
                 Scenery::Land(_) => &[Technique::PERSON, Technique::DECAL],
                 Scenery::Open(_) => &Technique::LATECOMERS,
             };
@@ -88,7 +88,7 @@ impl Renderer {
             options: options.clone(),
             programme: Arc::new(programme.clone()),
             cast,
-            setting,
+            scenery,
             panel: Panel::new(programme, options.window),
             effects: Effects::new(&gpu),
             pulse: gpu.upload(&Mesh::grid(4, 96)),
@@ -102,7 +102,7 @@ impl Renderer {
     pub fn admit(&mut self, view: &View) -> Result<(), Fault> {
         if let Some(programme) = view.restaged().filter(|it| !Arc::ptr_eq(it, &self.programme)) {
             self.programme = programme.clone();
-            self.setting = Scenery::of(&self.gpu, programme);
+            self.scenery = Scenery::of(&self.gpu, programme);
             self.panel = Panel::new(programme, self.options.window);
         }
         view.figures.iter().try_for_each(|figure| self.cast.admit(&self.gpu, &figure.role.look))
@@ -113,9 +113,9 @@ impl Renderer {
         Row::new(&self.programme.sensors, size, self.options.buttons)
     }
 
-    /// What an order means in a picture.
-    pub fn obey(&self, order: Command, view: &View, size: (u32, u32)) -> Option<Input> {
-        match order {
+    /// What a command means in a picture.
+    pub fn input_for(&self, command: Command, view: &View, size: (u32, u32)) -> Option<Input> {
+        match command {
             // A town is too large to be seen whole.
             Command::Home => (!self.panel.has_clock()).then(|| Input::Watch { names: Vec::new() }),
             Command::Speed(number) => self.panel.speed(number),
@@ -128,7 +128,7 @@ impl Renderer {
 
     /// The camera and the light of a view.
     fn scene(&self, view: &View, size: (u32, u32)) -> Scene {
-        match &self.setting {
+        match &self.scenery {
             Scenery::Open(_) => Scene::new(view, self.programme.water.as_ref(), size),
             Scenery::Land(land) => Scene::lit_by(view, land.daylight(view), size),
         }
@@ -147,7 +147,7 @@ impl Renderer {
         // Solids go roughly from near to far, so that few pixels are shaded twice.
         let mut batches = Batches::default();
         self.cast.add_figures(&mut batches, view, &scene);
-        match &mut self.setting {
+        match &mut self.scenery {
             Scenery::Open(set) => {
                 set.add_solids(&self.gpu, &mut batches, &scene);
                 self.cast.add_shadows(&mut batches, view, &scene);

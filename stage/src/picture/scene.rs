@@ -18,7 +18,7 @@ const SUN: Vec3 = vec3(0.30, 0.9165, 0.2646);
 /// Half the width of the ground on which shadows are cast, in metres.
 const SHADOWED: f32 = 24.0;
 
-/// On foot, the origin is a multiple of this many metres, and so is the period of every pattern.
+/// On land, the origin is a multiple of this many metres, and so is the period of every pattern.
 pub(super) const TILE: f32 = 240.0;
 
 /// What stands in for the water in open air: a faint haze and a neutral light.
@@ -39,7 +39,7 @@ pub(super) struct Scene {
     pub size: Vec2,
     /// Whether it is under water.
     pub wet: bool,
-    /// The light, if the play is on foot.
+    /// The light, if the play is on land.
     pub daylight: Option<Daylight>,
     /// The point from which the shaders measure. Far from the world's own, an `f32` would shake.
     pub origin: Vec3,

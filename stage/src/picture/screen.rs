@@ -30,9 +30,9 @@ pub struct Screen {
     renderer: Renderer,
     /// The keys and the fingers.
     input: Input,
-    /// What they do to the camera of a play on foot.
+    /// What they do to the steered camera.
     camera_input: CameraInput,
-    /// Whether the studio's page has the last picture. A window that is hidden is given none.
+    /// Whether the painter's page has the last picture. A window that is hidden is given none.
     is_on_page: bool,
     /// The window, if there is one.
     window: Option<Window>,
@@ -100,9 +100,9 @@ impl Screen {
                 };
                 touches.extend(heard);
                 if let Some(view) = view.filter(|_| is_free)
-                    && let Some(order) = screen.camera_input.hear(event, size.1)
+                    && let Some(command) = screen.camera_input.hear(event, size.1)
                 {
-                    touches.extend(screen.renderer.obey(order, view, size).map(Touch::Ask));
+                    touches.extend(screen.renderer.input_for(command, view, size).map(Touch::Ask));
                 }
             }
             match view {
@@ -188,7 +188,7 @@ impl Screen {
         self.device.wait()
     }
 
-    /// Draws a view, or black, on the studio's page, or on a window's frame that is copied there.
+    /// Draws a view, or black, on the painter's page, or on a window's frame that is copied there.
     fn paint(&mut self, view: Option<&View>, frame: Option<&wgpu::Texture>) {
         let size = self.size();
         self.renderer.painter.resize(&self.renderer.gpu, size);

@@ -45,7 +45,7 @@ enum Mode {
     /// In the scene: the same, with no shadow.
     Shadowless,
     /// In the scene: blended over whatever is behind it.
-    Veil,
+    Blended,
     /// On the shadow map.
     Shadow,
     /// On the whole of a working texture.
@@ -91,17 +91,17 @@ impl Technique {
     /// Open water, or the sky.
     pub const DISTANCE: Self = Self::new("distance", "distance", Mode::Shadowless);
     /// A soft shadow on the sand.
-    pub const BLOB: Self = Self::new("blob", "blob", Mode::Veil);
+    pub const BLOB: Self = Self::new("blob", "blob", Mode::Blended);
     /// The drifting specks.
-    pub const SPECKS: Self = Self::new("speck", "effect", Mode::Veil);
+    pub const SPECKS: Self = Self::new("speck", "effect", Mode::Blended);
     /// An effect's particles.
-    pub const EFFECT: Self = Self::new("effect", "effect", Mode::Veil);
+    pub const EFFECT: Self = Self::new("effect", "effect", Mode::Blended);
     /// A ring or a heart.
-    pub const HOOP: Self = Self::new("hoop", "hoop", Mode::Veil);
+    pub const HOOP: Self = Self::new("hoop", "hoop", Mode::Blended);
     /// The ring of light from a press.
-    pub const PULSE: Self = Self::new("pulse", "painted", Mode::Veil);
+    pub const PULSE: Self = Self::new("pulse", "painted", Mode::Blended);
     /// A button.
-    pub const BUTTON: Self = Self::new("button", "button", Mode::Veil);
+    pub const BUTTON: Self = Self::new("button", "button", Mode::Blended);
     /// A person.
     pub const PERSON: Self = Self::new("person", "lit", Mode::Closed);
     /// A piece of furniture, a car or a closed house.
@@ -109,13 +109,13 @@ impl Technique {
     /// Walls, cut away to show what is behind them.
     pub const WALLS: Self = Self::new("wall", "lit", Mode::Closed);
     /// The glass in them.
-    pub const PANES: Self = Self::new("wall", "pane", Mode::Veil);
+    pub const PANES: Self = Self::new("wall", "pane", Mode::Blended);
     /// A soft shadow, a pool of light or a ring, on the ground.
-    pub const DECAL: Self = Self::new("stain", "stain", Mode::Veil);
-    /// The sky over a play on foot.
+    pub const DECAL: Self = Self::new("stain", "stain", Mode::Blended);
+    /// The sky over land.
     pub const SKY: Self = Self::new("sheet", "sky", Mode::Shadowless);
     /// A rounded rectangle over the picture.
-    pub const PLATE: Self = Self::new("plate", "plate", Mode::Veil);
+    pub const PLATE: Self = Self::new("plate", "plate", Mode::Blended);
 
     /// Those that may first be needed in the middle of a show.
     pub const LATECOMERS: [Self; 7] =
@@ -143,8 +143,8 @@ impl Technique {
         Self::new("floor", fragment, Mode::Shadowless)
     }
 
-    /// The same shape, by the light of a play on foot.
-    pub fn ashore(self) -> Self {
+    /// The same shape, by the light on land.
+    pub fn on_land(self) -> Self {
         Self { fragment: if self == Self::MODEL { "pictured" } else { "ashore" }, ..self }
     }
 
@@ -204,7 +204,7 @@ fn build(
 ) -> wgpu::RenderPipeline {
     let (vertex, fragment) = (format!("{vertex}_vertex"), format!("{fragment}_fragment"));
     let flat = matches!(mode, Mode::Texture | Mode::Page);
-    let blends = matches!(mode, Mode::Veil | Mode::Page);
+    let blends = matches!(mode, Mode::Blended | Mode::Page);
     let targets = [Some(wgpu::ColorTargetState {
         format: if mode == Mode::Texture { COLOUR } else { gpu.format },
         blend: blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),

@@ -22,7 +22,7 @@ static TURN: Mutex<()> = Mutex::new(());
 
 /// What the card's own thread has to tell.
 #[derive(Default)]
-struct Signs {
+struct Health {
     /// Whether it has asked for sound lately.
     has_played: AtomicBool,
     /// Why it has gone for good, if it has.
@@ -34,14 +34,14 @@ struct Playing {
     /// Its name and its rate, in words.
     description: String,
     /// How it is.
-    signs: Arc<Signs>,
+    health: Arc<Health>,
     /// It plays until this is dropped.
     _stream: cpal::Stream,
     /// And the next may be opened after that.
     _turn: MutexGuard<'static, ()>,
 }
 
-/// A card and a desk that plays through it, or the reason why there is none. `name` is a part of the
+/// A card and the voices that play through it, or the reason why there is none. `name` is a part of the
 /// card's. Without one it is the default or, if that will not open, any that does: the default may be a
 /// sound server, such as PipeWire, that runs only for a user who has logged in.
 pub(super) fn open(name: Option<&str>, room: &Room, is_hushed: bool) -> Opened {
@@ -90,7 +90,7 @@ fn play_through(device: &cpal::Device, room: &Room, is_hushed: bool) -> Opened {
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     let refusal = |why: cpal::Error| format!("no sound card could be opened ({why})");
     let offer = device.default_output_config().map_err(refusal)?;
-    let (config, signs) = (offer.config(), Arc::<Signs>::default());
+    let (config, health) = (offer.config(), Arc::<Health>::default());
     let (voices, output) = Voices::open(room, config.sample_rate, is_hushed)?;
     let start = match offer.sample_format() {
         SampleFormat::I16 => start::<i16>,
@@ -99,24 +99,24 @@ fn play_through(device: &cpal::Device, room: &Room, is_hushed: bool) -> Opened {
     };
     let name = device.description().map_or("the default card".into(), |it| it.name().to_owned());
     let description = format!("{name}, at {} Hz", config.sample_rate);
-    let _stream = start(device, config, output, signs.clone()).map_err(refusal)?;
-    let card: Box<dyn Card> = Box::new(Playing { description, signs, _stream, _turn });
+    let _stream = start(device, config, output, health.clone()).map_err(refusal)?;
+    let card: Box<dyn Card> = Box::new(Playing { description, health, _stream, _turn });
     Ok((card, voices))
 }
 
-/// Has a card play a desk's output, in the kind of sample that it likes best.
+/// Has a card play the voices' output, in the kind of sample that it likes best.
 fn start<Sample: SizedSample + FromSample<f32>>(
     device: &cpal::Device,
     config: cpal::StreamConfig,
     mut output: Output,
-    signs: Arc<Signs>,
+    health: Arc<Health>,
 ) -> Result<cpal::Stream, cpal::Error> {
-    let (channels, errors, mut mixed) = (config.channels, signs.clone(), Vec::new());
+    let (channels, errors, mut mixed) = (config.channels, health.clone(), Vec::new());
     let play = move |samples: &mut [Sample], _: &cpal::OutputCallbackInfo| {
         mixed.resize(samples.len(), 0.0);
         output.mix(&mut mixed, channels);
         samples.iter_mut().zip(&mixed).for_each(|(to, &from)| *to = Sample::from_sample(from));
-        signs.has_played.store(true, Ordering::Relaxed);
+        health.has_played.store(true, Ordering::Relaxed);
     };
     let complain = move |why: cpal::Error| match why.kind() {
         ErrorKind::DeviceNotAvailable | ErrorKind::StreamInvalidated => {
@@ -136,7 +136,7 @@ impl Card for Playing {
     }
 
     fn has_played(&mut self) -> Result<bool, String> {
-        let has_played = self.signs.has_played.swap(false, Ordering::Relaxed);
-        self.signs.loss.get().cloned().map_or(Ok(has_played), Err)
+        let has_played = self.health.has_played.swap(false, Ordering::Relaxed);
+        self.health.loss.get().cloned().map_or(Ok(has_played), Err)
     }
 }

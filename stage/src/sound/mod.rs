@@ -1,7 +1,7 @@
 //! Sound in three dimensions, for the speakers, for a WAV file, or for both.
 //!
-//! The bank holds each timbre's samples, and a desk places them around the listener. The speakers
-//! and the recorder have a desk each, since one keeps the sound card's time and the other the
+//! `Samples` holds each timbre's samples, and `Voices` places them around the listener. The speakers
+//! and the recorder have their own voices, since one keeps the sound card's time and the other the
 //! story's.
 
 #[cfg(feature = "speakers")]
@@ -40,8 +40,8 @@ const AMBIENCE: &str = "ambience";
 /// Plays and records what the stage hears.
 pub struct Mixer {
     /// The samples of every sound met so far.
-    bank: Samples,
-    /// What each desk begins with.
+    samples: Samples,
+    /// What each set of voices begins with.
     room: Room,
     /// The sound card, if it was asked for.
     speakers: Option<Speakers>,
@@ -54,14 +54,14 @@ impl Mixer {
     ///
     /// A sound file that cannot be read is a fault, as is a `wav` that cannot be created.
     pub fn new(programme: &Programme, wav: Option<&Path>) -> Result<Self, Fault> {
-        // The bank comes first, so that a broken play leaves an earlier recording alone.
-        let mut bank = Samples::of(programme)?;
+        // The samples come first, so that a broken play leaves an earlier recording alone.
+        let mut samples = Samples::of(programme)?;
         let ambience =
-            programme.sounds.get(AMBIENCE).map(|sound| bank.looped(sound)).transpose()?;
+            programme.sounds.get(AMBIENCE).map(|sound| samples.looped(sound)).transpose()?;
         let room = Room { ambience, under_water: programme.water.is_some(), may_wait: false };
         let recorder =
             wav.map(|path| Recorder::create(path, &room, programme.start)).transpose()?;
-        Ok(Self { bank, room, speakers: None, recorder })
+        Ok(Self { samples, room, speakers: None, recorder })
     }
 
     /// Plays through a sound card whenever there is one, and never waits for it. `card` is a part of
@@ -84,19 +84,19 @@ impl Mixer {
     /// Moves the listener, records the story time that has passed, and starts the new noises.
     pub fn hear(&mut self, heard: &Heard) -> Result<(), Fault> {
         if let Some(speakers) = &self.speakers {
-            speakers.work(|voices| voices.listen_from(heard.lens));
+            speakers.with_voices(|voices| voices.listen_from(heard.lens));
         }
         if let Some(recorder) = &mut self.recorder {
             recorder.voices.listen_from(heard.lens);
             recorder.record_until(heard.time)?;
         }
         for noise in &heard.sounds {
-            let take = self.bank.take(noise)?;
+            let clip = self.samples.clip(noise)?;
             if let Some(speakers) = &self.speakers {
-                speakers.work(|voices| voices.play(&take, noise.at));
+                speakers.with_voices(|voices| voices.play(&clip, noise.at));
             }
             if let Some(recorder) = &mut self.recorder {
-                recorder.voices.play(&take, noise.at);
+                recorder.voices.play(&clip, noise.at);
             }
         }
         Ok(())

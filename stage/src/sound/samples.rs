@@ -26,7 +26,7 @@ const LONGEST_KEPT: usize = 10 * RATE as usize;
 /// A sound that is ready to play.
 #[derive(Clone)]
 #[expect(clippy::large_enum_variant, reason = "nearly all are samples")]
-pub(super) enum Take {
+pub(super) enum Clip {
     Samples(StaticSoundData),
     Stream(Stream),
 }
@@ -34,7 +34,7 @@ pub(super) enum Take {
 /// Every timbre met so far.
 pub(super) struct Samples {
     /// The timbres and their samples, oldest first. A play has too few for a map to pay.
-    entries: Vec<(Timbre, Take)>,
+    entries: Vec<(Timbre, Clip)>,
     /// How many of the first entries are the programme's, and so are never forgotten.
     permanent: usize,
     /// Makes each splash differ from the last.
@@ -45,25 +45,25 @@ impl Samples {
     /// The sounds of a programme and of its cast.
     pub fn of(programme: &Programme) -> Result<Self, Fault> {
         let dice = Dice::new(programme.seed, "sound", "variety");
-        let mut bank = Self { entries: Vec::new(), permanent: 0, dice };
+        let mut samples = Self { entries: Vec::new(), permanent: 0, dice };
         let of_the_cast = programme.cast.iter().flat_map(|entrance| entrance.role.sounds.values());
         for sound in programme.sounds.values().chain(of_the_cast) {
-            bank.samples(&sound.timbre)?;
-            bank.permanent = bank.entries.len();
+            samples.samples(&sound.timbre)?;
+            samples.permanent = samples.entries.len();
         }
-        Ok(bank)
+        Ok(samples)
     }
 
     /// A sound that repeats for ever.
-    pub fn looped(&mut self, sound: &Sound) -> Result<Take, Fault> {
+    pub fn looped(&mut self, sound: &Sound) -> Result<Clip, Fault> {
         Ok(match self.samples(&sound.timbre)?.amplified(sound.volume) {
-            Take::Samples(samples) => Take::Samples(samples.loop_region(..)),
-            Take::Stream(stream) => Take::Stream(Stream { loops: true, ..stream }),
+            Clip::Samples(samples) => Clip::Samples(samples.loop_region(..)),
+            Clip::Stream(stream) => Clip::Stream(Stream { loops: true, ..stream }),
         })
     }
 
     /// One playing of a noise, at its strength.
-    pub fn take(&mut self, noise: &Noise) -> Result<Take, Fault> {
+    pub fn clip(&mut self, noise: &Noise) -> Result<Clip, Fault> {
         let Sound { timbre, volume } = &noise.sound;
         let strength = FAINT + (1.0 - FAINT) * within(noise.strength, 0.0, 1.0);
         // The ear knows a repeated recording at once, but a tune must stay in tune.
@@ -74,13 +74,13 @@ impl Samples {
             _ => self.dice.between(1.0 - VARIETY, 1.0 + VARIETY),
         };
         Ok(match self.samples(timbre)?.amplified(volume * strength) {
-            Take::Samples(samples) => Take::Samples(samples.playback_rate(f64::from(speed))),
+            Clip::Samples(samples) => Clip::Samples(samples.playback_rate(f64::from(speed))),
             stream => stream,
         })
     }
 
     /// A timbre's samples, which all its playings share.
-    fn samples(&mut self, timbre: &Timbre) -> Result<Take, Fault> {
+    fn samples(&mut self, timbre: &Timbre) -> Result<Clip, Fault> {
         if let Some((_, samples)) = self.entries.iter().find(|(known, _)| known == timbre) {
             return Ok(samples.clone());
         }
@@ -88,7 +88,7 @@ impl Samples {
             Timbre::File { path } => load(path).map_err(|why| {
                 Fault::new(format!("cannot read the sound file {}: {why}", path.display()))
             })?,
-            _ => Take::of(synthesis::frames(timbre)),
+            _ => Clip::of(synthesis::frames(timbre)),
         };
         if self.entries.len() >= self.permanent + LATECOMERS {
             self.entries.remove(self.permanent);
@@ -98,7 +98,7 @@ impl Samples {
     }
 }
 
-impl Take {
+impl Clip {
     fn of(frames: Vec<Frame>) -> Self {
         let settings = StaticSoundSettings::default();
         Self::Samples(StaticSoundData {
@@ -120,15 +120,15 @@ impl Take {
 }
 
 /// Decodes a sound file, or as much of it as shows that it is long.
-fn load(path: &Path) -> Result<Take, String> {
+fn load(path: &Path) -> Result<Clip, String> {
     let mut frames = Vec::new();
     for packet in Decoder::open(path, RATE)? {
         frames.extend(packet?);
         if frames.len() > LONGEST_KEPT {
-            return Ok(Take::Stream(Stream { path: path.into(), gain: 1.0, loops: false }));
+            return Ok(Clip::Stream(Stream { path: path.into(), gain: 1.0, loops: false }));
         }
     }
-    if frames.is_empty() { Err("it holds no sound".into()) } else { Ok(Take::of(frames)) }
+    if frames.is_empty() { Err("it holds no sound".into()) } else { Ok(Clip::of(frames)) }
 }
 
 #[cfg(test)]
@@ -139,11 +139,11 @@ mod tests {
     fn endless_new_timbres_do_not_fill_memory_or_push_out_the_programmes() {
         let mut programme = Programme::default();
         programme.sounds.insert("snap".into(), Sound { timbre: Timbre::Clap, volume: 1.0 });
-        let mut bank = Samples::of(&programme).unwrap();
+        let mut samples = Samples::of(&programme).unwrap();
         for step in 0..3 * LATECOMERS {
-            bank.samples(&Timbre::Click { pitch: 3000.0 + step as f32 }).unwrap();
+            samples.samples(&Timbre::Click { pitch: 3000.0 + step as f32 }).unwrap();
         }
-        assert_eq!(bank.entries.len(), 1 + LATECOMERS);
-        assert_eq!(bank.entries[0].0, Timbre::Clap);
+        assert_eq!(samples.entries.len(), 1 + LATECOMERS);
+        assert_eq!(samples.entries[0].0, Timbre::Clap);
     }
 }

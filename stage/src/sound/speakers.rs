@@ -1,4 +1,4 @@
-//! Keeps a desk playing through a sound card, on a thread of its own, since a card may block.
+//! Keeps voices playing through a sound card, on a thread of its own, since a card may block.
 
 use std::convert::Infallible;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
@@ -21,7 +21,7 @@ const STALL: Time = 3000;
 /// Milliseconds in which the sound is hushed, or comes back.
 const FADE: Time = 2000;
 
-/// An open sound card, which plays what a desk mixes.
+/// An open sound card, which plays what the voices mix.
 pub(super) trait Card {
     /// Its name and its rate, in words.
     fn describe(&self) -> String;
@@ -33,37 +33,37 @@ pub(super) trait Card {
 /// A card and the voices that play through it, or the reason why there is none.
 pub(super) type Opened = Result<(Box<dyn Card>, Voices), String>;
 
-/// The desk, while there is a card.
-type Socket = Arc<Mutex<Option<Voices>>>;
+/// The voices, while there is a card.
+type SharedVoices = Arc<Mutex<Option<Voices>>>;
 
 /// Whatever card there is. Dropping this closes it, without waiting.
 pub(super) struct Speakers {
-    /// Its desk.
-    socket: Socket,
-    /// The keeper stops when this is dropped.
-    _leash: Sender<Infallible>,
+    /// Its voices.
+    shared: SharedVoices,
+    /// The thread stops when this is dropped.
+    _stop: Sender<Infallible>,
 }
 
 impl Speakers {
-    /// Starts looking for a card. `open` is told whether the desk is to begin silent.
+    /// Starts looking for a card. `open` is told whether the voices are to begin silent.
     pub fn start(
         open: impl Fn(bool) -> Opened + Send + 'static,
         is_hushed: impl Fn() -> bool + Send + 'static,
         tell: impl Fn(Result<String, String>) + Send + 'static,
     ) -> Result<Self, Fault> {
-        let (socket, (_leash, leash)) = (Socket::default(), mpsc::channel());
+        let (shared, (_stop, stop)) = (SharedVoices::default(), mpsc::channel());
         let (is_hushed, on_news) = (Box::new(is_hushed), Box::new(tell));
-        let mut keeper =
-            CardThread { socket: socket.clone(), leash, is_hushed, on_news, told: None };
-        let keep = move || keeper.keep(open);
-        let thread = std::thread::Builder::new().name("sound".into()).spawn(keep);
+        let mut worker =
+            CardThread { shared: shared.clone(), stop, is_hushed, on_news, told: None };
+        let run = move || worker.run(open);
+        let thread = std::thread::Builder::new().name("sound".into()).spawn(run);
         thread.map_err(|why| Fault::new(format!("cannot start a thread: {why}")))?;
-        Ok(Self { socket, _leash })
+        Ok(Self { shared, _stop })
     }
 
-    /// Works the desk, if there is one just now.
-    pub fn work(&self, work: impl FnOnce(&mut Voices)) {
-        if let Some(voices) = locked(&self.socket).as_mut() {
+    /// Uses the voices, if there is a card just now.
+    pub fn with_voices(&self, work: impl FnOnce(&mut Voices)) {
+        if let Some(voices) = locked(&self.shared).as_mut() {
             work(voices);
         }
     }
@@ -71,10 +71,10 @@ impl Speakers {
 
 /// The speakers' thread.
 struct CardThread {
-    /// Where it leaves the desk.
-    socket: Socket,
+    /// Where it leaves the voices.
+    shared: SharedVoices,
     /// Ends when the speakers are dropped.
-    leash: Receiver<Infallible>,
+    stop: Receiver<Infallible>,
     /// Whether all is to be silent.
     is_hushed: Box<dyn Fn() -> bool + Send>,
     /// Takes the card's description when it starts to play, and the reason when there is none.
@@ -85,16 +85,16 @@ struct CardThread {
 
 impl CardThread {
     /// Plays through one card after another, until the speakers are dropped.
-    fn keep(&mut self, open: impl Fn(bool) -> Opened) -> Option<Infallible> {
+    fn run(&mut self, open: impl Fn(bool) -> Opened) -> Option<Infallible> {
         let mut backoff = pathema_protocol::Backoff::new(BACK_OFF.0, BACK_OFF.1);
         loop {
             let is_hushed = (self.is_hushed)();
             match open(is_hushed) {
                 Err(why) => self.tell(Err(format!("playing without sound: {why}"))),
                 Ok((mut card, voices)) => {
-                    *locked(&self.socket) = Some(voices);
+                    *locked(&self.shared) = Some(voices);
                     let (lasted, why) = self.watch(&mut *card, is_hushed)?;
-                    *locked(&self.socket) = None;
+                    *locked(&self.shared) = None;
                     self.tell(Err(format!("playing without sound: the card was lost ({why})")));
                     // One that opens only to fail is tried as seldom as one that does not open.
                     if lasted > BACK_OFF.1 {
@@ -123,7 +123,7 @@ impl CardThread {
             }
             let is_hushed = (self.is_hushed)();
             if std::mem::replace(&mut was_hushed, is_hushed) != is_hushed {
-                locked(&self.socket).iter_mut().for_each(|voices| voices.hush(is_hushed, FADE));
+                locked(&self.shared).iter_mut().for_each(|voices| voices.hush(is_hushed, FADE));
             }
         }
     }
@@ -138,14 +138,14 @@ impl CardThread {
 
     /// Waits some milliseconds. None if the speakers are dropped.
     fn rest(&self, lasts: Time) -> Option<()> {
-        let woken = self.leash.recv_timeout(Duration::from_millis(lasts));
+        let woken = self.stop.recv_timeout(Duration::from_millis(lasts));
         matches!(woken, Err(RecvTimeoutError::Timeout)).then_some(())
     }
 }
 
-/// The desk is as good after a panic elsewhere as it was before.
-fn locked(socket: &Socket) -> MutexGuard<'_, Option<Voices>> {
-    socket.lock().unwrap_or_else(PoisonError::into_inner)
+/// The voices are as good after a panic elsewhere as they were before.
+fn locked(shared: &SharedVoices) -> MutexGuard<'_, Option<Voices>> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

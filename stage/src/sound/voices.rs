@@ -1,4 +1,4 @@
-//! A mixing desk: kira's tracks, with a listener and the voices around it.
+//! kira's tracks, with a listener and the voices around it.
 
 use std::convert::Infallible;
 use std::time::Duration;
@@ -13,7 +13,7 @@ use kira::{AudioManager, AudioManagerSettings, Decibels, Mix, Tween};
 use pathema_protocol::Time;
 
 use super::limiter::Limiter;
-use super::samples::Take;
+use super::samples::Clip;
 use crate::view::Lens;
 
 /// How many noises can sound at once.
@@ -32,14 +32,14 @@ const FADE_IN: Time = 400;
 #[derive(Clone)]
 pub(super) struct Room {
     /// The sound that loops throughout.
-    pub ambience: Option<Take>,
+    pub ambience: Option<Clip>,
     /// Whether the mixing may wait for a disk, as a recording's may and a sound card's may not.
     pub may_wait: bool,
     /// Whether sounds linger, as they do between the surface and the seabed.
     pub under_water: bool,
 }
 
-/// What a desk mixes, for whoever asks for it: a sound card or a file.
+/// What the voices mix, for whoever asks for it: a sound card or a file.
 pub(super) struct Output(Renderer);
 
 impl Output {
@@ -50,7 +50,7 @@ impl Output {
     }
 }
 
-/// A backend that only takes the output from kira as a desk opens. Its setting is the sample rate.
+/// A backend that only takes the output from kira as the voices open. Its setting is the sample rate.
 struct Handover(Option<Output>);
 
 impl Backend for Handover {
@@ -101,12 +101,12 @@ impl Voices {
             .add_listener(Vec3::ZERO.to_array(), Quat::IDENTITY.to_array())
             .map_err(|why| why.to_string())?;
         match room.ambience.clone() {
-            Some(Take::Samples(samples)) => {
+            Some(Clip::Samples(samples)) => {
                 manager
                     .play(samples.fade_in_tween(over(FADE_IN)))
                     .map_err(|why| why.to_string())?;
             }
-            Some(Take::Stream(stream)) => {
+            Some(Clip::Stream(stream)) => {
                 let playing = stream.start(rate, FADE_IN as f32 / 1000.0, room.may_wait);
                 manager.play(playing).map_err(|why| why.to_string())?;
             }
@@ -130,7 +130,7 @@ impl Voices {
     }
 
     /// Starts a noise at a place. If no voice is free it is dropped, and in such a din not missed.
-    pub fn play(&mut self, take: &Take, at: Vec3) {
+    pub fn play(&mut self, clip: &Clip, at: Vec3) {
         self.voices.retain(|(_, is_sounding)| is_sounding());
         if self.voices.len() >= VOICES || !at.is_finite() {
             return;
@@ -142,12 +142,12 @@ impl Voices {
             .spatialization_strength(0.85_f32);
         let added = self.manager.add_spatial_sub_track(self.listener.id(), at.to_array(), builder);
         let Ok(mut track) = added else { return };
-        let is_sounding: Box<dyn Fn() -> bool + Send> = match take.clone() {
-            Take::Samples(samples) => {
+        let is_sounding: Box<dyn Fn() -> bool + Send> = match clip.clone() {
+            Clip::Samples(samples) => {
                 let Ok(sound) = track.play(samples) else { return };
                 Box::new(move || sound.state() != PlaybackState::Stopped)
             }
-            Take::Stream(stream) => {
+            Clip::Stream(stream) => {
                 let Ok(life) = track.play(stream.start(self.rate, 0.0, self.may_wait)) else {
                     return;
                 };

@@ -17,7 +17,7 @@ const HOLD: usize = 16;
 pub(super) struct Wave {
     /// The sum of all that has been added.
     pub samples: Vec<f64>,
-    /// Its luck. That does not depend on the run's seed, so a timbre always sounds the same.
+    /// Its randomness. That does not depend on the run's seed, so a timbre always sounds the same.
     dice: Dice,
 }
 
@@ -36,7 +36,7 @@ pub(super) struct Ring {
 }
 
 impl Wave {
-    /// Some seconds of silence, with a stream of luck that the name picks.
+    /// Some seconds of silence, with dice that the name picks.
     pub fn silence(name: &str, seconds: f64) -> Self {
         Self { samples: vec![0.0; index(seconds)], dice: Dice::new(0, "sound", name) }
     }

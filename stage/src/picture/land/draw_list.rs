@@ -1,4 +1,4 @@
-//! What goes into one picture on foot, as it is gathered.
+//! What goes into one picture on land, as it is gathered.
 
 use glam::{Vec2, Vec3, Vec4, vec4};
 use pathema_protocol::Surface;
@@ -85,7 +85,7 @@ pub(super) struct Placement {
     pub is_awake: bool,
 }
 
-/// The call sheet of a picture.
+/// All that a picture is to show.
 pub(super) struct DrawList<'a> {
     /// The device.
     pub gpu: &'a Gpu,
@@ -111,11 +111,11 @@ impl DrawList<'_> {
     }
 
     /// Adds a rigid thing, as `Thing` in `land.wgsl`.
-    pub fn stand(&mut self, item: Item, stance: Placement, make: impl FnOnce() -> Mesh) {
+    pub fn stand(&mut self, item: Item, placement: Placement, make: impl FnOnce() -> Mesh) {
         let copy = instance([
-            (stance.at - self.scene.origin).extend(stance.heading),
-            stance.colour.extend(stance.scale),
-            vec4(f32::from(stance.is_indoors), f32::from(stance.is_awake), 0.0, 0.0),
+            (placement.at - self.scene.origin).extend(placement.heading),
+            placement.colour.extend(placement.scale),
+            vec4(f32::from(placement.is_indoors), f32::from(placement.is_awake), 0.0, 0.0),
         ]);
         self.meshes.put(self.gpu, item, copy, make);
     }

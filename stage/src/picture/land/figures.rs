@@ -88,8 +88,8 @@ fn add_piece(list: &mut DrawList<'_>, figure: &Figure) {
     let heading = pose.heading + if shape == Shape::Tree { hash.between(0.0, 6.0) } else { 0.0 };
     let is_indoors = !matches!(shape, Shape::Tree | Shape::Car | Shape::Lamp);
     let item = Item::Piece(shape as u8, size.to_array().map(f32::to_bits), seats, is_near);
-    let stance = Placement { at, heading, colour, scale: 1.0, is_indoors, is_awake: true };
-    list.stand(item, stance, || props::piece(look, seats, is_near));
+    let placement = Placement { at, heading, colour, scale: 1.0, is_indoors, is_awake: true };
+    list.stand(item, placement, || props::piece(look, seats, is_near));
     match shape {
         Shape::Exit | Shape::Glass | Shape::Plate | Shape::Newspaper => {}
         Shape::Tree => list.shade_tree(at, size.y),

@@ -1,4 +1,4 @@
-//! A kit for building things of few polygons, in metres, with +z ahead and y = 0 on the ground.
+//! Builds things of few polygons, in metres, with +z ahead and y = 0 on the ground.
 
 use std::f32::consts::{PI, TAU};
 

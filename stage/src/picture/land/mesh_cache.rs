@@ -9,7 +9,7 @@ use crate::picture::mesh::Mesh;
 use crate::picture::technique::Technique;
 
 /// The pictures for which a mesh is kept unused. A town has no end of sizes of table.
-const SHELF_LIFE: u32 = 600;
+const MOST_IDLE: u32 = 600;
 
 /// What a mesh is of. They are drawn in this order, which is roughly from near to far.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,25 +43,25 @@ pub(super) struct MeshCache(BTreeMap<Item, Entry>);
 impl MeshCache {
     /// Begins a picture.
     pub fn clear(&mut self) {
-        self.0.retain(|_, shelf| {
-            shelf.idle = if shelf.instances.is_empty() { shelf.idle + 1 } else { 0 };
-            shelf.instances.clear();
-            shelf.idle < SHELF_LIFE
+        self.0.retain(|_, entry| {
+            entry.idle = if entry.instances.is_empty() { entry.idle + 1 } else { 0 };
+            entry.instances.clear();
+            entry.idle < MOST_IDLE
         });
     }
 
     /// Puts a copy of an item in the picture, and makes its mesh if there is none.
     pub fn put(&mut self, gpu: &Gpu, item: Item, copy: Instance, make: impl FnOnce() -> Mesh) {
-        let shelf = || Entry { mesh: gpu.upload(&make()), instances: Vec::new(), idle: 0 };
-        self.0.entry(item).or_insert_with(shelf).instances.push(copy);
+        let entry = || Entry { mesh: gpu.upload(&make()), instances: Vec::new(), idle: 0 };
+        self.0.entry(item).or_insert_with(entry).instances.push(copy);
     }
 
     /// Adds one batch for each mesh.
     pub fn add<'a>(&'a self, batches: &mut Batches<'a>) {
-        for (item, shelf) in &self.0 {
+        for (item, entry) in &self.0 {
             let is_person = matches!(item, Item::Person(_));
             let technique = if is_person { Technique::PERSON } else { Technique::THING };
-            batches.add(technique, &shelf.mesh, shelf.instances.iter().copied());
+            batches.add(technique, &entry.mesh, entry.instances.iter().copied());
         }
     }
 }

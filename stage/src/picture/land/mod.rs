@@ -1,4 +1,4 @@
-//! Draws a play on foot: its floors and walls, its people and furniture, and its town.
+//! Draws a play on land: its floors and walls, its people and furniture, and its town.
 
 mod building;
 mod draw_list;
@@ -35,7 +35,7 @@ const LAWN: Vec3 = vec3(0.47, 0.63, 0.35);
 /// The colour of the ground round a set that is all indoors.
 const BOARDS: Vec3 = vec3(0.17, 0.19, 0.24);
 
-/// The set of a play on foot.
+/// The set of a play on land.
 pub(super) struct Land {
     /// The programme's floors and walls.
     set: Building,

@@ -5,12 +5,12 @@
 pub(super) struct NameHash(u64);
 
 impl NameHash {
-    /// The luck of a name.
+    /// Seeded by a name.
     pub fn of(name: &str) -> Self {
         Self(name.bytes().fold(0, |sum, byte| Self(sum ^ u64::from(byte)).next()))
     }
 
-    /// The luck of a number.
+    /// Seeded by a number.
     pub fn numbered(number: u64) -> Self {
         Self(Self(number).next())
     }

@@ -109,12 +109,12 @@ fn add_lot(list: &mut DrawList<'_>, lots: &Lots, house: u64, site: Option<&Site>
     if site.is_none() {
         let design = hash.pick(&DESIGNS);
         let half = plan(lots, design);
-        let stance = outdoors(vec2(lots.size.x / 2.0, SETBACK + half.y), hash.pick(&PLASTERS));
+        let placement = outdoors(vec2(lots.size.x / 2.0, SETBACK + half.y), hash.pick(&PLASTERS));
         let is_awake = (hash.between(5.0, 7.5)..hash.between(21.5, 26.0))
             .contains(&(hour + if hour < 3.0 { 24.0 } else { 0.0 }));
-        let stance = Placement { heading: PI, is_awake, ..stance };
-        list.stand(Item::House(design), stance, || closed(half, design));
-        list.shade(Decal::shadow(stance.at, 0.0, half, 1.3, 0.4), 0.95);
+        let placement = Placement { heading: PI, is_awake, ..placement };
+        list.stand(Item::House(design), placement, || closed(half, design));
+        list.shade(Decal::shadow(placement.at, 0.0, half, 1.3, 0.4), 0.95);
     }
 }
 

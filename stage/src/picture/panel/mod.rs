@@ -1,4 +1,4 @@
-//! What is written over a play on foot: how the one who is followed is doing, and in a town the
+//! What is written over a play on land: how the one who is followed is doing, and in a town the
 //! clock, the speeds and everyone's needs.
 
 mod card;
