@@ -86,10 +86,8 @@ pub(crate) fn aim(subjects: &Subjects<'_>, cues: &Cues) -> Option<Aim> {
 /// The characters who are near enough to the camera for it to run into them.
 fn bodies_in_the_way(subjects: &Subjects<'_>) -> Vec<Solid> {
     let eye = subjects.view.lens.eye;
-    subjects
-        .view
-        .characters()
-        .map(subject_of)
+    let bodies = subjects.view.characters().map(subject_of);
+    bodies
         .filter(|body| body.length > BULKY && body.at.distance(eye) < WARY * body.length)
         .map(|body| Solid { from: body.at, to: body.at, radius: BULK * body.length })
         .collect()

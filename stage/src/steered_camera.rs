@@ -135,13 +135,12 @@ impl SteeredCamera {
             || self.asked.iter().take(MOST_AREAS).find_map(|name| subjects.area(name)).map(framing);
         // Someone who has gone out leaves the camera at their house.
         let present = self.followed(subjects).filter(|figure| !subjects.view.is_away(figure));
+        let whole = || framing(subjects.setting.main_part.unwrap_or_else(|| subjects.bounds()));
         let aim = (present.map(|figure| beside(figure, subjects.lots().is_some())))
             .or_else(area)
             .or(self.place)
             .or(cued)
-            .unwrap_or_else(|| {
-                framing(subjects.setting.main_part.unwrap_or_else(|| subjects.bounds()))
-            });
+            .unwrap_or_else(whole);
         self.orbit.step(aim, seconds, is_cut)
     }
 }

@@ -210,6 +210,9 @@ fn build(
         blend: blends.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
         write_mask: wgpu::ColorWrites::ALL,
     })];
+    let buffer = |stride: usize, step_mode, attributes: &'static [wgpu::VertexAttribute]| {
+        Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })
+    };
     let buffers = [
         buffer(Vertex::FLOATS * size_of::<f32>(), wgpu::VertexStepMode::Vertex, &VERTEX),
         buffer(size_of::<Instance>(), wgpu::VertexStepMode::Instance, &INSTANCE),
@@ -243,13 +246,4 @@ fn build(
         multiview_mask: None,
         cache: None,
     })
-}
-
-/// The layout of a buffer whose items are `stride` bytes apart.
-fn buffer(
-    stride: usize,
-    step_mode: wgpu::VertexStepMode,
-    attributes: &[wgpu::VertexAttribute],
-) -> Option<wgpu::VertexBufferLayout<'_>> {
-    Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })
 }

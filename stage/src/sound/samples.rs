@@ -48,7 +48,7 @@ impl Samples {
         let mut samples = Self { entries: Vec::new(), permanent: 0, dice };
         let of_the_cast = programme.cast.iter().flat_map(|entrance| entrance.role.sounds.values());
         for sound in programme.sounds.values().chain(of_the_cast) {
-            samples.samples(&sound.timbre)?;
+            samples.get(&sound.timbre)?;
             samples.permanent = samples.entries.len();
         }
         Ok(samples)
@@ -56,7 +56,7 @@ impl Samples {
 
     /// A sound that repeats for ever.
     pub fn looped(&mut self, sound: &Sound) -> Result<Clip, Fault> {
-        Ok(match self.samples(&sound.timbre)?.amplified(sound.volume) {
+        Ok(match self.get(&sound.timbre)?.amplified(sound.volume) {
             Clip::Samples(samples) => Clip::Samples(samples.loop_region(..)),
             Clip::Stream(stream) => Clip::Stream(Stream { loops: true, ..stream }),
         })
@@ -73,14 +73,14 @@ impl Samples {
             }
             _ => self.dice.between(1.0 - VARIETY, 1.0 + VARIETY),
         };
-        Ok(match self.samples(timbre)?.amplified(volume * strength) {
+        Ok(match self.get(timbre)?.amplified(volume * strength) {
             Clip::Samples(samples) => Clip::Samples(samples.playback_rate(f64::from(speed))),
             stream => stream,
         })
     }
 
     /// A timbre's samples, which all its playings share.
-    fn samples(&mut self, timbre: &Timbre) -> Result<Clip, Fault> {
+    fn get(&mut self, timbre: &Timbre) -> Result<Clip, Fault> {
         if let Some((_, samples)) = self.entries.iter().find(|(known, _)| known == timbre) {
             return Ok(samples.clone());
         }
@@ -141,7 +141,7 @@ mod tests {
         programme.sounds.insert("snap".into(), Sound { timbre: Timbre::Clap, volume: 1.0 });
         let mut samples = Samples::of(&programme).unwrap();
         for step in 0..3 * LATECOMERS {
-            samples.samples(&Timbre::Click { pitch: 3000.0 + step as f32 }).unwrap();
+            samples.get(&Timbre::Click { pitch: 3000.0 + step as f32 }).unwrap();
         }
         assert_eq!(samples.entries.len(), 1 + LATECOMERS);
         assert_eq!(samples.entries[0].0, Timbre::Clap);
