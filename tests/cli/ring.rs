@@ -5,7 +5,7 @@ use std::thread;
 
 use serde_json::Value;
 
-use crate::harness::{Folder, ann, pathema, stderr, succeeded, trace, words};
+use crate::harness::{Folder, ann, pathema, succeeded, trace, words};
 
 const RUN: &str = "run --stage none --trace -";
 

@@ -1,11 +1,11 @@
 //! Walking bodies.
 
-mod company;
+mod body;
 mod driving;
 mod frames;
 mod ground;
-mod muddle;
 mod places;
+mod random_scripts;
 mod run;
 mod saving;
 mod sight;

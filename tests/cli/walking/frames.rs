@@ -6,7 +6,7 @@ use pathema_catalog::joints::person::{CHEST, LEFT_ARM, LIE, NOD, RIGHT_ELBOW, SI
 use pathema_catalog::skills::Gesture;
 use pathema_protocol::{Change, Directive, Frame, Module, News, Posture, Script};
 
-use super::company::{Body, direct, enter, house, programme};
+use super::body::{Body, direct, enter, house, programme};
 
 fn ann() -> Change {
     enter("Ann", "person", "HOME_WEST", Some(vec3(1.0, 0.0, 1.0)))

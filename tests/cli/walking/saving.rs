@@ -4,7 +4,7 @@ use glam::vec3;
 use pathema_body::StandIn;
 use pathema_protocol::{Change, Frame, Module, News, Programme, Script, Snapshot};
 
-use super::company::{Body, direct, enter, programme};
+use super::body::{Body, direct, enter, programme};
 
 #[test]
 fn each_body_refuses_the_snapshot_of_a_later_release() {
@@ -35,16 +35,16 @@ fn a_snapshot_that_refers_to_what_it_lacks_is_refused_or_does_no_harm() {
         Change::Direct(direct(2, "[Eve] approach [HOME_EAST]")),
     ]);
     body.ticks(3, changes);
-    let whole = body.company.snapshot().unwrap();
+    let whole = body.module.snapshot().unwrap();
     let (text, mut refused) = (whole.text(), 0);
     for (at, field) in [r#""idx":"#, r#""area":"#].iter().flat_map(|it| text.match_indices(it)) {
         // A 9 before each key's or area's number makes one that there is not.
         let (before, after) = text.split_at(at + field.len());
         let damaged = Snapshot::from_text(&format!("{before}9{after}")).unwrap();
         let mut twin = Body { time: body.time, ..Body::open() };
-        twin.company.restore(&whole).unwrap();
-        if twin.company.restore(&damaged).is_err() {
-            assert_eq!(twin.company.snapshot().unwrap(), whole, "a refusal has changed the body");
+        twin.module.restore(&whole).unwrap();
+        if twin.module.restore(&damaged).is_err() {
+            assert_eq!(twin.module.snapshot().unwrap(), whole, "a refusal has changed the body");
             refused += 1;
         }
         assert!(twin.ticks(30, Vec::new()).iter().all(|frame| frame.poses.len() >= 2));

@@ -89,30 +89,30 @@ pub fn programme() -> Programme {
 
 /// A body, and the latest pose of everything in it.
 pub struct Body {
-    pub company: pathema_body::Body,
+    pub module: pathema_body::Body,
     pub time: Time,
     pub poses: BTreeMap<Name, Pose>,
 }
 
 impl Body {
     pub fn open() -> Self {
-        let mut company = pathema_body::Body::default();
-        company.open(&programme()).unwrap();
-        Self { company, time: 0, poses: BTreeMap::new() }
+        let mut module = pathema_body::Body::default();
+        module.open(&programme()).unwrap();
+        Self { module, time: 0, poses: BTreeMap::new() }
     }
 
     /// Another body, which has been given the text of this one's snapshot.
     pub fn restored(&self) -> Self {
-        let text = self.company.snapshot().unwrap().text();
+        let text = self.module.snapshot().unwrap().text();
         let mut twin = Self { time: self.time, ..Self::open() };
-        twin.company.restore(&Snapshot::from_text(&text).unwrap()).unwrap();
+        twin.module.restore(&Snapshot::from_text(&text).unwrap()).unwrap();
         twin
     }
 
     pub fn step(&mut self, length: Time, changes: Vec<Change>) -> Frame {
         let script = Script { time: self.time, changes, ..Script::default() };
         self.time += length;
-        let frame = self.company.step(self.time, script).unwrap();
+        let frame = self.module.step(self.time, script).unwrap();
         self.poses.extend(frame.poses.iter().map(|pose| (pose.who.clone(), pose.clone())));
         frame
     }

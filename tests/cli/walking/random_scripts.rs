@@ -6,7 +6,7 @@ use glam::{Vec3Swizzles, vec2};
 use pathema_catalog::skills;
 use pathema_protocol::{Change, Dice, Directive, Frame, News, Time};
 
-use super::company::{Body, direct, enter, house};
+use super::body::{Body, direct, enter, house};
 
 const PEOPLE: [&str; 8] = ["Ann", "Eve", "Flo", "Ida", "Joe", "Max", "Ned", "Rui"];
 /// Each is named for its piece.
@@ -21,7 +21,7 @@ fn entrance(name: &str, area: &str) -> Change {
     enter(name, if PEOPLE.contains(&name) { "person" } else { name }, area, None)
 }
 
-/// A directive, or in a `wild` muddle any change at all.
+/// A directive, or if `is_wild` any change at all.
 fn change(dice: &mut Dice, id: u64, is_wild: bool) -> Change {
     let (things, areas) = ([PEOPLE, PROPS].concat(), &AREAS[..if is_wild { 4 } else { 2 }]);
     let (who, thing, area) = (pick(dice, &PEOPLE), pick(dice, &things), pick(dice, areas));
@@ -46,7 +46,7 @@ fn change(dice: &mut Dice, id: u64, is_wild: bool) -> Change {
 }
 
 /// Some scripts, each with the length of its step.
-fn muddle(seed: u64, count: u64, is_wild: bool) -> Vec<(Time, Vec<Change>)> {
+fn random_scripts(seed: u64, count: u64, is_wild: bool) -> Vec<(Time, Vec<Change>)> {
     let mut dice = Dice::new(seed, "muddle", "");
     let cast = PROPS.iter().chain(&PEOPLE).map(|name| entrance(name, pick(&mut dice, &AREAS[..2])));
     let mut scripts = vec![(100, cast.collect())];
@@ -67,7 +67,7 @@ fn no_one_overlaps_or_jumps_or_goes_through_the_wall_and_every_directive_ends_on
         let (mut body, mut running) = (Body::open(), BTreeSet::new());
         let mut before = Frame::default();
         for (length, changes) in
-            muddle(seed, 2000, false).into_iter().chain(vec![(100, Vec::new()); 40_000])
+            random_scripts(seed, 2000, false).into_iter().chain(vec![(100, Vec::new()); 40_000])
         {
             for change in &changes {
                 match change {
@@ -109,7 +109,8 @@ fn no_one_overlaps_or_jumps_or_goes_through_the_wall_and_every_directive_ends_on
 fn a_body_that_is_restored_goes_on_exactly_as_one_that_never_stopped() {
     for seed in 0..6 {
         let (mut body, mut twin) = (Body::open(), Body::open());
-        for (number, (length, changes)) in muddle(seed, 1500, true).into_iter().enumerate() {
+        for (number, (length, changes)) in random_scripts(seed, 1500, true).into_iter().enumerate()
+        {
             if number % 50 == 0 {
                 twin = twin.restored();
             }
