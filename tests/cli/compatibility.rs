@@ -2,7 +2,7 @@
 
 mod coverage;
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 use std::process::Output;
 
@@ -10,7 +10,8 @@ use pathema_protocol::Wire;
 use serde_json::{Value, json};
 
 use crate::harness::{
-    Folder, assert_says, command, files, repository, stderr, stdout, succeeded, trace, words,
+    Folder, assert_says, command, files, repository, stderr, stdout, succeeded, trace, with_input,
+    words,
 };
 
 const CONVERSATIONS: &str = "tests/fixtures/protocol/conversations";
@@ -38,11 +39,8 @@ fn holds(found: &Value, promised: &Value) -> bool {
 
 /// Runs a command beside the conversations' play, and sends it some lines.
 fn converse(line: &str, sent: &[&str]) -> Output {
-    let folder = Folder::empty();
-    folder.write("sent", sent.join("\n") + "\n");
-    let mut command = command(&words(line));
-    command.current_dir(repository(CONVERSATIONS)).stdin(File::open(folder.path("sent")).unwrap());
-    command.output().unwrap()
+    let input = sent.join("\n") + "\n";
+    with_input(command(&words(line)).current_dir(repository(CONVERSATIONS)), &input)
 }
 
 #[track_caller]

@@ -10,7 +10,7 @@ use std::process::Command;
 use serde_json::json;
 
 use crate::harness::{
-    Folder, assert_says, command, eventually, pathema, repository, stderr, stdout, words,
+    Folder, assert_says, eventually, pathema, repository, stderr, stdout, wait_until, words,
 };
 use show::{Show, copy_of, named};
 
@@ -29,8 +29,8 @@ fn it_pauses_steps_and_changes_speed() {
     show.call(json!({ "call": "speed", "speed": 3600 }));
     assert_eq!((show.step(1), show.step(10)), (paused + 20, paused + 220));
     show.call(json!({ "call": "resume" }));
-    eventually("two hours have been played", || {
-        (show.call(json!({ "call": "state" }))["time"].as_u64() > Some(7_200_000)).then_some(())
+    wait_until("two hours have been played", || {
+        show.call(json!({ "call": "state" }))["time"].as_u64() > Some(7_200_000)
     });
     show.call(json!({ "call": "pause" }));
     let state = || show.call(json!({ "call": "state" }));
@@ -90,8 +90,8 @@ fn anyone_in_a_crowd_can_be_picked_and_is_then_witnessed() {
 
 #[test]
 fn it_keeps_the_rules_for_address_token_and_origin() {
-    let mut open = command(&words("run --stage none --control 0.0.0.0:0"));
-    assert_says(&open.env_remove("PATHEMA_TOKEN").output().unwrap(), 2, &["needs a token"]);
+    let open = pathema(&words("run --stage none --control 0.0.0.0:0"));
+    assert_says(&open, 2, &["needs a token"]);
     assert_says(&pathema(&words("run --fast --control 0")), 2, &["--fast"]);
 
     let show = household("--origin https://mine.example");
@@ -112,7 +112,7 @@ fn it_keeps_the_rules_for_address_token_and_origin() {
     assert_eq!(["/", "/?token=sesam", "/?token=sesame"].map(get), [401, 401, 200]);
     assert_eq!(show.post("/api", "", STATE).0, 401);
     assert_eq!(show.post("/api", "Authorization: Bearer sesame\r\n", STATE).0, 200);
-    assert!(!show.read("log").contains("sesame"));
+    assert!(!show.folder.log().contains("sesame"));
 }
 
 #[test]

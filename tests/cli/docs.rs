@@ -4,7 +4,7 @@
 
 use std::fs;
 
-use crate::harness::{Folder, files, repository, stderr, stdout};
+use crate::harness::{Folder, files, read_file, repository, stderr, stdout};
 
 /// A fenced block of a page.
 struct Block<'page> {
@@ -60,8 +60,7 @@ fn every_play_in_the_documentation_does_what_its_fence_says() {
 
 /// Junior's page, and the example that it leads to.
 fn junior() -> (String, String) {
-    let read = |path: &'static str| fs::read_to_string(repository(path)).unwrap();
-    (read("docs/junior.md"), read("examples/junior/main.play"))
+    (read_file("docs/junior.md"), read_file("examples/junior/main.play"))
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! The replacement modules in `examples/`, each with the two built-in modules.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File};
 use std::process::Command;
 
 use serde_json::Value;
 
 use crate::harness::{
-    Folder, command, pathema, repository, stderr, stdout, succeeded, trace, words,
+    Folder, command, pathema, read_file, repository, stderr, stdout, succeeded, trace, with_input,
+    words,
 };
 
 const MIND: [&str; 2] = ["--mind", "exec:python3 examples/python_mind/mind.py"];
@@ -107,14 +107,9 @@ fn the_village_passes_its_own_tests() {
 /// Plays the village. Each turn is what is typed, and a phrase that must come in reply.
 #[track_caller]
 fn play(turns: &[(&str, &str)]) {
-    let folder = Folder::empty();
-    folder.write("typed", Vec::from_iter(turns.iter().map(|turn| turn.0)).join("\n"));
-    let output = Command::new("python3")
-        .arg(repository("examples/village/game.py"))
-        .arg(env!("CARGO_BIN_EXE_pathema"))
-        .stdin(File::open(folder.path("typed")).unwrap())
-        .output()
-        .unwrap();
+    let mut game = Command::new("python3");
+    game.arg(repository("examples/village/game.py")).arg(env!("CARGO_BIN_EXE_pathema"));
+    let output = with_input(&mut game, &Vec::from_iter(turns.iter().map(|turn| turn.0)).join("\n"));
     let transcript = succeeded(&output);
     assert_eq!(stderr(&output), "");
     let replies = Vec::from_iter(transcript.split("\nDay ").skip(1));
@@ -178,8 +173,7 @@ fn the_village_helps_a_player_who_is_lost() {
 
 #[test]
 fn the_mind_that_the_guide_shows_whole_conforms_and_answers_a_button() {
-    let (page, folder) =
-        (fs::read_to_string(repository("docs/modules.md")).unwrap(), Folder::empty());
+    let (page, folder) = (read_file("docs/modules.md"), Folder::empty());
     let program = page.split("```python\n").nth(1).unwrap().split("```").next().unwrap();
     folder.write("my_mind.py", program);
     let mind = ["--mind", &format!("exec:python3 '{}'", folder.path("my_mind.py").display())];

@@ -7,17 +7,15 @@ mod supervision;
 use std::fs;
 use std::process::{Command, Stdio};
 
-use crate::harness::{Folder, Process, eventually, repository, signal};
+use crate::harness::{Folder, Process, eventually, signal};
 
 /// How every exhibit here is started, in a folder made by `hall`.
 const EXHIBIT: &str = "exhibit . --state state --stage none --body stand-in";
 
 /// A folder with a small play, and a mind that can be made to misbehave.
 fn hall() -> Folder {
-    let folder = Folder::empty();
-    for (name, from) in [("main.play", "plays/keeper.play"), ("mind.py", "exhibit/mind.py")] {
-        folder.write(name, fs::read(repository(&format!("tests/cli/{from}"))).unwrap());
-    }
+    let folder = Folder::with_play(&crate::saving::keeper());
+    folder.write("mind.py", include_str!("exhibit/mind.py"));
     folder
 }
 
@@ -38,7 +36,7 @@ fn start(command: &mut Command) -> Process {
 }
 
 fn log(folder: &Folder) -> String {
-    fs::read_to_string(folder.path("state/log/exhibit.log")).unwrap_or_default()
+    folder.so_far("state/log/exhibit.log")
 }
 
 /// Waits until the log has had a phrase so often, and gives the rest of that line.

@@ -14,6 +14,12 @@ pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// The text of a file, by its path from the root of the repository.
+#[track_caller]
+pub fn read_file(path: &str) -> String {
+    fs::read_to_string(repository(path)).unwrap()
+}
+
 /// The files directly in a folder of the repository that have an extension. There must be some.
 pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = fs::read_dir(repository(folder))
@@ -30,12 +36,19 @@ pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
 pub fn command(args: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_pathema"));
     command.args(args).current_dir(env!("CARGO_MANIFEST_DIR")).env("NO_COLOR", "1");
+    command.env_remove("PATHEMA_TOKEN").env_remove("PATHEMA_PLAY").env_remove("PYTHONUNBUFFERED");
     command
 }
 
 /// Runs the command to its end, in the root of the repository.
 pub fn pathema(args: &[&str]) -> Output {
     command(args).output().unwrap()
+}
+
+/// Runs a command to its end, with a text as its standard input.
+pub fn with_input(command: &mut Command, input: &str) -> Output {
+    let folder = Folder::with_file("input", input);
+    command.stdin(fs::File::open(folder.path("input")).unwrap()).output().unwrap()
 }
 
 /// The arguments of a command line in which none holds a space.
@@ -92,10 +105,25 @@ impl Folder {
         Self(TempDir::new().unwrap())
     }
 
+    /// One that holds one file.
+    pub fn with_file(name: &str, contents: impl AsRef<[u8]>) -> Self {
+        let folder = Self::empty();
+        folder.write(name, contents);
+        folder
+    }
+
     /// One that holds a text as its `main.play`.
     pub fn with_play(play: &str) -> Self {
+        Self::with_file("main.play", play)
+    }
+
+    /// One that holds the plays of a folder of the repository, with a phrase replaced in each.
+    pub fn copy_with(path: &str, old: &str, new: &str) -> Self {
         let folder = Self::empty();
-        folder.write("main.play", play);
+        for play in files(path, "play") {
+            let text = fs::read_to_string(&play).unwrap().replace(old, new);
+            folder.write(play.file_name().unwrap().to_str().unwrap(), text);
+        }
         folder
     }
 
@@ -109,6 +137,49 @@ impl Folder {
         let path = self.path(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, contents).unwrap();
+    }
+
+    /// The text of a file in it.
+    #[track_caller]
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The bytes of a file in it.
+    #[track_caller]
+    pub fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.path(name)).unwrap()
+    }
+
+    /// What has been written so far to a file in it, which may not be there yet.
+    pub fn so_far(&self, name: &str) -> String {
+        String::from_utf8_lossy(&fs::read(self.path(name)).unwrap_or_default()).into_owned()
+    }
+
+    /// The same, up to the end of the last whole line.
+    pub fn lines_so_far(&self, name: &str) -> String {
+        self.so_far(name).split_inclusive('\n').filter(|line| line.ends_with('\n')).collect()
+    }
+
+    /// The same, for a file of JSON Lines.
+    pub fn trace_so_far(&self, name: &str) -> Vec<Value> {
+        self.lines_so_far(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// Waits until a file in it that is being written holds a phrase.
+    #[track_caller]
+    pub fn await_phrase(&self, name: &str, phrase: &str) {
+        wait_until(&format!("`{name}` holds `{phrase}`"), || self.so_far(name).contains(phrase));
+    }
+
+    /// Starts a command, with its standard error in the file `log`.
+    pub fn start(&self, command: &mut Command) -> Process {
+        Process::start(command.stderr(fs::File::create(self.path("log")).unwrap()))
+    }
+
+    /// What that command has said so far.
+    pub fn log(&self) -> String {
+        self.so_far("log")
     }
 
     /// The command, ready to start in it.
@@ -167,10 +238,8 @@ pub fn eventually<T>(awaited: &str, mut look: impl FnMut() -> Option<T>) -> T {
     panic!("gave up waiting until {awaited}");
 }
 
-/// Waits until a file that is being written holds a phrase.
+/// Waits until something is so.
 #[track_caller]
-pub fn await_phrase(path: &Path, phrase: &str) {
-    eventually(&format!("{} holds `{phrase}`", path.display()), || {
-        String::from_utf8_lossy(&fs::read(path).ok()?).contains(phrase).then_some(())
-    });
+pub fn wait_until(awaited: &str, mut is_so: impl FnMut() -> bool) {
+    eventually(awaited, || is_so().then_some(()));
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 
 use crate::control::assert_passes_in_a_browser;
 use crate::control::show::Show;
-use crate::harness::{Folder, eventually, repository, words};
+use crate::harness::{Folder, eventually, read_file, wait_until, words};
 
 const PLAY: &str = "play \"Porch\"\narea HALL\nsensor bell\nsensor knock\ncharacter Ann in HALL";
 const MODULES: &str = ". --stage none --body stand-in";
@@ -189,16 +189,16 @@ fn presses_are_counted_by_the_local_hour_and_outlast_a_restart_and_an_edit() {
     assert_eq!(fetch(&show, "/presses-by-hour.csv"), hours);
 
     ["bell", "rap"].into_iter().for_each(|sensor| show.press(sensor));
-    eventually("the later presses are added", || {
+    wait_until("the later presses are added", || {
         let days = fetch(&show, "/presses-by-day.csv");
-        (["bell", "knock", "rap"].map(|sensor| total(&days, sensor)) == [4, 1, 1]).then_some(())
+        ["bell", "knock", "rap"].map(|sensor| total(&days, sensor)) == [4, 1, 1]
     });
 }
 
 #[test]
 fn the_first_releases_tally_is_read_and_what_cannot_be_is_set_aside() {
     let (folder, fixture) = (Folder::with_play(PLAY), "tests/fixtures/presses/2026-05.json");
-    let whole = fs::read_to_string(repository(fixture)).unwrap();
+    let whole = read_file(fixture);
     let unread = [
         ("2026-01", &whole[..99], "EOF while parsing"),
         ("2026-02", r#"{"version":2,"weeks":[]}"#, "of version 2"),
@@ -223,9 +223,9 @@ fn the_first_releases_tally_is_read_and_what_cannot_be_is_set_aside() {
     assert!(fetch(&show, "/presses-by-hour.csv").starts_with(hours));
     for ((month, text, why), number) in unread.into_iter().zip([2, 1, 1]) {
         show.says(why);
-        assert_eq!(show.read(&format!("state/presses/{month}.unread-{number}.json")), text);
+        assert_eq!(show.folder.read(&format!("state/presses/{month}.unread-{number}.json")), text);
     }
-    assert_eq!(show.read("state/presses/2026-01.unread-1.json"), "set aside before");
+    assert_eq!(show.folder.read("state/presses/2026-01.unread-1.json"), "set aside before");
 }
 
 #[test]

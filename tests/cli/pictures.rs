@@ -1,6 +1,5 @@
 //! The stages that draw. These need a graphics adapter, which may be Mesa's software one.
 
-use std::fs;
 use std::path::Path;
 use std::process::Command;
 
@@ -114,7 +113,7 @@ fn an_offscreen_run_saves_a_png_of_the_size_asked_for() {
         &folder
             .pathema("run --stage offscreen --fast --for 1s --size 200x120 --screenshot sea.png"),
     );
-    let png = fs::read(folder.path("sea.png")).unwrap();
+    let png = folder.bytes("sea.png");
     let number = |at: usize| u32::from_be_bytes(png[at..at + 4].try_into().unwrap());
     assert!(png.starts_with(b"\x89PNG\r\n\x1a\n"));
     assert_eq!((number(16), number(20)), (200, 120));

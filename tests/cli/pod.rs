@@ -1,11 +1,10 @@
 //! Large casts: the benchmark's exact counts, and threads that change nothing.
 
-use std::fs;
 use std::process::Command;
 
 use serde_json::Value;
 
-use crate::harness::{Folder, repository, succeeded, trace};
+use crate::harness::{Folder, read_file, repository, succeeded, trace};
 
 fn pod(characters: &str) -> Folder {
     let script = repository("benches/pod/pod.py");
@@ -26,7 +25,7 @@ fn on_any_threads(folder: &Folder, length: &str) -> Vec<Value> {
 
 #[test]
 fn the_pod_gives_exactly_the_expected_counts() {
-    let expected = fs::read_to_string(repository("benches/pod/expected.json")).unwrap();
+    let expected = read_file("benches/pod/expected.json");
     let cases: Vec<Value> = serde_json::from_str(&expected).unwrap();
     assert!(!cases.is_empty());
     for case in cases {
@@ -62,7 +61,7 @@ fn two_threads_give_a_crowd_the_same_seats() {
 fn a_mind_that_keeps_everything_tells_the_same_story() {
     let story = |test: &str| {
         let folder = pod("48");
-        folder.write("main.play", fs::read_to_string(folder.path("main.play")).unwrap() + test);
+        folder.write("main.play", folder.read("main.play") + test);
         succeeded(&folder.pathema("rehearse . --cycles 60 --trace -"))
     };
     let frugal = story("");

@@ -4,14 +4,8 @@ use std::fs;
 use std::io::Read;
 use std::process::Stdio;
 
-use crate::harness::{
-    Folder, Process, assert_says, await_phrase, eventually, stderr, stdout, succeeded, trace,
-};
+use crate::harness::{Folder, Process, assert_says, stderr, stdout, succeeded, trace};
 use crate::saving::keeper;
-
-fn read(folder: &Folder, name: &str) -> String {
-    fs::read_to_string(folder.path(name)).unwrap_or_default()
-}
 
 /// Replays `it`, which must give a trace and poses, and say nothing.
 #[track_caller]
@@ -19,7 +13,7 @@ fn assert_replays(folder: &Folder, told: &str, poses: &str) {
     let output = folder.pathema("replay it --trace - --poses again");
     assert!(trace(told).len() > 5, "the run did too little to show anything");
     assert!(succeeded(&output) == told, "the traces differ");
-    assert!(read(folder, "again") == poses, "the poses differ");
+    assert!(folder.read("again") == poses, "the poses differ");
     assert_eq!(stderr(&output), "");
 }
 
@@ -29,7 +23,7 @@ fn check(folder: &Folder, options: &str, outside: &[String]) {
     let line = format!("run {options} --stage none --fast --record it --trace - --poses poses");
     let told = succeeded(&folder.command(&line).args(outside).output().unwrap());
     let _ = fs::remove_file(folder.path("main.play"));
-    assert_replays(folder, &told, &read(folder, "poses"));
+    assert_replays(folder, &told, &folder.read("poses"));
 }
 
 /// A folder with a recording `it` of 10 s of Rex, in which the bell rings at 3 s.
@@ -62,7 +56,7 @@ fn outside_modules_are_replayed_from_what_they_said() {
         let spec = format!("--{part}=exec:'{}' {part}", env!("CARGO_BIN_EXE_pathema"));
         let folder = Folder::empty();
         check(&folder, "--for 6s --press please@2s --patience 60s", &[spec]);
-        assert!(!read(&folder, "it").contains("exec:"));
+        assert!(!folder.read("it").contains("exec:"));
     }
 }
 
@@ -84,16 +78,15 @@ fn a_live_run_in_which_the_mind_or_the_stage_fell_far_behind_is_replayed_exactly
         );
         let mut command =
             folder.command(&format!("{line} --for 3s --press bell@1s --press bell@2900ms"));
-        let said = fs::File::create(folder.path("said")).unwrap();
-        let mut process = Process::start(command.stdout(Stdio::piped()).stderr(said));
+        let mut process = folder.start(command.stdout(Stdio::piped()));
         // The body says so after its last tick, while the pipe still holds the others up.
-        await_phrase(&folder.path("said"), "the mind was late");
+        folder.await_phrase("log", "the mind was late");
         let mut text = String::new();
         process.0.stdout.take().unwrap().read_to_string(&mut text).unwrap();
-        assert_eq!(process.exit_code(), Some(0), "{}", read(&folder, "said"));
+        assert_eq!(process.exit_code(), Some(0), "{}", folder.log());
         folder.write(piped, text);
-        assert!(read(&folder, "it").contains(&format!(r#""behind":"{laggard}""#)), "{laggard}");
-        assert_replays(&folder, &read(&folder, "trace"), &read(&folder, "poses"));
+        assert!(folder.read("it").contains(&format!(r#""behind":"{laggard}""#)), "{laggard}");
+        assert_replays(&folder, &folder.read("trace"), &folder.read("poses"));
     }
 }
 
@@ -103,15 +96,15 @@ fn edits_and_speed_in_a_live_run_are_replayed() {
     let folder = Folder::with_play(&keeper());
     let line = "run main.play --stage none --speed 7 --record it --trace trace --poses poses";
     let mut process = Process::start(folder.command(line).stderr(Stdio::null()));
-    await_phrase(&folder.path("trace"), "sniff");
+    folder.await_phrase("trace", "sniff");
     folder.write("main.play", keeper().replace("do sniff", "do count(77)"));
-    await_phrase(&folder.path("trace"), "count 77 [");
+    folder.await_phrase("trace", "count 77 [");
     folder.write("main.play", keeper() + "character Abe in YARD { goal nose { do bark } }");
-    await_phrase(&folder.path("trace"), r#""type":"outcome","who":"Abe""#);
+    folder.await_phrase("trace", r#""type":"outcome","who":"Abe""#);
     let mut kill = std::process::Command::new("kill");
     kill.arg(process.0.id().to_string()).status().unwrap();
     assert_eq!(process.exit_code(), Some(0));
-    assert_replays(&folder, &read(&folder, "trace"), &read(&folder, "poses"));
+    assert_replays(&folder, &folder.read("trace"), &folder.read("poses"));
 }
 
 #[test]
@@ -119,22 +112,20 @@ fn a_run_that_is_killed_can_be_replayed_as_far_as_it_was_written() {
     let folder = Folder::with_play(&keeper());
     let line = "run main.play --stage none --record it --trace trace --press bell@400ms";
     let process = Process::start(&mut folder.command(line));
-    eventually("the press is recorded", || {
-        read(&folder, "it").contains(r#""type":"press""#).then_some(())
-    });
-    await_phrase(&folder.path("trace"), "distress");
+    folder.await_phrase("it", r#""type":"press""#);
+    folder.await_phrase("trace", "distress");
     drop(process);
-    folder.write("it", read(&folder, "it") + r#"{"tick":{"ti"#);
+    folder.write("it", folder.read("it") + r#"{"tick":{"ti"#);
     let output = folder.pathema("replay it --trace -");
     assert_says(&output, 0, &["the recording stops at", "before its run had ended"]);
     assert!(stdout(&output).contains("distress"));
-    assert!(read(&folder, "trace").starts_with(&stdout(&output)));
+    assert!(folder.read("trace").starts_with(&stdout(&output)));
 }
 
 #[test]
 fn a_damaged_or_altered_recording_says_where() {
     let folder = recorded();
-    let whole = read(&folder, "it");
+    let whole = folder.read("it");
     let press = whole.lines().position(|line| line.contains(r#""type":"press""#)).unwrap() + 1;
     let place = format!("`bad` is damaged: line {press}");
     let cases: [(_, _, &[&str]); 4] = [
@@ -194,6 +185,6 @@ fn a_recording_is_rendered_to_the_video_that_its_run_would_have_made() {
     let run = "run --fast --for 1s --press please@0s --size 96x64";
     succeeded(&folder.pathema(&format!("{run} --stage offscreen --video run.gif --record it")));
     succeeded(&folder.pathema("replay it --video replay.gif"));
-    let [run, replay] = ["run.gif", "replay.gif"].map(|name| fs::read(folder.path(name)).unwrap());
+    let [run, replay] = ["run.gif", "replay.gif"].map(|name| folder.bytes(name));
     assert!(run.len() > 10_000 && run == replay);
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::control::show::{Show, copy_of, named};
-use crate::harness::{Folder, Process, await_phrase, eventually, repository, trace};
+use crate::harness::{Folder, Process, eventually, read_file, wait_until};
 
 const HOUSEHOLD: &str = "tests/cli/plays/live";
 /// An edit that the body and the stage must be told of.
@@ -85,7 +85,11 @@ fn everything_is_kept_by_name_and_a_plan_goes_on_from_its_step() {
         assert_eq!(verbs(&after), ["bark", "brood"]);
         assert_eq!(named(&after["features"], 0, "carrying")[1], true);
         assert_eq!(named(&after["features"], 0, "hatted")[1], "red");
-        assert_eq!(show.read("trace").matches("[Ann] hatch").count(), 1, "the plan began again");
+        assert_eq!(
+            show.folder.so_far("trace").matches("[Ann] hatch").count(),
+            1,
+            "the plan began again"
+        );
     }
 }
 
@@ -103,8 +107,8 @@ fn new_rules_take_effect_and_characters_come_and_go() {
     show.edit("main.play", cat, "action fetch");
     show.says("dropped Cat");
     show.step(5);
-    eventually("Cat has gone", || (cast(&show) == ["Ann", "Bob", "chick_1"]).then_some(()));
-    assert!(!show.read("log").contains("error"), "{}", show.read("log"));
+    wait_until("Cat has gone", || cast(&show) == ["Ann", "Bob", "chick_1"]);
+    assert!(!show.folder.log().contains("error"), "{}", show.folder.log());
 }
 
 #[test]
@@ -131,7 +135,7 @@ fn it_follows_renames_and_files_that_are_included_later() {
     let path = |name| show.folder.path(name);
     let appeal = || named(&show.mind("Ann")["emotions"], "toward", "mug")["intensity"].clone();
     let liking = |appeal: u8| {
-        let text = fs::read_to_string(repository(HOUSEHOLD).join("ann.play")).unwrap();
+        let text = read_file(&format!("{HOUSEHOLD}/ann.play"));
         text.replace("likes Bob 3", &format!("likes mug {appeal}"))
     };
     // Each is as long as the last, and is a new file, as when an editor saves by renaming.
@@ -155,7 +159,7 @@ fn it_follows_renames_and_files_that_are_included_later() {
 
 /// Each character's place, in the last rows of `--poses`.
 fn places(show: &Show) -> BTreeMap<String, [f64; 3]> {
-    let poses = show.read("poses");
+    let poses = show.folder.so_far("poses");
     let rows = poses[..poses.rfind('\n').unwrap()]
         .lines()
         .skip(1)
@@ -178,9 +182,8 @@ fn carries_on(play: &str, speed: u32, arguments: &[&str]) {
     let arguments = [&[".", "--stage", "none", "--poses", "poses"], arguments].concat();
     let show = Show::start(copy_of(play), &arguments);
     show.call(json!({ "call": "speed", "speed": speed }));
-    eventually("three seconds have passed", || {
-        (show.call(json!({ "call": "state" }))["time"].as_u64() > Some(3000 * u64::from(speed)))
-            .then_some(())
+    wait_until("three seconds have passed", || {
+        show.call(json!({ "call": "state" }))["time"].as_u64() > Some(3000 * u64::from(speed))
     });
     for edit in ["# A comment.\nuse ", NEW_SENSOR] {
         // The first of these ticks is a long one.
@@ -210,15 +213,14 @@ fn carries_on(play: &str, speed: u32, arguments: &[&str]) {
         }
         show.call(json!({ "call": "resume" }));
         eventually("someone finishes something new", || {
-            let story = show.read("trace");
-            let story = trace(&story[..=story.rfind('\n')?]);
+            let story = show.folder.trace_so_far("trace");
             let is_new = |line: &&Value| line["time"].as_f64() > Some(edited + 5.0);
             story.iter().filter(is_new).find(|line| line["result"] == "done").map(drop)
         });
     }
     show.press("gong");
     show.step(1);
-    assert!(!show.read("log").contains("error"), "{}", show.read("log"));
+    assert!(!show.folder.log().contains("error"), "{}", show.folder.log());
 }
 
 #[test]
@@ -244,20 +246,19 @@ fn a_body_and_a_stage_in_other_processes_take_the_new_programme() {
     let show = Show::start(copy_of(HOUSEHOLD), &arguments);
     let cat = "action yawn takes 200ms\ncharacter Cat in YARD { goal nap { do yawn } }\nuse ";
     show.edit("main.play", "use ", cat);
-    eventually("Cat has yawned often", || {
-        (show.read("trace").matches("[Cat] yawn").count() > 8).then_some(())
+    wait_until("Cat has yawned often", || {
+        show.folder.so_far("trace").matches("[Cat] yawn").count() > 8
     });
-    assert!(!show.read("log").contains("warning"), "{}", show.read("log"));
+    assert!(!show.folder.log().contains("warning"), "{}", show.folder.log());
 }
 
 /// Starts a run of the household with no control room, and saves the play once it is under way.
 fn saved_under(line: &str) -> (Folder, Process) {
     let folder = copy_of(HOUSEHOLD);
     let mut command = folder.command("run . --stage none --trace trace");
-    command.args(shlex::split(line).unwrap()).stderr(fs::File::create(folder.path("log")).unwrap());
-    let process = Process::start(&mut command);
-    await_phrase(&folder.path("trace"), "love");
-    let text = fs::read_to_string(folder.path("ann.play")).unwrap();
+    let process = folder.start(command.args(shlex::split(line).unwrap()));
+    folder.await_phrase("trace", "love");
+    let text = folder.read("ann.play");
     folder.write("ann.play", text.replace("likes Bob 3", "dislikes Bob 3"));
     (folder, process)
 }
@@ -265,15 +266,15 @@ fn saved_under(line: &str) -> (Folder, Process) {
 #[test]
 fn it_is_on_by_default_and_says_when_it_cannot_be() {
     let (folder, _run) = saved_under("");
-    await_phrase(&folder.path("trace"), "hate");
+    folder.await_phrase("trace", "hate");
 
     let mind = format!("--mind \"exec:'{}' mind .\"", env!("CARGO_BIN_EXE_pathema"));
     let (folder, _run) = saved_under(&mind);
-    await_phrase(&folder.path("log"), "only the built-in mind can take it up");
+    folder.await_phrase("log", "only the built-in mind can take it up");
 
     let (folder, mut run) = saved_under("--no-reload --for 2s");
     assert_eq!(run.exit_code(), Some(0));
-    assert!(!fs::read_to_string(folder.path("trace")).unwrap().contains("hate"));
+    assert!(!folder.read("trace").contains("hate"));
 }
 
 #[cfg(feature = "graphics")]
@@ -289,8 +290,8 @@ fn the_picture_shows_the_edited_set() {
         }
         show.call(json!({ "call": "speed", "speed": 600 }));
         show.call(json!({ "call": "resume" }));
-        assert_eq!(show.process.exit_code(), Some(0), "{}", show.read("log"));
-        fs::read(show.folder.path("last.png")).unwrap().len()
+        assert_eq!(show.process.exit_code(), Some(0), "{}", show.folder.log());
+        show.folder.bytes("last.png").len()
     };
     // A button is more to draw than an empty floor.
     assert!(picture(true) > picture(false) + 100);
@@ -299,13 +300,13 @@ fn the_picture_shows_the_edited_set() {
 #[test]
 fn whoever_one_edit_takes_out_comes_back_in_a_later_one_as_they_were() {
     let show = household();
-    let (ann, whole) = (show.mind("Ann"), show.read("ann.play"));
+    let (ann, whole) = (show.mind("Ann"), show.folder.read("ann.play"));
     show.edit("ann.play", &whole, "# half written\n");
     show.says("dropped");
     show.edit("ann.play", "# half written\n", &whole);
     assert_kept(&ann, &show.mind("Ann"), &INNER_LIFE);
 
-    let whole = show.read("main.play");
+    let whole = show.folder.read("main.play");
     let refused = show.edit("main.play", &whole, "\n");
     assert!(refused["errors"].as_str().unwrap().contains("no characters"), "{refused}");
     assert_kept(&ann, &show.mind("Ann"), &INNER_LIFE);

@@ -166,8 +166,7 @@ fn a_report_changes_no_story_and_is_the_same_each_time() {
         let plain = told("");
         assert!(plain.lines().count() > 50 && plain == told("--report one.html"), "{play}");
         succeeded(&folder.pathema(&format!("rehearse {play} --threads 2 --report two.html")));
-        let [one, two] = ["one.html", "two.html"].map(|name| std::fs::read(folder.path(name)));
-        assert!(one.unwrap() == two.unwrap(), "{play}");
+        assert!(folder.bytes("one.html") == folder.bytes("two.html"), "{play}");
     }
 }
 
@@ -215,8 +214,7 @@ fn who_narrows_the_printed_story_and_not_the_trace() {
     };
     assert_eq!(Vec::from_iter(part.lines()), Vec::from_iter(whole.lines().filter(is_theirs)));
     assert!(part.contains("[Tristão]") && part.len() < whole.len() / 2);
-    let read = |name| std::fs::read_to_string(folder.path(name)).unwrap();
-    assert!(read("whole.jsonl") == read("part.jsonl"));
+    assert!(folder.read("whole.jsonl") == folder.read("part.jsonl"));
     assert_says(&run("--who Isolde"), 2, &["--who", "`Isolda`"]);
     let unwatched = folder.pathema("rehearse street --for 1min --who house_2_resident_1");
     assert_says(&unwatched, 0, &["`house_2_resident_1` had no part"]);

@@ -6,8 +6,7 @@ const CAFE: &str = include_str!("plays/cafe.play");
 const REHEARSE: &str = "rehearse --for 30s --trace -";
 
 fn story(play: &[u8]) -> String {
-    let folder = Folder::empty();
-    folder.write("cafe.play", play);
+    let folder = Folder::with_file("cafe.play", play);
     let output = folder.pathema(&format!("{REHEARSE} cafe.play"));
     assert_eq!(stderr(&output), "");
     succeeded(&output)
@@ -61,8 +60,7 @@ fn an_encoding_that_could_only_be_guessed_is_refused_with_its_cause() {
     for (bytes, cause) in
         [(unmarked, "UTF-16 with no byte-order mark"), (mixed, "line 1 is not in UTF-8")]
     {
-        let folder = Folder::empty();
-        folder.write("cafe.play", bytes);
+        let folder = Folder::with_file("cafe.play", bytes);
         let said = stderr(&folder.pathema("check cafe.play"));
         assert!(said.contains(cause) && said.contains("save it again as UTF-8"), "{said}");
     }
@@ -70,8 +68,7 @@ fn an_encoding_that_could_only_be_guessed_is_refused_with_its_cause() {
 
 #[test]
 fn the_locale_the_working_folder_and_the_path_change_nothing() {
-    let folder = Folder::empty();
-    folder.write("As peças/São João/main.play", "use \"um ato/o café.play\"\n");
+    let folder = Folder::with_file("As peças/São João/main.play", "use \"um ato/o café.play\"\n");
     folder.write("As peças/São João/um ato/o café.play", CAFE);
     folder.write("elsewhere/notes.txt", "");
     let whole = folder.path("As peças/São João");
@@ -91,9 +88,10 @@ fn the_locale_the_working_folder_and_the_path_change_nothing() {
 #[cfg(unix)]
 #[test]
 fn a_play_that_is_reached_through_a_link_finds_its_own_neighbours() {
-    let folder = Folder::empty();
-    folder
-        .write("library/main.play", "use \"kinds.play\"\narea ROOM\ncharacter Rex is dog in ROOM");
+    let folder = Folder::with_file(
+        "library/main.play",
+        "use \"kinds.play\"\narea ROOM\ncharacter Rex is dog in ROOM",
+    );
     folder.write("library/kinds.play", "kind dog is character { }");
     std::os::unix::fs::symlink("library/main.play", folder.path("current.play")).unwrap();
     succeeded(&folder.pathema("check current.play"));

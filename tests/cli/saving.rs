@@ -6,15 +6,13 @@ mod fixtures;
 mod joins;
 mod outputs;
 
-use std::fs;
-
-use crate::harness::{Folder, repository, succeeded};
+use crate::harness::{Folder, read_file, succeeded};
 
 const QUICK: &str = "--stage none --fast";
 
 /// The play of Rex, who counts the rings of a bell and says how many when asked.
 pub fn keeper() -> String {
-    fs::read_to_string(repository("tests/cli/plays/keeper.play")).unwrap()
+    read_file("tests/cli/plays/keeper.play")
 }
 
 /// A folder with that play, and a state `kept` from 5 s, by when the bell has rung twice.

@@ -1,10 +1,10 @@
 //! A real window and its sound, on an X server of the test's own. These need `Xvfb` and `xdotool`.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use crate::harness::{Folder, Process, assert_says, await_phrase, eventually, stdout, words};
+use crate::harness::{Folder, Process, assert_says, eventually, stdout, wait_until, words};
 use crate::pictures::HALL;
 
 /// An X server with no window manager.
@@ -25,12 +25,12 @@ impl Display {
         Self { server, name: format!(":{}", number.trim()) }
     }
 
-    /// Starts a command on it, which writes to `said.txt` and finds its sound card in `alsa.conf`.
+    /// Starts a command on it, which writes to `log` and finds its sound card in `alsa.conf`.
     fn start(&self, folder: &Folder, line: &str) -> Process {
         let mut command = folder.command(line);
         command.env("ALSA_CONFIG_PATH", folder.path("alsa.conf"));
         command.env("DISPLAY", &self.name).env_remove("WAYLAND_DISPLAY");
-        Process::start(command.stderr(File::create(folder.path("said.txt")).unwrap()))
+        folder.start(&mut command)
     }
 
     /// Works its mouse and its keys.
@@ -48,8 +48,9 @@ impl Display {
     /// Waits for a window to be given the keyboard, and gives its number.
     fn focused(&self, title: &str) -> String {
         let window = self.window(title);
-        let has_it = || self.xdotool("getwindowfocus -f").trim() == window;
-        eventually("the window has the keyboard", || has_it().then_some(()));
+        wait_until("the window has the keyboard", || {
+            self.xdotool("getwindowfocus -f").trim() == window
+        });
         window
     }
 }
@@ -58,16 +59,15 @@ impl Display {
 fn a_key_brings_isoldas_answer_and_escape_ends_the_show() {
     let display = Display::new("640x480");
     let folder = Folder::empty();
-    let story = folder.path("story.jsonl");
     let mut run =
         display.start(&folder, "run --mute --size 320x240 --quality low --trace story.jsonl");
-    await_phrase(&story, "directive");
+    folder.await_phrase("story.jsonl", "directive");
     let window = display.window("Isolda");
 
     // With no window manager, nothing else gives the window the keyboard.
     display.xdotool(&format!("windowfocus --sync {window} key 1"));
-    await_phrase(&story, r#""sensor":"please""#);
-    await_phrase(&story, "[Isolda] rejoice");
+    folder.await_phrase("story.jsonl", r#""sensor":"please""#);
+    folder.await_phrase("story.jsonl", "[Isolda] rejoice");
     display.xdotool("key Escape");
     assert_eq!(run.exit_code(), Some(0));
 }
@@ -81,7 +81,7 @@ fn a_window_opens_on_the_backend_that_is_asked_for_and_is_the_size_in_pixels_tha
     // With no Vulkan driver, only OpenGL can have drawn it.
     command.env("VK_DRIVER_FILES", "/dev/null").env("VK_ICD_FILENAMES", "/dev/null");
     assert_says(&command.output().unwrap(), 0, &[]);
-    let png = fs::read(folder.path("it.png")).unwrap();
+    let png = folder.bytes("it.png");
     assert_eq!(png[16..24], [0, 0, 0, 160, 0, 0, 0, 120]);
     assert_says(&command.env("WGPU_BACKEND", "vulkan").output().unwrap(), 1, &["graphics"]);
 }
@@ -97,7 +97,7 @@ fn a_click_follows_someone_and_a_click_on_nothing_lets_go() {
     let mut run = display.start(&folder, "run main.play --mute --size 320x240 --poses poses.csv");
     let await_bob = |awaited: &str, in_frame: &str| {
         eventually(awaited, || {
-            let poses = fs::read_to_string(folder.path("poses.csv")).ok()?;
+            let poses = folder.so_far("poses.csv");
             poses.lines().rfind(|row| row.contains("Bob"))?.ends_with(in_frame).then_some(())
         });
     };
@@ -130,11 +130,11 @@ fn a_full_screen_needs_no_window_manager_and_a_lost_window_ends_the_run_in_good_
     let geometry = display.xdotool(&format!("getwindowgeometry {window}"));
     assert!(geometry.contains("Position: 0,0") && geometry.contains("180x320"), "{geometry}");
     display.xdotool("key 1");
-    await_phrase(&folder.path("story.jsonl"), r#""sensor":"please""#);
+    folder.await_phrase("story.jsonl", r#""sensor":"please""#);
 
     display.xdotool(&format!("windowclose {window}"));
     assert_eq!(run.exit_code(), Some(1));
-    let said = fs::read_to_string(folder.path("said.txt")).unwrap();
+    let said = folder.read("log");
     assert!(said.contains("the display was lost") && !said.contains("panicked"), "{said}");
 }
 
@@ -147,7 +147,7 @@ fn the_public_cannot_end_an_exhibit_and_a_technician_can() {
     // The second press comes after the first has been answered, and so after any closing.
     for (keys, sensor) in [("Escape ctrl+alt+q 1", "please"), ("3", "passion")] {
         display.xdotool(&format!("key {keys}"));
-        await_phrase(&folder.path("story.jsonl"), &format!(r#""sensor":"{sensor}""#));
+        folder.await_phrase("story.jsonl", &format!(r#""sensor":"{sensor}""#));
     }
     display.xdotool("keydown ctrl+alt+q");
     assert_eq!(exhibit.exit_code(), Some(0));
@@ -158,7 +158,7 @@ fn the_public_cannot_end_an_exhibit_and_a_technician_can() {
 fn an_x_server_that_ends_ends_the_run_as_a_failure() {
     let (display, folder) = (Display::new("64x64"), Folder::with_play(HALL));
     let mut run = display.start(&folder, "run main.play --full-screen --mute --poses poses.csv");
-    await_phrase(&folder.path("poses.csv"), "Ann");
+    folder.await_phrase("poses.csv", "Ann");
     Command::new("kill").arg(display.server.0.id().to_string()).status().unwrap();
     assert_eq!(run.exit_code(), Some(1));
 }
@@ -169,28 +169,28 @@ fn a_sound_card_is_waited_for_and_is_found_again_after_it_has_stuck() {
     use std::io::Read;
 
     let (display, folder) = (Display::new("64x64"), Folder::empty());
-    let (said, wire) = (folder.path("said.txt"), folder.path("wire"));
+    let wire = folder.path("wire");
     assert!(Command::new("mkfifo").arg(&wire).status().unwrap().success());
     folder.write("alsa.conf", "");
     let _run = display.start(&folder, "run --size 32x32 --quality low");
-    await_phrase(&said, "warning: sound: playing without sound: no sound card");
+    folder.await_phrase("log", "warning: sound: playing without sound: no sound card");
 
     // ALSA's `file` plugin makes a card of the pipe, which plays only while we read.
     let card = "pcm.default { type file  file wire  format raw  slave.pcm { type null } }";
     folder.write("alsa.conf", card);
-    let count = |phrase| fs::read_to_string(&said).unwrap().matches(phrase).count();
+    let count = |phrase| folder.log().matches(phrase).count();
     let listen = |times| {
         let (mut pipe, mut is_heard) = (File::open(&wire).unwrap(), false);
-        eventually("the sea is heard, and the card is named", || {
+        wait_until("the sea is heard, and the card is named", || {
             let mut bytes = [0; 1 << 16];
             let length = pipe.read(&mut bytes).unwrap();
             is_heard |= bytes[..length].iter().any(|&byte| byte != 0);
-            (is_heard && count("note: sound: ") >= times).then_some(())
+            is_heard && count("note: sound: ") >= times
         });
         pipe
     };
     let unread = listen(1);
-    await_phrase(&said, "the card was lost (it has stopped taking sound)");
+    folder.await_phrase("log", "the card was lost (it has stopped taking sound)");
     drop(unread);
     listen(2);
     assert_eq!(count("ALSA lib"), 0);
@@ -215,14 +215,14 @@ fn a_card_is_chosen_by_its_name_and_stands_in_for_a_default_that_will_not_open()
         let _run = display.start(&folder, &format!("run --size 32x32 --quality low {option}"));
         if option.ends_with("HDMI") {
             let refusal = "no sound card is called `HDMI`; the cards are: `plughw:CARD=Speaker";
-            await_phrase(&folder.path("said.txt"), refusal);
+            folder.await_phrase("log", refusal);
             continue;
         }
         let wire = folder.path("wire");
         let listener = std::thread::spawn(move || {
             BufReader::new(File::open(wire).unwrap()).bytes().any(|byte| byte.unwrap() != 0)
         });
-        eventually("the card plays", || listener.is_finished().then_some(()));
+        wait_until("the card plays", || listener.is_finished());
         assert!(listener.join().unwrap(), "`{option}` is silent");
     }
 }

@@ -1,6 +1,5 @@
 //! The sound that `--wav` records, and the files that a play takes sounds from.
 
-use std::fs;
 use std::process::Command;
 
 use crate::harness::{Folder, ann, assert_says, succeeded};
@@ -9,7 +8,7 @@ use crate::harness::{Folder, ann, assert_says, succeeded};
 fn a_recording_is_as_long_as_the_story_and_is_not_silent() {
     let folder = Folder::empty();
     succeeded(&folder.pathema("run --stage none --fast --for 2s --press please@0s --wav sea.wav"));
-    let wav = fs::read(folder.path("sea.wav")).unwrap();
+    let wav = folder.bytes("sea.wav");
     let number = |at: usize| u32::from_le_bytes(wav[at..at + 4].try_into().unwrap()) as usize;
     let (bytes_a_second, samples) = (number(28), &wav[44..]);
     assert!(wav.starts_with(b"RIFF") && wav[8..].starts_with(b"WAVE"));
@@ -34,7 +33,7 @@ fn heard(file: &str, tone: &str, options: &str) -> (f64, usize) {
     let made = Command::new("sh").arg("-c").arg(make).current_dir(folder.path("")).status();
     assert!(made.unwrap().success());
     succeeded(&folder.pathema("run . --stage none --fast --for 2s --wav heard.wav"));
-    let wav = fs::read(folder.path("heard.wav")).unwrap();
+    let wav = folder.bytes("heard.wav");
     let frames = wav[44..].as_chunks::<4>().0;
     let left = Vec::from_iter(
         frames[frames.len() / 2..].iter().map(|it| f64::from(i16::from_le_bytes([it[0], it[1]]))),

@@ -14,7 +14,7 @@ fn the_story_and_every_pose_are_the_same_at_any_speed() {
             let line = format!("run {play} --stage none --trace - --poses poses {speed}");
             let story = succeeded(&folder.pathema(&line));
             // The camera keeps to the viewer's time, so who is in the picture may differ.
-            let poses = std::fs::read_to_string(folder.path("poses")).unwrap();
+            let poses = folder.read("poses");
             (story, String::from_iter(poses.lines().map(|row| row.rsplit_once(',').unwrap().0)))
         };
         let usual = told("--fast");

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::harness::{Folder, assert_says, pathema, repository, stderr, succeeded, words};
+use crate::harness::{Folder, assert_says, pathema, read_file, stderr, succeeded, words};
 
 const PLAY: &str = "tests/cli/plays/grudge.play";
 
@@ -123,7 +123,7 @@ fn a_wrong_name_is_told_with_a_mend() {
 
 #[test]
 fn a_failed_test_explains_itself_in_the_same_way() {
-    let play = std::fs::read_to_string(repository(PLAY)).unwrap();
+    let play = read_file(PLAY);
     for (checks, phrases) in [
         ("run 20s  expect Ann: does sing", &["`perform` is not active", "`boredom` is 0.2"][..]),
         (

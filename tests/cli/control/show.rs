@@ -1,13 +1,13 @@
 //! A live run with a control room, and a client for it.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Folder, Process, await_phrase, eventually, repository};
+use crate::harness::{Folder, Process, eventually, repository};
 
 /// A run that lasts as long as its test. Its standard error is in `log`, and its trace in `trace`.
 pub struct Show {
@@ -39,31 +39,24 @@ impl Show {
 
     /// Starts a command that opens a control room.
     pub fn of_command(command: &mut Command, folder: Folder) -> Self {
-        command.env_remove("PATHEMA_TOKEN").stderr(File::create(folder.path("log")).unwrap());
-        let process = Process::start(command);
-        let mut show = Self { process, folder, address: String::new() };
+        let mut process = folder.start(command);
         let address = eventually("the control room is open", || {
-            let log = show.read("log");
-            assert_eq!(show.process.0.try_wait().unwrap(), None, "{log}");
+            let log = folder.log();
+            assert_eq!(process.0.try_wait().unwrap(), None, "{log}");
             Some(log.split_once("is at http://")?.1.split_once('/')?.0.to_owned())
         });
-        Self { address, ..show }
-    }
-
-    /// A file in its folder.
-    pub fn read(&self, name: &str) -> String {
-        String::from_utf8_lossy(&fs::read(self.folder.path(name)).unwrap()).into_owned()
+        Self { process, folder, address }
     }
 
     /// Waits until standard error holds a phrase.
     #[track_caller]
     pub fn says(&self, phrase: &str) {
-        await_phrase(&self.folder.path("log"), phrase);
+        self.folder.await_phrase("log", phrase);
     }
 
     /// Sends some bytes, and gives the answer's status, head and body.
     pub fn send(&self, request: &str) -> (u16, String, String) {
-        self.try_send(request).unwrap_or_else(|| panic!("no answer came:\n{}", self.read("log")))
+        self.try_send(request).unwrap_or_else(|| panic!("no answer came:\n{}", self.folder.log()))
     }
 
     /// The same, for a show that may be restarting.
@@ -128,7 +121,7 @@ impl Show {
     /// Saves a file with one phrase changed, and waits until the run has taken or refused it.
     #[track_caller]
     pub fn edit(&self, name: &str, old: &str, new: &str) -> Value {
-        let text = self.read(name);
+        let text = self.folder.read(name);
         assert!(text.contains(old), "{name} has no `{old}`");
         self.after(|| self.folder.write(name, text.replacen(old, new, 1)))
     }

@@ -1,7 +1,5 @@
 //! The sliders, and writing them back.
 
-use std::fs;
-
 use serde_json::{Value, json};
 
 use super::show::{Show, named};
@@ -47,7 +45,7 @@ fn a_slider_takes_effect_at_once_and_touches_no_file() {
     show.press("bell");
     show.step(1);
     assert_eq!(named(&show.mind("Zoë")["emotions"], "emotion", "joy")["intensity"], 4.5);
-    assert_eq!((tuned(&show), show.read("main.play")), (json!(2), PLAY.into()));
+    assert_eq!((tuned(&show), show.folder.read("main.play")), (json!(2), PLAY.into()));
 
     show.refuses(tuning(&show, "fades", 1e300), "runs from");
     show.refuses(json!({ "call": "tune", "edition": 0, "dial": 5, "value": 1 }), "no such dial");
@@ -79,7 +77,7 @@ fn writing_back_changes_only_those_numbers_in_any_encoding() {
         let show = Show::of(folder);
         TUNED.iter().for_each(|&(keyword, _, value)| _ = show.call(tuning(&show, keyword, value)));
         assert_eq!(show.call(json!({ "call": "write_back" }))["files"], json!(["./zoe.play"]));
-        assert_eq!(fs::read(show.folder.path("zoe.play")).unwrap(), encoded(&expected));
+        assert_eq!(show.folder.bytes("zoe.play"), encoded(&expected));
         assert_eq!(named(&dials(&show)["dials"], "keyword", "likes")["written"], 4.0);
         assert_eq!(tuned(&show), 0);
     }
@@ -93,7 +91,7 @@ fn a_file_that_has_changed_is_not_written_over() {
     show.call(tuning(&show, "likes", 5.0));
     show.edit("main.play", "area ROOM", "area ROOM {{");
     show.refuses(json!({ "call": "write_back" }), "has changed");
-    assert_eq!(show.read("main.play"), PLAY.replace("area ROOM", "area ROOM {{"));
+    assert_eq!(show.folder.read("main.play"), PLAY.replace("area ROOM", "area ROOM {{"));
 
     // Once it is sound again, the tuning stands on every line that is as it was.
     let saved = PLAY.replace("Zoë -3", "Zoë -2").replace("  has", "  likes ROOM 1\n  has");
@@ -101,7 +99,7 @@ fn a_file_that_has_changed_is_not_written_over() {
     assert!(play["news"].as_str().unwrap().contains("the tuning of edited lines (1)"), "{play}");
     show.refuses(stale, "has been saved since");
     show.call(json!({ "call": "write_back" }));
-    assert_eq!(show.read("main.play"), saved.replace("threshold 2", "threshold 5"));
+    assert_eq!(show.folder.read("main.play"), saved.replace("threshold 2", "threshold 5"));
 }
 
 #[test]

@@ -1,10 +1,8 @@
 //! The casino's fire alarm.
 
-use std::fs;
-
 use super::casino::is_inside;
 use super::story::{Spot, Story};
-use crate::harness::{Folder, files};
+use crate::harness::Folder;
 
 type Point = (f64, f64);
 
@@ -67,11 +65,7 @@ fn every_guest_leaves_by_the_exit_that_is_nearest_by_path_and_later_comes_back()
 
 #[test]
 fn those_who_are_out_do_not_block_the_doors_for_a_house_of_300() {
-    let folder = Folder::empty();
-    for file in files("scripts/casino", "play") {
-        let text = fs::read_to_string(&file).unwrap().replace("cast 60 guest", "cast 300 guest");
-        folder.write(file.file_name().unwrap().to_str().unwrap(), text);
-    }
+    let folder = Folder::copy_with("scripts/casino", "cast 60 guest", "cast 300 guest");
     let play = folder.path("main.play");
     let story = Story::on_foot(play.to_str().unwrap(), 0, 101, "--press alarm@1s");
     let inside =

@@ -1,7 +1,6 @@
 //! An editor that talks to `pathema lsp`. In its texts, `‸` is the cursor and `«»` go round words.
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{ChildStdin, ChildStdout, Stdio};
 
@@ -129,7 +128,7 @@ impl Client {
     }
 
     fn splice(&self, name: &str, edits: Vec<(&Value, Option<&str>)>) -> String {
-        let saved = || fs::read_to_string(self.folder.path(name)).unwrap().replace('\u{FEFF}', "");
+        let saved = || self.folder.read(name).replace('\u{FEFF}', "");
         let text = self.open.get(&self.uri(name)).cloned().unwrap_or_else(saved);
         let offset = |position: &Value| {
             let mut offsets = (0..=text.len()).filter(|&at| text.is_char_boundary(at));

@@ -42,9 +42,9 @@ fn a_file_is_laid_out_and_check_only_tells() {
     let checked = folder.pathema("fmt --check");
     assert_says(&checked, 1, &["1 of 2 would be changed"]);
     assert_eq!(stdout(&checked), "./main.play\n");
-    assert_eq!(fs::read_to_string(folder.path("main.play")).unwrap(), UNTIDY);
+    assert_eq!(folder.read("main.play"), UNTIDY);
     assert_eq!(succeeded(&folder.pathema("fmt")), "./main.play\n");
-    assert_eq!(fs::read_to_string(folder.path("main.play")).unwrap(), TIDY);
+    assert_eq!(folder.read("main.play"), TIDY);
     assert_eq!(succeeded(&folder.pathema("fmt --check")), "");
     assert_eq!(fs::read_dir(folder.path(".")).unwrap().count(), 5, "a draft is left behind");
 }
@@ -55,8 +55,8 @@ fn a_file_with_errors_of_syntax_is_left_and_the_others_are_done() {
     folder.write("other.play", "prop  hat in NOWHERE");
     let phrases = ["expected a value", "main.play:2:", "`./main.play` is left as it is", "1 of 2"];
     assert_says(&folder.pathema("fmt"), 2, &phrases);
-    assert_eq!(fs::read(folder.path("main.play")).unwrap(), b"area   A\nkind  k { has x = }");
-    assert_eq!(fs::read(folder.path("other.play")).unwrap(), b"prop hat in NOWHERE\n");
+    assert_eq!(folder.bytes("main.play"), b"area   A\nkind  k { has x = }");
+    assert_eq!(folder.bytes("other.play"), b"prop hat in NOWHERE\n");
     assert_says(&folder.pathema("fmt absent"), 2, &["cannot read `absent`"]);
     assert_says(&Folder::empty().pathema("fmt"), 2, &["there is no .play file in `.`"]);
 }
@@ -73,10 +73,9 @@ fn line_breaks_accents_and_the_byte_order_mark_are_kept() {
         (b"area  Z\xE9", "area Zé\n"),
         (b" \n", ""),
     ] {
-        let folder = Folder::empty();
-        folder.write("main.play", saved);
+        let folder = Folder::with_file("main.play", saved);
         succeeded(&folder.pathema("fmt main.play"));
-        assert_eq!(fs::read_to_string(folder.path("main.play")).unwrap(), after);
+        assert_eq!(folder.read("main.play"), after);
     }
 }
 

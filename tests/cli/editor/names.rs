@@ -106,7 +106,7 @@ fn a_rename_follows_a_name_through_the_tables_of_a_town() {
     for play in plays_under(&repository("scripts/street")) {
         editor.folder.write(play.file_name().unwrap().to_str().unwrap(), fs::read(&play).unwrap());
     }
-    let census = fs::read_to_string(editor.folder.path("census.play")).unwrap();
+    let census = editor.folder.read("census.play");
     editor.type_in("census.play", &census.replace("schedule night", "schedule night‸"));
     let edits = editor.rename("late").unwrap()[editor.uri("census.play")].take();
     let renamed = editor.applying("census.play", &edits);

@@ -1,15 +1,15 @@
 //! A real editor, set up as the manual says. This needs `nvim`.
 
+use std::env;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use std::{env, fs};
 
-use crate::harness::{Folder, Process, repository};
+use crate::harness::{Folder, Process, read_file};
 
 #[test]
 fn neovim_shows_errors_completes_jumps_renames_and_formats() {
     let folder = Folder::empty();
-    let manual = fs::read_to_string(repository("docs/editor.md")).unwrap();
+    let manual = read_file("docs/editor.md");
     let (settings, _) = manual.split_once("```lua\n").unwrap().1.split_once("```").unwrap();
     folder.write("init.lua", settings);
     folder.write("session.lua", include_str!("neovim.lua"));
@@ -29,8 +29,10 @@ fn neovim_shows_errors_completes_jumps_renames_and_formats() {
     nvim.env("PATH", path).current_dir(folder.path("")).stdin(Stdio::null()).stderr(Stdio::null());
     let code = Process::start(&mut nvim).exit_code();
 
-    let read = |name: &str| fs::read_to_string(folder.path(name)).unwrap();
-    assert_eq!((read("verdict").trim(), code), ("done", Some(0)));
-    assert_eq!(read("o mar é/cast.play"), "\u{FEFF}# The shy one.\r\ncharacter 海豚 in 海\r\n");
-    assert_eq!(read("o mar é/𠮷 fã.play"), "character 𠮷e\u{301} in 海 { likes 海豚 5 }\n");
+    assert_eq!((folder.read("verdict").trim(), code), ("done", Some(0)));
+    assert_eq!(
+        folder.read("o mar é/cast.play"),
+        "\u{FEFF}# The shy one.\r\ncharacter 海豚 in 海\r\n"
+    );
+    assert_eq!(folder.read("o mar é/𠮷 fã.play"), "character 𠮷e\u{301} in 海 { likes 海豚 5 }\n");
 }

@@ -1,14 +1,11 @@
 //! Errors as one types, places in every way of counting, and the protocol's manners.
 
-use std::fs;
-
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::{Value, json};
 
 use super::client::{Client, unmarked};
-use crate::harness::repository;
 
 #[test]
 fn errors_come_unasked_as_one_types_and_go_when_mended() {
@@ -137,7 +134,7 @@ fn wrong_requests_are_answered_and_the_server_ends_when_told() {
 #[test]
 fn no_slip_of_the_hand_panics_the_server() {
     let plays = ["src/cli/authoring/starter.play", "tests/plays/examples/bar.play"];
-    let plays = plays.map(|path| fs::read_to_string(repository(path)).unwrap());
+    let plays = plays.map(read_file);
     let pieces =
         "{ } ( ) \" “ \\ # \n \r ? ?x : , . -> = 0 \u{303} \u{0} \u{1A} 🐬 goal do if else use";
     let slip = (any::<Index>(), 0..40_usize, select(Vec::from_iter(pieces.split(' '))));

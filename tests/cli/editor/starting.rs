@@ -1,6 +1,5 @@
 //! `pathema new` and `pathema completions`.
 
-use std::fs;
 use std::process::Command;
 
 use crate::harness::{Folder, assert_says, command, pathema, stderr, succeeded};
@@ -24,11 +23,11 @@ fn a_new_play_is_written_over_nothing() {
     assert_says(&folder.pathema("new ."), 2, &["`./main.play` is there already"]);
     assert_says(&folder.pathema("new main.play"), 2, &["give a folder, such as `main`"]);
     assert_says(&folder.pathema("new main.play/in"), 2, &["cannot make `main.play/in`"]);
-    assert_eq!(fs::read(folder.path("main.play")).unwrap(), b"mine");
+    assert_eq!(folder.bytes("main.play"), b"mine");
     folder.write("Ana's play/notes.txt", "mine");
     let made = command(&["new", "Ana's play"]).current_dir(folder.path("")).output().unwrap();
     assert!(!cfg!(unix) || succeeded(&made).contains(r"pathema test 'Ana'\''s play'"));
-    assert_eq!(fs::read(folder.path("Ana's play/notes.txt")).unwrap(), b"mine");
+    assert_eq!(folder.bytes("Ana's play/notes.txt"), b"mine");
 }
 
 #[test]
@@ -43,8 +42,7 @@ fn each_shell_gets_its_completions() {
 #[test]
 fn bash_completes_a_command_and_an_option() {
     let script = succeeded(&pathema(&["completions", "bash"]));
-    let folder = Folder::empty();
-    folder.write("pathema.bash", script);
+    let folder = Folder::with_file("pathema.bash", script);
     let tries = "source pathema.bash
         COMP_WORDS=(pathema reh) COMP_CWORD=1; _pathema pathema reh pathema; echo $COMPREPLY
         COMP_WORDS=(pathema fmt --ch) COMP_CWORD=2; _pathema pathema --ch fmt; echo $COMPREPLY";

@@ -1,17 +1,15 @@
 //! The extension for VS Code keeps in step with the language.
 
 use std::collections::BTreeSet;
-use std::fs;
 
 use pathema_grammar::keywords;
 use pathema_grammar::play::Emotion;
 use serde_json::Value;
 
-use crate::harness::repository;
+use crate::harness::{read_file, repository};
 
 fn read(name: &str) -> Value {
-    let path = repository("editor/vscode").join(name);
-    serde_json::from_slice(&fs::read(path).unwrap()).unwrap()
+    serde_json::from_str(&read_file(&format!("editor/vscode/{name}"))).unwrap()
 }
 
 #[test]

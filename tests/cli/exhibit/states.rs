@@ -6,7 +6,7 @@ use std::process::{Command, Output};
 use jiff::Timestamp;
 
 use super::{EXHIBIT, exhibit, hall, listed, log, logged, show, start, stop};
-use crate::harness::{Folder, assert_says, repository, succeeded};
+use crate::harness::{Folder, assert_says, read_file, succeeded};
 
 /// Has the exhibit play for a moment, and so save once.
 fn play_a_little(folder: &Folder, options: &str) -> Output {
@@ -31,7 +31,7 @@ fn an_exhibit_that_is_stopped_and_started_tells_the_story_of_an_unbroken_run() {
     let rest = folder
         .pathema(&format!("run --resume {} --stage none --fast --for 30s --trace -", state(2)));
     let whole = folder.pathema("run . --body stand-in --stage none --fast --for 30400ms --trace -");
-    let joined = fs::read_to_string(folder.path("story.jsonl")).unwrap() + &succeeded(&rest);
+    let joined = folder.read("story.jsonl") + &succeeded(&rest);
     assert_eq!(joined, succeeded(&whole));
     assert_eq!(joined.matches("\"directive\"").count(), 1);
 }
@@ -40,7 +40,7 @@ fn an_exhibit_that_is_stopped_and_started_tells_the_story_of_an_unbroken_run() {
 fn damaged_states_are_set_aside_and_the_newest_whole_one_is_used() {
     let folder = hall();
     succeeded(&play_a_little(&folder, ""));
-    let whole = fs::read(folder.path(&state(1))).unwrap();
+    let whole = folder.bytes(&state(1));
     for number in 2..=13 {
         folder.write(&state(number), &whole[..whole.len() * (number as usize - 2) / 12]);
     }
@@ -71,8 +71,7 @@ fn a_state_that_cannot_be_opened_is_not_taken_for_a_damaged_one() {
 #[test]
 fn a_folder_of_the_first_release_opens_and_one_of_a_later_release_is_left_alone() {
     let folder = Folder::empty();
-    let released =
-        fs::read_to_string(repository("tests/fixtures/stored/dolphins-1.state")).unwrap();
+    let released = read_file("tests/fixtures/stored/dolphins-1.state");
     folder.write("state/states/000000000007.state", &released);
     let line = "exhibit --state state --stage none --for 100ms";
     assert_says(&folder.pathema(line), 0, &["from state 7"]);
@@ -85,7 +84,7 @@ fn a_folder_of_the_first_release_opens_and_one_of_a_later_release_is_left_alone(
 #[test]
 fn a_state_is_kept_from_before_a_sitting_of_edits() {
     let folder = hall();
-    let play = fs::read_to_string(folder.path("main.play")).unwrap();
+    let play = folder.read("main.play");
     folder.write("main.play", play.replace("has fleas = 3", "has fleas = 3  has mud = 1"));
     succeeded(&play_a_little(&folder, ""));
     folder.write("main.play", &play);
@@ -97,8 +96,8 @@ fn a_state_is_kept_from_before_a_sitting_of_edits() {
     assert!(log(&folder).contains("dropped `mud` of Rex"));
     succeeded(&play_a_little(&folder, ""));
     assert_eq!(listed(&folder, "aside"), ["before-edit-1"]);
-    let copy = fs::read(folder.path("state/aside/before-edit-000000000001.state")).unwrap();
-    assert!(copy == fs::read(folder.path(&state(1))).unwrap());
+    let copy = folder.bytes("state/aside/before-edit-000000000001.state");
+    assert!(copy == folder.bytes(&state(1)));
 }
 
 #[test]
@@ -155,14 +154,14 @@ fn a_play_and_a_venue_file_that_have_been_spoilt_give_way_to_their_last_good_cop
 fn a_disk_that_takes_nothing_neither_stops_the_show_nor_spoils_the_last_save() {
     let folder = hall();
     succeeded(&play_a_little(&folder, ""));
-    let saved = fs::read(folder.path(&state(1))).unwrap();
+    let saved = folder.bytes(&state(1));
     let line = format!("ulimit -f 0; exec \"$0\" {EXHIBIT} --for 1500ms --trace story.jsonl");
     let mut command = Command::new("sh");
     command.args(["-c", &line, env!("CARGO_BIN_EXE_pathema")]).current_dir(folder.path(""));
     let said = ["from state 1", "cannot save the state", "has a gap", "the exhibit has stopped"];
     assert_says(&command.output().unwrap(), 0, &said);
     assert_eq!(fs::read_dir(folder.path("state/states")).unwrap().count(), 1);
-    assert!(saved == fs::read(folder.path(&state(1))).unwrap());
+    assert!(saved == folder.bytes(&state(1)));
 }
 
 /// A time zone in which it is now some seconds after midnight.

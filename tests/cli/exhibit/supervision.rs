@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{EXHIBIT, exhibit, hall, listed, log, logged, show, signal, start, stop, with_mind};
-use crate::harness::{Folder, ann, assert_says, await_phrase, eventually, succeeded, trace};
+use crate::harness::{Folder, ann, assert_says, eventually, succeeded, trace, wait_until};
 
 fn is_running(pid: &str) -> bool {
     fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|about| !about.contains(") Z "))
@@ -34,7 +34,7 @@ fn a_show_that_is_killed_or_frozen_comes_back_with_its_story() {
     assert_eq!(ends, ["it was killed (signal: 9 (SIGKILL))", frozen, "it was sent a signal"]);
     assert!(log(&folder).ends_with(" the exhibit has stopped\n"));
     assert!(listed(&folder, "aside").is_empty());
-    let lines = trace(&fs::read_to_string(folder.path("story.jsonl")).unwrap());
+    let lines = trace(&folder.read("story.jsonl"));
     assert_eq!(lines[0]["time"].as_f64(), Some(0.0));
 }
 
@@ -68,7 +68,7 @@ fn a_second_copy_is_refused_until_the_first_is_killed_which_takes_all_with_it() 
     first.exit_code();
     let second = start(&mut with_mind(&folder, "calm", ""));
     assert!(show(&folder, 2).1 > 0.0, "the first show did not save as it went");
-    eventually("they have gone", || (!pids.iter().any(|pid| is_running(pid))).then_some(()));
+    wait_until("they have gone", || !pids.iter().any(|pid| is_running(pid)));
     stop(second);
 }
 
@@ -81,7 +81,7 @@ fn a_state_that_keeps_crashing_the_show_is_set_aside_for_the_one_before() {
     assert_eq!(listed(&folder, "states"), ["1", "2"]);
     let running = start(&mut with_mind(&folder, "brittle 500", ""));
     logged(&folder, "leads to a crash; it has been set aside", 1);
-    eventually("it goes on", || (log(&folder).matches(", from state 1").count() > 1).then_some(()));
+    wait_until("it goes on", || log(&folder).matches(", from state 1").count() > 1);
     stop(running);
     assert_eq!(listed(&folder, "aside"), ["crashing-2"]);
 }
@@ -115,7 +115,7 @@ fn a_play_begins_again_after_its_curtain_even_if_its_file_is_gone() {
     logged(&folder, "the play reached its curtain", 2);
     stop(running);
     assert!(listed(&folder, "states").len() >= 3, "the second performance was not saved");
-    let lines = trace(&fs::read_to_string(folder.path("story.jsonl")).unwrap());
+    let lines = trace(&folder.read("story.jsonl"));
     let nod = lines.iter().find(|line| line["type"] == "directive").unwrap();
     // The story's time runs on from the curtain of the first performance.
     assert_eq!((nod["time"].as_f64(), nod["verb"].as_str()), (Some(0.3), Some("nod")));
@@ -154,7 +154,7 @@ fn a_play_that_ends_is_played_again_by_those_who_remember_the_last_time() {
          }",
     );
     let running = start(&mut exhibit(&folder, "--trace story.jsonl"));
-    await_phrase(&folder.path("story.jsonl"), "[Ann] greet 2");
+    folder.await_phrase("story.jsonl", "[Ann] greet 2");
     stop(running);
 }
 
@@ -164,12 +164,12 @@ fn after_a_crash_the_trace_has_each_line_once() {
     succeeded(&exhibit(&folder, "--for 500ms --trace story").output().unwrap());
     let running = start(&mut exhibit(&folder, "--trace story"));
     let (pid, ..) = show(&folder, 2);
-    await_phrase(&folder.path("story"), "\"time\":1.");
+    folder.await_phrase("story", "\"time\":1.");
     signal("KILL", pid);
     show(&folder, 3);
-    await_phrase(&folder.path("story"), "\"time\":3.");
+    folder.await_phrase("story", "\"time\":3.");
     stop(running);
-    let lines = trace(&fs::read_to_string(folder.path("story")).unwrap());
+    let lines = trace(&folder.read("story"));
     let starts = Vec::from_iter(lines.iter().filter(|line| line["type"] == "directive"));
     let gap = |pair: &[&serde_json::Value]| {
         pair[1]["time"].as_f64().unwrap() - pair[0]["time"].as_f64().unwrap()

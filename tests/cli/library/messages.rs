@@ -4,12 +4,11 @@ use pathema::module::{Feeling, Frame, Pose, Programme, Report, Scene, Script};
 use pathema::{Order, Value};
 use serde_json::json;
 
-use crate::harness::repository;
+use crate::harness::read_file;
 
 /// The first message in one of the protocol's fixtures.
 fn fixture(name: &str) -> serde_json::Value {
-    let path = repository(&format!("tests/fixtures/protocol/messages/{name}.json"));
-    parsed(&std::fs::read_to_string(path).unwrap())[0].take()
+    parsed(&read_file(&format!("tests/fixtures/protocol/messages/{name}.json")))[0].take()
 }
 
 fn parsed(json: &str) -> serde_json::Value {

@@ -1,6 +1,5 @@
 //! A mind, a body and a stage in Rust, through `pathema::module`.
 
-use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
 use std::thread::{self, JoinHandle};
@@ -10,7 +9,8 @@ use pathema::module::{
 };
 use pathema::{Error, Order};
 
-use crate::harness::{Folder, Process, await_phrase, eventually, pathema, succeeded, words};
+use crate::harness::{Folder, pathema, succeeded, words};
+use crate::modules::Running;
 
 /// A mind that has Isolda leap at every press.
 #[derive(Default)]
@@ -100,48 +100,34 @@ impl Module for Visitor {
     }
 }
 
-/// Starts a command with what it says in the folder's file `said`.
-fn start(folder: &Folder, command: &mut Command) -> Process {
-    let said = File::create(folder.path("said")).unwrap();
-    command.env_remove("PATHEMA_TOKEN").stdout(said.try_clone().unwrap()).stderr(said);
-    Process::start(command)
-}
-
-/// The address that a listener has announced there.
-fn address(folder: &Folder, of: &str) -> String {
-    eventually("it listens", || {
-        let said = fs::read_to_string(folder.path("said")).ok()?;
-        let (_, rest) = said.split_once(&format!("{of}: listening on "))?;
-        Some(rest.split_once('\n')?.0.to_owned())
-    })
-}
-
 fn join(address: String, module: impl Module + Send + 'static) -> JoinHandle<Result<(), Error>> {
     thread::spawn(move || connect(&address, module))
 }
 
 #[test]
 fn a_press_goes_round_a_ring_of_three_modules_that_have_connected() {
-    let folder = Folder::empty();
     let line =
         "run --fast --for 24h --patience 60s --mind listen:0 --body listen:0 --stage listen:0";
-    let host = start(&folder, &mut folder.command(line));
-    let mind = join(address(&folder, "a mind"), Leaper::default());
-    let body = join(address(&folder, "a body"), Statues::default());
+    let host = Running::start(line, &[]);
+    let mind = join(host.url("a mind"), Leaper::default());
+    let body = join(host.url("a body"), Statues::default());
     // The host drops it for its error, and so its end is not waited for.
-    join(address(&folder, "a stage"), Visitor::default());
-    await_phrase(&folder.path("said"), "saw leap Number(2.0) at [1.0, -2.0, 3.0]");
+    join(host.url("a stage"), Visitor::default());
+    host.says("saw leap Number(2.0) at [1.0, -2.0, 3.0]");
     drop(host);
     assert_eq!((mind.join().unwrap(), body.join().unwrap()), (Ok(()), Ok(())));
 }
 
 #[test]
 fn a_mind_in_rust_conforms_and_restores_its_snapshot() {
-    let folder = Folder::empty();
-    let mut host = start(&folder, &mut folder.command("conform --patience 60s --mind listen:0"));
-    let mind = join(address(&folder, "a mind"), Leaper::default());
-    let (code, said) = (host.exit_code(), fs::read_to_string(folder.path("said")).unwrap());
-    assert!(code == Some(0) && said.contains("ok     restores its own snapshot"), "{said}");
+    let mut host = Running::start("conform --patience 60s --mind listen:0", &[]);
+    let mind = join(host.url("a mind"), Leaper::default());
+    let (code, said) = (host.process.exit_code(), host.folder.read("out"));
+    assert!(
+        code == Some(0) && said.contains("ok     restores its own snapshot"),
+        "{said}{}",
+        host.folder.log()
+    );
     assert_eq!(mind.join().unwrap(), Ok(()));
 }
 
@@ -149,8 +135,10 @@ fn a_mind_in_rust_conforms_and_restores_its_snapshot() {
 fn a_body_that_listens_serves_one_host_after_another() {
     let examples = Path::new(env!("CARGO_BIN_EXE_pathema")).with_file_name("examples");
     let folder = Folder::empty();
-    let _body = start(&folder, Command::new(examples.join("puppet_body")).arg("0"));
-    let body = address(&folder, "the module");
+    let process = folder
+        .start(Command::new(examples.join("puppet_body")).arg("0").env_remove("PATHEMA_TOKEN"));
+    let listener = Running { process, folder };
+    let body = listener.url("the module");
     let line = format!("run --fast --stage none --for 10s --trace - --patience 60s --body {body}");
     let [first, second] = [(); 2].map(|()| succeeded(&pathema(&words(&line))));
     assert!(first.contains(r#""result":"done""#), "{first}");

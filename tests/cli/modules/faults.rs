@@ -4,7 +4,7 @@ use std::process::Command;
 use std::thread;
 
 use super::{PATIENT, Running, rogue, run};
-use crate::harness::{assert_says, eventually, stderr, succeeded, trace};
+use crate::harness::{assert_says, eventually, stderr, succeeded, trace, wait_until};
 
 fn fast(part: &str, spec: &str, options: &str) -> std::process::Output {
     let stage = if part == "stage" { "" } else { "--stage none" };
@@ -93,10 +93,10 @@ fn a_slip_is_a_warning_and_the_show_goes_on() {
 fn a_stage_that_floods_a_live_show_has_its_inputs_dropped() {
     let host =
         Running::start(&format!("run --trace - {PATIENT}"), &[("stage", &rogue("stage presses"))]);
-    host.await_remark("floods the host: inputs beyond 64 in a tick are dropped");
+    host.says("floods the host: inputs beyond 64 in a tick are dropped");
     let presses = eventually("the show goes on", || {
         let presses =
-            Vec::from_iter(host.lines("out").into_iter().filter(|line| line["type"] == "sensor"));
+            Vec::from_iter(host.trace().into_iter().filter(|line| line["type"] == "sensor"));
         (presses.len() > 500).then_some(presses)
     });
     // A mind that is far behind is given several ticks at once.
@@ -116,13 +116,13 @@ fn no_process_is_left_behind_however_the_host_ends() {
     for signal in ["INT", "TERM", "KILL"] {
         let line = format!("run --fast --stage none {PATIENT}");
         let mut host = Running::start(&line, &[("mind", &rogue("mind breed"))]);
-        host.await_remark("bred");
-        let said = host.read("err");
+        host.says("bred");
+        let said = host.folder.log();
         let ids = Vec::from_iter(said.split_whitespace().skip(1).take(2));
         assert!(ids.iter().all(|id| is_running(id)), "{said}");
         let kill = format!("kill -{signal} {}", host.process.0.id());
         assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
         assert_eq!(host.process.exit_code(), (signal != "KILL").then_some(0));
-        eventually("both have gone", || (!ids.iter().any(|id| is_running(id))).then_some(()));
+        wait_until("both have gone", || !ids.iter().any(|id| is_running(id)));
     }
 }

@@ -9,14 +9,13 @@ mod transports;
 
 use std::fs;
 use std::net::TcpStream;
-use std::path::PathBuf;
 use std::process::{Command, Output};
 
 use serde_json::Value;
 use tungstenite::WebSocket;
 use tungstenite::stream::MaybeTlsStream;
 
-use crate::harness::{Folder, Process, await_phrase, eventually, repository};
+use crate::harness::{Folder, Process, eventually, repository};
 
 /// Long enough for any module that will answer, however loaded the machine is.
 const PATIENT: &str = "--patience 60s";
@@ -34,7 +33,6 @@ fn prepare(folder: &Folder, line: &str, specs: &[(&str, &str)]) -> Command {
     for (part, spec) in specs {
         command.arg(format!("--{part}={spec}"));
     }
-    command.env_remove("PATHEMA_TOKEN").env_remove("PATHEMA_PLAY").env_remove("PYTHONUNBUFFERED");
     command
 }
 
@@ -42,47 +40,36 @@ fn run(line: &str, specs: &[(&str, &str)]) -> Output {
     prepare(&Folder::empty(), line, specs).output().unwrap()
 }
 
-/// A command that is left running, with its output in files.
-struct Running {
-    process: Process,
-    folder: Folder,
+/// A command that is left running, with its standard output in the file `out`.
+pub struct Running {
+    pub process: Process,
+    pub folder: Folder,
 }
 
 impl Running {
-    fn start(line: &str, specs: &[(&str, &str)]) -> Self {
+    pub fn start(line: &str, specs: &[(&str, &str)]) -> Self {
         let folder = Folder::empty();
-        let [out, err] = ["out", "err"].map(|name| fs::File::create(folder.path(name)).unwrap());
-        let process = Process::start(prepare(&folder, line, specs).stdout(out).stderr(err));
-        Self { process, folder }
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.folder.path(name)
-    }
-
-    fn read(&self, name: &str) -> String {
-        String::from_utf8_lossy(&fs::read(self.path(name)).unwrap_or_default()).into_owned()
+        let out = fs::File::create(folder.path("out")).unwrap();
+        Self { process: folder.start(prepare(&folder, line, specs).stdout(out)), folder }
     }
 
     #[track_caller]
-    fn await_remark(&self, phrase: &str) {
-        await_phrase(&self.path("err"), phrase);
+    pub fn says(&self, phrase: &str) {
+        self.folder.await_phrase("log", phrase);
     }
 
     /// The address that one of its listeners has announced.
-    fn url(&self, of: &str) -> String {
+    pub fn url(&self, of: &str) -> String {
         eventually("it listens", || {
-            let said = self.read("err");
+            let said = self.folder.log();
             let (_, rest) = said.split_once(&format!("{of}: listening on "))?;
             Some(rest.split_once('\n')?.0.to_owned())
         })
     }
 
-    /// The whole lines that it has written to a file so far.
-    fn lines(&self, name: &str) -> Vec<Value> {
-        let text = self.read(name);
-        let whole = text.split_inclusive('\n').filter(|line| line.ends_with('\n'));
-        whole.map(|line| serde_json::from_str(line).unwrap()).collect()
+    /// The whole lines of its standard output so far.
+    fn trace(&self) -> Vec<Value> {
+        self.folder.trace_so_far("out")
     }
 }
 

@@ -3,18 +3,20 @@
 use serde_json::{Value, json};
 
 use super::{PATIENT, Running, receive, rogue, send};
-use crate::harness::eventually;
+use crate::harness::{eventually, wait_until};
 
 const LIVE: &str = "run --stage none --trace - --poses poses.csv";
 
 /// The first messages of a module's second life.
 fn diary(host: &Running, length: usize) -> Vec<Value> {
-    eventually("it is back", || Some(host.lines("diary")).filter(|lines| lines.len() >= length))
+    eventually("it is back", || {
+        Some(host.folder.trace_so_far("diary")).filter(|lines| lines.len() >= length)
+    })
 }
 
 /// Where Isolda has been, every 100 ms.
 fn path(host: &Running) -> Vec<[f64; 3]> {
-    let poses = host.read("poses.csv");
+    let poses = host.folder.so_far("poses.csv");
     let rows = poses.lines().map(|row| Vec::from_iter(row.split(',')));
     let hers = rows.filter(|row| row.len() == 7 && row[1] == "Isolda");
     hers.map(|row| [2, 3, 4].map(|column| row[column].parse().unwrap())).collect()
@@ -25,14 +27,14 @@ fn the_actors_keep_moving_while_a_module_fails_again_and_again() {
     for part in ["mind", "body"] {
         let host = Running::start(LIVE, &[(part, "exec:false")]);
         for pause in ["0.25", "0.5", "1"] {
-            host.await_remark(&format!(
+            host.says(&format!(
                 "exited with code 1\n  the show goes on; restarting it in {pause} s"
             ));
         }
         let path =
             eventually("a second has passed", || Some(path(&host)).filter(|path| path.len() > 10));
         assert!(path[1..].windows(2).all(|pair| pair[0] != pair[1]), "{path:?}");
-        assert!(host.read("err").contains(&format!("warning: the {part} (exec:false)")));
+        assert!(host.folder.log().contains(&format!("warning: the {part} (exec:false)")));
     }
 }
 
@@ -47,7 +49,7 @@ fn a_silent_module_is_restarted() {
             &[(part, &rogue(&format!("{part} silent diary")))],
         );
         assert_eq!(diary(&host, 3)[0]["type"], "programme");
-        assert!(host.read("err").contains(cause), "{}", host.read("err"));
+        assert!(host.folder.log().contains(cause), "{}", host.folder.log());
     }
 }
 
@@ -66,7 +68,7 @@ fn a_body_that_comes_back_is_told_the_places_the_feelings_and_the_running_direct
             told[1]
         );
     }
-    host.await_remark("is ready");
+    host.says("is ready");
 }
 
 #[test]
@@ -82,7 +84,7 @@ fn a_mind_with_no_snapshots_starts_afresh_and_is_told_where_everyone_is() {
     );
     // Each life gives a directive with one id. The first has ended before the second is taken.
     let lines =
-        eventually("both are given", || Some(host.lines("out")).filter(|lines| lines.len() >= 3));
+        eventually("both are given", || Some(host.trace()).filter(|lines| lines.len() >= 3));
     let kinds = Vec::from_iter(lines.iter().take(3).map(|line| line["type"].as_str().unwrap()));
     assert_eq!(kinds, ["directive", "outcome", "directive"]);
 }
@@ -111,7 +113,7 @@ fn a_mind_with_snapshots_is_restored_and_told_what_it_has_missed() {
     // The host asks again only once it has taken the last answer.
     let unanswered = receive(&mut socket);
     drop(socket);
-    host.await_remark("it may reconnect");
+    host.says("it may reconnect");
 
     let (mut socket, second) = connect();
     assert_eq!(second, first);
@@ -129,15 +131,15 @@ fn the_built_in_mind_that_is_killed_forgets_nothing() {
     let host = Running::start(&format!("{LIVE} {PATIENT}"), &[("mind", "listen:0")]);
     let start = || Running::start(&format!("mind --connect {}", host.url("mind")), &[]);
     let first = start();
-    eventually("it has thought", || (!host.lines("out").is_empty()).then_some(()));
+    wait_until("it has thought", || !host.trace().is_empty());
     drop(first);
-    host.await_remark("it may reconnect");
-    let (_second, before) = (start(), host.lines("out").len());
+    host.says("it may reconnect");
+    let (_second, before) = (start(), host.trace().len());
     let outcome = eventually("a directive ends", || {
-        host.lines("out").into_iter().skip(before).find(|line| line["result"] == "done")
+        host.trace().into_iter().skip(before).find(|line| line["result"] == "done")
     });
     // It ends what it had begun, and does not begin its goals again.
-    let lines = host.lines("out");
+    let lines = host.trace();
     let is_same = |line: &&Value| line["who"] == outcome["who"] && line["verb"] == outcome["verb"];
     assert!(lines[..before].iter().any(|line| is_same(&line)), "{outcome}");
     assert_eq!(lines.iter().filter(is_same).nth(1), Some(&outcome));

@@ -1,11 +1,8 @@
 //! `pathema mind`, as a game uses it.
 
-use std::fs::File;
-
 use serde_json::{Value, json};
 
-use super::prepare;
-use crate::harness::{Folder, assert_says, stdout, trace};
+use crate::harness::{Folder, assert_says, stdout, trace, with_input};
 
 const YARD: &str = "area YARD area HOUSE
     sensor bell
@@ -21,9 +18,7 @@ const YARD: &str = "area YARD area HOUSE
 
 fn converse(command: &str, lines: &[&str]) -> (std::process::Output, Vec<Value>) {
     let folder = Folder::with_play(YARD);
-    folder.write("input", lines.join("\n"));
-    let input = File::open(folder.path("input")).unwrap();
-    let output = prepare(&folder, command, &[]).stdin(input).output().unwrap();
+    let output = with_input(&mut folder.command(command), &lines.join("\n"));
     let answers = trace(&stdout(&output));
     (output, answers)
 }
@@ -139,9 +134,7 @@ fn news_with_a_wrong_name_is_warned_of_once() {
 fn a_snapshot_of_any_size_is_given_whole_and_taken_back() {
     let folder = Folder::with_play("area TOWN  cast 22000 villager in TOWN { has coins = 1 }");
     let talk = |lines: &[&str]| {
-        folder.write("input", lines.join("\n"));
-        let input = File::open(folder.path("input")).unwrap();
-        trace(&stdout(&prepare(&folder, "mind .", &[]).stdin(input).output().unwrap()))
+        trace(&stdout(&with_input(&mut folder.command("mind ."), &lines.join("\n"))))
     };
     let set = r#"{"type":"set","who":"villager_9","attribute":"coins","value":7}"#;
     let state = talk(&[set, r#"{"type":"snapshot"}"#]).pop().unwrap()["state"].take();
@@ -175,9 +168,8 @@ fn one_whom_the_game_gives_sight_sees_nothing_until_told_but_feels_what_is_done_
         json!({"type": "report", "time": 2020}),
         json!({"type": "read", "who": "watchman_1", "name": "hurt"}),
     ];
-    folder.write("input", lines.map(|line| line.to_string()).join("\n"));
-    let input = File::open(folder.path("input")).unwrap();
-    let answers = trace(&stdout(&prepare(&folder, "mind .", &[]).stdin(input).output().unwrap()));
+    let input = lines.map(|line| line.to_string()).join("\n");
+    let answers = trace(&stdout(&with_input(&mut folder.command("mind ."), &input)));
     let values = Vec::from_iter(answers.iter().filter_map(|answer| answer["value"].as_f64()));
     assert_eq!(values, [0.0, 6.0], "{answers:?}");
 }

@@ -7,7 +7,7 @@ use tungstenite::client::IntoClientRequest;
 use tungstenite::{Error, HandshakeError};
 
 use super::{PATIENT, Running, Socket, receive, run, send};
-use crate::harness::{assert_says, eventually, stderr, succeeded};
+use crate::harness::{assert_says, stderr, succeeded, wait_until};
 
 /// The HTTP status with which one of our listeners answers a client that sends a header.
 fn knock(url: &str, query: &str, header: Option<(&'static str, &str)>) -> u16 {
@@ -42,7 +42,7 @@ fn without_a_token_only_loopback_and_its_pages_may_connect() {
     ] {
         assert_eq!(knock(&url, "", Some((header, value))), status, "{value}");
     }
-    server.await_remark("`--origin https://other.example` allows it");
+    server.says("`--origin https://other.example` allows it");
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn a_stage_that_reloads_or_stops_reading_loses_nothing_and_holds_up_no_one() {
     let (_hidden, _, _) = watch(&host);
     let (closed, _, before) = watch(&host);
     drop(closed);
-    host.await_remark("it may reconnect");
+    host.says("it may reconnect");
 
     let (mut socket, programme, scene) = watch(&host);
     assert!(programme["start"].as_u64() >= before["time"].as_u64());
@@ -108,7 +108,7 @@ fn a_stage_that_reloads_or_stops_reading_loses_nothing_and_holds_up_no_one() {
     assert_ne!(scene["camera"]["eye"], scene["camera"]["target"]);
 
     send(&mut socket, &json!({"type": "press", "sensor": "please"}));
-    eventually("Isolda is pleased", || host.read("out").contains("[Isolda] rejoice").then_some(()));
+    host.folder.await_phrase("out", "[Isolda] rejoice");
     while receive(&mut socket)["captions"] == json!([]) {}
 }
 
@@ -119,9 +119,9 @@ fn a_stage_that_listens_gives_up_a_host_that_has_vanished_and_takes_the_next() {
     let url = stage.url("the stage");
     // It never reads, and so answers no ping, as if its cable had been pulled.
     let (_vanished, _) = tungstenite::connect(&url).unwrap();
-    eventually("another host is served", || {
+    wait_until("another host is served", || {
         let line = format!("run --fast --for 1s {PATIENT}");
         let output = run(&line, &[("stage", &url)]);
-        (output.status.success() && stderr(&output).is_empty()).then_some(())
+        output.status.success() && stderr(&output).is_empty()
     });
 }

@@ -5,7 +5,9 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{PATIENT, Running, prepare, rogue, run};
-use crate::harness::{Folder, ann, assert_says, pathema, repository, stderr, succeeded, trace};
+use crate::harness::{
+    Folder, ann, assert_says, pathema, read_file, repository, stderr, succeeded, trace,
+};
 
 fn show() -> String {
     let presses = "--press please@3s --press frighten@20s";
@@ -48,10 +50,10 @@ fn the_trace_is_the_same_when_the_modules_connect() {
         Running::start(&show(), &[("mind", "listen:0"), ("body", "listen:0"), ("stage", "none")]);
     let modules = ["body", "mind"]
         .map(|part| Running::start(&format!("{part} --connect {}", host.url(part)), &[]));
-    assert_eq!(host.process.exit_code(), Some(0), "{}", host.read("err"));
-    assert!(host.read("out") == alone());
+    assert_eq!(host.process.exit_code(), Some(0), "{}", host.folder.log());
+    assert!(host.folder.so_far("out") == alone());
     for mut module in modules {
-        assert_eq!(module.process.exit_code(), Some(0), "{}", module.read("err"));
+        assert_eq!(module.process.exit_code(), Some(0), "{}", module.folder.log());
     }
 }
 
@@ -87,7 +89,7 @@ fn the_dolphins_messages_are_small_and_need_no_more_than_53_bits() {
     let specs = [("mind", &*specs[0]), ("body", &specs[1]), ("stage", &specs[2])];
     succeeded(&prepare(&folder, &line, &specs).output().unwrap());
     for file in ["to_mind", "from_mind", "to_body", "from_body", "to_stage"] {
-        let text = std::fs::read_to_string(folder.path(file)).unwrap();
+        let text = folder.read(file);
         assert!(text.lines().count() > 500, "{file}");
         assert!(text.lines().all(|line| line.len() < 60_000), "{file}");
         assert!(trace(&text).iter().all(is_exact), "{file}");
@@ -165,7 +167,7 @@ fn a_live_run_at_speed_takes_long_steps_to_its_last_tick() {
     let mut host = Running::start(line, &[]);
     // This gives up long before five minutes have passed.
     assert_eq!(host.process.exit_code(), Some(0));
-    let pressed = host.lines("out").into_iter().find(|line| line["type"] == "sensor");
+    let pressed = host.trace().into_iter().find(|line| line["type"] == "sensor");
     assert_eq!(pressed.unwrap()["time"], 299.98);
 }
 
@@ -180,7 +182,7 @@ fn what_is_watched_from_a_time_replaces_what_was() {
     let line = format!("run . --fast --stage none --for 3s {watches} {PATIENT}");
     succeeded(&prepare(&folder, &line, &[("body", &body)]).output().unwrap());
     let mut watched = [const { BTreeSet::new() }; 3];
-    for script in trace(&std::fs::read_to_string(folder.path("scripts")).unwrap()) {
+    for script in trace(&folder.read("scripts")) {
         let changes = script["changes"].as_array().into_iter().flatten();
         for status in changes.filter(|change| change["type"] == "status") {
             // A script takes effect two ticks after it is written.
@@ -193,9 +195,8 @@ fn what_is_watched_from_a_time_replaces_what_was() {
 
 #[test]
 fn the_schema_in_the_docs_is_the_one_that_the_types_give() {
-    let (printed, path) =
-        (succeeded(&pathema(&["schema"])), repository("docs/protocol.schema.json"));
-    let written = std::fs::read_to_string(path).unwrap();
+    let printed = succeeded(&pathema(&["schema"]));
+    let written = read_file("docs/protocol.schema.json");
     assert!(printed == written, "run `pathema schema > docs/protocol.schema.json`");
     for kind in
         ["programme", "ready", "report", "script", "frame", "scene", "press", "done", "fault"]

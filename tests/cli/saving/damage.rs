@@ -8,7 +8,7 @@ use crate::harness::{assert_says, succeeded};
 #[test]
 fn a_damaged_state_is_refused_with_its_name_and_what_is_wrong() {
     let folder = kept();
-    let whole = fs::read_to_string(folder.path("kept")).unwrap();
+    let whole = folder.read("kept");
     let cases = [
         (String::new(), "it is empty"),
         (whole[..20].into(), "is damaged, or is not a state"),
@@ -24,7 +24,7 @@ fn a_damaged_state_is_refused_with_its_name_and_what_is_wrong() {
         folder.write("bad", &text);
         let output = folder.pathema(&format!("run --resume bad {QUICK} --for 1s --save bad"));
         assert_says(&output, 2, &["`bad`", why]);
-        assert_eq!(fs::read_to_string(folder.path("bad")).unwrap(), text);
+        assert_eq!(folder.read("bad"), text);
     }
     assert_says(&folder.pathema("run --resume nowhere"), 2, &["cannot read `nowhere`"]);
 }
@@ -66,14 +66,14 @@ fn a_state_that_could_not_be_written_is_found_out_before_the_run() {
 #[test]
 fn a_write_that_fails_half_way_leaves_the_last_state_whole_and_no_litter() {
     let folder = kept();
-    let before = fs::read(folder.path("kept")).unwrap();
+    let before = folder.bytes("kept");
     let line = format!(
         "trap '' XFSZ; ulimit -f 1; exec \"$0\" run --resume kept {QUICK} --for 1s --save kept"
     );
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", &line, env!("CARGO_BIN_EXE_pathema")]).current_dir(folder.path(""));
     assert_says(&shell.output().unwrap(), 1, &["cannot write `kept`"]);
-    assert_eq!(fs::read(folder.path("kept")).unwrap(), before);
+    assert_eq!(folder.bytes("kept"), before);
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
     succeeded(&folder.pathema(&format!("run --resume kept {QUICK} --for 1s")));
 }

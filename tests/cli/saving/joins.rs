@@ -1,9 +1,7 @@
 //! A run that is broken off and resumed is the unbroken run.
 
-use std::fs;
-
 use super::{QUICK, keeper, kept};
-use crate::harness::{Folder, assert_says, repository, succeeded, trace};
+use crate::harness::{Folder, Process, assert_says, read_file, repository, succeeded, trace};
 
 /// Plays a story whole, and in pieces that end at some times in milliseconds. Only the first piece
 /// is given the play and the seed.
@@ -14,7 +12,7 @@ fn check(play: &str, options: &str, outside: &[String], ends: &[u64]) {
         let files = format!("--trace - --poses poses --save {state}");
         let line = format!("run {opening} {QUICK} {options} --for {length}ms {files}");
         let told = succeeded(&folder.command(&line).args(outside).output().unwrap());
-        let poses = fs::read_to_string(folder.path("poses")).unwrap();
+        let poses = folder.read("poses");
         (told, poses.split_once('\n').unwrap().1.to_owned())
     };
     let opening = format!("{play} --seed 7");
@@ -39,8 +37,7 @@ fn the_dolphins_resume_with_scripts_in_flight_and_displays_half_played() {
 
 #[test]
 fn plans_claims_and_happenings_resume_with_the_stand_in_body() {
-    let thirsty = fs::read_to_string(repository("tests/plays/examples/bar.play"))
-        .unwrap()
+    let thirsty = read_file("tests/plays/examples/bar.play")
         .replace("0.2 grows 0.6 per h", "random(0.5, 0.7) grows 0.6 per min")
         .replace("on sensor fire_alarm lasts 10min", "every 400s lasts 9s");
     let folder = Folder::with_play(&thirsty);
@@ -85,8 +82,6 @@ fn a_module_that_takes_no_snapshots_is_not_given_anothers() {
 #[cfg(unix)]
 #[test]
 fn a_run_that_is_stopped_while_it_waits_for_an_outside_mind_keeps_that_minds_memory() {
-    use crate::harness::{Process, await_phrase};
-
     let folder = Folder::with_play(&keeper());
     // Each line takes a tenth of a second to reach the mind, so the run is nearly always waiting.
     let slow = r#"while IFS= read -r line; do sleep 0.1; printf '%s\n' "$line"; done | "$1" mind"#;
@@ -95,7 +90,7 @@ fn a_run_that_is_stopped_while_it_waits_for_an_outside_mind_keeps_that_minds_mem
     let line =
         format!("run main.play {QUICK} --patience 60s --press bell@0s --record it --save kept");
     let mut process = Process::start(folder.command(&line).arg(mind("sh slow.sh")));
-    await_phrase(&folder.path("it"), "distress\",");
+    folder.await_phrase("it", "distress\",");
     std::process::Command::new("kill").arg(process.0.id().to_string()).status().unwrap();
     assert_eq!(process.exit_code(), Some(0));
     let line =

@@ -1,9 +1,7 @@
 //! No output costs another file.
 
-use std::fs;
-
 use super::{QUICK, kept};
-use crate::harness::{Process, assert_says, await_phrase, succeeded};
+use crate::harness::{Process, assert_says, succeeded};
 
 #[test]
 fn the_file_of_a_later_release_is_not_written_over() {
@@ -18,7 +16,7 @@ fn the_file_of_a_later_release_is_not_written_over() {
         for option in ["--save", "--record", "--trace"] {
             let output = folder.pathema(&format!("run . {QUICK} --for 1s {option} later"));
             assert_says(&output, 2, &["`later`", release, "will not be written over"]);
-            assert_eq!(fs::read_to_string(folder.path("later")).unwrap(), later);
+            assert_eq!(folder.read("later"), later);
         }
     }
 }
@@ -28,7 +26,7 @@ fn a_second_run_is_refused_the_state_that_a_first_will_save() {
     let folder = kept();
     let first = "run --resume kept --save kept --stage none --press bell@6s --trace story";
     let first = Process::start(&mut folder.command(first));
-    await_phrase(&folder.path("story"), "bell");
+    folder.await_phrase("story", "bell");
     let second = format!("run --resume kept --save kept {QUICK} --for 1s");
     assert_says(&folder.pathema(&second), 1, &["`kept`", "another run"]);
     drop(first);
@@ -53,7 +51,7 @@ fn a_run_that_never_starts_leaves_its_outputs_as_they_were() {
         folder.write("old", "precious");
         let line = format!("run . {QUICK} --for 1s {option} old --poses typo/poses");
         assert_says(&folder.pathema(&line), 1, &["typo/poses"]);
-        assert_eq!(fs::read_to_string(folder.path("old")).unwrap(), "precious", "{option}");
+        assert_eq!(folder.read("old"), "precious", "{option}");
     }
 }
 

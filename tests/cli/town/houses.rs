@@ -1,14 +1,13 @@
 //! `pathema town`.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use serde::Deserialize;
 
 use super::{House, houses};
-use crate::harness::{Folder, Process, assert_says, command, files, pathema, succeeded, words};
+use crate::harness::{Folder, Process, assert_says, command, pathema, succeeded, words};
 
 /// The paper's Tables I and II: the share of each size of family, and of males in it.
 const SIZES: [f64; 5] = [22.65, 30.18, 24.45, 16.07, 6.65];
@@ -113,16 +112,6 @@ fn a_house_is_the_same_alone_and_in_any_company() {
     assert_ne!(line("--house 3"), line("--house 3 --seed 1"));
 }
 
-/// The street, with one phrase of it replaced.
-fn street_with(old: &str, new: &str) -> Folder {
-    let folder = Folder::empty();
-    for path in files("scripts/street", "play") {
-        let text = fs::read_to_string(&path).unwrap();
-        folder.write(path.file_name().unwrap().to_str().unwrap(), text.replace(old, new));
-    }
-    folder
-}
-
 #[test]
 fn the_layouts_hold_under_other_bedroom_rules_and_larger_families() {
     for (old, new) in [
@@ -130,7 +119,9 @@ fn the_layouts_hold_under_other_bedroom_rules_and_larger_families() {
         ("others evenly", "others by_age"),
         ("family 5 ", "family 10 "),
     ] {
-        let houses = succeeded(&street_with(old, new).pathema("town . --houses 100 --json"));
+        let houses = succeeded(
+            &Folder::copy_with("scripts/street", old, new).pathema("town . --houses 100 --json"),
+        );
         assert_ne!(houses, succeeded(&pathema(&words("town --houses 100 --json"))));
         assert_eq!(houses.lines().count(), 100);
     }
@@ -138,7 +129,11 @@ fn the_layouts_hold_under_other_bedroom_rules_and_larger_families() {
 
 #[test]
 fn another_census_gives_other_families() {
-    let folder = street_with("family 5 share 6.65%, male 55.91%", "family 7 share 99999, male 0%");
+    let folder = Folder::copy_with(
+        "scripts/street",
+        "family 5 share 6.65%, male 55.91%",
+        "family 7 share 99999, male 0%",
+    );
     for line in succeeded(&folder.pathema("town . --houses 40 --json")).lines() {
         let house: House = serde_json::from_str(line).unwrap();
         check(&house);

@@ -1,7 +1,6 @@
 //! Residents on foot.
 
 use std::collections::BTreeMap;
-use std::fs;
 
 use super::{House, houses};
 use crate::harness::{Folder, pathema, succeeded, trace, words};
@@ -19,10 +18,10 @@ fn tracks(street: &[House], start: &str, length: &str) -> BTreeMap<(usize, usize
         &folder
             .pathema(&format!("run street --stage none --fast {when} --poses poses --trace story")),
     );
-    let story = trace(&fs::read_to_string(folder.path("story")).unwrap());
+    let story = trace(&folder.read("story"));
     assert_eq!(story.iter().find(|line| line["result"] == "failed"), None);
     let mut tracks = BTreeMap::<_, Vec<[f64; 2]>>::new();
-    for line in fs::read_to_string(folder.path("poses")).unwrap().lines().skip(1) {
+    for line in folder.read("poses").lines().skip(1) {
         let cells = Vec::from_iter(line.split(','));
         let numbers =
             Vec::from_iter(cells[1].split('_').filter_map(|word| word.parse::<usize>().ok()));

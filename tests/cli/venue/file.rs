@@ -1,9 +1,7 @@
 //! Reading a venue file, and what is said of a mistake in one.
 
-use std::fs;
-
 use super::hall::folder;
-use crate::harness::{Folder, assert_says, pathema, repository, stderr, words};
+use crate::harness::{Folder, assert_says, pathema, read_file, stderr, words};
 
 const CHECK: &str = "check main.play --venue venue.toml";
 
@@ -15,17 +13,16 @@ fn a_file_of_the_first_version_is_accepted() {
 
 #[test]
 fn the_example_is_accepted_with_all_that_it_offers() {
-    let example = fs::read_to_string(repository("examples/venue/dolphins.toml")).unwrap();
+    let example = read_file("examples/venue/dolphins.toml");
     let is_offer = |line: &&str| !line.starts_with(' ') || line.starts_with("  {");
     let lines = example.lines().map(|line| line.strip_prefix('#').filter(is_offer).unwrap_or(line));
-    let folder = Folder::empty();
-    folder.write("venue.toml", Vec::from_iter(lines).join("\n"));
+    let folder = Folder::with_file("venue.toml", Vec::from_iter(lines).join("\n"));
     assert_says(&folder.pathema("check dolphins --venue venue.toml"), 0, &[]);
 }
 
 #[test]
 fn the_manuals_examples_are_accepted() {
-    let manual = fs::read_to_string(repository("docs/venue.md")).unwrap();
+    let manual = read_file("docs/venue.md");
     let blocks = manual.split("```toml\n").skip(1).map(|rest| rest.split_once("```").unwrap().0);
     let blocks = Vec::from_iter(blocks);
     assert!(blocks.len() > 4);

@@ -1,11 +1,8 @@
 //! A live run of `hall.play` with a venue file.
 
-use std::fs::{self, File};
 use std::process::Command;
 
-use serde_json::Value;
-
-use crate::harness::{Folder, Process, eventually};
+use crate::harness::{Folder, Process, eventually, wait_until};
 
 /// A run that lasts as long as its test.
 pub struct Hall {
@@ -28,39 +25,32 @@ impl Hall {
 
     pub fn start(folder: Folder, adjust: impl FnOnce(&mut Command) -> &mut Command) -> Self {
         let mut command = folder.command("run --venue venue.toml --trace trace");
-        command.stderr(File::create(folder.path("log")).unwrap());
         if folder.path("main.play").exists() {
             command.arg("main.play");
         }
-        Self { process: Process::start(adjust(&mut command)), folder }
-    }
-
-    /// All that it has said on standard error.
-    pub fn log(&self) -> String {
-        String::from_utf8_lossy(&fs::read(self.folder.path("log")).unwrap()).into_owned()
+        Self { process: folder.start(adjust(&mut command)), folder }
     }
 
     /// Waits until it has said a phrase.
     #[track_caller]
     pub fn says(&self, phrase: &str) {
-        eventually(&format!("it says `{phrase}`"), || {
-            let log = self.log();
+        wait_until(&format!("it says `{phrase}`"), || {
+            let log = self.folder.log();
             assert!(!log.contains("error") && !log.contains("panicked"), "{log}");
-            log.contains(phrase).then_some(())
+            log.contains(phrase)
         });
     }
 
     /// Where it listens for OSC, once it does.
     pub fn osc(&self) -> String {
         self.says("note: OSC on ");
-        self.log().split_once("note: OSC on ").unwrap().1.lines().next().unwrap().into()
+        self.folder.log().split_once("note: OSC on ").unwrap().1.lines().next().unwrap().into()
     }
 
     /// The sensors that have reached the mind so far.
     pub fn presses(&self) -> Vec<String> {
-        let trace = fs::read(self.folder.path("trace")).unwrap_or_default();
-        let lines = trace.split(|&byte| byte == b'\n').map(serde_json::from_slice::<Value>);
-        let presses = lines.flatten().filter(|line| line["type"] == "sensor");
+        let lines = self.folder.trace_so_far("trace");
+        let presses = lines.iter().filter(|line| line["type"] == "sensor");
         presses.map(|line| line["sensor"].as_str().unwrap().into()).collect()
     }
 

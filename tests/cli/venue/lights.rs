@@ -3,7 +3,7 @@
 use super::hall::{Hall, folder};
 use super::packet::Argument::{Float, Int, Text};
 use super::packet::{Peer, message};
-use crate::harness::{assert_says, eventually};
+use crate::harness::{assert_says, wait_until};
 
 #[test]
 fn levels_cues_and_presses_go_to_their_default_addresses() {
@@ -18,11 +18,11 @@ fn levels_cues_and_presses_go_to_their_default_addresses() {
     desk.hears("/pathema/cue/light", &[1.0, 0.0, 0.2, 1.0].map(Float));
     desk.hears("/pathema/cue/camera/door", &[Float(1.0)]);
     desk.hears("/pathema/cue/close_up/Zoe", &[Float(1.0)]);
-    eventually("the light is tinted, and is white again", || {
+    wait_until("the light is tinted, and is white again", || {
         desk.listen();
         let mut blues = desk.sent_to("/pathema/light/blue");
         blues.dedup();
-        (blues == [1.0, 0.2, 1.0].map(|it| [Float(it)])).then_some(())
+        blues == [1.0, 0.2, 1.0].map(|it| [Float(it)])
     });
     assert_eq!(desk.sent_to("/pathema/pressed/coracao").len(), 1);
 }
@@ -76,7 +76,7 @@ fn a_desk_that_is_off_is_reported_and_catches_up_when_it_is_back() {
     desk.forget();
     desk.hears("/pathema/feature/Zoe/glow", &[Float(0.0)]);
     hall.says(&format!("note: lights 127.0.0.1:{port}: sending"));
-    assert_eq!(hall.log().matches("warning").count(), 1, "{}", hall.log());
+    assert_eq!(hall.folder.log().matches("warning").count(), 1, "{}", hall.folder.log());
 }
 
 #[test]

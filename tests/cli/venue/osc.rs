@@ -3,7 +3,7 @@
 use super::hall::Hall;
 use super::packet::Argument::{Float, Int, Text, Truth};
 use super::packet::{Peer, bundle, message, padded};
-use crate::harness::eventually;
+use crate::harness::wait_until;
 
 fn press(sensor: &str) -> Vec<u8> {
     message(&format!("/pathema/press/{sensor}"), &[])
@@ -80,7 +80,7 @@ fn what_is_not_understood_is_mentioned_once_and_does_no_harm() {
     controller.send(&hall.osc(), &junk);
     controller.send(&hall.osc(), &[message("/\u{1b}[2J", &[]), press("mark")]);
     assert_eq!(hall.presses_before("mark"), [""; 0]);
-    let log = hall.log();
+    let log = hall.folder.log();
     let hint = "`/pathema/press/bel` is not mapped; did you mean `/pathema/press/bell`?";
     assert_eq!(
         [hint, "is not OSC", "\u{1b}"].map(|it| log.matches(it).count()),
@@ -97,14 +97,12 @@ fn a_flood_is_cut_and_reported_and_the_monitor_shows_a_little_of_it() {
     hall.says("OSC 127.0.0.1:0: `/other` = 0.1 is not mapped");
     let thousand = [bundle(&vec![press("bell"); 1000])];
     controller.send(&hall.osc(), &thousand);
-    eventually("a thousand presses at once all count", || {
-        (hall.presses().len() == 1000).then_some(())
-    });
-    assert_eq!(hall.log().matches("`/pathema/press/bell` presses bell").count(), 20);
-    eventually("the flood is reported", || {
+    wait_until("a thousand presses at once all count", || hall.presses().len() == 1000);
+    assert_eq!(hall.folder.log().matches("`/pathema/press/bell` presses bell").count(), 20);
+    wait_until("the flood is reported", || {
         (0..3).for_each(|_| controller.send(&hall.osc(), &thousand));
         let phrases = ["presses are being dropped: there are over 2000", "not shown)"];
-        phrases.iter().all(|phrase| hall.log().contains(phrase)).then_some(())
+        phrases.iter().all(|phrase| hall.folder.log().contains(phrase))
     });
     hall.says("no more presses are being dropped");
     controller.send(&hall.osc(), &[press("mark")]);

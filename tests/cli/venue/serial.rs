@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 use super::hall::Hall;
 use super::packet::Argument::Float;
 use super::packet::Peer;
-use crate::harness::{Folder, Process, eventually, repository};
+use crate::harness::{Folder, Process, read_file, repository, wait_until};
 
 /// A board, which is unplugged when it is dropped.
 struct Board {
@@ -32,9 +32,9 @@ impl Board {
     /// Says a line over and over, until the run has said a phrase so many times.
     #[track_caller]
     fn repeat(&mut self, line: impl AsRef<[u8]>, hall: &Hall, (phrase, times): (&str, usize)) {
-        eventually(&format!("it says `{phrase}`"), || {
+        wait_until(&format!("it says `{phrase}`"), || {
             self.say(&line);
-            (hall.log().matches(phrase).count() >= times).then_some(())
+            hall.folder.log().matches(phrase).count() >= times
         });
     }
 }
@@ -48,11 +48,10 @@ impl Drop for Board {
 
 #[test]
 fn the_example_works_through_a_late_start_a_lost_line_and_a_change_of_board() {
-    let example = fs::read_to_string(repository("examples/venue/dolphins.toml")).unwrap();
+    let example = read_file("examples/venue/dolphins.toml");
     let example = example.replace("\"/dev/serial/by-id/*\"", "\"by-id/*\"\ndebounce = 0");
     assert!(!example.contains("/dev/"));
-    let folder = Folder::empty();
-    folder.write("venue.toml", example);
+    let folder = Folder::with_file("venue.toml", example);
     let hall = Hall::start(folder, |command| command.args(["--stage", "none"]));
     let state = |[a, b, c, d]: [u8; 4]| format!("pin2={a} pin3={b} pin4={c} pin5={d}\r\n");
     hall.says("warning: serial by-id/*: it is not plugged in");
@@ -90,7 +89,7 @@ fn noise_and_long_lines_do_no_harm_to_what_follows() {
     hall.says("serial board: the line `bell=1 knob=` is not understood");
     hall.says("serial board: `other` = 3 is not mapped");
     hall.says("serial board: `knob` = 250 sets Zoë.warmth to 0.500");
-    assert!(!hall.log().contains(['\0', '\u{1b}']));
+    assert!(!hall.folder.log().contains(['\0', '\u{1b}']));
 }
 
 #[test]
@@ -107,5 +106,5 @@ fn a_board_that_is_silent_or_at_the_wrong_speed_is_reported() {
 fn a_file_that_is_no_port_is_reported_and_left_alone() {
     let hall = Hall::with("[serial]\nport = \"venue.toml\"");
     hall.says("warning: serial venue.toml: it cannot be opened as a serial port");
-    assert!(fs::read_to_string(hall.folder.path("venue.toml")).unwrap().starts_with("version"));
+    assert!(hall.folder.read("venue.toml").starts_with("version"));
 }

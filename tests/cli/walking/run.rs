@@ -1,12 +1,11 @@
 //! Runs a play on foot, and reads its poses and its trace.
 
 use std::collections::BTreeMap;
-use std::fs;
 
 use glam::{Vec2, vec2};
 use serde_json::Value;
 
-use crate::harness::{Folder, repository, stderr, succeeded, trace};
+use crate::harness::{Folder, read_file, stderr, succeeded, trace};
 
 /// A floor of 20 m by 20 m, with nothing on it.
 pub const FIELD: &str = "area FIELD from (0, 0, 0) to (20, 3, 20) { look grass }\n";
@@ -64,7 +63,7 @@ impl Run {
     /// Runs the parts of a play, which can use all of `verbs.play`.
     #[track_caller]
     pub fn of(parts: &[&str], options: &str) -> Self {
-        let verbs = fs::read_to_string(repository("tests/cli/plays/walking/verbs.play")).unwrap();
+        let verbs = read_file("tests/cli/plays/walking/verbs.play");
         let folder = Folder::with_play(&format!("{verbs}\n{}", parts.join("\n")));
         let output = folder.pathema(&format!(
             "run main.play --stage none --fast --poses - --trace trace {options}"
@@ -81,7 +80,7 @@ impl Run {
             });
         }
         assert!(!stderr(&output).contains("error"), "{}", stderr(&output));
-        Self { tracks, trace: trace(&fs::read_to_string(folder.path("trace")).unwrap()) }
+        Self { tracks, trace: trace(&folder.read("trace")) }
     }
 
     /// When each of someone's directives with a verb ended, and `done`, `cancelled` or why it failed.
