@@ -5,12 +5,11 @@ mod tuning;
 
 use std::io::Write;
 use std::net::TcpStream;
-use std::process::Command;
 
 use serde_json::json;
 
 use crate::harness::{
-    Folder, assert_says, eventually, pathema, repository, stderr, stdout, wait_until, words,
+    Folder, assert_passes_in_a_browser, assert_says, eventually, pathema, wait_until, words,
 };
 use show::{Show, copy_of, named};
 
@@ -143,15 +142,4 @@ fn bad_requests_are_refused_and_stalled_ones_cost_nothing() {
 #[test]
 fn the_page_works_in_a_browser() {
     assert_passes_in_a_browser("control");
-}
-
-/// Runs one of the tests in tests/browser.
-pub fn assert_passes_in_a_browser(name: &str) {
-    assert!(repository("node_modules").is_dir(), "run ./setup test, for npm's packages");
-    let output = Command::new("node")
-        .arg(repository(&format!("tests/browser/{name}.test.js")))
-        .env("PATHEMA", env!("CARGO_BIN_EXE_pathema"))
-        .output()
-        .expect("Node.js is needed: run ./setup test");
-    assert!(output.status.success(), "{}{}", stdout(&output), stderr(&output));
 }

@@ -6,8 +6,8 @@ use std::process::Command;
 use serde_json::Value;
 
 use crate::harness::{
-    Folder, command, pathema, read_file, repository, stderr, stdout, succeeded, trace, with_input,
-    words,
+    Folder, PATHEMA, assert_passes_in_a_browser, command, pathema, read_file, repository, stderr,
+    stdout, succeeded, trace, with_input, words,
 };
 
 const MIND: [&str; 2] = ["--mind", "exec:python3 examples/python_mind/mind.py"];
@@ -108,7 +108,7 @@ fn the_village_passes_its_own_tests() {
 #[track_caller]
 fn play(turns: &[(&str, &str)]) {
     let mut game = Command::new("python3");
-    game.arg(repository("examples/village/game.py")).arg(env!("CARGO_BIN_EXE_pathema"));
+    game.arg(repository("examples/village/game.py")).arg(PATHEMA);
     let output = with_input(&mut game, &Vec::from_iter(turns.iter().map(|turn| turn.0)).join("\n"));
     let transcript = succeeded(&output);
     assert_eq!(stderr(&output), "");
@@ -183,12 +183,7 @@ fn the_mind_that_the_guide_shows_whole_conforms_and_answers_a_button() {
 
 #[test]
 fn the_web_stage_works_in_a_browser() {
-    let installed = ["node_modules", "examples/web_stage/node_modules"].map(repository);
-    assert!(installed.iter().all(|folder| folder.is_dir()), "run ./setup test, for npm's packages");
-    let output = Command::new("node")
-        .arg(repository("tests/browser/web_stage.test.js"))
-        .env("PATHEMA", env!("CARGO_BIN_EXE_pathema"))
-        .output()
-        .expect("Node.js is needed: run ./setup test");
-    assert!(output.status.success(), "{}{}", stdout(&output), stderr(&output));
+    let installed = repository("examples/web_stage/node_modules");
+    assert!(installed.is_dir(), "run ./setup test, for npm's packages");
+    assert_passes_in_a_browser("web_stage");
 }

@@ -9,6 +9,9 @@ use std::time::Duration;
 use serde_json::Value;
 use tempfile::TempDir;
 
+/// The whole path of the command.
+pub const PATHEMA: &str = env!("CARGO_BIN_EXE_pathema");
+
 /// A path from the root of the repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -34,7 +37,7 @@ pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
 
 /// The command, ready to start in the root of the repository.
 pub fn command(args: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pathema"));
+    let mut command = Command::new(PATHEMA);
     command.args(args).current_dir(env!("CARGO_MANIFEST_DIR")).env("NO_COLOR", "1");
     command.env_remove("PATHEMA_TOKEN").env_remove("PATHEMA_PLAY").env_remove("PYTHONUNBUFFERED");
     command
@@ -71,6 +74,12 @@ pub fn stderr(output: &Output) -> String {
 pub fn succeeded(output: &Output) -> String {
     assert_eq!(output.status.code(), Some(0), "{}", stderr(output));
     stdout(output)
+}
+
+/// The standard output of a command line that must succeed, in the root of the repository.
+#[track_caller]
+pub fn output_of(line: &str) -> String {
+    succeeded(&pathema(&words(line)))
 }
 
 /// Asserts a run's exit code, and that its standard error holds some phrases and no panic.
@@ -193,6 +202,21 @@ impl Folder {
     pub fn pathema(&self, line: &str) -> Output {
         self.command(line).output().unwrap()
     }
+
+    /// The standard output of a command line that must succeed in it.
+    #[track_caller]
+    pub fn output_of(&self, line: &str) -> String {
+        succeeded(&self.pathema(line))
+    }
+
+    /// Runs a shell script to its end in it, with the command as `$0`.
+    pub fn shell(&self, script: &str) -> Output {
+        Command::new("sh")
+            .args(["-c", script, PATHEMA])
+            .current_dir(self.0.path())
+            .output()
+            .unwrap()
+    }
 }
 
 /// A process that does not outlive its test, even one that fails.
@@ -219,7 +243,6 @@ impl Drop for Process {
 }
 
 /// Sends a process the signal of some name, such as `TERM`.
-#[cfg(unix)]
 #[track_caller]
 pub fn signal(name: &str, pid: impl std::fmt::Display) {
     let kill = format!("kill -s {name} {pid}");
@@ -242,4 +265,15 @@ pub fn eventually<T>(awaited: &str, mut look: impl FnMut() -> Option<T>) -> T {
 #[track_caller]
 pub fn wait_until(awaited: &str, mut is_so: impl FnMut() -> bool) {
     eventually(awaited, || is_so().then_some(()));
+}
+
+/// Runs one of the tests in tests/browser.
+pub fn assert_passes_in_a_browser(name: &str) {
+    assert!(repository("node_modules").is_dir(), "run ./setup test, for npm's packages");
+    let output = Command::new("node")
+        .arg(repository(&format!("tests/browser/{name}.test.js")))
+        .env("PATHEMA", PATHEMA)
+        .output()
+        .expect("Node.js is needed: run ./setup test");
+    assert!(output.status.success(), "{}{}", stdout(&output), stderr(&output));
 }

@@ -22,7 +22,7 @@ fn nested(depth: usize) -> [String; 5] {
 #[test]
 fn sixty_four_levels_of_nesting_work() {
     for play in nested(64) {
-        let verdicts = succeeded(&Folder::with_play(&play).pathema("test main.play"));
+        let verdicts = Folder::with_play(&play).output_of("test main.play");
         assert!(verdicts.ends_with("1 passed, 0 failed\n"), "{verdicts}");
     }
 }

@@ -7,9 +7,10 @@ use jiff::Timestamp;
 use jiff::tz::{TimeZone, offset};
 use serde_json::{Value, json};
 
-use crate::control::assert_passes_in_a_browser;
 use crate::control::show::Show;
-use crate::harness::{Folder, eventually, read_file, wait_until, words};
+use crate::harness::{
+    Folder, PATHEMA, assert_passes_in_a_browser, eventually, read_file, wait_until, words,
+};
 
 const PLAY: &str = "play \"Porch\"\narea HALL\nsensor bell\nsensor knock\ncharacter Ann in HALL";
 const MODULES: &str = ". --stage none --body stand-in";
@@ -103,7 +104,7 @@ fn every_route_keeps_the_rules_for_token_and_origin() {
 
 #[test]
 fn an_outside_mind_has_the_operators_page_alone() {
-    let mind = format!("exec:'{}' mind .", env!("CARGO_BIN_EXE_pathema"));
+    let mind = format!("exec:'{PATHEMA}' mind .");
     let show =
         Show::start(Folder::with_play(PLAY), &[words(MODULES), vec!["--mind", &mind]].concat());
     status(&show, "the story moves", |status| status["story_time"].as_f64() > Some(0.0));
@@ -128,7 +129,7 @@ fn an_outside_module_that_is_missing_is_a_trouble_until_it_comes() {
     assert_eq!([&mind["name"], &mind["health"]], ["the mind (exec:sh mind.sh)", "away"]);
     assert!(mind["note"].is_string() && mind["since"].is_u64(), "{mind}");
 
-    show.folder.write("mind.sh", format!("exec '{}' mind .", env!("CARGO_BIN_EXE_pathema")));
+    show.folder.write("mind.sh", format!("exec '{PATHEMA}' mind ."));
     let well = status(&show, "the mind has come", |status| status["ok"] == true);
     assert_eq!(well["devices"][0]["health"], "well");
 }

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use pathema_catalog::Shape;
 
-use crate::harness::{Folder, ann, assert_says, succeeded};
+use crate::harness::{Folder, ann, assert_says};
 
 /// A hall in which Ann, who wears the only magenta, stands in the very middle.
 pub const HALL: &str = r##"
@@ -29,7 +29,7 @@ fn decoded(file: &Path) -> Vec<[u8; 3]> {
 /// The pixels of the last picture of a run, which is 320x240.
 fn picture(folder: &Folder, options: &str) -> Vec<[u8; 3]> {
     let line = format!("run {options} --stage offscreen --fast --size 320x240 --screenshot it.png");
-    succeeded(&folder.pathema(&line));
+    folder.output_of(&line);
     let pixels = decoded(&folder.path("it.png"));
     assert_eq!(pixels.len(), 320 * 240);
     pixels
@@ -59,7 +59,7 @@ fn watching_someone_brings_the_camera_close_and_shows_their_panel() {
 fn a_film_has_a_new_picture_in_every_frame_though_a_tick_is_longer() {
     let folder = Folder::with_play(HALL);
     let line = "run main.play --stage offscreen --fast --for 1s --size 160x120 --watch Ann@0.1s --video it.gif";
-    succeeded(&folder.pathema(line));
+    folder.output_of(line);
     // The camera is closing in all the while.
     let pixels = decoded(&folder.path("it.gif"));
     let frames = Vec::from_iter(pixels.chunks(160 * 120).take(15));
@@ -109,10 +109,7 @@ fn a_town_is_dark_at_night_but_for_its_rooms_even_far_from_the_origin() {
 #[test]
 fn an_offscreen_run_saves_a_png_of_the_size_asked_for() {
     let folder = Folder::empty();
-    succeeded(
-        &folder
-            .pathema("run --stage offscreen --fast --for 1s --size 200x120 --screenshot sea.png"),
-    );
+    folder.output_of("run --stage offscreen --fast --for 1s --size 200x120 --screenshot sea.png");
     let png = folder.bytes("sea.png");
     let number = |at: usize| u32::from_be_bytes(png[at..at + 4].try_into().unwrap());
     assert!(png.starts_with(b"\x89PNG\r\n\x1a\n"));
@@ -132,9 +129,7 @@ fn a_missing_or_broken_model_is_named() {
 #[test]
 fn a_video_says_which_colours_it_means() {
     let folder = Folder::with_play(HALL);
-    succeeded(
-        &folder.pathema("run . --stage offscreen --fast --for 0.2s --size 64x48 --video it.mp4"),
-    );
+    folder.output_of("run . --stage offscreen --fast --for 0.2s --size 64x48 --video it.mp4");
     let probe = Command::new("ffprobe").arg("-show_streams").arg(folder.path("it.mp4")).output();
     let said = String::from_utf8(probe.expect("ffprobe").stdout).unwrap();
     for tag in ["color_space=bt709", "color_primaries=bt709", "color_range=tv"] {
@@ -146,7 +141,7 @@ fn a_video_says_which_colours_it_means() {
 fn the_shape_of_the_picture_does_not_change_the_story() {
     let story = |size: &str| {
         let options = "--fast --for 20s --press please@1s --trace - --poses /dev/null";
-        succeeded(&Folder::empty().pathema(&format!("run --stage none --size {size} {options}")))
+        Folder::empty().output_of(&format!("run --stage none --size {size} {options}"))
     };
     assert!(story("1024x768") == story("300x900"));
 }

@@ -16,7 +16,7 @@ fn pod(characters: &str) -> Folder {
 fn on_any_threads(folder: &Folder, length: &str) -> Vec<Value> {
     let [one, two] = [1, 2].map(|threads| {
         let line = format!("rehearse main.play {length} --trace - --threads {threads}");
-        succeeded(&folder.pathema(&line))
+        folder.output_of(&line)
     });
     assert_eq!(one.lines().zip(two.lines()).find(|(left, right)| left != right), None);
     assert_eq!(one.len(), two.len());
@@ -62,7 +62,7 @@ fn a_mind_that_keeps_everything_tells_the_same_story() {
     let story = |test: &str| {
         let folder = pod("48");
         folder.write("main.play", folder.read("main.play") + test);
-        succeeded(&folder.pathema("rehearse . --cycles 60 --trace -"))
+        folder.output_of("rehearse . --cycles 60 --trace -")
     };
     let frugal = story("");
     assert!(frugal.contains("\"threaten\""), "no opinion was acted on");

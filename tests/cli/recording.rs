@@ -4,7 +4,9 @@ use std::fs;
 use std::io::Read;
 use std::process::Stdio;
 
-use crate::harness::{Folder, Process, assert_says, stderr, stdout, succeeded, trace};
+use crate::harness::{
+    Folder, PATHEMA, Process, assert_says, signal, stderr, stdout, succeeded, trace,
+};
 use crate::saving::keeper;
 
 /// Replays `it`, which must give a trace and poses, and say nothing.
@@ -42,10 +44,7 @@ fn a_replay_needs_only_its_recording() {
 #[test]
 fn a_resumed_run_is_replayed_from_its_state_even_if_the_play_was_edited() {
     let folder = Folder::with_play(&keeper());
-    succeeded(
-        &folder
-            .pathema("run main.play --stage none --fast --for 2020ms --press bell@2s --save kept"),
-    );
+    folder.output_of("run main.play --stage none --fast --for 2020ms --press bell@2s --save kept");
     folder.write("main.play", keeper().replace("bark", "howl"));
     check(&folder, "--resume kept --for 20s --press bell@9s", &[]);
 }
@@ -53,7 +52,7 @@ fn a_resumed_run_is_replayed_from_its_state_even_if_the_play_was_edited() {
 #[test]
 fn outside_modules_are_replayed_from_what_they_said() {
     for part in ["mind", "body"] {
-        let spec = format!("--{part}=exec:'{}' {part}", env!("CARGO_BIN_EXE_pathema"));
+        let spec = format!("--{part}=exec:'{PATHEMA}' {part}");
         let folder = Folder::empty();
         check(&folder, "--for 6s --press please@2s --patience 60s", &[spec]);
         assert!(!folder.read("it").contains("exec:"));
@@ -101,8 +100,7 @@ fn edits_and_speed_in_a_live_run_are_replayed() {
     folder.await_phrase("trace", "count 77 [");
     folder.write("main.play", keeper() + "character Abe in YARD { goal nose { do bark } }");
     folder.await_phrase("trace", r#""type":"outcome","who":"Abe""#);
-    let mut kill = std::process::Command::new("kill");
-    kill.arg(process.0.id().to_string()).status().unwrap();
+    signal("TERM", process.0.id());
     assert_eq!(process.exit_code(), Some(0));
     assert_replays(&folder, &folder.read("trace"), &folder.read("poses"));
 }
@@ -168,12 +166,12 @@ fn a_damaged_or_altered_recording_says_where() {
 #[test]
 fn why_explains_a_moment_of_a_recording() {
     let folder = recorded();
-    let answer = succeeded(&folder.pathema("why it Rex --at 4s"));
+    let answer = folder.output_of("why it Rex --at 4s");
     assert!(
         ["bark", "complain", "distress", "bell"].iter().all(|it| answer.contains(it)),
         "{answer}"
     );
-    assert!(succeeded(&folder.pathema("why it Rex --at 1s --not bark")).contains("cross"));
+    assert!(folder.output_of("why it Rex --at 1s --not bark").contains("cross"));
     assert_says(&folder.pathema("why it Rex --at 1h"), 2, &["the recording ends at 0:00:10.0"]);
     assert_says(&folder.pathema("why it Rex --at 1s --seed 2"), 2, &["its own seed"]);
 }
@@ -183,8 +181,8 @@ fn why_explains_a_moment_of_a_recording() {
 fn a_recording_is_rendered_to_the_video_that_its_run_would_have_made() {
     let folder = Folder::empty();
     let run = "run --fast --for 1s --press please@0s --size 96x64";
-    succeeded(&folder.pathema(&format!("{run} --stage offscreen --video run.gif --record it")));
-    succeeded(&folder.pathema("replay it --video replay.gif"));
+    folder.output_of(&format!("{run} --stage offscreen --video run.gif --record it"));
+    folder.output_of("replay it --video replay.gif");
     let [run, replay] = ["run.gif", "replay.gif"].map(|name| folder.bytes(name));
     assert!(run.len() > 10_000 && run == replay);
 }

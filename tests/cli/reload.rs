@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::control::show::{Show, copy_of, named};
-use crate::harness::{Folder, Process, eventually, read_file, wait_until};
+use crate::harness::{Folder, PATHEMA, Process, eventually, read_file, wait_until};
 
 const HOUSEHOLD: &str = "tests/cli/plays/live";
 /// An edit that the body and the stage must be told of.
@@ -240,7 +240,7 @@ fn the_street_carries_on() {
 
 #[test]
 fn a_body_and_a_stage_in_other_processes_take_the_new_programme() {
-    let served = |part| format!("exec:'{}' {part}", env!("CARGO_BIN_EXE_pathema"));
+    let served = |part| format!("exec:'{PATHEMA}' {part}");
     let (body, stage) = (served("body"), served("stage --stage none"));
     let arguments = [".", "--body", &body, "--stage", &stage, "--patience", "1min"];
     let show = Show::start(copy_of(HOUSEHOLD), &arguments);
@@ -268,7 +268,7 @@ fn it_is_on_by_default_and_says_when_it_cannot_be() {
     let (folder, _run) = saved_under("");
     folder.await_phrase("trace", "hate");
 
-    let mind = format!("--mind \"exec:'{}' mind .\"", env!("CARGO_BIN_EXE_pathema"));
+    let mind = format!("--mind \"exec:'{PATHEMA}' mind .\"");
     let (folder, _run) = saved_under(&mind);
     folder.await_phrase("log", "only the built-in mind can take it up");
 

@@ -1,17 +1,15 @@
 //! `rehearse --report` and `--visitors`: the figures here, and the page in tests/browser.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use crate::harness::{
-    Folder, ann, assert_says, pathema, repository, stderr, stdout, succeeded, trace, words,
+    Folder, ann, assert_passes_in_a_browser, assert_says, output_of, succeeded, trace,
 };
 
 const KNOWN: &str = "tests/cli/plays/known.play";
 
 fn page(options: &str) -> String {
-    succeeded(&pathema(&words(&format!("rehearse {options} --report -"))))
+    output_of(&format!("rehearse {options} --report -"))
 }
 
 fn figures(options: &str) -> Value {
@@ -72,9 +70,7 @@ fn a_cast_is_one_group_and_those_who_leave_are_counted_no_longer() {
 #[test]
 fn a_towns_residents_count_only_while_they_are_watched() {
     let watches = "--watch house_1@0s --watch none@10min --watch house_2@50min";
-    let story = trace(&succeeded(&pathema(&words(&format!(
-        "rehearse street --for 1h {watches} --trace -"
-    )))));
+    let story = trace(&output_of(&format!("rehearse street --for 1h {watches} --trace -")));
     let woken = story.iter().filter(|line| line["type"] == "woke").count();
     let residents = group(&format!("street --for 1h {watches}"), "resident");
     assert!(woken > 1);
@@ -162,10 +158,10 @@ fn a_report_changes_no_story_and_is_the_same_each_time() {
     let plays = ["dolphins --for 10min --visitors 6/min", "casino --for 1min", "street --for 6h"];
     for play in plays {
         let folder = Folder::empty();
-        let told = |more| succeeded(&folder.pathema(&format!("rehearse {play} --trace - {more}")));
+        let told = |more| folder.output_of(&format!("rehearse {play} --trace - {more}"));
         let plain = told("");
         assert!(plain.lines().count() > 50 && plain == told("--report one.html"), "{play}");
-        succeeded(&folder.pathema(&format!("rehearse {play} --threads 2 --report two.html")));
+        folder.output_of(&format!("rehearse {play} --threads 2 --report two.html"));
         assert!(folder.bytes("one.html") == folder.bytes("two.html"), "{play}");
     }
 }
@@ -182,7 +178,7 @@ fn a_report_does_not_grow_with_the_run() {
 fn visitors_press_at_their_rate_and_by_the_seed() {
     let presses = |seed: u32| {
         let line = format!("rehearse {KNOWN} --for 10min --visitors 1/s --seed {seed} --trace -");
-        let story = trace(&succeeded(&pathema(&words(&line))));
+        let story = trace(&output_of(&line));
         Vec::from_iter(story.into_iter().filter(|line| line["type"] == "sensor"))
     };
     let first = presses(1);
@@ -242,11 +238,5 @@ fn mistaken_options_are_refused_before_anything_is_written() {
 
 #[test]
 fn the_page_works_in_a_browser() {
-    assert!(repository("node_modules").is_dir(), "run ./setup test, for npm's packages");
-    let output = Command::new("node")
-        .arg(repository("tests/browser/report.test.js"))
-        .env("PATHEMA", env!("CARGO_BIN_EXE_pathema"))
-        .output()
-        .expect("Node.js is needed: run ./setup test");
-    assert!(output.status.success(), "{}{}", stdout(&output), stderr(&output));
+    assert_passes_in_a_browser("report");
 }

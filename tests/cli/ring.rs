@@ -5,12 +5,12 @@ use std::thread;
 
 use serde_json::Value;
 
-use crate::harness::{Folder, ann, pathema, succeeded, trace, words};
+use crate::harness::{Folder, ann, output_of, succeeded, trace};
 
 const RUN: &str = "run --stage none --trace -";
 
 fn perform(options: &str) -> String {
-    succeeded(&pathema(&words(&format!("{RUN} --fast {options}"))))
+    output_of(&format!("{RUN} --fast {options}"))
 }
 
 /// When a line happened, in milliseconds.
@@ -111,7 +111,7 @@ fn isolda_answers_a_press_within_100_ms_and_tristao_only_after_her() {
 fn a_live_run_gives_the_trace_of_a_fast_one() {
     let options = "--for 3s --press please@1s";
     // Above speed 1 each tick waits for the mind, so a busy machine cannot make it late.
-    let live = succeeded(&pathema(&words(&format!("{RUN} {options} --speed 2"))));
+    let live = output_of(&format!("{RUN} {options} --speed 2"));
     assert!(live.contains("[Isolda] rejoice"), "{live}");
     assert_eq!(live, perform(options));
 }

@@ -94,5 +94,5 @@ fn a_play_that_is_reached_through_a_link_finds_its_own_neighbours() {
     );
     folder.write("library/kinds.play", "kind dog is character { }");
     std::os::unix::fs::symlink("library/main.play", folder.path("current.play")).unwrap();
-    succeeded(&folder.pathema("check current.play"));
+    folder.output_of("check current.play");
 }

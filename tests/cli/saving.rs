@@ -6,7 +6,7 @@ mod fixtures;
 mod joins;
 mod outputs;
 
-use crate::harness::{Folder, read_file, succeeded};
+use crate::harness::{Folder, read_file};
 
 const QUICK: &str = "--stage none --fast";
 
@@ -19,6 +19,6 @@ pub fn keeper() -> String {
 fn kept() -> Folder {
     let folder = Folder::with_play(&keeper());
     let presses = "--press bell@1s --press bell@2s";
-    succeeded(&folder.pathema(&format!("run main.play {QUICK} --for 5s {presses} --save kept")));
+    folder.output_of(&format!("run main.play {QUICK} --for 5s {presses} --save kept"));
     folder
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use crate::harness::{Folder, Process, assert_says, eventually, stdout, wait_until, words};
+use crate::harness::{Folder, Process, assert_says, eventually, signal, stdout, wait_until, words};
 use crate::pictures::HALL;
 
 /// An X server with no window manager.
@@ -159,7 +159,7 @@ fn an_x_server_that_ends_ends_the_run_as_a_failure() {
     let (display, folder) = (Display::new("64x64"), Folder::with_play(HALL));
     let mut run = display.start(&folder, "run main.play --full-screen --mute --poses poses.csv");
     folder.await_phrase("poses.csv", "Ann");
-    Command::new("kill").arg(display.server.0.id().to_string()).status().unwrap();
+    signal("TERM", display.server.0.id());
     assert_eq!(run.exit_code(), Some(1));
 }
 

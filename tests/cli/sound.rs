@@ -1,13 +1,11 @@
 //! The sound that `--wav` records, and the files that a play takes sounds from.
 
-use std::process::Command;
-
 use crate::harness::{Folder, ann, assert_says, succeeded};
 
 #[test]
 fn a_recording_is_as_long_as_the_story_and_is_not_silent() {
     let folder = Folder::empty();
-    succeeded(&folder.pathema("run --stage none --fast --for 2s --press please@0s --wav sea.wav"));
+    folder.output_of("run --stage none --fast --for 2s --press please@0s --wav sea.wav");
     let wav = folder.bytes("sea.wav");
     let number = |at: usize| u32::from_le_bytes(wav[at..at + 4].try_into().unwrap()) as usize;
     let (bytes_a_second, samples) = (number(28), &wav[44..]);
@@ -29,10 +27,8 @@ fn a_missing_or_broken_sound_file_is_named() {
 /// The loudness and the pitch of the second second of a run whose ambience ffmpeg has made.
 fn heard(file: &str, tone: &str, options: &str) -> (f64, usize) {
     let folder = Folder::with_play(&format!("area ROOM\nsound ambience = file(\"{file}\")"));
-    let make = format!("ffmpeg -v error -f lavfi -i sine={tone} {options}");
-    let made = Command::new("sh").arg("-c").arg(make).current_dir(folder.path("")).status();
-    assert!(made.unwrap().success());
-    succeeded(&folder.pathema("run . --stage none --fast --for 2s --wav heard.wav"));
+    succeeded(&folder.shell(&format!("ffmpeg -v error -f lavfi -i sine={tone} {options}")));
+    folder.output_of("run . --stage none --fast --for 2s --wav heard.wav");
     let wav = folder.bytes("heard.wav");
     let frames = wav[44..].as_chunks::<4>().0;
     let left = Vec::from_iter(

@@ -1,6 +1,6 @@
 //! Speed changes only how fast the story is told.
 
-use crate::harness::{Folder, assert_says, stdout, succeeded};
+use crate::harness::{Folder, assert_says, stdout};
 
 #[test]
 fn the_story_and_every_pose_are_the_same_at_any_speed() {
@@ -12,7 +12,7 @@ fn the_story_and_every_pose_are_the_same_at_any_speed() {
         let told = |speed: &str| {
             let folder = Folder::empty();
             let line = format!("run {play} --stage none --trace - --poses poses {speed}");
-            let story = succeeded(&folder.pathema(&line));
+            let story = folder.output_of(&line);
             // The camera keeps to the viewer's time, so who is in the picture may differ.
             let poses = folder.read("poses");
             (story, String::from_iter(poses.lines().map(|row| row.rsplit_once(',').unwrap().0)))

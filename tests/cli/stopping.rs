@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 
-use crate::harness::{Folder, Process, ann, signal, trace};
+use crate::harness::{Folder, PATHEMA, Process, ann, signal, trace};
 
 const ENDLESS: [&str; 3] =
     ["run --stage none", "run --stage none --fast", "rehearse --quiet --for 3000d"];
@@ -43,7 +43,7 @@ fn a_closed_pipe_ends_a_run_with_success_and_no_complaint() {
 fn a_hangup_that_nohup_has_shut_out_does_not_end_a_run() {
     let folder = Folder::with_play(&ann("goal agree { do nod }", "action nod takes 100ms"));
     let mut command = Command::new("nohup");
-    command.args([env!("CARGO_BIN_EXE_pathema"), "run", ".", "--stage", "none", "--for", "2s"]);
+    command.args([PATHEMA, "run", ".", "--stage", "none", "--for", "2s"]);
     command.args(["--trace", "story"]).current_dir(folder.path("")).stdout(Stdio::null());
     let mut run = Process::start(command.stderr(Stdio::null()));
     folder.await_phrase("story", "directive");

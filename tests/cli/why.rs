@@ -2,12 +2,12 @@
 
 use serde_json::Value;
 
-use crate::harness::{Folder, assert_says, pathema, read_file, stderr, succeeded, words};
+use crate::harness::{Folder, assert_says, output_of, pathema, read_file, stderr, words};
 
 const PLAY: &str = "tests/cli/plays/grudge.play";
 
 fn why(question: &str) -> String {
-    succeeded(&pathema(&words(&format!("why {PLAY} {question}"))))
+    output_of(&format!("why {PLAY} {question}"))
 }
 
 /// Asserts that each phrase is on a line that is deeper in the chain than the one before.
@@ -103,12 +103,12 @@ fn the_answer_can_be_json() {
 
 #[test]
 fn asking_does_not_change_the_story() {
-    let story = succeeded(&pathema(&words("rehearse dolphins --seed 3 --for 300s --trace -")));
+    let story = output_of("rehearse dolphins --seed 3 --for 300s --trace -");
     let trace = crate::harness::trace(&story);
     let last =
         trace.iter().rfind(|line| line["type"] == "directive" && line["who"] == "Isolda").unwrap();
     let question = format!("why dolphins Isolda --seed 3 --at {}s", last["time"]);
-    let answer = succeeded(&pathema(&words(&question)));
+    let answer = output_of(&question);
     assert!(answer.contains(last["text"].as_str().unwrap()), "{last}\n{answer}");
 }
 
@@ -148,7 +148,7 @@ fn each_binding_that_got_as_far_is_gone_into() {
          character Pa in SEA { goal protect { do guard(Ma) } }
          character Junior in SEA { goal shelter { do hide when sees ?who:character and ?who does guard(self) } }",
     );
-    let answer = succeeded(&folder.pathema("why . Junior --at 2s --not hide"));
+    let answer = folder.output_of("why . Junior --at 2s --not hide");
     assert_chain(
         &answer,
         &["`?who does guard(self)` does not hold", "for Ma", "Ma is doing nothing"],

@@ -43,9 +43,9 @@ fn a_file_is_laid_out_and_check_only_tells() {
     assert_says(&checked, 1, &["1 of 2 would be changed"]);
     assert_eq!(stdout(&checked), "./main.play\n");
     assert_eq!(folder.read("main.play"), UNTIDY);
-    assert_eq!(succeeded(&folder.pathema("fmt")), "./main.play\n");
+    assert_eq!(folder.output_of("fmt"), "./main.play\n");
     assert_eq!(folder.read("main.play"), TIDY);
-    assert_eq!(succeeded(&folder.pathema("fmt --check")), "");
+    assert_eq!(folder.output_of("fmt --check"), "");
     assert_eq!(fs::read_dir(folder.path(".")).unwrap().count(), 5, "a draft is left behind");
 }
 
@@ -74,7 +74,7 @@ fn line_breaks_accents_and_the_byte_order_mark_are_kept() {
         (b" \n", ""),
     ] {
         let folder = Folder::with_file("main.play", saved);
-        succeeded(&folder.pathema("fmt main.play"));
+        folder.output_of("fmt main.play");
         assert_eq!(folder.read("main.play"), after);
     }
 }
@@ -100,7 +100,7 @@ fn links_and_permissions_are_kept_and_a_read_only_file_is_left() {
     fs::set_permissions(&file, mode(0o444)).unwrap();
     assert_says(&folder.pathema("fmt"), 2, &["it is read-only", "1 of 1"]);
     fs::set_permissions(&file, mode(0o664)).unwrap();
-    succeeded(&folder.pathema("fmt link.play"));
+    folder.output_of("fmt link.play");
     assert!(folder.path("link.play").is_symlink());
     assert_eq!(fs::read(&file).unwrap(), b"area A\n");
     assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o664);
@@ -116,9 +116,9 @@ fn the_conformance_plays_still_pass_when_formatted() {
         let flush = Vec::from_iter(text.decoded().lines().map(str::trim_start)).join("\n");
         folder.write(name.to_str().unwrap(), flush);
     }
-    succeeded(&folder.pathema("fmt"));
+    folder.output_of("fmt");
     for name in names.iter().filter(|name| !name.starts_with("parts")) {
-        succeeded(&folder.pathema(&format!("test {}", name.display())));
+        folder.output_of(&format!("test {}", name.display()));
     }
 }
 

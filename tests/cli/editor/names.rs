@@ -8,7 +8,7 @@ use pathema_grammar::{Part, Text, is_name, tokens};
 
 use super::client::{Client, unmarked};
 use super::plays_under;
-use crate::harness::{Folder, repository, succeeded};
+use crate::harness::{Folder, repository};
 
 /// Each names one thing, at every `«»` and nowhere else.
 const REFERENCES: &[&str] = &[
@@ -206,7 +206,7 @@ fn the_dolphins_tell_the_same_story_with_every_name_but_their_own_changed() {
         folder.write(path.file_name().unwrap().to_str().unwrap(), text);
     }
     let story = |play: &Path| {
-        let told = succeeded(&folder.pathema(&format!("rehearse {} --for 5min", play.display())));
+        let told = folder.output_of(&format!("rehearse {} --for 5min", play.display()));
         let parts = told.split('新').enumerate();
         let plain = String::from_iter(parts.map(|(index, part)| &part[index.min(1) * 4..]));
         (Vec::from_iter(plain.split_whitespace().map(String::from)), told.contains('新'))

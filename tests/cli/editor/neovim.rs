@@ -4,7 +4,7 @@ use std::env;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use crate::harness::{Folder, Process, read_file};
+use crate::harness::{Folder, PATHEMA, Process, read_file};
 
 #[test]
 fn neovim_shows_errors_completes_jumps_renames_and_formats() {
@@ -18,7 +18,7 @@ fn neovim_shows_errors_completes_jumps_renames_and_formats() {
         .write("o mar é/cast.play", "\u{FEFF}# The shy one.\r\ncharacter Trista\u{303}o in 海\r\n");
     folder.write("o mar é/𠮷 fã.play", "character 𠮷e\u{301} in 海 {   likes Tristão 5 }\n");
 
-    let program = Path::new(env!("CARGO_BIN_EXE_pathema")).parent().unwrap().to_owned();
+    let program = Path::new(PATHEMA).parent().unwrap().to_owned();
     let path = env::var_os("PATH").unwrap();
     let path = env::join_paths([program].into_iter().chain(env::split_paths(&path))).unwrap();
     let mut nvim = Command::new("nvim");

@@ -7,7 +7,7 @@ use crate::harness::{Folder, assert_says, command, pathema, stderr, succeeded};
 #[test]
 fn a_new_play_passes_its_tests_and_runs_with_no_warning() {
     let folder = Folder::empty();
-    assert!(succeeded(&folder.pathema("new plays/peça")).contains("pathema run plays/peça"));
+    assert!(folder.output_of("new plays/peça").contains("pathema run plays/peça"));
     let tested = folder.pathema("test plays/peça");
     assert!(succeeded(&tested).ends_with("2 passed, 0 failed\n") && tested.stderr.is_empty());
     let line = "run plays/peça --stage none --fast --for 1min --press wave@5s --press scold@30s";
@@ -53,8 +53,8 @@ fn bash_completes_a_command_and_an_option() {
 #[test]
 fn a_built_in_play_can_be_copied_to_start_from() {
     let folder = Folder::empty();
-    succeeded(&folder.pathema("new pod --from dolphins"));
-    let story = |play: &str| succeeded(&folder.pathema(&format!("rehearse {play} --for 60s")));
+    folder.output_of("new pod --from dolphins");
+    let story = |play: &str| folder.output_of(&format!("rehearse {play} --for 60s"));
     assert_eq!(story("pod"), story("dolphins"));
 
     folder.write("mine/fish.play", "mine");

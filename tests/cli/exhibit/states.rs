@@ -1,7 +1,7 @@
 //! What is in the state folder outlasts damage, edits, upgrades, the night and a full disk.
 
 use std::fs;
-use std::process::{Command, Output};
+use std::process::Output;
 
 use jiff::Timestamp;
 
@@ -156,10 +156,8 @@ fn a_disk_that_takes_nothing_neither_stops_the_show_nor_spoils_the_last_save() {
     succeeded(&play_a_little(&folder, ""));
     let saved = folder.bytes(&state(1));
     let line = format!("ulimit -f 0; exec \"$0\" {EXHIBIT} --for 1500ms --trace story.jsonl");
-    let mut command = Command::new("sh");
-    command.args(["-c", &line, env!("CARGO_BIN_EXE_pathema")]).current_dir(folder.path(""));
     let said = ["from state 1", "cannot save the state", "has a gap", "the exhibit has stopped"];
-    assert_says(&command.output().unwrap(), 0, &said);
+    assert_says(&folder.shell(&line), 0, &said);
     assert_eq!(fs::read_dir(folder.path("state/states")).unwrap().count(), 1);
     assert!(saved == folder.bytes(&state(1)));
 }

@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{EXHIBIT, exhibit, hall, listed, log, logged, show, signal, start, stop, with_mind};
-use crate::harness::{Folder, ann, assert_says, eventually, succeeded, trace, wait_until};
+use crate::harness::{Folder, PATHEMA, ann, assert_says, eventually, succeeded, trace, wait_until};
 
 fn is_running(pid: &str) -> bool {
     fs::read_to_string(format!("/proc/{pid}/stat")).is_ok_and(|about| !about.contains(") Z "))
@@ -44,7 +44,7 @@ fn the_show_is_the_same_program_when_its_file_has_been_replaced() {
     // A link, in the same file system, since a copy would be slow.
     let shelf = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let program = shelf.path().join("pathema");
-    fs::hard_link(env!("CARGO_BIN_EXE_pathema"), &program).unwrap();
+    fs::hard_link(PATHEMA, &program).unwrap();
     let mut command = std::process::Command::new(&program);
     let running = start(command.args(EXHIBIT.split(' ')).current_dir(folder.path("")));
     let (first, ..) = show(&folder, 1);

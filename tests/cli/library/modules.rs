@@ -9,7 +9,7 @@ use pathema::module::{
 };
 use pathema::{Error, Order};
 
-use crate::harness::{Folder, pathema, succeeded, words};
+use crate::harness::{Folder, PATHEMA, output_of};
 use crate::modules::Running;
 
 /// A mind that has Isolda leap at every press.
@@ -133,14 +133,14 @@ fn a_mind_in_rust_conforms_and_restores_its_snapshot() {
 
 #[test]
 fn a_body_that_listens_serves_one_host_after_another() {
-    let examples = Path::new(env!("CARGO_BIN_EXE_pathema")).with_file_name("examples");
+    let examples = Path::new(PATHEMA).with_file_name("examples");
     let folder = Folder::empty();
     let process = folder
         .start(Command::new(examples.join("puppet_body")).arg("0").env_remove("PATHEMA_TOKEN"));
     let listener = Running { process, folder };
     let body = listener.url("the module");
     let line = format!("run --fast --stage none --for 10s --trace - --patience 60s --body {body}");
-    let [first, second] = [(); 2].map(|()| succeeded(&pathema(&words(&line))));
+    let [first, second] = [(); 2].map(|()| output_of(&line));
     assert!(first.contains(r#""result":"done""#), "{first}");
     assert_eq!(first, second);
 }

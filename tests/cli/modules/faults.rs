@@ -4,7 +4,7 @@ use std::process::Command;
 use std::thread;
 
 use super::{PATIENT, Running, rogue, run};
-use crate::harness::{assert_says, eventually, stderr, succeeded, trace, wait_until};
+use crate::harness::{assert_says, eventually, signal, stderr, succeeded, trace, wait_until};
 
 fn fast(part: &str, spec: &str, options: &str) -> std::process::Output {
     let stage = if part == "stage" { "" } else { "--stage none" };
@@ -113,16 +113,15 @@ fn no_process_is_left_behind_however_the_host_ends() {
         let state = std::fs::read_to_string(format!("/proc/{id}/stat")).unwrap_or_default();
         listed.unwrap().success() && !state.contains(") Z ")
     };
-    for signal in ["INT", "TERM", "KILL"] {
+    for name in ["INT", "TERM", "KILL"] {
         let line = format!("run --fast --stage none {PATIENT}");
         let mut host = Running::start(&line, &[("mind", &rogue("mind breed"))]);
         host.says("bred");
         let said = host.folder.log();
         let ids = Vec::from_iter(said.split_whitespace().skip(1).take(2));
         assert!(ids.iter().all(|id| is_running(id)), "{said}");
-        let kill = format!("kill -{signal} {}", host.process.0.id());
-        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-        assert_eq!(host.process.exit_code(), (signal != "KILL").then_some(0));
+        signal(name, host.process.0.id());
+        assert_eq!(host.process.exit_code(), (name != "KILL").then_some(0));
         wait_until("both have gone", || !ids.iter().any(|id| is_running(id)));
     }
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{PATIENT, Running, prepare, rogue, run};
 use crate::harness::{
-    Folder, ann, assert_says, pathema, read_file, repository, stderr, succeeded, trace,
+    Folder, PATHEMA, ann, assert_says, pathema, read_file, repository, stderr, succeeded, trace,
 };
 
 fn show() -> String {
@@ -80,9 +80,9 @@ fn the_dolphins_messages_are_small_and_need_no_more_than_53_bits() {
             other => other.as_u64().is_none_or(|whole| whole < 1 << 53),
         }
     }
-    let (folder, own) = (Folder::empty(), env!("CARGO_BIN_EXE_pathema"));
+    let folder = Folder::empty();
     let tapped = |part: &str, options: &str| {
-        format!("exec:sh -c 'tee to_{part} | \"{own}\" {part} {options} | tee from_{part}'")
+        format!("exec:sh -c 'tee to_{part} | \"{PATHEMA}\" {part} {options} | tee from_{part}'")
     };
     let specs = [tapped("mind", ""), tapped("body", ""), tapped("stage", "--stage none")];
     let line = format!("run --fast --for 10s --press passion@1s --seed 9007199254740991 {PATIENT}");
@@ -150,7 +150,7 @@ fn the_curtain_ends_a_run_that_has_no_other_end() {
 
 #[test]
 fn the_rust_example_conforms_and_performs_the_dolphins() {
-    let examples = std::path::Path::new(env!("CARGO_BIN_EXE_pathema")).with_file_name("examples");
+    let examples = std::path::Path::new(PATHEMA).with_file_name("examples");
     let example = examples.join(format!("puppet_body{}", std::env::consts::EXE_SUFFIX));
     assert!(example.exists(), "build it first, with `cargo build --examples`");
     let spec = format!("exec:'{}'", example.display());
@@ -177,7 +177,7 @@ fn what_is_watched_from_a_time_replaces_what_was() {
         "goal g { do wave }",
         "action wave takes 100ms\ncharacter Bob in ROOM { goal g { do wave } }\ncharacter Cy in ROOM { goal g { do wave } }",
     ));
-    let body = format!("exec:sh -c 'tee scripts | \"{}\" body'", env!("CARGO_BIN_EXE_pathema"));
+    let body = format!("exec:sh -c 'tee scripts | \"{PATHEMA}\" body'");
     let watches = "--watch Ann@0s --watch Bob@0s --watch Cy@1s --watch none@2s";
     let line = format!("run . --fast --stage none --for 3s {watches} {PATIENT}");
     succeeded(&prepare(&folder, &line, &[("body", &body)]).output().unwrap());

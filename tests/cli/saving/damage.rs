@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::{QUICK, kept};
-use crate::harness::{assert_says, succeeded};
+use crate::harness::assert_says;
 
 #[test]
 fn a_damaged_state_is_refused_with_its_name_and_what_is_wrong() {
@@ -51,8 +51,7 @@ fn a_run_that_cannot_write_its_trace_stops_and_is_still_saved() {
     let output =
         folder.pathema(&format!("run --resume kept {QUICK} --trace /dev/full --save later"));
     assert_says(&output, 1, &["cannot write `/dev/full`"]);
-    let told =
-        succeeded(&folder.pathema(&format!("run --resume later {QUICK} --for 3s --trace -")));
+    let told = folder.output_of(&format!("run --resume later {QUICK} --for 3s --trace -"));
     assert!(crate::harness::trace(&told)[0]["time"].as_f64() > Some(10.0));
 }
 
@@ -70,10 +69,8 @@ fn a_write_that_fails_half_way_leaves_the_last_state_whole_and_no_litter() {
     let line = format!(
         "trap '' XFSZ; ulimit -f 1; exec \"$0\" run --resume kept {QUICK} --for 1s --save kept"
     );
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", &line, env!("CARGO_BIN_EXE_pathema")]).current_dir(folder.path(""));
-    assert_says(&shell.output().unwrap(), 1, &["cannot write `kept`"]);
+    assert_says(&folder.shell(&line), 1, &["cannot write `kept`"]);
     assert_eq!(folder.bytes("kept"), before);
     assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 2);
-    succeeded(&folder.pathema(&format!("run --resume kept {QUICK} --for 1s")));
+    folder.output_of(&format!("run --resume kept {QUICK} --for 1s"));
 }

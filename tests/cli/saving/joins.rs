@@ -1,7 +1,9 @@
 //! A run that is broken off and resumed is the unbroken run.
 
 use super::{QUICK, keeper, kept};
-use crate::harness::{Folder, Process, assert_says, read_file, repository, succeeded, trace};
+use crate::harness::{
+    Folder, PATHEMA, Process, assert_says, read_file, repository, signal, succeeded, trace,
+};
 
 /// Plays a story whole, and in pieces that end at some times in milliseconds. Only the first piece
 /// is given the play and the seed.
@@ -54,7 +56,7 @@ fn the_casino_resumes_in_its_alarm_and_the_street_as_houses_wake_and_doze() {
 
 #[test]
 fn a_mind_and_a_body_in_other_processes_resume_exactly() {
-    let serve = |part| format!("--{part}=exec:'{}' {part}", env!("CARGO_BIN_EXE_pathema"));
+    let serve = |part| format!("--{part}=exec:'{PATHEMA}' {part}");
     let options = "--patience 60s --press please@2s --press displease@9s";
     check("dolphins", options, &[serve("mind"), serve("body")], &[2020, 6000, 14_000]);
 }
@@ -67,10 +69,7 @@ fn a_module_that_takes_no_snapshots_is_not_given_anothers() {
             let mut prepared = folder.command(&format!("run {QUICK} --patience 60s {options}"));
             prepared.arg(format!("--{part}=exec:{command}")).output().unwrap()
         };
-        succeeded(&run(
-            "--for 2s --save kept",
-            format!("'{}' {part}", env!("CARGO_BIN_EXE_pathema")),
-        ));
+        succeeded(&run("--for 2s --save kept", format!("'{PATHEMA}' {part}")));
         let script = repository("examples").join(script);
         let options = "--resume kept --for 20s --press please@3s --trace -";
         let resumed = run(options, format!("python3 '{}'", script.display()));
@@ -86,12 +85,12 @@ fn a_run_that_is_stopped_while_it_waits_for_an_outside_mind_keeps_that_minds_mem
     // Each line takes a tenth of a second to reach the mind, so the run is nearly always waiting.
     let slow = r#"while IFS= read -r line; do sleep 0.1; printf '%s\n' "$line"; done | "$1" mind"#;
     folder.write("slow.sh", slow);
-    let mind = |how| format!("--mind=exec:{how} '{}'", env!("CARGO_BIN_EXE_pathema"));
+    let mind = |how| format!("--mind=exec:{how} '{PATHEMA}'");
     let line =
         format!("run main.play {QUICK} --patience 60s --press bell@0s --record it --save kept");
     let mut process = Process::start(folder.command(&line).arg(mind("sh slow.sh")));
     folder.await_phrase("it", "distress\",");
-    std::process::Command::new("kill").arg(process.0.id().to_string()).status().unwrap();
+    signal("TERM", process.0.id());
     assert_eq!(process.exit_code(), Some(0));
     let line =
         format!("run --resume kept {QUICK} --patience 60s --for 9s --press ask@8s --trace -");
@@ -103,7 +102,7 @@ fn a_run_that_is_stopped_while_it_waits_for_an_outside_mind_keeps_that_minds_mem
 fn a_live_run_is_saved_at_its_end_and_resumed_live() {
     let folder = kept();
     let line = "run --resume kept --stage none --for 300ms --press bell@5100ms --save kept";
-    succeeded(&folder.pathema(line));
+    folder.output_of(line);
     let told =
         folder.pathema(&format!("run --resume kept {QUICK} --for 3s --press ask@6s --trace -"));
     assert!(trace(&succeeded(&told))[0]["time"].as_f64() >= Some(5.3));
@@ -127,7 +126,7 @@ fn a_play_in_utf_16_is_kept_whole() {
     let folder = Folder::empty();
     let text = format!("\u{feff}{}", keeper().replace("Rex", "Tristão"));
     folder.write("main.play", Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes)));
-    succeeded(&folder.pathema(&format!("run main.play {QUICK} --for 2s --save kept")));
+    folder.output_of(&format!("run main.play {QUICK} --for 2s --save kept"));
     let resumed = folder.pathema(&format!("run --resume kept {QUICK} --for 3s --trace -"));
     assert!(succeeded(&resumed).contains("[Tristão] sniff"));
     assert_eq!(crate::harness::stderr(&resumed), "");

@@ -1,7 +1,7 @@
 //! No output costs another file.
 
 use super::{QUICK, kept};
-use crate::harness::{Process, assert_says, succeeded};
+use crate::harness::{Process, assert_says};
 
 #[test]
 fn the_file_of_a_later_release_is_not_written_over() {
@@ -30,7 +30,7 @@ fn a_second_run_is_refused_the_state_that_a_first_will_save() {
     let second = format!("run --resume kept --save kept {QUICK} --for 1s");
     assert_says(&folder.pathema(&second), 1, &["`kept`", "another run"]);
     drop(first);
-    succeeded(&folder.pathema(&second));
+    folder.output_of(&second);
 }
 
 #[cfg(target_os = "linux")]
@@ -40,7 +40,7 @@ fn a_state_is_saved_whichever_other_output_fails() {
         let folder = kept();
         let line = format!("run . {QUICK} --for 60s {option} /dev/full --save new");
         assert_says(&folder.pathema(&line), 1, &["/dev/full"]);
-        succeeded(&folder.pathema(&format!("run --resume new {QUICK} --for 1s")));
+        folder.output_of(&format!("run --resume new {QUICK} --for 1s"));
     }
 }
 
@@ -59,8 +59,6 @@ fn a_run_that_never_starts_leaves_its_outputs_as_they_were() {
 #[test]
 fn a_new_play_that_cannot_be_written_leaves_nothing_in_the_way_of_the_next_try() {
     let folder = crate::harness::Folder::empty();
-    let mut shell = std::process::Command::new("sh");
-    shell.args(["-c", "ulimit -f 0; \"$0\" new pond", env!("CARGO_BIN_EXE_pathema")]);
-    assert_says(&shell.current_dir(folder.path("")).output().unwrap(), 2, &["pond/main.play"]);
-    succeeded(&folder.pathema("new pond"));
+    assert_says(&folder.shell("ulimit -f 0; \"$0\" new pond"), 2, &["pond/main.play"]);
+    folder.output_of("new pond");
 }

@@ -7,7 +7,7 @@ use std::process::Stdio;
 use serde::Deserialize;
 
 use super::houses;
-use crate::harness::{Process, command, pathema, succeeded, words};
+use crate::harness::{Process, command, output_of, pathema, succeeded, words};
 
 const DAYS: u64 = 30;
 /// The seconds after midnight at which the street opens.
@@ -75,7 +75,7 @@ fn for_a_month_everyone_eats_washes_and_sleeps_daily_and_no_bathroom_holds_two()
 fn a_house_tells_the_same_story_whatever_else_is_watched() {
     let story = |options: &str| {
         let line = format!("rehearse street --for 2d --trace - {options}");
-        let trace = succeeded(&pathema(&words(&line)));
+        let trace = output_of(&line);
         Vec::from_iter(trace.lines().filter(|line| line.contains("house_5_")).map(String::from))
     };
     let alone = story("--watch house_5@3h --watch none@12h --watch house_5@30h");

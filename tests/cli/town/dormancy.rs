@@ -6,12 +6,12 @@ use pathema::{Mind, Play, Value as Datum};
 use serde_json::Value;
 
 use super::houses;
-use crate::harness::{pathema, succeeded, trace, words};
+use crate::harness::{output_of, trace};
 
 const HOUR: f64 = 3600.0;
 
 fn rehearse(options: &str) -> Vec<Value> {
-    trace(&succeeded(&pathema(&words(&format!("rehearse street --trace - {options}")))))
+    trace(&output_of(&format!("rehearse street --trace - {options}")))
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::process::Stdio;
 use serde::Deserialize;
 
 use super::{House, houses};
-use crate::harness::{Folder, Process, assert_says, command, pathema, succeeded, words};
+use crate::harness::{Folder, Process, assert_says, command, output_of, pathema, words};
 
 /// The paper's Tables I and II: the share of each size of family, and of males in it.
 const SIZES: [f64; 5] = [22.65, 30.18, 24.45, 16.07, 6.65];
@@ -103,7 +103,7 @@ fn the_three_houses_of_table_five_can_be_ordered() {
 
 #[test]
 fn a_house_is_the_same_alone_and_in_any_company() {
-    let line = |options: &str| succeeded(&pathema(&words(&format!("town --json {options}"))));
+    let line = |options: &str| output_of(&format!("town --json {options}"));
     assert_eq!(
         line("--house 999999 --houses 2").lines().nth(1),
         line("--house 1000000").lines().next()
@@ -119,10 +119,9 @@ fn the_layouts_hold_under_other_bedroom_rules_and_larger_families() {
         ("others evenly", "others by_age"),
         ("family 5 ", "family 10 "),
     ] {
-        let houses = succeeded(
-            &Folder::copy_with("scripts/street", old, new).pathema("town . --houses 100 --json"),
-        );
-        assert_ne!(houses, succeeded(&pathema(&words("town --houses 100 --json"))));
+        let houses =
+            Folder::copy_with("scripts/street", old, new).output_of("town . --houses 100 --json");
+        assert_ne!(houses, output_of("town --houses 100 --json"));
         assert_eq!(houses.lines().count(), 100);
     }
 }
@@ -134,7 +133,7 @@ fn another_census_gives_other_families() {
         "family 5 share 6.65%, male 55.91%",
         "family 7 share 99999, male 0%",
     );
-    for line in succeeded(&folder.pathema("town . --houses 40 --json")).lines() {
+    for line in folder.output_of("town . --houses 40 --json").lines() {
         let house: House = serde_json::from_str(line).unwrap();
         check(&house);
         assert!(house.members.len() == 7 && house.members.iter().all(|one| one.gender == "female"));
@@ -143,7 +142,7 @@ fn another_census_gives_other_families() {
 
 #[test]
 fn the_drawing_has_each_house_and_each_room() {
-    let drawing = succeeded(&pathema(&words("town --houses 5 --svg -")));
+    let drawing = output_of("town --houses 5 --svg -");
     assert!(drawing.starts_with("<svg xmlns=") && drawing.ends_with("</svg>\n"));
     assert_eq!(drawing.matches("<g ").count(), drawing.matches("</g>").count());
     assert_eq!(drawing.matches("<text class=\"title\"").count(), 5);

@@ -8,7 +8,7 @@ mod walks;
 
 use serde::Deserialize;
 
-use crate::harness::{pathema, succeeded, words};
+use crate::harness::output_of;
 
 /// A line of `town --json`.
 #[derive(Debug, Deserialize)]
@@ -60,7 +60,7 @@ struct Member {
 
 /// The houses of the street that some options ask for.
 fn houses(options: &str) -> Vec<House> {
-    let printed = succeeded(&pathema(&words(&format!("town scripts/street --json {options}"))));
+    let printed = output_of(&format!("town scripts/street --json {options}"));
     printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{House, houses};
-use crate::harness::{Folder, pathema, succeeded, trace, words};
+use crate::harness::{Folder, output_of, trace};
 
 /// How near a walker's middle may come to that of a wall: its radius and half the wall, less 2 cm.
 const CLEARANCE: f64 = 0.28;
@@ -14,10 +14,7 @@ const SEATS: [&str; 4] = ["bed", "sofa", "toilet", "shower"];
 fn tracks(street: &[House], start: &str, length: &str) -> BTreeMap<(usize, usize), Vec<[f64; 2]>> {
     let (folder, first, last) = (Folder::empty(), street[0].id, street[street.len() - 1].id);
     let when = format!("--start {start} --for {length} --watch house_{first}..{last}@{start}");
-    succeeded(
-        &folder
-            .pathema(&format!("run street --stage none --fast {when} --poses poses --trace story")),
-    );
+    folder.output_of(&format!("run street --stage none --fast {when} --poses poses --trace story"));
     let story = trace(&folder.read("story"));
     assert_eq!(story.iter().find(|line| line["result"] == "failed"), None);
     let mut tracks = BTreeMap::<_, Vec<[f64; 2]>>::new();
@@ -106,7 +103,7 @@ fn a_house_that_comes_into_view_has_everyone_in_place_at_once() {
 fn glances_away_cost_a_house_none_of_its_meals_washes_or_sleeps() {
     let deeds = |watches: &str| {
         let line = format!("run street --stage none --fast --for 8h --trace - {watches}");
-        let lines = trace(&succeeded(&pathema(&words(&line))));
+        let lines = trace(&output_of(&line));
         let is_done =
             |line: &serde_json::Value, verb| line["verb"] == verb && line["result"] == "done";
         assert!(lines.iter().all(|line| line["result"] != "failed"));

@@ -3,7 +3,7 @@
 use super::hall::{Hall, folder};
 use super::packet::Argument::{Float, Int, Text};
 use super::packet::{Peer, message};
-use crate::harness::{assert_says, wait_until};
+use crate::harness::{assert_says, signal, wait_until};
 
 #[test]
 fn levels_cues_and_presses_go_to_their_default_addresses() {
@@ -53,8 +53,7 @@ fn a_desk_is_sent_only_what_it_asks_for_in_its_own_terms_and_is_put_out_at_the_e
     desk.hears("/go", &[Int(7)]);
     assert!(desk.heard.iter().all(|(address, _)| !address.starts_with("/pathema")));
     if cfg!(unix) {
-        let pid = hall.process.0.id().to_string();
-        assert!(std::process::Command::new("kill").arg(pid).status().unwrap().success());
+        signal("TERM", hall.process.0.id());
         assert_eq!(hall.process.exit_code(), Some(0));
         desk.hears("/a", &[Int(10)]);
         desk.hears("/b", &[Float(0.25)]);
