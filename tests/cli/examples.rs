@@ -5,6 +5,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
+use crate::harness::poses::tracks;
 use crate::harness::{
     Folder, PATHEMA, assert_passes_in_a_browser, command, pathema, read_file, repository, stderr,
     stdout, succeeded, trace, with_input, words,
@@ -74,15 +75,9 @@ fn the_python_body_lets_the_dolphins_rise_hunt_and_answer() {
 #[test]
 fn the_python_body_moves_no_one_faster_than_they_can_swim() {
     let poses = with(&BODY, "run --fast --stage none --for 20s --poses -");
-    let rows = poses.lines().map(|row| Vec::from_iter(row.split(',')));
-    let places: Vec<Vec<f64>> = rows
-        .filter(|row| row[1] == "Isolda")
-        .map(|row| row[2..5].iter().map(|metres| metres.parse().unwrap()).collect())
-        .collect();
-    let apart = |pair: &[Vec<f64>]| {
-        pair[0].iter().zip(&pair[1]).map(|(a, b)| (a - b).powi(2)).sum::<f64>().sqrt()
-    };
-    let strides = Vec::from_iter(places.windows(2).map(apart));
+    let tracks = tracks(&poses, |row| row);
+    let strides =
+        Vec::from_iter(tracks["Isolda"].windows(2).map(|pair| pair[0].distance(&pair[1])));
     // Her top speed is 8 m/s, and there is a row every 100 ms.
     assert!(strides.iter().all(|&stride| stride <= 0.8), "{strides:?}");
     assert!(strides.iter().sum::<f64>() > 15.0, "{strides:?}");

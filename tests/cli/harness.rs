@@ -1,5 +1,9 @@
 //! Runs the `pathema` command, and reads what it writes.
 
+#[cfg(all(feature = "graphics", target_os = "linux"))]
+pub mod display;
+pub mod poses;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output};

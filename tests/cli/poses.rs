@@ -4,17 +4,10 @@ use std::f64::consts::{PI, TAU};
 
 use pathema_protocol::{Dice, Look};
 
-use crate::harness::pathema;
+use crate::harness::poses::{Row, tracks};
+use crate::harness::{pathema, succeeded};
 
 const HOUR: f64 = 3600.0;
-
-#[derive(Clone, Copy)]
-struct Row {
-    time: f64,
-    at: [f64; 3],
-    heading: f64,
-    in_frame: bool,
-}
 
 /// Presses of random buttons, with gaps drawn from a list.
 fn presses(seed: u64, gaps: &[f64]) -> Vec<String> {
@@ -35,27 +28,10 @@ fn an_hour(seed: u64, gaps: &[f64]) -> [Vec<Row>; 2] {
     let mut arguments =
         vec!["run", "--stage=none", "--fast", "--for=1h", "--poses=-", "--seed", &seed_text];
     arguments.extend(presses.iter().map(String::as_str));
-    let output = pathema(&arguments);
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let csv = String::from_utf8(output.stdout).unwrap();
+    let csv = succeeded(&pathema(&arguments));
     assert_eq!(csv.lines().next(), Some("time,who,x,y,z,heading,in_frame"));
-    [",Isolda,", ",Tristão,"].map(|who| {
-        let row = |line: &str| {
-            let cells: Vec<f64> =
-                line.split(',').map(|cell| cell.parse().unwrap_or(f64::NAN)).collect();
-            Row {
-                time: cells[0],
-                at: [cells[2], cells[3], cells[4]],
-                heading: cells[5],
-                in_frame: cells[6] == 1.0,
-            }
-        };
-        csv.lines().filter(|line| line.contains(who)).map(row).collect()
-    })
-}
-
-fn distance(one: &Row, other: &Row) -> f64 {
-    one.at.iter().zip(other.at).map(|(one, other)| (one - other).powi(2)).sum::<f64>().sqrt()
+    let mut tracks = tracks(&csv, |row| row);
+    ["Isolda", "Tristão"].map(|who| tracks.remove(who).unwrap())
 }
 
 fn share<T>(items: &[T], holds: impl Fn(&T) -> bool) -> f64 {
@@ -66,8 +42,7 @@ fn check_swimming(rows: &[Row]) {
     assert_eq!(rows.len(), 36_000);
     let plane = Look { shape: "plane".into(), length: 13.0, ..Look::default() };
     let wreck = pathema_catalog::solids(&plane, [8.0, -8.8, 6.5].into(), (-115_f32).to_radians());
-    let speeds: Vec<f64> =
-        rows.windows(2).map(|pair| distance(&pair[0], &pair[1]) * 10.0).collect();
+    let speeds: Vec<f64> = rows.windows(2).map(|pair| pair[0].distance(&pair[1]) * 10.0).collect();
     let mut breathed = 0.0;
     for (pair, speed) in rows.windows(2).zip(speeds.windows(2)) {
         let Row { time, at, heading, .. } = pair[1];
@@ -89,7 +64,7 @@ fn check(seed: u64, gaps: &[f64]) {
     check_swimming(&isolda);
     check_swimming(&tristao);
     let pairs: Vec<(Row, Row)> = isolda.iter().copied().zip(tristao).collect();
-    let closest = pairs.iter().map(|(her, him)| distance(her, him)).fold(f64::MAX, f64::min);
+    let closest = pairs.iter().map(|(her, him)| her.distance(him)).fold(f64::MAX, f64::min);
     let area = |row: &Row| (row.at[0] > 0.0, row.at[1] > -4.5, row.at[2] > 0.0);
     let together: Vec<_> = pairs.iter().filter(|(her, him)| area(her) == area(him)).collect();
     let (her, both) = (

@@ -8,6 +8,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::control::show::{Show, copy_of, named};
+use crate::harness::poses::{Row, tracks};
 use crate::harness::{Folder, PATHEMA, Process, eventually, read_file, wait_until};
 
 const HOUSEHOLD: &str = "tests/cli/plays/live";
@@ -158,13 +159,9 @@ fn it_follows_renames_and_files_that_are_included_later() {
 }
 
 /// Each character's place, in the last rows of `--poses`.
-fn places(show: &Show) -> BTreeMap<String, [f64; 3]> {
-    let poses = show.folder.so_far("poses");
-    let rows = poses[..poses.rfind('\n').unwrap()]
-        .lines()
-        .skip(1)
-        .map(|row| Vec::from_iter(row.split(',')));
-    rows.map(|row| (row[1].to_owned(), [2, 3, 4].map(|at| row[at].parse().unwrap()))).collect()
+fn places(show: &Show) -> BTreeMap<String, Row> {
+    let tracks = tracks(&show.folder.lines_so_far("poses"), |row| row);
+    tracks.into_iter().map(|(who, track)| (who, track[track.len() - 1])).collect()
 }
 
 /// Whether an emotion has gone or weakened. One may well grow, since each cycle renews the attitudes.
@@ -208,7 +205,7 @@ fn carries_on(play: &str, speed: u32, arguments: &[&str]) {
         let edited = show.step(4) as f64 / 1000.0;
         for (who, at) in places(&show) {
             let Some(was) = stood.get(&who) else { continue };
-            let gone = at.iter().zip(was).map(|(is, was)| (is - was).powi(2)).sum::<f64>().sqrt();
+            let gone = at.distance(was);
             assert!(gone < 3.0, "{who} has jumped {gone} m, from {was:?} to {at:?}");
         }
         show.call(json!({ "call": "resume" }));

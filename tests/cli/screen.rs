@@ -1,59 +1,12 @@
 //! A real window and its sound, on an X server of the test's own. These need `Xvfb` and `xdotool`.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
 
-use crate::harness::{Folder, Process, assert_says, eventually, signal, stdout, wait_until, words};
+use std::process::Command;
+
+use crate::harness::display::Display;
+use crate::harness::{Folder, assert_says, eventually, signal, wait_until};
 use crate::pictures::HALL;
-
-/// An X server with no window manager.
-struct Display {
-    server: Process,
-    name: String,
-}
-
-impl Display {
-    fn new(size: &str) -> Self {
-        let options = format!("-displayfd 1 -screen 0 {size}x24 -nolisten tcp -noreset");
-        let mut server = Process::start(
-            Command::new("Xvfb").args(words(&options)).stdout(Stdio::piped()).stderr(Stdio::null()),
-        );
-        let mut number = String::new();
-        BufReader::new(server.0.stdout.as_mut().unwrap()).read_line(&mut number).unwrap();
-        assert!(!number.is_empty(), "Xvfb did not start");
-        Self { server, name: format!(":{}", number.trim()) }
-    }
-
-    /// Starts a command on it, which writes to `log` and finds its sound card in `alsa.conf`.
-    fn start(&self, folder: &Folder, line: &str) -> Process {
-        let mut command = folder.command(line);
-        command.env("ALSA_CONFIG_PATH", folder.path("alsa.conf"));
-        command.env("DISPLAY", &self.name).env_remove("WAYLAND_DISPLAY");
-        folder.start(&mut command)
-    }
-
-    /// Works its mouse and its keys.
-    fn xdotool(&self, line: &str) -> String {
-        let mut command = Command::new("xdotool");
-        stdout(&command.args(words(line)).env("DISPLAY", &self.name).output().expect("xdotool"))
-    }
-
-    /// Waits for a window, and gives its number.
-    fn window(&self, title: &str) -> String {
-        let search = format!("search --onlyvisible --name {title}");
-        eventually("the window opens", || self.xdotool(&search).lines().next().map(str::to_owned))
-    }
-
-    /// Waits for a window to be given the keyboard, and gives its number.
-    fn focused(&self, title: &str) -> String {
-        let window = self.window(title);
-        wait_until("the window has the keyboard", || {
-            self.xdotool("getwindowfocus -f").trim() == window
-        });
-        window
-    }
-}
 
 #[test]
 fn a_key_brings_isoldas_answer_and_escape_ends_the_show() {
@@ -76,8 +29,7 @@ fn a_key_brings_isoldas_answer_and_escape_ends_the_show() {
 fn a_window_opens_on_the_backend_that_is_asked_for_and_is_the_size_in_pixels_that_is_given() {
     let (display, folder) = (Display::new("640x480"), Folder::with_play(HALL));
     let mut command = folder.command("run . --mute --size 160x120 --for 2s --screenshot it.png");
-    command.env("DISPLAY", &display.name).env_remove("WAYLAND_DISPLAY");
-    command.env("WGPU_BACKEND", "gl").env("WINIT_X11_SCALE_FACTOR", "2");
+    display.attach(&mut command).env("WGPU_BACKEND", "gl").env("WINIT_X11_SCALE_FACTOR", "2");
     // With no Vulkan driver, only OpenGL can have drawn it.
     command.env("VK_DRIVER_FILES", "/dev/null").env("VK_ICD_FILENAMES", "/dev/null");
     assert_says(&command.output().unwrap(), 0, &[]);
@@ -220,7 +172,9 @@ fn a_card_is_chosen_by_its_name_and_stands_in_for_a_default_that_will_not_open()
         }
         let wire = folder.path("wire");
         let listener = std::thread::spawn(move || {
-            BufReader::new(File::open(wire).unwrap()).bytes().any(|byte| byte.unwrap() != 0)
+            std::io::BufReader::new(File::open(wire).unwrap())
+                .bytes()
+                .any(|byte| byte.unwrap() != 0)
         });
         wait_until("the card plays", || listener.is_finished());
         assert!(listener.join().unwrap(), "`{option}` is silent");

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
+use crate::harness::poses::tracks;
 use crate::harness::{Folder, pathema, succeeded, trace};
 
 /// A place on the ground: its x and its z.
@@ -48,12 +49,7 @@ impl Trial {
     }
 
     fn read(csv: &str) -> Self {
-        let mut tracks = BTreeMap::<String, Vec<Point>>::new();
-        for line in csv.lines().skip(1) {
-            let cells = Vec::from_iter(line.split(','));
-            let point = [cells[2], cells[4]].map(|cell| cell.parse().unwrap());
-            tracks.entry(cells[1].to_owned()).or_default().push(point);
-        }
+        let tracks = tracks(csv, |row| row.point());
         let steps = tracks.values().flat_map(|track| track.windows(2));
         let fastest = steps.map(|step| distance(step[0], step[1]) * 10.0).fold(0.0, f64::max);
         let frames = (0..tracks.values().map(Vec::len).max().unwrap())

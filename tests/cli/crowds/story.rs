@@ -3,10 +3,11 @@
 //! `FIRST_SEED=100 cargo test crowds` holds other stories to the same tests.
 
 use std::collections::BTreeMap;
-use std::{env, fs};
+use std::env;
 
 use serde_json::Value;
 
+use crate::harness::poses::{Row, tracks};
 use crate::harness::{Folder, pathema, stderr, succeeded, trace, words};
 
 /// A directive, from its issue to its end.
@@ -75,11 +76,8 @@ impl Story {
         let poses = folder.path("poses.csv");
         let line = format!("run {play} --stage none --fast --seed {} {options}", shifted(seed));
         let mut story = Self::of(&line, seconds, &["--poses", poses.to_str().unwrap()]);
-        for row in fs::read_to_string(poses).unwrap().lines().skip(1) {
-            let cells: Vec<&str> = row.split(',').collect();
-            let [x, z, heading] = [2, 4, 5].map(|column| cells[column].parse().unwrap());
-            story.tracks.entry(cells[1].into()).or_default().push(Spot { x, z, heading });
-        }
+        let spot = |row: Row| Spot { x: row.at[0], z: row.at[2], heading: row.heading };
+        story.tracks = tracks(&folder.read("poses.csv"), spot);
         assert!(story.tracks.values().all(|track| track.len() == 10 * seconds as usize));
         story
     }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{PATIENT, Running, receive, rogue, send};
+use crate::harness::poses::tracks;
 use crate::harness::{eventually, wait_until};
 
 const LIVE: &str = "run --stage none --trace - --poses poses.csv";
@@ -16,10 +17,8 @@ fn diary(host: &Running, length: usize) -> Vec<Value> {
 
 /// Where Isolda has been, every 100 ms.
 fn path(host: &Running) -> Vec<[f64; 3]> {
-    let poses = host.folder.so_far("poses.csv");
-    let rows = poses.lines().map(|row| Vec::from_iter(row.split(',')));
-    let hers = rows.filter(|row| row.len() == 7 && row[1] == "Isolda");
-    hers.map(|row| [2, 3, 4].map(|column| row[column].parse().unwrap())).collect()
+    let mut tracks = tracks(&host.folder.lines_so_far("poses.csv"), |row| row.at);
+    tracks.remove("Isolda").unwrap_or_default()
 }
 
 #[test]

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{House, houses};
+use crate::harness::poses::{self};
 use crate::harness::{Folder, output_of, trace};
 
 /// How near a walker's middle may come to that of a wall: its radius and half the wall, less 2 cm.
@@ -17,15 +18,13 @@ fn tracks(street: &[House], start: &str, length: &str) -> BTreeMap<(usize, usize
     folder.output_of(&format!("run street --stage none --fast {when} --poses poses --trace story"));
     let story = trace(&folder.read("story"));
     assert_eq!(story.iter().find(|line| line["result"] == "failed"), None);
-    let mut tracks = BTreeMap::<_, Vec<[f64; 2]>>::new();
-    for line in folder.read("poses").lines().skip(1) {
-        let cells = Vec::from_iter(line.split(','));
-        let numbers =
-            Vec::from_iter(cells[1].split('_').filter_map(|word| word.parse::<usize>().ok()));
-        let (house, [x, z]) =
-            (numbers[0] - first as usize, [2, 4].map(|at| cells[at].parse::<f64>().unwrap()));
+    let mut tracks = BTreeMap::new();
+    for (who, track) in poses::tracks(&folder.read("poses"), |row| row.point()) {
+        let numbers = Vec::from_iter(who.split('_').filter_map(|word| word.parse::<usize>().ok()));
+        let house = numbers[0] - first as usize;
         let corner = street[house].place;
-        tracks.entry((house, numbers[1] - 1)).or_default().push([x - corner.x, z - corner.z]);
+        let track = track.iter().map(|&[x, z]| [x - corner.x, z - corner.z]);
+        tracks.insert((house, numbers[1] - 1), Vec::from_iter(track));
     }
     tracks
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use glam::{Vec2, vec2};
 use serde_json::Value;
 
+use crate::harness::poses::tracks;
 use crate::harness::{Folder, read_file, stderr, succeeded, trace};
 
 /// A floor of 20 m by 20 m, with nothing on it.
@@ -68,17 +69,10 @@ impl Run {
         let output = folder.pathema(&format!(
             "run main.play --stage none --fast --poses - --trace trace {options}"
         ));
-        let mut tracks = BTreeMap::<String, Vec<Row>>::new();
-        for line in succeeded(&output).lines().skip(1) {
-            let cells = Vec::from_iter(line.split(','));
-            let [time, x, y, z, heading] = [0, 2, 3, 4, 5].map(|cell| cells[cell].parse().unwrap());
-            tracks.entry(cells[1].into()).or_default().push(Row {
-                time,
-                at: vec2(x, z),
-                y,
-                heading,
-            });
-        }
+        let tracks = tracks(&succeeded(&output), |row| {
+            let [x, y, z] = row.at.map(|metres| metres as f32);
+            Row { time: row.time as f32, at: vec2(x, z), y, heading: row.heading as f32 }
+        });
         assert!(!stderr(&output).contains("error"), "{}", stderr(&output));
         Self { tracks, trace: trace(&folder.read("trace")) }
     }
