@@ -11,13 +11,13 @@ use serde_json::json;
 use crate::harness::{
     Folder, assert_passes_in_a_browser, assert_says, eventually, pathema, wait_until, words,
 };
-use show::{Show, copy_of, named};
+use show::{Show, named};
 
 const STATE: &str = r#"{"call":"state"}"#;
 
 fn household(arguments: &str) -> Show {
     let line = format!(". --stage none --body stand-in {arguments}");
-    Show::start(copy_of("tests/cli/plays/live"), &words(&line))
+    Show::start(Folder::copy_of("tests/cli/plays/live"), &words(&line))
 }
 
 #[test]

@@ -130,12 +130,11 @@ impl Folder {
         Self::with_file("main.play", play)
     }
 
-    /// One that holds the plays of a folder of the repository, with a phrase replaced in each.
-    pub fn copy_with(path: &str, old: &str, new: &str) -> Self {
+    /// One that holds a copy of a folder of the repository.
+    pub fn copy_of(path: &str) -> Self {
         let folder = Self::empty();
-        for play in files(path, "play") {
-            let text = fs::read_to_string(&play).unwrap().replace(old, new);
-            folder.write(play.file_name().unwrap().to_str().unwrap(), text);
+        for file in fs::read_dir(repository(path)).unwrap().map(Result::unwrap) {
+            folder.write(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap());
         }
         folder
     }
@@ -156,6 +155,14 @@ impl Folder {
     #[track_caller]
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Replaces a phrase, the first time that it comes in a file in it.
+    #[track_caller]
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        let text = self.read(name);
+        assert!(text.contains(old), "{name} has no `{old}`");
+        self.write(name, text.replacen(old, new, 1));
     }
 
     /// The bytes of a file in it.

@@ -1,8 +1,6 @@
 //! What is promised to an operator: the status, the presses as CSV, and the restart.
 //! tests/browser/operator.test.js drives the page.
 
-use std::fs;
-
 use jiff::Timestamp;
 use jiff::tz::{TimeZone, offset};
 use serde_json::{Value, json};
@@ -144,7 +142,8 @@ fn the_status_is_given_while_the_mind_hangs() {
     // The mind's thread writes the trace, so it stops once a pipe that no one reads is full.
     let made = std::process::Command::new("mkfifo").arg(folder.path("trace")).status().unwrap();
     assert!(made.success());
-    let mut pipe = fs::File::options().read(true).write(true).open(folder.path("trace")).unwrap();
+    let mut pipe =
+        std::fs::File::options().read(true).write(true).open(folder.path("trace")).unwrap();
     let mut filler = pipe.try_clone().unwrap();
     std::thread::spawn(move || filler.write_all(&vec![b'\n'; 2 << 20]));
     let show = Show::start(folder, &words(MODULES));

@@ -4,9 +4,7 @@ use std::fs;
 use std::io::Read;
 use std::process::Stdio;
 
-use crate::harness::{
-    Folder, PATHEMA, Process, assert_says, signal, stderr, stdout, succeeded, trace,
-};
+use crate::harness::{Folder, PATHEMA, Process, assert_says, stderr, stdout, succeeded, trace};
 use crate::saving::keeper;
 
 /// Replays `it`, which must give a trace and poses, and say nothing.
@@ -100,7 +98,7 @@ fn edits_and_speed_in_a_live_run_are_replayed() {
     folder.await_phrase("trace", "count 77 [");
     folder.write("main.play", keeper() + "character Abe in YARD { goal nose { do bark } }");
     folder.await_phrase("trace", r#""type":"outcome","who":"Abe""#);
-    signal("TERM", process.0.id());
+    crate::harness::signal("TERM", process.0.id());
     assert_eq!(process.exit_code(), Some(0));
     assert_replays(&folder, &folder.read("trace"), &folder.read("poses"));
 }

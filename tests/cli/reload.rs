@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::control::show::{Show, copy_of, named};
+use crate::control::show::{Show, named};
 use crate::harness::poses::{Row, tracks};
 use crate::harness::{Folder, PATHEMA, Process, eventually, read_file, wait_until};
 
@@ -17,7 +17,8 @@ const NEW_SENSOR: &str = "sensor gong\nuse ";
 
 /// The household, paused, with Ann in the middle of her plan and wrong about Bob's hat.
 fn household() -> Show {
-    let show = Show::start(copy_of(HOUSEHOLD), &[".", "--stage", "none", "--body", "stand-in"]);
+    let show =
+        Show::start(Folder::copy_of(HOUSEHOLD), &[".", "--stage", "none", "--body", "stand-in"]);
     show.step(1);
     ["bell", "chores"].into_iter().for_each(|sensor| show.press(sensor));
     show.step(50);
@@ -177,7 +178,7 @@ fn feels_less(before: &Value, after: &Value) -> bool {
 /// Edits one of the built-in plays twice in mid-run, once for the mind alone and once for all.
 fn carries_on(play: &str, speed: u32, arguments: &[&str]) {
     let arguments = [&[".", "--stage", "none", "--poses", "poses"], arguments].concat();
-    let show = Show::start(copy_of(play), &arguments);
+    let show = Show::start(Folder::copy_of(play), &arguments);
     show.call(json!({ "call": "speed", "speed": speed }));
     wait_until("three seconds have passed", || {
         show.call(json!({ "call": "state" }))["time"].as_u64() > Some(3000 * u64::from(speed))
@@ -240,7 +241,7 @@ fn a_body_and_a_stage_in_other_processes_take_the_new_programme() {
     let served = |part| format!("exec:'{PATHEMA}' {part}");
     let (body, stage) = (served("body"), served("stage --stage none"));
     let arguments = [".", "--body", &body, "--stage", &stage, "--patience", "1min"];
-    let show = Show::start(copy_of(HOUSEHOLD), &arguments);
+    let show = Show::start(Folder::copy_of(HOUSEHOLD), &arguments);
     let cat = "action yawn takes 200ms\ncharacter Cat in YARD { goal nap { do yawn } }\nuse ";
     show.edit("main.play", "use ", cat);
     wait_until("Cat has yawned often", || {
@@ -251,12 +252,11 @@ fn a_body_and_a_stage_in_other_processes_take_the_new_programme() {
 
 /// Starts a run of the household with no control room, and saves the play once it is under way.
 fn saved_under(line: &str) -> (Folder, Process) {
-    let folder = copy_of(HOUSEHOLD);
+    let folder = Folder::copy_of(HOUSEHOLD);
     let mut command = folder.command("run . --stage none --trace trace");
     let process = folder.start(command.args(shlex::split(line).unwrap()));
     folder.await_phrase("trace", "love");
-    let text = folder.read("ann.play");
-    folder.write("ann.play", text.replace("likes Bob 3", "dislikes Bob 3"));
+    folder.edit("ann.play", "likes Bob 3", "dislikes Bob 3");
     (folder, process)
 }
 

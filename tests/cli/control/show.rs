@@ -1,13 +1,12 @@
 //! A live run with a control room, and a client for it.
 
-use std::fs;
 use std::io::{Read, Write};
 use std::net::TcpStream;
 use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Folder, Process, eventually, repository};
+use crate::harness::{Folder, Process, eventually};
 
 /// A run that lasts as long as its test. Its standard error is in `log`, and its trace in `trace`.
 pub struct Show {
@@ -15,15 +14,6 @@ pub struct Show {
     pub folder: Folder,
     /// The control room's `HOST:PORT`.
     pub address: String,
-}
-
-/// A folder that holds a copy of one in the repository.
-pub fn copy_of(path: &str) -> Folder {
-    let folder = Folder::empty();
-    for file in fs::read_dir(repository(path)).unwrap().map(Result::unwrap) {
-        folder.write(file.file_name().to_str().unwrap(), fs::read(file.path()).unwrap());
-    }
-    folder
 }
 
 impl Show {
@@ -121,9 +111,7 @@ impl Show {
     /// Saves a file with one phrase changed, and waits until the run has taken or refused it.
     #[track_caller]
     pub fn edit(&self, name: &str, old: &str, new: &str) -> Value {
-        let text = self.folder.read(name);
-        assert!(text.contains(old), "{name} has no `{old}`");
-        self.after(|| self.folder.write(name, text.replacen(old, new, 1)))
+        self.after(|| self.folder.edit(name, old, new))
     }
 
     /// Does something to the files, and waits until the run has noticed. Gives how the play stands.

@@ -65,7 +65,8 @@ fn every_guest_leaves_by_the_exit_that_is_nearest_by_path_and_later_comes_back()
 
 #[test]
 fn those_who_are_out_do_not_block_the_doors_for_a_house_of_300() {
-    let folder = Folder::copy_with("scripts/casino", "cast 60 guest", "cast 300 guest");
+    let folder = Folder::copy_of("scripts/casino");
+    folder.edit("cast.play", "cast 60 guest", "cast 300 guest");
     let play = folder.path("main.play");
     let story = Story::on_foot(play.to_str().unwrap(), 0, 101, "--press alarm@1s");
     let inside =

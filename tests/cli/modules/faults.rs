@@ -4,7 +4,7 @@ use std::process::Command;
 use std::thread;
 
 use super::{PATIENT, Running, rogue, run};
-use crate::harness::{assert_says, eventually, signal, stderr, succeeded, trace, wait_until};
+use crate::harness::{assert_says, eventually, stderr, succeeded, trace, wait_until};
 
 fn fast(part: &str, spec: &str, options: &str) -> std::process::Output {
     let stage = if part == "stage" { "" } else { "--stage none" };
@@ -120,7 +120,7 @@ fn no_process_is_left_behind_however_the_host_ends() {
         let said = host.folder.log();
         let ids = Vec::from_iter(said.split_whitespace().skip(1).take(2));
         assert!(ids.iter().all(|id| is_running(id)), "{said}");
-        signal(name, host.process.0.id());
+        crate::harness::signal(name, host.process.0.id());
         assert_eq!(host.process.exit_code(), (name != "KILL").then_some(0));
         wait_until("both have gone", || !ids.iter().any(|id| is_running(id)));
     }

@@ -1,9 +1,7 @@
 //! A run that is broken off and resumed is the unbroken run.
 
 use super::{QUICK, keeper, kept};
-use crate::harness::{
-    Folder, PATHEMA, Process, assert_says, read_file, repository, signal, succeeded, trace,
-};
+use crate::harness::{Folder, PATHEMA, assert_says, read_file, repository, succeeded, trace};
 
 /// Plays a story whole, and in pieces that end at some times in milliseconds. Only the first piece
 /// is given the play and the seed.
@@ -81,6 +79,8 @@ fn a_module_that_takes_no_snapshots_is_not_given_anothers() {
 #[cfg(unix)]
 #[test]
 fn a_run_that_is_stopped_while_it_waits_for_an_outside_mind_keeps_that_minds_memory() {
+    use crate::harness::{Process, signal};
+
     let folder = Folder::with_play(&keeper());
     // Each line takes a tenth of a second to reach the mind, so the run is nearly always waiting.
     let slow = r#"while IFS= read -r line; do sleep 0.1; printf '%s\n' "$line"; done | "$1" mind"#;

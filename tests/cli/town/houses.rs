@@ -119,8 +119,9 @@ fn the_layouts_hold_under_other_bedroom_rules_and_larger_families() {
         ("others evenly", "others by_age"),
         ("family 5 ", "family 10 "),
     ] {
-        let houses =
-            Folder::copy_with("scripts/street", old, new).output_of("town . --houses 100 --json");
+        let folder = Folder::copy_of("scripts/street");
+        folder.edit("census.play", old, new);
+        let houses = folder.output_of("town . --houses 100 --json");
         assert_ne!(houses, output_of("town --houses 100 --json"));
         assert_eq!(houses.lines().count(), 100);
     }
@@ -128,8 +129,9 @@ fn the_layouts_hold_under_other_bedroom_rules_and_larger_families() {
 
 #[test]
 fn another_census_gives_other_families() {
-    let folder = Folder::copy_with(
-        "scripts/street",
+    let folder = Folder::copy_of("scripts/street");
+    folder.edit(
+        "census.play",
         "family 5 share 6.65%, male 55.91%",
         "family 7 share 99999, male 0%",
     );

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{House, houses};
-use crate::harness::poses::{self};
+use crate::harness::poses;
 use crate::harness::{Folder, output_of, trace};
 
 /// How near a walker's middle may come to that of a wall: its radius and half the wall, less 2 cm.
