@@ -17,7 +17,7 @@ const STATE: &str = r#"{"call":"state"}"#;
 
 fn household(arguments: &str) -> Show {
     let line = format!(". --stage none --body stand-in {arguments}");
-    Show::start(Folder::copy_of("tests/cli/plays/live"), &words(&line))
+    Show::start(Folder::copy_of("tests/cli/plays/live"), &line)
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn anyone_in_a_crowd_can_be_picked_and_is_then_witnessed() {
     let play = "area ROOM\nsensor bell\naction jump takes 1h
         kind imp is character { goal start_up { start on sensor bell\n do jump } }
         cast 3000 sprite is imp in ROOM";
-    let show = Show::start(Folder::with_play(play), &words(". --stage none --body stand-in"));
+    let show = Show::start(Folder::with_play(play), ". --stage none --body stand-in");
     show.step(1);
     let find = |find| show.call(json!({ "call": "cast", "find": find }));
     let all = eventually("the cast is counted", || Some(find("")).filter(|it| it["all"] == 3000));

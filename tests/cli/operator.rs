@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 
 use crate::control::show::Show;
 use crate::harness::{
-    Folder, PATHEMA, assert_passes_in_a_browser, eventually, read_file, wait_until, words,
+    Folder, PATHEMA, assert_passes_in_a_browser, eventually, read_file, wait_until,
 };
 
 const PLAY: &str = "play \"Porch\"\narea HALL\nsensor bell\nsensor knock\ncharacter Ann in HALL";
 const MODULES: &str = ". --stage none --body stand-in";
 
 fn run(arguments: &str) -> Show {
-    Show::start(Folder::with_play(PLAY), &words(&format!("{MODULES} {arguments}")))
+    Show::start(Folder::with_play(PLAY), &format!("{MODULES} {arguments}"))
 }
 
 /// An exhibit in a time zone 14 hours ahead of Greenwich.
@@ -102,9 +102,7 @@ fn every_route_keeps_the_rules_for_token_and_origin() {
 
 #[test]
 fn an_outside_mind_has_the_operators_page_alone() {
-    let mind = format!("exec:'{PATHEMA}' mind .");
-    let show =
-        Show::start(Folder::with_play(PLAY), &[words(MODULES), vec!["--mind", &mind]].concat());
+    let show = run(&format!("--mind \"exec:'{PATHEMA}' mind .\""));
     status(&show, "the story moves", |status| status["story_time"].as_f64() > Some(0.0));
     assert_eq!(fetch(&show, "/"), fetch(&show, "/operator"));
     show.refuses(json!({ "call": "state" }), "only into the built-in mind");
@@ -121,7 +119,7 @@ fn an_outside_mind_has_the_operators_page_alone() {
 fn an_outside_module_that_is_missing_is_a_trouble_until_it_comes() {
     let folder = Folder::with_play(PLAY);
     folder.write("mind.sh", "exit 3");
-    let show = Show::start(folder, &[words(MODULES), vec!["--mind", "exec:sh mind.sh"]].concat());
+    let show = Show::start(folder, &format!("{MODULES} --mind 'exec:sh mind.sh'"));
     let missing = status(&show, "the mind is missed", |status| status["ok"] == false);
     let mind = &missing["devices"][0];
     assert_eq!([&mind["name"], &mind["health"]], ["the mind (exec:sh mind.sh)", "away"]);
@@ -146,7 +144,7 @@ fn the_status_is_given_while_the_mind_hangs() {
         std::fs::File::options().read(true).write(true).open(folder.path("trace")).unwrap();
     let mut filler = pipe.try_clone().unwrap();
     std::thread::spawn(move || filler.write_all(&vec![b'\n'; 2 << 20]));
-    let show = Show::start(folder, &words(MODULES));
+    let show = Show::start(folder, MODULES);
     let hung = status(&show, "it is in trouble", |status| status["ok"] == false);
     assert!(hung["troubles"][0].as_str().unwrap().contains("has stood still for"), "{hung}");
 

@@ -4,19 +4,19 @@ use std::f64::consts::{PI, TAU};
 
 use pathema_protocol::{Dice, Look};
 
+use crate::harness::output_of;
 use crate::harness::poses::{Row, tracks};
-use crate::harness::{pathema, succeeded};
 
 const HOUR: f64 = 3600.0;
 
 /// Presses of random buttons, with gaps drawn from a list.
-fn presses(seed: u64, gaps: &[f64]) -> Vec<String> {
+fn presses(seed: u64, gaps: &[f64]) -> String {
     let mut dice = Dice::new(seed, "visitors", "");
     let mut pick = |count: usize| (dice.unit() * count as f64) as usize;
-    let (mut time, mut arguments) = (5.0, Vec::new());
+    let (mut time, mut arguments) = (5.0, String::new());
     while !gaps.is_empty() && time < HOUR {
         let sensor = ["please", "displease", "passion", "frighten"][pick(4)];
-        arguments.push(format!("--press={sensor}@{time:.2}s"));
+        arguments += &format!(" --press={sensor}@{time:.2}s");
         time += gaps[pick(gaps.len())];
     }
     arguments
@@ -24,11 +24,9 @@ fn presses(seed: u64, gaps: &[f64]) -> Vec<String> {
 
 /// Isolda's rows, and Tristão's.
 fn an_hour(seed: u64, gaps: &[f64]) -> [Vec<Row>; 2] {
-    let (seed_text, presses) = (seed.to_string(), presses(seed, gaps));
-    let mut arguments =
-        vec!["run", "--stage=none", "--fast", "--for=1h", "--poses=-", "--seed", &seed_text];
-    arguments.extend(presses.iter().map(String::as_str));
-    let csv = succeeded(&pathema(&arguments));
+    let presses = presses(seed, gaps);
+    let csv =
+        output_of(&format!("run --stage=none --fast --for=1h --poses=- --seed {seed} {presses}"));
     assert_eq!(csv.lines().next(), Some("time,who,x,y,z,heading,in_frame"));
     let mut tracks = tracks(&csv, |row| row);
     ["Isolda", "Tristão"].map(|who| tracks.remove(who).unwrap())

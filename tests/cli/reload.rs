@@ -17,8 +17,7 @@ const NEW_SENSOR: &str = "sensor gong\nuse ";
 
 /// The household, paused, with Ann in the middle of her plan and wrong about Bob's hat.
 fn household() -> Show {
-    let show =
-        Show::start(Folder::copy_of(HOUSEHOLD), &[".", "--stage", "none", "--body", "stand-in"]);
+    let show = Show::start(Folder::copy_of(HOUSEHOLD), ". --stage none --body stand-in");
     show.step(1);
     ["bell", "chores"].into_iter().for_each(|sensor| show.press(sensor));
     show.step(50);
@@ -176,9 +175,9 @@ fn feels_less(before: &Value, after: &Value) -> bool {
 }
 
 /// Edits one of the built-in plays twice in mid-run, once for the mind alone and once for all.
-fn carries_on(play: &str, speed: u32, arguments: &[&str]) {
-    let arguments = [&[".", "--stage", "none", "--poses", "poses"], arguments].concat();
-    let show = Show::start(Folder::copy_of(play), &arguments);
+fn carries_on(play: &str, speed: u32, arguments: &str) {
+    let show =
+        Show::start(Folder::copy_of(play), &format!(". --stage none --poses poses {arguments}"));
     show.call(json!({ "call": "speed", "speed": speed }));
     wait_until("three seconds have passed", || {
         show.call(json!({ "call": "state" }))["time"].as_u64() > Some(3000 * u64::from(speed))
@@ -223,24 +222,24 @@ fn carries_on(play: &str, speed: u32, arguments: &[&str]) {
 
 #[test]
 fn the_dolphins_carry_on() {
-    carries_on("scripts/dolphins", 10, &[]);
+    carries_on("scripts/dolphins", 10, "");
 }
 
 #[test]
 fn the_casino_carries_on() {
-    carries_on("scripts/casino", 10, &[]);
+    carries_on("scripts/casino", 10, "");
 }
 
 #[test]
 fn the_street_carries_on() {
-    carries_on("scripts/street", 600, &["--watch", "house_1..6@0s"]);
+    carries_on("scripts/street", 600, "--watch house_1..6@0s");
 }
 
 #[test]
 fn a_body_and_a_stage_in_other_processes_take_the_new_programme() {
-    let served = |part| format!("exec:'{PATHEMA}' {part}");
+    let served = |part| format!("\"exec:'{PATHEMA}' {part}\"");
     let (body, stage) = (served("body"), served("stage --stage none"));
-    let arguments = [".", "--body", &body, "--stage", &stage, "--patience", "1min"];
+    let arguments = format!(". --body {body} --stage {stage} --patience 1min");
     let show = Show::start(Folder::copy_of(HOUSEHOLD), &arguments);
     let cat = "action yawn takes 200ms\ncharacter Cat in YARD { goal nap { do yawn } }\nuse ";
     show.edit("main.play", "use ", cat);
@@ -280,7 +279,7 @@ fn the_picture_shows_the_edited_set() {
     let picture = |edits: bool| {
         let folder = Folder::with_play("area POOL\ncharacter Ann in POOL\n");
         let line = ". --stage offscreen --size 96x72 --for 60s --screenshot last.png";
-        let mut show = Show::start(folder, &crate::harness::words(line));
+        let mut show = Show::start(folder, line);
         show.step(1);
         if edits {
             show.edit("main.play", "area", "sensor bell colour \"#f00\"\narea");
@@ -335,8 +334,7 @@ fn a_line_that_one_edit_takes_out_and_another_puts_back_has_lost_nothing() {
         .map(|line| (line, "# cut"))
         .chain([(&*ann, "# cut"), (yard, "action go # cut")]);
     for (cut, stub) in cuts {
-        let show =
-            Show::start(Folder::with_play(&play), &[".", "--stage", "none", "--body", "stand-in"]);
+        let show = Show::start(Folder::with_play(&play), ". --stage none --body stand-in");
         show.press("gift");
         show.step(50);
         let before = show.mind("Ann");

@@ -1,10 +1,9 @@
 //! The plays in `scripts/trials`, held to the published values by their `--poses`.
 
 use std::collections::BTreeMap;
-use std::fs;
 
 use crate::harness::poses::tracks;
-use crate::harness::{Folder, pathema, succeeded, trace};
+use crate::harness::{Folder, repository, succeeded, trace};
 
 /// A place on the ground: its x and its z.
 type Point = [f64; 2];
@@ -30,13 +29,11 @@ impl Trial {
     /// another and never pass 2 m/s. The run must then end by itself.
     fn run(name: &str, walkers: usize, seed: u64) -> Self {
         let folder = Folder::empty();
-        let (play, story) = (format!("scripts/trials/{name}.play"), folder.path("trace.jsonl"));
-        let options = [format!("--seed={seed}"), format!("--trace={}", story.display())];
-        let mut arguments =
-            vec!["run", &play, "--fast", "--stage=none", "--poses=-", "--for=15min"];
-        arguments.extend(options.iter().map(String::as_str));
-        let mut trial = Self::read(&succeeded(&pathema(&arguments)));
-        let lines = trace(&fs::read_to_string(story).unwrap());
+        let line =
+            format!("run --fast --stage=none --poses=- --for=15min --seed={seed} --trace=trace");
+        let play = repository(&format!("scripts/trials/{name}.play"));
+        let mut trial = Self::read(&succeeded(&folder.command(&line).arg(play).output().unwrap()));
+        let lines = trace(&folder.read("trace"));
         let outcomes = Vec::from_iter(lines.iter().filter(|line| line["type"] == "outcome"));
         assert_eq!(outcomes.iter().find(|line| line["result"] != "done"), None);
         assert_eq!((outcomes.len(), trial.tracks.len()), (walkers, walkers));

@@ -19,12 +19,13 @@ pub struct Show {
 impl Show {
     /// Runs the play in a folder, with no stage.
     pub fn of(folder: Folder) -> Self {
-        Self::start(folder, &[".", "--stage", "none"])
+        Self::start(folder, ". --stage none")
     }
 
-    pub fn start(folder: Folder, arguments: &[&str]) -> Self {
+    /// Runs it with some arguments, which are quoted as for a shell.
+    pub fn start(folder: Folder, arguments: &str) -> Self {
         let mut command = folder.command("run --control 0 --trace trace");
-        Self::of_command(command.args(arguments), folder)
+        Self::of_command(command.args(shlex::split(arguments).unwrap()), folder)
     }
 
     /// Starts a command that opens a control room.

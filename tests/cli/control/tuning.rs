@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::show::{Show, named};
-use crate::harness::{Folder, words};
+use crate::harness::Folder;
 
 /// It has numbers in a comment and in a text, an accent that may be saved in two parts, and no last
 /// line end.
@@ -104,7 +104,7 @@ fn a_file_that_has_changed_is_not_written_over() {
 
 #[test]
 fn a_built_in_play_is_tuned_and_gives_its_edits_as_a_diff() {
-    let show = Show::start(Folder::empty(), &words("dolphins --stage none"));
+    let show = Show::start(Folder::empty(), "dolphins --stage none");
     let board = show.call(json!({ "call": "dials", "who": "Isolda" }));
     let dial = named(&board["dials"], "before", "  emotion joy threshold ");
     show.call(json!({ "call": "tune", "edition": 0, "dial": dial["dial"], "value": 0.5 }));
