@@ -5,14 +5,12 @@ mod casino;
 mod park;
 mod story;
 
-use crate::harness::{pathema, stderr, succeeded};
+use crate::harness::{pathema, succeeded_quietly};
 
 #[test]
 fn their_own_tests_pass_with_no_warnings() {
     for play in ["scripts/casino", "scripts/park"] {
-        let output = pathema(&["test", play]);
-        let verdicts = succeeded(&output);
+        let verdicts = succeeded_quietly(&pathema(&["test", play]));
         assert!(verdicts.lines().filter(|line| line.starts_with("ok")).count() >= 10, "{verdicts}");
-        assert_eq!(stderr(&output), "");
     }
 }

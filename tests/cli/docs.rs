@@ -4,7 +4,7 @@
 
 use std::fs;
 
-use crate::harness::{Folder, files, read_file, repository, stderr, stdout};
+use crate::harness::{Folder, files, read_file, repository, stderr, stdout, succeeded_quietly};
 
 /// A fenced block of a page.
 struct Block<'page> {
@@ -83,8 +83,7 @@ fn juniors_page_has_the_lines_of_the_example_and_no_others() {
 fn juniors_page_shows_what_its_commands_print() {
     let (page, example) = junior();
     let mut play = example.replace("../../scripts", &repository("scripts").display().to_string());
-    let output = Folder::with_play(&play).pathema("test main.play");
-    assert!(output.status.success() && output.stderr.is_empty(), "{}", stderr(&output));
+    succeeded_quietly(&Folder::with_play(&play).pathema("test main.play"));
 
     let (mut command, mut compared) = (String::new(), 0);
     for block in blocks(&page) {

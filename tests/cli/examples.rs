@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::harness::poses::tracks;
 use crate::harness::{
     Folder, PATHEMA, assert_passes_in_a_browser, command, pathema, read_file, repository, stderr,
-    stdout, succeeded, trace, with_input, words,
+    stdout, succeeded_quietly, trace, with_input, words,
 };
 
 const MIND: [&str; 2] = ["--mind", "exec:python3 examples/python_mind/mind.py"];
@@ -94,9 +94,8 @@ fn the_python_mind_and_body_work_together() {
 
 #[test]
 fn the_village_passes_its_own_tests() {
-    let output = pathema(&["test", "examples/village"]);
-    assert!(succeeded(&output).contains(" passed, 0 failed"));
-    assert_eq!(stderr(&output), "");
+    let verdicts = succeeded_quietly(&pathema(&["test", "examples/village"]));
+    assert!(verdicts.contains(" passed, 0 failed"));
 }
 
 /// Plays the village. Each turn is what is typed, and a phrase that must come in reply.
@@ -105,8 +104,7 @@ fn play(turns: &[(&str, &str)]) {
     let mut game = Command::new("python3");
     game.arg(repository("examples/village/game.py")).arg(PATHEMA);
     let output = with_input(&mut game, &Vec::from_iter(turns.iter().map(|turn| turn.0)).join("\n"));
-    let transcript = succeeded(&output);
-    assert_eq!(stderr(&output), "");
+    let transcript = succeeded_quietly(&output);
     let replies = Vec::from_iter(transcript.split("\nDay ").skip(1));
     assert!(replies.len() >= turns.len(), "{transcript}");
     for ((typed, phrase), reply) in turns.iter().zip(replies) {

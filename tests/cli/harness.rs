@@ -80,6 +80,13 @@ pub fn succeeded(output: &Output) -> String {
     stdout(output)
 }
 
+/// The same, for a run that must also have written nothing to standard error.
+#[track_caller]
+pub fn succeeded_quietly(output: &Output) -> String {
+    assert_eq!(stderr(output), "");
+    succeeded(output)
+}
+
 /// The standard output of a command line that must succeed, in the root of the repository.
 #[track_caller]
 pub fn output_of(line: &str) -> String {
@@ -107,6 +114,11 @@ pub fn trace(text: &str) -> Vec<Value> {
 /// A play with one character, `Ann` in `ROOM`, who has some traits, and other declarations.
 pub fn ann(traits: &str, declarations: &str) -> String {
     format!("area ROOM\ncharacter Ann in ROOM {{\n{traits}\n}}\n{declarations}\n")
+}
+
+/// A text in UTF-16, in an order of bytes.
+pub fn utf_16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(order).collect()
 }
 
 /// A folder that lasts as long as its test.

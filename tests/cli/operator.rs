@@ -138,8 +138,7 @@ fn the_status_is_given_while_the_mind_hangs() {
     let play = "area HALL\naction hop takes 20ms\ncharacter Ann in HALL { goal fidget { do hop } }";
     let folder = Folder::with_play(play);
     // The mind's thread writes the trace, so it stops once a pipe that no one reads is full.
-    let made = std::process::Command::new("mkfifo").arg(folder.path("trace")).status().unwrap();
-    assert!(made.success());
+    crate::harness::succeeded(&folder.shell("mkfifo trace"));
     let mut pipe =
         std::fs::File::options().read(true).write(true).open(folder.path("trace")).unwrap();
     let mut filler = pipe.try_clone().unwrap();

@@ -4,7 +4,9 @@ use std::fs;
 use std::io::Read;
 use std::process::Stdio;
 
-use crate::harness::{Folder, PATHEMA, Process, assert_says, stderr, stdout, succeeded, trace};
+use crate::harness::{
+    Folder, PATHEMA, Process, assert_says, stdout, succeeded, succeeded_quietly, trace,
+};
 use crate::saving::keeper;
 
 /// Replays `it`, which must give a trace and poses, and say nothing.
@@ -12,9 +14,8 @@ use crate::saving::keeper;
 fn assert_replays(folder: &Folder, told: &str, poses: &str) {
     let output = folder.pathema("replay it --trace - --poses again");
     assert!(trace(told).len() > 5, "the run did too little to show anything");
-    assert!(succeeded(&output) == told, "the traces differ");
+    assert!(succeeded_quietly(&output) == told, "the traces differ");
     assert!(folder.read("again") == poses, "the poses differ");
-    assert_eq!(stderr(&output), "");
 }
 
 /// Records a fast run as `it`, and replays that.

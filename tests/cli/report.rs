@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::control::show::named;
 use crate::harness::{
     Folder, ann, assert_passes_in_a_browser, assert_says, output_of, succeeded, trace,
 };
@@ -18,15 +19,9 @@ fn figures(options: &str) -> Value {
     serde_json::from_str(rest.split_once("</script>").unwrap().0).unwrap()
 }
 
-#[track_caller]
-fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
-    let found = list.as_array().unwrap().iter().find(|item| item["name"] == name);
-    found.unwrap_or_else(|| panic!("there is no `{name}`"))
-}
-
 /// A group's figures in the first rehearsal.
 fn group(options: &str, name: &str) -> Value {
-    named(&figures(options)["plays"][0]["runs"][0]["groups"], name).clone()
+    named(&figures(options)["plays"][0]["runs"][0]["groups"], "name", name).clone()
 }
 
 fn sum(numbers: &Value) -> u64 {
@@ -41,7 +36,7 @@ fn assert_near(found: &Value, wanted: f64, within: f64) {
 #[test]
 fn time_in_goals_is_exact() {
     let ann = group(&format!("{KNOWN} --for 1min"), "Ann");
-    let daydream = named(&ann["goals"], "daydream");
+    let daydream = named(&ann["goals"], "name", "daydream");
     assert_eq!(ann["presence"]["total"], 60_000);
     assert_eq!(daydream["active"]["total"], 15_000);
     let bins = (0..60).map(|second| if (10..25).contains(&second) { 1000 } else { 0 });
@@ -53,7 +48,8 @@ fn time_in_goals_is_exact() {
 
     // Here the bins have been joined many times over, and the run opens late.
     let ann = group(&format!("{KNOWN} --start 15s --for 1h"), "Ann");
-    let [daydream, toil] = ["daydream", "toil"].map(|goal| &named(&ann["goals"], goal)["active"]);
+    let [daydream, toil] =
+        ["daydream", "toil"].map(|goal| &named(&ann["goals"], "name", goal)["active"]);
     assert_eq!(daydream["timeline"]["width"], 64_000);
     assert_eq!(daydream["timeline"]["bins"][0], 10_000);
     assert_eq!(sum(&toil["timeline"]["bins"]), 3_600_000);
@@ -64,7 +60,7 @@ fn a_cast_is_one_group_and_those_who_leave_are_counted_no_longer() {
     let guests = group(&format!("{KNOWN} --for 1min"), "guest");
     assert_eq!(guests["most"], 3);
     assert_eq!(guests["presence"]["total"], 3 * 20_000);
-    assert_eq!(named(&guests["goals"], "go")["active"]["total"], 3 * 20_000);
+    assert_eq!(named(&guests["goals"], "name", "go")["active"]["total"], 3 * 20_000);
 }
 
 #[test]
@@ -100,7 +96,7 @@ fn samples_give_the_means_and_the_distributions() {
 #[test]
 fn starving_and_flipping_are_told_from_idling_and_ending() {
     let ann = group(&format!("{KNOWN} --for 1min"), "Ann");
-    let goal = |name| named(&ann["goals"], name);
+    let goal = |name| named(&ann["goals"], "name", name);
     assert_eq!(goal("doodle")["waiting"]["behind"], json!({ "toil": 60_000.0 }));
     for name in ["toil", "content", "daydream"] {
         assert_eq!(goal(name)["waiting"]["behind"], json!({}), "{name}");
@@ -121,7 +117,7 @@ fn a_plan_waits_for_all_its_resources_and_keeps_them_between_steps() {
     let actions = "action work uses hands takes 1s\naction shout uses voice takes 1s";
     let folder = Folder::with_play(&ann(goals, actions));
     let ann = group(&format!("{} --for 1min", folder.path("main.play").display()), "Ann");
-    let behind = |name| named(&ann["goals"], name)["waiting"]["behind"].clone();
+    let behind = |name| named(&ann["goals"], "name", name)["waiting"]["behind"].clone();
     let (always, never) = (json!({ "knit": 60_000.0 }), json!({}));
     assert_eq!(["recite", "fidget"].map(behind), [always.clone(), always]);
     assert_eq!(["knit", "bide"].map(behind), [never.clone(), never]);

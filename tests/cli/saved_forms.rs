@@ -1,23 +1,17 @@
 //! A play tells the same story however it was saved, and wherever it is run from.
 
-use crate::harness::{Folder, stderr, succeeded};
+use crate::harness::{Folder, stderr, succeeded, succeeded_quietly, utf_16};
 
 const CAFE: &str = include_str!("plays/cafe.play");
 const REHEARSE: &str = "rehearse --for 30s --trace -";
 
 fn story(play: &[u8]) -> String {
     let folder = Folder::with_file("cafe.play", play);
-    let output = folder.pathema(&format!("{REHEARSE} cafe.play"));
-    assert_eq!(stderr(&output), "");
-    succeeded(&output)
+    succeeded_quietly(&folder.pathema(&format!("{REHEARSE} cafe.play")))
 }
 
 fn replaced(pairs: &[(&str, &str)]) -> Vec<u8> {
     pairs.iter().fold(CAFE.to_owned(), |text, (old, new)| text.replace(old, new)).into_bytes()
-}
-
-fn utf_16(mark: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    mark.encode_utf16().chain(CAFE.encode_utf16()).flat_map(order).collect()
 }
 
 #[test]
@@ -35,8 +29,8 @@ fn every_saved_form_gives_the_same_trace() {
         ("a byte-order mark", format!("\u{FEFF}{CAFE}").into_bytes()),
         ("CRLF", replaced(&[("\n", "\r\n")])),
         ("CR", replaced(&[("\n", "\r")])),
-        ("UTF-16LE", utf_16("\u{FEFF}", u16::to_le_bytes)),
-        ("UTF-16BE", utf_16("\u{FEFF}", u16::to_be_bytes)),
+        ("UTF-16LE", utf_16(&format!("\u{FEFF}{CAFE}"), u16::to_le_bytes)),
+        ("UTF-16BE", utf_16(&format!("\u{FEFF}{CAFE}"), u16::to_be_bytes)),
         ("Windows-1252", CAFE.chars().map(|letter| u8::try_from(letter).unwrap()).collect()),
         ("decomposed accents", replaced(&decomposed)),
         ("tabs", replaced(&[("  ", "\t")])),
@@ -56,7 +50,7 @@ fn every_saved_form_gives_the_same_trace() {
 #[test]
 fn an_encoding_that_could_only_be_guessed_is_refused_with_its_cause() {
     let mixed = [b"# Jo\xE3o\n", CAFE.as_bytes()].concat();
-    let unmarked = utf_16("", u16::to_le_bytes);
+    let unmarked = utf_16(CAFE, u16::to_le_bytes);
     for (bytes, cause) in
         [(unmarked, "UTF-16 with no byte-order mark"), (mixed, "line 1 is not in UTF-8")]
     {

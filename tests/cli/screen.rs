@@ -2,8 +2,6 @@
 
 use std::fs::File;
 
-use std::process::Command;
-
 use crate::harness::display::Display;
 use crate::harness::{Folder, assert_says, eventually, signal, wait_until};
 use crate::pictures::HALL;
@@ -122,7 +120,7 @@ fn a_sound_card_is_waited_for_and_is_found_again_after_it_has_stuck() {
 
     let (display, folder) = (Display::new("64x64"), Folder::empty());
     let wire = folder.path("wire");
-    assert!(Command::new("mkfifo").arg(&wire).status().unwrap().success());
+    assert_says(&folder.shell("mkfifo wire"), 0, &[]);
     folder.write("alsa.conf", "");
     let _run = display.start(&folder, "run --size 32x32 --quality low");
     folder.await_phrase("log", "warning: sound: playing without sound: no sound card");
@@ -163,7 +161,7 @@ fn a_card_is_chosen_by_its_name_and_stands_in_for_a_default_that_will_not_open()
     for option in ["", "--sound-card usb", "--sound-card HDMI"] {
         let (display, folder) = (Display::new("64x64"), Folder::empty());
         folder.write("alsa.conf", cards);
-        assert!(Command::new("mkfifo").arg(folder.path("wire")).status().unwrap().success());
+        assert_says(&folder.shell("mkfifo wire"), 0, &[]);
         let _run = display.start(&folder, &format!("run --size 32x32 --quality low {option}"));
         if option.ends_with("HDMI") {
             let refusal = "no sound card is called `HDMI`; the cards are: `plughw:CARD=Speaker";

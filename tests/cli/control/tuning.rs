@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::show::{Show, named};
-use crate::harness::Folder;
+use crate::harness::{Folder, utf_16};
 
 /// It has numbers in a comment and in a text, an accent that may be saved in two parts, and no last
 /// line end.
@@ -51,10 +51,6 @@ fn a_slider_takes_effect_at_once_and_touches_no_file() {
     show.refuses(json!({ "call": "tune", "edition": 0, "dial": 5, "value": 1 }), "no such dial");
     show.call(json!({ "call": "revert" }));
     assert_eq!(dials(&show), board);
-}
-
-fn utf_16(text: &str, order: fn(u16) -> [u8; 2]) -> Vec<u8> {
-    text.encode_utf16().flat_map(order).collect()
 }
 
 #[test]

@@ -10,10 +10,10 @@ use pathema_grammar::{Part, Text, tokens};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::{Config, RngSeed, TestRunner};
+use proptest::test_runner::TestRunner;
 
 use super::plays_under;
-use crate::harness::{Folder, assert_says, pathema, repository, stdout, succeeded};
+use crate::harness::{Folder, assert_says, pathema, repository, stdout, succeeded, utf_16};
 
 const UNTIDY: &str = include_str!("untidy.play");
 const TIDY: &str = include_str!("tidy.play");
@@ -63,13 +63,13 @@ fn a_file_with_errors_of_syntax_is_left_and_the_others_are_done() {
 
 #[test]
 fn line_breaks_accents_and_the_byte_order_mark_are_kept() {
-    let utf_16 = Vec::from_iter("\u{FEFF}area  海".encode_utf16().flat_map(u16::to_le_bytes));
+    let wide = utf_16("\u{FEFF}area  海", u16::to_le_bytes);
     for (saved, after) in [
         (
             "\u{FEFF}area  Ze\u{301}\r\n\r\n\r\narea É".as_bytes(),
             "\u{FEFF}area Ze\u{301}\r\n\r\narea É\r\n",
         ),
-        (&utf_16, "\u{FEFF}area 海\n"),
+        (&wide, "\u{FEFF}area 海\n"),
         (b"area  Z\xE9", "area Zé\n"),
         (b" \n", ""),
     ] {
@@ -140,8 +140,7 @@ fn any_spacing_of_any_play_keeps_its_words_and_is_settled_by_one_pass() {
     let plays = ["scripts", "tests/plays"].map(|folder| plays_under(&repository(folder))).concat();
     let blanks =
         ["", "", "", "", "", " ", "\t", "      ", "\n", "\n\n\n ", " # 海 { \"\n", "\n    #\n"];
-    let seed = RngSeed::Fixed(1998);
-    let config = Config { cases: 3, rng_seed: seed, failure_persistence: None, ..<_>::default() };
+    let config = crate::properties::cases(3);
     let (mut runner, tried) = (TestRunner::new(config.clone()), std::cell::Cell::new(0));
     for play in plays {
         let text = Text::from_bytes(&fs::read(&play).unwrap()).unwrap();

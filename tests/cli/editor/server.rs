@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use proptest::test_runner::{Config, RngSeed, TestRunner};
+use proptest::test_runner::TestRunner;
 use serde_json::{Value, json};
 
 use super::client::{Client, unmarked};
@@ -139,8 +139,7 @@ fn no_slip_of_the_hand_panics_the_server() {
         "{ } ( ) \" “ \\ # \n \r ? ?x : , . -> = 0 \u{303} \u{0} \u{1A} 🐬 goal do if else use";
     let slip = (any::<Index>(), 0..40_usize, select(Vec::from_iter(pieces.split(' '))));
     let editor = std::cell::RefCell::new(Client::start());
-    let seed = RngSeed::Fixed(1998);
-    let config = Config { cases: 150, rng_seed: seed, failure_persistence: None, ..<_>::default() };
+    let config = crate::properties::cases(150);
     let tried = TestRunner::new(config).run(&(select(plays.to_vec()), slip), |(play, slip)| {
         let ((place, lost, typed), editor) = (slip, &mut *editor.borrow_mut());
         let start = play.floor_char_boundary(place.index(play.len()));

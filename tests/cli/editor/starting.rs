@@ -2,14 +2,14 @@
 
 use std::process::Command;
 
-use crate::harness::{Folder, assert_says, command, pathema, stderr, succeeded};
+use crate::harness::{Folder, assert_says, command, pathema, stderr, succeeded, succeeded_quietly};
 
 #[test]
 fn a_new_play_passes_its_tests_and_runs_with_no_warning() {
     let folder = Folder::empty();
     assert!(folder.output_of("new plays/peça").contains("pathema run plays/peça"));
     let tested = folder.pathema("test plays/peça");
-    assert!(succeeded(&tested).ends_with("2 passed, 0 failed\n") && tested.stderr.is_empty());
+    assert!(succeeded_quietly(&tested).ends_with("2 passed, 0 failed\n"));
     let line = "run plays/peça --stage none --fast --for 1min --press wave@5s --press scold@30s";
     let run = folder.pathema(&format!("{line} --trace -"));
     let story = succeeded(&run);

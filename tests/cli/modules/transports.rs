@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use super::{PATIENT, Running, prepare, rogue, run};
 use crate::harness::{
-    Folder, PATHEMA, ann, assert_says, pathema, read_file, repository, stderr, succeeded, trace,
+    Folder, PATHEMA, ann, assert_says, pathema, read_file, repository, succeeded,
+    succeeded_quietly, trace,
 };
 
 fn show() -> String {
@@ -26,9 +27,7 @@ fn the_trace_is_the_same_over_pipes() {
     let (unseen, stage) = (("stage", "none"), ("stage", "exec:pathema stage --stage none"));
     let expected = alone();
     for specs in [&[mind, unseen][..], &[body, unseen], &[mind, body, stage]] {
-        let output = run(&show(), specs);
-        assert!(succeeded(&output) == expected, "{specs:?}");
-        assert_eq!(stderr(&output), "");
+        assert!(succeeded_quietly(&run(&show(), specs)) == expected, "{specs:?}");
     }
 }
 
@@ -156,8 +155,7 @@ fn the_rust_example_conforms_and_performs_the_dolphins() {
     let spec = format!("exec:'{}'", example.display());
     succeeded(&run(&format!("conform {PATIENT}"), &[("body", &spec)]));
     let output = run(&show(), &[("body", &spec), ("stage", "none")]);
-    assert_eq!(stderr(&output), "");
-    let lines = trace(&succeeded(&output));
+    let lines = trace(&succeeded_quietly(&output));
     assert!(lines.iter().any(|line| line["verb"] == "rejoice" && line["result"] == "done"));
 }
 

@@ -8,6 +8,6 @@ mod rules;
 
 use proptest::test_runner::{Config, RngSeed};
 
-fn cases(cases: u32) -> Config {
+pub fn cases(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(1998), failure_persistence: None, ..Config::default() }
 }

@@ -1,7 +1,10 @@
 //! A run that is broken off and resumed is the unbroken run.
 
 use super::{QUICK, keeper, kept};
-use crate::harness::{Folder, PATHEMA, assert_says, read_file, repository, succeeded, trace};
+use crate::harness::{
+    Folder, PATHEMA, assert_says, read_file, repository, succeeded, succeeded_quietly, trace,
+    utf_16,
+};
 
 /// Plays a story whole, and in pieces that end at some times in milliseconds. Only the first piece
 /// is given the play and the seed.
@@ -123,11 +126,9 @@ fn a_state_keeps_its_own_seed_time_and_modules() {
 
 #[test]
 fn a_play_in_utf_16_is_kept_whole() {
-    let folder = Folder::empty();
     let text = format!("\u{feff}{}", keeper().replace("Rex", "Tristão"));
-    folder.write("main.play", Vec::from_iter(text.encode_utf16().flat_map(u16::to_le_bytes)));
+    let folder = Folder::with_file("main.play", utf_16(&text, u16::to_le_bytes));
     folder.output_of(&format!("run main.play {QUICK} --for 2s --save kept"));
     let resumed = folder.pathema(&format!("run --resume kept {QUICK} --for 3s --trace -"));
-    assert!(succeeded(&resumed).contains("[Tristão] sniff"));
-    assert_eq!(crate::harness::stderr(&resumed), "");
+    assert!(succeeded_quietly(&resumed).contains("[Tristão] sniff"));
 }

@@ -7,7 +7,7 @@ use std::process::Stdio;
 use serde::Deserialize;
 
 use super::houses;
-use crate::harness::{Process, command, output_of, pathema, succeeded, words};
+use crate::harness::{Process, command, output_of, pathema, succeeded_quietly, words};
 
 const DAYS: u64 = 30;
 /// The seconds after midnight at which the street opens.
@@ -27,8 +27,7 @@ struct Deed<'a> {
 
 #[test]
 fn the_street_passes_its_own_tests_with_no_warning() {
-    let output = pathema(&["test", "street"]);
-    assert!(succeeded(&output).ends_with(" passed, 0 failed\n") && output.stderr.is_empty());
+    assert!(succeeded_quietly(&pathema(&["test", "street"])).ends_with(" passed, 0 failed\n"));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Reading a venue file, and what is said of a mistake in one.
 
 use super::hall::folder;
-use crate::harness::{Folder, assert_says, pathema, read_file, stderr, words};
+use crate::harness::{Folder, assert_says, pathema, read_file, stderr, utf_16, words};
 
 const CHECK: &str = "check main.play --venue venue.toml";
 
@@ -40,7 +40,7 @@ fn a_file_is_read_however_an_editor_has_saved_it() {
         format!("\u{feff}{text}").into(),
         text.replace('ã', "a\u{303}").into(),
         text.chars().map(|c| c as u8).collect(),
-        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        utf_16(&format!("\u{feff}{text}"), u16::to_le_bytes),
     ];
     let folder = folder("");
     for form in forms {
