@@ -4,7 +4,7 @@ use glam::Vec3;
 use pathema_grammar::stand_in::Reason;
 use pathema_protocol::{Dice, Frame, Time, seconds};
 
-use ground::{Drive, Walk};
+use ground::OverGround;
 use swim::Swim;
 
 use crate::skills::{Key, Performance, Target};
@@ -61,9 +61,7 @@ pub(crate) trait Locomotion {
 
     /// The first part of a step: it plays its directives.
     fn take_turn(&self, state: &mut State, key: Key, slice: Slice, frame: &mut Frame);
-    /// The second: it moves, unless it has already, or does with a crowd.
-    fn go(&self, _state: &mut State, _key: Key, _slice: Slice) {}
-    /// The last, once all have moved: its pose and its area follow.
+    /// The second, once all have moved: its pose and its area follow.
     fn follow_up(&self, state: &mut State, key: Key, slice: Slice, frame: &mut Frame);
 }
 
@@ -71,8 +69,7 @@ pub(crate) trait Locomotion {
 pub(crate) fn of(entity: &Entity) -> &'static dyn Locomotion {
     match entity.sort {
         Sort::Swimmer | Sort::OpenProp => &Swim,
-        Sort::Walker | Sort::Prop => &Walk,
-        Sort::Driver => &Drive,
+        Sort::Walker | Sort::Driver | Sort::Prop => &OverGround,
     }
 }
 

@@ -6,12 +6,11 @@ use pathema_catalog::{Seating, seat};
 use pathema_protocol::Frame;
 
 use super::turn::Turn;
-use super::{Walk, stride};
-use crate::locomotion;
+use super::{OverGround, car, stride};
 use crate::locomotion::{Locomotion, Slice};
 use crate::skills::{Key, Kind, Move, Target};
 use crate::state::State;
-use crate::state::entity::Sort;
+use crate::state::entity::{Entity, Sort};
 
 /// How many metres from the middle of a seat someone may come on, and be in it.
 const ON_THE_SPOT: f32 = 0.02;
@@ -67,12 +66,12 @@ fn seat_newcomer(state: &mut State, key: Key, at: Vec2, frame: &mut Frame) {
     let Some(piece) = piece else { return };
     let mut step = Move::new(Kind::Travel(Travel::Sit), Target::Entity(piece));
     for _ in 0..HASTY_TURNS {
-        let mut turn = Turn::new(state, key, slice, |_, _, _, _, _| Ok(true));
+        let mut turn = Turn::new(state, key, slice);
         if turn.sit(&mut step, 1.0) != Ok(false) {
             break;
         }
         turn.keep_stance();
-        Walk.follow_up(state, key, slice, frame);
+        OverGround.follow_up(state, key, slice, frame);
     }
     state.entities[piece]
         .users
@@ -84,14 +83,14 @@ fn seat_newcomer(state: &mut State, key: Key, at: Vec2, frame: &mut Frame) {
 
 /// Puts someone at once where its travel ends.
 fn hurry(state: &mut State, key: Key, frame: &mut Frame) {
-    let (Some(entity), slice) = (state.entities.get(key), Slice::instant(state.now)) else {
-        return;
-    };
-    let (lot, locomotion) = (entity.lot, locomotion::of(entity));
-    for _ in 0..HASTY_TURNS * usize::from(entity.sort != Sort::Swimmer) {
-        locomotion.take_turn(state, key, slice, frame);
-        locomotion.go(state, key, slice);
-        locomotion.follow_up(state, key, slice, frame);
+    let Some(&Entity { lot, sort, .. }) = state.entities.get(key) else { return };
+    let slice = Slice::instant(state.now);
+    for _ in 0..HASTY_TURNS * usize::from(sort != Sort::Swimmer) {
+        OverGround.take_turn(state, key, slice, frame);
+        if sort == Sort::Driver {
+            car::roll(state, key, slice);
+        }
+        OverGround.follow_up(state, key, slice, frame);
     }
     state.actors[key].is_due = true;
     state.lots[lot].index.is_shuffled = true;

@@ -8,6 +8,7 @@ use pathema_protocol::Surface;
 use super::junction;
 use crate::locomotion::Slice;
 use crate::skills::{Key, wrapped};
+use crate::state::State;
 use crate::state::actor::Legs;
 use crate::state::entity::{Entities, Entity, Sort};
 use crate::state::lot::Lot;
@@ -44,7 +45,8 @@ const TURN: f32 = 20.0;
 const CLAIM: f32 = 5.0;
 
 /// Moves one car, clear of where the others now are.
-pub(super) fn roll(key: Key, own: &mut Legs, entities: &mut Entities, lot: &mut Lot, slice: Slice) {
+pub(super) fn roll(State { entities, legs, lots, .. }: &mut State, key: Key, slice: Slice) {
+    let (lot, own) = (&mut lots[entities[key].lot], &mut legs[key]);
     Car { key, lot, entities, own, slice }.roll();
     // It may have gone farther than the others allow for when they look for it.
     if entities[key].velocity != Vec2::ZERO {

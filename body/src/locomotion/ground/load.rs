@@ -24,19 +24,14 @@ pub(super) fn rest_on(holder: Key, key: Key, entities: &Entities) -> Vec2 {
     plot.local(place.unwrap_or(wanted))
 }
 
-/// Poses a thing at a place in its holder's own space, with its base at some height.
-pub(super) fn hold_at(entity: &mut Entity, holder: &Entity, (place, base): (Vec2, f32)) {
-    entity.set_down(holder.plot().world(place), base);
-    entity.ahead = holder.ahead;
-}
-
-/// Where a prop or a walker has a thing, in its own space, and the height of the thing's base.
+/// Where a holder has a thing, in its own space, and the height of the thing's base.
 pub(super) fn grip(key: Key, entity: &Entity, holder: &Entity) -> (Vec2, f32) {
     match holder.sort {
         Sort::Prop if holder.shape() == Shape::Stall => {
             (entity.rest, holder.base() + STALL_COUNTER)
         }
         Sort::Prop => (entity.rest, holder.top()),
+        Sort::Driver => (Vec2::ZERO, holder.base()),
         _ => {
             // The first thing is in the right hand, and the rest are in the left.
             let (posture, height) = (holder.pose.posture, holder.height());

@@ -38,65 +38,14 @@ use crate::state::lot::LotKey;
 /// The most milliseconds of a step in which walkers avoid one another.
 pub(crate) const LONGEST_STEP: Time = 100;
 
-/// The locomotion of people, and the placing of furniture.
-pub(crate) struct Walk;
-/// The locomotion of cars.
-pub(crate) struct Drive;
-
-/// What sets one way of going over the ground apart from another.
-trait OverGround {
-    /// Plays a character's directives.
-    fn play(state: &mut State, key: Key, slice: Slice, frame: &mut Frame);
-    /// See [`Locomotion::go`].
-    fn roll(_state: &mut State, _key: Key, _beat: Slice) {}
-    /// Makes its pose follow its step.
-    fn pose(_state: &mut State, _key: Key, _beat: Slice) {}
-    /// Where it has something that it holds, in its own space, and the height of that thing's base.
-    fn grip(holder: &Entity, key: Key, held: &Entity) -> (Vec2, f32);
-}
-
-impl OverGround for Walk {
-    fn play(state: &mut State, key: Key, slice: Slice, frame: &mut Frame) {
-        let mut turn = Turn::new(state, key, slice, |it, a, b, c, d| it.walker_skill(a, b, c, d));
-        turn.perform(frame);
-        if turn.own.walker.is_some() {
-            turn.keep_station();
-            turn.keep_stance();
-            turn.linger();
-        }
-        turn.flex();
-    }
-
-    fn pose(state: &mut State, key: Key, slice: Slice) {
-        let entity = &mut state.entities[key];
-        stride::follow_feet(entity, &state.legs[key], &state.lots[entity.lot], slice);
-    }
-
-    fn grip(holder: &Entity, key: Key, held: &Entity) -> (Vec2, f32) {
-        load::grip(key, held, holder)
-    }
-}
-
-impl OverGround for Drive {
-    fn play(state: &mut State, key: Key, slice: Slice, frame: &mut Frame) {
-        Turn::new(state, key, slice, |it, a, b, c, d| it.drive(a, b, c, d)).perform(frame);
-    }
-
-    fn roll(state: &mut State, key: Key, slice: Slice) {
-        let lot = &mut state.lots[state.entities[key].lot];
-        car::roll(key, &mut state.legs[key], &mut state.entities, lot, slice);
-    }
-
-    fn grip(holder: &Entity, _: Key, _: &Entity) -> (Vec2, f32) {
-        (Vec2::ZERO, holder.base())
-    }
-}
+/// The locomotion of people and cars, and the placing of furniture.
+pub(crate) struct OverGround;
 
 fn on_the_floor((at, heading): (Vec2, f32)) -> Spot {
     Spot { at: Vec3::new(at.x, 0.0, at.y), heading }
 }
 
-impl<Way: OverGround> Locomotion for Way {
+impl Locomotion for OverGround {
     fn join(&self, state: &mut State, key: Key, dice: Dice) {
         if state.actors.contains_key(key) {
             state.lots[state.entities[key].lot].cast.push(key);
@@ -173,7 +122,9 @@ impl<Way: OverGround> Locomotion for Way {
     }
 
     fn hold(&self, holder: &Entity, key: Key, held: &mut Entity) {
-        load::hold_at(held, holder, Way::grip(holder, key, held));
+        let (place, base) = load::grip(key, held, holder);
+        held.set_down(holder.plot().world(place), base);
+        held.ahead = holder.ahead;
     }
 
     fn distance_to(&self, state: &State, me: &Entity, target: Target) -> Result<f32, Reason> {
@@ -213,20 +164,28 @@ impl<Way: OverGround> Locomotion for Way {
     }
 
     fn take_turn(&self, state: &mut State, key: Key, slice: Slice, frame: &mut Frame) {
-        Way::play(state, key, slice, frame);
-    }
-
-    fn go(&self, state: &mut State, key: Key, slice: Slice) {
-        Way::roll(state, key, slice);
+        let mut turn = Turn::new(state, key, slice);
+        turn.perform(frame);
+        if turn.own.walker.is_some() {
+            turn.keep_station();
+            turn.keep_stance();
+            turn.linger();
+        }
+        if turn.me().sort == Sort::Walker {
+            turn.flex();
+        }
     }
 
     fn follow_up(&self, state: &mut State, key: Key, slice: Slice, frame: &mut Frame) {
         let entity = &mut state.entities[key];
         if entity.holder.is_none() {
-            if entity.at() != state.legs[key].was_at {
-                stride::note_area(entity, &state.lots[entity.lot], frame);
+            let (own, lot) = (&state.legs[key], &state.lots[entity.lot]);
+            if entity.at() != own.was_at {
+                stride::note_area(entity, lot, frame);
             }
-            Way::pose(state, key, slice);
+            if entity.sort == Sort::Walker {
+                stride::follow_feet(entity, own, lot, slice);
+            }
         }
         carry_along(state, key);
     }
@@ -248,6 +207,6 @@ pub(super) fn move_crowd(state: &mut State, lot: LotKey, cast: &[Key], slice: Sl
         }
     }
     for key in lot.index.cars.clone() {
-        Drive.go(state, key, slice);
+        car::roll(state, key, slice);
     }
 }

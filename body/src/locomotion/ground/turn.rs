@@ -13,7 +13,7 @@ use crate::locomotion::Slice;
 use crate::skills::{Expression, Key, Move, Performance, Performer, Target};
 use crate::state::State;
 use crate::state::actor::{Actor, Legs};
-use crate::state::entity::{Entities, Entity, bearer, name_of};
+use crate::state::entity::{Entities, Entity, Sort, bearer, name_of};
 use crate::state::lot::Lot;
 
 /// The age of a line after which even headway earns no more time.
@@ -38,8 +38,6 @@ pub(crate) struct Turn<'a> {
     pub slice: Slice,
     /// The actor of each directive that goes on.
     directives: &'a mut BTreeMap<u64, Key>,
-    /// How it plays the skills that take it somewhere.
-    skills: Skills,
     /// Where the audience is.
     audience: Vec2,
     /// What mood and gestures have asked of its joints so far.
@@ -52,11 +50,8 @@ pub(crate) struct Turn<'a> {
     pub arrived_in: Option<usize>,
 }
 
-/// One step of a skill, at some speed toward a target. Says whether it has come to its end.
-type Skills = fn(&mut Turn<'_>, Travel, &mut Move, Target, f32) -> Result<bool, Reason>;
-
 impl<'a> Turn<'a> {
-    pub fn new(state: &'a mut State, key: Key, slice: Slice, skills: Skills) -> Self {
+    pub fn new(state: &'a mut State, key: Key, slice: Slice) -> Self {
         let actor = &mut state.actors[key];
         Self {
             key,
@@ -66,7 +61,6 @@ impl<'a> Turn<'a> {
             lot: &mut state.lots[state.entities[key].lot],
             entities: &mut state.entities,
             directives: &mut state.directives,
-            skills,
             slice,
             audience: state.audience.xz(),
             is_sent: false,
@@ -146,14 +140,17 @@ impl<'a> Turn<'a> {
         step.option("speed").unwrap_or(usual).min(gait.top).max(0.0)
     }
 
-    /// One step of a skill that has the helm. Says whether it has come to its end.
+    /// One step of a skill that steers. Says whether it has come to its end.
     fn steer(&mut self, travel: Travel, step: &mut Move) -> Result<bool, Reason> {
         let target = self.ground_target(step.target)?;
         let speed = self.speed(travel, step);
         if self.me().holder.is_some() {
             return Err("it is being carried");
         }
-        (self.skills)(self, travel, step, target, speed)
+        match self.me().sort {
+            Sort::Driver => self.drive(travel, step, target, speed),
+            _ => self.walker_skill(travel, step, target, speed),
+        }
     }
 }
 
