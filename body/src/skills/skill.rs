@@ -4,7 +4,12 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use pathema_catalog::skills::{Gesture, Travel};
-use pathema_protocol::{Colour, EffectKind, Name};
+use pathema_protocol::{Colour, EffectKind, Gait, Name};
+
+use super::Mood;
+
+/// The share of its top speed at which someone chases or flees.
+const HASTE: f32 = 0.85;
 
 slotmap::new_key_type! {
     /// An entity's place in the body's table.
@@ -110,6 +115,14 @@ impl Move {
 
     pub fn option(&self, name: &str) -> Option<f32> {
         self.options.get(name).copied()
+    }
+
+    /// How fast an actor travels for it, unless its `speed` is given.
+    pub fn usual_speed(&self, gait: Gait, mood: &Mood) -> f32 {
+        match self.travel() {
+            Some(Travel::Chase | Travel::Flee | Travel::Hide) => HASTE * gait.top,
+            _ => gait.cruise * mood.tempo(),
+        }
     }
 
     pub fn strength(&self) -> f32 {

@@ -46,15 +46,10 @@ pub(crate) fn flat(point: Vec3) -> Vec2 {
 
 impl Turn<'_> {
     /// Goes to a target, and says whether it has arrived.
-    pub fn approach(
-        &mut self,
-        step: &mut Move,
-        target: Target,
-        speed: f32,
-    ) -> Result<bool, Reason> {
+    pub fn approach(&mut self, step: &mut Move, target: Target) -> Result<bool, Reason> {
         let area = if let Target::Area(area) = target { Some(area) } else { None };
         let (there, near) = (self.point_of(target), step.option("near"));
-        self.unless_there(there, near, area, |turn| turn.go_to(step, target, speed))
+        self.unless_there(there, near, area, |turn| turn.go_to(step, target))
     }
 
     /// Goes to a point or an area in some way, unless it has come there already and can get no nearer.
@@ -87,7 +82,7 @@ impl Turn<'_> {
         Ok(has_arrived)
     }
 
-    fn go_to(&mut self, step: &mut Move, target: Target, speed: f32) -> Result<bool, Reason> {
+    fn go_to(&mut self, step: &mut Move, target: Target) -> Result<bool, Reason> {
         let near = step.option("near").map(|near| near.max(0.02));
         match target {
             Target::Entity(key) if key == self.key => Ok(true),
@@ -96,26 +91,29 @@ impl Turn<'_> {
                 let is_chase = step.travel() == Some(Travel::Chase);
                 match other.sort {
                     Sort::Prop if other.seating() == Seating::Within => {
-                        self.step_on(key, near.unwrap_or(NEAR_MARK), speed)
+                        self.step_on(key, near.unwrap_or(NEAR_MARK), self.speed(step))
                     }
                     Sort::Walker if is_chase => {
-                        self.come_up_to(step, key, near.unwrap_or(NEAR_QUARRY), speed)
+                        self.come_up_to(step, key, near.unwrap_or(NEAR_QUARRY))
                     }
-                    Sort::Walker => {
-                        self.come_up_to(step, key, near.unwrap_or(NEAR_CHARACTER), speed)
-                    }
-                    _ => self.come_up_to(step, key, near.unwrap_or(NEAR_PROP), speed),
+                    Sort::Walker => self.come_up_to(step, key, near.unwrap_or(NEAR_CHARACTER)),
+                    _ => self.come_up_to(step, key, near.unwrap_or(NEAR_PROP)),
                 }
             }
-            Target::Area(area) => self.go_into(step, area, speed),
+            Target::Area(area) => self.go_into(step, area),
             Target::Audience | Target::Nothing => {
                 if step.stage == 0 {
                     step.stage = 1;
                     step.point = self.point_of(target).extend(0.0);
                 }
-                self.walk(flat(step.point), speed, near.unwrap_or(NEAR_CHARACTER))
+                self.walk_to_point(step, near.unwrap_or(NEAR_CHARACTER))
             }
         }
+    }
+
+    /// Walks on to the `point` that a move has chosen.
+    pub fn walk_to_point(&mut self, step: &Move, within: f32) -> Result<bool, Reason> {
+        self.walk(flat(step.point), self.speed(step), within)
     }
 
     /// How far it is from a walker's middle, or from anything else's edge.
@@ -153,21 +151,15 @@ impl Turn<'_> {
     }
 
     /// Comes within a gap of something, and turns to it.
-    pub fn come_up_to(
-        &mut self,
-        step: &mut Move,
-        key: Key,
-        near: f32,
-        speed: f32,
-    ) -> Result<bool, Reason> {
+    pub fn come_up_to(&mut self, step: &mut Move, key: Key, near: f32) -> Result<bool, Reason> {
         let other = &self.entities[key];
         let near = near.max(if other.sort == Sort::Walker { 2.4 * RADIUS } else { 1.2 * RADIUS });
-        let to = other.at();
+        let (to, speed) = (other.at(), self.speed(step));
         let is_moving = other.velocity.length_squared() > 0.25;
         let has_arrived = if self.own.stance == Stance::Afoot && self.is_beside(key, near) {
             true
         } else if other.sort == Sort::Prop || other.is_settled {
-            self.go_beside(step, key, near, speed)?
+            self.go_beside(step, key, near)?
         } else {
             // It heads off someone who is moving, and cannot be kept at that for ever.
             let lead = to + other.velocity * (self.gap_to(key) / speed.max(0.1)).min(1.0) / 2.0;
@@ -188,18 +180,12 @@ impl Turn<'_> {
     }
 
     /// Goes to stand by something that will not move, and says whether it has arrived.
-    fn go_beside(
-        &mut self,
-        step: &mut Move,
-        key: Key,
-        near: f32,
-        speed: f32,
-    ) -> Result<bool, Reason> {
+    fn go_beside(&mut self, step: &mut Move, key: Key, near: f32) -> Result<bool, Reason> {
         let there = self.entities[key].at();
         if step.stage == 0 || flat(step.aim) != there {
             self.choose_side(step, key, near, 1)?;
         }
-        match self.walk(flat(step.point), speed, 0.1) {
+        match self.walk_to_point(step, 0.1) {
             Ok(false) => return Ok(false),
             Ok(true)
                 if step.stage >= TRIES || self.at().distance(flat(step.point)) < ON_THE_SPOT =>
@@ -265,7 +251,7 @@ impl Turn<'_> {
     }
 
     /// Goes well inside an area, or to the edge of one that bears no walkers.
-    fn go_into(&mut self, step: &mut Move, area: usize, speed: f32) -> Result<bool, Reason> {
+    fn go_into(&mut self, step: &mut Move, area: usize) -> Result<bool, Reason> {
         let (floor, at) = (Plot::of_area(&self.lot.areas[area]), self.at());
         if step.stage == 0 {
             let is_inside =
@@ -275,7 +261,7 @@ impl Turn<'_> {
             }
             self.choose_spot(step, area, 1)?;
         }
-        match self.walk(flat(step.point), speed, 0.2) {
+        match self.walk_to_point(step, 0.2) {
             Ok(false) => return Ok(false),
             Ok(true) => {
                 // Short of the spot, it has been stopped by others, and the doorway is no place to stay.

@@ -19,14 +19,8 @@ const NEAR: f32 = 0.5;
 
 impl Turn<'_> {
     /// Gives a driver its errand, and says whether it has arrived.
-    pub fn drive(
-        &mut self,
-        travel: Travel,
-        step: &mut Move,
-        target: Target,
-        speed: f32,
-    ) -> Result<bool, Reason> {
-        if !matches!(travel, Travel::Approach | Travel::Chase | Travel::Follow) {
+    pub fn drive(&mut self, step: &mut Move, target: Target) -> Result<bool, Reason> {
+        if !matches!(step.travel(), Some(Travel::Approach | Travel::Chase | Travel::Follow)) {
             return Err("a driver cannot do that");
         }
         let (own, there) = (self.me().plot(), self.point_of(target));
@@ -56,9 +50,9 @@ impl Turn<'_> {
                 _ => false,
             };
         self.note_headway();
-        self.own.errand = Some(Errand { to, speed, within: near });
+        self.own.errand = Some(Errand { to, speed: self.speed(step), within: near });
         self.is_sent = true;
-        Ok(has_arrived && travel != Travel::Follow)
+        Ok(has_arrived && step.travel() != Some(Travel::Follow))
     }
 
     /// Level with a target that its lane leads to, and else at the target itself.

@@ -30,7 +30,7 @@ const STANDSTILL: Time = 600_000;
 
 impl Turn<'_> {
     /// Waits in a line, and says whether it is at the head.
-    pub fn queue(&mut self, step: &mut Move, target: Target, speed: f32) -> Result<bool, Reason> {
+    pub fn queue(&mut self, step: &mut Move, target: Target) -> Result<bool, Reason> {
         let key =
             target.entity().filter(|&key| key != self.key).ok_or("there is nothing to queue at")?;
         if let Some(station) = self.station_at(key).filter(|station| station.place == Place::Line) {
@@ -50,7 +50,7 @@ impl Turn<'_> {
         step.stage = 1;
         let (spot, heading) = self.place_in_line(key, length).ok_or(NO_ROUTE)?;
         let is_near = self.at().distance(spot) < JOINING && !self.lot.is_walled(self.at(), spot);
-        if self.own.stance == Stance::Afoot && is_near || self.walk(spot, speed, 0.5)? {
+        if self.own.stance == Stance::Afoot && is_near || self.walk(spot, self.speed(step), 0.5)? {
             self.take_station(standing(key, Place::Line, spot, heading));
             self.own.patient_until = self.slice.now + STANDSTILL;
             self.own.lingers_until = 0;
@@ -59,10 +59,10 @@ impl Turn<'_> {
     }
 
     /// Stands behind a thing, and says whether it is at its post and facing the front.
-    pub fn attend(&mut self, step: &mut Move, target: Target, speed: f32) -> Result<bool, Reason> {
+    pub fn attend(&mut self, step: &mut Move, target: Target) -> Result<bool, Reason> {
         let Some(key) = target.entity().filter(|&key| key != self.key) else {
             self.leave_station();
-            return self.approach(step, target, speed);
+            return self.approach(step, target);
         };
         let station =
             match self.station_at(key).filter(|station| matches!(station.place, Place::Post(_))) {
@@ -73,7 +73,7 @@ impl Turn<'_> {
         if !(is_near(self, if station.is_reached { 2.0 * LEEWAY } else { 0.15 })
             && self.own.stance == Stance::Afoot)
         {
-            if !self.walk(station.spot, speed, 0.1)? {
+            if !self.walk(station.spot, self.speed(step), 0.1)? {
                 return Ok(false);
             } else if !is_near(self, 2.0 * LEEWAY) {
                 self.ask_for_room(step, station.spot, NO_POST)?;

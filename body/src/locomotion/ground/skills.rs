@@ -36,7 +36,6 @@ impl Turn<'_> {
         travel: Travel,
         step: &mut Move,
         target: Target,
-        speed: f32,
     ) -> Result<bool, Reason> {
         use Travel::*;
         if !matches!(travel, Sit | Queue | Attend | Talk | Carry) {
@@ -44,19 +43,19 @@ impl Turn<'_> {
         }
         let there = self.point_of(target);
         match travel {
-            Approach | Chase => return self.approach(step, target, speed),
-            Sit => return self.sit(step, speed),
-            Queue => return self.queue(step, target, speed),
-            Attend => return self.attend(step, target, speed),
-            Carry => return self.reach_for(step, target, speed),
-            Talk => self.talk(step, target, speed)?,
-            Follow | Escort => self.accompany(travel, step, target, speed)?,
+            Approach | Chase => return self.approach(step, target),
+            Sit => return self.sit(step, self.speed(step)),
+            Queue => return self.queue(step, target),
+            Attend => return self.attend(step, target),
+            Carry => return self.reach_for(step, target),
+            Talk => self.talk(step, target)?,
+            Follow | Escort => self.accompany(travel, step, target)?,
             Orbit => {
                 let radius = step.option("radius").unwrap_or(self.size_of(target) + AROUND);
-                self.orbit(step, there, radius, speed)?
+                self.orbit(step, there, radius)?
             }
-            Wander => self.wander(step, speed)?,
-            Flee | Hide => self.escape(step, there, travel == Hide, speed)?,
+            Wander => self.wander(step)?,
+            Flee | Hide => self.escape(step, there, travel == Hide)?,
             // See `stirs`.
             Face | Hold | Surface | Dive | Leap | Loop | Spin => {}
         }
@@ -70,17 +69,12 @@ impl Turn<'_> {
     }
 
     /// Keeps behind another, or beside it.
-    fn accompany(
-        &mut self,
-        travel: Travel,
-        step: &Move,
-        target: Target,
-        speed: f32,
-    ) -> Result<(), Reason> {
+    fn accompany(&mut self, travel: Travel, step: &Move, target: Target) -> Result<(), Reason> {
         let (there, size) = (self.point_of(target), self.size_of(target));
         let other = target.entity().map(|key| &self.entities[key]);
         let (velocity, ahead) =
             other.map_or((Vec2::ZERO, Vec2::Y), |other| (other.velocity, other.ahead));
+        let speed = self.speed(step);
         let most =
             step.option("speed").map_or((1.5 * speed).min(self.me().role.gait.top), |_| speed);
         if travel == Travel::Follow {
@@ -118,13 +112,7 @@ impl Turn<'_> {
         self.unless_there(point, Some(near), None, |turn| turn.walk(point, speed, near)).map(drop)
     }
 
-    fn orbit(
-        &mut self,
-        step: &mut Move,
-        centre: Vec2,
-        radius: f32,
-        speed: f32,
-    ) -> Result<(), Reason> {
+    fn orbit(&mut self, step: &mut Move, centre: Vec2, radius: f32) -> Result<(), Reason> {
         let (out, radius) = (self.at() - centre, radius.max(3.0 * RADIUS));
         if step.stage == 0 {
             step.stage = 1;
@@ -133,13 +121,13 @@ impl Turn<'_> {
         let ahead =
             centre + direction(heading_of(out) + step.tally * (1.0 / radius).min(0.7)) * radius;
         // It turns back from whatever is in the way.
-        if self.walk(ahead, speed, 0.1).unwrap_or(true) && self.slice.leap.is_none() {
+        if self.walk(ahead, self.speed(step), 0.1).unwrap_or(true) && self.slice.leap.is_none() {
             step.tally = -step.tally;
         }
         Ok(())
     }
 
-    fn wander(&mut self, step: &mut Move, speed: f32) -> Result<(), Reason> {
+    fn wander(&mut self, step: &mut Move) -> Result<(), Reason> {
         let (area, at) = (self.me().area, self.at());
         if step.stage == 0 {
             // A spot in plain view cannot lead it out of its area and round by another.
@@ -159,19 +147,13 @@ impl Turn<'_> {
             step.point = best.map_or(at, |best| best.1).extend(0.0);
             self.is_fresh = true;
         }
-        let has_arrived = self.walk(flat(step.point), speed, 0.2).unwrap_or(true);
+        let has_arrived = self.walk_to_point(step, 0.2).unwrap_or(true);
         step.stage = u8::from(!has_arrived && flat(step.point).distance(at) > 0.6);
         Ok(())
     }
 
     /// Runs from a threat, or to where the threat cannot see it.
-    fn escape(
-        &mut self,
-        step: &mut Move,
-        threat: Vec2,
-        hides: bool,
-        speed: f32,
-    ) -> Result<(), Reason> {
+    fn escape(&mut self, step: &mut Move, threat: Vec2, hides: bool) -> Result<(), Reason> {
         step.tally -= self.slice.seconds;
         if step.stage == 0 || step.tally <= 0.0 {
             let is_hidden = step.stage > 0 && self.lot.index.screens.hide(threat, flat(step.point));
@@ -183,7 +165,7 @@ impl Turn<'_> {
             step.stage = RUNNING;
             step.tally = RETHINK;
         }
-        if step.stage == RUNNING && self.walk(flat(step.point), speed, 0.15).unwrap_or(true) {
+        if step.stage == RUNNING && self.walk_to_point(step, 0.15).unwrap_or(true) {
             step.stage = WATCHING;
             self.face(threat, 0.0);
         }

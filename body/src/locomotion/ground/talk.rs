@@ -19,13 +19,13 @@ const REACHING: f32 = 0.6;
 
 impl Turn<'_> {
     /// Comes up to a target, faces it and gesticulates.
-    pub fn talk(&mut self, step: &mut Move, target: Target, speed: f32) -> Result<(), Reason> {
+    pub fn talk(&mut self, step: &mut Move, target: Target) -> Result<(), Reason> {
         if let Some(key) = target.entity().filter(|&key| key != self.key) {
             let near = step.option("near").unwrap_or(TALKING);
             let is_across = || !self.lot.index.map.is_clear(self.at(), self.entities[key].at());
             let is_heard = self.is_beside(key, near + EARSHOT)
                 && (step.spent > 0.0 || self.has_place() || is_across());
-            if !is_heard && !self.draw_near(step, key, near, speed)? {
+            if !is_heard && !self.draw_near(step, key, near)? {
                 // Once it has begun, it does not chase the other for longer than it meant to talk.
                 if step.spent > 0.0 {
                     step.spent += self.slice.seconds;
@@ -48,20 +48,15 @@ impl Turn<'_> {
     }
 
     /// Says whether it has the thing in its grasp. It is the mind that then hands it over.
-    pub fn reach_for(
-        &mut self,
-        step: &mut Move,
-        target: Target,
-        speed: f32,
-    ) -> Result<bool, Reason> {
+    pub fn reach_for(&mut self, step: &mut Move, target: Target) -> Result<bool, Reason> {
         let Some(key) = target.entity() else {
             self.leave_station();
-            return self.approach(step, target, speed);
+            return self.approach(step, target);
         };
         let is_at_hand = step.spent > 0.0
             || key == self.key
             || self.has_place() && self.is_beside(key, REACH + 0.3);
-        if is_at_hand || self.draw_near(step, key, REACH, speed)? {
+        if is_at_hand || self.draw_near(step, key, REACH)? {
             step.spent += self.slice.movement();
             self.expression.right_limb += 0.4;
             self.expression.arch -= 0.2;
@@ -75,15 +70,9 @@ impl Turn<'_> {
             && !matches!(self.own.stance, Stance::Rising(_))
     }
 
-    fn draw_near(
-        &mut self,
-        step: &mut Move,
-        key: Key,
-        near: f32,
-        speed: f32,
-    ) -> Result<bool, Reason> {
+    fn draw_near(&mut self, step: &mut Move, key: Key, near: f32) -> Result<bool, Reason> {
         self.leave_station();
         let there = self.entities[key].at();
-        self.unless_there(there, Some(near), None, |turn| turn.come_up_to(step, key, near, speed))
+        self.unless_there(there, Some(near), None, |turn| turn.come_up_to(step, key, near))
     }
 }

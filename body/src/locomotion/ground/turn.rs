@@ -20,8 +20,6 @@ use crate::state::lot::Lot;
 const LONGEST_TRAVEL: Time = 3_600_000;
 /// How many leaps late a directive may be.
 const LEAPS_OF_GRACE: Time = 32;
-/// The share of its top speed at which someone chases or flees.
-const HASTE: f32 = 0.85;
 
 /// A character and all that is round it, for one step.
 pub(crate) struct Turn<'a> {
@@ -131,25 +129,21 @@ impl<'a> Turn<'a> {
     }
 
     /// Its speed for a skill.
-    pub fn speed(&self, travel: Travel, step: &Move) -> f32 {
+    pub fn speed(&self, step: &Move) -> f32 {
         let gait = self.me().role.gait;
-        let usual = match travel {
-            Travel::Chase | Travel::Flee | Travel::Hide => HASTE * gait.top,
-            _ => gait.cruise * self.actor.mood.tempo(),
-        };
-        step.option("speed").unwrap_or(usual).min(gait.top).max(0.0)
+        step.option("speed")
+            .unwrap_or(step.usual_speed(gait, &self.actor.mood))
+            .min(gait.top)
+            .max(0.0)
     }
 
     /// One step of a skill that steers. Says whether it has come to its end.
     fn steer(&mut self, travel: Travel, step: &mut Move) -> Result<bool, Reason> {
         let target = self.ground_target(step.target)?;
-        let speed = self.speed(travel, step);
-        if self.me().holder.is_some() {
-            return Err("it is being carried");
-        }
         match self.me().sort {
-            Sort::Driver => self.drive(travel, step, target, speed),
-            _ => self.walker_skill(travel, step, target, speed),
+            _ if self.me().holder.is_some() => Err("it is being carried"),
+            Sort::Driver => self.drive(step, target),
+            _ => self.walker_skill(travel, step, target),
         }
     }
 }

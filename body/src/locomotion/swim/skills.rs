@@ -13,11 +13,7 @@ impl Turn<'_> {
     /// One step of a skill. It marks the move as over when it has arrived.
     pub fn swimmer_skill(&mut self, travel: Travel, step: &mut Move, mark: Mark) -> Wish {
         let scene = self.scene;
-        let (gait, length) = (self.me.role.gait, self.me.length());
-        let usual = match travel {
-            Travel::Chase | Travel::Flee | Travel::Hide => gait.top * 0.85,
-            _ => gait.cruise * self.mood.tempo(),
-        };
+        let (usual, length) = (step.usual_speed(self.me.role.gait, self.mood), self.me.length());
         let speed = step.option("speed").unwrap_or(usual).max(0.0);
         match (travel, &scene.set.water) {
             (Travel::Talk, _) if mark.gap <= step.option("near").unwrap_or(length) + length => {
