@@ -2,25 +2,10 @@
 
 use glam::Vec3;
 use pathema_catalog::joints::dolphin::STROKE;
-use pathema_protocol::Time;
 
+use super::turn::Turn;
 use crate::skills::Target;
-use crate::state::entity::{Entities, Entity};
-use crate::state::set::{Set, nearest};
-
-/// All that an actor can see, for one step.
-pub(crate) struct Scene<'a> {
-    /// The geometry.
-    pub set: &'a Set,
-    /// As they were before the step, for those who have yet to take it.
-    pub entities: &'a Entities,
-    /// Where the camera is.
-    pub audience: Vec3,
-    /// Story time at the end of the step.
-    pub now: Time,
-    /// The length of the step.
-    pub seconds: f32,
-}
+use crate::state::set::nearest;
 
 /// Where a target is, as an actor sees it.
 #[derive(Clone, Copy)]
@@ -39,15 +24,15 @@ pub(crate) struct Mark {
     pub area: Option<usize>,
 }
 
-impl Scene<'_> {
+impl Turn<'_> {
     /// Where a target is. `None` if it has left.
-    pub fn mark(&self, target: Target, actor: &Entity) -> Option<Mark> {
-        let position = actor.pose.position;
+    pub fn mark(&self, target: Target) -> Option<Mark> {
+        let position = self.me.pose.position;
         let still = |at: Vec3, area: Option<usize>| Mark {
             at,
             velocity: Vec3::ZERO,
             gap: at.distance(position),
-            ahead: actor.momentum.ahead,
+            ahead: self.me.momentum.ahead,
             stroke: 0.0,
             area,
         };
@@ -57,7 +42,7 @@ impl Scene<'_> {
             Target::Area(area) => return Some(still(self.set.areas[area].centre(), Some(area))),
             Target::Entity(key) => self.entities.get(key)?,
         };
-        let centre = still(other.pose.position, (other.lot == actor.lot).then_some(other.area));
+        let centre = still(other.pose.position, (other.lot == self.me.lot).then_some(other.area));
         if !other.is_prop() {
             let (velocity, stroke) = (other.momentum.velocity(), other.pose.posture[STROKE]);
             return Some(Mark { velocity, ahead: other.momentum.ahead, stroke, ..centre });

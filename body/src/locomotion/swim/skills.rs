@@ -4,7 +4,7 @@ use glam::{Quat, Vec3};
 use pathema_catalog::skills::Travel;
 
 use super::momentum::Wish;
-use super::scene::{Mark, Scene};
+use super::scene::Mark;
 use super::turn::Turn;
 use crate::skills::{Move, Target};
 use crate::state::set::nearest;
@@ -12,33 +12,31 @@ use crate::state::set::nearest;
 impl Turn<'_> {
     /// One step of a skill. It marks the move as over when it has arrived.
     pub fn swimmer_skill(&mut self, travel: Travel, step: &mut Move, mark: Mark) -> Wish {
-        let scene = self.scene;
+        let set = self.set;
         let (usual, length) = (step.usual_speed(self.me.role.gait, self.mood), self.me.length());
         let speed = step.option("speed").unwrap_or(usual).max(0.0);
-        match (travel, &scene.set.water) {
+        match (travel, &set.water) {
             (Travel::Talk, _) if mark.gap <= step.option("near").unwrap_or(length) + length => {
-                step.spent += scene.seconds;
+                step.spent += self.slice.seconds;
                 Wish::facing(self.way_to(mark), 0.0, step.target)
             }
             // There are no seats or posts here, so it is enough to get there.
             (Travel::Approach | Travel::Talk | Travel::Carry, _)
-            | (Travel::Sit | Travel::Queue | Travel::Attend, _) => {
-                self.approach(step, mark, speed, scene)
-            }
+            | (Travel::Sit | Travel::Queue | Travel::Attend, _) => self.approach(step, mark, speed),
             (Travel::Chase, _) => self.chase(step, mark, speed),
             (Travel::Follow, _) => self.follow(step, mark, usual),
             (Travel::Escort, _) => self.escort(step, mark, speed),
             (Travel::Flee, _) => self.flee(mark, speed),
             (Travel::Orbit, _) => self.orbit(step, mark, speed),
             (Travel::Face, _) => self.face(step, mark),
-            (Travel::Hide, _) => self.hide(mark, speed, scene),
-            (Travel::Wander, _) => self.roam(scene.set, speed),
+            (Travel::Hide, _) => self.hide(mark, speed),
+            (Travel::Wander, _) => self.roam(speed),
             (Travel::Hold, _) => Wish { urgency: 0.5, ..Wish::toward(self.me.level(), 0.0) },
             (Travel::Surface, Some(_)) => self.surface(step, speed),
             (Travel::Dive, Some(water)) => self.dive(step, speed, water),
             (Travel::Leap, Some(water)) => self.leap(step, water),
-            (Travel::Loop, Some(water)) => self.tumble(step, speed, water, scene.seconds),
-            (Travel::Spin, Some(_)) => self.spin(step, speed, scene.seconds),
+            (Travel::Loop, Some(water)) => self.tumble(step, speed, water),
+            (Travel::Spin, Some(_)) => self.spin(step, speed),
             (Travel::Surface | Travel::Dive | Travel::Leap | Travel::Loop | Travel::Spin, None) => {
                 step.is_over = true;
                 Wish::toward(self.me.level(), 0.0)
@@ -52,8 +50,8 @@ impl Turn<'_> {
     }
 
     /// Goes up to something, or into an area. The move's `tally` is the area of its `point`.
-    fn approach(&mut self, step: &mut Move, mut mark: Mark, speed: f32, scene: &Scene<'_>) -> Wish {
-        let (set, position, length) = (scene.set, self.me.pose.position, self.me.length());
+    fn approach(&mut self, step: &mut Move, mut mark: Mark, speed: f32) -> Wish {
+        let (set, position, length) = (self.set, self.me.pose.position, self.me.length());
         let is_to_area = matches!(step.target, Target::Area(_));
         // Swimmers go straight. Pawns go by the paths, from floor to floor.
         self.own.bound_for = match (mark.area, &set.water) {
@@ -144,15 +142,15 @@ impl Turn<'_> {
     }
 
     /// Goes behind the nearest cover, on its far side from the threat, or else down to the seabed.
-    fn hide(&self, threat: Mark, speed: f32, scene: &Scene<'_>) -> Wish {
+    fn hide(&self, threat: Mark, speed: f32) -> Wish {
         let (position, level, length) = (self.me.pose.position, self.me.level(), self.me.length());
         let mut spot = position + level;
-        if let Some(cover) = nearest(&scene.set.solids, position) {
+        if let Some(cover) = nearest(&self.set.solids, position) {
             let middle = cover.nearest(position);
             let beyond = (middle - threat.at).with_y(0.0).normalize_or(level);
             spot = middle + beyond * (cover.radius + 0.7 * length);
         }
-        if let Some(water) = &scene.set.water {
+        if let Some(water) = &self.set.water {
             spot.y = water.floor() + 0.45 * length;
         }
         let way = spot - position;

@@ -44,7 +44,7 @@ impl Turn<'_> {
     }
 
     /// Loops the loop, over the top if there is room. The move's `tally` is its pitch, unwrapped.
-    pub fn tumble(&self, step: &mut Move, speed: f32, water: &Water, seconds: f32) -> Wish {
+    pub fn tumble(&self, step: &mut Move, speed: f32, water: &Water) -> Wish {
         let (y, length) = (self.me.pose.position.y, self.me.length());
         let radius = step.option("radius").unwrap_or(0.6 * length).max(0.2 * length);
         if step.stage == 0 {
@@ -53,16 +53,16 @@ impl Turn<'_> {
             step.tally = self.me.pose.pitch;
         }
         let way = if step.stage == OVER { 1.0 } else { -1.0 };
-        step.tally += self.me.momentum.turning.y * seconds;
+        step.tally += self.me.momentum.turning.y * self.slice.seconds;
         step.is_over = step.tally * way > TAU - 0.35;
         let rate = (self.me.momentum.speed.max(0.7 * speed) / radius).clamp(1.0, 4.0);
         Wish { tumble: Some(way * rate), urgency: 0.8, ..Wish::toward(self.me.level(), speed) }
     }
 
     /// Rolls over some times, and ends upright. The move's `tally` is how far it has rolled.
-    pub fn spin(&self, step: &mut Move, speed: f32, seconds: f32) -> Wish {
+    pub fn spin(&self, step: &mut Move, speed: f32) -> Wish {
         let turns = step.option("turns").unwrap_or(1.0);
-        step.tally += self.me.momentum.turning.z * seconds;
+        step.tally += self.me.momentum.turning.z * self.slice.seconds;
         let is_in_last_turn = step.tally.abs() > TAU * (turns.abs() - 0.5);
         step.is_over = (is_in_last_turn && self.me.pose.roll.abs() < 1.0) || turns == 0.0;
         let wish = Wish::toward(self.me.level() + Vec3::Y * 0.25, speed);

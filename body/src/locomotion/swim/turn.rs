@@ -7,12 +7,13 @@ use pathema_protocol::{Effect, EffectKind, Frame, Name, Pose, Time};
 
 use super::avoidance::give_way;
 use super::momentum::{Wish, swim};
-use super::scene::{Mark, Scene};
+use super::scene::Mark;
 use crate::locomotion::Slice;
 use crate::skills::{Expression, Key, Mood, Move, Performer, Target, sound};
 use crate::state::State;
 use crate::state::actor::Swimmer;
-use crate::state::entity::{Entity, name_of};
+use crate::state::entity::{Entities, Entity, name_of};
+use crate::state::set::Set;
 
 /// An actor, and what its directives ask of it in one step.
 pub(super) struct Turn<'a> {
@@ -21,8 +22,13 @@ pub(super) struct Turn<'a> {
     /// What it keeps to itself.
     pub own: &'a mut Swimmer,
     pub mood: &'a Mood,
-    /// What it sees.
-    pub scene: &'a Scene<'a>,
+    /// The geometry.
+    pub set: &'a Set,
+    /// As they were before the step, for those who have yet to take it.
+    pub entities: &'a Entities,
+    /// Where the camera is.
+    pub audience: Vec3,
+    pub slice: Slice,
     /// Where it would go, if a directive steers it.
     wish: Option<Wish>,
     /// What its mood and its gestures would do with its joints.
@@ -33,15 +39,14 @@ pub(super) struct Turn<'a> {
 pub(super) fn take_turn(state: &mut State, key: Key, slice: Slice, frame: &mut Frame) {
     let State { entities, set, actors, swimmers, directives, .. } = state;
     let (actor, own, Slice { now, seconds, .. }) = (&mut actors[key], &mut swimmers[key], slice);
-    let scene = &Scene { set, entities, audience: state.audience, now, seconds };
-    let (me, expression) = (&entities[key], actor.mood.float(seconds));
+    let (me, expression, audience) = (&entities[key], actor.mood.float(seconds), state.audience);
     (own.bound_for, own.was_at) = (None, me.pose.position);
-    let mut turn = Turn { me, own, mood: &actor.mood, scene, wish: None, expression };
+    let mood = &actor.mood;
+    let mut turn = Turn { me, own, mood, set, entities, audience, slice, wish: None, expression };
     let ended = actor.performances.extract_if(.., |playing| !playing.play(&mut turn, frame));
     ended.for_each(|performance| _ = directives.remove(&performance.id));
 
-    let (mut wish, expression) =
-        (turn.wish.unwrap_or_else(|| turn.improvise(set)), turn.expression);
+    let (mut wish, expression) = (turn.wish.unwrap_or_else(|| turn.improvise()), turn.expression);
     let near = &set.encounters[1];
     let others = near[near.partition_point(|it| it.0 < key)..].iter().take_while(|it| it.0 == key);
     give_way(me, &mut wish, set, others.map(|pair| (pair.1, &entities[pair.1])));
@@ -57,11 +62,11 @@ pub(super) fn take_turn(state: &mut State, key: Key, slice: Slice, frame: &mut F
 
 impl Performer for Turn<'_> {
     fn seconds(&self) -> f32 {
-        self.scene.seconds
+        self.slice.seconds
     }
 
     fn is_past(&self, deadline: Time) -> bool {
-        self.scene.now >= deadline
+        self.slice.now >= deadline
     }
 
     fn pose(&self) -> &Pose {
@@ -78,24 +83,24 @@ impl Performer for Turn<'_> {
     }
 
     fn is_present(&self, key: Key) -> bool {
-        self.scene.entities.contains_key(key)
+        self.entities.contains_key(key)
     }
 
     fn name_of(&self, target: Target) -> Option<Name> {
-        name_of(target, self.scene.entities, &self.scene.set.areas)
+        name_of(target, self.entities, &self.set.areas)
     }
 
     fn gap(&self, target: Target) -> f32 {
-        self.scene.mark(target, self.me).map_or(0.0, |mark| mark.gap)
+        self.mark(target).map_or(0.0, |mark| mark.gap)
     }
 
     fn side(&self, target: Target) -> f32 {
         let side = |mark: Mark| (mark.at - self.me.pose.position).dot(self.me.left()).signum();
-        self.scene.mark(target, self.me).map_or(1.0, side)
+        self.mark(target).map_or(1.0, side)
     }
 
     fn travel(&mut self, travel: Travel, step: &mut Move) -> Result<(), Reason> {
-        let mark = self.scene.mark(step.target, self.me).ok_or(GONE)?;
+        let mark = self.mark(step.target).ok_or(GONE)?;
         self.wish = Some(self.swimmer_skill(travel, step, mark));
         Ok(())
     }
@@ -117,7 +122,7 @@ impl Performer for Turn<'_> {
     }
 
     fn effect(&self, kind: EffectKind, strength: f32) -> Effect {
-        effect(self.me, kind, strength, self.scene.now)
+        effect(self.me, kind, strength, self.slice.now)
     }
 }
 
