@@ -14,38 +14,23 @@ use crate::state::set::Set;
 /// The fastest that an actor is pushed out of a place where it was put, in metres a second.
 const FIRMEST_PUSH: f32 = 1.0;
 
-/// The sphere within which a character could soon be in another's way.
-struct Reach {
-    /// Whose it is.
-    key: Key,
-    /// Its centre.
-    at: Vec3,
-    /// Its radius, in metres.
-    reach: f32,
-}
-
-impl Reach {
-    /// The least x in it.
-    fn west(&self) -> f32 {
-        self.at.x - self.reach
-    }
-}
-
 /// The pairs of characters that are near enough to get in each other's way, by a sweep along x.
 pub(crate) fn encounters(actors: &Entities, cast: &[Key]) -> Vec<(Key, Key)> {
-    let reach_of = |&key: &Key| {
+    // The sphere within which each could soon be in another's way, with its radius in metres.
+    let sphere = |&key: &Key| {
         let actor = &actors[key];
         let reach = 0.7 * actor.length() + 0.4 * actor.momentum.speed;
-        actor.holder.is_none().then_some(Reach { key, at: actor.pose.position, reach })
+        actor.holder.is_none().then_some((key, actor.pose.position, reach))
     };
-    let mut berths = Vec::from_iter(cast.iter().filter_map(reach_of));
-    berths.sort_by(|one, other| one.west().total_cmp(&other.west()));
+    let west = |&(_, at, reach): &(Key, Vec3, f32)| at.x - reach;
+    let mut spheres = Vec::from_iter(cast.iter().filter_map(sphere));
+    spheres.sort_by(|one, other| west(one).total_cmp(&west(other)));
     let mut pairs = Vec::new();
-    for (position, one) in berths.iter().enumerate() {
-        let east = one.at.x + one.reach;
-        for other in berths[position + 1..].iter().take_while(|other| other.west() < east) {
-            if other.at.distance(one.at) < one.reach + other.reach {
-                pairs.push((one.key, other.key));
+    for (position, &(one, at, reach)) in spheres.iter().enumerate() {
+        let near = spheres[position + 1..].iter().take_while(|other| west(other) < at.x + reach);
+        for &(other, other_at, other_reach) in near {
+            if other_at.distance(at) < reach + other_reach {
+                pairs.push((one, other));
             }
         }
     }
