@@ -22,7 +22,7 @@ const DRIFT: f32 = 0.15;
 const BRAKING: f32 = 3.0;
 
 /// An errand under way.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Course {
     /// What was asked.
     pub errand: Errand,
@@ -55,21 +55,7 @@ pub(crate) struct Course {
 impl Course {
     /// One that has no path yet.
     pub fn new(errand: Errand) -> Self {
-        Self {
-            errand,
-            planned: None,
-            next: errand.to,
-            later: Vec::new(),
-            beyond: 0.0,
-            spare: 0.0,
-            forced: 0,
-            looked: errand.to,
-            best: f32::MAX,
-            stalled: 0.0,
-            hovered: 0.0,
-            detours: 0,
-            failures: 0,
-        }
+        Self { errand, next: errand.to, looked: errand.to, best: f32::MAX, ..Self::default() }
     }
 
     /// Changes the errand, and keeps the path for as long as it serves.

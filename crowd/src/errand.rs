@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 /// Where a walker is sent.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Errand {
     /// The point. If no walker fits there, the nearest side that can be reached stands for it.
     pub to: Vec2,

@@ -8,9 +8,10 @@ use crate::RADIUS;
 pub(crate) const TOUCH: f32 = 2.0 * RADIUS;
 
 /// What a walker is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Gait {
     /// It cannot be moved.
+    #[default]
     Pinned,
     /// It has nowhere to go.
     Idle,
@@ -25,7 +26,7 @@ pub(crate) enum Gait {
 }
 
 /// A call for others to make way.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Claim {
     /// The direction in which room is wanted.
     pub way: Vec2,
@@ -45,7 +46,7 @@ impl Claim {
 }
 
 /// A walker as it begins a beat.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Figure {
     /// Its centre.
     pub position: Vec2,
@@ -80,22 +81,8 @@ pub(crate) struct Figure {
 impl Figure {
     /// One who does nothing.
     pub fn pinned(position: Vec2) -> Self {
-        Self {
-            position,
-            velocity: Vec2::ZERO,
-            heading: Vec2::ZERO,
-            speed: 0.0,
-            top: 0.0,
-            goal: position,
-            within: 0.0,
-            left: 0.0,
-            next: position,
-            room: 0.0,
-            rank: f32::MIN,
-            claim: Claim::NONE,
-            recoil: None,
-            gait: Gait::Pinned,
-        }
+        let (rank, claim) = (f32::MIN, Claim::NONE);
+        Self { position, goal: position, next: position, rank, claim, ..Self::default() }
     }
 
     /// The velocity that it would take if it were alone.

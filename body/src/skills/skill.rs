@@ -17,9 +17,10 @@ slotmap::new_key_type! {
 }
 
 /// What a skill is aimed at.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Target {
     /// It needs no target.
+    #[default]
     Nothing,
     /// A character or a prop, which may since have left.
     Entity(Key),
@@ -36,7 +37,7 @@ impl Target {
 }
 
 /// A motor skill, with its arguments worked out.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Move {
     /// What it does.
     pub kind: Kind,
@@ -63,13 +64,14 @@ pub(crate) struct Move {
 }
 
 /// What a motor skill does.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) enum Kind {
     /// Steers the actor.
     Travel(Travel),
     /// Moves its joints.
     Gesture(Gesture),
     /// Lets the action's time pass.
+    #[default]
     Wait,
     /// Leaves a mark, such as bubbles.
     Emit(EffectKind),
@@ -89,19 +91,7 @@ pub(crate) enum Kind {
 
 impl Move {
     pub fn new(kind: Kind, target: Target) -> Self {
-        Self {
-            kind,
-            target,
-            options: BTreeMap::new(),
-            stage: 0,
-            tally: 0.0,
-            point: Vec3::ZERO,
-            aim: Vec3::ZERO,
-            spent: 0.0,
-            steered: false,
-            steers: false,
-            is_over: false,
-        }
+        Self { kind, target, ..Self::default() }
     }
 
     pub fn approach(target: Target) -> Self {

@@ -20,6 +20,7 @@ pub(crate) const EYE_LEVEL: f32 = 1.5;
 pub(crate) type Entities = SlotMap<Key, Entity>;
 
 /// A character or a prop.
+#[derive(Default)]
 pub(crate) struct Entity {
     /// Its place in the order of entrance. Keys are in no order that survives a snapshot.
     pub serial: u64,
@@ -84,9 +85,10 @@ impl Momentum {
 }
 
 /// How a thing gets about.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Sort {
     /// It stands on the ground, and moves only when it is carried.
+    #[default]
     Prop,
     /// The same, in open space.
     OpenProp,
@@ -127,22 +129,13 @@ impl Entity {
         Self {
             serial,
             sort,
-            momentum: Momentum::default(),
             pose: Pose { who: entrance.name.clone(), heading, ..Pose::default() },
             role: entrance.role.clone(),
             lot,
             area,
             ahead: direction(heading),
-            velocity: Vec2::ZERO,
-            holder: None,
-            rest: Vec2::ZERO,
-            load: Vec::new(),
-            users: Vec::new(),
-            line: Vec::new(),
-            is_settled: false,
-            nudge: None,
             has_moved: true,
-            signal: None,
+            ..Self::default()
         }
     }
 

@@ -25,6 +25,7 @@ slotmap::new_key_type! {
 }
 
 /// A piece of ground that no one walks off.
+#[derive(Default)]
 pub(crate) struct Lot {
     /// Its name, unless it is the programme's.
     pub site: Option<Name>,
@@ -87,27 +88,6 @@ pub(crate) struct Filed {
 }
 
 impl Lot {
-    pub fn new(
-        site: Option<Name>,
-        areas: Vec<Area>,
-        walls: Vec<Wall>,
-        entities: &Entities,
-    ) -> Self {
-        let mut lot = Self {
-            site,
-            areas,
-            walls,
-            crowd: Crowd::default(),
-            cast: Vec::new(),
-            props: Vec::new(),
-            ground: None,
-            is_stale: true,
-            index: LotIndex::default(),
-        };
-        lot.reindex(entities);
-        lot
-    }
-
     /// Whether walkers are given a map of it. The programme's lot is not, if its terrain is open.
     pub fn is_mapped(&self) -> bool {
         self.is_stale || self.ground.is_some()

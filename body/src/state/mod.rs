@@ -74,7 +74,8 @@ impl State {
     /// Lays out a site, or the programme's own ground.
     pub fn build(&mut self, site: Option<Name>, areas: Vec<Area>, walls: Vec<Wall>) -> LotKey {
         let name = site.clone().unwrap_or_default();
-        let lot = self.lots.insert(Lot::new(site, areas, walls, &self.entities));
+        let lot = self.lots.insert(Lot { site, areas, walls, is_stale: true, ..Lot::default() });
+        self.lots[lot].reindex(&self.entities);
         for (number, area) in self.lots[lot].areas.iter().enumerate() {
             self.areas.entry(area.name.clone()).or_insert((lot, number));
         }

@@ -44,15 +44,8 @@ impl Set {
             .iter()
             .map(|area| (area.from, area.to))
             .reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)));
-        Self {
-            areas,
-            water: programme.water.clone(),
-            bounds: bounds.unwrap_or_default(),
-            solids: Vec::new(),
-            encounters: Default::default(),
-            positions,
-            paths,
-        }
+        let (water, bounds) = (programme.water.clone(), bounds.unwrap_or_default());
+        Self { areas, water, bounds, positions, paths, ..Self::default() }
     }
 
     /// Whether an area lies in the water.

@@ -16,7 +16,7 @@ pub(crate) const GRAVITY: f32 = 9.81;
 const QUICKEST_TURN: f32 = 3.4;
 
 /// Where an actor would go, if nothing were in the way.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Wish {
     /// A unit vector.
     pub direction: Vec3,
@@ -41,17 +41,7 @@ pub(crate) struct Wish {
 impl Wish {
     /// To go some way, at its ease.
     pub fn toward(way: Vec3, speed: f32) -> Self {
-        Self {
-            direction: way.normalize_or(Vec3::Z),
-            speed,
-            steepest: 0.7,
-            urgency: 0.0,
-            tumble: None,
-            spin: None,
-            surfaces: false,
-            stroke: None,
-            partner: None,
-        }
+        Self { direction: way.normalize_or(Vec3::Z), speed, steepest: 0.7, ..Self::default() }
     }
 
     /// To turn briskly, and stay nearly level, before a target that it does not shy from.
