@@ -25,7 +25,7 @@ pub(crate) fn enter(state: &mut State, entrance: &Entrance, serial: u64) {
         Some(at) => Spot { at, heading: entrance.role.look.heading },
         None => locomotion.room_to_enter(state, key, &mut dice),
     };
-    let mood = Mood::starting_at(dice.between(0.0, 1.0));
+    let mood = Mood { phase: dice.between(0.0, 1.0), ..Mood::default() };
     if entrance.character {
         let eyes = entrance.sight.filter(|_| state.lots[place.0].is_mapped()).map(Eyes::new);
         state.actors.insert(key, Actor { mood, eyes, ..Actor::default() });

@@ -39,15 +39,6 @@ pub(crate) struct Temper {
 }
 
 impl Temper {
-    fn style_mut(&mut self, style: Style) -> &mut f32 {
-        match style {
-            Style::Playful => &mut self.playful,
-            Style::Tense => &mut self.tense,
-            Style::Tender => &mut self.tender,
-            Style::Timid => &mut self.timid,
-        }
-    }
-
     fn ease_toward(&mut self, other: Self, seconds: f32) {
         ease(&mut self.playful, other.playful, CANDOUR, seconds);
         ease(&mut self.tense, other.tense, CANDOUR, seconds);
@@ -59,11 +50,6 @@ impl Temper {
 }
 
 impl Mood {
-    /// One that feels nothing, at some phase of its slow rhythm.
-    pub fn starting_at(phase: f32) -> Self {
-        Self { phase, ..Self::default() }
-    }
-
     /// Takes what the mind says of its features and its mood.
     pub fn feel(
         &mut self,
@@ -80,28 +66,20 @@ impl Mood {
                 .get(feature)
                 .filter(|&&value| value > 0.0)
                 .map_or(0.0, |&value| value.min(1e6) as f32);
-            let strength = self.told.style_mut(style);
+            let strength = match style {
+                Style::Playful => &mut self.told.playful,
+                Style::Tense => &mut self.told.tense,
+                Style::Tender => &mut self.told.tender,
+                Style::Timid => &mut self.told.timid,
+            };
             *strength = strength.max(value / (value + HALF_SHOWN));
         }
     }
 
-    /// How glad it looks, from -1 to 1.
-    pub fn valence(&self) -> f32 {
-        self.shown.valence
-    }
-
-    /// How strongly it shows a style, from 0 to 1.
-    pub fn style(&self, style: Style) -> f32 {
-        let mut shown = self.shown;
-        *shown.style_mut(style)
-    }
-
     /// What its usual speeds are multiplied by.
     pub fn tempo(&self) -> f32 {
-        1.0 + 0.15 * self.shown.activity
-            + 0.15 * self.style(Style::Playful)
-            + 0.15 * self.style(Style::Timid)
-            - 0.2 * self.style(Style::Tender)
+        let Temper { activity, playful, timid, tender, .. } = self.shown;
+        1.0 + 0.15 * activity + 0.15 * playful + 0.15 * timid - 0.2 * tender
     }
 
     /// Lets some seconds pass. Gives the sine and the cosine of its slow rhythm.

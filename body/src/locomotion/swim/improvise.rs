@@ -1,7 +1,6 @@
 //! What a swimmer does unbidden.
 
 use glam::Vec3;
-use pathema_protocol::Style;
 
 use super::momentum::Wish;
 use super::turn::Turn;
@@ -35,7 +34,7 @@ impl Turn<'_> {
             (spot - self.me.pose.position).normalize_or_zero().dot(self.me.momentum.ahead)
         };
         let spot = if onward(other) > onward(one) { other } else { one };
-        let spirits = self.mood.valence() - self.mood.style(Style::Timid);
+        let spirits = self.mood.shown.valence - self.mood.shown.timid;
         let lift =
             if set.water.is_some() { 0.15 * spirits * (area.to.y - area.from.y) } else { 0.0 };
         spot + Vec3::Y * lift
