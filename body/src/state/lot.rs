@@ -7,9 +7,8 @@ use pathema_crowd::plot::{Plot, around, bounds_of};
 use pathema_crowd::{Crowd, Map, RADIUS, Screens, ground};
 use pathema_protocol::{Area, Ground, Name, News, Surface, Wall};
 
-use super::entity::{Entities, Entity, Sort};
+use super::entity::{EYE_LEVEL, Entities, Entity, Sort};
 use super::grid::Grid;
-use super::occlusion;
 use crate::skills::Key;
 
 /// How far someone may have moved since they were filed, in metres.
@@ -153,9 +152,21 @@ impl Lot {
         Some(News::Surveyed { site: self.site.clone(), ground })
     }
 
+    /// Works out what cannot be seen through, from the walls and the props.
     fn rescreen(&mut self, entities: &Entities) {
-        self.index.screens =
-            occlusion::screens(&self.walls, self.props.iter().map(|&key| &entities[key]));
+        let walls = self.walls.iter().filter(|wall| !wall.clear && wall.height >= EYE_LEVEL);
+        let props = self.props.iter().map(|&key| &entities[key]);
+        // Both faces, so that a prop that is pushed into a wall is not seen from the other side.
+        let faces = walls.flat_map(|wall| {
+            let [a, b, c, d] = Plot::of_wall(wall).corners();
+            [[a, b], [c, d]]
+        });
+        // Its diagonals hide all that a prop does. They stop short, to leave its own corners in sight.
+        let diagonals = props.filter(|prop| prop.screens()).flat_map(|prop| {
+            let [a, b, c, d] = prop.plot().grown(-0.02).corners();
+            [[a, c], [b, d]]
+        });
+        self.index.screens = Screens::new(faces.chain(diagonals));
     }
 
     /// Files the characters where they now are.

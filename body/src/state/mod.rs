@@ -6,7 +6,6 @@ pub(crate) mod actor;
 pub(crate) mod entity;
 mod grid;
 pub(crate) mod lot;
-mod occlusion;
 mod placing;
 pub(crate) mod set;
 pub(crate) mod sight;
