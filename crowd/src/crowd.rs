@@ -9,8 +9,8 @@ use crate::errand::{Errand, Presence, Progress};
 use crate::grid::Grid;
 use crate::map::Map;
 use crate::person::Person;
+use crate::plot::around;
 use crate::step::Step;
-use crate::tree::Bounds;
 use crate::vehicle::Vehicle;
 
 /// The most seconds that walkers go without choosing again. It lets 0.1 s be rounded up.
@@ -201,7 +201,7 @@ impl Crowd {
             let sorted = sorted.collect();
             (grid, sorted)
         });
-        grid.each(Bounds::about(point, distance), |run| {
+        grid.each(around(point, distance), |run| {
             for &(walker, position) in &sorted[run] {
                 if position.distance_squared(point) <= distance * distance.abs() {
                     visit(walker, position);

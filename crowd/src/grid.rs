@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::{UVec2, Vec2};
 
-use crate::tree::Bounds;
+use crate::plot::{Bounds, enclosing};
 
 /// The side of a cell, in metres.
 const CELL: f32 = 1.5;
@@ -34,9 +34,9 @@ pub(crate) struct Grid {
 impl Grid {
     /// Sorts some points, in place of those that it had.
     pub fn fill(&mut self, points: &[Vec2]) {
-        let bounds = Bounds::of(points);
-        self.origin = bounds.least;
-        self.last = self.cell(bounds.most);
+        let [least, most] = enclosing(points);
+        self.origin = least;
+        self.last = self.cell(most);
         self.size = self.last + 1;
         while self.size.as_u64vec2().element_product() > CELLS_EACH * points.len() as u64 + 16 {
             let longer = self.size.max_position();
@@ -70,10 +70,9 @@ impl Grid {
     }
 
     /// Visits stretches of `order` that hold every point in a box once, and some other points.
-    pub fn each(&self, within: Bounds, mut visit: impl FnMut(Range<usize>)) {
-        let first = self.cell(within.least).min(self.last);
-        let count =
-            (self.cell(within.most).min(self.last).saturating_sub(first) + 1).min(self.size);
+    pub fn each(&self, [least, most]: Bounds, mut visit: impl FnMut(Range<usize>)) {
+        let first = self.cell(least).min(self.last);
+        let count = (self.cell(most).min(self.last).saturating_sub(first) + 1).min(self.size);
         let UVec2 { x: column, y: mut row } = first % self.size;
         let end = column + count.x;
         for _ in 0..count.y {

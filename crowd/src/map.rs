@@ -6,10 +6,11 @@ use smallvec::{SmallVec, smallvec};
 
 use crate::LIMIT;
 use crate::mesh::{Mesh, Spot, side};
+use crate::plot::{around, enclosing, meet};
 use crate::search::Links;
 use crate::solid::Solid;
 use crate::survey::{brinks, free_space, metres, millimetres, unite};
-use crate::tree::{Bounds, Tree};
+use crate::tree::Tree;
 
 /// How many metres outside the mesh a walker can be, where it touches a solid under a bevel.
 const SLACK: f32 = 0.05;
@@ -52,7 +53,7 @@ impl Map {
         let numbers = solids.iter().flat_map(|solid| solid.0).flat_map(|point| point.to_array());
         Self {
             print: numbers.fold(1, |hash, number| crate::scramble(hash ^ number.to_bits())),
-            tree: Tree::new(solids.iter().map(|solid| Bounds::of(&solid.0))),
+            tree: Tree::new(solids.iter().map(|solid| enclosing(&solid.0))),
             links: Links::new(&mesh),
             floors,
             solids,
@@ -142,14 +143,14 @@ impl Map {
 
     /// Visits the solids whose bounds come within a distance of a point.
     pub(crate) fn solids_near(&self, point: Vec2, reach: f32, mut visit: impl FnMut(&Solid)) {
-        self.tree.each(Bounds::about(point, reach), |index| visit(&self.solids[index]));
+        self.tree.each(around(point, reach), |index| visit(&self.solids[index]));
     }
 
     /// The map of the square that reaches a distance from a point, with more barriers.
     pub(crate) fn excerpt(&self, point: Vec2, reach: f32, mut barriers: Vec<[Vec2; 4]>) -> Self {
-        let window = Bounds::about(point, reach);
-        let floors = self.floors.iter().filter(|floor| window.meets(&Bounds::of(*floor)));
-        let floors = floors.map(|[least, most]| [least.max(window.least), most.min(window.most)]);
+        let window = around(point, reach);
+        let floors = self.floors.iter().filter(|floor| meet(window, enclosing(*floor)));
+        let floors = floors.map(|[least, most]| [least.max(window[0]), most.min(window[1])]);
         self.solids_near(point, reach, |solid| barriers.push(solid.0));
         Self::new(&Ground { floors: floors.collect(), barriers })
     }
@@ -200,7 +201,7 @@ impl Map {
         if !point.is_finite() {
             return None;
         }
-        let buried = self.tree.find(Bounds::about(point, 0.0), |it| self.solids[it].holds(point));
+        let buried = self.tree.find(around(point, 0.0), |it| self.solids[it].holds(point));
         let farthest = if buried.is_some() { f32::INFINITY } else { arm }.min(4.0 * LIMIT);
         let reaches = std::iter::successors(Some(ARM.min(farthest)), |&reach| {
             (reach < farthest).then_some((reach * 2.0).min(farthest))

@@ -7,9 +7,10 @@ use i_triangle::i_overlay::i_shape::int::shape::IntShapes;
 use i_triangle::int::unchecked::IntUncheckedTriangulatable;
 use smallvec::{SmallVec, smallvec};
 
+use crate::plot::{around, enclosing};
 use crate::solid::offset_to_segment;
 use crate::survey::{metres, millimetres};
-use crate::tree::{Bounds, Tree};
+use crate::tree::Tree;
 
 /// No triangle, or no corner.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -110,7 +111,7 @@ impl Mesh {
                 piece,
             }));
         }
-        mesh.tree = Tree::new(mesh.triangles.iter().map(|it| Bounds::of(&it.points.map(metres))));
+        mesh.tree = Tree::new(mesh.triangles.iter().map(|it| enclosing(&it.points.map(metres))));
         for triangle in 0..mesh.triangles.len() {
             for edge in 0..3 {
                 if mesh.triangles[triangle].beyond[edge] == NONE {
@@ -154,8 +155,7 @@ impl Mesh {
     /// The spot at a point, if it is in the mesh.
     pub fn locate(&self, point: Vec2) -> Option<Spot> {
         let at = millimetres(point);
-        let found =
-            self.tree.find(Bounds::about(metres(at), 0.0), |it| self.triangles[it].holds(at));
+        let found = self.tree.find(around(metres(at), 0.0), |it| self.triangles[it].holds(at));
         found.map(|triangle| Spot { at, triangle: triangle as u32 })
     }
 
@@ -163,7 +163,7 @@ impl Mesh {
     /// nearest first.
     pub fn shores(&self, point: Vec2, reach: f32) -> SmallVec<[(f32, Spot); 8]> {
         let mut shores: SmallVec<[(f32, Spot); 8]> = smallvec![];
-        self.tree.each(Bounds::about(point, reach), |index| {
+        self.tree.each(around(point, reach), |index| {
             let triangle = &self.triangles[index];
             for edge in (0..3).filter(|&edge| triangle.beyond[edge] == NONE) {
                 let distance = offset_to_segment(point, triangle.edge(edge).map(metres)).length();

@@ -5,6 +5,8 @@ use pathema_protocol::{Area, Wall};
 
 /// The least and the greatest corner of an upright rectangle.
 pub type Bounds = [Vec2; 2];
+/// The bounds of nothing.
+pub(crate) const EMPTY: Bounds = [Vec2::INFINITY, Vec2::NEG_INFINITY];
 
 /// A rectangle at any angle. In its own space x is to its left and y is ahead.
 #[derive(Clone, Copy, Debug)]
@@ -129,6 +131,21 @@ pub fn bounds_of(area: &Area) -> Bounds {
 /// The square that holds a circle.
 pub fn around(point: Vec2, radius: f32) -> Bounds {
     [point - radius, point + radius]
+}
+
+/// The least bounds that hold two others.
+pub fn union(one: Bounds, other: Bounds) -> Bounds {
+    [one[0].min(other[0]), one[1].max(other[1])]
+}
+
+/// The least bounds that hold some points.
+pub(crate) fn enclosing(points: &[Vec2]) -> Bounds {
+    points.iter().fold(EMPTY, |all, &point| union(all, [point; 2]))
+}
+
+/// Whether two bounds touch.
+pub(crate) fn meet([least, most]: Bounds, [low, high]: Bounds) -> bool {
+    (least.x <= high.x) & (least.y <= high.y) & (low.x <= most.x) & (low.y <= most.y)
 }
 
 /// The unit direction of a heading.

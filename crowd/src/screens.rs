@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 
+use crate::plot::enclosing;
 use crate::solid::cross;
-use crate::tree::{Bounds, Tree};
+use crate::tree::Tree;
 
 /// Segments that cannot be seen through, filed by place.
 #[derive(Clone, Debug, Default)]
@@ -19,7 +20,7 @@ impl Screens {
     pub fn new(segments: impl IntoIterator<Item = [Vec2; 2]>) -> Self {
         let finite = |[a, b]: &[Vec2; 2]| a.is_finite() && b.is_finite();
         let segments: Vec<_> = segments.into_iter().filter(finite).collect();
-        Self { tree: Tree::new(segments.iter().map(|ends| Bounds::of(ends))), segments }
+        Self { tree: Tree::new(segments.iter().map(|ends| enclosing(ends))), segments }
     }
 
     /// Whether a segment lies between the two points. One that a point lies on does not.

@@ -10,8 +10,8 @@ use crate::courtesy::{answer, claimant};
 use crate::figure::{Claim, Figure, Gait, Neighbour, Stride, TOUCH};
 use crate::grid::Grid;
 use crate::limits::Limits;
+use crate::plot::around;
 use crate::stroll::Stroll;
-use crate::tree::Bounds;
 use crate::{Map, RADIUS, Vehicle};
 
 /// The seconds of walking that a walker keeps between itself and another.
@@ -95,7 +95,7 @@ impl<'a> Scene<'a> {
         let centre = me.position + ahead;
         let radius = reach + ahead.length();
         let mut count = 0;
-        self.grid.each(Bounds::about(centre, radius), |run| {
+        self.grid.each(around(centre, radius), |run| {
             seen.resize(seen.len().max(count + run.len()), 0);
             // Half of them are out of view, so a branch here would be mispredicted.
             for (number, other) in run.clone().zip(&self.figures[run]) {

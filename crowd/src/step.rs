@@ -7,8 +7,8 @@ use glam::Vec2;
 use crate::figure::{Figure, Gait, Stride};
 use crate::grid::Grid;
 use crate::person::Person;
+use crate::plot::around;
 use crate::steer::{KERB, Scene, Scratch};
-use crate::tree::Bounds;
 use crate::{Map, Presence, RADIUS, Vehicle};
 
 /// Working space, kept so that it is not allocated again. Nothing in it outlasts a beat.
@@ -68,7 +68,7 @@ impl Step {
     fn fixtures(&self, point: Vec2, reach: f32, vehicles: &[Vehicle]) -> Vec<[Vec2; 4]> {
         let wide = |vehicle: &Vehicle| Vehicle { half: vehicle.half + KERB, ..*vehicle }.corners();
         let mut barriers: Vec<_> = vehicles.iter().map(wide).collect();
-        self.grid.each(Bounds::about(point, reach), |run| {
+        self.grid.each(around(point, reach), |run| {
             for figure in self.figures[run].iter().filter(|figure| figure.gait == Gait::Pinned) {
                 // A cross grows into something rounder than a square does.
                 for arm in [Vec2::new(RADIUS, 0.42 * RADIUS), Vec2::new(0.42 * RADIUS, RADIUS)] {

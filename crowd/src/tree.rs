@@ -2,43 +2,10 @@
 
 use glam::Vec2;
 
+use crate::plot::{Bounds, EMPTY, enclosing, meet, union};
+
 /// The most things in a leaf.
 const LEAF: usize = 4;
-
-/// A box along the axes.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Bounds {
-    /// Its least corner.
-    pub least: Vec2,
-    /// Its greatest corner.
-    pub most: Vec2,
-}
-
-impl Bounds {
-    const EMPTY: Self = Self { least: Vec2::INFINITY, most: Vec2::NEG_INFINITY };
-
-    /// The smallest that holds the points.
-    pub fn of(points: &[Vec2]) -> Self {
-        points.iter().fold(Self::EMPTY, |all, &point| all.with(Self { least: point, most: point }))
-    }
-
-    /// The square that reaches a distance from a point.
-    pub fn about(point: Vec2, reach: f32) -> Self {
-        Self { least: point - reach, most: point + reach }
-    }
-
-    fn with(self, other: Self) -> Self {
-        Self { least: self.least.min(other.least), most: self.most.max(other.most) }
-    }
-
-    /// Whether two boxes touch.
-    pub fn meets(&self, other: &Self) -> bool {
-        (self.least.x <= other.most.x)
-            & (self.least.y <= other.most.y)
-            & (other.least.x <= self.most.x)
-            & (other.least.y <= self.most.y)
-    }
-}
 
 /// A branch or a leaf. A branch's descendants follow it.
 #[derive(Clone, Debug)]
@@ -70,19 +37,14 @@ impl Tree {
 
     fn split(&mut self, start: usize, end: usize) {
         let things = &mut self.things[start..end];
-        let bounds = things.iter().fold(Bounds::EMPTY, |all, thing| all.with(thing.0));
+        let bounds = things.iter().fold(EMPTY, |all, thing| union(all, thing.0));
         let node = self.nodes.len();
         self.nodes.push(Node { bounds, after: 0, things: 0..0 });
         if things.len() <= LEAF {
             self.nodes[node].things = start as u32..end as u32;
         } else {
-            let middle = |thing: &(Bounds, u32)| thing.0.least + thing.0.most;
-            let (least, most) = things
-                .iter()
-                .map(middle)
-                .fold((Vec2::INFINITY, Vec2::NEG_INFINITY), |(least, most), middle| {
-                    (least.min(middle), most.max(middle))
-                });
+            let middle = |&([least, most], _): &(Bounds, u32)| least + most;
+            let [least, most] = things.iter().fold(EMPTY, |all, it| union(all, [middle(it); 2]));
             let axis = (most - least).max_position();
             let half = things.len() / 2;
             things.select_nth_unstable_by(half, |a, b| middle(a)[axis].total_cmp(&middle(b)[axis]));
@@ -118,7 +80,7 @@ impl Tree {
 
     /// The first thing that is `wanted` among those whose bounds touch a box.
     pub fn find(&self, within: Bounds, wanted: impl FnMut(usize) -> bool) -> Option<usize> {
-        self.search(|bounds| bounds.meets(&within), wanted)
+        self.search(|bounds| meet(*bounds, within), wanted)
     }
 
     /// Visits the things whose bounds touch a box.
@@ -136,13 +98,13 @@ impl Tree {
         to: Vec2,
         wanted: impl FnMut(usize) -> bool,
     ) -> Option<usize> {
-        let within = Bounds::of(&[from, to]);
+        let within = enclosing(&[from, to]);
         let across = (to - from).perp();
-        let straddles = |bounds: &Bounds| {
-            let middle = (bounds.least - from) + (bounds.most - from);
+        let straddles = |&[least, most]: &Bounds| {
+            let middle = (least - from) + (most - from);
             // The millimetre is for rounding.
-            across.dot(middle).abs() <= across.abs().dot(bounds.most - bounds.least + 0.001)
+            across.dot(middle).abs() <= across.abs().dot(most - least + 0.001)
         };
-        self.search(|bounds| bounds.meets(&within) && straddles(bounds), wanted)
+        self.search(|bounds| meet(*bounds, within) && straddles(bounds), wanted)
     }
 }

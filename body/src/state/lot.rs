@@ -3,7 +3,7 @@
 use glam::Vec2;
 use pathema_catalog::Shape;
 use pathema_crowd::ground::Bar;
-use pathema_crowd::plot::{Plot, around, bounds_of};
+use pathema_crowd::plot::{Plot, around, bounds_of, union};
 use pathema_crowd::{Crowd, Map, RADIUS, Screens, ground};
 use pathema_protocol::{Area, Ground, Name, News, Surface, Wall};
 
@@ -94,9 +94,7 @@ impl Lot {
 
     /// Works out the whole index.
     pub fn reindex(&mut self, entities: &Entities) {
-        let corners = self.areas.iter().map(bounds_of);
-        let bounds = corners.reduce(|all, one| [all[0].min(one[0]), all[1].max(one[1])]);
-        let bounds = bounds.unwrap_or_default();
+        let bounds = self.areas.iter().map(bounds_of).reduce(union).unwrap_or_default();
         let mut index = LotIndex {
             walls: Screens::new(self.walls.iter().map(|wall| [wall.from, wall.to])),
             areas: Grid::over(bounds),

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 
 use glam::Vec2;
 use pathema_crowd::RADIUS;
-use pathema_crowd::plot::{Bounds, around, direction};
+use pathema_crowd::plot::{Bounds, around, direction, union};
 use pathema_protocol::{Name, News, Sight};
 use serde::{Deserialize, Serialize};
 
@@ -145,9 +145,8 @@ impl Cone {
         let axes = [Vec2::X, Vec2::Y, -Vec2::X, -Vec2::Y];
         let ways =
             axes.into_iter().filter(|axis| axis.dot(self.ahead) >= self.spread).chain(self.sides);
-        let [least, most] = ways.fold(around(self.eye, ARMS_REACH), |[least, most], way| {
-            [least.min(self.eye + way * self.range), most.max(self.eye + way * self.range)]
-        });
+        let ends = ways.map(|way| [self.eye + way * self.range; 2]);
+        let [least, most] = ends.fold(around(self.eye, ARMS_REACH), union);
         [least - RADIUS, most + RADIUS]
     }
 

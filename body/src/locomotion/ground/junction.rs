@@ -6,7 +6,7 @@
 //! whole corner.
 
 use glam::Vec2;
-use pathema_crowd::plot::{Bounds, Plot, around};
+use pathema_crowd::plot::{Bounds, Plot, around, union};
 use pathema_protocol::Surface;
 
 use super::car::{BEND, STANDOFF, STOP_LINE};
@@ -153,10 +153,10 @@ impl Approach<'_> {
         let is_ahead = |road: &Plot| road.distance(to) == 0.0 && road.distance(self.car.at()) > 0.0;
         let road = self.cross_roads().find(is_ahead)?;
         let middle = to + self.way.ahead * (road.centre - to).dot(self.way.ahead);
-        let [least, most] = around(middle, road.reach(self.way.ahead));
+        let crossing = around(middle, road.reach(self.way.ahead));
         // The ends of a bus swing out over where others would wait.
         let swing = around(to, (self.car.plot().half.length() + BERTH - STOP_LINE).max(0.0));
-        Some([least.min(swing[0]), most.max(swing[1])])
+        Some(union(crossing, swing))
     }
 
     /// How far it will have gone when its nose reaches a plot, and when its tail has left it.
