@@ -60,11 +60,6 @@ pub fn seat(look: &Look, number: u32, count: u32) -> Seat {
     Seat { at, heading }
 }
 
-/// Where someone stands to serve at a piece: behind it, facing its front.
-pub fn post(look: &Look) -> Seat {
-    Seat { at: vec2(0.0, -half_size(look).y - CHAIR_GAP), heading: 0.0 }
-}
-
 /// Half a look's width and half its length.
 pub fn half_size(look: &Look) -> Vec2 {
     vec2(look.width, look.length) / 2.0

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use pathema_catalog::{Seating, Shape, Solid};
+use pathema_catalog::{Seating, Shape, Solid, seat};
 use pathema_crowd::plot::{Plot, direction};
 use pathema_crowd::{RADIUS, ground};
 use pathema_protocol::{Area, Entrance, Name, Pose, Role};
@@ -237,6 +237,16 @@ impl Entity {
     /// How one sits or stands at it.
     pub fn seating(&self) -> Seating {
         self.shape().seating()
+    }
+
+    /// Where one of its seats is.
+    pub fn seat_at(&self, number: u32) -> Vec2 {
+        self.plot().world(seat(&self.role.look, number, self.role.seats.unwrap_or(1)).at)
+    }
+
+    /// Lets anyone who needs it take a user's place.
+    pub fn loosen(&mut self, who: Key) {
+        self.users.iter_mut().filter(|user| user.who == who).for_each(|user| user.is_loose = true);
     }
 
     /// Whether walkers must go round it, as a prop that stands.

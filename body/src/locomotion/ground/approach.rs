@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, vec2};
 use pathema_catalog::skills::Travel;
-use pathema_catalog::{Seating, Shape, seat};
+use pathema_catalog::{Seating, Shape};
 use pathema_crowd::RADIUS;
 use pathema_crowd::ground::bears;
 use pathema_crowd::plot::{Plot, around, ring};
@@ -88,17 +88,15 @@ impl Turn<'_> {
             Target::Entity(key) if key == self.key => Ok(true),
             Target::Entity(key) => {
                 let other = &self.entities[key];
-                let is_chase = step.travel() == Some(Travel::Chase);
-                match other.sort {
+                let usual = match other.sort {
                     Sort::Prop if other.seating() == Seating::Within => {
-                        self.step_on(key, near.unwrap_or(NEAR_MARK), self.speed(step))
+                        return self.step_on(key, near.unwrap_or(NEAR_MARK), self.speed(step));
                     }
-                    Sort::Walker if is_chase => {
-                        self.come_up_to(step, key, near.unwrap_or(NEAR_QUARRY))
-                    }
-                    Sort::Walker => self.come_up_to(step, key, near.unwrap_or(NEAR_CHARACTER)),
-                    _ => self.come_up_to(step, key, near.unwrap_or(NEAR_PROP)),
-                }
+                    Sort::Walker if step.travel() == Some(Travel::Chase) => NEAR_QUARRY,
+                    Sort::Walker => NEAR_CHARACTER,
+                    _ => NEAR_PROP,
+                };
+                self.come_up_to(step, key, near.unwrap_or(usual))
             }
             Target::Area(area) => self.go_into(step, area),
             Target::Audience | Target::Nothing => {
@@ -209,16 +207,14 @@ impl Turn<'_> {
         let entity = &self.entities[key];
         let at = self.at();
         let map = &self.lot.index.map;
-        let (plot, look) = (entity.plot(), &entity.role.look);
+        let plot = entity.plot();
         let has_front = entity.sort == Sort::Prop
             && entity
                 .shape()
                 .piece()
                 .is_some_and(|piece| piece.blocks && piece.seating != Seating::Around);
         let count = entity.role.seats.filter(|_| entity.sort == Sort::Prop).unwrap_or(0);
-        let seats = Vec::from_iter(
-            (0..count.min(64)).map(|number| plot.world(seat(look, number, count).at)),
-        );
+        let seats = Vec::from_iter((0..count.min(64)).map(|number| entity.seat_at(number)));
         let cost = |point: Vec2| {
             let is_behind = has_front && plot.local(point).y <= plot.half.y;
             let is_a_seat = seats.iter().any(|seat| seat.distance(point) < 2.0 * RADIUS);

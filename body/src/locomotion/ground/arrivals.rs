@@ -1,8 +1,8 @@
 //! Puts those who have just come on to the ground where they belong, before a step.
 
 use glam::Vec2;
+use pathema_catalog::Seating;
 use pathema_catalog::skills::Travel;
-use pathema_catalog::{Seating, seat};
 use pathema_protocol::Frame;
 
 use super::turn::Turn;
@@ -55,11 +55,9 @@ fn land(state: &mut State, key: Key, frame: &mut Frame) {
 fn seat_newcomer(state: &mut State, key: Key, at: Vec2, frame: &mut Frame) {
     let (lot, slice) = (state.entities[key].lot, Slice::instant(state.now));
     let has_seat_there = |&piece: &Key| {
-        let (piece, count) =
-            (&state.entities[piece], state.entities[piece].role.seats.unwrap_or(1));
-        let spot = |number| piece.plot().world(seat(&piece.role.look, number, count).at);
-        piece.seating() != Seating::Standing
-            && (0..count.min(64)).any(|number| spot(number).distance(at) < ON_THE_SPOT)
+        let piece = &state.entities[piece];
+        let mut seats = (0..piece.role.seats.unwrap_or(1).min(64)).map(|it| piece.seat_at(it));
+        piece.seating() != Seating::Standing && seats.any(|seat| seat.distance(at) < ON_THE_SPOT)
     };
     let near = state.lots[lot].index.props.within([at - 1.5, at + 1.5]).map(|filed| filed.key);
     let piece = near.filter(has_seat_there).min().filter(|_| state.legs[key].walker.is_some());
@@ -73,11 +71,7 @@ fn seat_newcomer(state: &mut State, key: Key, at: Vec2, frame: &mut Frame) {
         turn.keep_stance();
         OverGround.follow_up(state, key, slice, frame);
     }
-    state.entities[piece]
-        .users
-        .iter_mut()
-        .filter(|it| it.who == key)
-        .for_each(|it| it.is_loose = true);
+    state.entities[piece].loosen(key);
     state.lots[lot].index.is_shuffled = true;
 }
 

@@ -3,8 +3,8 @@
 use std::f32::consts::PI;
 
 use glam::{Vec2, vec2};
-use pathema_catalog::Seating;
 use pathema_catalog::skills::Travel;
+use pathema_catalog::{Seating, half_size};
 use pathema_crowd::RADIUS;
 use pathema_crowd::plot::{Plot, direction, heading_of};
 use pathema_grammar::stand_in::{NO_ROUTE, Reason};
@@ -17,6 +17,8 @@ use crate::state::actor::{Stance, Station};
 use crate::state::entity::{Entity, Place};
 
 const NO_POST: Reason = "there is no room behind it";
+/// How far behind the edge of a thing its post is, in metres.
+const POST_GAP: f32 = 0.4;
 /// The distance from one place to the next, in metres.
 const SPACING: f32 = 0.7;
 /// Someone joins a line within this many metres of its end, so that first come is first served.
@@ -89,9 +91,8 @@ impl Turn<'_> {
     fn choose_post(&mut self, key: Key) -> Result<Station, Reason> {
         let (piece, map) = (&self.entities[key], &self.lot.index.map);
         let plot = piece.plot();
-        let post = vec2(0.0, -piece.plot().half.y - 0.4);
-        let post =
-            piece.shape().piece().map_or(post, |_| pathema_catalog::post(&piece.role.look).at);
+        let half = piece.shape().piece().map_or(plot.half, |_| half_size(&piece.role.look));
+        let post = vec2(0.0, -half.y - POST_GAP);
         let is_taken = |number: u32| {
             piece.users.iter().any(|user| user.place == Place::Post(number) && !user.is_loose)
         };

@@ -70,10 +70,8 @@ impl Locomotion for OverGround {
 
     fn room_beside(&self, state: &State, key: Key) -> Option<Spot> {
         let entity = &state.entities[key];
-        Some(on_the_floor((
-            state.lots[entity.lot].room_beside(key, &state.entities)?,
-            entity.pose.heading,
-        )))
+        let at = state.lots[entity.lot].room_beside(key, &state.entities)?;
+        Some(on_the_floor((at, entity.pose.heading)))
     }
 
     /// Only a prop can have its base above the ground.
@@ -160,7 +158,7 @@ impl Locomotion for OverGround {
         // A sitter may only be going on to the next step of its plan, so it gets up when the seat is
         // wanted. A line cannot wait for that.
         piece.users.retain(|user| user.who != key || user.place != Place::Line);
-        piece.users.iter_mut().filter(|user| user.who == key).for_each(|user| user.is_loose = true);
+        piece.loosen(key);
     }
 
     fn take_turn(&self, state: &mut State, key: Key, slice: Slice, frame: &mut Frame) {

@@ -37,15 +37,10 @@ const BED_ROOM: f32 = 0.25;
 impl Turn<'_> {
     /// Takes a seat, and says whether it is settled.
     pub fn sit(&mut self, step: &mut Move, speed: f32) -> Result<bool, Reason> {
-        let piece = step
-            .target
-            .entity()
-            .filter(|&key| self.entities[key].holder.is_none())
-            .ok_or(NO_SEAT)?;
-        let station = match self
-            .station_at(piece)
-            .filter(|station| matches!(station.place, Place::Seat(_)))
-        {
+        let is_standing = |&key: &Key| self.entities[key].holder.is_none();
+        let piece = step.target.entity().filter(is_standing).ok_or(NO_SEAT)?;
+        let own = self.station_at(piece).filter(|station| matches!(station.place, Place::Seat(_)));
+        let station = match own {
             Some(station) => station,
             None => match self.choose_seat(piece) {
                 Err(NO_SEAT) if step.spent < VACATING => {
@@ -96,10 +91,8 @@ impl Turn<'_> {
         if piece.sort != Sort::Prop {
             return Err(NO_SEAT);
         }
-        let plot = piece.plot();
-        let look = &piece.role.look;
-        let count = piece.role.seats.unwrap_or(1);
-        let spot = |number: u32| plot.world(seat(look, number, count).at);
+        let (look, count) = (&piece.role.look, piece.role.seats.unwrap_or(1));
+        let spot = |number: u32| piece.seat_at(number);
         let sitters = piece.users.iter().filter_map(|user| match user.place {
             Place::Seat(number) => Some((number, spot(number), user.is_loose)),
             _ => None,
