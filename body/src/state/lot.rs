@@ -3,7 +3,7 @@
 use glam::Vec2;
 use pathema_catalog::Shape;
 use pathema_crowd::ground::Bar;
-use pathema_crowd::plot::{Plot, around, bounds_of, union};
+use pathema_crowd::plot::{Bounds, Plot, around, bounds_of, union};
 use pathema_crowd::{Crowd, Map, RADIUS, Screens, ground};
 use pathema_protocol::{Area, Ground, Name, News, Surface, Wall};
 
@@ -227,6 +227,18 @@ impl Lot {
     /// Whether a wall lies between two points.
     pub fn is_walled(&self, from: Vec2, to: Vec2) -> bool {
         self.index.walls.hide(from, to)
+    }
+
+    /// The walls, ponds and blocking props that may touch some bounds, and the roads too unless it is
+    /// for one who `drives`. A prop comes with its key.
+    pub fn obstacles(
+        &self,
+        bounds: Bounds,
+        drives: bool,
+    ) -> impl Iterator<Item = (Option<Key>, Plot)> {
+        let bars = self.index.bars.within(bounds).filter(move |bar| !(drives && bar.is_road));
+        let props = self.index.props.within(bounds).filter(|prop| prop.blocks);
+        bars.map(|bar| (None, bar.plot)).chain(props.map(|prop| (Some(prop.key), prop.plot)))
     }
 
     /// The floors of some sort that overlap a plot.

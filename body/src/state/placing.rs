@@ -49,22 +49,15 @@ impl Lot {
     /// Whether a plot is clear of walls, furniture and people. Only a car fits on a road.
     pub fn fits(&self, plot: Plot, key: Key, entities: &Entities) -> bool {
         let drives = entities[key].sort == Sort::Driver;
-        let mut bars = self.index.bars.within(plot.bounds()).filter(|bar| !(drives && bar.is_road));
-        let mut props = self.index.props.within(plot.bounds()).filter(|prop| prop.blocks);
-        !bars.any(|bar| bar.plot.overlaps(plot))
-            && !props.any(|prop| prop.plot.overlaps(plot))
-            && self
-                .characters_by(entities, plot)
-                .all(|(other, entity)| other == key || !touches(entity, plot))
+        let mut others = self.characters_by(entities, plot);
+        !self.obstacles(plot.bounds(), drives).any(|(_, obstacle)| obstacle.overlaps(plot))
+            && others.all(|(other, entity)| other == key || !touches(entity, plot))
     }
 
     /// Whether a point is so far from every barrier. This cannot ask the map, which is made only when
     /// all of a script's props are in.
     fn is_open(&self, point: Vec2, gap: f32) -> bool {
-        let bounds = around(point, gap);
-        let clears = |plot: Plot| plot.distance(point) >= gap;
-        self.index.bars.within(bounds).all(|bar| clears(bar.plot))
-            && self.index.props.within(bounds).all(|prop| !prop.blocks || clears(prop.plot))
+        self.obstacles(around(point, gap), false).all(|(_, plot)| plot.distance(point) >= gap)
     }
 
     /// Whether a barrier on a plot could cut one part of the ground off from another. It cannot if the

@@ -157,11 +157,9 @@ impl Car<'_> {
 
     /// How far it can go before it touches anything, a car that has stopped, and a walker.
     fn gaps(&self, sight: f32) -> (f32, f32, f32) {
-        let (way, index) = (self.way(sight), &self.lot.index);
-        let bars = index.bars.within(way.bounds()).filter(|bar| !bar.is_road).map(|bar| bar.plot);
-        let props =
-            index.props.within(way.bounds()).filter(|prop| prop.blocks).map(|prop| prop.plot);
-        let fixed = bars.chain(props).filter(|plot| plot.overlaps(way));
+        let way = self.way(sight);
+        let fixed = self.lot.obstacles(way.bounds(), true).map(|(_, plot)| plot);
+        let fixed = fixed.filter(|plot| plot.overlaps(way));
         let mut gap = fixed.map(|plot| way.stretch(plot)[0]).fold(sight, f32::min);
         let (mut car_gap, mut walker_gap) = (f32::MAX, f32::MAX);
         for (_, other) in

@@ -9,7 +9,7 @@ use pathema_grammar::stand_in::{NO_ROUTE, Reason};
 use super::approach::flat;
 use super::car::STANDOFF;
 use super::turn::Turn;
-use crate::skills::{Move, Target};
+use crate::skills::{Key, Move, Target};
 use crate::state::entity::Sort;
 
 /// A target this many metres to one side is in another lane of the same road.
@@ -71,11 +71,8 @@ impl Turn<'_> {
 
     /// Whether a wall, a pond or a prop is in the way.
     fn is_barred(&self, way: Plot, target: Target) -> bool {
-        let mut bars = self.lot.index.bars.within(way.bounds());
-        let mut props = self.lot.index.props.within(way.bounds());
-        bars.any(|bar| !bar.is_road && bar.plot.overlaps(way))
-            || props.any(|prop| {
-                prop.blocks && target != Target::Entity(prop.key) && prop.plot.overlaps(way)
-            })
+        let is_target = |key: Key| target == Target::Entity(key);
+        let mut obstacles = self.lot.obstacles(way.bounds(), true);
+        obstacles.any(|(key, plot)| !key.is_some_and(is_target) && plot.overlaps(way))
     }
 }
