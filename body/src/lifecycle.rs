@@ -27,7 +27,8 @@ pub(crate) fn enter(state: &mut State, entrance: &Entrance, serial: u64) {
     };
     let mood = Mood { phase: dice.between(0.0, 1.0), ..Mood::default() };
     if entrance.character {
-        let eyes = entrance.sight.filter(|_| state.lots[place.0].is_mapped()).map(Eyes::new);
+        let sight = entrance.sight.filter(|_| state.lots[place.0].is_mapped());
+        let eyes = sight.map(|sight| Eyes { sight, seen: None });
         state.actors.insert(key, Actor { mood, eyes, ..Actor::default() });
         state.cast.push(key);
     }

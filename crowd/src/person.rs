@@ -191,11 +191,4 @@ impl Person {
         }
         None
     }
-
-    /// Seeks a way round those who will not move, on a map of them that has some reach.
-    pub fn detour(&mut self, local: &Map, reach: f32) {
-        if let Some(course) = &mut self.course {
-            course.detour(local, self.position, reach);
-        }
-    }
 }

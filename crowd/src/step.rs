@@ -42,9 +42,11 @@ impl Step {
             let person = &mut people[slot as usize];
             if person.presence == Presence::Afoot
                 && let Some(reach) = person.advance(&self.strides[place as usize], seconds)
+                && let Some(course) = &mut person.course
             {
                 let barriers = self.fixtures(person.position, reach, vehicles);
-                person.detour(&map.excerpt(person.position, reach, barriers), reach);
+                let local = map.excerpt(person.position, reach, barriers);
+                course.detour(&local, person.position, reach);
             }
         }
     }

@@ -86,13 +86,13 @@ pub(crate) fn advance(state: &mut State, time: Time, frame: &mut Frame) {
         let longest = if swimmers.is_empty() { ground::LONGEST_STEP } else { swim::LONGEST_STEP };
         let part = (time - state.now).min(if leaps { leap } else { longest });
         state.now += part;
-        let slice = Slice::new(state.now, part, leaps);
+        let seconds = seconds(part) as f32;
+        let slice = Slice { now: state.now, length: part, seconds, leap: leaps.then_some(seconds) };
 
         swim::find_encounters(state, &swimmers);
         step_together(state, &swimmers, slice, frame, swim::push_apart);
-        for key in
-            Vec::from_iter(state.swimmers.keys().filter(|&it| !state.entities[it].load.is_empty()))
-        {
+        let laden = state.swimmers.keys().filter(|&it| !state.entities[it].load.is_empty());
+        for key in Vec::from_iter(laden) {
             carry_along(state, key);
         }
         for &lot in &lots {
@@ -158,11 +158,6 @@ pub(crate) struct Slice {
 }
 
 impl Slice {
-    pub fn new(now: Time, length: Time, leaps: bool) -> Self {
-        let seconds = seconds(length) as f32;
-        Self { now, length, seconds, leap: leaps.then_some(seconds) }
-    }
-
     /// No time passes, and yet everyone arrives.
     pub fn instant(now: Time) -> Self {
         Self { now, length: 0, seconds: 0.0, leap: Some(AN_AGE) }

@@ -95,13 +95,9 @@ impl Planner<'_> {
     }
 
     fn lines(&self, verb: &Verb) -> Result<VecDeque<Vec<Move>>, String> {
-        if self.sentence.objects.len() != verb.objects {
-            return Err(format!(
-                "`{}` takes {} objects, and is given {}",
-                verb.name,
-                verb.objects,
-                self.sentence.objects.len()
-            ));
+        let (name, wanted, given) = (&verb.name, verb.objects, self.sentence.objects.len());
+        if given != wanted {
+            return Err(format!("`{name}` takes {wanted} objects, and is given {given}"));
         }
         let lines =
             verb.perform.iter().map(|line| line.iter().map(|skill| self.skill(skill)).collect());
@@ -134,12 +130,8 @@ impl Planner<'_> {
                 self.sentence.objects.get(*position).cloned().unwrap_or(Datum::None)
             }
             Argument::Option(name) => {
-                let written = self
-                    .sentence
-                    .options
-                    .iter()
-                    .find(|option| option.0 == *name)
-                    .map(|option| &option.1);
+                let written = self.sentence.options.iter().find(|option| option.0 == *name);
+                let written = written.map(|option| &option.1);
                 written.or(self.directive.options.get(name)).cloned().unwrap_or(Datum::None)
             }
             Argument::Number(number) => Datum::Number(*number),

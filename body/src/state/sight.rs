@@ -37,10 +37,6 @@ pub(crate) struct Eyes {
 }
 
 impl Eyes {
-    pub fn new(sight: Sight) -> Self {
-        Self { sight, seen: None }
-    }
-
     /// Finds again what they had seen, after a restore, among the things by serial number.
     pub fn recognise(&mut self, keys: &BTreeMap<u64, Key>) {
         for sighted in self.seen.iter_mut().flatten() {

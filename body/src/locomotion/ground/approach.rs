@@ -1,6 +1,6 @@
 //! Going to something: into an area, on to a mark, beside a prop, or up to a character.
 
-use glam::{Vec2, Vec3, vec2};
+use glam::{Vec2, vec2};
 use pathema_catalog::skills::Travel;
 use pathema_catalog::{Seating, Shape};
 use pathema_crowd::RADIUS;
@@ -38,11 +38,6 @@ const MOST_THROWS: usize = 200;
 const MOST_SPOTS: usize = 8;
 /// How many spots are tried before it settles for where it is, or gives up.
 const TRIES: u8 = 4;
-
-/// What a move remembers in `point` and `aim` is on the ground.
-pub(crate) fn flat(point: Vec3) -> Vec2 {
-    point.truncate()
-}
 
 impl Turn<'_> {
     /// Goes to a target, and says whether it has arrived.
@@ -111,7 +106,7 @@ impl Turn<'_> {
 
     /// Walks on to the `point` that a move has chosen.
     pub fn walk_to_point(&mut self, step: &Move, within: f32) -> Result<bool, Reason> {
-        self.walk(flat(step.point), self.speed(step), within)
+        self.walk(step.point.truncate(), self.speed(step), within)
     }
 
     /// How far it is from a walker's middle, or from anything else's edge.
@@ -180,13 +175,14 @@ impl Turn<'_> {
     /// Goes to stand by something that will not move, and says whether it has arrived.
     fn go_beside(&mut self, step: &mut Move, key: Key, near: f32) -> Result<bool, Reason> {
         let there = self.entities[key].at();
-        if step.stage == 0 || flat(step.aim) != there {
+        if step.stage == 0 || step.aim.truncate() != there {
             self.choose_side(step, key, near, 1)?;
         }
         match self.walk_to_point(step, 0.1) {
             Ok(false) => return Ok(false),
             Ok(true)
-                if step.stage >= TRIES || self.at().distance(flat(step.point)) < ON_THE_SPOT =>
+                if step.stage >= TRIES
+                    || self.at().distance(step.point.truncate()) < ON_THE_SPOT =>
             {
                 return Ok(true);
             }
@@ -225,15 +221,12 @@ impl Turn<'_> {
             let mut spots =
                 Vec::from_iter(plot.grown(gap).rim(2.0 * RADIUS).map(|point| (cost(point), point)));
             spots.sort_by(|one, other| one.0.total_cmp(&other.0));
-            let mut open = spots.into_iter().map(|spot| spot.1).filter(|&point| {
+            let open = spots.into_iter().map(|spot| spot.1).filter(|&point| {
                 map.is_free(point) && !self.is_walled_from(point, entity) && map.connects(at, point)
             });
-            let first = open.next();
-            let vacant = first
-                .into_iter()
-                .chain(open)
-                .find(|&point| self.lot.is_vacant(self.entities, point, self.key));
-            crowded = crowded.or(first);
+            let mut open = open.peekable();
+            crowded = crowded.or(open.peek().copied());
+            let vacant = open.find(|&point| self.lot.is_vacant(self.entities, point, self.key));
             if vacant.is_some() {
                 crowded = vacant;
                 break;
@@ -261,7 +254,7 @@ impl Turn<'_> {
             Ok(false) => return Ok(false),
             Ok(true) => {
                 // Short of the spot, it has been stopped by others, and the doorway is no place to stay.
-                let is_there = self.at().distance(flat(step.point)) < ON_THE_SPOT;
+                let is_there = self.at().distance(step.point.truncate()) < ON_THE_SPOT;
                 let is_in = self.lot.area_at(self.at()) == Some(area)
                     && !self.lot.is_by_a_door(self.me().plot());
                 if is_there || is_in || step.stage >= TRIES && floor.distance(self.at()) == 0.0 {

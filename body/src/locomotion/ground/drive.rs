@@ -6,7 +6,6 @@ use pathema_crowd::Errand;
 use pathema_crowd::plot::Plot;
 use pathema_grammar::stand_in::{NO_ROUTE, Reason};
 
-use super::approach::flat;
 use super::car::STANDOFF;
 use super::turn::Turn;
 use crate::skills::{Key, Move, Target};
@@ -24,7 +23,7 @@ impl Turn<'_> {
             return Err("a driver cannot do that");
         }
         let (own, there) = (self.me().plot(), self.point_of(target));
-        if step.stage == 0 || flat(step.aim) != there {
+        if step.stage == 0 || step.aim.truncate() != there {
             let end = self.end_of_drive(target, own);
             if step.stage == 0 && self.is_barred(Plot::strip(own.centre, end, own.half.x), target) {
                 return Err(NO_ROUTE);
@@ -33,7 +32,7 @@ impl Turn<'_> {
             step.point = end.extend(0.0);
             step.aim = there.extend(0.0);
         }
-        let to = flat(step.point);
+        let to = step.point.truncate();
         let near = step.option("near").unwrap_or(NEAR).max(0.1);
         let has_arrived = to.distance(own.centre) <= near
             || match target {

@@ -135,11 +135,8 @@ impl Approach<'_> {
         let way = sweep(other, theirs.to, LOOKOUT);
         let crosses = self.way.ahead.perp_dot(way.ahead).abs() > 0.2 && way.overlaps(self.way);
         let passage = theirs.passage.map(|end| sweep(other, end, LOOKOUT));
-        (crosses || turn.is_some_and(|turn| turn.overlaps(way))).then_some(Rival {
-            way,
-            passage,
-            waited: theirs.waited,
-        })
+        let meets = crosses || turn.is_some_and(|turn| turn.overlaps(way));
+        meets.then_some(Rival { way, passage, waited: theirs.waited })
     }
 
     /// The roads that lie across its way.
@@ -178,11 +175,8 @@ impl Approach<'_> {
                 *lane = if is_wider { [lane[0].min(road[0]), lane[1].max(road[1])] } else { road };
             }
         }
-        lanes.extend(
-            self.lot
-                .floors_under(self.way, Surface::Crossing)
-                .map(|crossing| self.metres(crossing)),
-        );
+        let crossings = self.lot.floors_under(self.way, Surface::Crossing);
+        lanes.extend(crossings.map(|crossing| self.metres(crossing)));
         lanes.retain(|lane| lane[1] > beyond + 0.1);
         lanes.sort_by(|one, other| one[0].total_cmp(&other[0]));
         lanes.into_iter().reduce(|all, lane| {

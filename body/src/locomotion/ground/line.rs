@@ -211,13 +211,6 @@ impl Turn<'_> {
 }
 
 fn standing(at: Key, place: Place, spot: Vec2, heading: f32) -> Station {
-    Station {
-        at,
-        place,
-        seating: Seating::Standing,
-        spot,
-        heading,
-        doorstep: spot,
-        is_reached: false,
-    }
+    let seating = Seating::Standing;
+    Station { at, place, seating, spot, heading, doorstep: spot, is_reached: false }
 }

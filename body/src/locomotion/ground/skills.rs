@@ -6,7 +6,6 @@ use pathema_crowd::RADIUS;
 use pathema_crowd::plot::{Plot, around, direction, heading_of, ring};
 use pathema_grammar::stand_in::Reason;
 
-use super::approach::flat;
 use super::turn::Turn;
 use crate::skills::{Move, Target};
 use crate::state::entity::Sort;
@@ -148,7 +147,7 @@ impl Turn<'_> {
             self.is_fresh = true;
         }
         let has_arrived = self.walk_to_point(step, 0.2).unwrap_or(true);
-        step.stage = u8::from(!has_arrived && flat(step.point).distance(at) > 0.6);
+        step.stage = u8::from(!has_arrived && step.point.truncate().distance(at) > 0.6);
         Ok(())
     }
 
@@ -156,7 +155,8 @@ impl Turn<'_> {
     fn escape(&mut self, step: &mut Move, threat: Vec2, hides: bool) -> Result<(), Reason> {
         step.tally -= self.slice.seconds;
         if step.stage == 0 || step.tally <= 0.0 {
-            let is_hidden = step.stage > 0 && self.lot.index.screens.hide(threat, flat(step.point));
+            let is_hidden =
+                step.stage > 0 && self.lot.index.screens.hide(threat, step.point.truncate());
             if !(hides && is_hidden) {
                 let cover = hides.then(|| self.cover(threat)).flatten();
                 step.point =

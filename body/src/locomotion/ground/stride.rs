@@ -89,9 +89,7 @@ pub(super) fn follow_feet(entity: &mut Entity, own: &Legs, lot: &Lot, slice: Sli
 pub(crate) fn note_area(entity: &mut Entity, lot: &Lot, frame: &mut Frame) {
     if let Some(area) = lot.area_at(entity.at()).filter(|&area| area != entity.area) {
         entity.area = area;
-        frame.news.push(News::Crossed {
-            who: entity.pose.who.clone(),
-            area: lot.areas[area].name.clone(),
-        });
+        let (who, area) = (entity.pose.who.clone(), lot.areas[area].name.clone());
+        frame.news.push(News::Crossed { who, area });
     }
 }

@@ -171,11 +171,7 @@ impl Performer for Turn<'_> {
 
     /// Each stage of a skill takes a whole leap, however long that is, so leaps are allowed for.
     fn is_past(&self, deadline: Time) -> bool {
-        let grace = if self.slice.leap.is_some() {
-            self.slice.length.saturating_mul(LEAPS_OF_GRACE)
-        } else {
-            0
-        };
+        let grace = self.slice.leap.map_or(0, |_| self.slice.length.saturating_mul(LEAPS_OF_GRACE));
         self.slice.now >= deadline.saturating_add(grace)
     }
 

@@ -49,19 +49,15 @@ impl Locomotion for Swim {
     fn room_to_enter(&self, state: &State, key: Key, dice: &mut Dice) -> Spot {
         let entity = &state.entities[key];
         let at = place(&state.set, entity, dice);
-        Spot {
-            at,
-            heading: if entity.is_prop() { entity.pose.heading } else { dice.between(-3.0, 3.0) },
-        }
+        let heading = if entity.is_prop() { entity.pose.heading } else { dice.between(-3.0, 3.0) };
+        Spot { at, heading }
     }
 
     fn room_to_put(&self, state: &mut State, key: Key) -> Spot {
         let entity = &mut state.entities[key];
         entity.momentum.flight = None;
-        Spot {
-            at: place(&state.set, entity, &mut state.swimmers[key].dice),
-            heading: entity.pose.heading,
-        }
+        let at = place(&state.set, entity, &mut state.swimmers[key].dice);
+        Spot { at, heading: entity.pose.heading }
     }
 
     fn room_beside(&self, state: &State, key: Key) -> Option<Spot> {

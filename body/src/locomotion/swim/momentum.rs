@@ -61,12 +61,8 @@ pub(super) fn swim(me: &mut Entity, wish: &Wish, expression: &Expression, set: &
     let bank =
         (-me.momentum.turning.x * me.momentum.speed * 0.16).clamp(-0.8, 0.8) + expression.roll;
     let rolling = wish.spin.unwrap_or((wrapped(bank - me.pose.roll) * 4.5).clamp(-5.0, 5.0));
-    ease(
-        &mut me.momentum.turning.z,
-        if set.water.is_some() { rolling } else { 0.0 },
-        12.0,
-        seconds,
-    );
+    let rolling = if set.water.is_some() { rolling } else { 0.0 };
+    ease(&mut me.momentum.turning.z, rolling, 12.0, seconds);
     me.pose.roll = wrapped(me.pose.roll + me.momentum.turning.z * seconds);
     beat_tail(me, wish, (me.momentum.speed - before) / seconds, seconds);
     flex(me, expression, seconds);

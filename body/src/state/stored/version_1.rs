@@ -60,23 +60,17 @@ pub(super) fn read(snapshot: &Snapshot, opened: &State) -> Result<State, Fault> 
         let entrance = Entrance { name, character, area: "".into(), at: None, role, sight: None };
         let sort = if character { Sort::Swimmer } else { Sort::OpenProp };
         let new = Entity::new(&entrance, serial, sort, (lot, it.area));
-        keys.insert(
-            old,
-            state.entities.insert(Entity { pose: it.pose.clone(), momentum: it.momentum, ..new }),
-        );
+        let entity = Entity { pose: it.pose.clone(), momentum: it.momentum, ..new };
+        keys.insert(old, state.entities.insert(entity));
     }
     let new = |old: Key| keys.get(old).copied().unwrap_or_default();
-    for (
-        old,
-        OpenActor { character, holder, mut performances, mood, drift_to, bound_for, dice, .. },
-    ) in actors
-    {
+    for (old, it) in actors {
+        let OpenActor { character, holder, mut performances, mood, drift_to, bound_for, .. } = it;
         let key = new(old);
         state.entities[key].holder = holder.map(new);
-        holder
-            .and_then(|it| state.entities.get_mut(new(it)))
-            .into_iter()
-            .for_each(|it| it.load.push(key));
+        if let Some(holder) = holder.and_then(|holder| state.entities.get_mut(new(holder))) {
+            holder.load.push(key);
+        }
         for performance in &mut performances {
             state.directives.insert(performance.id, key);
             performance.objects.iter_mut().for_each(|object| *object = new(*object));
@@ -87,7 +81,7 @@ pub(super) fn read(snapshot: &Snapshot, opened: &State) -> Result<State, Fault> 
         }
         let actor = Actor { performances, mood, eyes: None, is_due: placed.contains(&old) };
         state.actors.extend(character.then_some((key, actor)));
-        state.swimmers.insert(key, Swimmer { drift_to, bound_for, ..Swimmer::new(dice) });
+        state.swimmers.insert(key, Swimmer { drift_to, bound_for, ..Swimmer::new(it.dice) });
     }
     state.cast = cast.into_iter().map(new).collect();
     state.placed = placed.into_iter().map(new).collect();
