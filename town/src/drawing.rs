@@ -133,12 +133,9 @@ fn piece(out: &mut Formatter<'_>, piece: &Placed) -> fmt::Result {
     let ring = |out: &mut Formatter<'_>, [x, y]: [i32; 2], radius: i32| {
         writeln!(out, r#"<circle class="detail" cx="{x}" cy="{y}" r="{radius}"/>"#)
     };
-    writeln!(
-        out,
-        r#"<g transform="translate({x} {y}) rotate({turn}) translate(0 {})">"#,
-        -length / 2
-    )?;
-    writeln!(out, "<title>{}</title>", Escaped(&piece.kind))?;
+    let back = -length / 2;
+    writeln!(out, r#"<g transform="translate({x} {y}) rotate({turn}) translate(0 {back})">"#)?;
+    writeln!(out, "<title>{}</title>", escaped(&piece.kind))?;
     rectangle(out, "piece", part([-half, 0], [half, length]))?;
     match Shape::of(&piece.look) {
         Shape::Bed => {
@@ -194,14 +191,10 @@ fn line(out: &mut Formatter<'_>, class: &str, Rect { from, to }: Rect) -> fmt::R
 }
 
 fn text(out: &mut Formatter<'_>, class: &str, [x, y]: [i32; 2], words: &str) -> fmt::Result {
-    writeln!(out, r#"<text class="{class}" x="{x}" y="{y}">{}</text>"#, Escaped(words))
+    writeln!(out, r#"<text class="{class}" x="{x}" y="{y}">{}</text>"#, escaped(words))
 }
 
 /// Text that stays text in XML.
-struct Escaped<'a>(&'a str);
-
-impl Display for Escaped<'_> {
-    fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.0.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;"))
-    }
+fn escaped(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
