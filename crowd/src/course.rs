@@ -217,7 +217,7 @@ impl Course {
         (aim.normalize_or_zero(), speed.min(stopping))
     }
 
-    /// Notes how a beat went.
+    /// Notes how a substep went.
     pub fn record(&mut self, position: Vec2, seconds: f32) {
         let left = self.left(position);
         self.stalled += seconds;

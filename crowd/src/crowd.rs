@@ -14,7 +14,7 @@ use crate::step::Step;
 use crate::vehicle::Vehicle;
 
 /// The most seconds that walkers go without choosing again. It lets 0.1 s be rounded up.
-const BEAT: f32 = 0.1001;
+const SUBSTEP: f32 = 0.1001;
 /// The longest step, in seconds. Every errand is over well within it.
 const DAY: f32 = 86_400.0;
 /// The greatest speed of an errand, in metres a second.
@@ -48,7 +48,7 @@ pub struct Crowd {
     /// Whether no one moved in the last step, and nothing has changed since.
     pub(crate) is_asleep: bool,
     /// Everyone by place, made when it is first asked for.
-    pub(crate) census: OnceLock<(Grid, Vec<(Walker, Vec2)>)>,
+    pub(crate) by_place: OnceLock<(Grid, Vec<(Walker, Vec2)>)>,
     /// Working space.
     pub(crate) step: Step,
 }
@@ -85,7 +85,7 @@ impl Crowd {
             *person = Person::new(walker.slot, Presence::Absent);
             self.tenants[walker.slot as usize] = walker.tenant.wrapping_add(1);
             self.vacant.push(walker.slot);
-            self.census.take();
+            self.by_place.take();
         }
     }
 
@@ -128,7 +128,7 @@ impl Crowd {
         {
             person.position = position;
             person.disorient();
-            self.census.take();
+            self.by_place.take();
         }
     }
 
@@ -162,14 +162,14 @@ impl Crowd {
             }
         }
         let seconds = seconds.min(DAY);
-        let parts = (seconds / BEAT).ceil();
+        let parts = (seconds / SUBSTEP).ceil();
         for _ in 0..parts as u32 {
             if self.is_asleep {
                 break;
             }
             self.step.run(&mut self.people, map, &self.vehicles, seconds / parts);
             self.is_asleep = self.people.iter().all(Person::is_at_rest);
-            self.census.take();
+            self.by_place.take();
         }
     }
 
@@ -191,7 +191,7 @@ impl Crowd {
     /// Visits everyone within a distance of a point. The first call after anyone has moved sorts
     /// the whole crowd, so do not take turns at this and at [`Self::place`].
     pub fn near(&self, point: Vec2, distance: f32, mut visit: impl FnMut(Walker, Vec2)) {
-        let (grid, sorted) = self.census.get_or_init(|| {
+        let (grid, sorted) = self.by_place.get_or_init(|| {
             let all = self.tenants.iter().zip(0..).map(|(&tenant, slot)| Walker { slot, tenant });
             let walkers: Vec<_> = all.filter(|walker| walker.tenant % 2 == 1).collect();
             let points: Vec<_> = walkers.iter().map(|&walker| self.position(walker)).collect();

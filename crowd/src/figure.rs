@@ -45,12 +45,12 @@ impl Claim {
     pub const NONE: Self = Self { way: Vec2::ZERO, rank: f32::MIN, hands: 0, backing: false };
 }
 
-/// A walker as it begins a beat.
+/// A walker as it begins a substep.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Figure {
     /// Its centre.
     pub position: Vec2,
-    /// Its velocity over the last beat.
+    /// Its velocity over the last substep.
     pub velocity: Vec2,
     /// The direction that it would take if it were alone, or zero.
     pub heading: Vec2,
@@ -145,7 +145,7 @@ impl Neighbour<'_> {
 /// What a walker chose, and what it noticed.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Stride {
-    /// Its velocity for this beat.
+    /// Its velocity for this substep.
     pub velocity: Vec2,
     /// How far it could go from where it stood before it need look for solids.
     pub room: f32,

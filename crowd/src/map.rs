@@ -9,7 +9,7 @@ use crate::mesh::{Mesh, Spot, side};
 use crate::plot::{around, enclosing, meet};
 use crate::search::Links;
 use crate::solid::Solid;
-use crate::survey::{brinks, free_space, metres, millimetres, unite};
+use crate::survey::{floor_edges, free_space, metres, millimetres, unite};
 use crate::tree::Tree;
 
 /// How many metres outside the mesh a walker can be, where it touches a solid under a bevel.
@@ -46,7 +46,7 @@ impl Map {
         let floors = ground.floors.iter().filter(|floor| finite(*floor));
         let floors: Vec<_> = floors.map(|&[a, b]| [a.min(b), a.max(b)].map(limit)).collect();
         let floor = unite(&floors);
-        let mut solids = brinks(&floor);
+        let mut solids = floor_edges(&floor);
         let barriers = ground.barriers.iter().filter(|barrier| finite(*barrier));
         solids.extend(barriers.map(|barrier| Solid::new(barrier.map(limit))));
         let mesh = Mesh::new(free_space(&floor, &solids));
@@ -159,7 +159,7 @@ impl Map {
         if !point.is_finite() {
             return None;
         }
-        self.mesh.locate(point).or_else(|| Some(self.mesh.shores(point, slack).first()?.1))
+        self.mesh.locate(point).or_else(|| Some(self.mesh.edges_near(point, slack).first()?.1))
     }
 
     /// Spots for two points in one piece of the mesh, and in the largest if there is a choice.
@@ -178,9 +178,9 @@ impl Map {
             return smallvec![spot];
         }
         let mut sides: SmallVec<[Spot; 2]> = smallvec![];
-        let Some(nearest) = self.distance_to_shore(point, arm) else { return sides };
+        let Some(nearest) = self.distance_to_edge(point, arm) else { return sides };
         let mut fewest = usize::MAX;
-        for (_, spot) in self.mesh.shores(point, nearest + FAR_SIDE) {
+        for (_, spot) in self.mesh.edges_near(point, nearest + FAR_SIDE) {
             let known = sides.iter().any(|&side| self.mesh.piece(side) == self.mesh.piece(spot));
             if known && fewest == 0 {
                 continue;
@@ -197,7 +197,7 @@ impl Map {
     }
 
     /// How far a point is from the mesh, if it is in a barrier or within `arm`.
-    fn distance_to_shore(&self, point: Vec2, arm: f32) -> Option<f32> {
+    fn distance_to_edge(&self, point: Vec2, arm: f32) -> Option<f32> {
         if !point.is_finite() {
             return None;
         }
@@ -206,7 +206,7 @@ impl Map {
         let reaches = std::iter::successors(Some(ARM.min(farthest)), |&reach| {
             (reach < farthest).then_some((reach * 2.0).min(farthest))
         });
-        reaches.into_iter().find_map(|reach| Some(self.mesh.shores(point, reach).first()?.0))
+        reaches.into_iter().find_map(|reach| Some(self.mesh.edges_near(point, reach).first()?.0))
     }
 
     fn solids_between(&self, from: Vec2, to: Vec2) -> usize {

@@ -161,23 +161,24 @@ impl Mesh {
 
     /// The nearest spot of each edge of an outline within reach of a point, with its distance,
     /// nearest first.
-    pub fn shores(&self, point: Vec2, reach: f32) -> SmallVec<[(f32, Spot); 8]> {
-        let mut shores: SmallVec<[(f32, Spot); 8]> = smallvec![];
+    pub fn edges_near(&self, point: Vec2, reach: f32) -> SmallVec<[(f32, Spot); 8]> {
+        let mut spots: SmallVec<[(f32, Spot); 8]> = smallvec![];
         self.tree.each(around(point, reach), |index| {
             let triangle = &self.triangles[index];
             for edge in (0..3).filter(|&edge| triangle.beyond[edge] == NONE) {
                 let distance = offset_to_segment(point, triangle.edge(edge).map(metres)).length();
                 if distance <= reach {
-                    shores.push((distance, self.land(millimetres(point), index as u32, edge)));
+                    let spot = self.nearest_on_edge(millimetres(point), index as u32, edge);
+                    spots.push((distance, spot));
                 }
             }
         });
-        shores.sort_by(|a, b| a.0.total_cmp(&b.0));
-        shores
+        spots.sort_by(|a, b| a.0.total_cmp(&b.0));
+        spots
     }
 
     /// The spot of an edge that is nearest to a point, rounded to the inside.
-    fn land(&self, point: IVec2, triangle: u32, edge: usize) -> Spot {
+    fn nearest_on_edge(&self, point: IVec2, triangle: u32, edge: usize) -> Spot {
         let [a, b] = self.triangle(triangle).edge(edge);
         let along = (b - a).as_dvec2();
         let share = ((point - a).as_dvec2().dot(along) / along.length_squared()).clamp(0.0, 1.0);

@@ -24,7 +24,7 @@ const TETHER: f32 = 0.3;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Patience {
     /// Bits of its own, so that no two walkers do quite the same.
-    pub whim: u32,
+    pub noise: u32,
     /// From 0 to 1, how much it has lately been held up.
     pub pressure: f32,
     /// The rank that it has given up.
@@ -40,12 +40,12 @@ pub(crate) struct Patience {
 impl Patience {
     /// For a walker with some number of its own.
     pub fn new(number: u32) -> Self {
-        Self { whim: scramble(number), ..Self::default() }
+        Self { noise: scramble(number), ..Self::default() }
     }
 
     /// Starts afresh.
     pub fn reset(&mut self) {
-        *self = Self { whim: self.whim, ..Self::default() };
+        *self = Self { noise: self.noise, ..Self::default() };
     }
 
     /// Whether to ask for room.
@@ -66,10 +66,10 @@ impl Patience {
 
     /// One of three numbers from 0 to 1.
     fn share(&self, which: u32) -> f32 {
-        ((self.whim >> (22 - 10 * which)) & 1023) as f32 / 1023.0
+        ((self.noise >> (22 - 10 * which)) & 1023) as f32 / 1023.0
     }
 
-    /// Notes how a beat went. `gaining` is whether it is nearer to its goal than ever.
+    /// Notes how a substep went. `gaining` is whether it is nearer to its goal than ever.
     pub fn record(&mut self, position: Vec2, stride: &Stride, gaining: bool, seconds: f32) {
         let change = if stride.held_up { seconds / BUILDING } else { -seconds / EBBING };
         self.pressure = (self.pressure + change).clamp(0.0, 1.0);
@@ -80,7 +80,7 @@ impl Patience {
         self.wedged = if stuck || self.wedged < 0.0 { self.wedged + seconds } else { 0.0 };
         if self.wedged > 1.0 + 2.0 * self.share(2) {
             self.wedged = -RECOIL;
-            self.whim = scramble(self.whim);
+            self.noise = scramble(self.noise);
         }
         self.still += seconds;
         // One who has borrowed its rank has none to give up.

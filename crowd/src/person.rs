@@ -1,4 +1,4 @@
-//! All that is kept of one walker, and its part in a beat before and after it steers.
+//! All that is kept of one walker, and its part in a substep before and after it steers.
 
 use glam::Vec2;
 
@@ -30,7 +30,7 @@ pub(crate) struct Person {
     pub position: Vec2,
     /// What rounding has left out of that. Far from the origin, it would add up to an overlap.
     pub residue: Vec2,
-    /// Its velocity over the last beat.
+    /// Its velocity over the last substep.
     pub velocity: Vec2,
     /// How it counts for the others.
     pub presence: Presence,

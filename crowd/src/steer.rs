@@ -1,6 +1,6 @@
 //! One walker's choice of velocity, from what it sees of its neighbours.
 //!
-//! It takes the allowed velocity that is nearest to the one that it would like. In a beat it may
+//! It takes the allowed velocity that is nearest to the one that it would like. In a substep it may
 //! close at most half of its gap to anyone, and they keep to the same rule, so no two ever overlap,
 //! whatever either would like. Nor does anyone push, so no one is pushed through a wall.
 
@@ -26,7 +26,7 @@ const TRAFFIC: f32 = 2.2;
 pub(crate) const KERB: f32 = 0.1;
 
 /// All that a walker can steer by.
-pub(crate) struct Scene<'a> {
+pub(crate) struct View<'a> {
     /// The ground.
     pub map: &'a Map,
     /// Where to find figures.
@@ -35,7 +35,7 @@ pub(crate) struct Scene<'a> {
     pub figures: &'a [Figure],
     /// What walkers keep out of.
     pub vehicles: &'a [Vehicle],
-    /// The length of the beat.
+    /// The length of the substep.
     pub seconds: f32,
 }
 
@@ -50,8 +50,8 @@ pub(crate) struct Scratch<'a> {
     limits: Limits,
 }
 
-impl<'a> Scene<'a> {
-    /// What a figure does in this beat.
+impl<'a> View<'a> {
+    /// What a figure does in this substep.
     pub fn steer(&self, index: usize, scratch: &mut Scratch<'a>) -> Stride {
         let me = &self.figures[index];
         let mut stride = Stride { room: me.room, ..Stride::default() };

@@ -1,6 +1,6 @@
-//! One beat of a crowd: everyone intends, then everyone steers, then everyone moves.
+//! One substep of a crowd: everyone intends, then everyone steers, then everyone moves.
 //!
-//! A walker steers by where the others were as the beat began, so the order does not matter.
+//! A walker steers by where the others were as the substep began, so the order does not matter.
 
 use glam::Vec2;
 
@@ -8,10 +8,10 @@ use crate::figure::{Figure, Gait, Stride};
 use crate::grid::Grid;
 use crate::person::Person;
 use crate::plot::around;
-use crate::steer::{KERB, Scene, Scratch};
+use crate::steer::{KERB, Scratch, View};
 use crate::{Map, Presence, RADIUS, Vehicle};
 
-/// Working space, kept so that it is not allocated again. Nothing in it outlasts a beat.
+/// Working space, kept so that it is not allocated again. Nothing in it outlasts a substep.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Step {
     /// By slot.
@@ -29,15 +29,15 @@ pub(crate) struct Step {
 }
 
 impl Step {
-    /// Moves people on by a beat.
+    /// Moves people on by a substep.
     pub fn run(&mut self, people: &mut [Person], map: &Map, vehicles: &[Vehicle], seconds: f32) {
         self.intents.clear();
         self.intents.extend(people.iter_mut().map(|person| person.intend(map, seconds)));
         self.sort(people);
-        let scene = Scene { map, grid: &self.grid, figures: &self.figures, vehicles, seconds };
+        let view = View { map, grid: &self.grid, figures: &self.figures, vehicles, seconds };
         let mut scratch = Scratch::default();
         self.strides.clear();
-        self.strides.extend((0..self.figures.len()).map(|index| scene.steer(index, &mut scratch)));
+        self.strides.extend((0..self.figures.len()).map(|index| view.steer(index, &mut scratch)));
         for (&slot, &place) in self.present.iter().zip(&self.grid.places) {
             let person = &mut people[slot as usize];
             if person.presence == Presence::Afoot

@@ -20,7 +20,7 @@ pathema_protocol::stored! {
         "people" => people: Vec<Person>, "tenants" => tenants: Vec<u32>,
         "vacant" => vacant: Vec<u32>, "vehicles" => vehicles: Vec<Vehicle>,
         "map_print" => map_print: u32, "is_asleep" => is_asleep: bool,
-        #[serde(skip)] census: OnceLock<(Grid, Vec<(Walker, Vec2)>)>, #[serde(skip)] step: Step,
+        #[serde(skip)] by_place: OnceLock<(Grid, Vec<(Walker, Vec2)>)>, #[serde(skip)] step: Step,
     }
     struct Person {
         "position" => position: Vec2, "residue" => residue: Vec2, "velocity" => velocity: Vec2,
@@ -42,7 +42,7 @@ pathema_protocol::stored! {
     }
     enum Presence { "afoot" => Afoot, "pinned" => Pinned, "absent" => Absent, }
     struct Patience {
-        "whim" => whim: u32, "pressure" => pressure: f32, "ceded" => ceded: f32,
+        "whim" => noise: u32, "pressure" => pressure: f32, "ceded" => ceded: f32,
         "anchor" => anchor: Vec2, "still" => still: f32, "wedged" => wedged: f32,
     }
     struct Claim {

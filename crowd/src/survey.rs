@@ -50,8 +50,8 @@ pub(crate) fn unite(floors: &[[Vec2; 2]]) -> IntShapes<i32> {
 }
 
 /// The edges of united floors, as solids with no thickness.
-pub(crate) fn brinks(floor: &IntShapes<i32>) -> Vec<Solid> {
-    let mut brinks = Vec::new();
+pub(crate) fn floor_edges(floor: &IntShapes<i32>) -> Vec<Solid> {
+    let mut floor_edges = Vec::new();
     for contour in floor.iter().flatten() {
         let at = |index: usize| {
             let point = contour[index % contour.len()];
@@ -64,12 +64,12 @@ pub(crate) fn brinks(floor: &IntShapes<i32>) -> Vec<Solid> {
             let after = at(index + 2);
             metres(here + ((here - before).signum() + (after - here).signum()).perp() * SEAM)
         };
-        brinks.extend((0..contour.len()).map(|index| {
+        floor_edges.extend((0..contour.len()).map(|index| {
             let (from, to) = (corner(index), corner(index + 1));
             Solid([from, to, to, from])
         }));
     }
-    brinks
+    floor_edges
 }
 
 /// What is left of a floor when every solid has grown by a walker's radius: one polygon, with its

@@ -5,7 +5,7 @@
 
 use pathema_grammar::play::census::{Census, Use};
 
-use crate::plan::{Licence, NARROWEST, Room};
+use crate::plan::{NARROWEST, Room, Tolerance};
 use crate::rect::{Rect, Side};
 
 /// Centimetres between the middles of a corridor's walls, in which two people can pass.
@@ -17,7 +17,7 @@ pub(crate) fn connect(
     entrance: usize,
     outline: Rect,
     census: &Census,
-    licence: Licence,
+    tolerance: Tolerance,
 ) -> Option<Vec<usize>> {
     loop {
         let ways = ways_in(rooms, entrance);
@@ -42,7 +42,7 @@ pub(crate) fn connect(
                 let depth = room.rect.side(side.axis).max(BREADTH);
                 strip.to[side.along()] = room.rect.to[side.along()];
                 room.rect = room.rect.band(side, BREADTH, depth);
-                if room.used_as == Use::Passage || !licence.allows(*room, outline) {
+                if room.used_as == Use::Passage || !tolerance.allows(*room, outline) {
                     break;
                 }
                 cut.truncate(rooms.len());

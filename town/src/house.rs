@@ -10,16 +10,16 @@ use pathema_protocol::{Fault, Name};
 
 use crate::furnish::{Bed, Placed, furnish};
 use crate::plan;
-use crate::plan::{Licence, Plan};
+use crate::plan::{Plan, Tolerance};
 use crate::rect::{Rect, centimetres, metres, on_grid};
 use crate::seed::{Draws, seed};
 
-/// How many attempts at a plan are made with each licence, from the strictest.
-const ATTEMPTS: [(usize, Licence); 4] = [
-    (8, Licence { shares: 0.12, slenderness: 2.2, any_order: false, any_bedroom: false }),
-    (60, Licence { shares: 0.15, slenderness: 2.6, any_order: true, any_bedroom: false }),
-    (40, Licence { shares: 0.2, slenderness: 3.0, any_order: true, any_bedroom: true }),
-    (400, Licence { shares: 0.3, slenderness: 6.0, any_order: true, any_bedroom: true }),
+/// How many attempts at a plan are made with each tolerance, from the strictest.
+const ATTEMPTS: [(usize, Tolerance); 4] = [
+    (8, Tolerance { shares: 0.12, slenderness: 2.2, any_order: false, any_bedroom: false }),
+    (60, Tolerance { shares: 0.15, slenderness: 2.6, any_order: true, any_bedroom: false }),
+    (40, Tolerance { shares: 0.2, slenderness: 3.0, any_order: true, any_bedroom: true }),
+    (400, Tolerance { shares: 0.3, slenderness: 6.0, any_order: true, any_bedroom: true }),
 ];
 /// How many of those plan each bedroom for the most that the census could put in it. That is rare,
 /// so it is better to crowd such a family than to refuse the layout.
@@ -143,12 +143,13 @@ impl Generator<'_> {
 
         let mut cause =
             "each must be 1 m wide, and be reached without passing through a private room".into();
-        let licences =
-            ATTEMPTS.into_iter().flat_map(|(times, licence)| std::iter::repeat_n(licence, times));
-        for (attempt, licence) in licences.enumerate() {
+        let tolerances =
+            ATTEMPTS.into_iter().flat_map(|(times, it)| std::iter::repeat_n(it, times));
+        for (attempt, tolerance) in tolerances.enumerate() {
             let berths = if attempt < ROOMY_ATTEMPTS { sleepers } else { sleepers.min(2) };
             let beds = [Bed { width: LEAST_BERTH * berths as f32, sleepers: Vec::new() }];
-            let Some(plan) = plan::attempt(self, &layout.rooms, entrance, outline, licence, draws)
+            let Some(plan) =
+                plan::attempt(self, &layout.rooms, entrance, outline, tolerance, draws)
             else {
                 continue;
             };

@@ -39,7 +39,7 @@ pub struct Room {
 
 /// How far an attempt at a plan may stray from what was asked for.
 #[derive(Clone, Copy)]
-pub(crate) struct Licence {
+pub(crate) struct Tolerance {
     /// How much a room's share of the floor may change: 0.1 is a tenth.
     pub shares: f64,
     /// How many times as long as it is broad a room may be.
@@ -50,7 +50,7 @@ pub(crate) struct Licence {
     pub any_bedroom: bool,
 }
 
-impl Licence {
+impl Tolerance {
     pub fn allows(self, Room { rect, used_as, .. }: Room, outline: Rect) -> bool {
         let is_pleasant = rect.breadth() >= NARROWEST_BEDROOM && !outline.grown(-1).holds(rect);
         rect.breadth() >= NARROWEST
@@ -65,7 +65,7 @@ pub(crate) fn attempt(
     wanted: &[(usize, f64)],
     entrance: usize,
     outline: Rect,
-    licence: Licence,
+    tolerance: Tolerance,
     draws: &mut Draws,
 ) -> Option<Plan> {
     let room = |&(kind, _): &(usize, f64)| Room {
@@ -74,10 +74,9 @@ pub(crate) fn attempt(
         rect: outline,
     };
     let mut rooms = Vec::from_iter(wanted.iter().map(room));
-    let shares = Vec::from_iter(
-        wanted.iter().map(|room| room.1 * (1.0 + draws.between(-licence.shares, licence.shares))),
-    );
-    let zones = zones(&rooms, &shares, entrance, licence, draws);
+    let mut change = || draws.between(-tolerance.shares, tolerance.shares);
+    let shares = Vec::from_iter(wanted.iter().map(|room| room.1 * (1.0 + change())));
+    let zones = zones(&rooms, &shares, entrance, tolerance, draws);
     let totals = zones.iter().map(|zone| zone.iter().map(|&room| shares[room]).sum());
     let is_mirrored = draws.chance(0.5);
     for (zone, within) in zones.iter().zip(divide(outline, totals)) {
@@ -87,10 +86,10 @@ pub(crate) fn attempt(
             rooms[room].rect = if is_mirrored { mirrored } else { rect };
         }
     }
-    if !rooms.iter().all(|&room| licence.allows(room, outline)) {
+    if !rooms.iter().all(|&room| tolerance.allows(room, outline)) {
         return None;
     }
-    let ways_in = corridor::connect(&mut rooms, entrance, outline, census, licence)?;
+    let ways_in = corridor::connect(&mut rooms, entrance, outline, census, tolerance)?;
     let doors = openings::doors(&rooms, &ways_in, entrance, draws);
     let windows = openings::windows(&rooms, outline, &doors[0]);
     Some(Plan { outline, rooms, doors, windows })
@@ -101,16 +100,16 @@ fn zones(
     rooms: &[Room],
     shares: &[f64],
     entrance: usize,
-    licence: Licence,
+    tolerance: Tolerance,
     draws: &mut Draws,
 ) -> Vec<Vec<usize>> {
     let mut order = Vec::from_iter((0..rooms.len()).filter(|&room| room != entrance));
     order.sort_by(|&one, &other| shares[other].total_cmp(&shares[one]));
-    if licence.any_order {
+    if tolerance.any_order {
         draws.shuffle(&mut order);
     }
     order.insert(0, entrance);
-    if licence.any_order {
+    if tolerance.any_order {
         return vec![order];
     }
     let zone = |uses: &[Use]| {

@@ -142,7 +142,7 @@ pub(crate) fn carry_along(State { entities, placed, .. }: &mut State, key: Key) 
 }
 
 /// Seconds in which any journey is over.
-const AN_AGE: f32 = 1e9;
+const FOREVER: f32 = 1e9;
 
 /// One step of time.
 #[derive(Clone, Copy)]
@@ -160,7 +160,7 @@ pub(crate) struct Slice {
 impl Slice {
     /// No time passes, and yet everyone arrives.
     pub fn instant(now: Time) -> Self {
-        Self { now, length: 0, seconds: 0.0, leap: Some(AN_AGE) }
+        Self { now, length: 0, seconds: 0.0, leap: Some(FOREVER) }
     }
 
     /// The seconds that a movement has had.

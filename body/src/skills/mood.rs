@@ -10,7 +10,7 @@ use super::{Expression, ease};
 /// The value of a feature at which its style shows at half strength.
 const HALF_SHOWN: f32 = 6.0;
 /// How fast what is shown closes on what is felt, as a share of the gap in a second.
-const CANDOUR: f32 = 2.0;
+const EASING_RATE: f32 = 2.0;
 /// The seconds of the slow rhythm, at the usual tempo.
 const SWAY: f32 = 5.0;
 
@@ -40,12 +40,12 @@ pub(crate) struct Temper {
 
 impl Temper {
     fn ease_toward(&mut self, other: Self, seconds: f32) {
-        ease(&mut self.playful, other.playful, CANDOUR, seconds);
-        ease(&mut self.tense, other.tense, CANDOUR, seconds);
-        ease(&mut self.tender, other.tender, CANDOUR, seconds);
-        ease(&mut self.timid, other.timid, CANDOUR, seconds);
-        ease(&mut self.valence, other.valence, CANDOUR, seconds);
-        ease(&mut self.activity, other.activity, CANDOUR, seconds);
+        ease(&mut self.playful, other.playful, EASING_RATE, seconds);
+        ease(&mut self.tense, other.tense, EASING_RATE, seconds);
+        ease(&mut self.tender, other.tender, EASING_RATE, seconds);
+        ease(&mut self.timid, other.timid, EASING_RATE, seconds);
+        ease(&mut self.valence, other.valence, EASING_RATE, seconds);
+        ease(&mut self.activity, other.activity, EASING_RATE, seconds);
     }
 }
 

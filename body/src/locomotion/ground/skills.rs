@@ -55,7 +55,7 @@ impl Turn<'_> {
             }
             Wander => self.wander(step)?,
             Flee | Hide => self.escape(step, there, travel == Hide)?,
-            // See `stirs`.
+            // See `goes_somewhere`.
             Face | Hold | Surface | Dive | Leap | Loop | Spin => {}
         }
         Ok(false)
@@ -223,7 +223,7 @@ impl Turn<'_> {
 }
 
 /// Whether a skill takes one on the ground anywhere. The stunts need water.
-pub(super) fn stirs(travel: Travel) -> bool {
+pub(super) fn goes_somewhere(travel: Travel) -> bool {
     use Travel::*;
     !matches!(travel, Face | Hold | Surface | Dive | Leap | Loop | Spin)
 }

@@ -8,7 +8,7 @@ use pathema_crowd::plot::Plot;
 use pathema_grammar::stand_in::{NO_ROUTE, Reason};
 use pathema_protocol::{Effect, EffectKind, Frame, Name, Pose, Time};
 
-use super::skills::stirs;
+use super::skills::goes_somewhere;
 use crate::locomotion::Slice;
 use crate::skills::{Expression, Key, Move, Performance, Performer, Target};
 use crate::state::State;
@@ -131,10 +131,8 @@ impl<'a> Turn<'a> {
     /// Its speed for a skill.
     pub fn speed(&self, step: &Move) -> f32 {
         let gait = self.me().role.gait;
-        step.option("speed")
-            .unwrap_or(step.usual_speed(gait, &self.actor.mood))
-            .min(gait.top)
-            .max(0.0)
+        let usual = step.usual_speed(gait, &self.actor.mood);
+        step.option("speed").unwrap_or(usual).min(gait.top).max(0.0)
     }
 
     /// One step of a skill that steers. Says whether it has come to its end.
@@ -153,13 +151,13 @@ impl<'a> Turn<'a> {
 fn choose_steering(performances: &mut [Performance]) {
     let mut is_taken = false;
     for line in performances.iter_mut().rev().filter_map(|playing| playing.lines.front_mut()) {
-        let (is_free, mut has_stirred) = (!is_taken, false);
+        let (is_free, mut has_gone) = (!is_taken, false);
         for step in line.iter_mut().rev().filter(|step| !step.is_over) {
             let Some(travel) = step.travel() else { continue };
             step.steered = step.steers;
-            step.steers = is_free && !(stirs(travel) && has_stirred);
+            step.steers = is_free && !(goes_somewhere(travel) && has_gone);
             is_taken = true;
-            has_stirred |= stirs(travel);
+            has_gone |= goes_somewhere(travel);
         }
     }
 }
@@ -202,7 +200,7 @@ impl Performer for Turn<'_> {
     fn travel(&mut self, travel: Travel, step: &mut Move) -> Result<(), Reason> {
         if travel == Travel::Face && step.steers {
             self.face(self.point_of(step.target), step.option("angle").unwrap_or(0.0).to_radians());
-        } else if !stirs(travel) {
+        } else if !goes_somewhere(travel) {
             step.is_over = !travel.is_sustained();
         } else if step.steers {
             if !step.steered {

@@ -49,27 +49,27 @@ pub(super) fn give_way<'a>(
     let probe = me.pose.position + me.momentum.ahead * (0.4 * length + 0.45 * me.momentum.speed);
     let margin = 0.45 * length + 0.1 * me.momentum.speed;
     for solid in &set.solids {
-        shun_prop(me, wish, solid, probe, margin);
+        avoid_prop(me, wish, solid, probe, margin);
     }
     for (key, other) in others {
         if wish.partner != Some(key) && other.length() > 0.4 * length {
-            shun_character(me, wish, other);
+            avoid_character(me, wish, other);
         }
     }
     let Some(water) = &set.water else { return };
     let (low, high) = set.bounds;
     for axis in [Vec3::X, Vec3::Z] {
-        shun(me, wish, axis, (probe - low).dot(axis), margin);
-        shun(me, wish, -axis, (high - probe).dot(axis), margin);
+        avoid(me, wish, axis, (probe - low).dot(axis), margin);
+        avoid(me, wish, -axis, (high - probe).dot(axis), margin);
     }
-    shun(me, wish, Vec3::Y, probe.y - water.floor() - me.radius(), 0.6 * margin);
+    avoid(me, wish, Vec3::Y, probe.y - water.floor() - me.radius(), 0.6 * margin);
     if !wish.surfaces {
-        shun(me, wish, -Vec3::Y, -probe.y - me.radius(), 0.4 * margin);
+        avoid(me, wish, -Vec3::Y, -probe.y - me.radius(), 0.4 * margin);
     }
 }
 
 /// Keeps the `probe`, where it will soon be, a `margin` clear of a part of a prop.
-fn shun_prop(me: &Entity, wish: &mut Wish, solid: &Solid, probe: Vec3, margin: f32) {
+fn avoid_prop(me: &Entity, wish: &mut Wish, solid: &Solid, probe: Vec3, margin: f32) {
     let (away, reach) = (probe - solid.nearest(probe), solid.radius + me.radius() + margin);
     if away.length_squared() < reach * reach {
         // A probe that has passed through the middle must not be sent on out of the far side.
@@ -77,22 +77,22 @@ fn shun_prop(me: &Entity, wish: &mut Wish, solid: &Solid, probe: Vec3, margin: f
         let outward = (position - solid.nearest(position)).normalize_or(Vec3::Y);
         let away = if away.dot(outward) > 0.0 { away } else { outward * 0.01 };
         let room = away.length() - solid.radius - me.radius();
-        shun(me, wish, away.normalize_or(outward), room, margin);
+        avoid(me, wish, away.normalize_or(outward), room, margin);
     }
 }
 
 /// Keeps clear of another, both where it is and where it soon will be.
-fn shun_character(me: &Entity, wish: &mut Wish, other: &Entity) {
+fn avoid_character(me: &Entity, wish: &mut Wish, other: &Entity) {
     let position = me.pose.position;
     let soon = position + (me.momentum.velocity() - other.momentum.velocity()) * 0.35;
     let away = (soon - other.solid().nearest(soon)).midpoint(position - other.pose.position);
     let room = away.length() - other.radius() - me.radius();
     let margin = 0.5 * (me.length() + other.length());
-    shun(me, wish, away.normalize_or(me.left()), room, margin);
+    avoid(me, wish, away.normalize_or(me.left()), room, margin);
 }
 
 /// Bends a wish in the direction `away`, the more as the `room` falls short of the `margin`.
-fn shun(me: &Entity, wish: &mut Wish, away: Vec3, room: f32, margin: f32) {
+fn avoid(me: &Entity, wish: &mut Wish, away: Vec3, room: f32, margin: f32) {
     let alarm = (1.0 - room / margin).min(1.5);
     if alarm > 0.0 {
         // What led into it is turned along it, and upward if it is dead ahead.

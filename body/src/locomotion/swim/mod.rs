@@ -6,10 +6,10 @@
 mod avoidance;
 mod improvise;
 mod momentum;
-mod scene;
 mod skills;
 mod stunt;
 mod turn;
+mod view;
 
 use glam::Vec3;
 use pathema_catalog::Shape;

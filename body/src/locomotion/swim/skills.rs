@@ -4,32 +4,32 @@ use glam::{Quat, Vec3};
 use pathema_catalog::skills::Travel;
 
 use super::momentum::Wish;
-use super::scene::Mark;
 use super::turn::Turn;
+use super::view::View;
 use crate::skills::{Move, Target};
 use crate::state::set::nearest;
 
 impl Turn<'_> {
     /// One step of a skill. It marks the move as over when it has arrived.
-    pub fn swimmer_skill(&mut self, travel: Travel, step: &mut Move, mark: Mark) -> Wish {
+    pub fn swimmer_skill(&mut self, travel: Travel, step: &mut Move, view: View) -> Wish {
         let set = self.set;
         let (usual, length) = (step.usual_speed(self.me.role.gait, self.mood), self.me.length());
         let speed = step.option("speed").unwrap_or(usual).max(0.0);
         match (travel, &set.water) {
-            (Travel::Talk, _) if mark.gap <= step.option("near").unwrap_or(length) + length => {
+            (Travel::Talk, _) if view.gap <= step.option("near").unwrap_or(length) + length => {
                 step.spent += self.slice.seconds;
-                Wish::facing(self.way_to(mark), 0.0, step.target)
+                Wish::facing(self.way_to(view), 0.0, step.target)
             }
             // There are no seats or posts here, so it is enough to get there.
             (Travel::Approach | Travel::Talk | Travel::Carry, _)
-            | (Travel::Sit | Travel::Queue | Travel::Attend, _) => self.approach(step, mark, speed),
-            (Travel::Chase, _) => self.chase(step, mark, speed),
-            (Travel::Follow, _) => self.follow(step, mark, usual),
-            (Travel::Escort, _) => self.escort(step, mark, speed),
-            (Travel::Flee, _) => self.flee(mark, speed),
-            (Travel::Orbit, _) => self.orbit(step, mark, speed),
-            (Travel::Face, _) => self.face(step, mark),
-            (Travel::Hide, _) => self.hide(mark, speed),
+            | (Travel::Sit | Travel::Queue | Travel::Attend, _) => self.approach(step, view, speed),
+            (Travel::Chase, _) => self.chase(step, view, speed),
+            (Travel::Follow, _) => self.follow(step, view, usual),
+            (Travel::Escort, _) => self.escort(step, view, speed),
+            (Travel::Flee, _) => self.flee(view, speed),
+            (Travel::Orbit, _) => self.orbit(step, view, speed),
+            (Travel::Face, _) => self.face(step, view),
+            (Travel::Hide, _) => self.hide(view, speed),
             (Travel::Wander, _) => self.roam(speed),
             (Travel::Hold, _) => Wish { urgency: 0.5, ..Wish::toward(self.me.level(), 0.0) },
             (Travel::Surface, Some(_)) => self.surface(step, speed),
@@ -44,21 +44,21 @@ impl Turn<'_> {
         }
     }
 
-    /// From its centre to a mark.
-    fn way_to(&self, mark: Mark) -> Vec3 {
-        mark.at - self.me.pose.position
+    /// From its centre to a target.
+    fn way_to(&self, view: View) -> Vec3 {
+        view.at - self.me.pose.position
     }
 
     /// Goes up to something, or into an area. The move's `tally` is the area of its `point`.
-    fn approach(&mut self, step: &mut Move, mut mark: Mark, speed: f32) -> Wish {
+    fn approach(&mut self, step: &mut Move, mut view: View, speed: f32) -> Wish {
         let (set, position, length) = (self.set, self.me.pose.position, self.me.length());
         let is_to_area = matches!(step.target, Target::Area(_));
         // Swimmers go straight. Pawns go by the paths, from floor to floor.
-        self.own.bound_for = match (mark.area, &set.water) {
+        self.own.bound_for = match (view.area, &set.water) {
             (Some(area), None) => set.next_on_route(self.me.area, area),
-            _ => mark.area.filter(|_| is_to_area),
+            _ => view.area.filter(|_| is_to_area),
         };
-        let is_on_the_way = self.own.bound_for.is_some_and(|next| Some(next) != mark.area);
+        let is_on_the_way = self.own.bound_for.is_some_and(|next| Some(next) != view.area);
         if is_on_the_way || is_to_area {
             let area = self.own.bound_for.unwrap_or(self.me.area);
             if step.stage == 0 || step.tally as usize != area {
@@ -66,73 +66,73 @@ impl Turn<'_> {
                 step.point = set.spot_in(area, length, &mut self.own.dice);
             }
             // Anywhere well inside an area will do.
-            (mark.at, mark.gap) = (step.point, step.point.distance(position) - 1.5 * length);
+            (view.at, view.gap) = (step.point, step.point.distance(position) - 1.5 * length);
         }
-        let left = mark.gap - step.option("near").unwrap_or(length);
+        let left = view.gap - step.option("near").unwrap_or(length);
         let is_in_area =
             self.own.bound_for.is_none_or(|area| area == self.me.area) && !is_on_the_way;
         step.is_over = left <= 0.0 && is_in_area;
         let easing =
-            speed.min(mark.velocity.length() + 0.6 * self.me.role.gait.cruise + left.max(0.0));
-        Wish { partner: step.target.entity(), ..Wish::toward(self.way_to(mark), easing) }
+            speed.min(view.velocity.length() + 0.6 * self.me.role.gait.cruise + left.max(0.0));
+        Wish { partner: step.target.entity(), ..Wish::toward(self.way_to(view), easing) }
     }
 
     /// Heads off its quarry, until its nose is near enough.
-    fn chase(&self, step: &mut Move, mark: Mark, speed: f32) -> Wish {
+    fn chase(&self, step: &mut Move, view: View, speed: f32) -> Wish {
         let near = step.option("near").unwrap_or(0.25 * self.me.length());
-        step.is_over = self.me.nose().distance(mark.at) <= near;
-        let lead = mark.velocity * (mark.gap / speed.max(0.1)).min(1.0) * 0.6;
-        let closing = speed.min(mark.velocity.length() + 1.0 + 1.2 * mark.gap);
-        let wish = Wish::toward(self.way_to(mark) + lead, closing);
+        step.is_over = self.me.nose().distance(view.at) <= near;
+        let lead = view.velocity * (view.gap / speed.max(0.1)).min(1.0) * 0.6;
+        let closing = speed.min(view.velocity.length() + 1.0 + 1.2 * view.gap);
+        let wish = Wish::toward(self.way_to(view) + lead, closing);
         Wish { urgency: 1.0, steepest: 1.2, partner: step.target.entity(), ..wish }
     }
 
     /// Keeps its distance behind another. To catch up it may go faster than is `usual`.
-    fn follow(&self, step: &Move, mark: Mark, usual: f32) -> Wish {
+    fn follow(&self, step: &Move, view: View, usual: f32) -> Wish {
         let near = step.option("near").unwrap_or(2.0 * self.me.length());
         let slowest = 0.25 * self.me.role.gait.cruise;
         let fastest = step.option("speed").unwrap_or(1.5 * usual).max(slowest);
-        let pace = mark.velocity.length() + 0.6 * (mark.gap - near);
-        Wish::toward(self.way_to(mark), pace.clamp(slowest, fastest))
+        let pace = view.velocity.length() + 0.6 * (view.gap - near);
+        Wish::toward(self.way_to(view), pace.clamp(slowest, fastest))
     }
 
     /// Swims abreast of another, on the side where it already is, and beats its tail in time.
-    fn escort(&self, step: &Move, mark: Mark, speed: f32) -> Wish {
-        let (way, across) = (self.way_to(mark), Vec3::Y.cross(mark.ahead).normalize_or(Vec3::X));
+    fn escort(&self, step: &Move, view: View, speed: f32) -> Wish {
+        let (way, across) = (self.way_to(view), Vec3::Y.cross(view.ahead).normalize_or(Vec3::X));
         let side = if way.dot(across) > 0.0 { -1.0 } else { 1.0 };
         let beside = way + across * step.option("near").unwrap_or(0.5 * self.me.length()) * side;
-        let heading = (mark.ahead + 0.4 * self.me.momentum.ahead).with_y(mark.ahead.y * 0.5);
+        let heading = (view.ahead + 0.4 * self.me.momentum.ahead).with_y(view.ahead.y * 0.5);
         // Two who escort each other would both slow to a stop, if each only matched the other.
-        let onward = heading.normalize_or(self.me.level()) * mark.velocity.length().midpoint(speed);
+        let onward = heading.normalize_or(self.me.level()) * view.velocity.length().midpoint(speed);
         let course = onward + (beside * 1.1).clamp_length_max(1.2 * self.me.role.gait.cruise);
         let wish = Wish::toward(course, course.length());
-        Wish { stroke: Some(mark.stroke), urgency: 0.3, partner: step.target.entity(), ..wish }
+        Wish { stroke: Some(view.stroke), urgency: 0.3, partner: step.target.entity(), ..wish }
     }
 
     /// Makes off, more across than up or down, and with no more of a turn than it needs.
-    fn flee(&self, mark: Mark, speed: f32) -> Wish {
+    fn flee(&self, view: View, speed: f32) -> Wish {
         let level = self.me.level();
-        let away = (-self.way_to(mark)).normalize_or(level) * Vec3::new(1.0, 0.4, 1.0);
+        let away = (-self.way_to(view)).normalize_or(level) * Vec3::new(1.0, 0.4, 1.0);
         Wish { urgency: 1.0, ..Wish::toward(away + 0.5 * level, speed) }
     }
 
     /// Circles something. The move's `tally` is the way round, which is the way that it was going.
-    fn orbit(&self, step: &mut Move, mark: Mark, speed: f32) -> Wish {
-        let (way, level) = (self.way_to(mark), self.me.level());
+    fn orbit(&self, step: &mut Move, view: View, speed: f32) -> Wish {
+        let (way, level) = (self.way_to(view), self.me.level());
         let inward = way.with_y(0.0).normalize_or(level);
         let round = Vec3::Y.cross(inward);
         if step.stage == 0 {
             (step.stage, step.tally) = (1, round.dot(level).signum());
         }
         let radius = step.option("radius").unwrap_or(1.5 * self.me.length());
-        let pull = ((mark.gap - radius) / radius.max(0.5) + 0.25).clamp(-1.0, 3.0);
+        let pull = ((view.gap - radius) / radius.max(0.5) + 0.25).clamp(-1.0, 3.0);
         let course = round * step.tally + inward * pull + Vec3::Y * (0.25 * way.y).clamp(-1.0, 1.0);
         Wish { urgency: 0.35, ..Wish::toward(course, speed) }
     }
 
     /// Turns to something, or to an angle from it. The move's `tally` is the nearer side.
-    fn face(&self, step: &mut Move, mark: Mark) -> Wish {
-        let way = self.way_to(mark);
+    fn face(&self, step: &mut Move, view: View) -> Wish {
+        let way = self.way_to(view);
         if step.stage == 0 {
             (step.stage, step.tally) = (1, way.cross(self.me.level()).y.signum());
         }
@@ -142,7 +142,7 @@ impl Turn<'_> {
     }
 
     /// Goes behind the nearest cover, on its far side from the threat, or else down to the seabed.
-    fn hide(&self, threat: Mark, speed: f32) -> Wish {
+    fn hide(&self, threat: View, speed: f32) -> Wish {
         let (position, level, length) = (self.me.pose.position, self.me.level(), self.me.length());
         let mut spot = position + level;
         if let Some(cover) = nearest(&self.set.solids, position) {

@@ -13,7 +13,7 @@ use crate::skills::Move;
 const TAKE_OFF: f32 = 1.0;
 
 /// The stage of a leap in which it goes down for a run-up.
-const SOUNDING: u8 = 0;
+const DESCENDING: u8 = 0;
 /// That in which it climbs to the surface.
 const CLIMBING: u8 = 1;
 /// That in which it flies, and comes down again.
@@ -76,7 +76,7 @@ impl Turn<'_> {
         let speed = (2.0 * GRAVITY * height).sqrt() / TAKE_OFF.sin();
         step.stage = match step.stage {
             _ if self.me.momentum.flight.is_some() => FLYING,
-            SOUNDING if y < (-1.1 * length).max(water.floor() + length) => CLIMBING,
+            DESCENDING if y < (-1.1 * length).max(water.floor() + length) => CLIMBING,
             // Too slow to clear the water, it has at least broken the surface.
             CLIMBING if y > -0.02 * length => FLYING,
             stage => stage,
@@ -85,7 +85,7 @@ impl Turn<'_> {
             && (y < -0.2 * length || self.me.momentum.ahead.y > -0.2);
         step.is_over = step.stage == FLYING && is_down;
         match step.stage {
-            SOUNDING => Wish { urgency: 0.8, ..Wish::toward(level - Vec3::Y * 0.8, 0.6 * speed) },
+            DESCENDING => Wish { urgency: 0.8, ..Wish::toward(level - Vec3::Y * 0.8, 0.6 * speed) },
             CLIMBING => {
                 let wish = Wish::toward(level + Vec3::Y * TAKE_OFF.tan(), speed);
                 Wish { surfaces: true, steepest: TAKE_OFF, urgency: 1.0, ..wish }

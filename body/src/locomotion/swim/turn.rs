@@ -7,7 +7,7 @@ use pathema_protocol::{Effect, EffectKind, Frame, Name, Pose, Time};
 
 use super::avoidance::give_way;
 use super::momentum::{Wish, swim};
-use super::scene::Mark;
+use super::view::View;
 use crate::locomotion::Slice;
 use crate::skills::{Expression, Key, Mood, Move, Performer, Target, sound};
 use crate::state::State;
@@ -91,17 +91,17 @@ impl Performer for Turn<'_> {
     }
 
     fn gap(&self, target: Target) -> f32 {
-        self.mark(target).map_or(0.0, |mark| mark.gap)
+        self.view(target).map_or(0.0, |view| view.gap)
     }
 
     fn side(&self, target: Target) -> f32 {
-        let side = |mark: Mark| (mark.at - self.me.pose.position).dot(self.me.left()).signum();
-        self.mark(target).map_or(1.0, side)
+        let side = |view: View| (view.at - self.me.pose.position).dot(self.me.left()).signum();
+        self.view(target).map_or(1.0, side)
     }
 
     fn travel(&mut self, travel: Travel, step: &mut Move) -> Result<(), Reason> {
-        let mark = self.mark(step.target).ok_or(GONE)?;
-        self.wish = Some(self.swimmer_skill(travel, step, mark));
+        let view = self.view(step.target).ok_or(GONE)?;
+        self.wish = Some(self.swimmer_skill(travel, step, view));
         Ok(())
     }
 

@@ -1,4 +1,4 @@
-//! What an actor sees of the others, and of what it is aiming at.
+//! What a swimmer sees of its target.
 
 use glam::Vec3;
 use pathema_catalog::joints::dolphin::STROKE;
@@ -9,7 +9,7 @@ use crate::state::set::nearest;
 
 /// Where a target is, as an actor sees it.
 #[derive(Clone, Copy)]
-pub(crate) struct Mark {
+pub(crate) struct View {
     /// The point to make for.
     pub at: Vec3,
     /// In metres a second.
@@ -26,9 +26,9 @@ pub(crate) struct Mark {
 
 impl Turn<'_> {
     /// Where a target is. `None` if it has left.
-    pub fn mark(&self, target: Target) -> Option<Mark> {
+    pub fn view(&self, target: Target) -> Option<View> {
         let position = self.me.pose.position;
-        let still = |at: Vec3, area: Option<usize>| Mark {
+        let still = |at: Vec3, area: Option<usize>| View {
             at,
             velocity: Vec3::ZERO,
             gap: at.distance(position),
@@ -45,12 +45,12 @@ impl Turn<'_> {
         let centre = still(other.pose.position, (other.lot == self.me.lot).then_some(other.area));
         if !other.is_prop() {
             let (velocity, stroke) = (other.momentum.velocity(), other.pose.posture[STROKE]);
-            return Some(Mark { velocity, ahead: other.momentum.ahead, stroke, ..centre });
+            return Some(View { velocity, ahead: other.momentum.ahead, stroke, ..centre });
         }
         let solids =
             pathema_catalog::solids(&other.role.look, other.pose.position, other.pose.heading);
         let part = nearest(&solids, position)?;
         let at = part.nearest(position) + Vec3::Y * part.radius / 2.0;
-        Some(Mark { at, gap: part.clearance(position), ..centre })
+        Some(View { at, gap: part.clearance(position), ..centre })
     }
 }
