@@ -1,6 +1,5 @@
 //! What the play's cameras and cues ask to see, in the terms of the flying camera or the steered one.
 
-use glam::Vec3;
 use pathema_catalog::Solid;
 use pathema_protocol::{Name, Shot};
 

@@ -1,5 +1,6 @@
 //! Errors as one types, places in every way of counting, and the protocol's manners.
 
+use crate::harness::read_file;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::TestRunner;
