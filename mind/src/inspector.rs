@@ -9,6 +9,7 @@ use crate::insight::{
     CauseLog, Explained, Explainer, GoalSummary, Inspection, Reason, Sample, ways,
 };
 use crate::state::value::Id;
+use crate::state::world::Entity;
 
 /// A line of the play that can fire.
 #[derive(Clone, Debug, Serialize)]
@@ -46,12 +47,13 @@ impl Inspector<'_> {
 
     /// The characters that are present, in cast order.
     pub fn characters(&self) -> Vec<Name> {
-        let (compiled, world) = (&self.engine.compiled, &self.engine.state.world);
-        let present = world.entities.iter().filter(|entity| entity.present);
-        let mut cast =
-            Vec::from_iter(present.filter(|entity| compiled.persona(entity.persona).is_character));
+        let mut cast = Vec::from_iter(self.present_characters());
         cast.sort_by_key(|entity| entity.id);
         cast.into_iter().map(|entity| entity.name.clone()).collect()
+    }
+
+    fn present_characters(&self) -> impl Iterator<Item = &Entity> {
+        self.engine.state.world.all_present().filter(|entity| self.engine.is_character(entity.id))
     }
 
     /// A character's name as the play spells it, or a fault with a likely mend.
@@ -60,11 +62,8 @@ impl Inspector<'_> {
     }
 
     fn id(&mut self, name: &str) -> Result<Id, Fault> {
-        let id = self.engine.find(name)?;
-        let persona = self.engine.state.world.entities[id.slot()].persona;
-        let is_character = self.engine.compiled.persona(persona).is_character;
-        is_character
-            .then_some(id)
+        Some(self.engine.find(name)?)
+            .filter(|&id| self.engine.is_character(id))
             .ok_or_else(|| Fault::new(format!("`{name}` is not a character, and so has no mind")))
     }
 
@@ -130,13 +129,7 @@ impl Inspector<'_> {
 
     /// The characters that are present and not dozing, in no particular order.
     pub fn awake(&self) -> impl Iterator<Item = &Name> {
-        let is_character = |persona| self.engine.compiled.persona(persona).is_character;
-        let entities = self.engine.state.world.entities.iter();
-        entities
-            .filter(move |entity| {
-                entity.present && !entity.is_dozing && is_character(entity.persona)
-            })
-            .map(|entity| &entity.name)
+        self.present_characters().filter(|entity| !entity.is_dozing).map(|entity| &entity.name)
     }
 
     /// Those who have been removed at this instant, of which the trace says nothing.

@@ -198,7 +198,7 @@ impl Engine {
                 "`{name}` is in a house that is not watched; watch it first"
             )));
         }
-        let present = || self.state.world.entities.iter().filter(|entity| entity.present);
+        let present = || self.state.world.all_present();
         let position = find("entity or area", name, present().map(|entity| &entity.name))?;
         Ok(present().nth(position as usize).map(|entity| entity.id).unwrap_or_default())
     }

@@ -196,11 +196,16 @@ impl Engine {
 
     /// Removes a room that is empty.
     pub(super) fn vacate_room(&mut self, room: Id) {
+        self.state.world.rooms.remove(&(room.slot() as Index));
+        self.mark_absent(room);
+    }
+
+    /// Takes an entity or a room out of the world, with its name and its seats.
+    fn mark_absent(&mut self, id: Id) {
         let world = &mut self.state.world;
-        world.rooms.remove(&(room.slot() as Index));
-        world.seats().remove(&room);
-        world.waiters().release(room);
-        let entity = &mut world.entities[room.slot()];
+        world.seats().remove(&id);
+        world.waiters().release(id);
+        let entity = &mut world.entities[id.slot()];
         entity.present = false;
         if let Some(names) = &mut self.names {
             names.remove(&entity.name);
@@ -219,17 +224,10 @@ impl Engine {
         for carried in self.state.world.entities[id.slot()].carries.clone() {
             self.hand_over(carried, None);
         }
+        self.mark_absent(id);
         let world = &mut self.state.world;
-        let entity = &mut world.entities[id.slot()];
-        entity.present = false;
-        entity.doing = Vec::new();
-        if let Some(names) = &mut self.names {
-            names.remove(&entity.name);
-        }
-        let area = entity.area;
-        world.leave_area(id, area);
-        world.seats().remove(&id);
-        world.waiters().release(id);
+        world.entities[id.slot()].doing = Vec::new();
+        world.leave_area(id, world.entities[id.slot()].area);
         world.guests.remove(&id);
         world.removals += 1;
         self.state.schedule.dismiss(id);

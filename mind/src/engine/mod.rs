@@ -174,9 +174,8 @@ impl Engine {
 
     /// The entity or area of a name, if it is present.
     pub fn named(&mut self, name: &str) -> Option<Id> {
-        let present = self.state.world.entities.iter().filter(|entity| entity.present);
         let names = self.names.get_or_insert_with(|| {
-            present.map(|entity| (entity.name.clone(), entity.id)).collect()
+            self.state.world.all_present().map(|entity| (entity.name.clone(), entity.id)).collect()
         });
         names.get(name).copied()
     }

@@ -24,11 +24,8 @@ impl Engine {
             floor: area.floor,
             paths: area.paths.iter().map(|&to| name(to as usize)).collect(),
         });
-        let mut cast = Vec::from_iter(
-            world.entities[world.areas..]
-                .iter()
-                .filter(|entity| entity.present && (entity.area as usize) < world.areas),
-        );
+        let outdoors = world.all_present().filter(|entity| (entity.area as usize) < world.areas);
+        let mut cast = Vec::from_iter(outdoors.filter(|entity| entity.id.slot() >= world.areas));
         cast.sort_by_key(|entity| entity.id);
         Programme {
             version: VERSION,

@@ -155,14 +155,10 @@ impl Engine {
     /// Leaves an actor where its target is.
     pub(super) fn travel(&mut self, actor: Id, journey: Journey<Value>) -> Failure {
         let world = &mut self.state.world;
-        let Some(target) =
-            journey.target.entity().and_then(|id| world.entity(id)).filter(|target| target.present)
-        else {
+        let Some(target) = journey.target.entity().and_then(|id| world.present(id)) else {
             return Some("it has nowhere to go to".into());
         };
-        let from = &world.entities[actor.slot()];
-        let to = target.area;
-        let position = target.position;
+        let (from, to, position) = (&world.entities[actor.slot()], target.area, target.position);
         if let Err(reason) = journey.check(|| self.compiled.places.has_route(world, from.area, to))
         {
             return Some(reason.into());

@@ -91,7 +91,7 @@ impl Engine {
         let Some(event) = world.log.get(number) else { return };
         let objects = event.arguments[..event.objects as usize].iter().filter_map(|it| it.entity());
         let objects = objects.filter(|&id| {
-            let area = world.entity(id).filter(|it| it.present).map(|it| it.area);
+            let area = world.present(id).map(|it| it.area);
             event.areas.into_iter().flatten().any(|there| Some(there) == area)
         });
         let topic = event.topic;

@@ -148,8 +148,8 @@ pub(super) fn know_what_is_given(cx: &mut Context<'_>) {
             ),
         };
         candidates.sort_unstable();
-        let entities = candidates.into_iter().filter_map(|id| world.entity(id));
-        for entity in entities.filter(|entity| entity.present && !world.is_area(entity.id)) {
+        let entities = candidates.into_iter().filter_map(|id| world.present(id));
+        for entity in entities.filter(|entity| !world.is_area(entity.id)) {
             if entity.id != cx.id && whom.matches(cx, entity.id.into()) {
                 know_for_good(cx, entity);
             }

@@ -92,9 +92,11 @@ impl Engine {
     }
 
     /// Whether a key is that of a character who is present.
-    pub(super) fn is_character(&self, id: Id) -> bool {
-        let entity = self.state.world.entity(id).filter(|entity| entity.present);
-        entity.is_some_and(|entity| self.compiled.persona(entity.persona).is_character)
+    pub(crate) fn is_character(&self, id: Id) -> bool {
+        self.state
+            .world
+            .present(id)
+            .is_some_and(|it| self.compiled.persona(it.persona).is_character)
     }
 }
 

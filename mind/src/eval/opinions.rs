@@ -102,7 +102,7 @@ impl<'a> Context<'a> {
     /// `x.area`, `x.holder` or `x.impact`.
     pub fn universal(&self, whose: Value, which: Function) -> Value {
         let Some(id) = whose.entity() else { return Value::NONE };
-        let truth = || self.world.entity(id).filter(|entity| entity.present);
+        let truth = || self.world.present(id);
         let is_certain = id == self.id || self.truth.is_some() || self.world.is_area(id);
         match which {
             Function::Area if is_certain => truth().map(|entity| Id::declared(entity.area)).into(),

@@ -88,7 +88,7 @@ impl Archive {
 
     /// Notes the names of those of some entities that are present.
     pub fn name(&mut self, world: &World, ids: impl IntoIterator<Item = Id>) {
-        for entity in ids.into_iter().filter_map(|id| world.entity(id)).filter(|it| it.present) {
+        for entity in ids.into_iter().filter_map(|id| world.present(id)) {
             self.names.entry(entity.id.serial()).or_insert_with(|| entity.name.clone());
         }
     }
@@ -144,8 +144,7 @@ impl TryFrom<String> for Packed {
 impl State {
     /// Takes the state of every entity, and leaves the world as it is.
     pub fn archive_everyone(&mut self, name_table: &NameTable) -> Archive {
-        let present = self.world.entities.iter().filter(|entity| entity.present);
-        let mut cast = Vec::from_iter(present.map(|entity| entity.id));
+        let mut cast = Vec::from_iter(self.world.all_present().map(|entity| entity.id));
         cast.sort_unstable();
         let mut archive = Archive::take(&self.world, &mut self.characters, &cast);
         for entity in &archive.entities {

@@ -13,8 +13,7 @@ impl Engine {
     /// Gives a programme for such a body, and queues all else that it must be told. Whatever was
     /// being done goes on for the time that it has left.
     pub(crate) fn restage(&mut self) -> Programme {
-        let present = self.state.world.entities.iter().filter(|entity| entity.present);
-        let present = Vec::from_iter(present.map(|it| (it.id, it.holder)));
+        let present = Vec::from_iter(self.state.world.all_present().map(|it| (it.id, it.holder)));
         for &(id, _) in &present {
             // It sees no one until the body says. With no vision at all it would see its whole area.
             if self.state.characters[id.slot()].vision.is_some() {
@@ -64,9 +63,8 @@ impl Engine {
         let mut changes = Vec::from_iter(self.out().orders.drain(..).filter_map(staged));
         changes.sort_by_key(|(_, change)| !matches!(change, Change::Build(_)));
         let world = &self.state.world;
-        let guests = world.entities.iter().filter(|entity| {
-            entity.present && entity.area as usize >= world.areas && !parts.contains(&entity.id)
-        });
+        let indoors = world.all_present().filter(|entity| entity.area as usize >= world.areas);
+        let guests = indoors.filter(|entity| !parts.contains(&entity.id));
         changes.extend(guests.map(|guest| (guest.id, Change::Enter(self.entrance(guest)))));
         changes
     }

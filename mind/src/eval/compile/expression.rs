@@ -280,7 +280,7 @@ impl Context<'_> {
 
     /// Metres to an entity, by some way of measuring between two points.
     fn measure(&self, to: Value, metres: impl Fn(DVec3, DVec3) -> Option<f64>) -> Value {
-        let to = to.entity().and_then(|id| self.world.entity(id)).filter(|entity| entity.present);
+        let to = to.entity().and_then(|id| self.world.present(id));
         let from = self.world.entities[self.id.slot()].position;
         to.and_then(|to| metres(from, to.position)).map_or(Value::NONE, Value::number)
     }
@@ -296,9 +296,7 @@ impl Context<'_> {
 
     /// How many seats of something others have not claimed.
     pub fn free(&self, seat: Value) -> Value {
-        let Some(entity) =
-            seat.entity().and_then(|id| self.world.entity(id)).filter(|entity| entity.present)
-        else {
+        let Some(entity) = seat.entity().and_then(|id| self.world.present(id)) else {
             return Value::NONE;
         };
         let taken = self

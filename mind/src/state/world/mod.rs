@@ -155,8 +155,18 @@ impl World {
     }
 
     #[inline]
+    pub fn present(&self, id: Id) -> Option<&Entity> {
+        self.entity(id).filter(|entity| entity.present)
+    }
+
+    #[inline]
     pub fn is_present(&self, id: Id) -> bool {
-        self.entity(id).is_some_and(|entity| entity.present)
+        self.present(id).is_some()
+    }
+
+    /// In the order of their slots.
+    pub fn all_present(&self) -> impl Iterator<Item = &Entity> + Clone {
+        self.entities.iter().filter(|entity| entity.present)
     }
 
     #[inline]
