@@ -5,9 +5,7 @@ use pathema_protocol::{Fault, Name};
 use serde::Serialize;
 
 use crate::engine::{Engine, find};
-use crate::insight::{
-    CauseLog, Explained, Explainer, GoalSummary, Inspection, Reason, Sample, ways,
-};
+use crate::insight::{Explained, Explainer, GoalSummary, Inspection, Reason, Sample, ways};
 use crate::state::value::Id;
 use crate::state::world::Entity;
 
@@ -33,16 +31,12 @@ impl Inspector<'_> {
     /// From now on, keeps the reasons for what these characters feel and do, and no others'. It
     /// slows them, and never changes the story.
     pub fn witness(&mut self, names: impl IntoIterator<Item = Name>) {
-        self.attend().choose(names.into_iter().collect());
+        self.engine.causes.get_or_insert_default().choose(names.into_iter().collect());
     }
 
     /// From now on, counts how often each line fires.
     pub fn tally(&mut self) {
-        self.attend().is_tallying = true;
-    }
-
-    fn attend(&mut self) -> &mut CauseLog {
-        self.engine.causes.get_or_insert_default()
+        self.engine.causes.get_or_insert_default().is_tallying = true;
     }
 
     /// The characters that are present, in cast order.

@@ -305,8 +305,7 @@ impl MindModule {
         let values = self.engine.peek(id, names);
         let mut cx = self.engine.context(id);
         let who = cx.name().clone();
-        let valence = cx.mood(0);
-        let activity = cx.mood(1);
+        let [valence, activity] = cx.mood();
         let steps = values
             .iter()
             .map(|value| value.float())

@@ -50,18 +50,16 @@ fn whose(input: &Input) -> &str {
 impl Engine {
     /// Takes an input, or refuses it and changes nothing.
     pub(crate) fn input(&mut self, input: &Input) -> Result<(), Fault> {
-        self.check_if_dormant(input)?;
+        // A `set` that is refused must not count as a first visit to a house.
+        if self.dormant_house(whose(input)).is_some() {
+            self.check(input)?;
+        }
         self.visit(whose(input), true, |engine| engine.take(input))?
     }
 
     /// Says whether an input would be refused, as things stand.
     pub(crate) fn check(&mut self, input: &Input) -> Result<(), Fault> {
         self.visit(whose(input), false, |engine| engine.resolve(input).map(drop))?
-    }
-
-    /// A `set` that is refused must not count as a first visit to a house.
-    fn check_if_dormant(&mut self, input: &Input) -> Result<(), Fault> {
-        if self.dormant_house(whose(input)).is_some() { self.check(input) } else { Ok(()) }
     }
 
     fn take(&mut self, input: &Input) -> Result<(), Fault> {

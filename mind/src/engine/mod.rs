@@ -161,17 +161,6 @@ impl Engine {
         inquire(&mut cx, self.causes.as_ref(), ask)
     }
 
-    /// For expressions that belong to no character.
-    fn world_context(&mut self) -> Context<'_> {
-        Context::new(
-            &self.compiled,
-            &self.state.world,
-            Id::default(),
-            &mut self.state.world_dice,
-            &mut self.scratch,
-        )
-    }
-
     /// The entity or area of a name, if it is present.
     pub fn named(&mut self, name: &str) -> Option<Id> {
         let names = self.names.get_or_insert_with(|| {

@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 
 use super::Engine;
 use crate::eval::compile::{Compiler, topic};
+use crate::eval::context::Context;
 use crate::state::value::{Id, Value};
 use crate::state::world::{DAY, Event, Happening, NO_EVENT};
 
@@ -209,9 +210,11 @@ impl Engine {
         }
     }
 
+    /// Evaluates a time that belongs to no character.
     fn measure(&mut self, time: &Expr) -> Time {
         let code = Compiler::new(&self.compiled.play).code(time);
-        code.time(&mut self.world_context())
+        let (world, dice) = (&self.state.world, &mut self.state.world_dice);
+        code.time(&mut Context::new(&self.compiled, world, Id::default(), dice, &mut self.scratch))
     }
 
     pub(super) fn fire_due_happenings(&mut self) {

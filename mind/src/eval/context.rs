@@ -1,7 +1,7 @@
 //! One character's turn at thinking: all that an expression can reach.
 
 use crate::eval::compile::GoalRole;
-use pathema_grammar::directive::write_number;
+use pathema_grammar::directive::write_datum;
 use pathema_grammar::play::{Class, Index};
 use pathema_grammar::{Span, limits};
 use pathema_protocol::{Datum, Dice, Happened, Name};
@@ -273,8 +273,7 @@ impl<'a> Context<'a> {
         match self.world.datum(value) {
             Datum::Entity { name } => text.push_str(&name),
             Datum::Text(content) => text.push_str(&content),
-            Datum::Number(number) => write_number(text, number),
-            other => pathema_grammar::directive::write_datum(text, &other),
+            other => write_datum(text, &other),
         }
     }
 

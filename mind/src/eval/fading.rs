@@ -118,13 +118,9 @@ impl Context<'_> {
         }
     }
 
-    /// Valence, 0, or activity, 1.
-    pub fn mood(&mut self, dimension: usize) -> f64 {
-        self.moods()[dimension]
-    }
-
+    /// Valence and activity.
     #[inline]
-    fn moods(&mut self) -> [f64; 2] {
+    pub fn mood(&mut self) -> [f64; 2] {
         let Feelings { mood, temperament: (rest, half_life), time, .. } = self.me.feelings;
         let share = self.scratch.shares.get(self.world.now - time, half_life);
         [0, 1].map(|dimension| rest[dimension] + (mood[dimension] - rest[dimension]) * share)
@@ -134,7 +130,7 @@ impl Context<'_> {
 /// Brings emotions and mood up to now.
 #[inline(never)]
 pub(crate) fn fade(cx: &mut Context<'_>) {
-    let (mood, table) = (cx.moods(), cx.tabulate_shares());
+    let (mood, table) = (cx.mood(), cx.tabulate_shares());
     cx.total_prospects();
     let (scratch, feelings) = (&mut *cx.scratch, &mut cx.me.feelings);
     scratch.emotion_index.clear(feelings.felt.len());

@@ -34,11 +34,6 @@ impl Context<'_> {
         found
     }
 
-    /// The position of the attitude that holds toward an entity.
-    pub fn attitude_toward(&mut self, id: Id) -> usize {
-        self.liking(id).0
-    }
-
     /// `liking(x)`, which may be called in the middle of an attitude, whose variables it must spare.
     pub fn liking_within(&mut self, id: Id) -> f64 {
         let variables = &self.persona.attitude_variables;

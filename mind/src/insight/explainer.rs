@@ -342,7 +342,7 @@ impl<'i, 't> Explainer<'i, 't> {
 
     fn cause(&mut self, felt: Felt, whom: Option<Id>) -> Option<Reason> {
         if let Some(whom) = whom.filter(|_| felt.source() == crate::react::ATTITUDES) {
-            let attitude = self.cx.attitude_toward(whom);
+            let attitude = self.cx.liking(whom).0;
             let line =
                 self.traits().filter(|line| matches!(line.0, Trait::Attitude(..))).nth(attitude);
             let words = line

@@ -129,7 +129,7 @@ impl Explainer<'_, '_> {
             who: self.cx.name().clone(),
             time: world.now,
             area: world.entities[self.cx.area() as usize].name.clone(),
-            mood: [0, 1].map(|dimension| self.cx.mood(dimension)),
+            mood: self.cx.mood(),
             emotions: self.emotions(),
             needs,
             attributes,

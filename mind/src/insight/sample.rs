@@ -76,8 +76,7 @@ impl Explainer<'_, '_> {
                 goals.push((named(position), self.in_the_way_of(position).map(named)));
             }
         }
-        let mood = [0, 1].map(|dimension| self.cx.mood(dimension));
-        Sample { mood, emotions: self.emotions(), needs, features, goals }
+        Sample { mood: self.cx.mood(), emotions: self.emotions(), needs, features, goals }
     }
 
     /// The goal that has what an active goal needs, if that one would act and is doing nothing.

@@ -36,6 +36,6 @@ pub(crate) fn status(cx: &mut Context<'_>) -> Status {
         emotion: strongest.filter(|felt| felt.0 > 0.0).map(|felt| felt.1.name().into()),
         goal: goal.map(|(position, _)| name(position)),
         doing: verbs.collect(),
-        mood: [0, 1].map(|dimension| rounded(cx.mood(dimension))),
+        mood: cx.mood().map(rounded),
     }
 }

@@ -65,12 +65,12 @@ struct Entry {
 impl Agendas {
     #[inline(never)]
     pub(super) fn fire_from_agendas(&mut self, cx: &mut Context<'_>) {
-        let (rules, agendas) = (&cx.persona.rules, &mut *self);
-        agendas.rules.resize_with(agendas.rules.len().max(rules.len()), Agenda::default);
-        agendas.first_open = 0;
-        for (agenda, rule) in agendas.rules.iter_mut().zip(rules) {
+        let rules = &cx.persona.rules;
+        self.rules.resize_with(self.rules.len().max(rules.len()), Agenda::default);
+        self.first_open = 0;
+        for (agenda, rule) in self.rules.iter_mut().zip(rules) {
             let is_open =
-                !(rule.is_factual && cx.me.facts.reasoned && agendas.early_firings.is_empty());
+                !(rule.is_factual && cx.me.facts.reasoned && self.early_firings.is_empty());
             agenda.due.clear();
             agenda.is_stale = is_open;
             agenda.is_unpruned = is_open;
@@ -78,10 +78,10 @@ impl Agendas {
             agenda.batch = FIRST_BATCH;
             agenda.firings = 0;
         }
-        for &position in &agendas.early_firings {
-            agendas.rules[position].firings += 1;
+        for &position in &self.early_firings {
+            self.rules[position].firings += 1;
         }
-        let mut firings = agendas.early_firings.len();
+        let mut firings = self.early_firings.len();
         while let Some((position, entry)) = self.next_firing(cx) {
             if firings == FIRINGS {
                 self.report_runaway(

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::State;
 use super::character::Character;
 use super::name_table::NameTable;
-use super::value::{Id, Value};
+use super::value::Id;
 use super::world::World;
 
 /// Some entities as they were at one time. Its numbers are those of the play as it was then.
@@ -93,18 +93,6 @@ impl Archive {
         }
     }
 
-    /// Marks the attributes of an entity that have the values that it was born with, so that they
-    /// follow whatever the play gives it next time.
-    pub fn blank_unchanged(&mut self, id: Id, born: &[Value], cells: impl Iterator<Item = usize>) {
-        let Ok(position) = self.entities.binary_search_by_key(&id, |it| it.id) else { return };
-        let values = &mut self.entities[position].state.values;
-        for cell in cells {
-            if values[cell] == born[cell] {
-                values[cell] = Value::BLANK;
-            }
-        }
-    }
-
     /// Undoes [`Self::take`].
     pub fn put_back(self, characters: &mut [Character]) {
         for entity in self.entities {
@@ -151,7 +139,7 @@ impl State {
             self.characters[entity.id.slot()].issued = entity.state.issued;
         }
         for house in self.town.awake.values() {
-            house.blank_unchanged(&mut archive, &self.world, name_table);
+            house.blank_unchanged(&mut archive, name_table);
         }
         let texts =
             self.world.log.values().chain(self.town.values()).filter_map(|it| it.text_index());

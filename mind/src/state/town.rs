@@ -7,10 +7,9 @@ use pathema_grammar::play::Index;
 use pathema_protocol::Time;
 
 use super::State;
-use super::archive::{Archive, Packed};
+use super::archive::{Archive, Archived, Packed};
 use super::name_table::NameTable;
 use super::value::{Id, Value};
-use super::world::World;
 
 /// All that is kept of a town. A house that has never been watched is in neither list.
 #[derive(Default)]
@@ -76,17 +75,20 @@ impl Household {
         packed.map_or(value, |id| self.parts.get(id.slot()).copied().into())
     }
 
-    /// See [`Archive::blank_unchanged`].
-    pub(super) fn blank_unchanged(
-        &self,
-        archive: &mut Archive,
-        world: &World,
-        name_table: &NameTable,
-    ) {
-        for (&id, born) in self.parts.iter().zip(&self.born).filter(|it| world.is_present(*it.0)) {
-            let cells = &name_table.personas[world.entities[id.slot()].persona as usize].values;
-            let attributes = cells.iter().filter(|cell| cell.need.is_none());
-            archive.blank_unchanged(id, born, attributes.map(|cell| cell.at as usize));
+    /// Marks the attributes of its parts that have the values that they were born with, so that they
+    /// follow whatever the play gives them next time.
+    pub(super) fn blank_unchanged(&self, archive: &mut Archive, name_table: &NameTable) {
+        for (id, born) in self.parts.iter().zip(&self.born) {
+            let Ok(position) = archive.entities.binary_search_by_key(id, |it| it.id) else {
+                continue;
+            };
+            let Archived { persona, state, .. } = &mut archive.entities[position];
+            for cell in &name_table.personas[*persona as usize].values {
+                let at = cell.at as usize;
+                if cell.need.is_none() && state.values[at] == born[at] {
+                    state.values[at] = Value::BLANK;
+                }
+            }
         }
     }
 }
@@ -135,7 +137,7 @@ impl State {
         let values = Vec::from_iter(ids.iter().map(|id| self.characters[id.slot()].values.clone()));
         let mut archive = Archive::take(world, &mut self.characters, &ids);
         archive.name(world, house.parts.iter().copied());
-        house.blank_unchanged(&mut archive, world, name_table);
+        house.blank_unchanged(&mut archive, name_table);
         let packed = archive.pack();
         archive.put_back(&mut self.characters);
         for (id, values) in ids.iter().zip(values) {

@@ -217,8 +217,8 @@ fn read(reading: Reading) -> Code {
         Reading::Clock => Code::number_fn(move |cx| clock(cx)),
         Reading::Elapsed => Code::number_fn(|cx| cx.elapsed()),
         Reading::Likelihood => Code::number_fn(|cx| cx.me.goals[cx.goal].likelihood),
-        Reading::Valence => Code::number_fn(|cx| cx.mood(0)),
-        Reading::Activity => Code::number_fn(|cx| cx.mood(1)),
+        Reading::Valence => Code::number_fn(|cx| cx.mood()[0]),
+        Reading::Activity => Code::number_fn(|cx| cx.mood()[1]),
         Reading::Emotions(emotions) => Code::number_fn(move |cx| cx.feels(emotions)),
         Reading::Curve(curve) => {
             Code::number_fn(move |cx| on_curve(&cx.compiled.play.curves[curve as usize], clock(cx)))

@@ -72,10 +72,10 @@ impl Character {
     pub fn fetch_rows(&self) {
         let relations = self.facts.relations.iter().take(4).map(|(_, rows)| rows);
         for rows in relations {
-            fetch_lines(rows.cells(), 2);
+            fetch_lines(&rows.cells, 2);
         }
         for rows in self.fired.iter().take(4) {
-            fetch_lines(rows.cells(), 1);
+            fetch_lines(&rows.cells, 1);
         }
     }
 }

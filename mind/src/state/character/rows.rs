@@ -58,10 +58,6 @@ impl Rows {
         self.live as usize
     }
 
-    pub fn cells(&self) -> &[Value] {
-        &self.cells
-    }
-
     /// One more than the greatest position.
     pub fn extent(&self) -> usize {
         self.count as usize

@@ -26,7 +26,7 @@ use super::label::Label;
 use super::value::{Id, Value};
 
 /// The truth, less what is private to each entity.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(crate) struct World {
     /// Story time.
     pub now: Time,

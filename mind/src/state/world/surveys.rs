@@ -8,7 +8,7 @@ use pathema_protocol::{Ground, Name};
 use serde::{Deserialize, Serialize};
 
 /// The survey of each site.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Surveys(Vec<Survey>);
 
 #[derive(Clone)]
@@ -20,12 +20,6 @@ pub(crate) struct Survey {
     pub bounds: [Vec2; 2],
     /// Made when it is first needed, which in most plays is never.
     pub map: Arc<OnceLock<Map>>,
-}
-
-impl std::fmt::Debug for Survey {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.site.fmt(formatter)
-    }
 }
 
 impl Surveys {
