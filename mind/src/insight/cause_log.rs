@@ -207,13 +207,7 @@ impl Explainer<'_, '_> {
     fn event(&self, topic: u32, event: Occurrence<'_>) -> String {
         use pathema_grammar::play::Topic::*;
         let play = &self.cx.compiled.play;
-        let deed = |action: Index| {
-            describe::call(
-                self.cx,
-                &play.actions[action as usize].verb.name,
-                &event.arguments[..event.objects],
-            )
-        };
+        let deed = |action| describe::deed(self.cx, action, event.arguments);
         match crate::eval::compile::topic_of(play, topic) {
             Did(action) => format!("{} did {}", self.show(event.subject), deed(action)),
             Failed(action) => format!("{} failed to do {}", self.show(event.subject), deed(action)),

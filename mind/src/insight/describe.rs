@@ -121,17 +121,19 @@ fn note(cx: &mut Context<'_>, expr: &Expr) -> Option<String> {
 
 /// What someone is doing.
 pub(crate) fn doings(cx: &Context<'_>, who: Id) -> String {
-    let deed = |action: Index, arguments: &[Value]| {
-        let action = &cx.compiled.actions[action as usize];
-        call(cx, &action.name, &arguments[..action.objects.len()])
-    };
     let deeds = if who == cx.id {
-        list(cx.me.running.iter().map(|running| deed(running.action, &running.arguments)))
+        list(cx.me.running.iter().map(|running| deed(cx, running.action, &running.arguments)))
     } else {
         let seen = cx.world.entity(who).into_iter().flat_map(|entity| &entity.doing);
-        list(seen.map(|(action, arguments)| deed(*action, arguments)))
+        list(seen.map(|(action, arguments)| deed(cx, *action, arguments)))
     };
     format!("{} is doing {deeds}", show(cx, who.into()))
+}
+
+/// An action with its objects, and without its options.
+pub(crate) fn deed(cx: &Context<'_>, action: Index, arguments: &[Value]) -> String {
+    let action = &cx.compiled.actions[action as usize];
+    call(cx, &action.name, &arguments[..action.objects.len()])
 }
 
 pub(crate) fn call(cx: &Context<'_>, name: &str, values: &[Value]) -> String {

@@ -90,9 +90,7 @@ impl<'i, 't> Explainer<'i, 't> {
         let running = self.cx.me.running.clone();
         let name = self.cx.name();
         let reasons = Vec::from_iter(running.iter().map(|running| {
-            let action = &self.cx.compiled.actions[running.action as usize];
-            let call =
-                describe::call(self.cx, &action.name, &running.arguments[..action.objects.len()]);
+            let call = describe::deed(self.cx, running.action, &running.arguments);
             self.recalled(&CauseOf::Directive(running.id)).unwrap_or_else(|| {
                 let goal = running.goal.map(|goal| self.unwitnessed(goal as usize, running.action));
                 self.reason(format!("{name} is doing {call}"), None)

@@ -118,13 +118,7 @@ impl Explainer<'_, '_> {
                 _ => attributes.push((name, world.datum(value))),
             }
         }
-        let feature = |&name: &u32| {
-            (
-                play.attributes[name as usize].clone(),
-                world.datum(self.cx.own(name).unwrap_or_default()),
-            )
-        };
-        let features = persona.features.iter().map(feature).collect();
+        let features = persona.features.iter().map(|&name| self.read(name)).collect();
         Inspection {
             who: self.cx.name().clone(),
             time: world.now,
@@ -142,6 +136,12 @@ impl Explainer<'_, '_> {
             facts: self.facts(),
             known: self.acquaintances(),
         }
+    }
+
+    /// One of the character's own names, with its value.
+    pub(super) fn read(&mut self, name: u32) -> (Name, Datum) {
+        let value = self.cx.own(name).unwrap_or_default();
+        (self.cx.compiled.play.attributes[name as usize].clone(), self.cx.world.datum(value))
     }
 
     pub(super) fn emotions(&mut self) -> Vec<Feeling> {
@@ -205,13 +205,8 @@ impl Explainer<'_, '_> {
     }
 
     fn doing(&self) -> Vec<(u64, String)> {
-        Vec::from_iter(self.cx.me.running.iter().map(|running| {
-            let action = &self.cx.compiled.actions[running.action as usize];
-            (
-                running.id,
-                describe::call(self.cx, &action.name, &running.arguments[..action.objects.len()]),
-            )
-        }))
+        let running = self.cx.me.running.iter();
+        running.map(|it| (it.id, describe::deed(self.cx, it.action, &it.arguments))).collect()
     }
 
     fn facts(&self) -> Vec<String> {

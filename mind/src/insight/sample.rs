@@ -1,12 +1,12 @@
 //! Looks that are quick enough to take all through a long rehearsal.
 
-use pathema_grammar::play::{Link, Trait};
+use pathema_grammar::play::Link;
 use pathema_protocol::{Datum, Name};
 use serde::Serialize;
 
 use super::Explainer;
 use super::inspection::Feeling;
-use crate::act::activates;
+
 use crate::eval::compile::Slot;
 
 /// How a character is at one time.
@@ -48,26 +48,20 @@ impl Explainer<'_, '_> {
             };
             (words, named(*other))
         };
-        Vec::from_iter(self.traits().filter_map(|(line, span)| match line {
-            Trait::Goal(goal) => Some(GoalSummary {
-                name: named(goal.name),
-                place: self.sources.locate(span),
-                links: goal.links.iter().map(link).collect(),
-            }),
-            _ => None,
+        Vec::from_iter(self.goals().map(|(goal, span)| GoalSummary {
+            name: named(goal.name),
+            place: self.sources.locate(span),
+            links: goal.links.iter().map(link).collect(),
         }))
     }
 
     pub fn sample(&mut self) -> Sample {
         let (play, persona) = (&self.cx.compiled.play, self.cx.persona);
-        let mut read = |name: u32| {
-            let value = self.cx.own(name).unwrap_or_default();
-            (play.attributes[name as usize].clone(), self.cx.world.datum(value))
-        };
+
         let attributes = persona.attributes.iter().map(|attribute| attribute.name);
         let needs = attributes.filter(|&name| matches!(persona.slots.get(name), Slot::Need { .. }));
-        let needs = needs.map(&mut read).collect();
-        let features = persona.features.iter().map(|&name| read(name)).collect();
+        let needs = needs.map(|name| self.read(name)).collect();
+        let features = persona.features.iter().map(|&name| self.read(name)).collect();
         let named =
             |position: usize| play.goals[persona.goals[position].goal.name as usize].clone();
         let mut goals = Vec::new();
@@ -113,18 +107,11 @@ impl Explainer<'_, '_> {
     ) -> Option<usize> {
         let (cx, me) = (&*self.cx, &*self.cx.me);
         let holds = |&other: &usize| {
-            let (state, goal) = (&me.goals[other], &cx.persona.goals[other].goal);
+            let is_ahead = is_ahead(me.goals[other].priority);
             let running = me.running.iter().filter(|running| running.goal == Some(other as u32));
-            let in_use = running.map(|running| &cx.compiled.actions[running.action as usize]).any(
-                |action| {
-                    action.uses & needed != 0
-                        && (action.uninterruptible || is_ahead(state.priority))
-                },
-            );
-            let is_holding = state.plan.as_ref().is_some_and(|progress| progress.is_holding);
-            let planned = goal.plan.as_ref().filter(|_| is_holding).map_or(0, |plan| plan.uses);
-            let is_reserved = goal.uses & needed != 0 && !activates(cx, other, position);
-            in_use || (is_reserved || planned & needed != 0) && is_ahead(state.priority)
+            let mut actions = running.map(|running| &cx.compiled.actions[running.action as usize]);
+            actions.any(|action| action.uses & needed != 0 && (action.uninterruptible || is_ahead))
+                || (is_ahead && self.withheld(other, position) & needed != 0)
         };
         (0..me.goals.len()).filter(|&other| other != position && me.goals[other].active).find(holds)
     }

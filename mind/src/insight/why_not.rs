@@ -47,36 +47,21 @@ impl Explainer<'_, '_> {
 
     /// Why an operand of a test's condition does not hold, where there is more to say than its values.
     pub(crate) fn against(&mut self, culprit: &Expr) -> Vec<Reason> {
-        let own_deed = |expr: &Expr| match &expr.form {
-            Form::Does(event)
-                if event.subject.expr().is_some_and(|who| matches!(who.form, Form::Me)) =>
-            {
-                if let play::Topic::Did(action) = event.topic {
-                    Some(action)
-                } else {
-                    None
-                }
-            }
-            _ => None,
-        };
-        let deed =
-            if let Form::Not(inner) = &culprit.form { own_deed(inner) } else { own_deed(culprit) };
-        match (deed, &culprit.form) {
-            (Some(action), _) => self.why_not(action),
-            (_, &Form::Active(goal)) => {
-                let found = self.goals().enumerate().find(|(_, (checked, _))| checked.name == goal);
-                Vec::from_iter(
-                    found.map(|(position, (checked, _))| self.inactivity(position, checked)),
-                )
-            }
-            _ => {
-                let values = self
-                    .values(culprit)
-                    .into_iter()
-                    .filter(|value| value.place.is_some() || !value.because.is_empty());
-                values.chain(self.remedies(culprit)).collect()
-            }
+        let deed: &Expr = if let Form::Not(inner) = &culprit.form { inner } else { culprit };
+        if let Form::Does(event) = &deed.form
+            && event.subject.expr().is_some_and(|who| matches!(who.form, Form::Me))
+            && let play::Topic::Did(action) = event.topic
+        {
+            return self.why_not(action);
         }
+        if let Form::Active(name) = culprit.form {
+            let found = self.goals().enumerate().find(|(_, (goal, _))| goal.name == name);
+            return Vec::from_iter(found.map(|(position, goal)| self.inactivity(position, goal.0)));
+        }
+        let mut reasons = self.values(culprit);
+        reasons.retain(|value| value.place.is_some() || !value.because.is_empty());
+        reasons.extend(self.remedies(culprit));
+        reasons
     }
 
     /// Why no directive is running.
@@ -227,7 +212,7 @@ impl Explainer<'_, '_> {
     fn rival(&mut self, position: usize, uses: u64) -> Option<Reason> {
         let me = &*self.cx.me;
         let actions = &self.cx.compiled.actions;
-        let roles = &self.cx.persona.goals;
+
         let is_before = |other: usize| me.goals[other].priority >= me.goals[position].priority;
         let running = me.running.iter().filter(|running| running.goal != Some(position as u32));
         let mut running = running.map(|running| {
@@ -236,25 +221,15 @@ impl Explainer<'_, '_> {
         let holder = running.find(|(goal, action)| {
             action.uses & uses != 0 && (action.uninterruptible || goal.is_some_and(is_before))
         });
-        let holds = |other: usize| {
-            let planned = roles[other]
-                .goal
-                .plan
-                .as_ref()
-                .filter(|_| me.goals[other].plan.as_ref().is_some_and(|plan| plan.is_holding));
-            let reserved =
-                if activates(self.cx, other, position) { 0 } else { roles[other].goal.uses };
-            (reserved | planned.map_or(0, |plan| plan.uses)) & uses
-        };
+
         let (goal, taken, how) = match holder {
             Some((goal, action)) => (goal, action.uses & uses, format!(", for `{}`", action.name)),
             None => {
-                let rivals = (0..roles.len()).filter(|&other| {
-                    other != position && me.goals[other].active && is_before(other)
-                });
-                rivals
-                    .map(|other| (Some(other), holds(other), String::new()))
-                    .find(|rival| rival.1 != 0)?
+                let others =
+                    (0..me.goals.len()).filter(|&it| it != position && me.goals[it].active);
+                let held = |other| self.withheld(other, position) & uses;
+                let other = others.filter(|&it| is_before(it)).find(|&it| held(it) != 0)?;
+                (Some(other), held(other), String::new())
             }
         };
         let taken = self.resources(taken).join(" and ");
@@ -270,6 +245,14 @@ impl Explainer<'_, '_> {
             self.goal_name(goal)
         );
         Some(self.reason(text, self.goals().nth(goal).map(|goal| goal.1)))
+    }
+
+    /// The resources that one goal keeps from another, by its `uses` or by its plan.
+    pub(super) fn withheld(&self, holder: usize, from: usize) -> u64 {
+        let (goal, state) = (&self.cx.persona.goals[holder].goal, &self.cx.me.goals[holder]);
+        let is_holding = state.plan.as_ref().is_some_and(|progress| progress.is_holding);
+        let planned = goal.plan.as_ref().filter(|_| is_holding).map_or(0, |plan| plan.uses);
+        if activates(self.cx, holder, from) { planned } else { planned | goal.uses }
     }
 
     /// The names of those of the character's resources that are among some.
