@@ -7,13 +7,8 @@ use crate::eval::context::Context;
 pub(super) fn take_event(cx: &mut Context<'_>, patterns: &[EventPattern], since: u64) -> bool {
     let mut heard = std::mem::take(&mut cx.me.heard);
     let position = heard.iter().position(|event| {
-        let occurrence = Occurrence {
-            first: event.arguments.first().copied().unwrap_or_default(),
-            subject: event.subject,
-            kinds: event.kinds,
-            arguments: &event.arguments,
-            objects: event.objects,
-        };
+        let occurrence =
+            Occurrence::new(event.subject, event.kinds, &event.arguments, event.objects);
         (event.cycle > since || event.cycle == cx.me.cycles)
             && patterns
                 .iter()

@@ -23,13 +23,7 @@ impl KeptEvent {
                 arguments: &event.arguments,
                 objects: event.objects as usize,
             },
-            None => Occurrence {
-                subject: me.into(),
-                first: Value::NONE,
-                kinds: world.entities[me.slot()].kinds,
-                arguments: &[],
-                objects: 0,
-            },
+            None => Occurrence::new(me.into(), world.entities[me.slot()].kinds, &[], 0),
         }
     }
 }

@@ -130,7 +130,7 @@ fn start_goal(cx: &mut Context<'_>, position: usize, activator: Option<usize>) -
     state.shift = 0.0;
     state.period = Value::NONE;
     state.activator = activator.map(|activator| activator as u32);
-    for (link, other) in links(role) {
+    for (link, other) in role.links() {
         if matches!(link, Link::Activates) {
             cx.me.goals[other].spent = false;
         }
@@ -167,8 +167,8 @@ pub(crate) fn end_goal(cx: &mut Context<'_>, position: usize, change: GoalChange
 
 fn follow_links(cx: &mut Context<'_>, position: usize, change: GoalChange) {
     let role = &cx.persona.goals[position];
-    let outcomes = links(role).filter(|link| !matches!(link.0, Link::Deactivates));
-    let stops = links(role).filter(|link| matches!(link.0, Link::Deactivates));
+    let outcomes = role.links().filter(|link| !matches!(link.0, Link::Deactivates));
+    let stops = role.links().filter(|link| matches!(link.0, Link::Deactivates));
     for (link, other) in outcomes.chain(stops) {
         if !cx.me.goals[other].active || cx.me.goals[other].ended_in == cx.me.cycles {
             continue;
@@ -195,13 +195,4 @@ fn announce(cx: &mut Context<'_>, role: &GoalRole, change: GoalChange) {
         goal: cx.compiled.play.goals[role.goal.name as usize].clone(),
         change,
     });
-}
-
-/// A goal's links to goals that its persona has.
-fn links(role: &GoalRole) -> impl Iterator<Item = (&Link, usize)> {
-    role.goal
-        .links
-        .iter()
-        .zip(&role.linked)
-        .filter_map(|((link, _), other)| Some((link, (*other)?)))
 }

@@ -11,7 +11,8 @@ use super::parts::{Interest, Measure};
 use super::persona::CompiledTrait;
 use super::rule::BITS;
 use super::{
-    Attribute, Code, Compiler, EventPattern, Link, Opinion, Persona, Reads, Slot, Trigger,
+    Attribute, Code, Compiler, EventPattern, GOAL_EVENTS, Link, Opinion, Persona, Reads, Slot,
+    Trigger,
 };
 use crate::eval::attributes::{HIGH, RATE};
 use crate::eval::opinions::HALF_LIFE;
@@ -246,10 +247,10 @@ impl Compiler<'_> {
             for other in activated(&persona.goals[position]) {
                 persona.goals[other].activators.push(position);
             }
-            let events = self
-                .goal_topics(goal.name)
-                .map(|topic| (!persona.interests.get(topic).patterns.is_empty()).then_some(topic));
-            persona.goals[position].events = events;
+            persona.goals[position].events = GOAL_EVENTS.map(|change| {
+                let topic = super::topic(self.play, play::Topic::Goal(goal.name, change));
+                (!persona.interests.get(topic).patterns.is_empty()).then_some(topic)
+            });
         }
         // In written order, but a goal waits for its activators. The checker has refused cycles.
         let mut waiting = Vec::from_iter(persona.goals.iter().map(|goal| goal.activators.len()));
@@ -280,11 +281,7 @@ fn state_for(emotions: Emotions, stated: Option<Measure>, measures: &mut [Measur
 
 /// The positions of the goals that one activates.
 fn activated(role: &GoalRole) -> Vec<usize> {
-    let links = role.goal.links.iter().zip(&role.linked);
-    links
-        .filter(|((link, _), _)| matches!(link, Link::Activates))
-        .filter_map(|(_, other)| *other)
-        .collect()
+    role.links().filter(|link| matches!(link.0, Link::Activates)).map(|link| link.1).collect()
 }
 
 /// Whether a trait is an attitude that reads a fact which need not name the one whom it is about.

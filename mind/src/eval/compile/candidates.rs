@@ -201,13 +201,7 @@ pub(super) fn each_deed(cx: &mut Context<'_>, event: &EventPattern, found: Found
     let mut try_all = |cx: &mut Context<'_>, subject: Id, deeds: &[SmallVec<[Value; 2]>]| {
         let kinds = world.entities[subject.slot()].kinds;
         (0..).zip(deeds).any(|(rank, arguments)| {
-            let deed = Occurrence {
-                subject: subject.into(),
-                first: arguments.first().copied().unwrap_or_default(),
-                kinds,
-                arguments,
-                objects,
-            };
+            let deed = Occurrence::new(subject.into(), kinds, arguments, objects);
             event.arguments_match(cx, deed) && offer(cx, |_| rank, |cx| found(cx))
         })
     };

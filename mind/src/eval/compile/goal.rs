@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use pathema_grammar::play::{Index, Step, Topic, Variable};
+use pathema_grammar::play::{Index, Step, Variable};
 use pathema_grammar::{Span, play};
-use pathema_protocol::GoalChange;
 
 use super::{Call, Choice, Code, Compiler, Condition, Effect, EventPattern, Limit, Reads, Trigger};
 use crate::state::character::feelings::Source;
@@ -48,6 +47,14 @@ pub(crate) struct Role {
     pub activators: Vec<usize>,
     /// The topics of its starting, succeeding and failing, if the persona has any interest in them.
     pub events: [Option<u32>; 3],
+}
+
+impl Role {
+    /// Its links to goals that its persona has, each with the other's position.
+    pub fn links(&self) -> impl Iterator<Item = (&Link, usize)> {
+        let links = self.goal.links.iter().zip(&self.linked);
+        links.filter_map(|((link, _), other)| Some((link, (*other)?)))
+    }
 }
 
 pub(crate) struct Start {
@@ -136,13 +143,15 @@ pub(super) struct CompiledGoal {
     pub acting: Reads,
 }
 
+/// All that can start or end a goal.
+pub(super) fn triggers(goal: &play::Goal) -> impl Iterator<Item = &play::Trigger> {
+    goal.starts.iter().map(|start| &start.trigger).chain(&goal.succeed).chain(&goal.fail)
+}
+
 impl Compiler<'_> {
     pub(super) fn goal(&mut self, goal: &play::Goal) -> CompiledGoal {
-        let triggers =
-            goal.starts.iter().map(|start| &start.trigger).chain(&goal.succeed).chain(&goal.fail);
-        let mut interests = Vec::from_iter(
-            triggers.filter_map(|trigger| Some((self.interest(trigger.on.as_ref()?), false))),
-        );
+        let events = triggers(goal).filter_map(|trigger| trigger.on.as_ref());
+        let mut interests = Vec::from_iter(events.map(|event| (self.interest(event), false)));
         let before = std::mem::take(&mut self.reads);
         let acts = Vec::from_iter(goal.acts.iter().map(|act| {
             let (calls, uses) = self.calls(&act.calls);
@@ -300,11 +309,5 @@ impl Compiler<'_> {
             }
             Step::If(..) | Step::While(..) | Step::Try(..) => return None,
         })
-    }
-
-    /// The topics of a goal's starting, succeeding and failing.
-    pub(super) fn goal_topics(&self, name: Index) -> [u32; 3] {
-        [GoalChange::Started, GoalChange::Succeeded, GoalChange::Failed]
-            .map(|change| super::topic(self.play, Topic::Goal(name, change)))
     }
 }

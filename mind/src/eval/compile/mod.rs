@@ -240,6 +240,10 @@ fn chief_opinion(play: &Play) -> Option<Index> {
     play.traits.iter().filter_map(opinion_name).find(|name| !unfit.contains(name))
 }
 
+/// The changes of a goal that are events, in the order of their topics.
+const GOAL_EVENTS: [GoalChange; 3] =
+    [GoalChange::Started, GoalChange::Succeeded, GoalChange::Failed];
+
 /// A small number for each sort of event, by which reactions are dispatched.
 #[inline]
 pub(crate) fn topic(play: &Play, topic: Topic) -> u32 {
@@ -252,9 +256,7 @@ pub(crate) fn topic(play: &Play, topic: Topic) -> u32 {
         Topic::Sensor(sensor) => sensors + sensor,
         Topic::Happening(happening) => happenings + happening,
         Topic::Goal(goal, change) => {
-            let change = [GoalChange::Started, GoalChange::Succeeded]
-                .iter()
-                .position(|&known| known == change);
+            let change = GOAL_EVENTS.iter().position(|&known| known == change);
             happenings + play.happenings.len() as u32 + 3 * goal + change.unwrap_or(2) as u32
         }
     }
@@ -278,8 +280,5 @@ pub(crate) fn topic_of(play: &Play, mut number: u32) -> Topic {
         let Some(rest) = number.checked_sub(count as u32) else { return sort(number) };
         number = rest;
     }
-    Topic::Goal(
-        number / 3,
-        [GoalChange::Started, GoalChange::Succeeded, GoalChange::Failed][number as usize % 3],
-    )
+    Topic::Goal(number / 3, GOAL_EVENTS[number as usize % 3])
 }

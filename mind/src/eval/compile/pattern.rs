@@ -79,6 +79,14 @@ pub(crate) struct Occurrence<'a> {
     pub objects: usize,
 }
 
+impl<'a> Occurrence<'a> {
+    #[inline(always)]
+    pub fn new(subject: Value, kinds: u64, arguments: &'a [Value], objects: usize) -> Self {
+        let first = arguments.first().copied().unwrap_or_default();
+        Self { subject, kinds, first, arguments, objects }
+    }
+}
+
 /// An event, a condition, or both.
 pub(crate) struct Trigger {
     pub on: Option<EventPattern>,

@@ -204,19 +204,10 @@ impl Compiler<'_> {
                 play::Trait::Reaction(_, effects) => written.extend(writes(effects)),
                 play::Trait::Rule(rule) => written.extend(writes(&rule.effects)),
                 play::Trait::Goal(goal) => {
-                    let triggers = goal
-                        .starts
-                        .iter()
-                        .map(|start| &start.trigger)
-                        .chain(&goal.succeed)
-                        .chain(&goal.fail);
+                    let conditions = super::goal::triggers(goal).map(|trigger| &trigger.when);
                     let periods = goal.starts.iter().map(|start| &start.every);
-                    for expr in triggers
-                        .map(|trigger| &trigger.when)
-                        .chain(periods)
-                        .chain([&goal.lasts, &goal.likelihood])
-                        .flatten()
-                    {
+                    let others = [&goal.lasts, &goal.likelihood];
+                    for expr in conditions.chain(periods).chain(others).flatten() {
                         self.inputs(expr, Sense::Either, &[], &mut reads);
                         if expr.holds_any(&is_fickle) {
                             reads.push((Dependency::Anything, Sense::Either));
