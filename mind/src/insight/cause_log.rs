@@ -80,6 +80,35 @@ impl CauseLog {
     pub fn count(&self, line: Span) -> u64 {
         locked(&self.counts).get(&line).copied().unwrap_or(0)
     }
+
+    fn notes_of(&self, cx: &Context<'_>) -> Option<MutexGuard<'_, Notes>> {
+        self.notes.get(cx.name()).map(locked)
+    }
+
+    /// Counts a line's firing, and makes it the cause of what follows.
+    fn note_line(
+        &self,
+        cx: &mut Context<'_>,
+        fired: Option<Span>,
+        explain: impl FnOnce(&mut Explainer<'_, '_>) -> Reason,
+    ) -> Option<Reason> {
+        if let Some(line) = fired.filter(|_| self.is_tallying) {
+            *locked(&self.counts).entry(line).or_default() += 1;
+        }
+        self.notes.get(cx.name())?;
+        let reason = inquire(cx, Some(self), explain);
+        self.notes_of(cx)?.context = Some(Arc::new(reason.pruned(DEPTH)));
+        Some(reason)
+    }
+
+    /// The line whose effects are being carried out has brought something about.
+    fn note_effect(&self, cx: &Context<'_>, topic: CauseOf) {
+        if let Some(mut notes) = self.notes_of(cx).filter(|_| cx.in_cycle)
+            && let Some(cause) = notes.context.clone()
+        {
+            notes.keep(topic, cause);
+        }
+    }
 }
 
 impl Notes {
@@ -159,37 +188,6 @@ impl Observer for CauseLog {
                     notes.deeds.push_back(Explained { id, time: cx.world.now, text, reason });
                 }
             }
-        }
-    }
-}
-
-impl CauseLog {
-    fn notes_of(&self, cx: &Context<'_>) -> Option<MutexGuard<'_, Notes>> {
-        self.notes.get(cx.name()).map(locked)
-    }
-
-    /// Counts a line's firing, and makes it the cause of what follows.
-    fn note_line(
-        &self,
-        cx: &mut Context<'_>,
-        fired: Option<Span>,
-        explain: impl FnOnce(&mut Explainer<'_, '_>) -> Reason,
-    ) -> Option<Reason> {
-        if let Some(line) = fired.filter(|_| self.is_tallying) {
-            *locked(&self.counts).entry(line).or_default() += 1;
-        }
-        self.notes.get(cx.name())?;
-        let reason = inquire(cx, Some(self), explain);
-        self.notes_of(cx)?.context = Some(Arc::new(reason.pruned(DEPTH)));
-        Some(reason)
-    }
-
-    /// The line whose effects are being carried out has brought something about.
-    fn note_effect(&self, cx: &Context<'_>, topic: CauseOf) {
-        if let Some(mut notes) = self.notes_of(cx).filter(|_| cx.in_cycle)
-            && let Some(cause) = notes.context.clone()
-        {
-            notes.keep(topic, cause);
         }
     }
 }

@@ -135,6 +135,24 @@ impl<'a> Migration<'a> {
         self.has_lost.set(true);
         self.dropped.entry(what).or_insert((whose.clone(), 0)).1 += 1;
     }
+
+    /// Gives a record's entries this play's numbers. `has_same_parts` unless houses may have changed.
+    pub fn translate(&self, record: &mut Record, world: &World, has_same_parts: bool) {
+        let value = |value: Value| match value.entity() {
+            Some(id) if id.serial() == Id::SERIALS => value,
+            _ => self.value(value, world),
+        };
+        let entries = record.entries.iter().filter(|_| has_same_parts).filter_map(|&entry| {
+            Some(match entry {
+                Entry::Own(part, old, held) => Entry::Own(part, self.attribute(old)?, value(held)),
+                Entry::Opinion(part, whom, old, held) => {
+                    Entry::Opinion(part, whom, self.attribute(old)?, value(held))
+                }
+                Entry::Mood(..) | Entry::Gone(_) => entry,
+            })
+        });
+        record.entries = entries.collect();
+    }
 }
 
 impl Engine {
@@ -173,25 +191,5 @@ impl Engine {
             self.work_out_cone(id);
             id
         })
-    }
-}
-
-impl Migration<'_> {
-    /// Gives a record's entries this play's numbers. `has_same_parts` unless houses may have changed.
-    pub fn translate(&self, record: &mut Record, world: &World, has_same_parts: bool) {
-        let value = |value: Value| match value.entity() {
-            Some(id) if id.serial() == Id::SERIALS => value,
-            _ => self.value(value, world),
-        };
-        let entries = record.entries.iter().filter(|_| has_same_parts).filter_map(|&entry| {
-            Some(match entry {
-                Entry::Own(part, old, held) => Entry::Own(part, self.attribute(old)?, value(held)),
-                Entry::Opinion(part, whom, old, held) => {
-                    Entry::Opinion(part, whom, self.attribute(old)?, value(held))
-                }
-                Entry::Mood(..) | Entry::Gone(_) => entry,
-            })
-        });
-        record.entries = entries.collect();
     }
 }

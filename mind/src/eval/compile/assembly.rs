@@ -127,6 +127,48 @@ impl Persona {
             _ => Measure::Live(Arc::clone(code)),
         }
     }
+
+    pub(super) fn add_attribute(
+        &mut self,
+        play: &play::Play,
+        checked: &play::Attribute,
+        attribute: Arc<Attribute>,
+    ) {
+        let slot = match &checked.sort {
+            Sort::Has { private, class, among } => {
+                let ranged = checked.range.is_some();
+                let at = self.reserve(if ranged { HIGH + 1 } else { 1 });
+                if !private {
+                    self.visible.push((checked.name, at));
+                }
+                let among = (!among.is_empty())
+                    .then(|| among.iter().map(|&symbol| Value::text(symbol)).collect());
+                Slot::Has {
+                    at,
+                    ranged,
+                    visible: !private,
+                    class: if ranged { Class::Number } else { *class },
+                    among,
+                }
+            }
+            Sort::Need(drift) => {
+                let curve = if let Drift::Follows(curve) = drift {
+                    Some(play.curves[*curve as usize][..].into())
+                } else {
+                    None
+                };
+                Slot::Need { at: self.reserve(RATE + 1), curve }
+            }
+            Sort::Opinion(about, half_life) => {
+                let at = self.reserve(HALF_LIFE + 1);
+                *self.opinions.entry(checked.name) =
+                    Some(Opinion { about: *about, at, fades: half_life.is_some() });
+                return self.opinion_terms.push(attribute);
+            }
+        };
+        *self.slots.entry(checked.name) = slot;
+        self.attributes.push(attribute);
+    }
 }
 
 impl Compiler<'_> {
@@ -192,53 +234,7 @@ impl Compiler<'_> {
         });
         appeals.chain([Some(0.0)]).collect()
     }
-}
 
-impl Persona {
-    pub(super) fn add_attribute(
-        &mut self,
-        play: &play::Play,
-        checked: &play::Attribute,
-        attribute: Arc<Attribute>,
-    ) {
-        let slot = match &checked.sort {
-            Sort::Has { private, class, among } => {
-                let ranged = checked.range.is_some();
-                let at = self.reserve(if ranged { HIGH + 1 } else { 1 });
-                if !private {
-                    self.visible.push((checked.name, at));
-                }
-                let among = (!among.is_empty())
-                    .then(|| among.iter().map(|&symbol| Value::text(symbol)).collect());
-                Slot::Has {
-                    at,
-                    ranged,
-                    visible: !private,
-                    class: if ranged { Class::Number } else { *class },
-                    among,
-                }
-            }
-            Sort::Need(drift) => {
-                let curve = if let Drift::Follows(curve) = drift {
-                    Some(play.curves[*curve as usize][..].into())
-                } else {
-                    None
-                };
-                Slot::Need { at: self.reserve(RATE + 1), curve }
-            }
-            Sort::Opinion(about, half_life) => {
-                let at = self.reserve(HALF_LIFE + 1);
-                *self.opinions.entry(checked.name) =
-                    Some(Opinion { about: *about, at, fades: half_life.is_some() });
-                return self.opinion_terms.push(attribute);
-            }
-        };
-        *self.slots.entry(checked.name) = slot;
-        self.attributes.push(attribute);
-    }
-}
-
-impl Compiler<'_> {
     fn link_goals(&self, persona: &mut Persona) {
         for position in 0..persona.goals.len() {
             let goal = Arc::clone(&persona.goals[position].goal);

@@ -129,6 +129,41 @@ impl Compiler<'_> {
             self.inputs(part, inner.clone(), variables, reads);
         }
     }
+
+    /// Whether anything that happens after the goals first settle in a cycle can change what they read.
+    pub(super) fn may_unsettle(&self, traits: &[Index]) -> bool {
+        let mut reads = Vec::new();
+        let mut written = vec![(Dependency::Feelings, true), (Dependency::Anything, true)];
+        let is_fickle = |form: &Form| {
+            matches!(
+                form,
+                Form::Chance(_)
+                    | Form::Apply(Function::Random, _)
+                    | Form::Reading(Reading::Likelihood)
+            )
+        };
+        for &index in traits {
+            match &self.play.traits[index as usize] {
+                play::Trait::Reaction(_, effects) => written.extend(writes(effects)),
+                play::Trait::Rule(rule) => written.extend(writes(&rule.effects)),
+                play::Trait::Goal(goal) => {
+                    let conditions = super::goal::triggers(goal).map(|trigger| &trigger.when);
+                    let periods = goal.starts.iter().map(|start| &start.every);
+                    let others = [&goal.lasts, &goal.likelihood];
+                    for expr in conditions.chain(periods).chain(others).flatten() {
+                        self.inputs(expr, Sense::Either, &[], &mut reads);
+                        if expr.holds_any(&is_fickle) {
+                            reads.push((Dependency::Anything, Sense::Either));
+                        }
+                    }
+                }
+                _ => {}
+            }
+        }
+        let written: rustc_hash::FxHashSet<Dependency> =
+            written.into_iter().map(|(input, _)| input).collect();
+        reads.iter().any(|(input, _)| written.contains(input))
+    }
 }
 
 /// The columns of a fact's pattern that hold one of a rule's variables, each with that variable.
@@ -184,43 +219,6 @@ pub(super) fn is_factual(expr: &Expr) -> bool {
         ),
     };
     !expr.holds_any(&is_volatile)
-}
-
-impl Compiler<'_> {
-    /// Whether anything that happens after the goals first settle in a cycle can change what they read.
-    pub(super) fn may_unsettle(&self, traits: &[Index]) -> bool {
-        let mut reads = Vec::new();
-        let mut written = vec![(Dependency::Feelings, true), (Dependency::Anything, true)];
-        let is_fickle = |form: &Form| {
-            matches!(
-                form,
-                Form::Chance(_)
-                    | Form::Apply(Function::Random, _)
-                    | Form::Reading(Reading::Likelihood)
-            )
-        };
-        for &index in traits {
-            match &self.play.traits[index as usize] {
-                play::Trait::Reaction(_, effects) => written.extend(writes(effects)),
-                play::Trait::Rule(rule) => written.extend(writes(&rule.effects)),
-                play::Trait::Goal(goal) => {
-                    let conditions = super::goal::triggers(goal).map(|trigger| &trigger.when);
-                    let periods = goal.starts.iter().map(|start| &start.every);
-                    let others = [&goal.lasts, &goal.likelihood];
-                    for expr in conditions.chain(periods).chain(others).flatten() {
-                        self.inputs(expr, Sense::Either, &[], &mut reads);
-                        if expr.holds_any(&is_fickle) {
-                            reads.push((Dependency::Anything, Sense::Either));
-                        }
-                    }
-                }
-                _ => {}
-            }
-        }
-        let written: rustc_hash::FxHashSet<Dependency> =
-            written.into_iter().map(|(input, _)| input).collect();
-        reads.iter().any(|(input, _)| written.contains(input))
-    }
 }
 
 /// The most rules, and fired bindings of one rule, that have a bit each.
