@@ -71,10 +71,7 @@ impl CauseLog {
     }
 
     pub fn deeds(&self, name: &str) -> Vec<Explained> {
-        self.notes
-            .get(name)
-            .map(|notes| locked(notes).deeds.iter().cloned().collect())
-            .unwrap_or_default()
+        self.notes.get(name).map_or(Vec::new(), |notes| locked(notes).deeds.clone().into())
     }
 
     pub fn count(&self, line: Span) -> u64 {
@@ -221,19 +218,13 @@ impl Explainer<'_, '_> {
 
     /// What has just made a goal start or end.
     fn trigger(&mut self, position: usize, change: GoalChange) -> Vec<Reason> {
-        let (Some((checked, _)), goal) =
-            (self.goals().nth(position), &self.cx.persona.goals[position].goal)
-        else {
-            return Vec::new();
-        };
+        let Some((checked, _)) = self.goals().nth(position) else { return Vec::new() };
+        let goal = &self.cx.persona.goals[position].goal;
         let triggers = match change {
-            GoalChange::Started => Vec::from_iter(
-                checked
-                    .starts
-                    .iter()
-                    .map(|start| &start.trigger)
-                    .zip(goal.starts.iter().map(|start| &start.trigger)),
-            ),
+            GoalChange::Started => {
+                let written = checked.starts.iter().map(|start| &start.trigger);
+                Vec::from_iter(written.zip(goal.starts.iter().map(|start| &start.trigger)))
+            }
             GoalChange::Succeeded => checked.succeed.iter().zip(&goal.succeed).collect(),
             GoalChange::Failed => checked.fail.iter().zip(&goal.fail).collect(),
             GoalChange::Stopped => Vec::new(),
@@ -255,12 +246,9 @@ impl Explainer<'_, '_> {
         let event =
             event.map(|kept| self.event(kept.topic, kept.occurrence(self.cx.world, self.cx.id)));
         let mut because = Vec::from_iter(event.map(|event| self.reason(event, None)));
-        because.extend(
-            found
-                .and_then(|(checked, _)| checked.when.as_ref())
-                .into_iter()
-                .flat_map(|when| self.grounds(when)),
-        );
+        if let Some(when) = found.and_then(|(checked, _)| checked.when.as_ref()) {
+            because.extend(self.grounds(when));
+        }
         if let Some(activator) =
             self.cx.me.goals[position].activator.filter(|_| change == GoalChange::Started)
         {

@@ -13,10 +13,9 @@ const SHOWN: usize = 12;
 
 /// The first operand of a condition that no binding gets past, and what it found.
 pub(crate) fn failure<'e>(cx: &mut Context<'_>, condition: &'e Expr) -> (&'e Expr, Vec<String>) {
-    let operands = if let Form::All(operands) = &condition.form {
-        &operands[..]
-    } else {
-        std::slice::from_ref(condition)
+    let operands = match &condition.form {
+        Form::All(operands) => &operands[..],
+        _ => std::slice::from_ref(condition),
     };
     let (held, bindings) = furthest(cx, operands, 1);
     if let Some(binding) = bindings.into_iter().next() {

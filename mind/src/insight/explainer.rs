@@ -40,11 +40,8 @@ impl<'i, 't> Explainer<'i, 't> {
     }
 
     pub(super) fn reason(&self, text: String, place: impl Into<Option<Span>>) -> Reason {
-        Reason {
-            text,
-            place: place.into().map(|span| self.sources.locate(span)),
-            because: Vec::new(),
-        }
+        let place = place.into().map(|span| self.sources.locate(span));
+        Reason { text, place, because: Vec::new() }
     }
 
     /// Some of the play's text, on one line and in quotes.
@@ -138,22 +135,13 @@ impl<'i, 't> Explainer<'i, 't> {
     pub(super) fn pursuit(&mut self, position: usize) -> Reason {
         let state = self.cx.me.goals[position].clone();
         let checked = self.goals().nth(position);
-        let text = format!(
-            "of the goal `{}`, with priority {}",
-            self.goal_name(position),
-            self.show(Value::number(state.priority))
-        );
-        let started = self.recalled(&CauseOf::Start(position));
-        let mut because =
-            vec![started.unwrap_or_else(|| {
-                self.reason(format!("it started at {}", clock(state.since)), None)
-            })];
-        because.extend(
-            checked
-                .and_then(|(goal, _)| goal.priority.as_ref())
-                .into_iter()
-                .flat_map(|priority| self.values(priority)),
-        );
+        let (name, priority) = (self.goal_name(position), self.show(Value::number(state.priority)));
+        let since = || self.reason(format!("it started at {}", clock(state.since)), None);
+        let mut because = vec![self.recalled(&CauseOf::Start(position)).unwrap_or_else(since)];
+        if let Some(priority) = checked.and_then(|(goal, _)| goal.priority.as_ref()) {
+            because.extend(self.values(priority));
+        }
+        let text = format!("of the goal `{name}`, with priority {priority}");
         self.reason(text, checked.map(|checked| checked.1)).because(because)
     }
 
@@ -217,10 +205,7 @@ impl<'i, 't> Explainer<'i, 't> {
             },
             Form::If(parts) if !parts[0].is_random() => {
                 let branch = if self.holds(&parts[0]) { &parts[1] } else { &parts[2] };
-                return [&parts[0], branch]
-                    .into_iter()
-                    .flat_map(|part| self.values(part))
-                    .collect();
+                return [self.values(&parts[0]), self.values(branch)].concat();
             }
             Form::Apply(
                 Function::Min
@@ -244,10 +229,8 @@ impl<'i, 't> Explainer<'i, 't> {
             _ => return Vec::new(),
         };
         let value = self.value(expr);
-        vec![
-            self.reason(format!("{} is {}", self.quote(expr.span), self.show(value)), place)
-                .because(because),
-        ]
+        let text = format!("{} is {}", self.quote(expr.span), self.show(value));
+        vec![self.reason(text, place).because(because)]
     }
 
     /// The declaration of one of the character's own names, and what lies behind its value.
@@ -285,13 +268,9 @@ impl<'i, 't> Explainer<'i, 't> {
             let declared = world.entities.get(serial as usize).into_iter();
             declared.chain(&world.entities).map(|entity| entity.id).find(|id| id.serial() == serial)
         };
-        let faded = self
-            .cx
-            .me
-            .feelings
-            .felt
-            .iter()
-            .map(|&felt| Felt { intensity: felt.intensity * shares[felt.emotion()], ..felt });
+        let stored = self.cx.me.feelings.felt.iter();
+        let faded =
+            stored.map(|&felt| Felt { intensity: felt.intensity * shares[felt.emotion()], ..felt });
         let mut felt = Vec::from_iter(faded.filter(|felt| felt.intensity >= feelings::FAINTEST));
         felt.sort_by(|one, other| other.intensity.total_cmp(&one.intensity));
         felt.into_iter().map(|felt| (felt, felt.direction().and_then(entity))).collect()
@@ -346,10 +325,8 @@ impl<'i, 't> Explainer<'i, 't> {
             let words = line
                 .map(|line| format!(", and `{}`", self.sources.line(line.1).trim()))
                 .unwrap_or_default();
-            return Some(self.reason(
-                format!("it has seen {}{words}", self.show(whom.into())),
-                line.map(|line| line.1),
-            ));
+            let text = format!("it has seen {}{words}", self.show(whom.into()));
+            return Some(self.reason(text, line.map(|line| line.1)));
         }
         self.recalled(&CauseOf::Feeling(felt.key)).or_else(|| {
             let line = self.cx.compiled.line_of(felt.source())?;

@@ -165,11 +165,8 @@ impl Explainer<'_, '_> {
         let state = self.cx.me.goals[position].clone();
         let compiled = self.cx.compiled;
         let place = self.goals().nth(position)?.1;
-        let would_be = role
-            .goal
-            .priority
-            .as_ref()
-            .map_or(Value::number(0.0), |priority| priority.get(self.cx));
+        let stated = role.goal.priority.as_ref();
+        let would_be = stated.map_or(Value::number(0.0), |priority| priority.get(self.cx));
         let priority = if state.active { Value::number(state.priority) } else { would_be };
         let own = self.cx.me.running.iter().filter(|running| running.goal == Some(position as u32));
         Some(GoalView {
@@ -190,12 +187,8 @@ impl Explainer<'_, '_> {
     }
 
     fn resources_in_use(&self) -> Vec<(Name, Option<Name>)> {
-        let actions = self
-            .cx
-            .me
-            .running
-            .iter()
-            .map(|running| &self.cx.compiled.actions[running.action as usize]);
+        let running = self.cx.me.running.iter();
+        let actions = running.map(|running| &self.cx.compiled.actions[running.action as usize]);
         let user = |resource: &Name| {
             actions.clone().find(|action| self.resources(action.uses).contains(resource))
         };
@@ -211,12 +204,8 @@ impl Explainer<'_, '_> {
 
     fn facts(&self) -> Vec<String> {
         let names = &self.cx.compiled.play.facts;
-        let rows = self
-            .cx
-            .me
-            .facts
-            .relations()
-            .flat_map(|(fact, rows)| rows.iter().map(move |row| (fact, row)));
+        let relations = self.cx.me.facts.relations();
+        let rows = relations.flat_map(|(fact, rows)| rows.iter().map(move |row| (fact, row)));
         rows.take(LISTED)
             .map(|(fact, row)| describe::call(self.cx, &names[fact as usize].0, row))
             .collect()
@@ -245,11 +234,8 @@ impl Explainer<'_, '_> {
         let mut beliefs = Vec::new();
         // A mind keeps no picture of what nothing in its play reads.
         if cx.persona.keeps_details {
-            beliefs.push((
-                "area".into(),
-                cx.universal(whose, Function::Area),
-                Some(Id::declared(entity.area).into()),
-            ));
+            let area = Id::declared(entity.area).into();
+            beliefs.push(("area".into(), cx.universal(whose, Function::Area), Some(area)));
             let visible = cx.compiled.persona(entity.persona).visible.iter();
             beliefs.extend(visible.map(|&(name, _)| {
                 (named(name), cx.modelled(entity.id, name), entity.shown.get(name))

@@ -58,11 +58,8 @@ impl Reason {
         let is_repeat = !self.because.is_empty() && told.contains(&self);
         let place = self.place.as_ref().map(|place| format!("  ({place})")).unwrap_or_default();
         let text = self.text.replace(char::is_control, " ");
-        lines.push(format!(
-            "{}{text}{}",
-            "  ".repeat(depth),
-            if is_repeat { ", as above" } else { &place }
-        ));
+        let ending = if is_repeat { ", as above" } else { &place };
+        lines.push(format!("{}{text}{ending}", "  ".repeat(depth)));
         if !is_repeat {
             told.push(self);
             for cause in &self.because {
@@ -100,11 +97,9 @@ pub(crate) struct DoLine<'p> {
 impl DoLine<'_> {
     /// As it is written, less its condition.
     fn text(&self, sources: &Sources) -> String {
-        let calls = self
-            .calls
-            .iter()
-            .map(|call| Vec::from_iter(sources.text(call.span).split_whitespace()).join(" "));
-        format!("`do {}`", Vec::from_iter(calls).join(", "))
+        let words =
+            |call: &Call| Vec::from_iter(sources.text(call.span).split_whitespace()).join(" ");
+        format!("`do {}`", Vec::from_iter(self.calls.iter().map(words)).join(", "))
     }
 
     pub fn span(&self) -> Span {

@@ -19,28 +19,23 @@ impl Explainer<'_, '_> {
         let name = self.cx.name();
         let verb = &self.cx.compiled.actions[action as usize].name;
         if self.cx.me.running.iter().any(|running| running.action == action) {
-            return vec![
-                self.reason(format!("{name} is doing `{verb}` now"), None).because(self.why()),
-            ];
+            let text = format!("{name} is doing `{verb}` now");
+            return vec![self.reason(text, None).because(self.why())];
         }
         let mut reasons = Vec::new();
         for (position, (goal, _)) in self.goals().enumerate() {
             for way in
                 ways(goal).iter().filter(|way| way.calls.iter().any(|call| call.action == action))
             {
-                let text = format!(
-                    "{}, in the goal `{}`",
-                    way.text(self.sources),
-                    self.goal_name(position)
-                );
+                let (line, goal_name) = (way.text(self.sources), self.goal_name(position));
+                let text = format!("{line}, in the goal `{goal_name}`");
                 let obstacle = self.obstacle(position, goal, way);
                 reasons.push(self.reason(text, way.span()).because(obstacle));
             }
         }
         if reasons.is_empty() {
-            reasons.push(
-                self.reason(format!("none of {name}'s goals has a line that does `{verb}`"), None),
-            );
+            let text = format!("none of {name}'s goals has a line that does `{verb}`");
+            reasons.push(self.reason(text, None));
         }
         reasons
     }
@@ -71,17 +66,12 @@ impl Explainer<'_, '_> {
             self.goals().enumerate().filter(|(_, goal)| !ways(goal.0).is_empty()).take(SHOWN)
         {
             let all = ways(goal);
-            let tried = if self.cx.me.goals[position].active && goal.plan.is_none() {
-                &all[..]
-            } else {
-                &all[..1]
-            };
+            let tries_all = self.cx.me.goals[position].active && goal.plan.is_none();
+            let tried = if tries_all { &all[..] } else { &all[..1] };
             let obstacles =
                 Vec::from_iter(tried.iter().flat_map(|way| self.obstacle(position, goal, way)));
-            because.push(
-                self.reason(format!("the goal `{}`", self.goal_name(position)), place)
-                    .because(obstacles),
-            );
+            let text = format!("the goal `{}`", self.goal_name(position));
+            because.push(self.reason(text, place).because(obstacles));
         }
         self.reason(format!("{} is doing nothing", self.cx.name()), None).because(because)
     }
@@ -91,10 +81,8 @@ impl Explainer<'_, '_> {
             return vec![self.inactivity(position, goal)];
         }
         let role = self.cx.attend_to(position);
-        let uses = way
-            .calls
-            .iter()
-            .fold(0, |uses, call| uses | self.cx.compiled.actions[call.action as usize].uses);
+        let actions = &self.cx.compiled.actions;
+        let uses = way.calls.iter().fold(0, |uses, call| uses | actions[call.action as usize].uses);
         if let Some(plan) = &role.goal.plan {
             let step = self.step(position).map(|step| {
                 self.reason(format!("its plan is at `{}`", self.sources.line(step).trim()), step)
@@ -169,10 +157,8 @@ impl Explainer<'_, '_> {
             }
         }
         because.extend(self.remedies(culprit));
-        Some(
-            self.reason(format!("{} does not hold", self.quote(culprit.span)), culprit.span)
-                .because(because),
-        )
+        let text = format!("{} does not hold", self.quote(culprit.span));
+        Some(self.reason(text, culprit.span).because(because))
     }
 
     /// What an operand that fails has found, and the causes of its values.
@@ -234,9 +220,8 @@ impl Explainer<'_, '_> {
         };
         let taken = self.resources(taken).join(" and ");
         let Some(goal) = goal else {
-            return Some(
-                self.reason(format!("{taken} is held{how}, which cannot be interrupted"), None),
-            );
+            let text = format!("{taken} is held{how}, which cannot be interrupted");
+            return Some(self.reason(text, None));
         };
         let [theirs, own] =
             [goal, position].map(|goal| self.show(Value::number(self.cx.me.goals[goal].priority)));
