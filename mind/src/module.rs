@@ -257,14 +257,10 @@ impl MindModule {
                 }
                 Outgoing::Direct { id, text, takes, .. } => {
                     let text = self.engine.scratch.out.sentence(text);
-                    self.directive(Directive {
-                        id,
-                        text,
-                        takes: takes.unwrap_or_default(),
-                        under_way: under_way.binary_search(&id).is_ok(),
-                        ..Directive::default()
-                    })
-                    .map(Change::Direct)
+                    let takes = takes.unwrap_or_default();
+                    let under_way = under_way.binary_search(&id).is_ok();
+                    let bare = Directive { id, text, takes, under_way, ..Directive::default() };
+                    self.directive(bare).map(Change::Direct)
                 }
             });
         }
@@ -284,11 +280,8 @@ impl MindModule {
         let options = action.options.iter().zip(&running.arguments[action.objects.len()..]);
         directive.options =
             options.map(|((name, _), &value)| (name.clone(), world.datum(value))).collect();
-        directive.goes_to = running
-            .goes_to
-            .entity()
-            .and_then(|id| world.entity(id))
-            .map(|entity| entity.name.clone());
+        let target = running.goes_to.entity().and_then(|id| world.entity(id));
+        directive.goes_to = target.map(|entity| entity.name.clone());
         if let Some(caption) = &action.caption {
             let mut text = String::new();
             cx.rebind(&action.parameters, &running.arguments);
@@ -306,19 +299,12 @@ impl MindModule {
         let mut cx = self.engine.context(id);
         let who = cx.name().clone();
         let [valence, activity] = cx.mood();
-        let steps = values
-            .iter()
-            .map(|value| value.float())
-            .chain([valence, activity])
-            .map(|value| (value / FEELING_STEP).round() as i64);
-        let steps = Vec::from_iter(steps);
+        let levels = values.iter().map(|value| value.float()).chain([valence, activity]);
+        let steps = Vec::from_iter(levels.map(|level| (level / FEELING_STEP).round() as i64));
         (self.felt.insert(id, steps.clone()) != Some(steps)).then(|| {
             let features = names.iter().zip(values).filter(|(_, value)| value.is_number());
-            let features: BTreeMap<Name, f64> = features
-                .map(|(&name, value)| {
-                    (compiled.play.attributes[name as usize].clone(), value.float())
-                })
-                .collect();
+            let named = |name: u32| compiled.play.attributes[name as usize].clone();
+            let features = features.map(|(&name, value)| (named(name), value.float())).collect();
             Change::Feel { who, features, valence, activity }
         })
     }

@@ -109,10 +109,8 @@ impl Runner<'_> {
                     let code = compiler(compiled, engine).condition(condition);
                     expect(engine, who, (condition, &code), is_settled)
                 };
-                self.rehearsal
-                    .engine
-                    .visit(name(compiled, *who), false, look)
-                    .map_err(refused)??;
+                let engine = &mut self.rehearsal.engine;
+                engine.visit(name(compiled, *who), false, look).map_err(refused)??;
             }
         }
         Ok(())
@@ -145,11 +143,8 @@ impl Runner<'_> {
         if is_thwarted {
             return Ok(());
         }
-        let title = format!(
-            "{} has no running directive for `{}`",
-            cx.name(),
-            self.compiled.actions[action as usize].name
-        );
+        let verb = &self.compiled.actions[action as usize].name;
+        let title = format!("{} has no running directive for `{verb}`", cx.name());
         Err(Box::new(Diagnostic::error(span, title).note(describe::doings(&cx, who))))
     }
 
@@ -167,11 +162,8 @@ impl Runner<'_> {
         let engine = &mut self.rehearsal.engine;
         let end = engine.now() + time;
         let always = always.map(|(who, condition)| -> Checked<_> {
-            Ok((
-                present(engine, *who, span)?,
-                condition,
-                compiler(self.compiled, engine).condition(condition),
-            ))
+            let who = present(engine, *who, span)?;
+            Ok((who, condition, compiler(self.compiled, engine).condition(condition)))
         });
         let always = always.transpose()?;
         let refused = |fault: Fault| Diagnostic::error(span, fault.to_string());

@@ -103,11 +103,10 @@ impl Engine {
     fn resolve(&mut self, input: &Input) -> Result<Resolved, Fault> {
         let compiled = self.compiled.clone();
         Ok(match input {
-            Input::Press { sensor } => Resolved::Press(find(
-                "sensor",
-                sensor,
-                compiled.play.sensors.iter().map(|sensor| &sensor.name),
-            )?),
+            Input::Press { sensor } => {
+                let sensors = compiled.play.sensors.iter().map(|sensor| &sensor.name);
+                Resolved::Press(find("sensor", sensor, sensors)?)
+            }
             Input::Make { who, verb, objects } => {
                 Resolved::Make(self.find(who)?, self.resolve_call(verb, objects)?)
             }
@@ -236,11 +235,8 @@ impl Engine {
             let area = area
                 .filter(|&area| world.is_area(area))
                 .map_or(entity.area, |area| area.slot() as Index);
-            world.relocate(
-                id,
-                area,
-                at.filter(|at| at.is_finite()).map_or(entity.position, |at| at.as_dvec3()),
-            );
+            let at = at.filter(|at| at.is_finite()).map_or(entity.position, |at| at.as_dvec3());
+            world.relocate(id, area, at);
         }
         Ok(())
     }

@@ -52,10 +52,8 @@ impl Engine {
     pub(crate) fn entrance(&self, entity: &Entity) -> Entrance {
         let play = &self.compiled.play;
         let persona = &play.personas[entity.persona as usize];
-        let is_placed = play
-            .entities
-            .get(entity.id.serial() as usize)
-            .is_some_and(|declared| declared.at.is_some());
+        let declared = play.entities.get(entity.id.serial() as usize);
+        let is_placed = declared.is_some_and(|declared| declared.at.is_some());
         Entrance {
             name: entity.name.clone(),
             character: persona.is(CHARACTER),

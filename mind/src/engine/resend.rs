@@ -78,11 +78,9 @@ impl Engine {
                 crate::eval::stack::to_think(|| self.work_out(who, id));
                 let character = &mut self.state.characters[who.slot()];
                 character.dice = dice;
-                character
-                    .running
-                    .iter_mut()
-                    .filter(|it| it.id == id)
-                    .for_each(|it| it.goes_to = goes_to);
+                for running in character.running.iter_mut().filter(|it| it.id == id) {
+                    running.goes_to = goes_to;
+                }
             }
         }
     }

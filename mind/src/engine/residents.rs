@@ -98,11 +98,9 @@ impl Engine {
                 let is_unmoved =
                     household.born_in.get(position).is_none_or(|&it| it == entity.area);
                 entrance.at = is_unmoved.then(|| entity.position.as_vec3());
-                role.seats = if piece.sleepers.is_empty() {
-                    role.seats
-                } else {
-                    Some(piece.sleepers.len() as u32)
-                };
+                if !piece.sleepers.is_empty() {
+                    role.seats = Some(piece.sleepers.len() as u32);
+                }
             } else {
                 let member = &family.members[position - household.residents];
                 let mut details = Details::of(&role.look);

@@ -86,12 +86,8 @@ impl Engine {
         } else {
             schedule.history.front().map(|(time, _)| time + play.every)
         };
-        cycle
-            .into_iter()
-            .chain(self.next_happening())
-            .chain(schedule.deadlines.first().map(|deadline| deadline.0))
-            .min()
-            .map(|due| due.max(now))
+        let deadline = schedule.deadlines.first().map(|deadline| deadline.0);
+        [cycle, self.next_happening(), deadline].into_iter().flatten().min().map(|due| due.max(now))
     }
 
     /// The characters that may think now, in cast order, each with whether it is sure to.
@@ -125,12 +121,8 @@ impl Engine {
         while let Some((time, thinkers)) =
             schedule.history.pop_front_if(|(time, _)| *time + play.every <= world.now)
         {
-            called.extend(
-                thinkers
-                    .into_iter()
-                    .filter(|id| self.state.characters[id.slot()].last_cycle == time)
-                    .map(|id| (id, true)),
-            );
+            let is_due = |id: &Id| self.state.characters[id.slot()].last_cycle == time;
+            called.extend(thinkers.into_iter().filter(is_due).map(|id| (id, true)));
         }
         called.extend(alerted.into_iter().map(|id| (id, false)));
         let events = (unannounced..world.log.end()).filter_map(|number| world.log.get(number));
@@ -242,10 +234,8 @@ impl Engine {
     pub(crate) fn press(&mut self, sensor: Index) {
         let compiled = self.compiled.clone();
         if self.scratch.out.tracing {
-            self.out().lines.push((
-                Id::default(),
-                Happened::Sensor { sensor: compiled.play.sensors[sensor as usize].name.clone() },
-            ));
+            let sensor = compiled.play.sensors[sensor as usize].name.clone();
+            self.out().lines.push((Id::default(), Happened::Sensor { sensor }));
         }
         self.broadcast(Topic::Sensor(sensor));
         for (index, happening) in compiled.play.happenings.iter().enumerate() {

@@ -122,17 +122,11 @@ impl Engine {
                 .or_else(|| self.travel(actor, journey)),
             _ => None,
         };
-        let failed = self.complete(
-            actor,
-            running.action,
-            running.arguments,
-            running.began_in,
-            failure,
-            true,
-        );
+        let Running { action, arguments, began_in, goal, .. } = running;
+        let failed = self.complete(actor, action, arguments, began_in, failure, true);
         self.publish_deeds(actor);
         self.wake(actor);
-        let goal = running.goal.filter(|_| failed)?;
+        let goal = goal.filter(|_| failed)?;
         self.state.characters[slot].goals[goal as usize].plan.as_mut()?.has_failed = true;
         Some((actor, goal))
     }
@@ -172,10 +166,8 @@ impl Engine {
     #[inline(always)]
     fn missing_object(&self, action: Index, arguments: &[Value]) -> Failure {
         let objects = &arguments[..self.compiled.actions[action as usize].objects.len()];
-        objects
-            .iter()
-            .any(|&object| self.state.world.unless_gone(object) != object)
-            .then(|| GONE.into())
+        let is_gone = |&object: &Value| self.state.world.unless_gone(object) != object;
+        objects.iter().any(is_gone).then(|| GONE.into())
     }
 
     /// Finishes an action that its actor has been through. Says whether it failed.

@@ -86,10 +86,9 @@ impl Engine {
             let houses = self.compiled.play.town.as_ref().map_or(0, |town| town.census.houses);
             if number > houses || self.open_house(number, true).is_err() {
                 self.state.town.awaited.insert(number);
-                let record = self.state.town.asleep.get_mut(&number);
-                record
-                    .into_iter()
-                    .for_each(|it| it.archive = it.archive.take().or(archive.clone()));
+                if let Some(record) = self.state.town.asleep.get_mut(&number) {
+                    record.archive = record.archive.take().or(archive);
+                }
             } else if !open.contains(&number) {
                 let residents = self.state.town.awake[&number].residents().to_vec();
                 self.rouse(&residents);

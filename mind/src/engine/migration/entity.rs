@@ -140,12 +140,10 @@ pub(super) fn inherit_feelings(
         let toward = named.map(|serial| migration.numbered(serial));
         let source = match felt.source() {
             source @ (ATTITUDES | PAIRS..) => source,
-            source => migration
-                .sources
-                .get(source as usize - 1)
-                .copied()
-                .flatten()
-                .map_or(PAIRS - orphan, |new| new + 1),
+            source => match migration.sources.get(source as usize - 1) {
+                Some(Some(new)) => new + 1,
+                _ => PAIRS - orphan,
+            },
         };
         (toward != Some(None))
             .then(|| Felt { key: key(felt.emotion(), toward.flatten(), source), ..felt })
@@ -210,13 +208,8 @@ pub(super) fn inherit_models(
         let Some(id) = migration.id(old.id).filter(|_| is_wanted(old.id)) else { continue };
         let (new, world) = (hear_of(cx, id), cx.world);
         if let Some(detail) = models.details.get(position) {
-            inherit_detail(
-                cx,
-                new,
-                detail,
-                |name| migration.attribute(name),
-                |value| migration.value(value, world),
-            );
+            let name = |name| migration.attribute(name);
+            inherit_detail(cx, new, detail, name, |value| migration.value(value, world));
         }
         let is_set = old.ties & Model::CHIEF_OPINION != 0;
         if let Some(chief) = migration.was.chief_opinion.filter(|_| is_set) {

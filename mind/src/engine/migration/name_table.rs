@@ -113,6 +113,7 @@ pub(crate) fn describe(compiled: &CompiledPlay) -> NameTable {
     for kind in &play.kinds {
         personas[kind.persona as usize].kind = Some(kind.name.clone());
     }
+    let (actions, happenings) = (compiled.actions.iter(), play.happenings.iter());
     NameTable {
         text: fingerprint(sources.all().bytes()),
         topics: topics(compiled),
@@ -120,16 +121,8 @@ pub(crate) fn describe(compiled: &CompiledPlay) -> NameTable {
         attributes: play.attributes.clone(),
         chief_opinion: compiled.chief_opinion,
         facts: play.facts.clone(),
-        actions: compiled
-            .actions
-            .iter()
-            .map(|action| (action.name.clone(), action.objects.len(), action.options.len()))
-            .collect(),
-        happenings: play
-            .happenings
-            .iter()
-            .map(|happening| (happening.name.clone(), timing(sources, happening)))
-            .collect(),
+        actions: actions.map(|it| (it.name.clone(), it.objects.len(), it.options.len())).collect(),
+        happenings: happenings.map(|it| (it.name.clone(), timing(sources, it))).collect(),
         kinds: play.kinds.iter().map(|kind| kind.name.clone()).collect(),
         declared: play.entities.iter().map(|entity| (entity.name.clone(), entity.area)).collect(),
         starts: starts.collect(),
@@ -145,10 +138,8 @@ fn persona_layout(
     index: usize,
     persona: &Persona,
 ) -> PersonaLayout {
-    let lines = play.personas[index]
-        .traits
-        .iter()
-        .map(|&line| (&play.traits[line as usize], play.places[line as usize]));
+    let traits = play.personas[index].traits.iter();
+    let lines = traits.map(|&line| (&play.traits[line as usize], play.places[line as usize]));
     let starts = lines.clone().flat_map(|(line, _)| match line {
         Trait::Attribute(attribute) => vec![(attribute.name, attribute.start.as_ref())],
         Trait::Personality(factors) => {

@@ -102,13 +102,8 @@ impl Character {
         let heard = self.heard.iter().map(|heard| &heard.arguments[..]);
         let deeds = self.deeds().map(|event| &event.arguments[..]);
         let lists = [&self.values[..], &self.kept].into_iter().chain(rows).chain(running);
-        lists
-            .chain(heard)
-            .chain(deeds)
-            .flatten()
-            .copied()
-            .chain(self.models.values())
-            .for_each(visit);
+        let values = lists.chain(heard).chain(deeds).flatten().copied();
+        values.chain(self.models.values()).for_each(visit);
     }
 
     /// The entities and areas that it refers to other than by a value. One may come twice.
