@@ -120,12 +120,8 @@ fn turns(cx: &mut Context<'_>) -> impl Iterator<Item = usize> + use<> {
             || cx.me.running.iter().any(|running| running.goal == Some(position as u32));
         let inherited =
             state.activator.map_or(0.0, |activator| cx.me.goals[activator as usize].priority);
-        let priority = cx
-            .attend_to(position)
-            .goal
-            .priority
-            .as_ref()
-            .map_or(inherited, |priority| priority.get(cx).or(f64::MIN));
+        let stated = cx.attend_to(position).goal.priority.as_ref();
+        let priority = stated.map_or(inherited, |priority| priority.get(cx).or(f64::MIN));
         cx.me.goals[position].priority = priority;
         // Priorities that are equal as the language counts it must sort as equal.
         let turn = (-rounded(priority / TOLERANCE), !is_under_way, position);

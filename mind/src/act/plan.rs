@@ -56,14 +56,8 @@ fn run_steps(
         progress.step = match *instruction {
             Instruction::Finish(true) => return Some(GoalChange::Succeeded),
             Instruction::Finish(false) => return Some(GoalChange::Failed),
-            Instruction::Jump(to) => to,
-            Instruction::Unless(ref condition, to) => {
-                if condition.holds(cx) {
-                    next
-                } else {
-                    to
-                }
-            }
+            Instruction::Unless(ref condition, _) if condition.holds(cx) => next,
+            Instruction::Unless(_, to) | Instruction::Jump(to) => to,
             Instruction::Turn(number) if progress.turns[number] == cx.me.cycles => {
                 return None;
             }

@@ -100,11 +100,8 @@ impl Context<'_> {
     /// The same as a number, or not-a-number.
     #[inline(always)]
     pub fn own_number(&mut self, name: Index) -> f64 {
-        self.persona
-            .slots
-            .get(name)
-            .plain_number(self.me, self.world)
-            .unwrap_or_else(|| self.own_worked_out(name))
+        let plain = self.persona.slots.get(name).plain_number(self.me, self.world);
+        plain.unwrap_or_else(|| self.own_worked_out(name))
     }
 
     #[inline(never)]
@@ -131,11 +128,8 @@ impl Context<'_> {
         let real = match &self.truth {
             _ if id == self.id => self.persona.slots.get(name).read(self.me, self.world),
             Some(others) => self.world.entity(id).and_then(|entity| {
-                self.compiled
-                    .persona(entity.persona)
-                    .slots
-                    .get(name)
-                    .read(others.get(id), self.world)
+                let slot = self.compiled.persona(entity.persona).slots.get(name);
+                slot.read(others.get(id), self.world)
             }),
             None => None,
         };
@@ -173,11 +167,8 @@ fn set_truly(cx: &mut Context<'_>, id: Id, name: Index, assign: Assign, value: V
         _ if id == cx.id && !matches!(slot, Slot::Absent) => slot.write(cx.me, value, cx.world.now),
         Some(others) if id != cx.id => {
             let Some(entity) = cx.world.entity(id) else { return };
-            cx.compiled.persona(entity.persona).slots.get(name).write(
-                others.get_mut(id),
-                value,
-                cx.world.now,
-            );
+            let slot = cx.compiled.persona(entity.persona).slots.get(name);
+            slot.write(others.get_mut(id), value, cx.world.now);
             cx.scratch.out.changed.push(id);
         }
         Some(_) => {}

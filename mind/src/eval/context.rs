@@ -195,13 +195,9 @@ impl<'a> Context<'a> {
 
     /// A number from 0 up to 1, from the character's own stream.
     pub fn draw(&mut self) -> f64 {
-        let (seed, world, id) = (self.world.seed, self.world, self.id);
-        self.me
-            .dice
-            .get_or_insert_with(|| {
-                Box::new(Dice::new(seed, "mind", &world.entities[id.slot()].name))
-            })
-            .unit()
+        let (world, id) = (self.world, self.id);
+        let new = || Box::new(Dice::new(world.seed, "mind", &world.entities[id.slot()].name));
+        self.me.dice.get_or_insert_with(new).unit()
     }
 
     #[inline(never)]

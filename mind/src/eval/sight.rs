@@ -47,20 +47,14 @@ impl Context<'_> {
         sensed.clear();
         for (whom, reach) in &self.persona.senses {
             let reached: Vec<Index> = match *reach {
-                Some(reach) => self
-                    .compiled
-                    .places
-                    .around(world, self.area())
-                    .take_while(|area| area.1 <= reach)
-                    .map(|area| area.0)
-                    .collect(),
+                Some(reach) => {
+                    let around = self.compiled.places.around(world, self.area());
+                    around.take_while(|area| area.1 <= reach).map(|area| area.0).collect()
+                }
                 None => world.areas_around(self.area()).collect(),
             };
-            let gone = world
-                .departed
-                .iter()
-                .map(|gone| &gone.1)
-                .filter(|id| reached.contains(&world.entities[id.slot()].area));
+            let departed = world.departed.iter().map(|gone| &gone.1);
+            let gone = departed.filter(|id| reached.contains(&world.entities[id.slot()].area));
             let candidates =
                 reached.iter().flat_map(|&area| &world.occupants[area as usize]).chain(gone);
             sensed.extend(candidates.filter(|&&id| id != self.id && whom.matches(self, id.into())));

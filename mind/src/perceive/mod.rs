@@ -54,11 +54,8 @@ fn keep_events(cx: &mut Context<'_>) {
     }
     let by_area = cx.me.vision.is_none();
     let is_here = |number: u64| {
-        by_area
-            && log
-                .get(number)
-                .and_then(|event| event.areas)
-                .is_some_and(|areas| areas.contains(&area))
+        let areas = || log.get(number).and_then(|event| event.areas);
+        by_area && areas().is_some_and(|areas| areas.contains(&area))
     };
     let deeds = |id: Id| {
         log.chain(world.entities[id.slot()].last_event, from.max(screened))

@@ -67,24 +67,14 @@ fn appraise(cx: &mut Context<'_>, topic: u32, event: Occurrence<'_>, causes: &[V
             }
         }
     }
-    let Appraisal {
-        desirability: Strongest(desire, first),
-        praise: Strongest(praise, second),
-        subject,
-        ..
-    } = appraisal;
+    let (Strongest(desire, first), subject) = (appraisal.desirability, appraisal.subject);
+    let Strongest(praise, second) = appraisal.praise;
     if desire * praise > 0.0 {
         let emotion =
             if subject == Some(cx.id) { Emotion::Gratification } else { Emotion::Gratitude };
         let source = PAIRS + first * cx.persona.reactions + second;
-        launch(
-            cx,
-            emotion.signed(desire),
-            (desire.abs() + praise.abs()) / 2.0,
-            source,
-            subject,
-            appraisal.causes,
-        );
+        let potential = (desire.abs() + praise.abs()) / 2.0;
+        launch(cx, emotion.signed(desire), potential, source, subject, causes);
     }
 }
 
@@ -114,14 +104,8 @@ fn respond(
                 Emotion::Gloating.signed(-desire)
             };
             if liking != 0.0 && desire != 0.0 {
-                launch(
-                    cx,
-                    emotion,
-                    (desire.abs() + liking.abs()) / 2.0,
-                    source,
-                    Some(whom),
-                    causes,
-                );
+                let potential = (desire.abs() + liking.abs()) / 2.0;
+                launch(cx, emotion, potential, source, Some(whom), causes);
             }
         }
         Effect::Praiseworthiness(value) => {

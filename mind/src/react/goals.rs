@@ -64,11 +64,8 @@ fn might_start(cx: &Context<'_>, position: usize, events: bool) -> bool {
     !cx.me.goals[position].active
         && goal.start_topics.is_none_or(|topics| events && topics & cx.scratch.topics != 0)
         && goal.start_limit.is_none_or(|(name, limit)| {
-            cx.persona
-                .slots
-                .get(name)
-                .plain_number(cx.me, cx.world)
-                .is_none_or(|number| limit.admits(number))
+            let number = cx.persona.slots.get(name).plain_number(cx.me, cx.world);
+            number.is_none_or(|number| limit.admits(number))
         })
 }
 

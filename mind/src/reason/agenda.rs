@@ -84,20 +84,16 @@ impl Agendas {
         let mut firings = self.early_firings.len();
         while let Some((position, entry)) = self.next_firing(cx) {
             if firings == FIRINGS {
-                self.report_runaway(
-                    cx,
-                    &format!("stopped reasoning after {FIRINGS} firings in one cycle"),
-                );
+                let what = format!("stopped reasoning after {FIRINGS} firings in one cycle");
+                self.report_runaway(cx, &what);
                 break;
             }
             self.fire(cx, position, &entry.binding);
             firings += 1;
         }
         if cx.budget < 0 {
-            self.report_runaway(
-                cx,
-                "stopped reasoning: its rules tried too many bindings in one cycle",
-            );
+            let what = "stopped reasoning: its rules tried too many bindings in one cycle";
+            self.report_runaway(cx, what);
             // The rest of its cycle goes on, and has a budget of its own.
             cx.budget = pathema_grammar::limits::MATCHES / 10;
         }
@@ -114,13 +110,10 @@ impl Agendas {
         let rules = &cx.persona.rules;
         let blamed =
             busiest.first().map_or(&rules[self.first_open.min(rules.len() - 1)], |busy| busy.1);
-        let tally = Vec::from_iter(
-            busiest
-                .iter()
-                .take(5)
-                .map(|(firings, rule)| format!("; `{}` fired {firings} times", rule.name)),
-        );
-        cx.give_up(blamed.span, format!("{} {what}{}", cx.name(), tally.concat()));
+        let tally =
+            busiest.iter().map(|(count, it)| format!("; `{}` fired {count} times", it.name));
+        let tally = String::from_iter(tally.take(5));
+        cx.give_up(blamed.span, format!("{} {what}{tally}", cx.name()));
     }
 
     /// The rule and the binding that are to fire next.

@@ -25,11 +25,9 @@ impl AreaGraph {
             while let Some(area) = open.pop() {
                 if regions[area as usize] == Index::MAX {
                     regions[area as usize] = root;
-                    open.extend(
-                        paths[area as usize]
-                            .iter()
-                            .filter(|&&next| paths[next as usize].binary_search(&area).is_ok()),
-                    );
+                    let leads_back =
+                        |&&to: &&Index| paths[to as usize].binary_search(&area).is_ok();
+                    open.extend(paths[area as usize].iter().filter(leads_back));
                 }
             }
         }

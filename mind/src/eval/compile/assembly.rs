@@ -143,13 +143,8 @@ impl Persona {
                 }
                 let among = (!among.is_empty())
                     .then(|| among.iter().map(|&symbol| Value::text(symbol)).collect());
-                Slot::Has {
-                    at,
-                    ranged,
-                    visible: !private,
-                    class: if ranged { Class::Number } else { *class },
-                    among,
-                }
+                let class = if ranged { Class::Number } else { *class };
+                Slot::Has { at, ranged, visible: !private, class, among }
             }
             Sort::Need(drift) => {
                 let curve = if let Drift::Follows(curve) = drift {
@@ -184,10 +179,8 @@ impl Compiler<'_> {
         if !checked.used {
             return persona;
         }
-        persona.kinds = checked
-            .kinds
-            .iter()
-            .fold(0, |kinds, &(kind, _)| kinds | 1_u64.checked_shl(kind).unwrap_or(0));
+        let bits = checked.kinds.iter().filter_map(|&(kind, _)| 1_u64.checked_shl(kind));
+        persona.kinds = bits.fold(0, |kinds, bit| kinds | bit);
         for factor in 0..FACTORS.len() {
             *persona.slots.entry(factor as Index) = Slot::Zero;
         }
@@ -206,10 +199,8 @@ impl Compiler<'_> {
         persona.may_unsettle = self.may_unsettle(&checked.traits);
         if persona.keeps_models && persona.attitudes.len() < Model::UNAPPRAISED.into() {
             persona.appeals = self.fixed_appeals(&checked.traits).unwrap_or_default();
-            persona.attitudes_are_personal = checked
-                .traits
-                .iter()
-                .all(|&index| !is_impersonal(&self.play.traits[index as usize]));
+            let mut lines = checked.traits.iter().map(|&index| &self.play.traits[index as usize]);
+            persona.attitudes_are_personal = !lines.any(is_impersonal);
         }
         persona.takes_turns_to_think = reads.seats;
         persona.takes_turns_to_act |= reads.seats;
@@ -226,11 +217,8 @@ impl Compiler<'_> {
             let Trait::Attitude(whom, appeal, when) = &self.play.traits[index as usize] else {
                 return None;
             };
-            Some(
-                appeal
-                    .number()
-                    .filter(|_| when.iter().chain(whom.expr()).all(super::rule::is_factual)),
-            )
+            let mut exprs = when.iter().chain(whom.expr());
+            Some(appeal.number().filter(|_| exprs.all(super::rule::is_factual)))
         });
         appeals.chain([Some(0.0)]).collect()
     }

@@ -28,10 +28,8 @@ impl Compiler<'_> {
                 Operand::Test(test) => condition.tests.push(test),
                 Operand::Search(search) => {
                     condition.tests.reverse();
-                    condition = Condition {
-                        tests: Vec::new(),
-                        search: Some(Box::new((search, condition))),
-                    };
+                    let search = Some(Box::new((search, condition)));
+                    condition = Condition { tests: Vec::new(), search };
                 }
             }
         }

@@ -236,10 +236,8 @@ fn template(pieces: Vec<Code>, span: Span) -> Code {
             let value = piece.get(cx);
             cx.write(&mut text, value);
             if text.len() > limits::TEXT_BYTES {
-                cx.give_up(
-                    span,
-                    format!("this text is over the limit of {} KB", limits::TEXT_BYTES >> 10),
-                );
+                let limit = limits::TEXT_BYTES >> 10;
+                cx.give_up(span, format!("this text is over the limit of {limit} KB"));
                 return Value::NONE;
             }
         }

@@ -92,13 +92,11 @@ impl Reads {
 
 impl std::ops::BitOrAssign for Reads {
     fn bitor_assign(&mut self, other: Self) {
-        *self = Self {
-            models: self.models | other.models,
-            details: self.details | other.details,
-            impacts: self.impacts | other.impacts,
-            seats: self.seats | other.seats,
-            deeds: self.deeds | other.deeds,
-        };
+        self.models |= other.models;
+        self.details |= other.details;
+        self.impacts |= other.impacts;
+        self.seats |= other.seats;
+        self.deeds |= other.deeds;
     }
 }
 
@@ -128,11 +126,8 @@ impl CompiledPlay {
             everyone.details =
                 everyone.impacts || (everyone.details && play.traits.iter().any(has_more));
             everyone.seats = false;
-            let personas = play
-                .personas
-                .iter()
-                .map(|persona| compiler.persona(persona, &traits, everyone))
-                .collect();
+            let personas =
+                play.personas.iter().map(|it| compiler.persona(it, &traits, everyone)).collect();
             drop(traits);
             Self {
                 places: AreaGraph::new(&play.areas),

@@ -198,10 +198,8 @@ impl EventPattern {
     pub fn arguments_match(&self, cx: &mut Context<'_>, event: Occurrence<'_>) -> bool {
         self.arguments.is_empty()
             || self.arguments.iter().all(|(is_option, position, pattern)| {
-                pattern.matches(
-                    cx,
-                    event.arguments[position + usize::from(*is_option) * event.objects],
-                )
+                let position = position + usize::from(*is_option) * event.objects;
+                pattern.matches(cx, event.arguments[position])
             })
     }
 }
@@ -336,10 +334,9 @@ pub(super) fn bound_by(event: Option<&play::Event>, when: Option<&Expr>) -> Vec<
             _ => {}
         }
     }
-    patterns
-        .iter()
-        .filter_map(
-            |pattern| if let Role::Bind(variable) = pattern.role { Some(variable) } else { None },
-        )
-        .collect()
+    let bound = patterns.iter().filter_map(|pattern| match pattern.role {
+        Role::Bind(variable) => Some(variable),
+        _ => None,
+    });
+    bound.collect()
 }

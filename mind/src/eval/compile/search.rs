@@ -112,11 +112,8 @@ impl Condition {
 
     /// The test that it begins with, if that is of one's own name against a number.
     pub fn first_limit(&self) -> Option<(Index, Limit)> {
-        if let Some(&Test::Own(name, limit)) = self.tests.first() {
-            Some((name, limit))
-        } else {
-            None
-        }
+        let Some(&Test::Own(name, limit)) = self.tests.first() else { return None };
+        Some((name, limit))
     }
 }
 

@@ -109,10 +109,8 @@ impl Rows {
             };
             *budget -= 1;
             let fits = |values: &[Value]| {
-                values
-                    .iter()
-                    .zip(keys)
-                    .all(|(value, key)| *key == Value::BLANK || value.equals(*key))
+                let mut pairs = values.iter().zip(keys);
+                pairs.all(|(value, key)| *key == Value::BLANK || value.equals(*key))
             };
             if self.get(row).is_some_and(fits) {
                 return Some(row);
@@ -235,11 +233,8 @@ impl RowIndex {
     fn link(&mut self, row: u32, values: &[Value]) {
         let stride = values.len() + 1;
         for (column, hash) in hashes(values).enumerate() {
-            let chain = self.chains[column].entry(hash).or_insert(Chain {
-                first: END,
-                last: END,
-                length: 0,
-            });
+            let empty = Chain { first: END, last: END, length: 0 };
+            let chain = self.chains[column].entry(hash).or_insert(empty);
             match chain.first {
                 END => chain.first = row,
                 _ => self.next[chain.last as usize * stride + column] = row,
@@ -279,11 +274,8 @@ impl RowIndex {
         if keys.len() + 1 == self.chains.len() && keys.iter().all(is_sure) {
             return Some(chain(keys.len(), hash(keys)).1);
         }
-        let chains = keys
-            .iter()
-            .enumerate()
-            .filter(|(_, key)| is_sure(key))
-            .map(|(column, &key)| chain(column, hash(&[key])));
+        let sure = keys.iter().enumerate().filter(|(_, key)| is_sure(key));
+        let chains = sure.map(|(column, &key)| chain(column, hash(&[key])));
         chains.min_by_key(|&(length, _)| length).map(|(_, cursor)| cursor)
     }
 }
