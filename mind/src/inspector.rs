@@ -90,7 +90,7 @@ impl Inspector<'_> {
 
     /// The latest directives of a character that is witnessed, oldest first.
     pub fn deeds(&self, who: &str) -> Vec<Explained> {
-        self.engine.causes.as_ref().map(|witness| witness.deeds(who)).unwrap_or_default()
+        self.engine.causes.as_ref().map(|causes| causes.deeds(who)).unwrap_or_default()
     }
 
     /// Every line of a character's that can fire, in the order of the text.
@@ -111,12 +111,12 @@ impl Inspector<'_> {
             }
         }
         lines.sort_unstable();
-        let (witness, sources) = (self.engine.causes.as_ref(), &self.engine.compiled.sources);
+        let (causes, sources) = (self.engine.causes.as_ref(), &self.engine.compiled.sources);
         let firings = |(span, keyword)| Firings {
             keyword,
             place: sources.locate(span),
             text: sources.line(span).trim().into(),
-            count: witness.map_or(0, |witness| witness.count(span)),
+            count: causes.map_or(0, |causes| causes.count(span)),
         };
         lines.into_iter().map(firings).collect()
     }

@@ -28,7 +28,7 @@ pub struct MindModule {
     engine: Engine,
     threads: usize,
     /// Whether it has said that the body gave a wrong name. Such a body does so in every tick.
-    has_misheard: bool,
+    has_warned: bool,
     /// The features and the mood of each character, in steps, as the body last had them.
     felt: BTreeMap<Id, Vec<i64>>,
 }
@@ -37,7 +37,7 @@ impl MindModule {
     /// Opens a play at a story time. With `trace`, its scripts carry the story.
     pub fn new(play: &Play, seed: u64, start: Time, trace: bool) -> Self {
         let engine = Engine::new(play.compiled.clone(), seed, start, trace);
-        Self { engine, threads: 1, has_misheard: false, felt: BTreeMap::new() }
+        Self { engine, threads: 1, has_warned: false, felt: BTreeMap::new() }
     }
 
     /// Sets how many threads think. It never changes a result.
@@ -56,12 +56,12 @@ impl MindModule {
         let mut script = Script { time, viewpoint: report.viewpoint, ..Script::default() };
         self.engine.advance_to(time);
         if !report.news.is_empty()
-            && let Some(slip) = self.hear(report.news)
-            && !self.has_misheard
+            && let Some(fault) = self.hear(report.news)
+            && !self.has_warned
         {
-            self.has_misheard = true;
+            self.has_warned = true;
             let warning = "warning: some of the body's news was ignored, and more may be";
-            script.errors.push(format!("{warning}: {slip}"));
+            script.errors.push(format!("{warning}: {fault}"));
         }
         // An input or the cycle may give up the slot of one who has gone, so the body is told first.
         self.write_orders(&mut script);
@@ -210,14 +210,14 @@ impl MindModule {
     /// Moves come first, since `requires` asks where things are when a directive ends. Gives the
     /// first wrong name.
     fn hear(&mut self, news: Vec<News>) -> Option<Fault> {
-        let (mut endings, mut slip) = (Vec::new(), None);
+        let (mut endings, mut fault) = (Vec::new(), None);
         for item in news {
             match item {
                 News::Crossed { who, area } => {
-                    slip = slip.or(self.engine.locate(&who, Some(&area), None).err())
+                    fault = fault.or(self.engine.locate(&who, Some(&area), None).err())
                 }
                 News::Moved { who, at } => {
-                    slip = slip.or(self.engine.locate(&who, None, Some(at)).err())
+                    fault = fault.or(self.engine.locate(&who, None, Some(at)).err())
                 }
                 News::Saw { who, gained, lost } => self.engine.see(&who, &gained, &lost),
                 News::Surveyed { site, ground } => self.engine.state.world.ways.learn(site, ground),
@@ -231,7 +231,7 @@ impl MindModule {
         let ids = Vec::from_iter(endings.iter().map(|ending| ending.0));
         self.engine
             .settle(&ids, |position| std::mem::replace(&mut endings[position].1, Ending::Done));
-        slip
+        fault
     }
 
     fn write_orders(&mut self, script: &mut Script) {
@@ -322,7 +322,7 @@ impl Module for MindModule {
             && engine.state.world.cycles == 0;
         if !is_just_opened {
             let Programme { seed, start, trace, .. } = *programme;
-            self.has_misheard = false;
+            self.has_warned = false;
             self.replace_engine(Engine::new(Arc::clone(&engine.compiled), seed, start, trace))?;
         }
         Ok(())

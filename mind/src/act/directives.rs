@@ -15,7 +15,7 @@ use crate::state::character::goals::Running;
 use crate::state::value::Value;
 use crate::state::world::{Entity, World};
 
-/// Leaves the calls' objects on the desk, and says whether they can all be sent.
+/// Leaves the calls' objects in `scratch.objects`, and says whether they can all be sent.
 #[inline(always)]
 pub(crate) fn find_objects(cx: &mut Context<'_>, calls: &[Call]) -> bool {
     cx.scratch.objects.clear();
@@ -36,7 +36,7 @@ fn find_objects_of(cx: &mut Context<'_>, call: &Call) -> bool {
     true
 }
 
-/// A call's objects, which start at a place on the desk, and then all its options.
+/// A call's objects, which start at a place in `scratch.objects`, and then all its options.
 #[inline(always)]
 pub(crate) fn arguments(cx: &mut Context<'_>, call: &Call, first: usize) -> SmallVec<[Value; 2]> {
     let action = &cx.compiled.actions[call.action as usize];

@@ -60,7 +60,7 @@ fn close_cycle(cx: &mut Context<'_>) {
     cx.me.last_cycle = cx.world.now;
     cx.me.perceived = cx.world.log.end();
     if let Some(vision) = &mut cx.me.vision {
-        vision.heed();
+        vision.clear_recent();
     }
     if cx.me.changed_in_public {
         cx.scratch.out.changed.push(cx.id);

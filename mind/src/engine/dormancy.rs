@@ -18,7 +18,7 @@ pub(super) const GLANCE: Time = 60_000;
 
 impl Engine {
     /// Wakes the areas that have come into view, and puts to sleep those that have left it.
-    pub(super) fn follow_the_watcher(&mut self) {
+    pub(super) fn update_dormancy(&mut self) {
         if !self.has_dormant_areas && self.state.world.strays.is_empty() {
             return;
         }
@@ -38,8 +38,7 @@ impl Engine {
         }
         stirred.sort_unstable();
         stirred.dedup();
-        stirred
-            .retain(|&id| self.is_character(id) && self.is_in_the_dark(id) != self.is_dozing(id));
+        stirred.retain(|&id| self.is_character(id) && self.should_doze(id) != self.is_dozing(id));
         let (dozing, awake): (Vec<Id>, Vec<Id>) =
             stirred.iter().partition(|&&id| self.is_dozing(id));
         self.doze(&awake);
@@ -48,10 +47,10 @@ impl Engine {
 
     /// Leaves out of a cycle those who are in dormant areas. One who has only come in finishes what
     /// they are doing first, since they may be passing through.
-    pub(super) fn excuse_the_unwatched(&mut self, called: &mut Vec<(Id, bool)>) {
-        let excused = Vec::from_iter(called.extract_if(.., |&mut (id, _)| self.is_in_the_dark(id)));
+    pub(super) fn skip_dormant(&mut self, called: &mut Vec<(Id, bool)>) {
+        let skipped = Vec::from_iter(called.extract_if(.., |&mut (id, _)| self.should_doze(id)));
         let mut idle = Vec::new();
-        for (id, _) in excused {
+        for (id, _) in skipped {
             let is_dozing = self.is_dozing(id);
             let character = &mut self.state.characters[id.slot()];
             if let Some(vision) = &mut character.vision {
@@ -64,7 +63,7 @@ impl Engine {
         self.doze(&idle);
     }
 
-    fn is_in_the_dark(&self, id: Id) -> bool {
+    fn should_doze(&self, id: Id) -> bool {
         let entities = &self.state.world.entities;
         let lit = &self.state.dormancy.lit;
         let area = entities[id.slot()].area;

@@ -49,7 +49,7 @@ pub(crate) struct Engine {
     /// Made when it is first needed.
     name_table: OnceLock<Arc<NameTable>>,
     pub state: State,
-    /// The desk for whatever is done in turn. Its output is the engine's.
+    /// The working space for whatever is done in turn. Its output is the engine's.
     pub scratch: Scratch,
     agendas: Agendas,
     /// The same two for each share of a cycle that is done in parallel.
@@ -58,7 +58,7 @@ pub(crate) struct Engine {
     pool: Option<rayon::ThreadPool>,
     /// Who has each name. It is built when first needed, which a rehearsal may never do.
     names: Option<FxHashMap<Name, Id>>,
-    /// The places whose troubles have been reported, so that months of them fill no disk.
+    /// The places whose problems have been reported, so that months of them fill no disk.
     reported: FxHashSet<Option<Span>>,
     /// If not, a cycle need not ask who is watched.
     has_dormant_areas: bool,

@@ -92,11 +92,11 @@ impl Engine {
 
     /// The characters that may think now, in cast order, each with whether it is sure to.
     pub(super) fn who_is_due(&mut self) -> Option<Vec<(Id, bool)>> {
-        self.follow_the_watcher();
+        self.update_dormancy();
         self.call_waiters();
         let mut called = self.due()?;
         if self.has_dormant_areas {
-            self.excuse_the_unwatched(&mut called);
+            self.skip_dormant(&mut called);
         }
         Some(called)
     }

@@ -35,13 +35,13 @@ impl Engine {
         &mut self,
         name: &str,
         keep: bool,
-        errand: impl FnOnce(&mut Self) -> T,
+        work: impl FnOnce(&mut Self) -> T,
     ) -> Result<T, Fault> {
-        let Some(number) = self.dormant_house(name) else { return Ok(errand(self)) };
+        let Some(number) = self.dormant_house(name) else { return Ok(work(self)) };
         let (orders, is_new) =
             (self.out().orders.len(), !self.state.town.asleep.contains_key(&number));
         self.open_house(number, false)?;
-        let result = errand(self);
+        let result = work(self);
         self.close_house(number);
         // An action that has ended there may have changed something outside it.
         let (world, orders_since) = (&self.state.world, self.scratch.out.orders.split_off(orders));
@@ -140,13 +140,13 @@ impl Engine {
             self.stage_house(house, &household);
             let parts = household.parts.clone();
             self.state.town.awake.insert(number, household);
-            recalled.into_iter().for_each(|recalled| self.carry_on(recalled, &parts, for_real));
+            recalled.into_iter().for_each(|recalled| self.resume_house(recalled, &parts, for_real));
         }
         Ok(())
     }
 
     /// Tells the body what else is in a house, and has its residents go on with what they were doing.
-    fn carry_on(&mut self, recalled: Recalled, parts: &[Id], for_real: bool) {
+    fn resume_house(&mut self, recalled: Recalled, parts: &[Id], for_real: bool) {
         let Recalled { spawned, guests, mut directives, since } = recalled;
         for &id in &spawned {
             let mut entrance = self.entrance(&self.state.world.entities[id.slot()]);
@@ -227,7 +227,7 @@ impl Engine {
             self.remove_with_house(id);
         }
         for &room in &rooms {
-            self.show_out(room);
+            self.evict_guests(room);
             self.vacate_room(room);
             self.state.town.spare.insert(room.slot() as Index);
         }
@@ -247,7 +247,7 @@ impl Engine {
     }
 
     /// Empties a room of what does not belong to its house. Guests take what they carry.
-    fn show_out(&mut self, room: Id) {
+    fn evict_guests(&mut self, room: Id) {
         loop {
             let world = &self.state.world;
             let mut guests =

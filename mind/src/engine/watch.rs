@@ -71,7 +71,7 @@ impl Engine {
         others.sort_unstable();
         others.dedup();
         self.state.watched = others;
-        self.follow_the_watcher();
+        self.update_dormancy();
         result
     }
 

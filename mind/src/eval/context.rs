@@ -40,7 +40,7 @@ pub(crate) struct Context<'a> {
     pub goal: usize,
     /// How many more candidates its conditions may try. Searches find nothing once it runs out.
     pub budget: i64,
-    /// Whether the desk's `seen`, its `totals` and its `emotion_index` are this character's.
+    /// Whether the scratch's `seen`, its `totals` and its `emotion_index` are this character's.
     pub has_seen: bool,
     pub has_totals: bool,
     pub has_emotion_index: bool,

@@ -60,7 +60,7 @@ impl Context<'_> {
         self.scratch.shares.tables[table].shares
     }
 
-    /// Puts those in one of the desk's tables, and says which.
+    /// Puts those in one of the scratch's tables, and says which.
     #[inline(always)]
     fn tabulate_shares(&mut self) -> usize {
         let feelings = &self.me.feelings;

@@ -9,7 +9,7 @@ use pathema_protocol::{Change, Happened, Time};
 use super::context::Draws;
 use crate::state::value::Id;
 
-/// How many of the latest troubles are looked through for one from the same place.
+/// How many of the latest problems are looked through for one from the same place.
 const RECENT: usize = 8;
 
 /// Each item is marked with whose it is, so that the work of several threads can be put in cast order.

@@ -89,7 +89,7 @@ impl<'i, 't> Explainer<'i, 't> {
         let reasons = Vec::from_iter(running.iter().map(|running| {
             let call = describe::deed(self.cx, running.action, &running.arguments);
             self.recalled(&CauseOf::Directive(running.id)).unwrap_or_else(|| {
-                let goal = running.goal.map(|goal| self.unwitnessed(goal as usize, running.action));
+                let goal = running.goal.map(|goal| self.likely_way(goal as usize, running.action));
                 self.reason(format!("{name} is doing {call}"), None)
                     .because(goal.into_iter().flatten())
             })
@@ -98,7 +98,7 @@ impl<'i, 't> Explainer<'i, 't> {
     }
 
     /// The line that a directive most likely came from, with its values as they are now.
-    fn unwitnessed(&mut self, goal: usize, action: Index) -> Vec<Reason> {
+    fn likely_way(&mut self, goal: usize, action: Index) -> Vec<Reason> {
         self.cx.attend_to(goal);
         let all = self.goals().nth(goal).map(|(goal, _)| ways(goal)).unwrap_or_default();
         let fitting = Vec::from_iter(

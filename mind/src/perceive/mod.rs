@@ -44,7 +44,7 @@ pub(crate) fn perceive(cx: &mut Context<'_>, due: bool) -> bool {
     true
 }
 
-/// Leaves on the desk the events that reach the character and interest it.
+/// Leaves in `scratch.kept` the events that reach the character and interest it.
 fn keep_events(cx: &mut Context<'_>) {
     let (world, area, from) = (cx.world, cx.area(), cx.me.perceived);
     let (log, (screened, screened_in)) = (&world.log, cx.me.screened);

@@ -10,7 +10,7 @@ use crate::state::losses::{ArchivePart, Loss};
 use crate::state::name_table::NameTable;
 
 impl Engine {
-    /// What of an estate has no place in the play.
+    /// What of an archive has no place in the play.
     pub(super) fn awaited(&self, migration: &Migration<'_>) -> ArchivePart {
         let mut awaited = ArchivePart::default();
         let lost = (0..).zip(&migration.facts).filter(|(_, new)| new.is_none());
@@ -44,7 +44,7 @@ impl Engine {
     }
 
     /// Gives back all of a loss that now has a place. Gives the directives that go on.
-    pub(super) fn make_good(
+    pub(super) fn restore_awaited(
         &mut self,
         loss: &mut Loss,
         was: &NameTable,

@@ -67,7 +67,7 @@ impl Engine {
         self.inherit_events(&old, &migration);
         let mut resumed = std::mem::take(&mut migration.resumed);
         for loss in &mut absent.losses {
-            resumed.extend(self.make_good(loss, &self.name_table_of(loss.edition), &is));
+            resumed.extend(self.restore_awaited(loss, &self.name_table_of(loss.edition), &is));
         }
         self.send_again(&resumed, false);
         self.inherit_watched(&old, &migration);
@@ -171,7 +171,7 @@ impl Engine {
         let dozers = Vec::from_iter(dozers.filter_map(|entity| migration.id(entity.id)));
         self.doze(&dozers);
         self.state.world.strays.extend(&dozers);
-        self.follow_the_watcher();
+        self.update_dormancy();
     }
 
     fn inherit_world(&mut self, old: &State, migration: &Migration<'_>, absent: &mut Losses) {

@@ -53,7 +53,7 @@ fn exact(sources: &Sources, span: Span) -> u64 {
     fingerprint(words(sources, span))
 }
 
-/// A fingerprint of the names that a state holds by number, and the legend does not list.
+/// A fingerprint of the names that a state holds by number, and the name table does not list.
 fn numbering(play: &Play) -> u64 {
     let sensors = play.sensors.iter().map(|sensor| &sensor.name);
     let names = play.texts.iter().chain(sensors).chain(&play.goals);

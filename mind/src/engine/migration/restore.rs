@@ -40,6 +40,7 @@ impl Engine {
             self.publish(id);
         }
     }
+
     /// What an entity that is still in the play has had to do without.
     pub(super) fn lost_by(&self, migration: &Migration<'_>, old: &Archived, id: Id) -> Vec<Lost> {
         let state = &old.state;
@@ -54,7 +55,7 @@ impl Engine {
         lost_parts.filter(|&lost| self.place_for(lost, migration, old, id).is_none()).collect()
     }
 
-    /// The number that the play now has for a remnant, if it has any.
+    /// The number that the play now has for something lost, if it has any.
     fn place_for(
         &self,
         lost: Lost,
@@ -71,7 +72,7 @@ impl Engine {
         }
     }
 
-    /// Gives an entity back a remnant if both have a place, and says whether they have.
+    /// Gives an entity back something lost if both have a place, and says whether they have.
     pub(super) fn restore_lost(
         &mut self,
         lost: Lost,

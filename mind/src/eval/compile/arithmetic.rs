@@ -10,7 +10,7 @@ use crate::eval::context::Context;
 pub(super) trait NumberFn: Fn(&mut Context<'_>) -> f64 + Send + Sync + 'static {}
 impl<F: Fn(&mut Context<'_>) -> f64 + Send + Sync + 'static> NumberFn for F {}
 
-/// Builds something round a reckoning, with a copy of its own for each sort.
+/// Builds something round a [`NumberFn`], with a copy of its own for each sort.
 pub(super) trait Builder {
     type Built;
     fn build(self, number: impl NumberFn) -> Self::Built;

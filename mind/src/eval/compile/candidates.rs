@@ -128,7 +128,7 @@ pub(super) fn each_known(
     false
 }
 
-/// Calls `found` with the row of each fact that matches. A sieve is for a fact of one value.
+/// Calls `found` with the row of each fact that matches. A filter is for a fact of one value.
 #[inline(always)]
 pub(super) fn each_fact(
     cx: &mut Context<'_>,

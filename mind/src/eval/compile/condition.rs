@@ -80,7 +80,7 @@ impl Compiler<'_> {
     }
 
     /// Gives a comparison of an attribute with a number to the search that has just bound its owner.
-    fn sift(
+    fn attach_filter(
         &mut self,
         comparison: Comparison,
         [left, right]: &[Expr; 2],
@@ -111,8 +111,9 @@ impl Compiler<'_> {
                 }
             }
             Form::Compare(comparison, parts) => {
-                let sifted = stages.last_mut().and_then(|last| self.sift(*comparison, parts, last));
-                if sifted.is_none() {
+                let attached =
+                    stages.last_mut().and_then(|last| self.attach_filter(*comparison, parts, last));
+                if attached.is_none() {
                     stages.push(self.comparison(*comparison, parts));
                 }
             }

@@ -28,8 +28,8 @@ pub(super) enum Test {
     Run(Box<dyn Fn(&mut Context<'_>) -> bool + Send + Sync>),
 }
 
-/// An operand that binds. A sieve is a test of the entity's attribute that follows at once, and is
-/// made in the search's own loop.
+/// An operand that binds. A filter is a test of the entity's attribute that follows at once, and
+/// is made in the search's own loop.
 pub(super) enum Search {
     Seen(Pattern, Option<Filter>),
     Known(Pattern, bool),

@@ -171,7 +171,7 @@ pub(crate) struct Vision {
 
 impl Vision {
     /// The character has taken a cycle, and so has seen all that there was.
-    pub fn heed(&mut self) {
+    pub fn clear_recent(&mut self) {
         self.fresh.clear();
         self.glimpsed.clear();
     }

@@ -12,7 +12,7 @@ pub(crate) const NO_EVENT: u64 = 0;
 /// Something that happened.
 #[derive(Clone, Debug)]
 pub(crate) struct Event {
-    /// See `CompiledPlay::topic`.
+    /// See `compile::topic`.
     pub topic: u32,
     /// How many of the arguments are objects.
     pub objects: u32,

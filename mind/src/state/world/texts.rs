@@ -9,7 +9,7 @@ use crate::state::value::Value;
 /// Bytes that a text is reckoned to take beyond its own.
 const OVERHEAD: usize = 64;
 /// Bytes of text that are not worth sweeping for.
-const TRIFLE: usize = 1 << 20;
+const SWEEP_SLACK: usize = 1 << 20;
 
 /// Every text in use. A text's number depends on which thread came first, and reaches no result.
 #[derive(Debug, Default)]
@@ -66,7 +66,8 @@ impl Texts {
     /// Whether so many have been made that it is time to drop those no longer in use.
     pub fn is_cluttered(&self) -> bool {
         self.bytes
-            > (2 * self.bytes_after_sweep + TRIFLE).min(Self::MOST.midpoint(self.bytes_after_sweep))
+            > (2 * self.bytes_after_sweep + SWEEP_SLACK)
+                .min(Self::MOST.midpoint(self.bytes_after_sweep))
     }
 
     /// Drops every text but those among the values that `each_value` visits.
