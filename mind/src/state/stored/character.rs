@@ -25,7 +25,8 @@ pathema_protocol::stored! {
         "claims" => claims: Vec<Claim>, "dice" => dice: Option<Box<Dice>>, "cycles" => cycles: u64,
         "last_cycle" => last_cycle: Time, "perceived" => perceived: u64,
         "screened" => screened: (u64, Index), "removals" => removals: u64,
-        #[serde(default, skip_serializing_if = "Option::is_none")] "backlog" => backlog: Option<Box<Backlog>>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        "backlog" => backlog: Option<Box<Backlog>>,
     }
     struct Backlog {
         "deeds" => deeds: Vec<Event>, "events" => events: Vec<u64>, "is_stale" => is_stale: bool,

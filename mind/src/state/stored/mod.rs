@@ -1,7 +1,7 @@
 //! The stored form of a mind's state, as JSON, which every later release must read.
 //!
-//! A bare float must always be finite. The bits of a `Value`, an `Id` and an emotion's key are a part of
-//! the format too.
+//! A bare float must always be finite. The bits of a `Value`, an `Id` and an emotion's key are a
+//! part of the format too.
 
 mod character;
 mod world;

@@ -36,9 +36,9 @@ pathema_protocol::stored! {
         "id" => id: Id, "kinds" => kinds: u64, "persona" => persona: Index, "area" => area: Index,
         "present" => present: bool, "is_dozing" => is_dozing: bool, "shown" => shown: Shown,
         "last_event" => last_event: u64, "name" => name: Name, #[serde(skip)] label: Label,
-        "position" => position: DVec3, "cone" => cone: Option<pathema_protocol::Sight>, "seen_by" => seen_by: Vec<Id>,
-        "holder" => holder: Option<Id>, "carries" => carries: Vec<Id>,
-        "doing" => doing: Vec<(Index, SmallVec<[Value; 2]>)>,
+        "position" => position: DVec3, "cone" => cone: Option<pathema_protocol::Sight>,
+        "seen_by" => seen_by: Vec<Id>, "holder" => holder: Option<Id>,
+        "carries" => carries: Vec<Id>, "doing" => doing: Vec<(Index, SmallVec<[Value; 2]>)>,
     }
     struct Room { "paths" => paths: Vec<Index>, "house" => house: Arc<[Index]>, }
     struct Event {
