@@ -86,9 +86,7 @@ impl Engine {
         let (first, rooms) = (household.parts[0], site.areas.len());
         self.out().orders.push((first, Outgoing::Change(Box::new(Change::Build(site)))));
         for (position, &id) in household.parts.iter().enumerate().skip(rooms) {
-            let Some(entity) = self.state.world.present(id) else {
-                continue;
-            };
+            let Some(entity) = self.state.world.present(id) else { continue };
             let mut entrance: Entrance = self.entrance(entity);
             let mut role = Role::clone(&entrance.role);
             let piece = &mut parts[position];

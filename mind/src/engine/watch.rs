@@ -93,10 +93,8 @@ impl Engine {
 
     /// Whether a key is that of a character who is present.
     pub(crate) fn is_character(&self, id: Id) -> bool {
-        self.state
-            .world
-            .present(id)
-            .is_some_and(|it| self.compiled.persona(it.persona).is_character)
+        let entity = self.state.world.present(id);
+        entity.is_some_and(|entity| self.compiled.persona(entity.persona).is_character)
     }
 }
 

@@ -202,7 +202,9 @@ impl Explainer<'_, '_> {
     fn event(&self, topic: u32, event: Occurrence<'_>) -> String {
         use pathema_grammar::play::Topic::*;
         let play = &self.cx.compiled.play;
-        let deed = |action| describe::deed(self.cx, action, event.arguments);
+        let objects = &event.arguments[..event.objects];
+        let deed =
+            |it: Index| describe::call(self.cx, &play.actions[it as usize].verb.name, objects);
         match crate::eval::compile::topic_of(play, topic) {
             Did(action) => format!("{} did {}", self.show(event.subject), deed(action)),
             Failed(action) => format!("{} failed to do {}", self.show(event.subject), deed(action)),

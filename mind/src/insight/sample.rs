@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use super::Explainer;
 use super::inspection::Feeling;
-
 use crate::eval::compile::Slot;
 
 /// How a character is at one time.
@@ -57,7 +56,6 @@ impl Explainer<'_, '_> {
 
     pub fn sample(&mut self) -> Sample {
         let (play, persona) = (&self.cx.compiled.play, self.cx.persona);
-
         let attributes = persona.attributes.iter().map(|attribute| attribute.name);
         let needs = attributes.filter(|&name| matches!(persona.slots.get(name), Slot::Need { .. }));
         let needs = needs.map(|name| self.read(name)).collect();

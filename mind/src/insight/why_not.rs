@@ -198,7 +198,6 @@ impl Explainer<'_, '_> {
     fn rival(&mut self, position: usize, uses: u64) -> Option<Reason> {
         let me = &*self.cx.me;
         let actions = &self.cx.compiled.actions;
-
         let is_before = |other: usize| me.goals[other].priority >= me.goals[position].priority;
         let running = me.running.iter().filter(|running| running.goal != Some(position as u32));
         let mut running = running.map(|running| {
@@ -207,7 +206,6 @@ impl Explainer<'_, '_> {
         let holder = running.find(|(goal, action)| {
             action.uses & uses != 0 && (action.uninterruptible || goal.is_some_and(is_before))
         });
-
         let (goal, taken, how) = match holder {
             Some((goal, action)) => (goal, action.uses & uses, format!(", for `{}`", action.name)),
             None => {

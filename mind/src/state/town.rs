@@ -75,8 +75,8 @@ impl Household {
         packed.map_or(value, |id| self.parts.get(id.slot()).copied().into())
     }
 
-    /// Marks the attributes of its parts that have the values that they were born with, so that they
-    /// follow whatever the play gives them next time.
+    /// Marks the attributes of its parts that have the values that they were born with, so that
+    /// they follow whatever the play gives them next time.
     pub(super) fn blank_unchanged(&self, archive: &mut Archive, name_table: &NameTable) {
         for (id, born) in self.parts.iter().zip(&self.born) {
             let Ok(position) = archive.entities.binary_search_by_key(id, |it| it.id) else {

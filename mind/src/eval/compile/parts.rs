@@ -42,8 +42,8 @@ pub(crate) struct Opinion {
 /// What a persona does with events of one topic.
 #[derive(Default)]
 pub(crate) struct Interest {
-    /// Its simple patterns together: the kinds of subject that match whatever the object, those that
-    /// match if the first object is oneself, and those that match if the subject is.
+    /// Its simple patterns together: the kinds of subject that match whatever the object, those
+    /// that match if the first object is oneself, and those that match if the subject is.
     pub kinds: [u64; 3],
     /// Whether there is more to it than that: a pattern that is not simple, or an `ignores`.
     pub is_subtle: bool,

@@ -65,9 +65,8 @@ impl Texts {
 
     /// Whether so many have been made that it is time to drop those no longer in use.
     pub fn is_cluttered(&self) -> bool {
-        self.bytes
-            > (2 * self.bytes_after_sweep + SWEEP_SLACK)
-                .min(Self::MOST.midpoint(self.bytes_after_sweep))
+        let kept = self.bytes_after_sweep;
+        self.bytes > (2 * kept + SWEEP_SLACK).min(Self::MOST.midpoint(kept))
     }
 
     /// Drops every text but those among the values that `each_value` visits.
