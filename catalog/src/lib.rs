@@ -63,6 +63,6 @@ mod solid;
 
 pub use details::{Costume, Details, colour};
 pub use schema::schema;
-pub use seats::{Seat, Seating, half_size, seat};
-pub use shapes::{Piece, Shape};
+pub use seats::{Seat, half_size, seat};
+pub use shapes::{Piece, Seating, Shape};
 pub use solid::{Solid, solids};

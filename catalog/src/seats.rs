@@ -6,27 +6,10 @@ use std::f32::consts::{PI, TAU};
 use glam::{Vec2, vec2};
 use pathema_protocol::{Look, stored};
 
-use crate::Shape;
+use crate::shapes::{Seating, Shape};
 
 /// How far from the edge of a table or a counter the middle of a chair is, in metres.
 const CHAIR_GAP: f32 = 0.4;
-
-/// Where the seats of a piece are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Seating {
-    /// On it, in a row, facing its front.
-    On,
-    /// On chairs all round it.
-    Around,
-    /// On stools along its front, facing it.
-    Before,
-    /// Lying on it, side by side, with the feet at its front.
-    Lying,
-    /// Standing along its front, facing it.
-    Standing,
-    /// Standing on it or in it, facing its front.
-    Within,
-}
 
 stored! {
     enum Seating {

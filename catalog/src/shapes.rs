@@ -2,7 +2,7 @@
 
 use pathema_protocol::Look;
 
-use crate::Seating::{self, Around, Before, Lying, On, Standing, Within};
+use crate::shapes::Seating::{Around, Before, Lying, On, Standing, Within};
 
 /// A shape's size unless a play gives another, and how it stands on the ground if it belongs there.
 pub struct ShapeRow {
@@ -100,4 +100,21 @@ impl Shape {
         let [width, height, length] = self.row().size;
         Look { shape: self.name().into(), width, height, length, ..Look::default() }
     }
+}
+
+/// Where the seats of a piece are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Seating {
+    /// On it, in a row, facing its front.
+    On,
+    /// On chairs all round it.
+    Around,
+    /// On stools along its front, facing it.
+    Before,
+    /// Lying on it, side by side, with the feet at its front.
+    Lying,
+    /// Standing along its front, facing it.
+    Standing,
+    /// Standing on it or in it, facing its front.
+    Within,
 }

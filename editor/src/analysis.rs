@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use pathema_grammar::index::{Mention, Survey};
-use pathema_grammar::{Diagnostic, Span};
+use pathema_grammar::index::Mention;
+use pathema_grammar::{Diagnostic, Span, Survey};
 use serde::Serialize;
 use serde_json::{Value, json};
 

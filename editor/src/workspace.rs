@@ -2,13 +2,13 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::{fs, io};
 
-use pathema_grammar::index::Survey;
-use pathema_grammar::{Files, Text, limits, normalised};
+use pathema_grammar::{Files, Survey, Text, limits, normalised};
 
 use crate::analysis::{Analysis, SourceFile};
 use crate::document::{Document, Encoding};

@@ -15,6 +15,7 @@ pub mod play;
 mod source;
 pub mod stand_in;
 mod suggest;
+mod survey;
 mod syntax;
 
 use std::path::Path;
@@ -23,6 +24,7 @@ pub use decode::{Text, decode};
 pub use diagnostic::{Diagnostic, Diagnostics};
 pub use source::{Files, Sources, Span};
 pub use suggest::{mend, nearest, unaccented};
+pub use survey::Survey;
 pub use syntax::errors::is_letter;
 pub use syntax::expected::{Expected, is_name, keywords};
 pub use syntax::token::{Part, Token, tokens};

@@ -6,8 +6,14 @@ use glam::{EulerRot, Quat, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::released::{CHANNELS, Channels};
-use crate::{Colour, Entrance, Message, Name, News, Site, Status, Time};
+use crate::ground::Site;
+use crate::look::Colour;
+use crate::message::Message;
+use crate::posture::{CHANNELS, Channels, Posture};
+use crate::programme::Entrance;
+use crate::report::News;
+use crate::script::Status;
+use crate::{Name, Time};
 
 /// What the body did in one step.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -50,25 +56,6 @@ impl Frame {
     }
 }
 
-impl Message for Frame {
-    fn merge(&mut self, later: Self) {
-        self.time = later.time;
-        later.left.into_iter().for_each(|who| self.leave(who));
-        later.struck.into_iter().for_each(|site| self.strike(site));
-        self.built.extend(later.built);
-        let outdated: std::collections::BTreeSet<&Name> =
-            later.poses.iter().map(|pose| &pose.who).collect();
-        self.poses.retain(|pose| !outdated.contains(&pose.who));
-        self.poses.extend(later.poses);
-        self.entered.extend(later.entered);
-
-        self.sounds.extend(later.sounds);
-        self.effects.extend(later.effects);
-        self.cues.extend(later.cues);
-        self.news.extend(later.news);
-    }
-}
-
 /// Where an entity is, and how it holds itself.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -93,42 +80,6 @@ impl Pose {
     /// Turns a shape's own space into the world's.
     pub fn rotation(&self) -> Quat {
         Quat::from_euler(EulerRot::YXZ, self.heading, -self.pitch, self.roll)
-    }
-}
-
-/// The joints of an entity, each in one of the [`CHANNELS`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(from = "Channels", into = "Channels")]
-pub struct Posture(pub [f32; CHANNELS.len()]);
-
-/// The place of one joint in a posture.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Channel(usize);
-
-impl Channel {
-    /// The one that has a name. In a constant, a wrong name does not compile.
-    pub const fn named(name: &str) -> Self {
-        let mut position = 0;
-        while !CHANNELS[position].eq_ignore_ascii_case(name) {
-            position += 1;
-        }
-        Self(position)
-    }
-}
-
-impl Index<Channel> for Posture {
-    type Output = f32;
-
-    #[inline]
-    fn index(&self, channel: Channel) -> &f32 {
-        &self.0[channel.0]
-    }
-}
-
-impl IndexMut<Channel> for Posture {
-    #[inline]
-    fn index_mut(&mut self, channel: Channel) -> &mut f32 {
-        &mut self.0[channel.0]
     }
 }
 

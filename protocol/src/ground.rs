@@ -1,10 +1,11 @@
 //! Floors and walls. On the ground a point is its x and its z.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Area, Colour, Name};
+use crate::Name;
+use crate::look::Colour;
 
 /// What an area is paved with.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -103,4 +104,35 @@ pub struct Town {
     /// The width and the depth of a lot, with its share of the street.
     #[schemars(with = "[f32; 2]")]
     pub lot: Vec2,
+}
+
+/// A box of space with a name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Area {
+    /// Its name.
+    pub name: Name,
+    /// The corner with the least x, y and z.
+    #[schemars(with = "[f32; 3]")]
+    pub from: Vec3,
+    /// The opposite corner.
+    #[schemars(with = "[f32; 3]")]
+    pub to: Vec3,
+    /// The areas that a path leads to from here.
+    #[serde(default)]
+    pub paths: Vec<Name>,
+    /// What it is paved with, if the play says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub floor: Option<Floor>,
+}
+
+impl Area {
+    /// Its middle.
+    pub fn centre(&self) -> Vec3 {
+        (self.from + self.to) / 2.0
+    }
+
+    /// The square of the distance to a point: 0 inside.
+    pub fn distance_squared(&self, point: Vec3) -> f32 {
+        point.max(self.from).min(self.to).distance_squared(point)
+    }
 }

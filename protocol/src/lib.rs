@@ -15,16 +15,17 @@ mod dice;
 mod frame;
 mod ground;
 mod look;
+mod message;
 mod module;
+mod posture;
 mod programme;
 mod reading;
-mod released;
 mod report;
 mod scene;
 mod script;
 mod setting;
 mod sound;
-mod stored;
+pub mod stored;
 mod trace;
 mod unknown;
 mod verb;
@@ -32,15 +33,16 @@ mod wire;
 
 pub use backoff::Backoff;
 pub use dice::{Dice, fingerprint};
-pub use frame::{Channel, Cue, Effect, EffectKind, Frame, Pose, Posture, Sounding};
-pub use ground::{Floor, Ground, Site, Surface, Town, Wall};
+pub use frame::{Cue, Effect, EffectKind, Frame, Pose, Sounding};
+pub use ground::{Area, Floor, Ground, Site, Surface, Town, Wall};
 pub use look::{Colour, Look};
-pub use module::{Fault, Message, Module, Snapshot};
+pub use message::Message;
+pub use module::{Fault, Module, Snapshot};
+pub use posture::{CHANNELS, Channel, Posture};
 pub use programme::{
-    Area, Entrance, Gait, Icon, Programme, Role, Sensor, Sight, Style, Terrain, VERSION, Way,
+    Entrance, Gait, Icon, Programme, Role, Sensor, Sight, Style, Terrain, VERSION, Way,
 };
 pub use reading::{Misread, excerpt, shortened};
-pub use released::CHANNELS;
 pub use report::{Datum, Input, News, Report};
 pub use scene::{Lens, Scene};
 pub use script::{Change, Directive, Script, Status};

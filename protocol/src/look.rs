@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::{Map, Value, json};
 
-use crate::{Name, released};
+use crate::{Name, posture};
 
 /// Red, green and blue in sRGB.
 pub type Colour = [u8; 3];
@@ -32,7 +32,7 @@ pub struct Look {
     /// The heading that it starts with.
     pub heading: f32,
     /// Whatever else its shape is drawn by.
-    #[serde(flatten, deserialize_with = "released::with_usual_details")]
+    #[serde(flatten, deserialize_with = "with_usual_details")]
     #[schemars(skip)]
     pub details: Map<String, Value>,
 }
@@ -52,7 +52,20 @@ impl Default for Look {
             height: 1.0,
             colour: Self::COLOUR,
             heading: 0.0,
-            details: released::usual_details(),
+            details: usual_details(),
         }
     }
+}
+
+/// The details that every look has.
+pub(crate) fn usual_details() -> Map<String, Value> {
+    let usual = json!({"girth": 1.0, "beak": 1.0, "belly": [230, 234, 236], "hourglass": null});
+    usual.as_object().cloned().unwrap_or_default()
+}
+
+/// Reads a look's details, and fills in those that are left out.
+pub(crate) fn with_usual_details<'de, D: Deserializer<'de>>(
+    from: D,
+) -> Result<Map<String, Value>, D::Error> {
+    Ok(usual_details().into_iter().chain(Map::deserialize(from)?).collect())
 }

@@ -5,7 +5,11 @@ use std::fmt;
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::{Datum, Programme, Time, Wire};
+use crate::Time;
+use crate::message::Message;
+use crate::programme::Programme;
+use crate::report::Datum;
+use crate::wire::Wire;
 
 /// One of the ring's three parts. It reads no clock and does no I/O, so its output is a function of
 /// the programme and of the messages that it has been given.
@@ -41,15 +45,6 @@ pub trait Module: Send {
     fn inspect(&mut self, _who: &str, _name: &str) -> Result<Datum, Fault> {
         Err(Fault::new("this module has nothing to read"))
     }
-}
-
-/// What passes along one of the ring's channels.
-pub trait Message:
-    Default + Send + Serialize + DeserializeOwned + Into<Wire> + TryFrom<Wire, Error = Wire> + 'static
-{
-    /// Folds a later message into this one, for a sender that finds its channel full. Nothing is
-    /// lost but poses, of which the latest win.
-    fn merge(&mut self, later: Self);
 }
 
 /// A module's state, which only that module can read. It is JSON, kept as text so that no one on
@@ -119,5 +114,3 @@ impl fmt::Debug for Fault {
         fmt::Display::fmt(self, formatter)
     }
 }
-
-impl std::error::Error for Fault {}

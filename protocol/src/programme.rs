@@ -6,7 +6,12 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Camera, Colour, Floor, Look, Name, Scenery, Sound, Time, Town, Verb, Wall, Water};
+use crate::ground::{Area, Floor, Town, Wall};
+use crate::look::{Colour, Look};
+use crate::setting::{Camera, Scenery, Water};
+use crate::sound::Sound;
+use crate::verb::Verb;
+use crate::{Name, Time};
 
 /// The version of these messages.
 pub const VERSION: u32 = 1;
@@ -75,37 +80,6 @@ impl From<bool> for Terrain {
 impl From<Terrain> for bool {
     fn from(terrain: Terrain) -> Self {
         terrain == Terrain::Floors
-    }
-}
-
-/// A box of space with a name.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-pub struct Area {
-    /// Its name.
-    pub name: Name,
-    /// The corner with the least x, y and z.
-    #[schemars(with = "[f32; 3]")]
-    pub from: Vec3,
-    /// The opposite corner.
-    #[schemars(with = "[f32; 3]")]
-    pub to: Vec3,
-    /// The areas that a path leads to from here.
-    #[serde(default)]
-    pub paths: Vec<Name>,
-    /// What it is paved with, if the play says.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub floor: Option<Floor>,
-}
-
-impl Area {
-    /// Its middle.
-    pub fn centre(&self) -> Vec3 {
-        (self.from + self.to) / 2.0
-    }
-
-    /// The square of the distance to a point: 0 inside.
-    pub fn distance_squared(&self, point: Vec3) -> f32 {
-        point.max(self.from).min(self.to).distance_squared(point)
     }
 }
 

@@ -21,15 +21,6 @@ pub struct Report {
     pub viewpoint: Option<Vec3>,
 }
 
-impl Message for Report {
-    fn merge(&mut self, later: Self) {
-        self.time = later.time;
-        self.news.extend(later.news);
-        self.inputs.extend(later.inputs);
-        self.viewpoint = later.viewpoint.or(self.viewpoint);
-    }
-}
-
 /// Something that the body has to tell.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]

@@ -48,12 +48,3 @@ pub struct Lens {
     /// The angle from the top of the picture to the bottom.
     pub field: f32,
 }
-
-impl Message for Scene {
-    fn merge(&mut self, later: Self) {
-        let earlier = std::mem::replace(self, later);
-        self.sounds.splice(..0, earlier.sounds);
-        self.effects.splice(..0, earlier.effects);
-        self.cues.splice(..0, earlier.cues);
-    }
-}

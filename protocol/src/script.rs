@@ -27,17 +27,6 @@ pub struct Script {
     pub curtain: bool,
 }
 
-impl Message for Script {
-    fn merge(&mut self, later: Self) {
-        self.time = later.time;
-        self.changes.extend(later.changes);
-        self.viewpoint = later.viewpoint.or(self.viewpoint);
-        self.trace.extend(later.trace);
-        self.errors.extend(later.errors);
-        self.curtain |= later.curtain;
-    }
-}
-
 /// One thing that the body is told.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]

@@ -5,8 +5,8 @@
 
 use pathema_grammar::play::census::{Census, Use};
 
-use crate::plan::{NARROWEST, Room, Tolerance};
 use crate::rect::{Rect, Side};
+use crate::room::{NARROWEST, Room, Tolerance};
 
 /// Centimetres between the middles of a corridor's walls, in which two people can pass.
 const BREADTH: i32 = 120;

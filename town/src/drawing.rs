@@ -10,8 +10,8 @@ use pathema_grammar::play::census::{Census, Use};
 use crate::furnish::Placed;
 use crate::house::House;
 use crate::openings::Opening;
-use crate::plan::Room;
 use crate::rect::{Rect, metres};
+use crate::room::Room;
 
 /// The space round each house, the height of its title, and that of a line of its family.
 const MARGIN: i32 = 60;

@@ -4,7 +4,7 @@ use pathema_grammar::play::census::{
     Age, Couples, Family, FamilySize, Gender, Member, Role, Sharing,
 };
 
-use crate::house::Generator;
+use crate::generator::Generator;
 use crate::seed::{Draws, at_quantile, seed};
 
 impl Generator<'_> {

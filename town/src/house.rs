@@ -9,9 +9,11 @@ use pathema_grammar::play::town::Builder;
 use pathema_protocol::{Fault, Name};
 
 use crate::furnish::{Bed, Placed, furnish};
+use crate::generator::Generator;
 use crate::plan;
-use crate::plan::{Plan, Tolerance};
+use crate::plan::Plan;
 use crate::rect::{Rect, centimetres, metres, on_grid};
+use crate::room::Tolerance;
 use crate::seed::{Draws, seed};
 
 /// How many attempts at a plan are made with each tolerance, from the strictest.
@@ -66,17 +68,6 @@ pub const BUILDER: Builder = Builder {
         })
     },
 };
-
-/// Makes houses and families from a census.
-pub struct Generator<'a>(pub &'a Census);
-
-impl Deref for Generator<'_> {
-    type Target = Census;
-
-    fn deref(&self) -> &Census {
-        self.0
-    }
-}
 
 impl Generator<'_> {
     /// A house of the town. It depends on no other, nor on how many there are.

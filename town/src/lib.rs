@@ -13,10 +13,12 @@ mod corridor;
 mod drawing;
 mod family;
 mod furnish;
+mod generator;
 mod house;
 mod openings;
 mod plan;
 mod rect;
+mod room;
 mod seed;
 mod site;
 #[cfg(test)]
@@ -25,7 +27,9 @@ mod treemap;
 
 pub use drawing::Drawing;
 pub use furnish::Placed;
-pub use house::{BUILDER, Generator, House};
+pub use generator::Generator;
+pub use house::{BUILDER, House};
 pub use openings::Opening;
-pub use plan::{Plan, Room};
+pub use plan::Plan;
 pub use rect::{Rect, metres};
+pub use room::Room;

@@ -2,8 +2,8 @@
 
 use pathema_grammar::play::census::Use;
 
-use crate::plan::Room;
 use crate::rect::{Rect, Side};
+use crate::room::Room;
 use crate::seed::Draws;
 
 /// The width of a door, in centimetres.

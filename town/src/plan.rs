@@ -4,14 +4,10 @@ use pathema_grammar::play::census::{Census, Use};
 
 use crate::openings::Opening;
 use crate::rect::{Rect, on_grid};
+use crate::room::{Room, Tolerance};
 use crate::seed::Draws;
 use crate::treemap::squarify;
 use crate::{corridor, openings};
-
-/// The narrowest room, in centimetres: a door and its jambs.
-pub(crate) const NARROWEST: i32 = 100;
-/// The narrowest bedroom in centimetres, if that can be helped.
-const NARROWEST_BEDROOM: i32 = 200;
 
 /// The rooms of a house, and the ways between them. Its front is at z = 0.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,39 +20,6 @@ pub struct Plan {
     pub doors: Vec<Opening>,
     /// The windows.
     pub windows: Vec<Opening>,
-}
-
-/// A room, to the middle of its walls.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Room {
-    /// Its position in [`Census::rooms`].
-    pub kind: usize,
-    /// What that kind is for.
-    pub used_as: Use,
-    /// Where it is.
-    pub rect: Rect,
-}
-
-/// How far an attempt at a plan may stray from what was asked for.
-#[derive(Clone, Copy)]
-pub(crate) struct Tolerance {
-    /// How much a room's share of the floor may change: 0.1 is a tenth.
-    pub shares: f64,
-    /// How many times as long as it is broad a room may be.
-    pub slenderness: f64,
-    /// Whether rooms may go anywhere, and not only in their zones, largest first.
-    pub any_order: bool,
-    /// Whether a bedroom may be cramped, or have no outside wall for a window.
-    pub any_bedroom: bool,
-}
-
-impl Tolerance {
-    pub fn allows(self, Room { rect, used_as, .. }: Room, outline: Rect) -> bool {
-        let is_pleasant = rect.breadth() >= NARROWEST_BEDROOM && !outline.grown(-1).holds(rect);
-        rect.breadth() >= NARROWEST
-            && f64::from(rect.length()) <= self.slenderness * f64::from(rect.breadth())
-            && (used_as != Use::Sleeping || self.any_bedroom || is_pleasant)
-    }
 }
 
 /// One attempt at a plan for some rooms, of which `entrance` has the front door.

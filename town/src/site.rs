@@ -9,8 +9,9 @@ use pathema_protocol::{Area, Colour, Name, Site, Wall};
 
 use crate::furnish::HALF_WALL;
 use crate::house::House;
-use crate::plan::{Plan, Room};
+use crate::plan::Plan;
 use crate::rect::{Rect, Side, metres};
+use crate::room::Room;
 
 /// The height of the walls, in metres.
 const HEIGHT: f32 = 2.4;

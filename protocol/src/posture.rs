@@ -1,11 +1,11 @@
-//! The names that version 1 of the protocol always writes, whatever the creature. A module may count
-//! on finding them. What they mean is for the body and the stage to agree.
+//! The joints of an entity, by the names that version 1 of the protocol always writes, whatever the
+//! creature. What they mean is for the body and the stage to agree.
+
+use std::ops::{Index, IndexMut};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
-
-use crate::Posture;
 
 /// The first list is always written, and the second where it is not 0.
 macro_rules! channels {
@@ -44,15 +44,38 @@ fn is_zero(channel: &f32) -> bool {
     *channel == 0.0
 }
 
-/// The details that every look has.
-pub(crate) fn usual_details() -> Map<String, Value> {
-    let usual = json!({"girth": 1.0, "beak": 1.0, "belly": [230, 234, 236], "hourglass": null});
-    usual.as_object().cloned().unwrap_or_default()
+/// The joints of an entity, each in one of the [`CHANNELS`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Channels", into = "Channels")]
+pub struct Posture(pub [f32; CHANNELS.len()]);
+
+/// The place of one joint in a posture.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Channel(usize);
+
+impl Channel {
+    /// The one that has a name. In a constant, a wrong name does not compile.
+    pub const fn named(name: &str) -> Self {
+        let mut position = 0;
+        while !CHANNELS[position].eq_ignore_ascii_case(name) {
+            position += 1;
+        }
+        Self(position)
+    }
 }
 
-/// Reads a look's details, and fills in those that are left out.
-pub(crate) fn with_usual_details<'de, D: Deserializer<'de>>(
-    from: D,
-) -> Result<Map<String, Value>, D::Error> {
-    Ok(usual_details().into_iter().chain(Map::deserialize(from)?).collect())
+impl Index<Channel> for Posture {
+    type Output = f32;
+
+    #[inline]
+    fn index(&self, channel: Channel) -> &f32 {
+        &self.0[channel.0]
+    }
+}
+
+impl IndexMut<Channel> for Posture {
+    #[inline]
+    fn index_mut(&mut self, channel: Channel) -> &mut f32 {
+        &mut self.0[channel.0]
+    }
 }
