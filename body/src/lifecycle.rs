@@ -6,11 +6,8 @@ use pathema_protocol::{Dice, Entrance, Frame, Name, News};
 use crate::locomotion;
 use crate::locomotion::{Spot, carry_along};
 use crate::skills::{Key, Mood};
-use crate::state::State;
-use crate::state::actor::Actor;
-use crate::state::entity::{Entity, Sort, all_held, holders};
 use crate::state::lot::LotKey;
-use crate::state::sight::Eyes;
+use crate::state::{Actor, Entity, Eyes, Sort, State, all_held, holders};
 
 /// Brings an entity on, unless it is here already or its area is not.
 pub(crate) fn enter(state: &mut State, entrance: &Entrance, serial: u64) {

@@ -10,9 +10,7 @@ use crate::lifecycle::{enter, leave, put, strike};
 use crate::locomotion;
 use crate::locomotion::ground;
 use crate::skills::{Planner, Target, Verbs};
-use crate::state::entity::{Entity, Sort};
-use crate::state::set::Set;
-use crate::state::{State, sight};
+use crate::state::{Entity, Set, Sort, State, sight};
 
 /// The milliseconds between reports of where a character is.
 const REPORT_EVERY: Time = 200;

@@ -11,7 +11,7 @@ use pathema_protocol::{
 use serde::{Deserialize, Serialize};
 
 use crate::skills::{Planner, Verbs};
-use crate::state::set::Set;
+use crate::state::Set;
 
 /// The stand-in body.
 #[derive(Default)]

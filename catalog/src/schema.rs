@@ -4,8 +4,9 @@ use pathema_protocol::{CHANNELS, Look, Wire};
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
+use crate::details::Details;
 use crate::joints::{dolphin, person};
-use crate::{Details, Shape};
+use crate::shapes::Shape;
 
 /// The JSON Schema of every message.
 pub fn schema() -> Value {

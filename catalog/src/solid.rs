@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3, vec3};
 use pathema_protocol::Look;
 
-use crate::Shape;
+use crate::shapes::Shape;
 
 /// A capsule: all the points within `radius` of a line segment.
 #[derive(Clone, Copy, Debug, PartialEq)]

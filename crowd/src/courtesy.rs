@@ -6,9 +6,10 @@
 
 use glam::Vec2;
 
+use crate::RADIUS;
 use crate::figure::{Claim, Figure, Gait, Neighbour, TOUCH};
 use crate::limits::Limits;
-use crate::{Map, RADIUS};
+use crate::map::Map;
 
 /// The gap within which a claim is felt, in metres.
 const EARSHOT: f32 = 0.25;

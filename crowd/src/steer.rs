@@ -6,13 +6,15 @@
 
 use glam::Vec2;
 
+use crate::RADIUS;
 use crate::courtesy::{answer, claimant};
 use crate::figure::{Claim, Figure, Gait, Neighbour, Stride, TOUCH};
 use crate::grid::Grid;
 use crate::limits::Limits;
+use crate::map::Map;
 use crate::plot::around;
 use crate::stroll::Stroll;
-use crate::{Map, RADIUS, Vehicle};
+use crate::vehicle::Vehicle;
 
 /// The seconds of walking that a walker keeps between itself and another.
 const HEADWAY: f32 = 0.5;

@@ -4,12 +4,15 @@
 
 use glam::Vec2;
 
+use crate::RADIUS;
+use crate::errand::Presence;
 use crate::figure::{Figure, Gait, Stride};
 use crate::grid::Grid;
+use crate::map::Map;
 use crate::person::Person;
 use crate::plot::around;
 use crate::steer::{KERB, Scratch, View};
-use crate::{Map, Presence, RADIUS, Vehicle};
+use crate::vehicle::Vehicle;
 
 /// Working space, kept so that it is not allocated again. Nothing in it outlasts a substep.
 #[derive(Clone, Debug, Default)]

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
 
-use pathema_grammar::index::{CURSOR, Offer};
-use pathema_grammar::{Expected, Text};
+use pathema_grammar::index::Offer;
+use pathema_grammar::{CURSOR, Expected, Text};
 use serde_json::{Value, json};
 
 use crate::analysis::{Analysis, Cursor};

@@ -2,7 +2,7 @@
 
 use pathema_catalog::skills;
 use pathema_grammar::play::TraitRow;
-use pathema_grammar::{Span, index::CURSOR};
+use pathema_grammar::{CURSOR, Span};
 use serde_json::{Value, json};
 
 use crate::analysis::{Analysis, Cursor};

@@ -13,8 +13,9 @@ use serde_json::{Value, json};
 
 use crate::analysis::Cursor;
 use crate::document::{Document, Encoding, Extent, Position};
+use crate::format::{Refusal, format};
 use crate::workspace::{Buffer, Workspace};
-use crate::{Refusal, completion, format, hover, rename, uri};
+use crate::{completion, hover, rename, uri};
 
 /// The pause in the editor's messages after which the plays are checked again.
 const PAUSE: Duration = Duration::from_millis(30);

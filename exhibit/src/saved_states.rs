@@ -7,8 +7,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use pathema_host::Unreadable;
-use pathema_host::{State, remark};
+use pathema_host::{State, Unreadable, remark};
 
 use crate::folder::{Folder, lockable};
 

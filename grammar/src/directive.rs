@@ -1,15 +1,15 @@
 //! The language in which the mind tells the body what to do.
 
-use std::fmt::{self, Write};
+use std::fmt;
+use std::fmt::Write;
 use std::str::FromStr;
 
+use parser::{Grammar, Rule};
 use pathema_protocol::{Datum, Fault, Name};
 use pest::Parser;
 use pest::error::LineColLocation;
 use pest::iterators::Pair;
 use unicode_normalization::UnicodeNormalization;
-
-use parser::{Grammar, Rule};
 
 mod parser {
     #[derive(pest_derive::Parser)]

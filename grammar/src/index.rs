@@ -1,15 +1,6 @@
 //! What each word of a play means, for an editor. The checker notes it as it goes, when asked to.
 
-use std::path::Path;
-
-use rustc_hash::FxHashMap;
-
-use crate::check::mention::Notes;
-use crate::syntax::{self, Node, Rule};
-use crate::{Diagnostics, Files, STACK_BYTES, Sources, Span, check};
-
-/// A word to write in place of one that is being typed. The checker offers what could stand there.
-pub const CURSOR: &str = "pathema_cursor_";
+use crate::source::Span;
 
 /// A word in the text.
 #[derive(Clone, Debug)]
@@ -43,9 +34,4 @@ pub struct Offer {
     pub what: String,
     /// Where it is declared, unless it is built in.
     pub declaration: Option<Span>,
-}
-
-/// The rules of play.pest that are keywords are the ones in capitals.
-pub(crate) fn is_keyword(node: &Node) -> bool {
-    node.children.is_empty() && format!("{:?}", node.rule).starts_with(char::is_uppercase)
 }

@@ -26,7 +26,7 @@ pub use source::{Files, Sources, Span};
 pub use suggest::{mend, nearest, unaccented};
 pub use survey::Survey;
 pub use syntax::errors::is_letter;
-pub use syntax::expected::{Expected, is_name, keywords};
+pub use syntax::expected::{CURSOR, Expected, is_name, keywords};
 pub use syntax::token::{Part, Token, tokens};
 
 /// Room for the deepest play that the limits allow, whatever thread it is loaded on.

@@ -6,9 +6,10 @@ use rustc_hash::FxHashMap;
 
 use crate::check::mention::Notes;
 use crate::diagnostic::Diagnostics;
-use crate::index::{Mention, Offers, is_keyword};
+use crate::index::{Mention, Offers};
 use crate::source::{Files, Sources, Span};
 use crate::syntax::Rule;
+use crate::syntax::expected::is_keyword;
 use crate::{STACK_BYTES, check, syntax};
 
 /// A play, with or without errors, and what its words mean.

@@ -45,8 +45,9 @@ pub use process::{
 pub use ring::control::RingHandle;
 pub use ring::live::GREATEST_PACE;
 pub use settings::{Presentation, Showing};
+pub use store::file::replace;
+pub use store::heading::Unreadable;
 pub use store::state::{ModuleKind, State};
-pub use store::{Unreadable, replace};
 pub use venue::Venue;
 pub use venue::hours::{Hours, Opening};
 pub use vitals::tally::{Day, MONTHS, Month, Tally};

@@ -1,7 +1,8 @@
 //! Finds a play's files: on disk, in the program or in memory.
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use pathema_grammar::Files;

@@ -6,8 +6,7 @@ use serde::Serialize;
 
 use crate::engine::{Engine, find};
 use crate::insight::{Explained, Explainer, GoalSummary, Inspection, Reason, Sample, ways};
-use crate::state::value::Id;
-use crate::state::world::Entity;
+use crate::state::{Entity, Id};
 
 /// A line of the play that can fire.
 #[derive(Clone, Debug, Serialize)]

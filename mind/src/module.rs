@@ -10,15 +10,11 @@ use pathema_protocol::{
 use rustc_hash::FxHashSet;
 
 use crate::engine::{Ending, Engine, find};
-use crate::eval::output::Outgoing;
+use crate::eval::Outgoing;
 use crate::insight::CauseLog;
 use crate::inspector::Inspector;
 use crate::play::Play;
-use crate::state::State;
-use crate::state::name_table::NameTable;
-use crate::state::stored::{SNAPSHOT_VERSION, Saved};
-use crate::state::value::{Id, Value};
-use crate::state::world::World;
+use crate::state::{Id, NameTable, SNAPSHOT_VERSION, Saved, State, Value, World};
 
 /// Features and mood reach the body in steps of this size, so that slow fading is not sent each cycle.
 const FEELING_STEP: f64 = 0.05;

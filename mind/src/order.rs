@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use pathema_protocol::{self as protocol, Change, Datum};
+use pathema_protocol as protocol;
+use pathema_protocol::{Change, Datum};
 
 /// A value of the play language.
 #[derive(Clone, Debug, PartialEq)]

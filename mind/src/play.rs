@@ -7,7 +7,7 @@ use pathema_grammar::play::town::Builder;
 use pathema_grammar::{Files, Reading, Sources};
 use pathema_protocol::Fault as Error;
 
-use crate::eval::compile::CompiledPlay;
+use crate::eval::CompiledPlay;
 use crate::files::{ENTRY, InMemory, find};
 
 /// What makes a town's houses.

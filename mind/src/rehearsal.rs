@@ -6,10 +6,10 @@ use pathema_grammar::stand_in::Timetable;
 use pathema_protocol::{Fault, Line, Name, Time, seconds};
 
 use crate::engine::{Ending, Engine};
-use crate::eval::output::{Outgoing, Problem};
+use crate::eval::{Outgoing, Problem};
 use crate::inspector::Inspector;
 use crate::play::Play;
-use crate::state::value::Id;
+use crate::state::Id;
 
 /// A play being run at full speed, one instant at a time.
 pub struct Rehearsal {

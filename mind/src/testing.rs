@@ -7,13 +7,12 @@ use pathema_grammar::{Diagnostic, Span};
 use pathema_protocol::{Fault, Input, Time, seconds};
 
 use crate::engine::Engine;
-use crate::eval::compile::effect::apply;
-use crate::eval::compile::{CompiledPlay, Compiler, Condition, Effect};
+use crate::eval::{CompiledPlay, Compiler, Condition, Effect, apply};
 use crate::insight::{Reason, describe};
-use crate::perceive::forgetting::forget_the_removed;
+use crate::perceive::forget_the_removed;
 use crate::play::Play;
 use crate::rehearsal::Rehearsal;
-use crate::state::value::Id;
+use crate::state::Id;
 
 /// What came of a test.
 pub struct Verdict {

@@ -1,15 +1,12 @@
 //! From the body to the stage.
 
-use std::ops::{Index, IndexMut};
-
 use glam::{EulerRot, Quat, Vec3};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::ground::Site;
 use crate::look::Colour;
-use crate::message::Message;
-use crate::posture::{CHANNELS, Channels, Posture};
+use crate::posture::{Channels, Posture};
 use crate::programme::Entrance;
 use crate::report::News;
 use crate::script::Status;

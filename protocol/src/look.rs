@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::{Name, posture};
+use crate::Name;
 
 /// Red, green and blue in sRGB.
 pub type Colour = [u8; 3];

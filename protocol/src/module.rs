@@ -9,7 +9,6 @@ use crate::Time;
 use crate::message::Message;
 use crate::programme::Programme;
 use crate::report::Datum;
-use crate::wire::Wire;
 
 /// One of the ring's three parts. It reads no clock and does no I/O, so its output is a function of
 /// the programme and of the messages that it has been given.
@@ -114,3 +113,5 @@ impl fmt::Debug for Fault {
         fmt::Display::fmt(self, formatter)
     }
 }
+
+impl std::error::Error for Fault {}

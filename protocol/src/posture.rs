@@ -4,8 +4,7 @@
 use std::ops::{Index, IndexMut};
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::{Map, Value, json};
+use serde::{Deserialize, Serialize};
 
 /// The first list is always written, and the second where it is not 0.
 macro_rules! channels {

@@ -6,7 +6,7 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::ground::{Area, Floor, Town, Wall};
+use crate::ground::{Area, Town, Wall};
 use crate::look::{Colour, Look};
 use crate::setting::{Camera, Scenery, Water};
 use crate::sound::Sound;

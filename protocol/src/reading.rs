@@ -4,7 +4,8 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{GREATEST_WHOLE, VERSION, Wire};
+use crate::programme::VERSION;
+use crate::wire::{GREATEST_WHOLE, Wire};
 
 /// Why a text is not a message. Each holds a phrase such as ``a `frame` in which ...``.
 #[derive(Clone, Debug, PartialEq, Eq)]

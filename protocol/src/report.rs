@@ -4,7 +4,8 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Ground, Message, Name, Time};
+use crate::ground::Ground;
+use crate::{Name, Time};
 
 /// What has happened since the last report.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -4,7 +4,11 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Colour, Cue, Effect, Entrance, Message, Pose, Site, Sounding, Time};
+use crate::Time;
+use crate::frame::{Cue, Effect, Pose, Sounding};
+use crate::ground::Site;
+use crate::look::Colour;
+use crate::programme::Entrance;
 
 /// One instant of the show. With the programme it is all that a picture needs, so a stage that
 /// misses some scenes loses nothing that lasts.

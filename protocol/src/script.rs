@@ -6,7 +6,11 @@ use glam::Vec3;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Datum, Entrance, Line, Message, Name, Site, Time};
+use crate::ground::Site;
+use crate::programme::Entrance;
+use crate::report::Datum;
+use crate::trace::Line;
+use crate::{Name, Time};
 
 /// What the mind has decided since its last script.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

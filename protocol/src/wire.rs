@@ -3,7 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Datum, Frame, Input, Name, News, Programme, Report, Scene, Script, Time};
+use crate::frame::Frame;
+use crate::programme::Programme;
+use crate::report::{Datum, Input, News, Report};
+use crate::scene::Scene;
+use crate::script::Script;
+use crate::{Name, Time};
 
 /// The greatest whole number that every JSON reader keeps exactly.
 pub const GREATEST_WHOLE: u64 = (1 << 53) - 1;

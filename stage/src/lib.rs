@@ -27,10 +27,10 @@ mod touch;
 mod view;
 
 pub use module::{Sighting, Stage};
-
 pub use options::{Options, Quality};
-#[cfg(feature = "graphics")]
-pub use picture::{Screen, check_model, empty_scene};
 pub use sound::Mixer;
 pub use touch::Touch;
 pub use view::{Heard, View};
+
+#[cfg(feature = "graphics")]
+pub use picture::{Screen, check_model, empty_scene};

@@ -1,9 +1,8 @@
 //! A whole house: its plan, then its family, then their beds.
 
 use std::cmp::Reverse;
-use std::ops::Deref;
 
-use pathema_grammar::play::census::{Census, Family, Layout, MOST_ROOMS, SIDES, Use};
+use pathema_grammar::play::census::{Family, Layout, MOST_ROOMS, SIDES, Use};
 use pathema_grammar::play::town;
 use pathema_grammar::play::town::Builder;
 use pathema_protocol::{Fault, Name};

@@ -4,12 +4,10 @@ use glam::Vec3;
 use pathema_grammar::stand_in::Reason;
 use pathema_protocol::{Dice, Frame, Time, seconds};
 
+use crate::skills::{Key, Performance, Target};
+use crate::state::{Entity, Sort, State, all_held};
 use ground::OverGround;
 use swim::Swim;
-
-use crate::skills::{Key, Performance, Target};
-use crate::state::State;
-use crate::state::entity::{Entity, Sort, all_held};
 
 pub(crate) mod ground;
 pub(crate) mod swim;

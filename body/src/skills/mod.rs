@@ -12,7 +12,7 @@ mod skill;
 
 pub(crate) use easing::{ease, wrapped};
 pub(crate) use gesture::Expression;
-pub(crate) use mood::Mood;
+pub(crate) use mood::{Mood, Temper};
 pub(crate) use performance::{Performance, Performer, sound};
 pub(crate) use planner::{Planner, Verbs};
 pub(crate) use skill::{Key, Kind, Move, Target};

@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use pathema_catalog::skills::{self, AUDIENCE, EFFECTS, Gesture, Signal, Takes, Travel};
+use pathema_catalog::skills;
+use pathema_catalog::skills::{AUDIENCE, EFFECTS, Gesture, Signal, Takes, Travel};
 use pathema_grammar::directive::Sentence;
 use pathema_grammar::stand_in::Reason;
 use pathema_protocol::{

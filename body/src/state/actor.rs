@@ -6,8 +6,7 @@ use pathema_crowd::plot::{Bounds, Plot};
 use pathema_crowd::{Errand, Walker};
 use pathema_protocol::{Dice, Time};
 
-use super::entity::Place;
-use super::sight::Eyes;
+use super::{Eyes, Place};
 use crate::skills::{Key, Mood, Performance};
 
 /// Any character.

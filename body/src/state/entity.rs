@@ -9,7 +9,7 @@ use pathema_crowd::{RADIUS, ground};
 use pathema_protocol::{Area, Entrance, Name, Pose, Role};
 use slotmap::SlotMap;
 
-use super::actor::Intent;
+use super::Intent;
 use super::lot::LotKey;
 use crate::skills::{Key, Target};
 

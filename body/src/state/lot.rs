@@ -7,8 +7,9 @@ use pathema_crowd::plot::{Bounds, Plot, around, bounds_of, union};
 use pathema_crowd::{Crowd, Map, RADIUS, Screens, ground};
 use pathema_protocol::{Area, Ground, Name, News, Surface, Wall};
 
-use super::entity::{EYE_LEVEL, Entities, Entity, Sort};
+use super::entity::EYE_LEVEL;
 use super::grid::Grid;
+use super::{Entities, Entity, Sort};
 use crate::skills::Key;
 
 /// How far someone may have moved since they were filed, in metres.

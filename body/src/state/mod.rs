@@ -18,12 +18,13 @@ use pathema_catalog::solids;
 use pathema_protocol::{Area, Gait, Name, Time, Wall, Way};
 use slotmap::{SecondaryMap, SlotMap};
 
-use actor::{Actor, Legs, Swimmer};
-use entity::{Entities, Sort};
-use lot::{Lot, LotKey};
-use set::Set;
-
 use crate::skills::Key;
+pub(crate) use actor::{Actor, Arrival, Intent, Legs, Stance, Station, Swimmer};
+pub(crate) use entity::{Entities, Entity, Place, Sort, User, all_held, bearer, holders, name_of};
+pub(crate) use lot::Lot;
+use lot::LotKey;
+pub(crate) use set::{Set, nearest};
+pub(crate) use sight::Eyes;
 
 /// All that changes as the body runs.
 #[derive(Default)]

@@ -7,8 +7,7 @@ use pathema_crowd::RADIUS;
 use pathema_crowd::plot::{Plot, around, direction, heading_of, ring};
 use pathema_protocol::{Dice, Surface};
 
-use super::entity::{Entities, Entity, Sort};
-use super::lot::Lot;
+use super::{Entities, Entity, Lot, Sort};
 use crate::skills::Key;
 
 /// Walkers are placed in rows this many metres apart, so that a room fills without gaps.

@@ -9,9 +9,8 @@ use pathema_crowd::plot::{Bounds, around, direction, union};
 use pathema_protocol::{Name, News, Sight};
 use serde::{Deserialize, Serialize};
 
-use super::actor::Station;
-use super::entity::{Entities, Entity, Sort, all_held, bearer};
-use super::lot::{Filed, Lot};
+use super::lot::Filed;
+use super::{Entities, Entity, Lot, Sort, Station, all_held, bearer};
 use crate::skills::Key;
 
 /// What is this near someone's middle is noticed on any side, in metres.

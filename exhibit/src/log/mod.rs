@@ -16,7 +16,7 @@ use jiff::{Timestamp, ZonedDateTime};
 use pathema_host::{detach, locked, remark};
 use pathema_protocol::{Fault, Time, seconds};
 
-pub(super) use spool::Spool;
+pub(crate) use spool::Spool;
 use throttle::Throttle;
 
 /// The most characters in a line of the log, after its time.

@@ -14,14 +14,13 @@ use std::time::{Duration, Instant};
 use crossbeam_channel::RecvTimeoutError;
 use pathema_protocol::{Fault, Time};
 
+use crate::folder::Folder;
+use crate::log::Log;
+use crate::messages::{Ending, Heartbeat, Instructions, Phase, Task};
 use child::Show;
 use crash_loop::CrashLoop;
 use systemd::Systemd;
 use watchdog::Watchdog;
-
-use crate::folder::Folder;
-use crate::log::Log;
-use crate::messages::{Ending, Heartbeat, Instructions, Phase, Task};
 
 /// The longest that the supervisor waits before it looks about.
 const POLL: Duration = Duration::from_millis(50);

@@ -4,10 +4,10 @@ use super::Checker;
 use super::members::As;
 use super::text_typos::Holder;
 use super::typing::{Type, Typed, nothing};
-use crate::limits;
 use crate::play::{AREA, Class, Comparison, Constant, Expr, Form, Index, Pattern, Role, Topic};
 use crate::suggest::mend;
-use crate::syntax::{self, Node, Rule};
+use crate::syntax::{Node, Rule};
+use crate::{limits, syntax};
 
 impl Checker<'_> {
     /// A condition. What it binds stays bound.

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use super::names::Names;
 use super::{Checker, next_index};
-use crate::limits;
 use crate::play::{AREA, Index, PROP};
-use crate::syntax::{self, Node, Rule};
+use crate::syntax::{Node, Rule};
+use crate::{limits, syntax};
 
 /// What a name in the world's namespace is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -7,7 +7,8 @@ use pathema_protocol::Colour;
 
 use super::Checker;
 use super::pattern::arguments;
-use crate::syntax::{self, Node, Rule};
+use crate::syntax;
+use crate::syntax::{Node, Rule};
 
 /// A chance, or a share of a whole.
 pub(super) const FRACTION: RangeInclusive<f64> = 0.0..=1.0;

@@ -6,7 +6,8 @@ use super::Checker;
 use super::scope::Context;
 use super::typing::{Type, Typed, constant, nothing};
 use crate::play::{Constant, Expr, Form, Function, Operator};
-use crate::syntax::{self, Node, Rule};
+use crate::syntax;
+use crate::syntax::{Node, Rule};
 
 impl Checker<'_> {
     /// Any expression. What a condition in it binds stays inside that condition.

@@ -6,7 +6,8 @@ use super::Checker;
 use super::text_typos::Holder;
 use super::typing::Type;
 use crate::diagnostic::Diagnostic;
-use crate::play::{self, Assign, Effect, Expr, Form, Index, Pattern, Place};
+use crate::play;
+use crate::play::{Assign, Effect, Expr, Form, Index, Pattern, Place};
 use crate::source::Span;
 use crate::syntax::{Node, Rule};
 

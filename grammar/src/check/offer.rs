@@ -6,9 +6,10 @@ use super::mention::Space;
 use super::names::Namespace;
 use super::personas::Who;
 use super::typing::Type;
-use crate::index::{CURSOR, Offer, Offers};
+use crate::index::{Offer, Offers};
 use crate::play::Index;
 use crate::source::Span;
+use crate::syntax::expected::CURSOR;
 use crate::syntax::{Node, Rule};
 
 /// Members of one cast that are offered. The rest differ only in their numbers.

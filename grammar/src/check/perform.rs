@@ -1,6 +1,7 @@
 //! `perform` lines. What the built-in body cannot play is only a warning, since another body may.
 
-use pathema_catalog::skills::{self, AUDIENCE, EFFECTS, Gesture, SkillRow, Takes};
+use pathema_catalog::skills;
+use pathema_catalog::skills::{AUDIENCE, EFFECTS, Gesture, SkillRow, Takes};
 use pathema_protocol::{Argument, Skill};
 
 use super::Checker;
@@ -10,7 +11,8 @@ use super::pattern::arguments;
 use crate::diagnostic::Diagnostic;
 use crate::source::Span;
 use crate::suggest::mend;
-use crate::syntax::{self, Node, Rule};
+use crate::syntax;
+use crate::syntax::{Node, Rule};
 
 impl Checker<'_> {
     /// The skills of one line, in the action with this index.

@@ -6,9 +6,9 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::declare::Thing;
-use super::kinds::{self, BUILT_IN_REMOVE, Lineage};
+use super::kinds::{BUILT_IN_REMOVE, Lineage};
 use super::names::twice;
-use super::{Checker, next_index};
+use super::{Checker, kinds, next_index};
 use crate::limits;
 use crate::play::{AREA, CHARACTER, Entity, Index, Kind, PROP, Persona, Replaces, TraitRow};
 use crate::syntax::{Node, Rule};

@@ -4,7 +4,8 @@ use super::Checker;
 use super::personas::Who;
 use super::scope::Context;
 use crate::play::{Check, Constant, Effect, Expr, Form, Index, Place, Test};
-use crate::syntax::{self, Node, Rule};
+use crate::syntax;
+use crate::syntax::{Node, Rule};
 
 impl Checker<'_> {
     pub(super) fn check_tests(&mut self) {

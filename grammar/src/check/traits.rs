@@ -8,10 +8,9 @@ use super::personas::Who;
 use super::scope::Context;
 use super::text_typos::Holder;
 use super::typing::{Type, constant};
-use crate::play::{
-    self, Attribute, Class, Constant, Drift, Expr, FACTORS, Form, Index, Sort, Trait,
-};
-use crate::syntax::{self, Node, Rule};
+use crate::play::{Attribute, Class, Constant, Drift, Expr, FACTORS, Form, Index, Sort, Trait};
+use crate::syntax::{Node, Rule};
+use crate::{play, syntax};
 
 impl Checker<'_> {
     pub(super) fn check_traits(&mut self) {

@@ -7,7 +7,8 @@ use super::Checker;
 use super::personas::Who;
 use super::scope::Context;
 use crate::play::{Area, Happening, Index, Timing};
-use crate::syntax::{self, Node, Rule};
+use crate::syntax;
+use crate::syntax::{Node, Rule};
 
 /// Metres from the origin within which an `f32` still holds millimetres, near enough.
 const FARTHEST: f64 = 1e6;

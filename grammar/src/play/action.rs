@@ -3,7 +3,7 @@
 use pathema_protocol::{Name, Verb};
 
 use super::{Class, Effect, Expr, Index, Variable};
-use crate::Span;
+use crate::source::Span;
 
 /// Something that characters can do.
 #[derive(Debug, Default)]

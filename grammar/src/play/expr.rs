@@ -3,7 +3,7 @@
 use pathema_protocol::GoalChange;
 
 use super::{Emotions, Index};
-use crate::Span;
+use crate::source::Span;
 
 /// A slot for a variable, unique in the play. Goals share the slot of each name, which is how a
 /// goal sees the variables of the one that activates it.

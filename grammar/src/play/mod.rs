@@ -16,6 +16,7 @@ use pathema_protocol::{
     Camera, Floor, Name, Scenery, Sensor, Sound, Terrain, Time, Wall, Water, Way,
 };
 
+use crate::source::Span;
 pub use action::{Action, ActionOption, Call, Outcome};
 pub use emotion::{Emotion, Emotions};
 pub use expr::{
@@ -26,8 +27,6 @@ pub use goal::{Act, Choice, Goal, Link, Start, Step, Trigger};
 pub use persona::{Assign, Attribute, Drift, Effect, FACTORS, Persona, Place, Rule, Sort};
 pub use town::{Given, Town};
 pub use traits::{Replaces, TRAITS, Trait, TraitRow};
-
-use crate::source::Span;
 
 /// A position in one of a [`Play`]'s lists.
 pub type Index = u32;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pathema_protocol::{Name, Role as StageRole};
 
 use super::{Class, Emotion, Expr, Index, Pattern, Variable};
-use crate::Span;
+use crate::source::Span;
 
 /// The Big Five. They are the first five of a play's attributes, and are private.
 pub const FACTORS: [&str; 5] =

@@ -6,7 +6,7 @@ use pathema_protocol::{Fault, Look, Name, Site};
 
 use super::Index;
 use super::census::{Census, Family, Layout};
-use crate::Span;
+use crate::source::Span;
 
 /// Houses that exist only while they are watched.
 #[derive(Debug, Default)]

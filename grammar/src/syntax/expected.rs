@@ -8,7 +8,6 @@ use super::parser::Grammar;
 use super::token::is_blank;
 use super::{Node, Rule, errors};
 use crate::STACK_BYTES;
-use crate::index::{CURSOR, is_keyword};
 
 /// Bytes of one statement that are parsed again for each keyword. Nobody types a longer one.
 const LONGEST: usize = 8 << 10;
@@ -169,4 +168,12 @@ pub(super) fn after_blanks(text: &str, from: usize) -> usize {
 /// Whether the next word after an offset starts its line.
 fn starts_line_after(text: &str, from: usize) -> bool {
     text[from..after_blanks(text, from)].contains('\n')
+}
+
+/// A word to write in place of one that is being typed. The checker offers what could stand there.
+pub const CURSOR: &str = "pathema_cursor_";
+
+/// The rules of play.pest that are keywords are the ones in capitals.
+pub(crate) fn is_keyword(node: &Node) -> bool {
+    node.children.is_empty() && format!("{:?}", node.rule).starts_with(char::is_uppercase)
 }

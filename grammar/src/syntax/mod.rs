@@ -11,16 +11,15 @@ pub(crate) mod token;
 
 use std::path::{Path, PathBuf};
 
-use rustc_hash::FxHashSet;
-
-pub(crate) use literal::{number, piece, plain_text, seconds_in, time_of_day};
-pub(crate) use node::Node;
 pub(crate) use parser::Rule;
+use rustc_hash::FxHashSet;
 
 use crate::decode::decode;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::limits;
 use crate::source::{Files, Sources, Span};
+pub(crate) use literal::{number, piece, plain_text, seconds_in, time_of_day};
+pub(crate) use node::Node;
 
 mod parser {
     #[derive(pest_derive::Parser)]

@@ -4,7 +4,9 @@ use std::ops::Range;
 use std::path::Path;
 
 use super::{Node, Rule, errors, reader};
-use crate::{Diagnostics, Reading, STACK_BYTES, Sources};
+use crate::diagnostic::Diagnostics;
+use crate::source::Sources;
+use crate::{Reading, STACK_BYTES};
 
 /// A word, a number, a whole string, a mark or a comment.
 #[derive(Clone, Debug)]

@@ -9,7 +9,7 @@ use pathema_protocol::{
 
 use super::{Checks, Trial, Violation, require};
 use crate::link::spell_out;
-use crate::ring::remote::{Ledger, check_frame};
+use crate::ring::{Ledger, check_frame};
 
 /// How much story time a directive has to end in.
 const LONGEST: Time = 120_000;

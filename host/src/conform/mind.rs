@@ -8,7 +8,7 @@ use pathema_protocol::{
 };
 
 use super::{Checks, Trial, Violation, require};
-use crate::ring::remote::{Ledger, Validator};
+use crate::ring::{Ledger, Validator};
 
 /// What a mind has said so far.
 pub(super) struct MindChecks {

@@ -14,7 +14,7 @@ use crate::failure::Failure;
 use crate::link::{Awaited, Peer, Spec};
 use crate::load::load;
 use crate::output::Output;
-use crate::ring::remote::{LinkPolicy, Source};
+use crate::ring::{LinkPolicy, Source};
 use crate::settings::Links;
 
 /// How long a module has to exit when its input closes.

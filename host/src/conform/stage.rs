@@ -9,7 +9,7 @@ use pathema_protocol::{
 use pathema_stage::Stage;
 
 use super::{Checks, Trial, Violation, require};
-use crate::ring::remote::Ledger;
+use crate::ring::Ledger;
 
 /// A stage does not answer, so it is given this long to fall over before a check is passed.
 const SETTLING: Duration = Duration::from_millis(300);

@@ -17,16 +17,15 @@ use std::sync::Arc;
 use crossbeam_channel::Sender;
 use pathema_protocol::{Fault, Input, Programme};
 
-use operator::Operator;
-use room::Room;
-use routes::Routes;
-pub(crate) use sampler::attend;
-
 use crate::link::{Access, Address};
 use crate::process::{detach, remark};
 use crate::reload::Reloader;
 use crate::ring::RingHandle;
 use crate::vitals::Vitals;
+use operator::Operator;
+use room::Room;
+use routes::Routes;
+pub(crate) use sampler::attend;
 
 /// An address that has been taken for a control room.
 pub(crate) struct ControlServer {

@@ -15,8 +15,7 @@ use serde_json::{Value, json};
 use super::sampler::Sampler;
 use crate::process::{detach, locked};
 use crate::reload::Reloader;
-use crate::ring::RingHandle;
-use crate::ring::live::GREATEST_PACE;
+use crate::ring::{GREATEST_PACE, RingHandle};
 
 /// The most names that one search gives.
 const NAMES: usize = 200;

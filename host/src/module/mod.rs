@@ -51,6 +51,7 @@ mod script;
 use pathema_protocol as protocol;
 use pathema_protocol::{Fault, Fault as Error, Snapshot, Time};
 
+use crate::link::{Access, Link, Place, Service, Spec};
 pub use frame::{Frame, Pose};
 use message::Carried;
 pub use message::Message;
@@ -58,8 +59,6 @@ pub use programme::{Area, Entrance, Programme, Verb};
 pub use report::{Event, Report};
 pub use scene::{Camera, Scene};
 pub use script::{Feeling, Script};
-
-use crate::link::{Access, Link, Place, Service, Spec};
 
 /// One of the three parts of a show. An error from any of its methods is shown by the host, which
 /// then takes the module to be lost.

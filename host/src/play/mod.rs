@@ -9,9 +9,8 @@ use pathema_grammar::Reading;
 use pathema_grammar::play::CHARACTER;
 use pathema_mind::{Play, hosting};
 
-pub(crate) use files::{PlayFiles, Stamps};
-
 use crate::failure::Failure;
+pub(crate) use files::{PlayFiles, Stamps};
 
 /// A play, with the files that it was read from.
 #[derive(Clone)]

@@ -5,3 +5,7 @@ pub(crate) mod mind_hooks;
 pub(crate) mod outputs;
 pub(crate) mod stage_hooks;
 mod video;
+
+pub(crate) use mind_hooks::MindHooks;
+pub(crate) use outputs::Outputs;
+pub(crate) use stage_hooks::StageHooks;

@@ -12,8 +12,8 @@ use pathema_stage::View;
 use tempfile::TempDir;
 
 use super::display::Display;
-use super::mind_hooks::MindHooks;
-use super::stage_hooks::{POSE_EVERY, StageHooks, TOUCHES, mixer, room};
+use super::stage_hooks::{POSE_EVERY, TOUCHES, mixer, room};
+use super::{MindHooks, StageHooks};
 use crate::output::{Output, is_standard, scratch};
 use crate::process::STOP;
 use crate::settings::{Presentation, Showing};

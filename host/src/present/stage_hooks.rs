@@ -12,8 +12,7 @@ use pathema_stage::{Mixer, Sighting, Stage, View};
 
 use crate::output::Output;
 use crate::process::{STOP, remark};
-use crate::ring::remote::Stages;
-use crate::ring::{Clock, StageObserver};
+use crate::ring::{Clock, StageObserver, Stages};
 use crate::settings::Speakers;
 use crate::venue::Wiring;
 use crate::vitals::{Health, Vitals};

@@ -15,13 +15,12 @@ use pathema_mind::hosting::{Rehearsal, Schedule};
 use pathema_protocol::{Happened, Line, Name, Time};
 use serde_json::json;
 
-use report::{Observer, Report};
-
 use crate::failure::Failure;
 use crate::load::load;
 use crate::output::{Output, check_paths, is_standard};
 use crate::process::{has_colour, is_stopped, remark};
 use crate::settings::Story;
+use report::{Observer, Report};
 
 /// How long a rehearsal is, unless it is told.
 const USUAL_LENGTH: Time = 600_000;

@@ -14,13 +14,12 @@ use pathema_mind::hosting::{MindModule, Origin};
 use pathema_protocol::{Fault, Programme, Sound};
 use pathema_stage::Mixer;
 
-use edition::{Edition, Tuning};
-
 use crate::failure::Failure;
 use crate::play::{PlayFiles, PlayWithFiles, Stamps};
 use crate::process::{detach, locked, remark};
 use crate::ring::RingHandle;
 use crate::tick::Edit;
+use edition::{Edition, Tuning};
 
 /// The time between looks at the files. They are read once two looks agree, since a save may take
 /// several writes, and touch several files. Looking works on any disk, even one over a network.

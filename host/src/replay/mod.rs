@@ -8,15 +8,13 @@ use std::time::{Duration, Instant};
 
 use pathema_protocol::{Fault, Time};
 
-pub(super) use replayer::Replayer;
-
 use crate::failure::Failure;
 use crate::output::{check_paths, spare};
-use crate::present::outputs::Outputs;
-use crate::present::stage_hooks::StageHooks;
+use crate::present::{Outputs, StageHooks};
 use crate::ring::{Ring, StageObserver};
 use crate::settings::Presentation;
 use crate::venue::Venue;
+pub(crate) use replayer::Replayer;
 
 /// A recording, and how it is to be performed.
 pub struct Replay {

@@ -23,15 +23,21 @@ use pathema_mind::hosting::MindModule;
 use pathema_protocol::{Fault, Frame, Module, Programme, Report, Script, Time};
 use pathema_stage::Stage;
 
-pub(crate) use control::{Clock, RingHandle, RingInbox};
-pub(crate) use hosted::{Absent, AnyBody, AnyMind};
-pub(crate) use observers::{MindObserver, StageObserver};
-use packet::{Packet, merged};
-use station::{BodyStation, MindStation, StageStation};
-
 use crate::play::PlayWithFiles;
 use crate::store::{ModuleKind, RunInfo, State};
 use crate::tick::{Edit, Tick, TickTimes};
+pub(crate) use control::{Clock, RingHandle, RingInbox};
+pub(crate) use hosted::{Absent, AnyBody, AnyMind};
+pub(crate) use live::GREATEST_PACE;
+pub(crate) use observers::{MindObserver, StageObserver};
+use packet::{Packet, merged};
+pub(crate) use remote::body::RemoteBody;
+pub(crate) use remote::ledger::Ledger;
+pub(crate) use remote::mind::RemoteMind;
+pub(crate) use remote::source::{LinkPolicy, Source};
+pub(crate) use remote::stages::Stages;
+pub(crate) use remote::validation::{Validator, check_frame};
+use station::{BodyStation, MindStation, StageStation};
 
 /// The three modules, between ticks.
 pub(crate) struct Ring {

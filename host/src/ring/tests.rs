@@ -1,10 +1,10 @@
-use crate::tick::Trigger;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use pathema_body::Body;
 use pathema_mind::hosting::MindModule;
 
 use super::*;
+use crate::tick::Trigger;
 
 /// Keeps a run's beats.
 impl MindObserver for Vec<Tick> {

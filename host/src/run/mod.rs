@@ -8,24 +8,20 @@ use std::sync::Arc;
 use pathema_mind::hosting::{MindModule, Schedule};
 use pathema_protocol::{Fault, Input, Script, Time};
 
-use modules::Modules;
-use resume::Opened;
-
 use crate::control;
 use crate::control::ControlServer;
 use crate::failure::Failure;
 use crate::output::{Output, check_paths, spare};
-use crate::present::mind_hooks::MindHooks;
-use crate::present::outputs::Outputs;
-use crate::present::stage_hooks::StageHooks;
+use crate::present::{MindHooks, Outputs, StageHooks};
 use crate::process::{STOP, has_colour, is_stopped, remark};
 use crate::reload::{Reloader, WatchedPlay};
-use crate::ring::remote::Stages;
-use crate::ring::{Played, Ring, RingHandle, RingInbox, StageObserver, live};
+use crate::ring::{Played, Ring, RingHandle, RingInbox, StageObserver, Stages, live};
 use crate::settings::{Presentation, Run, Showing};
 use crate::store::{Recorder, State};
 use crate::venue::Venue;
 use crate::vitals::Vitals;
+use modules::Modules;
+use resume::Opened;
 
 /// A run that is ready to begin: its play and its venue are sound, and its modules have opened.
 pub struct PreparedRun {

@@ -6,8 +6,7 @@ use pathema_protocol::{Fault, Time};
 
 use crate::failure::Failure;
 use crate::play::PlayWithFiles;
-use crate::ring::remote::{LinkPolicy, RemoteBody, RemoteMind, Source};
-use crate::ring::{AnyBody, AnyMind, Ring};
+use crate::ring::{AnyBody, AnyMind, LinkPolicy, RemoteBody, RemoteMind, Ring, Source};
 use crate::settings::Run;
 use crate::store::{ModuleKind, RunInfo, State};
 

@@ -5,7 +5,7 @@
 
 pub(crate) mod file;
 mod forms;
-mod heading;
+pub(crate) mod heading;
 mod recording;
 pub(crate) mod state;
 

@@ -14,10 +14,9 @@ use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use pathema_protocol::Name;
 
+use crate::process::{locked, remark};
 use meter::Meter;
 pub(crate) use tally::Tally;
-
-use crate::process::{locked, remark};
 
 /// Shared by all of a run's threads. Nothing here waits, or changes the story.
 pub struct Vitals {

@@ -7,13 +7,8 @@ use pathema_grammar::play::Index;
 use pathema_protocol::{Happened, Outcome, Time};
 use smallvec::SmallVec;
 
-use crate::eval::compile::Call;
-use crate::eval::context::Context;
-use crate::eval::observer::Observed;
-use crate::eval::output::Outgoing;
-use crate::state::character::goals::Running;
-use crate::state::value::Value;
-use crate::state::world::{Entity, World};
+use crate::eval::{Call, Context, Observed, Outgoing};
+use crate::state::{Entity, Running, Value, World};
 
 /// Leaves the calls' objects in `scratch.objects`, and says whether they can all be sent.
 #[inline(always)]

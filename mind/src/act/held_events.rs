@@ -1,7 +1,6 @@
 //! Uses up the events that a character holds for its `wait for` steps.
 
-use crate::eval::compile::{EventPattern, Occurrence};
-use crate::eval::context::Context;
+use crate::eval::{Context, EventPattern, Occurrence};
 
 /// Uses up the oldest event that matches, from this cycle or from after the cycle `since`.
 pub(super) fn take_event(cx: &mut Context<'_>, patterns: &[EventPattern], since: u64) -> bool {

@@ -5,20 +5,19 @@ mod held_events;
 pub(crate) mod plan;
 pub(crate) mod seats;
 
-use crate::eval::compile::GoalRole;
 use smallvec::SmallVec;
 
-use directives::{cancel_where, find_objects, issue};
+use crate::eval::{Choice, Context, Role as GoalRole};
+use crate::react::{settle_goals, weigh_shifted};
+use crate::reason::Agendas;
+use crate::state::{Claim, Holder, TOLERANCE};
+use directives::issue;
+pub(crate) use directives::{
+    arguments, cancel, cancel_where, find_objects, new_directive, send_again,
+};
 use held_events::drop_old_events;
 use plan::follow_plan;
-
-use crate::eval::compile::Choice;
-use crate::eval::context::Context;
-use crate::react::goals::settle_goals;
-use crate::react::prospects::weigh_shifted;
-use crate::reason::Agendas;
-use crate::state::character::goals::{Claim, Holder};
-use crate::state::value::TOLERANCE;
+pub(crate) use seats::hold_seat;
 
 /// So many goals are put in order as they come, and more are sorted.
 const FEW_TURNS: usize = 8;

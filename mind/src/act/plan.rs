@@ -1,18 +1,14 @@
 //! Follows a plan, from where it last had to wait.
 
-use crate::eval::compile::GoalRole;
 use pathema_protocol::GoalChange;
 
-use super::directives::{find_objects, issue};
-use super::held_by_directives;
+use super::directives::issue;
 use super::held_events::take_event;
 use super::seats::claim_seat;
-use crate::eval::compile::effect::apply;
-use crate::eval::compile::{Call, Code, Instruction, Plan};
-use crate::eval::context::Context;
-use crate::eval::observer::Observed;
-use crate::react::goals::{end_goal, keep_variables};
-use crate::state::character::goals::{Holder, Progress};
+use super::{find_objects, held_by_directives};
+use crate::eval::{Call, Code, Context, Instruction, Observed, Plan, Role as GoalRole, apply};
+use crate::react::{end_goal, keep_variables};
+use crate::state::{Holder, Progress};
 
 /// What came of trying a step.
 enum Status {

@@ -1,8 +1,7 @@
 //! Seats, which are all that one character's cycle can take from another's.
 
-use crate::eval::context::Context;
-use crate::state::character::goals::{Claim, Holder};
-use crate::state::value::Value;
+use crate::eval::Context;
+use crate::state::{Claim, Holder, Value};
 
 /// Takes a seat for the present goal, if one is free. A character never takes two of one thing.
 pub(super) fn claim_seat(cx: &mut Context<'_>, seat: Value) -> bool {

@@ -5,16 +5,13 @@ use rayon::prelude::*;
 
 use super::Engine;
 use crate::act::act;
-use crate::eval::compile::{Action, CompiledPlay};
-use crate::eval::context::{Context, Scratch};
-use crate::eval::observer::Observer;
-use crate::eval::output::{Outgoing, Waiting, in_cast_order};
+use crate::eval::{
+    Action, CompiledPlay, Context, Observer, Outgoing, Scratch, Waiting, in_cast_order,
+};
 use crate::perceive::perceive;
 use crate::react::react;
 use crate::reason::Agendas;
-use crate::state::character::Character;
-use crate::state::value::{Id, Value};
-use crate::state::world::World;
+use crate::state::{Character, Id, Value, World};
 
 /// A smaller share of a cycle is not worth handing to another thread.
 const LEAST_SHARE: usize = 32;

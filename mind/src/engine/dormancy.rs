@@ -9,9 +9,8 @@ use pathema_grammar::play::Topic;
 use pathema_protocol::{Happened, Name, Time};
 
 use super::Engine;
-use crate::eval::compile::Slot;
-use crate::eval::context::Context;
-use crate::state::value::Id;
+use crate::eval::{Context, Slot};
+use crate::state::Id;
 
 /// An absence that is no longer than this is only a glance away.
 pub(super) const GLANCE: Time = 60_000;

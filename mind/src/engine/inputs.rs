@@ -8,13 +8,10 @@ use pathema_protocol::{Datum, Fault, Input, Name, Status};
 
 use super::watch::Watched;
 use super::{Engine, UNPUTTABLE};
-use crate::act::directives::{arguments, find_objects};
-use crate::eval::attributes::set_attribute;
-use crate::eval::compile::{Call, Code, Slot};
-use crate::eval::context::Context;
-use crate::eval::output::Outgoing;
+use crate::act::{arguments, find_objects};
+use crate::eval::{Call, Code, Context, Outgoing, Slot, set_attribute};
 use crate::insight::status::status;
-use crate::state::value::{Id, Value};
+use crate::state::{Id, Value};
 
 /// The position of a name in a list, or a fault with a likely mend.
 pub(crate) fn find<'n>(

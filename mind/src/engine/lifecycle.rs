@@ -7,14 +7,9 @@ use pathema_protocol::{Change, Dice, Name};
 
 use super::Engine;
 use super::starting_values::{take_starting_knowledge, take_starting_values};
-use crate::act::directives::cancel;
-use crate::eval::compile::Compiler;
-use crate::eval::output::Outgoing;
-use crate::state::character::goals::GoalState;
-use crate::state::character::{Character, Rows};
-use crate::state::label::Label;
-use crate::state::value::{Id, Value};
-use crate::state::world::{Entity, World};
+use crate::act::cancel;
+use crate::eval::{Compiler, Outgoing};
+use crate::state::{Character, Entity, GoalState, Id, Label, Rows, Value, World};
 
 impl Engine {
     /// Creates all that the play declares.

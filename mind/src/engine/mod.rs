@@ -23,19 +23,12 @@ use pathema_grammar::Span;
 use pathema_protocol::{Fault, Name, Time};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use inputs::find;
-pub(crate) use settle::Ending;
-
-use crate::eval::compile::CompiledPlay;
-use crate::eval::context::{Context, Others, Scratch};
-use crate::eval::output::{Output, Problem};
+use crate::eval::{CompiledPlay, Context, Others, Output, Problem, Scratch};
 use crate::insight::{CauseLog, Explainer, inquire};
 use crate::reason::Agendas;
-use crate::state::State;
-use crate::state::label::Label;
-use crate::state::name_table::NameTable;
-use crate::state::value::Id;
-use crate::state::world::{DAY, Log, Texts, World};
+use crate::state::{DAY, Id, Label, Log, NameTable, State, Texts, World};
+pub(crate) use inputs::find;
+pub(crate) use settle::Ending;
 
 /// Why a `put` is refused.
 pub(crate) const UNPUTTABLE: &str =

@@ -5,7 +5,7 @@ use pathema_grammar::play::{CHARACTER, Play};
 use pathema_protocol::{Area, Entrance, Programme, VERSION};
 
 use super::Engine;
-use crate::state::world::Entity;
+use crate::state::Entity;
 
 /// The space between areas that are laid out, in metres.
 const GAP: f32 = 2.0;

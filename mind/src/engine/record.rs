@@ -8,10 +8,8 @@ use pathema_protocol::Time;
 use super::Engine;
 use super::dormancy::GLANCE;
 use super::migration::Migration;
-use crate::eval::opinions::imagine;
-use crate::state::losses::ArchivePart;
-use crate::state::town::{Entry, Household, Record};
-use crate::state::value::Id;
+use crate::eval::imagine;
+use crate::state::{ArchivePart, Entry, Household, Id, Record};
 
 /// What is left to do for a house that has been given its archive, once the body has the house.
 pub(super) struct Recalled {

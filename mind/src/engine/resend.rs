@@ -3,9 +3,9 @@
 use pathema_protocol::Time;
 
 use super::{Ending, Engine};
-use crate::act::directives::send_again;
-use crate::eval::output::Outgoing;
-use crate::state::value::Id;
+use crate::act::send_again;
+use crate::eval::Outgoing;
+use crate::state::Id;
 
 impl Engine {
     /// Settles those of some directives whose time was up while their actors were out of the world,

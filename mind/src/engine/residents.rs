@@ -11,10 +11,8 @@ use pathema_protocol::{Change, Dice, Entrance, Look, Role, seconds};
 
 use super::Engine;
 use super::starting_values::take_starting_values;
-use crate::eval::compile::Slot;
-use crate::eval::output::Outgoing;
-use crate::state::town::Household;
-use crate::state::value::Value;
+use crate::eval::{Outgoing, Slot};
+use crate::state::{Household, Value};
 
 impl Engine {
     /// Gives each of a house's parts its starting values.

@@ -6,9 +6,8 @@ use pathema_protocol::Time;
 
 use super::Engine;
 use super::starting_values::know_what_is_given;
-use crate::eval::compile::Slot;
-use crate::state::character::goals::GoalState;
-use crate::state::value::Id;
+use crate::eval::Slot;
+use crate::state::{GoalState, Id};
 
 impl Engine {
     /// The play at its opening, though story time goes on: `time` reads `start` again. Everyone is where

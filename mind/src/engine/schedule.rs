@@ -5,10 +5,8 @@ use pathema_protocol::{Happened, Time};
 use smallvec::SmallVec;
 
 use super::Engine;
-use crate::eval::compile::{Compiler, topic};
-use crate::eval::context::Context;
-use crate::state::value::{Id, Value};
-use crate::state::world::{DAY, Event, Happening, NO_EVENT};
+use crate::eval::{Compiler, Context, topic};
+use crate::state::{DAY, Event, Happening, Id, NO_EVENT, Value};
 
 /// How long an ensemble pauses after a cycle that left no directive running.
 const PAUSE: Time = 1000;

@@ -8,13 +8,9 @@ use pathema_protocol::{Happened, Outcome};
 use smallvec::SmallVec;
 
 use super::Engine;
-use crate::act::directives::cancel_where;
-use crate::eval::compile;
-use crate::eval::compile::effect::apply;
-use crate::eval::compile::{Code, topic};
-use crate::state::character::goals::{Holder, Running};
-use crate::state::value::{Id, Value};
-use crate::state::world::{Entity, Event, NO_EVENT};
+use crate::act::cancel_where;
+use crate::eval::{Code, apply, compile, topic};
+use crate::state::{Entity, Event, Holder, Id, NO_EVENT, Running, Value};
 
 /// How many directives ahead of the one being settled their actors are fetched from memory.
 const AHEAD: usize = 8;

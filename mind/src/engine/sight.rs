@@ -3,7 +3,7 @@
 use pathema_protocol::{Name, Sight};
 
 use super::Engine;
-use crate::state::value::Id;
+use crate::state::Id;
 
 /// The longest range of sight, in metres. It must stay finite as an `f32`.
 const FARTHEST: f64 = 1e6;

@@ -3,14 +3,12 @@
 use pathema_grammar::play::{Emotion, Expr, FACTORS, Index};
 use pathema_protocol::seconds;
 
-use crate::eval::attributes::{HIGH, LOW, RATE, SINCE, kept_in_range, on_curve, within};
-use crate::eval::compile::effect::apply;
-use crate::eval::compile::{Attribute, Code, Compiler, Slot, own_names};
-use crate::eval::context::Context;
-use crate::eval::models::know_for_good;
-use crate::eval::opinions::HALF_LIFE;
+use crate::eval::{
+    Attribute, Code, Compiler, Context, HALF_LIFE, HIGH, LOW, RATE, SINCE, Slot, apply,
+    kept_in_range, know_for_good, on_curve, own_names, within,
+};
+use crate::state::Value;
 use crate::state::character::feelings;
-use crate::state::value::Value;
 
 /// The half-life of mood's return, in seconds, unless a character says otherwise.
 const MOOD_HALF_LIFE: f64 = 300.0;

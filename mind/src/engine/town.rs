@@ -13,11 +13,8 @@ use super::Engine;
 use super::migration::Migration;
 use super::record::Recalled;
 use super::starting_values::take_starting_knowledge;
-use crate::eval::output::Outgoing;
-use crate::state::State;
-use crate::state::town::{Household, Record};
-use crate::state::value::Id;
-use crate::state::world::Room;
+use crate::eval::Outgoing;
+use crate::state::{Household, Id, Record, Room, State};
 
 impl Engine {
     /// The house that a name is in, if there is such a house and it is not in the world.

@@ -9,7 +9,7 @@ use pathema_grammar::{limits, normalised};
 use pathema_protocol::{Fault, Name};
 
 use super::{Engine, find};
-use crate::state::value::Id;
+use crate::state::Id;
 
 /// The names of a `watch`, once they have been found.
 #[derive(Default)]

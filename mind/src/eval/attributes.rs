@@ -3,12 +3,8 @@
 use pathema_grammar::play::{Assign, Index};
 use pathema_protocol::Time;
 
-use super::compile::{Persona, Slot};
-use super::context::Context;
-use super::opinions::imagine;
-use crate::state::character::Character;
-use crate::state::value::{Id, Value};
-use crate::state::world::{DAY, Shown, World};
+use super::{Context, Persona, Slot, imagine};
+use crate::state::{Character, DAY, Id, Shown, Value, World};
 
 /// After its value, a ranged attribute or a need keeps its range.
 pub(crate) const LOW: usize = 1;

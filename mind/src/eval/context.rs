@@ -1,6 +1,5 @@
 //! One character's turn at thinking: all that an expression can reach.
 
-use crate::eval::compile::GoalRole;
 use pathema_grammar::directive::write_datum;
 use pathema_grammar::play::{Class, Index};
 use pathema_grammar::{Span, limits};
@@ -8,17 +7,13 @@ use pathema_protocol::{Datum, Dice, Happened, Name};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::compile::{CompiledPlay, Feature, Persona};
-use super::events::KeptEvent;
+use super::compile::Feature;
 use super::fading::Shares;
 use super::firing::Firing;
-use super::observer::{Observed, Observer};
-use super::output::{Output, Problem};
-use crate::state::character::Character;
-use crate::state::character::feelings::EmotionIndex;
-use crate::state::character::models::Hints;
-use crate::state::value::{Id, Value};
-use crate::state::world::World;
+use super::{
+    CompiledPlay, KeptEvent, Observed, Observer, Output, Persona, Problem, Role as GoalRole,
+};
+use crate::state::{Character, EmotionIndex, Hints, Id, Value, World};
 
 /// How deeply features, likings and half-lives may call one another in a circle that the checker
 /// cannot see, such as a `likes` whose condition reads `liking`.

@@ -3,14 +3,10 @@
 use pathema_grammar::play::{Emotion, Emotions};
 use pathema_protocol::Happened;
 
-use super::attributes::within;
-use super::compile::Persona;
-use super::context::Context;
 use super::fading::remaining;
-use super::observer::Observed;
 use super::opinions::add_impact;
-use crate::state::character::feelings::{Feelings, Felt, Source, key};
-use crate::state::value::{Id, TOLERANCE, Value};
+use super::{Context, Observed, Persona, within};
+use crate::state::{Feelings, Felt, Id, Source, TOLERANCE, Value, key};
 
 /// None is stronger than this.
 const STRONGEST: f64 = 10.0;

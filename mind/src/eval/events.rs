@@ -1,8 +1,7 @@
 //! The events that a character keeps for one cycle.
 
-use super::compile::Occurrence;
-use crate::state::value::{Id, Value};
-use crate::state::world::World;
+use super::Occurrence;
+use crate::state::{Id, World};
 
 /// An event that a character keeps for one cycle.
 #[derive(Clone, Copy)]

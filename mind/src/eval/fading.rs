@@ -5,8 +5,8 @@ use std::cell::Cell;
 use pathema_grammar::play::{Emotion, Emotions};
 use pathema_protocol::{Time, seconds};
 
-use super::context::Context;
-use crate::state::character::feelings::{EmotionIndex, FAINTEST, Feelings, Felt, HALF_LIFE};
+use super::Context;
+use crate::state::{EmotionIndex, FAINTEST, Feelings, Felt, HALF_LIFE};
 
 /// What is left of something after a time.
 pub(crate) fn share_left(seconds: f64, half_life: f64) -> f64 {

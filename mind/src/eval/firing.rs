@@ -3,8 +3,8 @@
 use pathema_grammar::play::Index;
 use smallvec::SmallVec;
 
-use super::context::Context;
-use crate::state::value::Value;
+use super::Context;
+use crate::state::Value;
 
 /// What searches and effects must know of the rule that is being matched or fired.
 #[derive(Default)]

@@ -2,8 +2,8 @@
 
 use pathema_grammar::play::Class;
 
-use super::context::Context;
-use crate::state::value::Id;
+use super::Context;
+use crate::state::Id;
 
 impl Context<'_> {
     /// The position and the appeal of the most specific attitude that holds, and of the latest among

@@ -19,3 +19,26 @@ mod sight;
 pub(crate) mod stack;
 #[cfg(test)]
 mod tests;
+
+pub(crate) use attributes::{
+    HIGH, LOW, RATE, SINCE, drifted, kept_in_range, on_curve, set_attribute, within,
+};
+pub(crate) use compile::action::{Action, Call};
+pub(crate) use compile::effect::{Effect, apply, believe};
+pub(crate) use compile::expression::Code;
+pub(crate) use compile::goal::{Instruction, Link, Plan, Role};
+pub(crate) use compile::parts::{Attribute, Reaction, Slot, own_names};
+pub(crate) use compile::pattern::{EventPattern, Occurrence};
+pub(crate) use compile::persona::Persona;
+pub(crate) use compile::rule::{BITS, Dependency, Rule, Sense};
+pub(crate) use compile::search::{Choice, Condition};
+pub(crate) use compile::{CompiledPlay, Compiler, topic, topic_count, topic_of};
+pub(crate) use context::{Context, Others, Scratch};
+pub(crate) use emotions::{intensity, launch, leave_marks};
+pub(crate) use events::KeptEvent;
+pub(crate) use fading::fade;
+pub(crate) use firing::Changed;
+pub(crate) use models::{hear_of, know_for_good, know_the_seen, model_for};
+pub(crate) use observer::{Observed, Observer};
+pub(crate) use opinions::{HALF_LIFE, imagine, inherit_detail};
+pub(crate) use output::{Outgoing, Output, Problem, Waiting, in_cast_order};

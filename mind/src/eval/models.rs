@@ -1,10 +1,7 @@
 //! Whom a character knows.
 
-use super::context::Context;
-use crate::state::character::models::Model;
-use crate::state::character::notes::Detail;
-use crate::state::value::Id;
-use crate::state::world::Entity;
+use super::Context;
+use crate::state::{Detail, Entity, Id, Model};
 
 /// Inserts an item, growing the list by less than a `Vec` would, since every character has one.
 fn insert<T>(list: &mut Vec<T>, position: usize, item: T) {

@@ -4,10 +4,9 @@ use pathema_grammar::Span;
 use pathema_grammar::play::Index;
 use pathema_protocol::GoalChange;
 
-use super::compile::{Occurrence, Rule};
-use super::context::Context;
-use crate::state::character::feelings::Source;
-use crate::state::value::Value;
+use super::{Context, Occurrence, Rule};
+use crate::state::{Source, Value};
+
 /// Something that a character has just done.
 pub(crate) enum Observed<'e> {
     /// It has launched the emotion with this key.

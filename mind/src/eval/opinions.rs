@@ -5,17 +5,11 @@ use std::hint::select_unpredictable;
 use pathema_grammar::play::{Assign, Function, Index};
 use pathema_protocol::{Time, seconds};
 
-use super::attributes::{HIGH, assigned, kept_in_range, within};
+use super::attributes::assigned;
 use super::compile::Opinion;
-use super::context::Context;
 use super::fading::share_left;
-use super::firing::Changed;
-use super::models::{hear_of, model_for};
-use crate::state::character::feelings::FAINTEST;
-use crate::state::character::models::Model;
-use crate::state::character::notes::{Detail, Note, Sort};
-use crate::state::value::{Id, TOLERANCE, Value};
-use crate::state::world::Shown;
+use super::{Changed, Context, HIGH, hear_of, kept_in_range, model_for, within};
+use crate::state::{Detail, FAINTEST, Id, Model, Note, Shown, Sort, TOLERANCE, Value};
 
 /// After its starting value and range, an opinion keeps its half-life.
 pub(crate) const HALF_LIFE: usize = 3;

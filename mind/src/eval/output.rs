@@ -7,7 +7,7 @@ use pathema_grammar::{Diagnostic, Span};
 use pathema_protocol::{Change, Happened, Time};
 
 use super::context::Draws;
-use crate::state::value::Id;
+use crate::state::Id;
 
 /// How many of the latest problems are looked through for one from the same place.
 const RECENT: usize = 8;

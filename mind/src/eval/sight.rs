@@ -2,7 +2,7 @@
 
 use pathema_grammar::play::Index;
 
-use super::context::Context;
+use super::Context;
 
 impl Context<'_> {
     /// Works out whom the character sees, unless that is known.

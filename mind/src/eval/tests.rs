@@ -3,8 +3,8 @@
 use pathema_protocol::Datum;
 
 use super::fading::share_left;
-use crate::Play;
 use crate::module::MindModule;
+use crate::play::Play;
 
 /// The value of an expression for Ann, whose `x` is 0.1 and whose `nothing` is `none`.
 fn value(expression: &str) -> Datum {

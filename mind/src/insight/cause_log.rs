@@ -9,10 +9,8 @@ use pathema_protocol::{GoalChange, Name, clock};
 use rustc_hash::FxHashMap;
 
 use super::{Explained, Explainer, Reason, describe, inquire, ways};
-use crate::eval::compile::Occurrence;
-use crate::eval::context::Context;
-use crate::eval::observer::{Observed, Observer};
-use crate::state::value::Value;
+use crate::eval::{Context, Observed, Observer, Occurrence};
+use crate::state::Value;
 
 /// How many of a character's directives are kept.
 const DEEDS: usize = 100;

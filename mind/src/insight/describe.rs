@@ -4,9 +4,8 @@ use pathema_grammar::directive::write_datum;
 use pathema_grammar::play::{Expr, Form, Index, Role};
 use pathema_protocol::Datum;
 
-use crate::eval::compile::Compiler;
-use crate::eval::context::Context;
-use crate::state::value::{Id, Value};
+use crate::eval::{Compiler, Context};
+use crate::state::{Id, Value};
 
 /// How many things a list shows.
 const SHOWN: usize = 12;

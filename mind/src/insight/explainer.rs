@@ -6,11 +6,9 @@ use pathema_protocol::clock;
 
 use super::cause_log::CauseOf;
 use super::{DoLine, Reason, describe, ways};
-use crate::eval::compile::{Compiler, Slot};
-use crate::eval::context::Context;
+use crate::eval::{Compiler, Context, Slot};
 use crate::state::character::feelings;
-use crate::state::character::feelings::Felt;
-use crate::state::value::{Id, Value};
+use crate::state::{Felt, Id, Value};
 
 /// The most emotions that are listed for one value, and features that are followed into one another.
 const LISTED: usize = 6;

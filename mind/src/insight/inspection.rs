@@ -5,10 +5,8 @@ use pathema_protocol::{Datum, Name, Time};
 use serde::Serialize;
 
 use super::{Explainer, describe};
-use crate::eval::attributes::{HIGH, LOW};
-use crate::eval::compile::Slot;
-use crate::state::value::{Id, Value};
-use crate::state::world::Entity;
+use crate::eval::{HIGH, LOW, Slot};
+use crate::state::{Entity, Id, Value};
 
 /// The most facts, and entities believed in, that are listed.
 const LISTED: usize = 200;

@@ -15,12 +15,11 @@ use pathema_grammar::{Sources, Span};
 use pathema_protocol::Time;
 use serde::Serialize;
 
+use crate::eval::Context;
 pub(crate) use cause_log::CauseLog;
 pub(crate) use explainer::Explainer;
 pub use inspection::Inspection;
 pub use sample::{GoalSummary, Sample};
-
-use crate::eval::context::Context;
 
 /// One link in a chain of causes.
 #[derive(Clone, Debug, PartialEq, Serialize)]

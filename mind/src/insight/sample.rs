@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Explainer;
 use super::inspection::Feeling;
-use crate::eval::compile::Slot;
+use crate::eval::Slot;
 
 /// How a character is at one time.
 #[derive(Clone, Debug)]

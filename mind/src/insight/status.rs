@@ -3,9 +3,7 @@
 use pathema_grammar::play::Emotion;
 use pathema_protocol::Status;
 
-use crate::eval::attributes::{HIGH, LOW};
-use crate::eval::compile::Slot;
-use crate::eval::context::Context;
+use crate::eval::{Context, HIGH, LOW, Slot};
 
 /// Its numbers are in hundredths, so that slow change is seldom news.
 pub(crate) fn status(cx: &mut Context<'_>) -> Status {

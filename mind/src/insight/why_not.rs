@@ -6,7 +6,7 @@ use pathema_protocol::Name;
 
 use super::{DoLine, Explainer, Reason, describe, ways};
 use crate::act::activates;
-use crate::state::value::Value;
+use crate::state::Value;
 
 /// How many goals, or rules that could have helped, are gone into.
 pub(super) const SHOWN: usize = 12;

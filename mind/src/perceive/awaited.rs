@@ -4,11 +4,8 @@ use pathema_grammar::limits;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::eval::compile::Occurrence;
-use crate::eval::context::Context;
-use crate::eval::output::Problem;
-use crate::state::character::HeldEvent;
-use crate::state::value::Value;
+use crate::eval::{Context, Occurrence, Problem};
+use crate::state::{HeldEvent, Value};
 
 /// So few are not worth thinning.
 const FEW: usize = 32;

@@ -4,8 +4,8 @@ use std::hint::select_unpredictable;
 
 use pathema_protocol::Time;
 
-use crate::eval::context::Context;
-use crate::state::character::models::Model;
+use crate::eval::Context;
+use crate::state::Model;
 
 /// Drops the models that are too old, and then the least recent of those that are too many.
 #[inline(never)]

@@ -7,15 +7,11 @@ use std::hint::select_unpredictable;
 
 use pathema_grammar::play::{Assign, Index};
 
+use crate::eval::{Context, KeptEvent, hear_of, imagine, know_the_seen};
+use crate::state::{Id, NO_EVENT, Value};
 use awaited::hold_for_plans;
 use forgetting::drop_old_models;
-
-use crate::eval::context::Context;
-use crate::eval::events::KeptEvent;
-use crate::eval::models::{hear_of, know_the_seen};
-use crate::eval::opinions::imagine;
-use crate::state::value::{Id, Value};
-use crate::state::world::NO_EVENT;
+pub(crate) use forgetting::forget_the_removed;
 
 /// Perceives. Unless a cycle is `due` in any case, only a kept event brings one, and this says
 /// whether there is to be one.

@@ -2,12 +2,8 @@
 
 use pathema_grammar::play::Emotion;
 
-use crate::eval::compile::effect::apply;
-use crate::eval::compile::{Effect, Occurrence, Reaction};
-use crate::eval::context::Context;
-use crate::eval::emotions::launch;
-use crate::eval::observer::Observed;
-use crate::state::value::{Id, Value};
+use crate::eval::{Context, Effect, Observed, Occurrence, Reaction, apply, launch};
+use crate::state::{Id, Value};
 
 /// Sources from here on are pairs of lines.
 pub(crate) const PAIRS: u32 = 1 << 27;

@@ -4,13 +4,8 @@ use std::hint::select_unpredictable;
 
 use pathema_grammar::play::Emotion;
 
-use crate::eval::context::Context;
-use crate::eval::emotions::{intensity, launch};
-use crate::eval::models::model_for;
-use crate::state::character::Character;
-use crate::state::character::feelings::{Felt, key};
-use crate::state::character::models::Model;
-use crate::state::value::Id;
+use crate::eval::{Context, intensity, launch, model_for};
+use crate::state::{Character, Felt, Id, Model, key};
 
 /// The attitudes as a whole are one source of emotion.
 pub(crate) const ATTITUDES: u32 = 0;

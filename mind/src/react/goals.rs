@@ -1,14 +1,10 @@
 //! The goal graph: which goals are active, and how an ending travels along the links.
 
-use crate::eval::compile::GoalRole;
 use pathema_protocol::{GoalChange, Happened};
 
 use super::prospects::{launch_ending, weigh, weigh_prospects};
-use crate::eval::compile::Link;
-use crate::eval::compile::effect::apply;
-use crate::eval::context::Context;
-use crate::eval::observer::Observed;
-use crate::state::value::Value;
+use crate::eval::{Context, Link, Observed, Role as GoalRole, apply};
+use crate::state::Value;
 
 /// Far more than can matter to a likelihood, and little enough that a sum of shifts stays finite.
 const LARGEST_SHIFT: f64 = 1e6;

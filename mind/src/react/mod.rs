@@ -5,15 +5,14 @@ mod attitudes;
 pub(crate) mod goals;
 pub(crate) mod prospects;
 
+use crate::eval::{Context, fade};
+use crate::perceive::forget_the_removed;
 pub(crate) use appraisal::PAIRS;
 use appraisal::appraise_events;
 pub(crate) use attitudes::ATTITUDES;
 use attitudes::appraise_the_seen;
-use goals::settle_goals;
-
-use crate::eval::context::Context;
-use crate::eval::fading::fade;
-use crate::perceive::forgetting::forget_the_removed;
+pub(crate) use goals::{end_goal, keep_variables, settle_goals};
+pub(crate) use prospects::weigh_shifted;
 
 /// Brings feelings and goals up to date with what has been perceived.
 pub(crate) fn react(cx: &mut Context<'_>) {

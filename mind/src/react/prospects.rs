@@ -3,12 +3,8 @@
 use pathema_grammar::play::Emotion;
 use pathema_protocol::GoalChange;
 
-use crate::eval::attributes::within;
-use crate::eval::compile::Code;
-use crate::eval::context::Context;
-use crate::eval::emotions::{launch, leave_marks};
-use crate::state::character::goals::GoalState;
-use crate::state::value::TOLERANCE;
+use crate::eval::{Code, Context, launch, leave_marks, within};
+use crate::state::{GoalState, TOLERANCE};
 
 /// Evaluates the likelihood of every active goal that has one.
 pub(crate) fn weigh_prospects(cx: &mut Context<'_>) {

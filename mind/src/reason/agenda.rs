@@ -11,12 +11,8 @@ use std::collections::BinaryHeap;
 use pathema_grammar::limits::FIRINGS;
 use smallvec::SmallVec;
 
-use crate::eval::compile::effect::apply;
-use crate::eval::compile::{Dependency, Rule, Sense};
-use crate::eval::context::Context;
-use crate::eval::firing::Changed;
-use crate::eval::observer::Observed;
-use crate::state::value::Value;
+use crate::eval::{Changed, Context, Dependency, Observed, Rule, Sense, apply};
+use crate::state::Value;
 
 /// How many bindings are sought at the start of the phase. Each further search seeks twice as many.
 const FIRST_BATCH: usize = 8;

@@ -7,14 +7,10 @@
 
 mod agenda;
 
+use crate::eval::{BITS, Context, Observed, apply};
+use crate::react::settle_goals;
+use crate::state::Value;
 pub(crate) use agenda::Agendas;
-
-use crate::eval::compile::effect::apply;
-use crate::eval::compile::rule::BITS;
-use crate::eval::context::Context;
-use crate::eval::observer::Observed;
-use crate::react::goals::settle_goals;
-use crate::state::value::Value;
 
 /// A cycle is busy after this many firings, or once a rule has this many bindings due.
 const FEW: usize = 16;

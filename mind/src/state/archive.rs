@@ -7,11 +7,7 @@ use pathema_grammar::play::Index;
 use pathema_protocol::{Name, Time};
 use serde::{Deserialize, Serialize};
 
-use super::State;
-use super::character::Character;
-use super::name_table::NameTable;
-use super::value::Id;
-use super::world::World;
+use super::{Character, Id, NameTable, State, World};
 
 /// Some entities as they were at one time. Its numbers are those of the play as it was then.
 pub(crate) struct Archive {

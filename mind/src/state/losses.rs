@@ -7,9 +7,7 @@ use pathema_grammar::play::Index;
 use pathema_protocol::Name;
 use rustc_hash::FxHashSet;
 
-use super::archive::Archive;
-use super::value::Value;
-use super::world::Happening;
+use super::{Archive, Happening, Value};
 
 /// The most edits whose losses are kept.
 const MOST_EDITS: usize = 256;

@@ -20,13 +20,28 @@ use std::sync::Arc;
 
 use pathema_protocol::Name;
 
-use character::Character;
-use losses::Losses;
-use name_table::NameTable;
+pub(crate) use archive::{Archive, Archived};
+pub(crate) use character::facts::bits;
+pub(crate) use character::feelings::{
+    EmotionIndex, FAINTEST, Feelings, Felt, HALF_LIFE, Source, key,
+};
+pub(crate) use character::goals::{Claim, GoalState, Holder, Progress, Running};
+pub(crate) use character::models::{Hints, Model};
+pub(crate) use character::notes::{Detail, Note, Sort};
+pub(crate) use character::rows::Rows;
+pub(crate) use character::{Backlog, Character, HeldEvent};
+pub(crate) use label::Label;
+pub(crate) use losses::{ArchivePart, Loss, Losses, Lost};
+pub(crate) use name_table::{Cell, GoalLayout, NameTable, PersonaLayout};
 use schedule::{Dormancy, Schedule};
+pub(crate) use stored::{SNAPSHOT_VERSION, Saved};
 use town::Town;
-use value::Id;
-use world::World;
+pub(crate) use town::{Entry, Household, Record};
+pub(crate) use value::{Id, TOLERANCE, Value};
+pub(crate) use world::events::{Event, Log, NO_EVENT};
+pub(crate) use world::happenings::Happening;
+pub(crate) use world::texts::Texts;
+pub(crate) use world::{DAY, Entity, Room, Shown, World};
 
 /// All that a snapshot holds.
 #[derive(Default)]

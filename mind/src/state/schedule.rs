@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, VecDeque};
 use pathema_grammar::play::Index;
 use pathema_protocol::Time;
 
-use super::value::Id;
+use super::Id;
 
 /// Who is due to think.
 #[derive(Default)]

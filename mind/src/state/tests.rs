@@ -2,9 +2,7 @@
 
 use pathema_protocol::Dice;
 
-use super::character::Rows;
-use super::value::{Id, Value};
-use super::world::texts::Texts;
+use super::{Id, Rows, Texts, Value};
 
 #[test]
 fn each_sort_of_value_comes_back_as_itself_and_as_no_other() {

@@ -6,10 +6,8 @@ use std::iter::successors;
 use pathema_grammar::play::Index;
 use pathema_protocol::Time;
 
-use super::State;
-use super::archive::{Archive, Archived, Packed};
-use super::name_table::NameTable;
-use super::value::{Id, Value};
+use super::archive::Packed;
+use super::{Archive, Archived, Id, NameTable, State, Value};
 
 /// All that is kept of a town. A house that has never been watched is in neither list.
 #[derive(Default)]

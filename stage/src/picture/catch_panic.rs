@@ -1,7 +1,8 @@
 //! Calls libraries that report failure by panicking.
 
 use std::cell::Cell;
-use std::panic::{self, AssertUnwindSafe};
+use std::panic;
+use std::panic::AssertUnwindSafe;
 use std::sync::Once;
 
 thread_local! {

@@ -5,7 +5,7 @@ use winit::dpi::PhysicalPosition;
 use winit::event::{MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::{KeyCode, PhysicalKey};
 
-use crate::Touch;
+use crate::touch::Touch;
 
 /// The mouse's left button, as a finger.
 pub(super) const LEFT: u64 = u64::MAX;

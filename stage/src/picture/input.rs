@@ -7,7 +7,7 @@ use pathema_protocol::Name;
 
 use super::buttons::Row;
 use super::event::{Event, RIGHT};
-use crate::Touch;
+use crate::touch::Touch;
 
 /// What is down.
 #[derive(Default)]

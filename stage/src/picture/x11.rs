@@ -3,8 +3,9 @@
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use x11rb::connection::Connection;
 use x11rb::errors::{ConnectionError, ReplyError};
-use x11rb::protocol::randr::{self, ConnectionExt as _, Rotation};
-use x11rb::protocol::xproto::{self, ConnectionExt, InputFocus, ScreenSaver};
+use x11rb::protocol::randr::{ConnectionExt as _, Rotation};
+use x11rb::protocol::xproto::{ConnectionExt, InputFocus, ScreenSaver};
+use x11rb::protocol::{randr, xproto};
 use x11rb::rust_connection::RustConnection;
 
 /// The server that a window is on.

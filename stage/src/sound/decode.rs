@@ -2,7 +2,8 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek, SeekFrom};
+use std::io;
+use std::io::{Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use kira::Frame;

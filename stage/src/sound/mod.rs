@@ -22,14 +22,14 @@ use std::path::Path;
 
 use pathema_protocol::{Fault, Programme, Time};
 
-#[cfg(feature = "speakers")]
-use card::open as open_card;
+use crate::view::Heard;
 use recorder::Recorder;
 use samples::Samples;
 use speakers::Speakers;
 use voices::Room;
 
-use crate::view::Heard;
+#[cfg(feature = "speakers")]
+use card::open as open_card;
 
 /// Samples a second, in all that is synthesised or recorded.
 const RATE: u32 = 48_000;

@@ -5,8 +5,8 @@
 
 use std::convert::Infallible;
 use std::path::PathBuf;
-use std::sync::mpsc::{self, TryRecvError};
-use std::sync::{Arc, Weak};
+use std::sync::mpsc::TryRecvError;
+use std::sync::{Arc, Weak, mpsc};
 
 use kira::Frame;
 use kira::info::Info;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use pathema_grammar::index::Survey;
+use pathema_grammar::Survey;
 use pathema_grammar::{Part, Text, is_name, tokens};
 
 use super::client::{Client, unmarked};

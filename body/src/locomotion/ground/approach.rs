@@ -11,8 +11,7 @@ use pathema_protocol::{Surface, Time};
 
 use super::turn::Turn;
 use crate::skills::{Key, Move, Target};
-use crate::state::actor::{Arrival, Stance};
-use crate::state::entity::{Entity, Sort};
+use crate::state::{Arrival, Entity, Sort, Stance};
 
 /// How near to a mark is near enough unless a play says, in metres.
 const NEAR_MARK: f32 = 0.25;

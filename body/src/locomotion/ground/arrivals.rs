@@ -9,8 +9,7 @@ use super::turn::Turn;
 use super::{OverGround, car, stride};
 use crate::locomotion::{Locomotion, Slice};
 use crate::skills::{Key, Kind, Move, Target};
-use crate::state::State;
-use crate::state::entity::{Entity, Sort};
+use crate::state::{Entity, Sort, State};
 
 /// How many metres from the middle of a seat someone may come on, and be in it.
 const ON_THE_SPOT: f32 = 0.02;

@@ -8,10 +8,7 @@ use pathema_protocol::Surface;
 use super::junction;
 use crate::locomotion::Slice;
 use crate::skills::{Key, wrapped};
-use crate::state::State;
-use crate::state::actor::Legs;
-use crate::state::entity::{Entities, Entity, Sort};
-use crate::state::lot::Lot;
+use crate::state::{Entities, Entity, Legs, Lot, Sort, State};
 
 /// How fast a car pulls away, in metres a second each second.
 const THRUST: f32 = 2.5;

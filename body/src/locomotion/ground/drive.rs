@@ -9,7 +9,7 @@ use pathema_grammar::stand_in::{NO_ROUTE, Reason};
 use super::car::STANDOFF;
 use super::turn::Turn;
 use crate::skills::{Key, Move, Target};
-use crate::state::entity::Sort;
+use crate::state::Sort;
 
 /// A target this many metres to one side is in another lane of the same road.
 const LANES: f32 = 2.6;

@@ -11,9 +11,7 @@ use pathema_protocol::Surface;
 
 use super::car::{BEND, STANDOFF, STOP_LINE};
 use crate::skills::Key;
-use crate::state::actor::Intent;
-use crate::state::entity::{Entities, Entity};
-use crate::state::lot::Lot;
+use crate::state::{Entities, Entity, Intent, Lot};
 
 /// How many metres along its own way a car looks, and how far along theirs it reckons on others.
 const LOOKOUT: f32 = 60.0;

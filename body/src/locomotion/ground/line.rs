@@ -13,8 +13,7 @@ use pathema_protocol::{Surface, Time};
 use super::steering::AMBLE;
 use super::turn::Turn;
 use crate::skills::{Key, Move, Target};
-use crate::state::actor::{Stance, Station};
-use crate::state::entity::{Entity, Place};
+use crate::state::{Entity, Place, Stance, Station};
 
 const NO_POST: Reason = "there is no room behind it";
 /// How far behind the edge of a thing its post is, in metres.

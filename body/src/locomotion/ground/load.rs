@@ -6,7 +6,7 @@ use pathema_catalog::joints::person::{LEFT_ELBOW, LIE, RIGHT_ELBOW, SIT};
 use pathema_crowd::plot::ring;
 
 use crate::skills::Key;
-use crate::state::entity::{Entities, Entity, Sort};
+use crate::state::{Entities, Entity, Sort};
 
 /// The height of a stall's counter in metres, which is lower than its awning.
 const STALL_COUNTER: f32 = 1.0;

@@ -25,15 +25,12 @@ use pathema_crowd::plot::Plot;
 use pathema_grammar::stand_in::{NO_ROUTE, Reason};
 use pathema_protocol::{Dice, Frame, Time};
 
-pub(crate) use arrivals::prepare;
-use turn::Turn;
-
 use super::{Locomotion, Slice, Spot, carry_along};
 use crate::skills::{Key, Move, Performance, Target};
-use crate::state::State;
-use crate::state::actor::{Legs, Stance};
-use crate::state::entity::{Entity, Place, Sort};
 use crate::state::lot::LotKey;
+use crate::state::{Entity, Legs, Place, Sort, Stance, State};
+pub(crate) use arrivals::prepare;
+use turn::Turn;
 
 /// The most milliseconds of a step in which walkers avoid one another.
 pub(crate) const LONGEST_STEP: Time = 100;

@@ -11,8 +11,7 @@ use pathema_grammar::stand_in::{NO_ROUTE, Reason};
 
 use super::turn::Turn;
 use crate::skills::{Key, Move, wrapped};
-use crate::state::actor::{Stance, Station};
-use crate::state::entity::{Entity, Place, Sort, User};
+use crate::state::{Entity, Place, Sort, Stance, Station, User};
 
 const NO_SEAT: Reason = "there is no free seat";
 /// The least distance between the middles of two people, in metres.

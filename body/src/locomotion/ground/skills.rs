@@ -8,7 +8,7 @@ use pathema_grammar::stand_in::Reason;
 
 use super::turn::Turn;
 use crate::skills::{Move, Target};
-use crate::state::entity::Sort;
+use crate::state::Sort;
 
 /// The seconds for which someone in flight keeps to a plan.
 const RETHINK: f32 = 1.0;

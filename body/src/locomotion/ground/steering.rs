@@ -8,7 +8,7 @@ use pathema_protocol::{Surface, Time};
 
 use super::turn::Turn;
 use crate::skills::{Move, wrapped};
-use crate::state::actor::Stance;
+use crate::state::Stance;
 
 /// To have come this far is to have made headway, in metres.
 const HEADWAY: f32 = 0.8;

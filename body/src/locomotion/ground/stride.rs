@@ -9,9 +9,7 @@ use super::steering::NECK;
 use super::turn::Turn;
 use crate::locomotion::Slice;
 use crate::skills::{ease, wrapped};
-use crate::state::actor::Legs;
-use crate::state::entity::Entity;
-use crate::state::lot::Lot;
+use crate::state::{Entity, Legs, Lot};
 
 /// The fastest that a walker turns, in radians a second.
 const QUICKEST_TURN: f32 = 5.0;

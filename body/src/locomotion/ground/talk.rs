@@ -6,7 +6,7 @@ use pathema_grammar::stand_in::Reason;
 
 use super::turn::Turn;
 use crate::skills::{Key, Move, Target};
-use crate::state::actor::Stance;
+use crate::state::Stance;
 
 /// How near two come to talk, in metres.
 const TALKING: f32 = 1.1;

@@ -11,10 +11,7 @@ use pathema_protocol::{Effect, EffectKind, Frame, Name, Pose, Time};
 use super::skills::goes_somewhere;
 use crate::locomotion::Slice;
 use crate::skills::{Expression, Key, Move, Performance, Performer, Target};
-use crate::state::State;
-use crate::state::actor::{Actor, Legs};
-use crate::state::entity::{Entities, Entity, Sort, bearer, name_of};
-use crate::state::lot::Lot;
+use crate::state::{Actor, Entities, Entity, Legs, Lot, Sort, State, bearer, name_of};
 
 /// The age of a line after which even headway earns no more time.
 const LONGEST_TRAVEL: Time = 3_600_000;

@@ -8,8 +8,7 @@ use pathema_catalog::Solid;
 
 use super::momentum::Wish;
 use crate::skills::Key;
-use crate::state::entity::{Entities, Entity};
-use crate::state::set::Set;
+use crate::state::{Entities, Entity, Set};
 
 /// The fastest that an actor is pushed out of a place where it was put, in metres a second.
 const FIRMEST_PUSH: f32 = 1.0;

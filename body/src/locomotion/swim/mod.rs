@@ -18,10 +18,7 @@ use pathema_protocol::{Dice, Frame, News, Time};
 
 use super::{Locomotion, Slice, Spot};
 use crate::skills::{Key, Target};
-use crate::state::State;
-use crate::state::actor::Swimmer;
-use crate::state::entity::Entity;
-use crate::state::set::Set;
+use crate::state::{Entity, Set, State, Swimmer};
 
 /// The most milliseconds of a step that a swimmer takes.
 pub(crate) const LONGEST_STEP: Time = 40;

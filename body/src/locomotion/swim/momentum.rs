@@ -7,8 +7,7 @@ use pathema_catalog::joints::dolphin;
 use pathema_catalog::joints::dolphin::{STROKE, SWEEP};
 
 use crate::skills::{Expression, Key, Target, ease, wrapped};
-use crate::state::entity::Entity;
-use crate::state::set::Set;
+use crate::state::{Entity, Set};
 
 /// In metres a second, each second.
 pub(crate) const GRAVITY: f32 = 9.81;

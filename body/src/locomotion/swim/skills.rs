@@ -7,7 +7,7 @@ use super::momentum::Wish;
 use super::turn::Turn;
 use super::view::View;
 use crate::skills::{Move, Target};
-use crate::state::set::nearest;
+use crate::state::nearest;
 
 impl Turn<'_> {
     /// One step of a skill. It marks the move as over when it has arrived.

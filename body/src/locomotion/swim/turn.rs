@@ -10,10 +10,7 @@ use super::momentum::{Wish, swim};
 use super::view::View;
 use crate::locomotion::Slice;
 use crate::skills::{Expression, Key, Mood, Move, Performer, Target, sound};
-use crate::state::State;
-use crate::state::actor::Swimmer;
-use crate::state::entity::{Entities, Entity, name_of};
-use crate::state::set::Set;
+use crate::state::{Entities, Entity, Set, State, Swimmer, name_of};
 
 /// An actor, and what its directives ask of it in one step.
 pub(super) struct Turn<'a> {

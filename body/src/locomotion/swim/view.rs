@@ -5,7 +5,7 @@ use pathema_catalog::joints::dolphin::STROKE;
 
 use super::turn::Turn;
 use crate::skills::Target;
-use crate::state::set::nearest;
+use crate::state::nearest;
 
 /// Where a target is, as an actor sees it.
 #[derive(Clone, Copy)]

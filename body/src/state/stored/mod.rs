@@ -16,14 +16,14 @@ use pathema_protocol::{
 };
 use slotmap::{SecondaryMap, SlotMap};
 
-use super::State;
-use super::actor::{Actor, Arrival, Intent, Legs, Stance, Station, Swimmer};
-use super::entity::{Entities, Entity, Momentum, Place, Sort, User};
-use super::lot::{Lot, LotIndex, LotKey};
-use super::set::Set;
-use super::sight::{Eyes, Seen};
-use crate::skills::mood::Temper;
-use crate::skills::{Key, Kind, Mood, Move, Performance, Target};
+use super::entity::Momentum;
+use super::lot::{LotIndex, LotKey};
+use super::sight::Seen;
+use super::{
+    Actor, Arrival, Entities, Entity, Eyes, Intent, Legs, Lot, Place, Set, Sort, Stance, State,
+    Station, Swimmer, User,
+};
+use crate::skills::{Key, Kind, Mood, Move, Performance, Target, Temper};
 
 /// The version that this release writes. It grows when an earlier release would misread a snapshot.
 pub(crate) const VERSION: u32 = 2;

@@ -6,10 +6,8 @@ use pathema_protocol::{Fault, Snapshot};
 
 use super::{VERSION, version_1};
 use crate::skills::{Key, Target};
-use crate::state::State;
-use crate::state::actor::Actor;
-use crate::state::entity::{Entity, Sort, holders};
 use crate::state::lot::LotKey;
+use crate::state::{Actor, Entity, Sort, State, holders};
 
 impl State {
     /// Returns to a snapshot of the same programme, and works out again all that it leaves out.

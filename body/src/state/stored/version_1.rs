@@ -8,9 +8,8 @@ use serde::Deserialize;
 use slotmap::{SecondaryMap, SlotMap};
 
 use crate::skills::{Key, Mood, Performance, Target};
-use crate::state::State;
-use crate::state::actor::{Actor, Swimmer};
-use crate::state::entity::{Entity, Momentum, Sort};
+use crate::state::entity::Momentum;
+use crate::state::{Actor, Entity, Sort, State, Swimmer};
 
 /// On floors it differs only in that each of the `people` was an actor too.
 #[derive(Deserialize)]

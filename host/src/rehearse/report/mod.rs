@@ -13,9 +13,8 @@ use pathema_mind::hosting::Firings;
 use pathema_protocol::{Fault, Name, Time};
 use serde::Serialize;
 
-pub(super) use observer::Observer;
-
 use crate::output::Output;
+pub(crate) use observer::Observer;
 
 /// The page's modules, each after those that it imports.
 const SCRIPTS: [&str; 8] = [

@@ -9,13 +9,12 @@ use std::time::Duration;
 use crossbeam_channel::{Receiver, RecvTimeoutError, bounded, select_biased};
 use pathema_protocol::{Fault, Frame, Report, Script, Time};
 
-use timekeeper::Timekeeper;
-
 use super::control::{MindRequest, Thread};
 use super::packet::{Mail, Outlet};
 use super::station::{MindStation, StageStation};
 use super::{Clock, MindObserver, Played, Ring, RingInbox, StageObserver};
 use crate::process::STACK_BYTES;
+use timekeeper::Timekeeper;
 
 /// How many messages a channel holds before its sender begins to merge them.
 const CAPACITY: usize = 64;

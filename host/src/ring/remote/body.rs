@@ -11,9 +11,9 @@ use pathema_protocol::{
 
 use super::connection::{Connection, Session};
 use super::stored::StoredBody;
-use super::{Ledger, Source, check_frame};
 use crate::link::{Cause, Peer, spell_out};
 use crate::ring::hosted::Hosted;
+use crate::ring::{Ledger, Source, check_frame};
 
 /// The ring's body, when that is somewhere else.
 pub(crate) struct RemoteBody {

@@ -6,10 +6,10 @@ use std::time::{Duration, Instant};
 
 use pathema_protocol::{Control, Fault, Wire};
 
-use super::Source;
 use super::source::{GRACE, POLL};
 use crate::link::{Cause, Peer};
 use crate::process::{is_stopped, remark};
+use crate::ring::Source;
 
 /// How long a live show waits for a module's state. The module's answers come no sooner.
 const STATE_WAIT: Duration = Duration::from_millis(100);

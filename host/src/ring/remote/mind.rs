@@ -10,10 +10,10 @@ use pathema_protocol::{
 
 use super::connection::{Connection, Session};
 use super::stored::StoredMind;
-use super::{Ledger, Source, Validator};
 use crate::link::{Cause, Peer};
 use crate::process::remark;
 use crate::ring::hosted::Hosted;
+use crate::ring::{Ledger, Source, Validator};
 
 /// Milliseconds between the snapshots of a live mind, at any pace.
 const SNAPSHOT_EVERY: Time = 10_000;

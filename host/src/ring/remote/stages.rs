@@ -8,9 +8,9 @@ use pathema_stage::View;
 
 use super::source::{GRACE, POLL};
 use super::viewer::Viewer;
-use super::{Ledger, Source};
 use crate::link::{Cause, Peer};
 use crate::process::is_stopped;
+use crate::ring::{Ledger, Source};
 
 /// How many stages may watch at once. The oldest makes room, as it may be long dead.
 const VIEWERS: usize = 8;

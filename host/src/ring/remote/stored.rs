@@ -8,9 +8,9 @@ use pathema_protocol::{
 };
 use serde::{Deserialize, Serialize};
 
-use super::Ledger;
 use super::ledger::Entry;
 use super::mind::Memory;
+use crate::ring::Ledger;
 
 /// A body's part.
 #[derive(Serialize, Deserialize)]

@@ -6,9 +6,9 @@ use pathema_protocol::{Control, Frame, Input, Message, Scene, Wire};
 use pathema_stage::View;
 
 use super::source::POLL;
-use super::{Ledger, Source};
 use crate::link::{Cause, Peer};
 use crate::process::is_stopped;
+use crate::ring::{Ledger, Source};
 
 /// How many inputs one may send in a tick.
 const INPUTS: usize = 64;

@@ -16,12 +16,11 @@ use pathema_mind::Play;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use entry::{Entry, span};
-use layout::Names;
-
 use super::Venue;
 use super::scale::Scale;
 use crate::failure::Failure;
+use entry::{Entry, span};
+use layout::Names;
 
 /// The version of the format.
 const VERSION: u32 = 1;

@@ -16,13 +16,12 @@ use crossbeam_channel::{Receiver, Sender, bounded};
 use pathema_protocol::{Backoff, Fault};
 use rosc::{OscMessage, OscPacket};
 
-use pending::{Pending, Signal};
-pub(super) use pending::{Sort, sources};
-pub(super) use route::{Level, Route, Treatment};
-
 use super::RETRY;
 use crate::process::{detach, locked};
 use crate::vitals::{Health, Vitals};
+use pending::{Pending, Signal};
+pub(crate) use pending::{Sort, sources};
+pub(crate) use route::{Level, Route, Treatment};
 
 /// How often what is new is sent.
 const SEND_EVERY: Duration = Duration::from_millis(20);

@@ -5,24 +5,17 @@ use pathema_grammar::play::{Assign, Index};
 
 use super::Migration;
 use super::renumbering::positions;
-use crate::act::directives::new_directive;
-use crate::act::seats::hold_seat;
+use crate::act::{hold_seat, new_directive};
 use crate::engine::Engine;
-use crate::eval::attributes::{RATE, SINCE, drifted};
-use crate::eval::compile::effect::{apply, believe};
-use crate::eval::compile::{Effect, Slot};
-use crate::eval::context::Context;
-use crate::eval::models::hear_of;
-use crate::eval::opinions::{imagine, inherit_detail};
-use crate::eval::output::Outgoing;
+use crate::eval::{
+    Context, Effect, Outgoing, RATE, SINCE, Slot, apply, believe, drifted, hear_of, imagine,
+    inherit_detail,
+};
 use crate::react::{ATTITUDES, PAIRS};
-use crate::state::archive::Archived;
-use crate::state::character::feelings::{Felt, key};
-use crate::state::character::goals::{Claim, GoalState, Holder, Running};
-use crate::state::character::models::Model;
-use crate::state::character::{Backlog, HeldEvent};
-use crate::state::name_table::{Cell, PersonaLayout};
-use crate::state::value::{Id, Value};
+use crate::state::{
+    Archived, Backlog, Cell, Claim, Felt, GoalState, HeldEvent, Holder, Id, Model, PersonaLayout,
+    Running, Value, key,
+};
 
 /// One entity as it was, with where it kept things and where it now does.
 pub(super) struct Former<'a> {

@@ -6,8 +6,7 @@ use pathema_grammar::play::Index;
 
 use super::Migration;
 use crate::engine::Engine;
-use crate::state::losses::{ArchivePart, Loss};
-use crate::state::name_table::NameTable;
+use crate::state::{ArchivePart, Loss, NameTable};
 
 impl Engine {
     /// What of an archive has no place in the play.

@@ -17,15 +17,10 @@ use std::sync::Arc;
 use pathema_grammar::play::Index;
 use rustc_hash::FxHashSet;
 
-pub(crate) use name_table::describe;
-pub(super) use renumbering::Migration;
-
 use super::Engine;
-use crate::state::State;
-use crate::state::archive::Archived;
-use crate::state::losses::{Loss, Losses};
-use crate::state::name_table::NameTable;
-use crate::state::value::Id;
+use crate::state::{Archived, Id, Loss, Losses, NameTable, State};
+pub(crate) use name_table::describe;
+pub(crate) use renumbering::Migration;
 
 /// How many of the entities that an edit has lost are named.
 const NAMED: usize = 8;

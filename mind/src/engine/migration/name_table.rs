@@ -6,8 +6,8 @@ use pathema_grammar::play::{Effect, Happening, Index, Play, Timing, Topic, Town,
 use pathema_grammar::{Sources, Span};
 use pathema_protocol::{Look, fingerprint};
 
-use crate::eval::compile::{CompiledPlay, Persona, Slot, topic_count, topic_of};
-use crate::state::name_table::{Cell, GoalLayout, NameTable, PersonaLayout};
+use crate::eval::{CompiledPlay, Persona, Slot, topic_count, topic_of};
+use crate::state::{Cell, GoalLayout, NameTable, PersonaLayout};
 
 /// Some text less its comments and its spacing.
 fn words(sources: &Sources, span: Span) -> impl Iterator<Item = u8> {

@@ -9,11 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::Engine;
 use crate::engine::starting_values::take_starting_values;
-use crate::state::archive::{Archive, Archived};
-use crate::state::name_table::NameTable;
-use crate::state::town::{Entry, Record};
-use crate::state::value::{Id, Value};
-use crate::state::world::{Event, World};
+use crate::state::{Archive, Archived, Entry, Event, Id, NameTable, Record, Value, World};
 
 /// An archive, and what its numbers now mean.
 pub(crate) struct Migration<'a> {

@@ -6,8 +6,8 @@ use pathema_protocol::{Change, Entrance, Programme};
 use rustc_hash::FxHashSet;
 
 use crate::engine::Engine;
-use crate::eval::output::Outgoing;
-use crate::state::value::Id;
+use crate::eval::Outgoing;
+use crate::state::Id;
 
 impl Engine {
     /// Gives a programme for such a body, and queues all else that it must be told. Whatever was

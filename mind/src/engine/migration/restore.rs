@@ -6,18 +6,9 @@ use pathema_grammar::play::{Assign, Index};
 use super::Migration;
 use super::entity::{Former, inherit_feelings, inherit_fired, inherit_models, inherit_value};
 use crate::engine::Engine;
-use crate::eval::compile::effect::believe;
-use crate::eval::context::Context;
-use crate::eval::fading::fade;
-use crate::eval::opinions::imagine;
-use crate::perceive::forgetting::forget_the_removed;
-use crate::state::archive::Archived;
-use crate::state::character::feelings::Felt;
-use crate::state::character::models::Model;
-use crate::state::character::notes::Detail;
-use crate::state::losses::{ArchivePart, Lost};
-use crate::state::value::{Id, Value};
-use crate::state::world::Shown;
+use crate::eval::{Context, believe, fade, imagine};
+use crate::perceive::forget_the_removed;
+use crate::state::{ArchivePart, Archived, Detail, Felt, Id, Lost, Model, Shown, Value};
 
 impl Engine {
     /// Gives a part of an archive to the entities of the same names, which must be in the world.

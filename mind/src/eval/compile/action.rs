@@ -5,9 +5,8 @@ use pathema_grammar::play::{Class, Form, Index, Variable};
 use pathema_grammar::{Span, play};
 use pathema_protocol::{Argument, Name, Time, milliseconds};
 
-use super::{Code, Compiler, Condition, Effect};
-use crate::state::label::Label;
-use crate::state::value::Id;
+use crate::eval::{Code, Compiler, Condition, Effect};
+use crate::state::{Id, Label};
 
 /// How long an action takes unless it says, and the least that it can.
 const USUAL_TIME: Time = 1000;

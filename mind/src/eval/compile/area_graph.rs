@@ -6,7 +6,7 @@ use glam::DVec3;
 use pathema_grammar::play::{Area, Index};
 use rustc_hash::FxHashSet;
 
-use super::World;
+use crate::state::World;
 
 /// The play's areas and their paths, which never change.
 pub(crate) struct AreaGraph {

@@ -3,8 +3,7 @@
 use pathema_grammar::Span;
 use pathema_grammar::play::{Expr, Form, Operator, Reading};
 
-use super::{Code, Compiler};
-use crate::eval::context::Context;
+use crate::eval::{Code, Compiler, Context};
 
 /// Gives a number, or not-a-number.
 pub(super) trait NumberFn: Fn(&mut Context<'_>) -> f64 + Send + Sync + 'static {}

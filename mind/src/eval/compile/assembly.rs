@@ -1,6 +1,5 @@
 //! Gathers a persona's traits into its tables.
 
-use crate::eval::compile::GoalRole;
 use std::sync::Arc;
 
 use pathema_grammar::play;
@@ -9,15 +8,12 @@ use pathema_grammar::play::{CHARACTER, Class, Drift, Emotions, FACTORS, Form, In
 use super::goal::Goal;
 use super::parts::{Interest, Measure};
 use super::persona::CompiledTrait;
-use super::rule::BITS;
-use super::{
-    Attribute, Code, Compiler, EventPattern, GOAL_EVENTS, Link, Opinion, Persona, Reads, Slot,
-    Trigger,
+use super::{GOAL_EVENTS, Opinion, Reads, Trigger};
+use crate::eval::{
+    Attribute, BITS, Code, Compiler, EventPattern, HALF_LIFE, HIGH, Link, Persona, RATE,
+    Role as GoalRole, Slot,
 };
-use crate::eval::attributes::{HIGH, RATE};
-use crate::eval::opinions::HALF_LIFE;
-use crate::state::character::models::Model;
-use crate::state::value::Value;
+use crate::state::{Model, Value};
 
 impl Persona {
     /// Puts the rules in the order of firing, and works out which can affect which.

@@ -5,9 +5,8 @@ use smallvec::SmallVec;
 
 use super::pattern::Pattern;
 use super::search::{Filter, Found};
-use super::{Condition, EventPattern, Occurrence};
-use crate::eval::context::Context;
-use crate::state::value::{Id, Value};
+use crate::eval::{Condition, Context, EventPattern, Occurrence};
+use crate::state::{Id, Value};
 
 /// Goes on with one candidate. Its rank among the others orders a rule's bindings.
 #[inline(always)]

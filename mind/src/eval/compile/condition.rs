@@ -5,12 +5,12 @@ use pathema_grammar::{Span, play};
 use pathema_protocol::seconds;
 use smallvec::SmallVec;
 
+use super::Limit;
 use super::arithmetic::{Builder, NumberFn};
 use super::pattern::bound_by;
 use super::search::{Filter, Search, Test};
-use super::{Choice, Code, Compiler, Condition, Limit};
-use crate::eval::context::Context;
-use crate::state::value::{TOLERANCE, Value};
+use crate::eval::{Choice, Code, Compiler, Condition, Context};
+use crate::state::{TOLERANCE, Value};
 
 /// One operand of an `and`.
 enum Operand {

@@ -4,19 +4,12 @@ use pathema_grammar::play::{Assign, Emotion, Form, Function, Index, Place};
 use pathema_grammar::{Span, limits, play};
 use smallvec::SmallVec;
 
+use super::Reads;
 use super::candidates::each_fact;
 use super::pattern::Pattern;
-use super::{Code, Compiler, Reads};
-use crate::eval::attributes::set_attribute;
-use crate::eval::context::Context;
-use crate::eval::emotions::launch;
-use crate::eval::firing::Changed;
-use crate::eval::observer::Observed;
 use crate::eval::opinions::imagine_universal;
-use crate::state::character::Rows;
-use crate::state::character::facts::bits;
-use crate::state::character::feelings::Source;
-use crate::state::value::Value;
+use crate::eval::{Changed, Code, Compiler, Context, Observed, launch, set_attribute};
+use crate::state::{Rows, Source, Value, bits};
 
 /// A change in a mind.
 pub(crate) enum Effect {

@@ -6,12 +6,9 @@ use pathema_grammar::{Span, limits};
 use pathema_protocol::seconds;
 use smallvec::SmallVec;
 
-use super::{Compiler, Reads, Slot};
-use crate::eval::attributes::{on_curve, within};
-use crate::eval::context::Context;
-use crate::state::character::Rows;
-use crate::state::value::{TOLERANCE, Value};
-use crate::state::world::Texts;
+use super::Reads;
+use crate::eval::{Compiler, Context, Slot, on_curve, within};
+use crate::state::{Rows, TOLERANCE, Texts, Value};
 
 /// A compiled expression. The commonest forms are told apart, to save a call.
 pub(crate) enum Code {

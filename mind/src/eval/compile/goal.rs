@@ -5,8 +5,9 @@ use std::sync::Arc;
 use pathema_grammar::play::{Index, Step, Variable};
 use pathema_grammar::{Span, play};
 
-use super::{Call, Choice, Code, Compiler, Condition, Effect, EventPattern, Limit, Reads, Trigger};
-use crate::state::character::feelings::Source;
+use super::{Limit, Reads, Trigger};
+use crate::eval::{Call, Choice, Code, Compiler, Condition, Effect, EventPattern};
+use crate::state::Source;
 
 /// A goal, as every persona that has it shares it.
 pub(crate) struct Goal {

@@ -1,20 +1,20 @@
 //! Turns a checked play into closures and tables. Each trait is compiled once, and shared by every
 //! persona that has it.
 
-mod action;
+pub(crate) mod action;
 mod area_graph;
 mod arithmetic;
 mod assembly;
 mod candidates;
 mod condition;
 pub(crate) mod effect;
-mod expression;
-mod goal;
-mod parts;
-mod pattern;
-mod persona;
+pub(crate) mod expression;
+pub(crate) mod goal;
+pub(crate) mod parts;
+pub(crate) mod pattern;
+pub(crate) mod persona;
 pub(crate) mod rule;
-mod search;
+pub(crate) mod search;
 mod table;
 
 use std::sync::OnceLock;
@@ -24,19 +24,13 @@ use pathema_grammar::{Sources, play};
 use pathema_protocol::{GoalChange, Name, Terrain};
 use rustc_hash::FxHashSet;
 
-pub(crate) use action::{Action, Call, Outcome};
+use crate::state::{Value, World};
+pub(crate) use action::{Action, Outcome};
 use area_graph::AreaGraph;
-pub(crate) use effect::Effect;
-pub(crate) use expression::Code;
-pub(crate) use goal::{Instruction, Link, Plan, Role as GoalRole};
-pub(crate) use parts::{Attribute, Feature, Opinion, Reaction, Slot, own_names};
-pub(crate) use pattern::{EventPattern, Occurrence, Trigger};
+pub(crate) use parts::{Feature, Opinion, Reaction};
+pub(crate) use pattern::Trigger;
 pub(crate) use persona::Persona;
-pub(crate) use rule::{Dependency, Rule, Sense};
-pub(crate) use search::{Choice, Condition, Limit};
-
-use crate::state::value::Value;
-use crate::state::world::World;
+pub(crate) use search::Limit;
 
 /// A play, ready to run. It never changes, so any number of minds and threads can share it.
 pub(crate) struct CompiledPlay {

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use pathema_grammar::play;
 use pathema_grammar::play::{Class, Drift, Emotions, Expr, Form, Function, Index, Sort};
 
+use super::Trigger;
 use super::pattern::Pattern;
-use super::{Code, Compiler, Condition, Effect, EventPattern, Trigger};
-use crate::eval::context::Context;
-use crate::state::character::feelings::Source;
-use crate::state::value::Value;
+use crate::eval::{Code, Compiler, Condition, Context, Effect, EventPattern};
+use crate::state::{Source, Value};
 
 /// What one of a persona's own names is.
 #[derive(Default)]

@@ -4,9 +4,8 @@ use pathema_grammar::play;
 use pathema_grammar::play::{Class, Expr, Form, Role, Variable};
 
 use super::search::Found;
-use super::{Code, Compiler, Condition};
-use crate::eval::context::Context;
-use crate::state::value::{Id, Value};
+use crate::eval::{Code, Compiler, Condition, Context};
+use crate::state::{Id, Value};
 
 /// What a value must be.
 pub(crate) struct Pattern {

@@ -1,6 +1,5 @@
 //! The tables that a character's cycle runs on, and what each trait adds to them.
 
-use crate::eval::compile::GoalRole;
 use std::sync::Arc;
 
 use pathema_grammar::play;
@@ -9,9 +8,10 @@ use pathema_grammar::play::{Emotion, Index, Trait};
 use super::parts::{Attitude, Interest, Measure, Percept};
 use super::pattern::Pattern;
 use super::table::Table;
-use super::{
-    Attribute, Code, Compiler, Dependency, Effect, Opinion, Reaction, Reads, Rule, Sense, Slot,
-    goal, own_names,
+use super::{Opinion, Reads, goal};
+use crate::eval::{
+    Attribute, Code, Compiler, Dependency, Effect, Reaction, Role as GoalRole, Rule, Sense, Slot,
+    own_names,
 };
 
 /// All that entities of one persona share.

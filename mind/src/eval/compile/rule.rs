@@ -4,8 +4,8 @@ use pathema_grammar::play::{Expr, Form, Function, Index, Place, Reading, Role, V
 use pathema_grammar::{Span, play};
 use pathema_protocol::Name;
 
-use super::{Compiler, Condition, Effect};
-use crate::state::character::feelings::Source;
+use crate::eval::{Compiler, Condition, Effect};
+use crate::state::Source;
 
 /// A production rule.
 pub(crate) struct Rule {

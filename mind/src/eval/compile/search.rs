@@ -6,9 +6,8 @@ use smallvec::SmallVec;
 
 use super::candidates::{each_branch, each_deed, each_fact, each_known, each_seen};
 use super::pattern::Pattern;
-use super::{Code, EventPattern};
-use crate::eval::context::Context;
-use crate::state::value::{TOLERANCE, Value};
+use crate::eval::{Code, Context, EventPattern};
+use crate::state::{TOLERANCE, Value};
 
 /// Is called with each binding in turn, and says whether to stop at that one.
 pub(crate) type Found<'f> = &'f mut dyn FnMut(&mut Context<'_>) -> bool;

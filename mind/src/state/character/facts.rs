@@ -2,8 +2,7 @@
 
 use pathema_grammar::play::Index;
 
-use super::Rows;
-use crate::state::value::Value;
+use crate::state::{Rows, Value};
 
 /// One character's facts.
 #[derive(Debug, Default)]

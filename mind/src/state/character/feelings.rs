@@ -3,7 +3,7 @@
 use pathema_grammar::play::Emotions;
 use pathema_protocol::Time;
 
-use crate::state::value::Id;
+use crate::state::Id;
 
 /// An emotion weaker than this is gone.
 pub(crate) const FAINTEST: f64 = 0.05;

@@ -4,7 +4,7 @@ use pathema_grammar::play::Index;
 use pathema_protocol::Time;
 use smallvec::SmallVec;
 
-use crate::state::value::{Id, Value};
+use crate::state::{Id, Value};
 
 /// Where one goal stands.
 #[derive(Clone, Debug, Default)]

@@ -12,11 +12,11 @@ use pathema_grammar::play::Index;
 use pathema_protocol::{Dice, Time};
 use smallvec::SmallVec;
 
-use goals::{Claim, GoalState, Running};
-pub(crate) use rows::Rows;
-
-use super::value::{Id, Value};
-use super::world::{Event, World};
+use super::{Event, Id, Value, World};
+pub(crate) use facts::Facts;
+pub(crate) use goals::{Claim, GoalState, Running};
+pub(crate) use models::Models;
+pub(crate) use rows::{RowIndex, Rows};
 
 /// An entity's own state. For a prop or an area, all but `values` stay empty.
 #[derive(Debug, Default)]

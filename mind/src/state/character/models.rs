@@ -4,8 +4,7 @@ use std::cell::Cell;
 
 use pathema_protocol::Time;
 
-use super::notes::Detail;
-use crate::state::value::{Id, Value};
+use crate::state::{Detail, Id, Value};
 
 /// One character's pictures of other entities, in cast order.
 #[derive(Debug, Default)]

@@ -3,8 +3,7 @@
 use pathema_grammar::play::Index;
 use pathema_protocol::Time;
 
-use crate::state::value::{Id, Value};
-use crate::state::world::{Entity, Shown};
+use crate::state::{Entity, Id, Shown, Value};
 
 /// The part of a model that only some plays read.
 #[derive(Clone, Debug, Default)]

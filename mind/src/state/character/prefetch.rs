@@ -1,7 +1,7 @@
 //! Asks the processor for a character's state before it is needed. A cast of more than a few
 //! hundred does not stay in the nearest caches.
 
-use super::Character;
+use crate::state::Character;
 
 /// Bytes in a cache line.
 const LINE: usize = 64;

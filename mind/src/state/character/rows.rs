@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::state::value::{TOLERANCE, Value};
+use crate::state::{TOLERANCE, Value};
 
 /// With fewer rows than this, looking at each is quicker than hashing.
 const INDEXED_FROM: usize = 24;

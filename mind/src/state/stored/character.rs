@@ -4,15 +4,11 @@ use pathema_grammar::play::{Emotions, Index};
 use pathema_protocol::{Dice, Time};
 use smallvec::SmallVec;
 
-use crate::state::character::facts::Facts;
-use crate::state::character::feelings::{Feelings, Felt};
-use crate::state::character::goals::{Claim, GoalState, Holder, Progress, Running};
-use crate::state::character::models::{Model, Models};
-use crate::state::character::notes::{Detail, Note, Sort};
-use crate::state::character::rows::RowIndex;
-use crate::state::character::{Backlog, Character, HeldEvent, Rows, Vision};
-use crate::state::value::{Id, Value};
-use crate::state::world::{Event, Shown};
+use crate::state::character::{Facts, Models, RowIndex, Vision};
+use crate::state::{
+    Backlog, Character, Claim, Detail, Event, Feelings, Felt, GoalState, HeldEvent, Holder, Id,
+    Model, Note, Progress, Rows, Running, Shown, Sort, Value,
+};
 
 pathema_protocol::stored! {
     struct Character {

@@ -13,15 +13,13 @@ use glam::DVec3;
 use pathema_grammar::play::Index;
 use pathema_protocol::{Name, Time};
 
-use super::State;
-use super::archive::{Archive, Archived, Packed};
-use super::character::Character;
-use super::losses::{ArchivePart, Loss, Losses, Lost};
-use super::name_table::{Cell, GoalLayout, NameTable, PersonaLayout};
+use super::archive::Packed;
 use super::schedule::{Dormancy, Schedule};
-use super::town::{Entry, Household, Record, Town};
-use super::value::{Id, Value};
-use super::world::{Happening, World};
+use super::town::Town;
+use super::{
+    Archive, ArchivePart, Archived, Cell, Character, Entry, GoalLayout, Happening, Household, Id,
+    Loss, Losses, Lost, NameTable, PersonaLayout, Record, State, Value, World,
+};
 
 /// The version that this release writes. A game may keep a snapshot for good, so all are read.
 pub(crate) const SNAPSHOT_VERSION: u32 = 2;

@@ -10,12 +10,8 @@ use pathema_protocol::{Ground, Name, Time};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::state::label::Label;
-use crate::state::value::{Id, Value};
-use crate::state::world::surveys::Survey;
-use crate::state::world::{
-    Entity, Event, Happening, Log, Room, Shown, Surveys, Texts, Waiters, World,
-};
+use crate::state::world::{Survey, Surveys, Waiters};
+use crate::state::{Entity, Event, Happening, Id, Label, Log, Room, Shown, Texts, Value, World};
 
 pathema_protocol::stored! {
     struct World {

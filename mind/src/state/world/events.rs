@@ -4,7 +4,7 @@ use pathema_grammar::play::Index;
 use pathema_protocol::Time;
 use smallvec::SmallVec;
 
-use crate::state::value::Value;
+use crate::state::Value;
 
 /// Events are numbered from 1.
 pub(crate) const NO_EVENT: u64 = 0;

@@ -1,7 +1,7 @@
 //! What all the characters share. It stands still while they think.
 
-mod events;
-mod happenings;
+pub(crate) mod events;
+pub(crate) mod happenings;
 pub(crate) mod surveys;
 pub(crate) mod texts;
 mod waiters;
@@ -16,14 +16,12 @@ use pathema_protocol::{Datum, Name, Time};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-pub(crate) use events::{Event, Log, NO_EVENT};
+use super::{Id, Label, Value};
+pub(crate) use events::Log;
 pub(crate) use happenings::Happening;
-pub(crate) use surveys::Surveys;
+pub(crate) use surveys::{Survey, Surveys};
 pub(crate) use texts::Texts;
 pub(crate) use waiters::Waiters;
-
-use super::label::Label;
-use super::value::{Id, Value};
 
 /// The truth, less what is private to each entity.
 #[derive(Default)]

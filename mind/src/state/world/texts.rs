@@ -4,7 +4,7 @@ use pathema_grammar::play::Index;
 use pathema_protocol::Name;
 use rustc_hash::FxHashMap;
 
-use crate::state::value::Value;
+use crate::state::Value;
 
 /// Bytes that a text is reckoned to take beyond its own.
 const OVERHEAD: usize = 64;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pathema_protocol::Time;
 
-use crate::state::value::Id;
+use crate::state::Id;
 
 /// How often seats may change hands in one instant. Two plans could pass them to and fro for ever.
 const MOST_ROUNDS: u32 = 64;

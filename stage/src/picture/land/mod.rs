@@ -18,10 +18,6 @@ use glam::{Vec3, Vec3Swizzles, Vec4, vec3, vec4};
 use pathema_protocol::{Floor, Name, Programme, Site, Surface, Time};
 
 pub(super) use self::figures::{crown, draws, under};
-use building::Building;
-use draw_list::{DrawList, Slab};
-use mesh_cache::MeshCache;
-
 use super::batch::{Batches, instance};
 use super::daylight::{DAY, Daylight, time_of_day};
 use super::gpu::Gpu;
@@ -29,6 +25,9 @@ use super::scene::{Scene, TILE};
 use super::technique::Technique;
 use crate::lots::Lots;
 use crate::view::View;
+use building::Building;
+use draw_list::{DrawList, Slab};
+use mesh_cache::MeshCache;
 
 /// The colour of a town's lawns.
 const LAWN: Vec3 = vec3(0.47, 0.63, 0.35);

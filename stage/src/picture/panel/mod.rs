@@ -8,7 +8,6 @@ use glam::{Vec2, Vec3, Vec4, vec2, vec3, vec4};
 use pathema_protocol::{Input, Programme, Time};
 
 use self::dial::Dial;
-
 use super::batch::{Instance, instance};
 use super::land::crown;
 use super::scene::Scene;

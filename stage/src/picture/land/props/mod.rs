@@ -10,7 +10,6 @@ use pathema_catalog::{Seating, Shape, seat};
 use pathema_protocol::{Colour, Look};
 
 pub(super) use self::outdoors::{lamp, tree};
-
 use super::mesh_builder::{MeshBuilder, Paint};
 use crate::picture::mesh::Mesh;
 
