@@ -98,6 +98,8 @@ def main() -> int:
         path.relative_to(WORK / side)
         for side in ("old", "new")
         for path in (WORK / side).glob("*/*")
+        # A state's format may change. What counts is the story that goes on from it.
+        if path.suffix != ".state"
     }
     _, changed, missing = filecmp.cmpfiles(WORK / "old", WORK / "new", sorted(names), shallow=False)
     for name in changed + missing:

@@ -196,11 +196,11 @@ fn report(state: &mut State, began: Time, frame: &mut Frame) {
             frame.news.push(moved(&mut entities[key]));
         }
     }
-    let mut seen = Vec::new();
+    let (mut seen, afloat) = (Vec::new(), Vec::from_iter(state.swimmers.keys()));
     for key in looking {
         let Some(eyes) = &mut actors[key].eyes else { continue };
         let (glance, station) = legs.get(key).map_or((0.0, None), |it| (it.glance, it.station));
-        let lot = &lots[entities[key].lot];
+        let lot = (&lots[entities[key].lot], &afloat[..]);
         frame.news.extend(sight::look(key, (eyes, glance), station, entities, lot, &mut seen));
     }
 }

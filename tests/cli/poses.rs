@@ -22,6 +22,20 @@ fn presses(seed: u64, gaps: &[f64]) -> String {
     arguments
 }
 
+#[test]
+fn a_swimmer_swims_and_leaps_beside_a_walker_who_walks() {
+    let line = "run tests/cli/plays/poolside.play --stage none --fast --for 30s";
+    let [csv, story] = ["poses", "trace"].map(|what| output_of(&format!("{line} --{what} -")));
+    assert!(
+        story.contains("[Fin] cheer") && story.contains("[Keeper] cheer"),
+        "each sees the other"
+    );
+    let tracks = tracks(&csv, |row| row.at);
+    let (fin, keeper) = (&tracks["Fin"], &tracks["Keeper"]);
+    assert!(fin.iter().any(|at| at[1] < -1.5) && fin.iter().any(|at| at[1] > 0.5));
+    assert!(keeper.iter().all(|at| at[1] == 0.86) && keeper.last().unwrap()[0] > 8.0);
+}
+
 /// Isolda's rows, and Tristão's.
 fn an_hour(seed: u64, gaps: &[f64]) -> [Vec<Row>; 2] {
     let presses = presses(seed, gaps);

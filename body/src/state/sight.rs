@@ -58,13 +58,14 @@ struct Cone {
     range: f32,
 }
 
-/// Looks, and gives the news if there is any. `seen` is room to work in.
+/// Looks, and gives the news if there is any. `afloat` are in open space, and so on no lot's grid. `seen`
+/// is room to work in.
 pub(crate) fn look(
     key: Key,
     (eyes, glance): (&mut Eyes, f32),
     station: Option<Station>,
     entities: &Entities,
-    lot: &Lot,
+    (lot, afloat): (&Lot, &[Key]),
     seen: &mut Vec<Seen>,
 ) -> Option<News> {
     let me = &entities[key];
@@ -79,6 +80,13 @@ pub(crate) fn look(
     let near = lot.index.characters.within(bounds).chain(lot.index.props.within(bounds));
     // The grid's nested iterators run faster this way than in a `for` loop.
     near.filter(|filed| cone.shows(filed, lot)).for_each(|filed| see(filed.key, entities, seen));
+    for &key in afloat.iter().filter(|&&other| entities[other].lot == me.lot) {
+        let Entity { sort, holder, .. } = entities[key];
+        let filed = Filed { key, sort, plot: entities[key].plot(), blocks: false };
+        if holder.is_none() && cone.shows(&filed, lot) {
+            see(key, entities, seen);
+        }
+    }
     seen.retain(|sighted| sighted.key != key);
     seen.sort_unstable_by_key(|sighted| sighted.serial);
     seen.dedup_by_key(|sighted| sighted.serial);

@@ -16,9 +16,16 @@ impl Checker<'_> {
     /// Warns of what works in a rehearsal, but cannot on foot.
     pub(super) fn warn_of_walking(&mut self) {
         for node in self.declarations(Rule::scenery) {
-            if self.text(&node[1][0]).eq_ignore_ascii_case("water") {
+            let has_pool = self
+                .play
+                .areas
+                .iter()
+                .filter_map(|area| area.bounds)
+                .any(|(from, to)| from.y + to.y < 0.0);
+            if !has_pool && self.text(&node[1][0]).eq_ignore_ascii_case("water") {
                 let title = "this play has walkers or drivers, who cannot go in water";
-                self.warn(node[1][0].span, title, "for a lake, give an area `look pond`");
+                let help = "for a lake, give an area `look pond`; for swimmers, put it below y = 0";
+                self.warn(node[1][0].span, title, help);
             }
         }
         for (index, is_joined) in self.joined_areas().into_iter().enumerate() {

@@ -14,20 +14,29 @@ const STRONGEST: f64 = 10.0;
 /// How far mood moves for each unit of a new emotion's intensity.
 const MOOD_STEP: f64 = 0.03;
 
-/// The intensity that a potential comes to over a threshold, if it is felt at all.
-#[inline(always)]
-pub(crate) fn intensity(potential: f64, threshold: f64) -> Option<f64> {
-    let capped = |number: f64| if number > STRONGEST { STRONGEST } else { number };
-    let intensity = capped(potential) - threshold;
-    ((intensity > TOLERANCE) & (potential > 0.0)).then_some(capped(intensity))
+/// All that stands between one emotion's potential and its intensity.
+#[derive(Clone, Copy)]
+pub(crate) struct Sensitivity {
+    /// Not-a-number if it has to be worked out.
+    pub threshold: f64,
+}
+
+impl Sensitivity {
+    /// The intensity that a potential comes to, if it is felt at all.
+    #[inline(always)]
+    pub fn intensity(self, potential: f64) -> Option<f64> {
+        let capped = |number: f64| if number > STRONGEST { STRONGEST } else { number };
+        let intensity = capped(potential) - self.threshold;
+        ((intensity > TOLERANCE) & (potential > 0.0)).then_some(capped(intensity))
+    }
 }
 
 impl Persona {
-    /// An emotion's threshold, or not-a-number if that has to be worked out.
     #[inline(always)]
-    pub fn plain_threshold(&self, emotion: Emotion, feelings: &Feelings) -> f64 {
+    pub fn sensitivity(&self, emotion: Emotion, feelings: &Feelings) -> Sensitivity {
         let (stated, weight) = self.plain_thresholds[emotion as usize];
-        stated + weight * feelings.usual_thresholds[usize::from(!emotion.is_positive())]
+        let usual = feelings.usual_thresholds[usize::from(!emotion.is_positive())];
+        Sensitivity { threshold: stated + weight * usual }
     }
 }
 
@@ -61,12 +70,12 @@ impl Context<'_> {
     /// The intensity that a potential comes to, if it is felt at all.
     #[inline(always)]
     pub fn intensity(&mut self, emotion: Emotion, potential: f64) -> Option<f64> {
-        let mut threshold = self.persona.plain_threshold(emotion, &self.me.feelings);
-        if threshold.is_nan() {
+        let mut it = self.persona.sensitivity(emotion, &self.me.feelings);
+        if it.threshold.is_nan() {
             let usual = self.me.feelings.usual_thresholds[usize::from(!emotion.is_positive())];
-            threshold = self.persona.thresholds[emotion as usize].get(self, usual);
+            it.threshold = self.persona.thresholds[emotion as usize].get(self, usual);
         }
-        intensity(potential, threshold)
+        it.intensity(potential)
     }
 }
 

@@ -34,7 +34,7 @@ pub(crate) use compile::rule::{BITS, Dependency, Rule, Sense};
 pub(crate) use compile::search::{Choice, Condition};
 pub(crate) use compile::{CompiledPlay, Compiler, topic, topic_count, topic_of};
 pub(crate) use context::{Context, Others, Scratch};
-pub(crate) use emotions::{intensity, launch, leave_marks};
+pub(crate) use emotions::{launch, leave_marks};
 pub(crate) use events::KeptEvent;
 pub(crate) use fading::fade;
 pub(crate) use firing::Changed;

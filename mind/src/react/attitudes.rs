@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 
 use pathema_grammar::play::Emotion;
 
-use crate::eval::{Context, intensity, launch, model_for};
+use crate::eval::{Context, launch, model_for};
 use crate::state::{Character, Felt, Id, Model, key};
 
 /// The attitudes as a whole are one source of emotion.
@@ -45,9 +45,9 @@ pub(super) fn appraise_the_seen(cx: &mut Context<'_>) {
 fn renew_attitudes(cx: &mut Context<'_>, from: usize) -> usize {
     let Character { models, feelings, .. } = &mut *cx.me;
     let scratch = &mut *cx.scratch;
-    let threshold = |emotion| cx.persona.plain_threshold(emotion, feelings);
-    let thresholds = [threshold(Emotion::Love), threshold(Emotion::Hate)];
-    if (thresholds[0] + thresholds[1]).is_nan() {
+    let sensitivity = |emotion| cx.persona.sensitivity(emotion, feelings);
+    let both = [sensitivity(Emotion::Love), sensitivity(Emotion::Hate)];
+    if (both[0].threshold + both[1].threshold).is_nan() {
         return from;
     }
     let (appeals, felt) = (&cx.persona.appeals[..], &mut feelings.felt[..]);
@@ -56,7 +56,7 @@ fn renew_attitudes(cx: &mut Context<'_>, from: usize) -> usize {
         let Some(&appeal) = model.and_then(|model| appeals.get(usize::from(model.attitude))) else {
             return position;
         };
-        let Some(intensity) = intensity(appeal.abs(), thresholds[usize::from(appeal < 0.0)]) else {
+        let Some(intensity) = both[usize::from(appeal < 0.0)].intensity(appeal.abs()) else {
             continue;
         };
         let emotion = select_unpredictable(appeal < 0.0, Emotion::Hate, Emotion::Love) as usize;

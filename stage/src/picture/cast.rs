@@ -85,8 +85,12 @@ impl Cast {
                 continue;
             }
             let posture = if figure.character { figure.pose.posture } else { Posture::default() };
-            let pose =
-                Pose { position: figure.pose.position - scene.origin, ..figure.pose.clone() };
+            let mut position = figure.pose.position - scene.origin;
+            if is_on_land && figure.character {
+                // Water cannot be seen into here, so a swimmer is shown at its surface.
+                position.y = position.y.max(0.0);
+            }
+            let pose = Pose { position, ..figure.pose.clone() };
             let posed = posed(look, &pose, posture);
             let (technique, parts) = self.parts(figure);
             let technique = if is_on_land { technique.on_land() } else { technique };

@@ -111,9 +111,9 @@ impl Technique {
     /// The glass in them.
     pub const PANES: Self = Self::new("wall", "pane", Mode::Blended);
     /// A soft shadow, a pool of light or a ring, on the ground.
-    pub const DECAL: Self = Self::new("stain", "stain", Mode::Blended);
+    pub const DECAL: Self = Self::new("decal", "decal", Mode::Blended);
     /// The sky over land.
-    pub const SKY: Self = Self::new("sheet", "sky", Mode::Shadowless);
+    pub const SKY: Self = Self::new("quad", "sky", Mode::Shadowless);
     /// A rounded rectangle over the picture.
     pub const PLATE: Self = Self::new("plate", "plate", Mode::Blended);
 
@@ -145,17 +145,17 @@ impl Technique {
 
     /// The same shape, by the light on land.
     pub fn on_land(self) -> Self {
-        Self { fragment: if self == Self::MODEL { "pictured" } else { "ashore" }, ..self }
+        Self { fragment: if self == Self::MODEL { "pictured" } else { "on_land" }, ..self }
     }
 
     /// Fills a working texture with a fragment shader.
     pub const fn texture(fragment: &'static str) -> Self {
-        Self::new("sheet", fragment, Mode::Texture)
+        Self::new("quad", fragment, Mode::Texture)
     }
 
     /// Covers the finished picture with a fragment shader.
     pub const fn page(fragment: &'static str) -> Self {
-        Self::new("sheet", fragment, Mode::Page)
+        Self::new("quad", fragment, Mode::Page)
     }
 
     /// The technique that draws this one's shadow, if it casts one.

@@ -15,7 +15,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles, Vec4, vec3, vec4};
-use pathema_protocol::{Floor, Name, Programme, Site, Surface, Time};
+use pathema_protocol::{Floor, Name, Programme, Site, Surface, Time, Water};
 
 pub(super) use self::figures::{crown, draws, under};
 use super::batch::{Batches, instance};
@@ -53,7 +53,12 @@ pub(super) struct Land {
 impl Land {
     /// Builds a play's set.
     pub fn new(gpu: &Gpu, programme: &Programme) -> Self {
-        let set = Building::new(gpu, &programme.areas, &programme.walls);
+        let mut areas = programme.areas.clone();
+        for area in areas.iter_mut().filter(|area| area.centre().y < 0.0) {
+            let pond = |water: &Water| Floor { surface: Surface::Pond, colour: water.colour };
+            area.floor = area.floor.or(programme.water.as_ref().map(pond));
+        }
+        let set = Building::new(gpu, &areas, &programme.walls);
         let lots = programme.town.as_ref().map(Lots::of);
         let largest = set.slabs.last().filter(|slab| slab.surface == Some(Surface::Grass));
         let meadow = lots.as_ref().map(|_| LAWN).or(largest.map(|slab| slab.colour * 0.86));

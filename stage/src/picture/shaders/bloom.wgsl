@@ -5,7 +5,7 @@ fn texel() -> vec2f {
 }
 
 @fragment
-fn glare_fragment(in: Sheet) -> @location(0) vec4f {
+fn glare_fragment(in: Quad) -> @location(0) vec4f {
     var total = vec3f(0.0);
     for (var tap = 0; tap < 4; tap++) {
         let off = vec2f(f32(tap % 2), f32(tap / 2)) * 2.0 - 1.0;
@@ -27,22 +27,22 @@ fn blurred(place: vec2f, axis: vec2f) -> vec4f {
 }
 
 @fragment
-fn across_fragment(in: Sheet) -> @location(0) vec4f {
+fn across_fragment(in: Quad) -> @location(0) vec4f {
     return blurred(in.place, vec2f(1.0, 0.0));
 }
 
 @fragment
-fn down_fragment(in: Sheet) -> @location(0) vec4f {
+fn down_fragment(in: Quad) -> @location(0) vec4f {
     return blurred(in.place, vec2f(0.0, 1.0));
 }
 
 @fragment
-fn copy_fragment(in: Sheet) -> @location(0) vec4f {
+fn copy_fragment(in: Quad) -> @location(0) vec4f {
     return vec4f(textureSampleLevel(picture, edged, in.place, 0.0).rgb, 1.0);
 }
 
 @fragment
-fn glow_fragment(in: Sheet) -> @location(0) vec4f {
+fn glow_fragment(in: Quad) -> @location(0) vec4f {
     let glow = textureSampleLevel(picture, edged, in.place, 0.0).rgb * 0.3;
     // It covers a little of what is under it, so that white keeps its detail.
     return vec4f(glow, glow.g * 0.85);

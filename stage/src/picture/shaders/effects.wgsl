@@ -42,53 +42,53 @@ fn slowed(age: f32, rate: f32) -> f32 {
 }
 
 // A bubble that has been thrown from `start`, and wobbles up until it reaches the surface.
-fn bubble(start: vec3f, thrown: vec3f, radius: f32, age: f32, luck: vec4f) -> Particle {
-    let wobble = spin(vec2f(0.035 * min(age, 1.0), 0.0), age * (5.0 + 4.0 * luck.x) + TAU * luck.y);
-    let rise = (0.3 + 2.0 * sqrt(radius) * luck.z) * (age - slowed(age, 2.0) / 2.0);
+fn bubble(start: vec3f, thrown: vec3f, radius: f32, age: f32, random: vec4f) -> Particle {
+    let wobble = spin(vec2f(0.035 * min(age, 1.0), 0.0), age * (5.0 + 4.0 * random.x) + TAU * random.y);
+    let rise = (0.3 + 2.0 * sqrt(radius) * random.z) * (age - slowed(age, 2.0) / 2.0);
     let centre = start + thrown * slowed(age, 4.0) + vec3f(wobble.x, rise, wobble.y);
-    let life = 2.2 + 1.6 * luck.w;
+    let life = 2.2 + 1.6 * random.w;
     let burst_out = ease(-0.15, 0.0, centre.y) * scene.wet;
     let opacity = ease(life, life - 0.8, age) * (1.0 - burst_out);
     return Particle(centre, radius * ease(-0.02, 0.14, age), opacity, BUBBLE);
 }
 
-fn splash(mark: Mark, number: f32, luck: vec4f, more: vec4f) -> Particle {
+fn splash(mark: Mark, number: f32, random: vec4f, more: vec4f) -> Particle {
     let age = mark.origin.w;
     let power = 0.45 + 0.75 * mark.toward.w;
     let start = vec3f(mark.origin.x, 0.0, mark.origin.z);
-    let outward = direction(luck.xy) * vec3f(1.0, 0.0, 1.0) * power;
-    let down = -UPWARD * (0.25 + 1.7 * luck.z) * power;
+    let outward = direction(random.xy) * vec3f(1.0, 0.0, 1.0) * power;
+    let down = -UPWARD * (0.25 + 1.7 * random.z) * power;
     if number < 8.0 {
         let centre = start + (outward * 0.5 + down * 0.6) * slowed(age, 5.0);
         let radius = power * (0.25 + 0.5 * slowed(age, 4.0));
         return Particle(centre, radius, 0.55 * ease(1.7, 0.1, age), MIST);
     }
     if number < 44.0 {
-        let height = (2.0 + 3.5 * luck.z) * power * age - 4.9 * age * age;
+        let height = (2.0 + 3.5 * random.z) * power * age - 4.9 * age * age;
         let centre = start + outward * (0.3 + 1.7 * age) + UPWARD * height;
-        return Particle(centre, 0.04 + 0.07 * luck.w, ease(-0.1, 0.1, height), MIST);
+        return Particle(centre, 0.04 + 0.07 * random.w, ease(-0.1, 0.1, height), MIST);
     }
-    let radius = 0.015 + 0.05 * luck.w * luck.w;
+    let radius = 0.015 + 0.05 * random.w * random.w;
     return bubble(start + outward * 0.3, outward * 0.7 + down, radius, age, more);
 }
 
-fn spout(mark: Mark, luck: vec4f) -> Particle {
+fn spout(mark: Mark, random: vec4f) -> Particle {
     let age = mark.origin.w;
-    let blown = (UPWARD * 1.7 + direction(luck.xy) * 0.4) * luck.z * (0.5 + mark.toward.w);
+    let blown = (UPWARD * 1.7 + direction(random.xy) * 0.4) * random.z * (0.5 + mark.toward.w);
     let centre = mark.origin.xyz + blown * slowed(age, 4.0);
-    let radius = 0.1 + 0.35 * luck.z * slowed(age, 2.0);
+    let radius = 0.1 + 0.35 * random.z * slowed(age, 2.0);
     return Particle(centre, radius, 0.6 * ease(1.8, 0.2, age), MIST);
 }
 
-fn burst(mark: Mark, number: f32, luck: vec4f, more: vec4f) -> Particle {
+fn burst(mark: Mark, number: f32, random: vec4f, more: vec4f) -> Particle {
     let age = mark.origin.w;
     let power = 0.55 + 0.6 * mark.toward.w;
-    let thrown = (direction(luck.xy) * sqrt(luck.z) * 0.85 + mark.toward.xyz * 0.6) * power;
+    let thrown = (direction(random.xy) * sqrt(random.z) * 0.85 + mark.toward.xyz * 0.6) * power;
     if number < 4.0 {
         let centre = mark.origin.xyz + thrown * 0.6 * slowed(age, 5.0);
         return Particle(centre, 0.6 * power * slowed(age, 8.0), 0.35 * ease(1.0, 0.1, age), MIST);
     }
-    let radius = (0.022 + 0.13 * luck.w * luck.w * luck.w) * power;
+    let radius = (0.022 + 0.13 * random.w * random.w * random.w) * power;
     return bubble(mark.origin.xyz, thrown, radius, age, more);
 }
 
@@ -103,23 +103,23 @@ fn hoop(mark: Mark) -> Particle {
 }
 
 // One of the bubbles that a ring or a heart sheds.
-fn shedding(mark: Mark, luck: vec4f) -> Particle {
+fn shedding(mark: Mark, random: vec4f) -> Particle {
     let age = mark.origin.w;
     let whole = hoop(mark);
-    let rim = spin(vec2f(whole.radius * 0.7, 0.0), TAU * luck.x);
+    let rim = spin(vec2f(whole.radius * 0.7, 0.0), TAU * random.x);
     let centre = whole.centre + normalize(scene.right) * rim.x + normalize(scene.up) * rim.y;
-    let shed = max(age - 0.2 - 2.6 * luck.y, 0.0);
-    var particle = bubble(centre, vec3f(0.0), 0.01 + 0.025 * luck.z, shed, luck.wzyx);
+    let shed = max(age - 0.2 - 2.6 * random.y, 0.0);
+    var particle = bubble(centre, vec3f(0.0), 0.01 + 0.025 * random.z, shed, random.wzyx);
     particle.opacity *= ease(0.0, 0.1, shed) * ease(3.9, 3.2, age);
     return particle;
 }
 
-fn silt(mark: Mark, luck: vec4f) -> Particle {
+fn silt(mark: Mark, random: vec4f) -> Particle {
     let age = mark.origin.w;
     let power = 0.6 + 0.7 * mark.toward.w;
-    let thrown = direction(luck.xy) * vec3f(1.3, 0.4, 1.3) + UPWARD * luck.z;
+    let thrown = direction(random.xy) * vec3f(1.3, 0.4, 1.3) + UPWARD * random.z;
     let centre = mark.origin.xyz + (thrown + mark.toward.xyz * 0.4) * power * slowed(age, 2.4);
-    let radius = power * (0.3 + 0.35 * luck.w) * (0.25 + slowed(age, 2.2));
+    let radius = power * (0.3 + 0.35 * random.w) * (0.25 + slowed(age, 2.2));
     return Particle(centre, radius, 0.9 * ease(0.0, 0.12, age) * ease(3.8, 0.9, age), DUST);
 }
 
@@ -130,19 +130,19 @@ fn sonar(mark: Mark, number: f32) -> Particle {
 }
 
 fn particle_of(mark: Mark, number: f32) -> Particle {
-    let luck = dice(mark.kind.y * 256.0 + number);
+    let random = dice(mark.kind.y * 256.0 + number);
     let more = dice(mark.kind.y * 256.0 + number + 128.0);
     switch u32(mark.kind.x) {
-        case 0u: { return splash(mark, number, luck, more); }
-        case 1u: { return spout(mark, luck); }
+        case 0u: { return splash(mark, number, random, more); }
+        case 1u: { return spout(mark, random); }
         case 2u: {
-            let thrown = direction(luck.xy) * 0.16 + mark.toward.xyz * 0.3 * luck.z;
-            let radius = (0.012 + 0.035 * luck.w * luck.w) * (0.6 + 0.7 * mark.toward.w);
+            let thrown = direction(random.xy) * 0.16 + mark.toward.xyz * 0.3 * random.z;
+            let radius = (0.012 + 0.035 * random.w * random.w) * (0.6 + 0.7 * mark.toward.w);
             return bubble(mark.origin.xyz, thrown, radius, mark.origin.w, more);
         }
-        case 3u: { return burst(mark, number, luck, more); }
-        case 4u, 5u: { return shedding(mark, luck); }
-        case 6u: { return silt(mark, luck); }
+        case 3u: { return burst(mark, number, random, more); }
+        case 4u, 5u: { return shedding(mark, random); }
+        case 6u: { return silt(mark, random); }
         default: { return sonar(mark, number); }
     }
 }
@@ -177,13 +177,13 @@ fn hoop_vertex(vertex: Vertex, mark: Mark) -> Square {
 // Specks drift through a box that repeats for ever, of which the camera sees the nearest copy.
 @vertex
 fn speck_vertex(vertex: Vertex) -> Square {
-    let luck = dice(vertex.position.z);
-    let sway = sin(vec3f(swing(9.0), swing(13.0), swing(11.0)) + TAU * luck.zxy) * 0.012;
+    let random = dice(vertex.position.z);
+    let sway = sin(vec3f(swing(9.0), swing(13.0), swing(11.0)) + TAU * random.zxy) * 0.012;
     let drift = vec3f(cycle(150.0), -cycle(600.0), cycle(400.0));
-    let off = fract(luck.xyz + sway + drift - (scene.eye + scene.ahead * 5.0) / 14.0) - 0.5;
+    let off = fract(random.xyz + sway + drift - (scene.eye + scene.ahead * 5.0) / 14.0) - 0.5;
     let centre = scene.eye + scene.ahead * 5.0 + off * 14.0;
-    let opacity = (0.25 + 0.5 * luck.w) * ease(0.5, 0.35, length(off)) * ease(0.0, -0.5, centre.y);
-    let radius = 0.008 + 0.012 * luck.w + 0.0012 * distance(centre, scene.eye);
+    let opacity = (0.25 + 0.5 * random.w) * ease(0.5, 0.35, length(off)) * ease(0.0, -0.5, centre.y);
+    let radius = 0.008 + 0.012 * random.w + 0.0012 * distance(centre, scene.eye);
     let speck = Particle(centre, radius, opacity, MIST);
     return squared(vertex.position, speck, vec3f(0.85, 1.0, 0.95), 0.0);
 }

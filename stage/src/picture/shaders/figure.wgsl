@@ -155,9 +155,9 @@ fn hewn(vertex: Vertex, figure: Figure) -> Facet {
     var total = 1.0;
     var normal = outward;
     for (var cut = 0.0; cut < 12.0; cut += 1.0) {
-        let luck = dice(figure.belly.w * 12.0 + cut);
-        let plane = direction(vec2f((cut + luck.x) / 12.0, cut * 0.382 + luck.y * 0.2));
-        let face = plane / (0.56 + 0.34 * luck.z);
+        let random = dice(figure.belly.w * 12.0 + cut);
+        let plane = direction(vec2f((cut + random.x) / 12.0, cut * 0.382 + random.y * 0.2));
+        let face = plane / (0.56 + 0.34 * random.z);
         let reach = max(dot(outward, face), 1e-3);
         let weight = pow(reach, 19.0);
         total += weight * reach;

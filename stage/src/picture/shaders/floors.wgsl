@@ -1,4 +1,4 @@
-// The floors of a play on foot. Each surface has a shader of its own, since a software renderer
+// The floors of a play on land. Each surface has a shader of its own, since a software renderer
 // would pay at every pixel for all the branches of one.
 //
 // A pattern begins at its floor's least corner, and repeats in a length that divides `TILE` in

@@ -1,4 +1,4 @@
-// The light of a play on foot, and what stands on its ground.
+// The light of a play on land, and what stands on its ground.
 //
 // Light is worked out at the corners. These shapes are flat-sided, so little is lost, and a software
 // renderer has next to nothing to do at each pixel.
@@ -62,7 +62,7 @@ fn headed(vector: vec3f, heading: f32) -> vec3f {
     return vec3f(level.y, vector.y, level.x);
 }
 
-// A rigid thing. `sheet.rs` has the same fields, with their meanings.
+// A rigid thing. `draw_list.rs` has the same fields, with their meanings.
 struct Thing {
     // The middle of its base, and its heading.
     @location(4) place: vec4f,
@@ -100,7 +100,7 @@ fn pane_fragment(in: Lit) -> @location(0) vec4f {
     return vec4f(in.colour, 1.0) * 0.4;
 }
 
-// A shape from the sea, or a model, that has been put in a play on foot.
+// A shape from the sea, or a model, that has been put in a play on land.
 fn beached(in: Skin, colour: vec3f) -> vec4f {
     let normal = normalize(in.normal);
     let light = daylight(normal, 1.0);
@@ -109,7 +109,7 @@ fn beached(in: Skin, colour: vec3f) -> vec4f {
 }
 
 @fragment
-fn ashore_fragment(in: Skin) -> @location(0) vec4f {
+fn on_land_fragment(in: Skin) -> @location(0) vec4f {
     return beached(in, in.colour);
 }
 
@@ -118,8 +118,8 @@ fn pictured_fragment(in: Skin) -> @location(0) vec4f {
     return beached(in, in.colour * textureSampleLevel(picture, tiled, in.spot.xy, 0.0).rgb);
 }
 
-// A mark on the ground. `sheet.rs` has the same fields, with their meanings.
-struct Stain {
+// A mark on the ground. `draw_list.rs` has the same fields, with their meanings.
+struct Decal {
     // Its middle, and its heading.
     @location(4) place: vec4f,
     // Half its width and length, its fade, and whether it is a ring.
@@ -127,7 +127,7 @@ struct Stain {
     @location(6) colour: vec4f,
 }
 
-struct Stained {
+struct Decaled {
     @builtin(position) clip: vec4f,
     // From the middle, in fades.
     @location(0) off: vec2f,
@@ -137,16 +137,16 @@ struct Stained {
 }
 
 @vertex
-fn stain_vertex(vertex: Vertex, stain: Stain) -> Stained {
-    let fade = stain.shape.z;
-    let off = (vertex.position.xy * 2.0 - 1.0) * (stain.shape.xy + fade);
-    let point = stain.place.xyz + headed(vec3f(off.x, 0.012, off.y), stain.place.w);
-    let colour = stain.colour * (1.0 - lost(dot(stain.place.xyz - scene.eye, scene.ahead)));
-    return Stained(project(point), off / fade, vec3f(stain.shape.xy / fade, stain.shape.w), colour);
+fn decal_vertex(vertex: Vertex, decal: Decal) -> Decaled {
+    let fade = decal.shape.z;
+    let off = (vertex.position.xy * 2.0 - 1.0) * (decal.shape.xy + fade);
+    let point = decal.place.xyz + headed(vec3f(off.x, 0.012, off.y), decal.place.w);
+    let colour = decal.colour * (1.0 - lost(dot(decal.place.xyz - scene.eye, scene.ahead)));
+    return Decaled(project(point), off / fade, vec3f(decal.shape.xy / fade, decal.shape.w), colour);
 }
 
 @fragment
-fn stain_fragment(in: Stained) -> @location(0) vec4f {
+fn decal_fragment(in: Decaled) -> @location(0) vec4f {
     let beyond = max(abs(in.off) - in.shape.xy, vec2f(0.0));
     let within = saturate(1.0 - dot(beyond, beyond));
     let ring = saturate((0.16 - abs(within - 0.18)) * 20.0);
@@ -154,7 +154,7 @@ fn stain_fragment(in: Stained) -> @location(0) vec4f {
 }
 
 @fragment
-fn sky_fragment(in: Sheet) -> @location(0) vec4f {
+fn sky_fragment(in: Quad) -> @location(0) vec4f {
     let height = saturate(sight(in.place).y * 3.0);
     return vec4f(scene.horizon * mix(vec3f(1.0), vec3f(0.6, 0.78, 1.0), height), 1.0);
 }

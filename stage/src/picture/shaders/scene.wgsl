@@ -21,7 +21,7 @@ struct Scene {
     tint: vec4f,
     screen: vec4f,
     swimmers: array<vec4f, 4>,
-    // The rest are for a play on foot, and are in `daylight.rs`.
+    // The rest are for a play on land, and are in `daylight.rs`.
     sun: vec3f,
     night: f32,
     sunlight: vec3f,
@@ -81,10 +81,10 @@ fn dice(key: f32) -> vec4f {
 }
 
 // A unit vector for two numbers in 0..1.
-fn direction(luck: vec2f) -> vec3f {
-    let y = luck.x * 2.0 - 1.0;
+fn direction(random: vec2f) -> vec3f {
+    let y = random.x * 2.0 - 1.0;
     let across = sqrt(1.0 - y * y);
-    return vec3f(across * cos(TAU * luck.y), y, across * sin(TAU * luck.y));
+    return vec3f(across * cos(TAU * random.y), y, across * sin(TAU * random.y));
 }
 
 // Turns a vector by a quaternion.
@@ -203,17 +203,17 @@ fn painted_fragment(in: Painted) -> @location(0) vec4f {
     return in.colour;
 }
 
-// A corner of a sheet that covers the whole picture, behind everything else.
-struct Sheet {
+// A corner of a quad that covers the whole picture, behind everything else.
+struct Quad {
     @builtin(position) clip: vec4f,
     @location(0) place: vec2f,
 }
 
-fn sheet(place: vec2f) -> Sheet {
-    return Sheet(vec4f(place.x * 2.0 - 1.0, 1.0 - place.y * 2.0, 1.0, 1.0), place);
+fn quad(place: vec2f) -> Quad {
+    return Quad(vec4f(place.x * 2.0 - 1.0, 1.0 - place.y * 2.0, 1.0, 1.0), place);
 }
 
 @vertex
-fn sheet_vertex(vertex: Vertex) -> Sheet {
-    return sheet(vertex.position.xy);
+fn quad_vertex(vertex: Vertex) -> Quad {
+    return quad(vertex.position.xy);
 }

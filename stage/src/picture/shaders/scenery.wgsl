@@ -19,21 +19,21 @@ fn painted(colour: vec3f, point: vec3f) -> Painted {
 
 @vertex
 fn grass_vertex(vertex: Vertex, tuft: Clump) -> Painted {
-    let luck = dice(tuft.colour.w * 16.0 + vertex.position.z);
+    let random = dice(tuft.colour.w * 16.0 + vertex.position.z);
     let up = vertex.position.y;
-    let height = tuft.place.w * (0.55 + 0.6 * luck.x);
-    let outward = spin(vec2f(1.0, 0.0), TAU * luck.y);
-    let root = tuft.place.xz + outward * tuft.place.w * 0.16 * luck.z;
+    let height = tuft.place.w * (0.55 + 0.6 * random.x);
+    let outward = spin(vec2f(1.0, 0.0), TAU * random.y);
+    let root = tuft.place.xz + outward * tuft.place.w * 0.16 * random.z;
     // The swell crosses the meadow as a wave, and climbs each blade.
     let swell = sin(swing(5.5) - dot(root, vec2f(0.45, 0.25)) - up * 1.6);
-    let flutter = sin(swing(2.9) + TAU * luck.w - up * 4.0);
-    let lean = outward * (0.3 * luck.z + 0.05 * flutter) + vec2f(0.2, 0.1) * (swell + 0.5);
+    let flutter = sin(swing(2.9) + TAU * random.w - up * 4.0);
+    let lean = outward * (0.3 * random.z + 0.05 * flutter) + vec2f(0.2, 0.1) * (swell + 0.5);
     let width = (0.012 + 0.022 * sqrt(tuft.place.w)) * (0.6 + 2.0 * up - 2.5 * up * up);
     let across = normalize(scene.right.xz) + outward * 0.5;
     let at = root + lean * up * up * height + across * width * (vertex.position.x * 2.0 - 1.0);
     let rise = up * height * (1.0 - 0.4 * dot(lean, lean) * up);
     let point = vec3f(at.x, seabed(root) - 0.05 + rise, at.y);
-    let tip = tuft.colour.rgb * (1.05 + 0.4 * luck.w + 0.12 * swell) + vec3f(0.16, 0.16, 0.02) * up;
+    let tip = tuft.colour.rgb * (1.05 + 0.4 * random.w + 0.12 * swell) + vec3f(0.16, 0.16, 0.02) * up;
     return painted(mix(tuft.colour.rgb * vec3f(0.35, 0.5, 0.6), tip, up), point);
 }
 
@@ -46,13 +46,13 @@ fn shying(point: vec3f, threat: vec3f, room: f32) -> vec3f {
 }
 
 // Where a fish is when the head of its school is at `angle` round their wheel.
-fn schooling(school: Clump, luck: vec4f, angle: f32) -> vec3f {
+fn schooling(school: Clump, random: vec4f, angle: f32) -> vec3f {
     let radius = school.spread.x;
-    let own = angle - luck.x * (3.0 + 0.9 * sin(swing(41.0) + school.colour.w));
+    let own = angle - random.x * (3.0 + 0.9 * sin(swing(41.0) + school.colour.w));
     let drift = swing(67.0) + school.colour.w;
     // The stream is thickest in its middle.
-    let thick = sqrt(luck.w) * (0.35 + 2.6 * luck.x * (1.0 - luck.x));
-    let off = spin(vec2f(thick, 0.0), TAU * luck.y + swing(23.0));
+    let thick = sqrt(random.w) * (0.35 + 2.6 * random.x * (1.0 - random.x));
+    let off = spin(vec2f(thick, 0.0), TAU * random.y + swing(23.0));
     let wheel = spin(vec2f(0.62 + 0.13 * sin(2.0 * own + drift) + 0.22 * off.x, 0.0), own);
     let height = 0.13 * sin(own + 2.0 * drift) + 0.06 * sin(3.0 * own - drift) + 0.17 * off.y;
     var point = school.place.xyz + vec3f(wheel.x, height, wheel.y) * radius;
@@ -61,18 +61,18 @@ fn schooling(school: Clump, luck: vec4f, angle: f32) -> vec3f {
     }
     // They part for the camera too, or they would hide the actors.
     point = shying(point, scene.eye + scene.ahead * 2.0, 7.0);
-    point.y = clamp(point.y, 0.5 + luck.z * 0.4 - scene.depth, -0.3 - luck.z * 0.4);
+    point.y = clamp(point.y, 0.5 + random.z * 0.4 - scene.depth, -0.3 - random.z * 0.4);
     return point;
 }
 
 // Each fish is two crossed ribbons, so that it has a body from any side.
 @vertex
 fn school_vertex(vertex: Vertex, school: Clump) -> Painted {
-    let luck = dice(school.colour.w * 64.0 + floor(vertex.position.z / 2.0));
+    let random = dice(school.colour.w * 64.0 + floor(vertex.position.z / 2.0));
     let way = select(-1.0, 1.0, school.colour.w % 2.0 == 0.0);
     let angle = swing(6.0 + school.spread.x * 4.0) * way;
-    let centre = schooling(school, luck, angle);
-    let ahead = normalize(schooling(school, luck, angle + 0.12 * way) - centre + 1e-5);
+    let centre = schooling(school, random, angle);
+    let ahead = normalize(schooling(school, random, angle + 0.12 * way) - centre + 1e-5);
     let left = normalize(cross(vec3f(0.0, 1.0, 0.0), ahead));
     // From nose to tail: the place along the body, and its half height.
     var outline = array(
@@ -83,13 +83,13 @@ fn school_vertex(vertex: Vertex, school: Clump) -> Painted {
     let side = vertex.position.x * 2.0 - 1.0;
     let upright = vertex.position.z % 2.0;
     let tailward = vertex.position.y * vertex.position.y;
-    let wag = 0.13 * tailward * sin(swing(0.33) + TAU * luck.z + station.x * 4.0);
+    let wag = 0.13 * tailward * sin(swing(0.33) + TAU * random.z + station.x * 4.0);
     let wide = (1.0 - upright) * side * station.y * 0.55 * (1.0 - tailward);
     let high = upright * side * station.y;
     let body = ahead * station.x + left * (wag + wide) + cross(ahead, left) * high;
-    let point = centre + body * school.place.w * (0.75 + 0.5 * luck.z);
+    let point = centre + body * school.place.w * (0.75 + 0.5 * random.z);
     // A flank flashes as it turns through the light.
     let flash = pow(saturate(abs(dot(left, normalize(vec3f(0.8, 0.0, 0.6)))) + 0.02 * wag), 10.0);
-    let shade = mix(0.8, 1.0 - 0.26 * side, upright) * (0.85 + 0.25 * luck.y);
+    let shade = mix(0.8, 1.0 - 0.26 * side, upright) * (0.85 + 0.25 * random.y);
     return painted(school.colour.rgb * shade + 0.3 * flash * upright, point);
 }

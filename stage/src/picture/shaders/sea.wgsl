@@ -1,31 +1,31 @@
 // The surface, the seabed, and the soft shadows that lie on it.
 
-// A sheet from an edge of the picture to the row at which the surface is lost in the haze. Open
+// A quad from an edge of the picture to the row at which the surface is lost in the haze. Open
 // water is much cheaper to draw than the surface, so each has its own.
-fn to_skyline(corner: vec2f, edge: f32) -> Sheet {
+fn to_skyline(corner: vec2f, edge: f32) -> Quad {
     let rise = asin(saturate(-scene.eye.y * 0.8 / scene.visibility)) - asin(scene.ahead.y);
     let row = saturate(0.5 - 0.5 * tan(clamp(rise, -1.5, 1.5)) / length(scene.up)) * scene.wet;
-    return sheet(vec2f(corner.x, select(edge, row, corner.y > 0.5)));
+    return quad(vec2f(corner.x, select(edge, row, corner.y > 0.5)));
 }
 
 @vertex
-fn distance_vertex(vertex: Vertex) -> Sheet {
+fn distance_vertex(vertex: Vertex) -> Quad {
     return to_skyline(vertex.position.xy, 1.0);
 }
 
 @fragment
-fn distance_fragment(in: Sheet) -> @location(0) vec4f {
+fn distance_fragment(in: Quad) -> @location(0) vec4f {
     return vec4f(graded(hazed(vec3f(0.0), 1e6, in.place), in.place, 1.0), 1.0);
 }
 
 @vertex
-fn surface_vertex(vertex: Vertex) -> Sheet {
+fn surface_vertex(vertex: Vertex) -> Quad {
     return to_skyline(vertex.position.xy, 0.0);
 }
 
 // The surface from below: a mirror for the depths, but for Snell's window.
 @fragment
-fn surface_fragment(in: Sheet) -> @location(0) vec4f {
+fn surface_fragment(in: Quad) -> @location(0) vec4f {
     let toward = sight(in.place);
     let metres = max(-scene.eye.y, 0.3) / max(toward.y, 0.001);
     let at = scene.eye.xz + toward.xz * metres;

@@ -28,7 +28,7 @@ fn net(place: vec2f, cells: f32) -> f32 {
 
 // Made once: the ripples in the sand, blotches, fine grit, and the net of the caustics.
 @fragment
-fn grain_fragment(in: Sheet) -> @location(0) vec4f {
+fn grain_fragment(in: Quad) -> @location(0) vec4f {
     let broad = noise(in.place, 4.0);
     let middle = noise(in.place, 9.0);
     let fine = noise(in.place, 27.0);
@@ -41,7 +41,7 @@ fn grain_fragment(in: Sheet) -> @location(0) vec4f {
 
 // Made for each frame: sharp caustics, soft caustics, the sand, and the height of the waves.
 @fragment
-fn ripples_fragment(in: Sheet) -> @location(0) vec4f {
+fn ripples_fragment(in: Quad) -> @location(0) vec4f {
     let angle = in.place * TAU;
     let swell = sin(angle.yx * vec2f(3.0, 2.0) + angle + vec2f(swing(5.3), swing(6.7)));
     let chop = sin(angle.yx * vec2f(7.0, 8.0) - angle * 3.0 - vec2f(swing(3.1), swing(3.7)));
@@ -73,7 +73,7 @@ fn shafts(toward: vec3f) -> f32 {
 
 // Made for each frame: the colour of the distance, and the shafts before it.
 @fragment
-fn haze_fragment(in: Sheet) -> @location(0) vec4f {
+fn haze_fragment(in: Quad) -> @location(0) vec4f {
     let toward = sight(in.place);
     if scene.wet == 0.0 {
         let sky = mix(vec3f(0.86, 0.88, 0.9), vec3f(0.56, 0.68, 0.82), ease(0.0, 0.6, toward.y));
