@@ -7,7 +7,7 @@ use crossbeam_channel::{Receiver, Sender};
 use pathema_protocol::{Fault, Input, Programme};
 use pathema_stage::View;
 
-use crate::settings::Run;
+use crate::settings::Presentation;
 use crate::venue::Wiring;
 use crate::vitals::Vitals;
 
