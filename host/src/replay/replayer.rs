@@ -4,7 +4,7 @@ use std::path::Path;
 
 use pathema_body::{Body, StandIn};
 use pathema_mind::hosting::MindModule;
-use pathema_protocol::{Fault, Frame, Script, Time, clock, excerpt};
+use pathema_protocol::{Fault, Frame, Report, Script, Time, clock, excerpt};
 
 use crate::failure::Failure;
 use crate::play::PlayWithFiles;
@@ -48,13 +48,19 @@ impl Replayer {
         writer.set_threads(threads)?;
         let programme = writer.programme();
         let mind: AnyMind = match info.mind {
-            ModuleKind::Outside => Box::new(Absent::<Script>::default()),
+            ModuleKind::Outside => Box::new(Absent(|time, report: Report| Script {
+                time,
+                viewpoint: report.viewpoint,
+                ..Script::default()
+            })),
             _ => Box::new(writer),
         };
         let body: AnyBody = match info.body {
             ModuleKind::BuiltIn => Box::new(Body::default()),
             ModuleKind::StandIn => Box::new(StandIn::default()),
-            ModuleKind::Outside => Box::new(Absent::<Frame>::default()),
+            ModuleKind::Outside => {
+                Box::new(Absent(|time, _: Script| Frame { time, ..Frame::default() }))
+            }
         };
         let ring = match recording.state.take() {
             Some(mut state) => {

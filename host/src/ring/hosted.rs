@@ -1,10 +1,8 @@
 //! What the ring asks of a mind or a body, wherever that is.
 
-use std::marker::PhantomData;
-
 use pathema_body::{Body, StandIn};
 use pathema_mind::hosting::MindModule;
-use pathema_protocol::{Fault, Frame, Module, Programme, Report, Script, Snapshot, Time};
+use pathema_protocol::{Fault, Frame, Message, Module, Programme, Report, Script, Snapshot, Time};
 
 pub(crate) type AnyMind = Box<dyn Hosted<Input = Report, Output = Script>>;
 pub(crate) type AnyBody = Box<dyn Hosted<Input = Script, Output = Frame>>;
@@ -38,40 +36,24 @@ impl Hosted for MindModule {
     }
 }
 
-/// In a replay, the place of a module that was outside the host. The recording holds what it said.
-#[derive(Default)]
-pub(crate) struct Absent<Output>(PhantomData<Output>);
+/// In a replay, the place of a module that was outside the host. The recording holds what it said,
+/// and this function answers when it said nothing.
+pub(crate) struct Absent<Input, Output>(pub fn(Time, Input) -> Output);
 
-impl Module for Absent<Script> {
-    type Input = Report;
-    type Output = Script;
-
-    fn open(&mut self, _: &Programme) -> Result<(), Fault> {
-        Ok(())
-    }
-
-    fn step(&mut self, time: Time, report: Report) -> Result<Script, Fault> {
-        Ok(Script { time, viewpoint: report.viewpoint, ..Script::default() })
-    }
-}
-
-impl Module for Absent<Frame> {
-    type Input = Script;
-    type Output = Frame;
+impl<Input: Message, Output: Message> Module for Absent<Input, Output> {
+    type Input = Input;
+    type Output = Output;
 
     fn open(&mut self, _: &Programme) -> Result<(), Fault> {
         Ok(())
     }
 
-    fn step(&mut self, time: Time, _: Script) -> Result<Frame, Fault> {
-        Ok(Frame { time, ..Frame::default() })
+    fn step(&mut self, time: Time, input: Input) -> Result<Output, Fault> {
+        Ok(self.0(time, input))
     }
 }
 
-impl<Output> Hosted for Absent<Output>
-where
-    Self: Module,
-{
+impl<Input: Message, Output: Message> Hosted for Absent<Input, Output> {
     fn resume(&mut self, _: &Programme, _: &Snapshot) -> Result<(), Fault> {
         Ok(())
     }
