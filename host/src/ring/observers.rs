@@ -7,15 +7,19 @@ use crate::tick::Trigger;
 
 /// What the host does beside the stage, in each tick. A fault in mid-tick would leave the ring with no
 /// whole state, so it stops the run, and keeps the fault until it finishes.
-pub(crate) trait StageObserver {
+pub(crate) trait StageObserver: Sized {
     /// Sees a frame before the stage does, and gives the inputs that have arrived by then.
-    fn before(&mut self, frame: &Frame) -> Vec<Input>;
-    fn after(&mut self, stage: &Stage);
+    fn before(&mut self, _frame: &Frame) -> Vec<Input> {
+        Vec::new()
+    }
+    fn after(&mut self, _stage: &Stage) {}
     /// No frame has come for a moment, as when the clock is paused.
     fn idle(&mut self) {}
     /// The play has been edited, and the stage has opened again with this programme.
-    fn restage(&mut self, programme: &Programme);
-    fn finish(self, stage: &Stage) -> Result<(), Fault>;
+    fn restage(&mut self, _programme: &Programme) {}
+    fn finish(self, _stage: &Stage) -> Result<(), Fault> {
+        Ok(())
+    }
 }
 
 /// What the host does beside the mind.
@@ -25,19 +29,7 @@ pub(crate) trait MindObserver {
 }
 
 /// No one.
-impl StageObserver for () {
-    fn before(&mut self, _: &Frame) -> Vec<Input> {
-        Vec::new()
-    }
-
-    fn after(&mut self, _: &Stage) {}
-
-    fn restage(&mut self, _: &Programme) {}
-
-    fn finish(self, _: &Stage) -> Result<(), Fault> {
-        Ok(())
-    }
-}
+impl StageObserver for () {}
 
 /// No one.
 impl MindObserver for () {
