@@ -61,17 +61,7 @@ pub(crate) struct Played {
     pub around: Result<(), Fault>,
 }
 
-impl Default for Played {
-    fn default() -> Self {
-        Self { ring: Ok(()), around: Ok(()) }
-    }
-}
-
 impl Played {
-    pub fn around(fault: Fault) -> Self {
-        Self { ring: Ok(()), around: Err(fault) }
-    }
-
     pub fn is_faulty(&self) -> bool {
         self.ring.is_err() || self.around.is_err()
     }
@@ -140,7 +130,7 @@ impl Ring {
         let (staging, mut stage) = (&mind.staging, Stage::new(info.size));
         stage.open(staging)?;
         Ok(Self {
-            body: BodyStation::new(body, staging.clone(), times),
+            body: BodyStation { body, staging: staging.clone(), times, keeps_frames: false },
             stage: StageStation { stage, staging: staging.clone() },
             in_flight: VecDeque::new(),
             unshown: None,

@@ -13,7 +13,7 @@ use crate::play::PlayWithFiles;
 use crate::tick::{Edit, Tick, TickTimes, Trigger};
 
 pub(super) struct BodyStation {
-    body: AnyBody,
+    pub body: AnyBody,
     pub staging: Staging,
     pub times: TickTimes,
     /// Whether each beat is to hold its frame.
@@ -36,10 +36,6 @@ pub(super) struct MindStation {
 }
 
 impl BodyStation {
-    pub fn new(body: AnyBody, staging: Staging, times: TickTimes) -> Self {
-        Self { body, staging, times, keeps_frames: false }
-    }
-
     /// How many of some scripts take effect in the next tick, unless the last of those is yet to come.
     pub fn due(&self, scripts: &VecDeque<Packet<Script>>) -> Option<usize> {
         let awaited = self.times.played[0];

@@ -208,7 +208,7 @@ impl PreparedRun {
         mut hooks: StageHooks,
         mind_hooks: &mut MindHooks,
     ) -> (Ring, Played) {
-        let (mut ring, mut played) = (self.ring, Played::default());
+        let (mut ring, mut played) = (self.ring, Played { ring: Ok(()), around: Ok(()) });
         while ring.time() < end && !ring.is_over() && !is_stopped() && !played.is_faulty() {
             played.ring = ring.step(&mut hooks, mind_hooks);
             played.around = outputs.glance(ring.stage().view());
@@ -236,7 +236,7 @@ impl PreparedRun {
             let watch = outputs.watcher(&mut hooks);
             live::run(&mut ring, end, &STOP, inbox, mind_hooks, hooks, watch)
         });
-        (ring, played.unwrap_or_else(Played::around))
+        (ring, played.unwrap_or_else(|fault| Played { ring: Ok(()), around: Err(fault) }))
     }
 }
 

@@ -57,8 +57,16 @@ pub(crate) fn run(
             show(stage, stage_observer, &frames, clock, Outlet::new(to_mind))
         })?;
         let body = spawn(scope, "body", stop, move || {
-            let outlet = Outlet::new(to_stage);
-            Timekeeper::new(body, in_flight, info, scripts, saves, clock).run(outlet, end, stop)
+            Timekeeper {
+                station: body,
+                arrived: in_flight,
+                info,
+                scripts,
+                saves,
+                saving: None,
+                clock,
+            }
+            .run(Outlet::new(to_stage), end, stop)
         })?;
         let watched = watch();
         drop(stopper);

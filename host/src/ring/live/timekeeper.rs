@@ -58,29 +58,18 @@ impl Speedometer {
 }
 
 pub(super) struct Timekeeper<'a> {
-    station: &'a mut BodyStation,
+    pub station: &'a mut BodyStation,
     /// The scripts that have come, and have yet to take effect.
-    arrived: &'a mut VecDeque<Packet<Script>>,
-    info: &'a RunInfo,
-    scripts: Receiver<Mail<Script>>,
-    saves: Receiver<SaveRequest>,
+    pub arrived: &'a mut VecDeque<Packet<Script>>,
+    pub info: &'a RunInfo,
+    pub scripts: Receiver<Mail<Script>>,
+    pub saves: Receiver<SaveRequest>,
     /// Whoever waits for the cut that is going round, and the scripts that it has found in flight.
-    saving: Option<(SaveRequest, Vec<Packet<Script>>)>,
-    clock: &'a Clock,
+    pub saving: Option<(SaveRequest, Vec<Packet<Script>>)>,
+    pub clock: &'a Clock,
 }
 
-impl<'a> Timekeeper<'a> {
-    pub fn new(
-        station: &'a mut BodyStation,
-        arrived: &'a mut VecDeque<Packet<Script>>,
-        info: &'a RunInfo,
-        scripts: Receiver<Mail<Script>>,
-        saves: Receiver<SaveRequest>,
-        clock: &'a Clock,
-    ) -> Self {
-        Self { station, arrived, info, scripts, saves, saving: None, clock }
-    }
-
+impl Timekeeper<'_> {
     /// Plays until `end`, or until `stop` is set. The ticks are the same at any pace: only the time
     /// between them differs.
     pub fn run(
