@@ -56,11 +56,8 @@ impl Connection {
     pub fn open(&mut self, with: &mut impl Session) -> Result<(), Fault> {
         let until = self.source.policy.start_deadline();
         let called = self.source.await_call(until);
-        let talked = called.and_then(|peer| {
-            self.receive(peer, with);
-            self.talk(with, until)
-        });
-        self.settle(talked, with)?;
+        let talked = called.and_then(|peer| self.talk(peer, with, until));
+        talked.or_else(|cause| self.lose(&cause, with))?;
         if !self.is_connected() && !is_stopped() {
             self.source.miss();
         }
@@ -78,11 +75,8 @@ impl Connection {
         let until =
             (self.is_live() && !(is_sped_up && self.is_connected())).then(|| Instant::now() + wait);
         let called = if self.peer.is_none() { self.source.call() } else { Ok(None) };
-        let talked = called.and_then(|peer| {
-            self.receive(peer, with);
-            self.talk(with, until)
-        });
-        self.settle(talked, with)
+        let talked = called.and_then(|peer| self.talk(peer, with, until));
+        talked.or_else(|cause| self.lose(&cause, with))
     }
 
     /// Whether the module has said that it takes snapshots, if it has said anything.
@@ -92,10 +86,7 @@ impl Connection {
 
     /// Asks the module for its state, if it takes snapshots and is free to give one.
     pub fn state(&mut self, with: &mut impl Session) -> Result<Option<String>, Fault> {
-        match self.ask_state(with) {
-            Ok(state) => Ok(state),
-            Err(cause) => self.settle(Err(cause), with).map(|()| None),
-        }
+        self.ask_state(with).or_else(|cause| self.lose(&cause, with).map(|()| None))
     }
 
     fn ask_state(&mut self, with: &mut impl Session) -> Result<Option<String>, Cause> {
@@ -120,21 +111,22 @@ impl Connection {
         })
     }
 
-    fn receive(&mut self, peer: Option<Peer>, with: &mut impl Session) {
-        if peer.is_some() {
-            (self.peer, self.greeting) = (peer, Some(with.greeting()));
-        }
-    }
-
-    fn settle(&mut self, talked: Result<(), Cause>, with: &mut impl Session) -> Result<(), Fault> {
-        let Err(cause) = talked else { return Ok(()) };
+    fn lose(&mut self, cause: &str, with: &mut impl Session) -> Result<(), Fault> {
         if self.peer.as_ref().is_some_and(|peer| peer.is_ready) {
             with.lost();
         }
-        self.source.lose(self.peer.take(), &cause)
+        self.source.lose(self.peer.take(), cause)
     }
 
-    fn talk(&mut self, with: &mut impl Session, until: Option<Instant>) -> Result<(), Cause> {
+    fn talk(
+        &mut self,
+        new: Option<Peer>,
+        with: &mut impl Session,
+        until: Option<Instant>,
+    ) -> Result<(), Cause> {
+        if new.is_some() {
+            (self.peer, self.greeting) = (new, Some(with.greeting()));
+        }
         let (Some(peer), source) = (&mut self.peer, &mut self.source) else { return Ok(()) };
         // An answer that is already late is not waited for again, or every tick would run long.
         let mut limit =
