@@ -3,9 +3,7 @@
 use std::time::{Duration, Instant};
 
 use pathema_body::Body;
-use pathema_protocol::{
-    Change, Control, Fault, Input, Module, Programme, Scene, Script, Wire, excerpt,
-};
+use pathema_protocol::{Change, Fault, Input, Module, Programme, Scene, Script, excerpt};
 use pathema_stage::Stage;
 
 use super::{Checks, Trial, Violation, require};
@@ -84,14 +82,8 @@ impl StageChecks {
     fn listen(&mut self, trial: &mut Trial, length: Duration) -> Result<(), Violation> {
         let (until, peer) = (Instant::now() + length, trial.peer()?);
         while Instant::now() < until {
-            match peer.hear(until).map_err(Violation::Lost)? {
-                Some(Wire::Input(input)) => self.inputs.push(input),
-                Some(Wire::Report(report)) => self.inputs.extend(report.inputs),
-                Some(Wire::Control(Control::Ready { .. })) | None => {}
-                Some(other) => {
-                    peer.warn(format!("sent a `{}`, which is not an input", other.kind()))
-                }
-            }
+            self.inputs
+                .extend(peer.hear_inputs(until).map_err(Violation::Lost)?.unwrap_or_default());
             if self.inputs.len() > INPUTS {
                 return Err(Violation::Lost(format!(
                     "floods the host: it sent over {INPUTS} inputs at once"

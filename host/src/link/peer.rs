@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use pathema_protocol::{Control, Misread, Time, Wire, shortened};
+use pathema_protocol::{Control, Input, Misread, Time, Wire, shortened};
 
 use super::{Cause, Link, WARNINGS};
 
@@ -114,6 +114,19 @@ impl Peer {
             Some((_, since, patience)) if since.elapsed() >= patience => Err(self.why_silent()),
             _ => Ok(None),
         }
+    }
+
+    /// The inputs in a stage's next message, if one comes by a time.
+    pub fn hear_inputs(&mut self, until: Instant) -> Result<Option<Vec<Input>>, Cause> {
+        Ok(self.hear(until)?.map(|message| match message {
+            Wire::Input(input) => vec![input],
+            Wire::Report(report) => report.inputs,
+            Wire::Control(Control::Ready { .. }) => Vec::new(),
+            other => {
+                self.warn(format!("sent a `{}`, which is not an input", other.kind()));
+                Vec::new()
+            }
+        }))
     }
 
     /// Gives a message back if it is the one that is owed, or if none is.

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use pathema_protocol::{Control, Frame, Input, Message, Scene, Wire};
+use pathema_protocol::{Frame, Input, Message, Scene, Wire};
 use pathema_stage::View;
 
 use super::source::POLL;
@@ -56,16 +56,7 @@ impl Viewer {
         for count in 0..INPUTS * 4 {
             // More may be on its way, behind a queue that is shorter than the limit.
             let wait = Duration::from_micros(if count == 0 { 0 } else { 100 });
-            let inputs = match self.peer.hear(Instant::now() + wait)? {
-                Some(Wire::Input(input)) => vec![input],
-                Some(Wire::Report(report)) => report.inputs,
-                Some(Wire::Control(Control::Ready { .. })) => continue,
-                Some(other) => {
-                    self.peer.warn(format!("sent a `{}`, which is not an input", other.kind()));
-                    continue;
-                }
-                None => break,
-            };
+            let Some(inputs) = self.peer.hear_inputs(Instant::now() + wait)? else { break };
             for input in inputs {
                 match super::validation::objection(ledger, &input) {
                     Some(why) => self.peer.warn(format!("sent an input that is dropped: {why}")),
