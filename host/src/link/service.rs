@@ -47,8 +47,6 @@ pub(crate) struct Service<M: Module> {
     module: M,
     /// What it opens with if it is sent no programme.
     own: Option<Programme>,
-    /// Whether it says that before anything else, as a mind does for a game.
-    announces: bool,
     /// The time of its last step, once it has opened.
     time: Option<Time>,
     /// What has come in messages of its own, for the next report.
@@ -136,19 +134,16 @@ impl Link {
 
 impl<M: Module> Service<M> {
     pub fn new(module: M) -> Self {
-        Self { module, own: None, announces: false, time: None, waiting: Report::default() }
+        Self { module, own: None, time: None, waiting: Report::default() }
     }
 
-    /// Gives it a programme of its own, which it may say first.
-    pub fn with(self, own: Programme, announces: bool) -> Self {
-        Self { own: Some(own), announces, ..self }
+    /// Gives it a programme of its own.
+    pub fn with(self, own: Programme) -> Self {
+        Self { own: Some(own), ..self }
     }
 
     /// Answers until the conversation is over.
     pub fn serve(mut self, mut link: Link) -> Result<(), Fault> {
-        if let Some(own) = self.own.clone().filter(|_| self.announces) {
-            link.send(&Wire::Programme(own.into()));
-        }
         let result = self.converse(&mut link);
         link.conclude(result)
     }

@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 use pathema_body::Body;
 use pathema_mind::Play;
 use pathema_mind::hosting::MindModule;
-use pathema_protocol::{Datum, Fault, Module, Programme, Report, Script, Snapshot, Time, excerpt};
+use pathema_protocol::{
+    Datum, Fault, Module, Programme, Report, Script, Snapshot, Time, Wire, excerpt,
+};
 
 use crate::failure::Failure;
 use crate::link::{Link, Place, Service};
@@ -66,16 +68,16 @@ pub fn mind(options: &Serve, threads: usize) -> Result<(), Failure> {
         let mut writer = MindModule::new(&play, options.seed, options.start, false);
         writer.set_threads(threads)?;
         let own = writer.programme();
-        Service::new(ServedMind { writer, own: own.clone() }).with(own, true).serve(link)
+        // A mind says its programme before anything else, since it may be serving a game.
+        link.send(&Wire::Programme(own.clone().into()));
+        Service::new(ServedMind { writer, own: own.clone() }).with(own).serve(link)
     })
 }
 
 /// Serves the built-in body.
 pub fn body(options: &Serve) -> Result<(), Failure> {
     let own = options.programme()?;
-    options.attend("the body", |link| {
-        Service::new(Body::default()).with(own.clone(), false).serve(link)
-    })
+    options.attend("the body", |link| Service::new(Body::default()).with(own.clone()).serve(link))
 }
 
 impl Module for ServedMind {
