@@ -191,11 +191,10 @@ impl PreparedRun {
         let Some(path) = &options.record else { return Ok(()) };
         self.ring.prepare_to_record();
         let state = self.is_resumed.then(|| self.ring.save()).transpose()?;
-        let (mut recorder, mut output) = (Recorder::new(self.ring.info()), Output::create(path)?);
-        output.open_with(|file| match &state {
-            Some(state) => recorder.open_resumed(state, prologue.trace, file),
-            None => recorder.open_fresh(self.ring.info(), self.source.play(), file),
-        })?;
+        let (mut recorder, mut output) = (Recorder::default(), Output::create(path)?);
+        let resumed = state.as_ref().map(|state| (state, prologue.trace));
+        output
+            .open_with(|file| recorder.open(self.ring.info(), self.source.play(), resumed, file))?;
         mind_hooks.recording = Some((recorder, output));
         Ok(())
     }

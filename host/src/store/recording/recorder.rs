@@ -30,36 +30,25 @@ pub(crate) struct Recorder {
 }
 
 impl Recorder {
-    pub fn new(info: &RunInfo) -> Self {
-        Self { keeps_scripts: info.mind == ModuleKind::Outside, ..Self::default() }
-    }
-
-    /// Writes the first lines, for a run from its start.
-    pub fn open_fresh(
+    /// Writes the first lines. A run that carries on from a state gives that, and the story that it
+    /// has told since.
+    pub fn open(
         &mut self,
         info: &RunInfo,
         play: &PlayWithFiles,
+        resumed: Option<(&State, Vec<Line>)>,
         file: &mut dyn Write,
     ) -> io::Result<()> {
-        self.open(&Opening::Fresh { info: info.clone(), play: play.draft.clone() }, file)
-    }
-
-    /// Writes those for a run that carries on from a state, and has told some of its story.
-    pub fn open_resumed(
-        &mut self,
-        state: &State,
-        trace: Vec<Line>,
-        file: &mut dyn Write,
-    ) -> io::Result<()> {
-        self.open(&Opening::Resumed { trace }, file)?;
-        file.write_all(state.text()?.as_bytes())
-    }
-
-    fn open(&mut self, opening: &Opening, file: &mut dyn Write) -> io::Result<()> {
+        self.keeps_scripts = info.mind == ModuleKind::Outside;
         let heading = serde_json::to_string(&FORMAT.heading())?;
         self.seal.add(heading.as_bytes());
         writeln!(file, "{heading}")?;
-        self.seal.write(opening, file)
+        let Some((state, trace)) = resumed else {
+            let opening = Opening::Fresh { info: info.clone(), play: play.draft.clone() };
+            return self.seal.write(&opening, file);
+        };
+        self.seal.write(&Opening::Resumed { trace }, file)?;
+        file.write_all(state.text()?.as_bytes())
     }
 
     /// Notes what led the mind to write a script.
