@@ -6,7 +6,7 @@ mod dials;
 mod edition;
 mod tuning;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ use pathema_stage::Mixer;
 
 use crate::failure::Failure;
 use crate::play::{PlayFiles, PlayWithFiles, Stamps};
-use crate::process::{detach, locked, remark};
+use crate::process::{detach, has_colour, locked, remark};
 use crate::ring::RingHandle;
 use crate::tick::Edit;
 use edition::{Edition, Tuning};
@@ -31,16 +31,12 @@ const GRACE: u32 = 6;
 pub(crate) struct WatchedPlay {
     play: PlayWithFiles,
     stamps: Stamps,
-    /// Whether errors on standard error are in colour.
-    colour: bool,
 }
 
 /// Gives a live ring each new version of its play.
 pub(crate) struct Reloader {
-    entry: PathBuf,
     /// Whether the play is in files, and not built in or from a pipe.
     pub has_files: bool,
-    colour: bool,
     handle: RingHandle,
     /// Held while a play is compiled.
     versions: Mutex<Versions>,
@@ -78,19 +74,15 @@ pub(crate) struct Notice {
 }
 
 impl WatchedPlay {
-    pub fn read(path: &Path, colour: bool) -> Result<Self, Failure> {
+    pub fn read(path: &Path) -> Result<Self, Failure> {
         let (entry, origin) = crate::load::find(path)?;
         let (reading, draft, stamps) = PlayFiles::take(&entry, origin);
-        Ok(Self {
-            play: PlayWithFiles::from_reading(reading, draft.into(), colour)?,
-            stamps,
-            colour,
-        })
+        Ok(Self { play: PlayWithFiles::from_reading(reading, draft.into(), has_colour())?, stamps })
     }
 
     /// The copy of a play that a state holds, which has no files to follow.
     pub fn kept(play: PlayWithFiles) -> Self {
-        Self { play, stamps: Stamps::default(), colour: false }
+        Self { play, stamps: Stamps::default() }
     }
 
     pub fn play(&self) -> &PlayWithFiles {
@@ -117,15 +109,14 @@ impl Reloader {
     /// For a ring that has this play, with which its story would have opened with this programme.
     pub fn new(source: WatchedPlay, opening: Programme, handle: RingHandle) -> Arc<Self> {
         let (has_files, opening) = (source.has_files(), Arc::new(opening));
-        let WatchedPlay { play, stamps, colour } = source;
-        let (entry, edition) = (play.draft.entry.clone(), Edition::new(0, play));
-        let programme = opening.clone();
+        let WatchedPlay { play, stamps } = source;
+        let (edition, programme) = (Edition::new(0, play), opening.clone());
         let notice =
             Notice { revision: 0, edition: 0, programme, errors: None, news: None, tuned: 0 };
         let (running, tuning) = (edition.play.clone(), Tuning::new());
         let versions = Versions { edition, tuning, running, opening, stamps };
         let (versions, notice) = (versions.into(), notice.into());
-        Arc::new(Self { entry, has_files, colour, handle, versions, notice })
+        Arc::new(Self { has_files, handle, versions, notice })
     }
 
     /// From now on, reloads the play whenever it is saved.
@@ -155,7 +146,7 @@ impl Reloader {
 
     /// Reads the files, and performs them if they are sound.
     fn reread(&self, versions: &mut Versions) {
-        let (reading, draft, stamps) = PlayFiles::take(&self.entry, Origin::Disk);
+        let (reading, draft, stamps) = PlayFiles::take(&versions.running.draft.entry, Origin::Disk);
         versions.stamps = stamps;
         if draft.files == versions.edition.play.draft.files
             && reading.play.is_some()
@@ -164,7 +155,7 @@ impl Reloader {
             return;
         }
         let plain = reading.diagnostics.render(&reading.sources, false);
-        let taken = match PlayWithFiles::from_reading(reading, draft.into(), self.colour) {
+        let taken = match PlayWithFiles::from_reading(reading, draft.into(), has_colour()) {
             Ok(play) => self.take(versions, play).map_err(|why| {
                 let error = format!("error: {why}");
                 (error.clone(), error)
@@ -202,7 +193,7 @@ impl Reloader {
         let lost = versions.tuning.len() - tuning.len();
         dropped.extend((lost > 0).then(|| format!("the tuning of edited lines ({lost})")));
         (versions.edition, versions.tuning) = (edition, tuning);
-        Ok(format!("reloaded {}{}", self.entry.display(), losses(&dropped)))
+        Ok(format!("reloaded {}{}", versions.running.draft.entry.display(), losses(&dropped)))
     }
 
     /// Gives the ring a play. The body and the stage open again only if it differs for them.

@@ -23,7 +23,7 @@ fn open(play: &PlayWithFiles) -> Ring {
 
 #[test]
 fn a_cut_of_a_live_ring_is_the_state_of_one_thread_after_the_same_beats() {
-    let play = crate::reload::WatchedPlay::read("dolphins".as_ref(), false).unwrap().play().clone();
+    let play = crate::reload::WatchedPlay::read("dolphins".as_ref()).unwrap().play().clone();
     let (inbox, stop) = (RingInbox::new(0), AtomicBool::new(false));
     let (handle, mut states, mut ticks) = (inbox.handle.clone(), Vec::<State>::new(), Vec::new());
     let save = || {

@@ -71,7 +71,7 @@ impl PreparedRun {
         options.shown.check()?;
         let source = match &state {
             Some(state) if options.story.play.is_none() => resume::own_play(state)?,
-            _ => WatchedPlay::read(options.story.play(), has_colour())?,
+            _ => WatchedPlay::read(options.story.play())?,
         };
         let state = state.filter(|_| !options.is_afresh);
         let play = source.play();

@@ -58,7 +58,7 @@ pub(super) fn check_story(story: &Story, state: &State) -> Result<(), Failure> {
 /// A state's play as its files now have it or, failing that, as the state does.
 pub(super) fn own_play(state: &State) -> Result<WatchedPlay, Failure> {
     if let Some(home) = &state.play.home {
-        let why = match home.is_file().then(|| WatchedPlay::read(home, has_colour())) {
+        let why = match home.is_file().then(|| WatchedPlay::read(home)) {
             Some(Ok(source)) => return Ok(source),
             Some(Err(errors)) => {
                 remark(format!("{errors}\n"));
