@@ -182,23 +182,20 @@ pub fn check_paths<'a>(
     for path in paths.into_iter().flatten() {
         // Any number of outputs can go to such as /dev/null.
         let is_device = path.exists() && !path.is_file() && path.starts_with("/dev");
-        if path.extension().is_some_and(|extension| extension == "play") {
-            return Err(Failure::usage(format!(
-                "`{}` is a play, and will not be written over",
-                path.display()
-            )));
+        let (name, shown) = (one_name(path), path.display());
+        let why = if path.extension().is_some_and(|extension| extension == "play") {
+            format!("`{shown}` is a play, and will not be written over")
         } else if let Some(release) = later_release(path) {
-            return Err(Failure::usage(format!(
-                "`{}` is in a newer format, from Pathema {release}, and will not be written over",
-                path.display()
-            )));
-        } else if taken.contains(&one_name(path)) && !is_device {
-            return Err(Failure::usage(format!(
-                "two outputs are both to go to `{}`",
-                path.display()
-            )));
-        }
-        taken.push(one_name(path));
+            format!(
+                "`{shown}` is in a newer format, from Pathema {release}, and will not be written over"
+            )
+        } else if taken.contains(&name) && !is_device {
+            format!("two outputs are both to go to `{shown}`")
+        } else {
+            taken.push(name);
+            continue;
+        };
+        return Err(Failure::usage(why));
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::io::{ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream, ToSocketAddrs};
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::RecvTimeoutError;
@@ -15,6 +15,7 @@ use tungstenite::protocol::{Role, WebSocketConfig};
 use tungstenite::{Error, HandshakeError, Message, WebSocket};
 
 use super::{Arrival, Cause, Ends, LONGEST_FRAME, Link, detach, longest};
+use crate::process::locked;
 
 /// How long the other end may be silent while a connection is being made.
 const HANDSHAKE: Duration = Duration::from_secs(8);
@@ -60,7 +61,7 @@ impl Read for Stream {
 
 impl Write for Stream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let _turn = self.0.1.lock().unwrap_or_else(PoisonError::into_inner);
+        let _turn = locked(&self.0.1);
         self.socket().write_all(bytes).map(|()| bytes.len())
     }
 
