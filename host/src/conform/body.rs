@@ -57,8 +57,7 @@ impl BodyChecks {
                 }
                 News::Moved { who, .. } => _ = self.moved.insert(who.clone()),
                 News::Crossed { who, area } => {
-                    let is_known = trial.programme.areas.iter().any(|known| known.name == *area);
-                    require(is_known, || {
+                    require(self.ledger.has_area(area), || {
                         format!(
                             "said that `{who}` crossed into `{}`, which is no area",
                             excerpt(area)

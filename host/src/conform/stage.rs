@@ -67,8 +67,7 @@ impl StageChecks {
         self.listen(trial, SETTLING)?;
         for input in self.inputs.drain(..) {
             if let Input::Press { sensor } = input {
-                let is_known = trial.programme.sensors.iter().any(|known| known.name == sensor);
-                require(is_known, || {
+                require(self.ledger.has_sensor(&sensor), || {
                     format!(
                         "pressed `{}`, which is not one of the programme's sensors",
                         excerpt(&sensor)

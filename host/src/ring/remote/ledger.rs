@@ -53,6 +53,11 @@ impl Ledger {
         self.present.get(name).map(|entry| &entry.entrance)
     }
 
+    /// Whether the play has a sensor.
+    pub fn has_sensor(&self, name: &Name) -> bool {
+        self.first.sensors.iter().any(|sensor| sensor.name == *name)
+    }
+
     /// Whether the set, or a site that stands, has an area.
     pub fn has_area(&self, name: &Name) -> bool {
         let sites = self.sites.values().flat_map(|site| &site.areas);

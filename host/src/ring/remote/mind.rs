@@ -297,10 +297,8 @@ impl Session for MindSession {
         let report = self.asked.take().unwrap_or_default();
         self.end_as_told(&report.news);
         for input in &report.inputs {
-            let is_known =
-                |name| self.ledger.first.sensors.iter().any(|sensor| sensor.name == name);
             if let Input::Press { sensor } = input
-                && is_known(sensor.clone())
+                && self.ledger.has_sensor(sensor)
             {
                 self.lines.push(Happened::Sensor { sensor: sensor.clone() });
             }

@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use pathema_protocol::{
-    Change, Directive, Entrance, Frame, GREATEST_WHOLE, Name, News, Programme, excerpt, shortened,
+    Change, Directive, Entrance, Frame, GREATEST_WHOLE, Input, Name, News, Programme, excerpt,
+    shortened,
 };
 
+use super::Ledger;
 use crate::link::{Cause, spell_out};
 
 /// No length is greater, in metres. Beyond it, squares and sums would soon not be numbers.
@@ -123,26 +125,18 @@ fn is_place(point: Vec3) -> bool {
 }
 
 /// What is plainly wrong with a stage's input, if anything. The mind judges the rest.
-pub(super) fn objection(ledger: &super::Ledger, input: &pathema_protocol::Input) -> Option<String> {
-    let Programme { sensors, verbs, town, .. } = &ledger.first;
+pub(super) fn objection(ledger: &Ledger, input: &Input) -> Option<String> {
+    let Programme { verbs, town, .. } = &ledger.first;
     let (what, name) = match input {
-        pathema_protocol::Input::Press { sensor }
-            if sensors.iter().all(|known| known.name != *sensor) =>
-        {
-            ("sensor", sensor)
-        }
-        pathema_protocol::Input::Make { verb, .. }
-            if verbs.iter().all(|known| known.name != *verb) =>
-        {
-            ("verb", verb)
-        }
+        Input::Press { sensor } if !ledger.has_sensor(sensor) => ("sensor", sensor),
+        Input::Make { verb, .. } if verbs.iter().all(|known| known.name != *verb) => ("verb", verb),
         // Most of a town's people are on no stage.
-        pathema_protocol::Input::Make { who, .. } | pathema_protocol::Input::Put { who, .. }
+        Input::Make { who, .. } | Input::Put { who, .. }
             if town.is_none() && ledger.find(who).is_none() =>
         {
             ("actor", who)
         }
-        pathema_protocol::Input::Steer { turn, pan, zoom } => {
+        Input::Steer { turn, pan, zoom } => {
             let is_sound = turn.iter().chain(pan).chain([zoom]).all(|number| number.abs() < 1e6);
             return (!is_sound).then(|| "it steers by a million or more".into());
         }
