@@ -48,7 +48,7 @@ fn in_recording(options: &Why) -> Result<(), Failure> {
     if options.at < begins {
         return Err(Failure::usage(format!("--at: the recording begins at {}", clock(begins))));
     }
-    options.attend(&mut replayer.ring.built_in().ok_or_else(outside)?.insight());
+    options.keep_reasons(&mut replayer.ring.built_in().ok_or_else(outside)?.insight());
     replayer.play(options.at + 1, &mut (), &mut (), |_| Ok(()))?;
     let ends = replayer.ring.time();
     if is_stopped() {
@@ -68,13 +68,13 @@ fn in_rehearsal(options: &Why) -> Result<(), Failure> {
     let mut rehearsal = Rehearsal::new(&play, story.seed(), story.start(), false);
     rehearsal.schedule = story.schedule(&play, story.seed(), story.start(), None, true)?;
     rehearsal.set_threads(story.threads)?;
-    options.attend(&mut rehearsal.insight());
+    options.keep_reasons(&mut rehearsal.insight());
     while rehearsal.step_before(options.at + 1)? {
         if is_stopped() {
             return Err(Fault::new("interrupted").into());
         }
-        for trouble in rehearsal.take_problems() {
-            remark(format!("{}\n", trouble.diagnostic().render(play.sources(), has_colour())));
+        for problem in rehearsal.take_problems() {
+            remark(format!("{}\n", problem.diagnostic().render(play.sources(), has_colour())));
         }
     }
     rehearsal.wait_until(options.at);
@@ -83,14 +83,14 @@ fn in_rehearsal(options: &Why) -> Result<(), Failure> {
 
 impl Why {
     /// Has the mind keep the character's reasons. One who is yet to be spawned is taken on trust.
-    fn attend(&self, insight: &mut Inspector<'_>) {
-        insight.witness([normalised(&self.who).into()]);
+    fn keep_reasons(&self, inspector: &mut Inspector<'_>) {
+        inspector.witness([normalised(&self.who).into()]);
     }
 
-    fn answer(&self, insight: &mut Inspector<'_>) -> Result<(), Failure> {
+    fn answer(&self, inspector: &mut Inspector<'_>) -> Result<(), Failure> {
         let reasons = match &self.not {
-            Some(verb) => insight.why_not(&self.who, verb),
-            None => insight.why(&self.who),
+            Some(verb) => inspector.why_not(&self.who, verb),
+            None => inspector.why(&self.who),
         };
         let (reasons, mut output) = (reasons.map_err(Failure::usage)?, Output::standard());
         match self.json {

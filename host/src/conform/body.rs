@@ -214,7 +214,7 @@ impl BodyChecks {
         let (who, enter) = (newcomer.name.clone(), Change::Enter(newcomer));
         let entered = self.poses_everyone(trial, vec![enter.clone()]);
         let left = self.step(trial, vec![Change::Leave { who }]);
-        // One slip is enough: the checks that follow do not fail for it again.
+        // One failure is enough: the checks that follow do not fail for it again.
         if left.is_err() {
             self.ledger.change(&enter);
         }

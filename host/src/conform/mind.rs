@@ -69,11 +69,12 @@ impl MindChecks {
         for change in &mut script.changes {
             if let Change::Direct(directive) = change {
                 let written = excerpt(&directive.text);
-                let vetted = self.validator.directive(directive, |who| self.ledger.find(who));
-                let slip = vetted.err().map(|reason| format!("sent `{written}`, but {reason}"));
-                let is_new =
-                    |slip: &String| self.unplayable.len() < 3 && !self.unplayable.contains(slip);
-                self.unplayable.extend(slip.filter(is_new));
+                let checked = self.validator.directive(directive, |who| self.ledger.find(who));
+                let problem = checked.err().map(|reason| format!("sent `{written}`, but {reason}"));
+                let is_new = |problem: &String| {
+                    self.unplayable.len() < 3 && !self.unplayable.contains(problem)
+                };
+                self.unplayable.extend(problem.filter(is_new));
                 self.reused =
                     self.reused.or((!self.ids.insert(directive.id)).then_some(directive.id));
             }

@@ -18,7 +18,7 @@ use crate::ring::{LinkPolicy, Source};
 use crate::settings::Links;
 
 /// How long a module has to exit when its input closes.
-const PARTING: Duration = Duration::from_secs(5);
+const EXIT_WAIT: Duration = Duration::from_secs(5);
 
 /// What a check found wrong, as the rest of a sentence that opens with "it".
 enum Violation {
@@ -36,7 +36,7 @@ struct Trial {
     /// The story time of the next message.
     time: Time,
     /// What is done to each message before it is sent.
-    accent: fn(&mut Value),
+    alter: fn(&mut Value),
     verdicts: Verdicts,
 }
 
@@ -82,7 +82,7 @@ pub fn conform(
     let policy = LinkPolicy::new(links, [spec], play, 0, false)?;
     let mut source = Source::new(part, spec, &policy)?;
     let verdicts = Verdicts { output: Output::standard(), passed: 0, failed: 0, untried: 0 };
-    let mut trial = Trial { peer: None, policy, programme, time: 0, accent: |_| {}, verdicts };
+    let mut trial = Trial { peer: None, policy, programme, time: 0, alter: |_| {}, verdicts };
     trial.verdicts.output.line(format_args!("checking {}", source.name))?;
     match source.await_call(None) {
         Ok(peer) => trial.peer = peer,
@@ -93,13 +93,13 @@ pub fn conform(
         trial.check("exits when its input closes", |trial| {
             let why = format!(
                 "was still running {} s later; stop at the end of the input",
-                PARTING.as_secs()
+                EXIT_WAIT.as_secs()
             );
-            let left = trial.peer()?.link.close(PARTING);
+            let left = trial.peer()?.link.close(EXIT_WAIT);
             require(left, || why)
         })?;
     } else {
-        trial.peer.iter_mut().for_each(|peer| _ = peer.dismiss(PARTING));
+        trial.peer.iter_mut().for_each(|peer| _ = peer.dismiss(EXIT_WAIT));
     }
     trial.verdicts.close()
 }
@@ -115,10 +115,10 @@ impl Trial {
             trial.exchange(&Wire::Programme(trial.programme.clone().into())).map(drop)
         })?;
         checks.conduct(self)?;
-        let mut with = |trial: &mut Self, accent| {
-            trial.accent = accent;
+        let mut with = |trial: &mut Self, alter| {
+            trial.alter = alter;
             let result = checks.routine(trial);
-            trial.accent = |_| {};
+            trial.alter = |_| {};
             result
         };
         self.check("ignores fields that it does not know", |trial| {
@@ -155,13 +155,13 @@ impl Trial {
         }
         let result = attempt(self);
         let warnings = self.peer.iter_mut().flat_map(|peer| peer.take_warnings().to_vec());
-        let mut slips = Vec::from_iter(warnings.take(3));
-        if slips.iter().any(|slip| slip.contains("stray text")) {
-            slips.push("must print anything but messages to standard error".into());
+        let mut problems = Vec::from_iter(warnings.take(3));
+        if problems.iter().any(|problem| problem.contains("stray text")) {
+            problems.push("must print anything but messages to standard error".into());
         }
         self.peer.take_if(|_| matches!(result, Err(Violation::Lost(_))));
-        slips.extend(result.err().map(|(Violation::Wrong(why) | Violation::Lost(why))| why));
-        self.verdicts.give(title, slips)
+        problems.extend(result.err().map(|(Violation::Wrong(why) | Violation::Lost(why))| why));
+        self.verdicts.give(title, problems)
     }
 
     fn peer(&mut self) -> Result<&mut Peer, Violation> {
@@ -170,7 +170,7 @@ impl Trial {
 
     fn in_words(&self, message: &Wire) -> String {
         let mut value = serde_json::from_str(&message.text()).unwrap_or_default();
-        (self.accent)(&mut value);
+        (self.alter)(&mut value);
         value.to_string()
     }
 
@@ -202,12 +202,20 @@ impl Trial {
 }
 
 impl Verdicts {
-    fn give(&mut self, title: &str, slips: impl IntoIterator<Item = String>) -> Result<(), Fault> {
-        let slips = Vec::from_iter(slips);
-        *if slips.is_empty() { &mut self.passed } else { &mut self.failed } += 1;
-        self.output
-            .line(format_args!("{} {title}", if slips.is_empty() { "ok    " } else { "FAILED" }))?;
-        slips.iter().try_for_each(|slip| self.output.line(format_args!("         it {slip}")))?;
+    fn give(
+        &mut self,
+        title: &str,
+        problems: impl IntoIterator<Item = String>,
+    ) -> Result<(), Fault> {
+        let problems = Vec::from_iter(problems);
+        *if problems.is_empty() { &mut self.passed } else { &mut self.failed } += 1;
+        self.output.line(format_args!(
+            "{} {title}",
+            if problems.is_empty() { "ok    " } else { "FAILED" }
+        ))?;
+        problems
+            .iter()
+            .try_for_each(|problem| self.output.line(format_args!("         it {problem}")))?;
         self.output.flush()
     }
 

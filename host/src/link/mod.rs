@@ -145,7 +145,7 @@ impl Link {
             let text = match self.inbox.recv_deadline(until) {
                 Ok(Arrival::Text(text)) => text,
                 Ok(Arrival::TooLong) => return too_long(),
-                Ok(Arrival::Closed(cause)) => return Err(self.fate().unwrap_or(cause)),
+                Ok(Arrival::Closed(cause)) => return Err(self.exit_cause().unwrap_or(cause)),
                 Err(RecvTimeoutError::Disconnected) => return Err("has gone".into()),
                 Err(RecvTimeoutError::Timeout) => return Ok(None),
             };
@@ -189,8 +189,8 @@ impl Link {
     }
 
     /// How the process ended, if there is one and it has. Its output closes a moment before that.
-    fn fate(&mut self) -> Option<Cause> {
-        self.process.as_mut()?.fate(Duration::from_millis(250))
+    fn exit_cause(&mut self) -> Option<Cause> {
+        self.process.as_mut()?.exit_cause(Duration::from_millis(250))
     }
 
     /// Lets what is queued be written, and closes the other end's input. Says whether all was done
@@ -200,7 +200,7 @@ impl Link {
         self.outbox = None;
         let is_written = self.written.recv_deadline(until).is_err_and(|why| why.is_disconnected());
         let Some(process) = &mut self.process else { return is_written };
-        while process.fate(Duration::from_millis(5)).is_none() {
+        while process.exit_cause(Duration::from_millis(5)).is_none() {
             // It may have more to say before it goes.
             self.inbox.try_iter().take(QUEUE * 16).for_each(drop);
             if Instant::now() >= until {

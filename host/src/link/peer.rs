@@ -158,9 +158,9 @@ impl Peer {
 
     /// The likeliest reason for which an answer has not come.
     pub fn why_silent(&mut self) -> Cause {
-        let process = self.link.process.as_mut().map(|process| process.fate(Duration::ZERO));
+        let process = self.link.process.as_mut().map(|process| process.exit_cause(Duration::ZERO));
         let hint = match process {
-            Some(Some(fate)) => return fate,
+            Some(Some(exit_cause)) => return exit_cause,
             _ if self.link.shared.is_mid_line.load(Ordering::Relaxed) => {
                 "; it has sent half a line, and each message must end with a newline"
             }

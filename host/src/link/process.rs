@@ -43,7 +43,7 @@ impl Process {
     }
 
     /// How it ended, if it does so within a time.
-    pub fn fate(&mut self, within: Duration) -> Option<Cause> {
+    pub fn exit_cause(&mut self, within: Duration) -> Option<Cause> {
         let until = Instant::now() + within;
         loop {
             if let Some(status) = self.child.try_wait().ok()? {

@@ -20,7 +20,7 @@ use crate::process::locked;
 /// How long the other end may be silent while a connection is being made.
 const HANDSHAKE: Duration = Duration::from_secs(8);
 /// How long a connection is tried for while no one listens.
-const KNOCKING: Duration = Duration::from_secs(3);
+const RETRY_FOR: Duration = Duration::from_secs(3);
 /// The time between pings, on a link that sends them.
 const PING: Duration = Duration::from_secs(2);
 /// How long the other end of such a link may say nothing at all.
@@ -135,7 +135,7 @@ fn reach(host: &str, port: u16) -> io::Result<TcpStream> {
         for address in &addresses {
             socket = socket.or_else(|_| TcpStream::connect_timeout(address, HANDSHAKE));
         }
-        if socket.is_ok() || began.elapsed() > KNOCKING {
+        if socket.is_ok() || began.elapsed() > RETRY_FOR {
             return socket;
         }
         std::thread::sleep(Duration::from_millis(100));

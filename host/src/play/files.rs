@@ -19,12 +19,12 @@ pub(crate) struct PlayFiles {
     /// The whole path of that, if the play is in files, and not built in or from a pipe.
     pub home: Option<PathBuf>,
     /// The bytes of each file, by its path as the play names it.
-    pub files: BTreeMap<PathBuf, Vec<u8>>,
+    pub contents: BTreeMap<PathBuf, Vec<u8>>,
     /// The one name of each file that was found, sounds and models included.
     identities: BTreeMap<PathBuf, PathBuf>,
 }
 
-/// A draft as a state or a recording holds it: in UTF-8, whatever its files were in.
+/// A play's files as a state or a recording holds them: in UTF-8, whatever they were in.
 #[derive(Serialize, Deserialize)]
 struct Stored {
     entry: String,
@@ -57,22 +57,22 @@ impl PlayFiles {
     pub fn take(entry: &Path, origin: Origin) -> (Reading, Self, Stamps) {
         let reader = CopyingReader { origin, kept: RefCell::default() };
         let reading = pathema_mind::hosting::read(entry, &reader);
-        let (mut draft, stamps) = reader.kept.into_inner();
-        draft.entry = entry.into();
-        if origin == Origin::Disk && draft.files.keys().all(|file| file.is_file()) {
-            draft.home = std::path::absolute(entry).ok();
+        let (mut files, stamps) = reader.kept.into_inner();
+        files.entry = entry.into();
+        if origin == Origin::Disk && files.contents.keys().all(|file| file.is_file()) {
+            files.home = std::path::absolute(entry).ok();
         }
-        (reading, draft, stamps)
+        (reading, files, stamps)
     }
 
     /// One of its files, which has been read as text once already.
     pub fn text(&self, file: &Path) -> Text {
-        Text::from_bytes(&self.files[file]).unwrap_or_default()
+        Text::from_bytes(&self.contents[file]).unwrap_or_default()
     }
 
     /// Whether another has the same text, wherever its files are.
     pub fn reads_like(&self, other: &Self) -> bool {
-        let texts = |draft: &Self| BTreeSet::from_iter(draft.files.values().map(|it| text(it)));
+        let texts = |files: &Self| BTreeSet::from_iter(files.contents.values().map(|it| text(it)));
         texts(self) == texts(other)
     }
 }
@@ -82,13 +82,13 @@ fn text(bytes: &[u8]) -> String {
 }
 
 impl From<PlayFiles> for Stored {
-    fn from(draft: PlayFiles) -> Self {
+    fn from(files: PlayFiles) -> Self {
         let name = |path: &PathBuf| path.to_string_lossy().into_owned();
         Self {
-            entry: name(&draft.entry),
-            home: draft.home.as_ref().map(name),
-            files: draft.files.iter().map(|(path, bytes)| (name(path), text(bytes))).collect(),
-            identities: draft
+            entry: name(&files.entry),
+            home: files.home.as_ref().map(name),
+            files: files.contents.iter().map(|(path, bytes)| (name(path), text(bytes))).collect(),
+            identities: files
                 .identities
                 .iter()
                 .map(|(path, one)| (name(path), name(one)))
@@ -102,7 +102,7 @@ impl From<Stored> for PlayFiles {
         Self {
             entry: entry.into(),
             home: home.map(PathBuf::from),
-            files: files.into_iter().map(|(path, text)| (path.into(), text.into())).collect(),
+            contents: files.into_iter().map(|(path, text)| (path.into(), text.into())).collect(),
             identities: identities
                 .into_iter()
                 .map(|(path, one)| (path.into(), one.into()))
@@ -117,24 +117,24 @@ impl Files for PlayFiles {
     }
 
     fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>> {
-        let bytes = self.files.get(path).ok_or(io::ErrorKind::NotFound)?;
+        let bytes = self.contents.get(path).ok_or(io::ErrorKind::NotFound)?;
         Ok(bytes[..most.min(bytes.len())].to_vec())
     }
 }
 
 impl Files for CopyingReader {
     fn identify(&self, path: &Path) -> io::Result<PathBuf> {
-        let (draft, stamps) = &mut *self.kept.borrow_mut();
+        let (files, stamps) = &mut *self.kept.borrow_mut();
         // It is stamped before it is read, so that a save in between is not missed.
         stamps.0.entry(path.to_owned()).or_insert_with(|| Stamp::of(path));
         let identity = self.origin.identify(path)?;
-        draft.identities.insert(path.to_owned(), identity.clone());
+        files.identities.insert(path.to_owned(), identity.clone());
         Ok(identity)
     }
 
     fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>> {
         let bytes = self.origin.read(path, most)?;
-        self.kept.borrow_mut().0.files.insert(path.to_owned(), bytes.clone());
+        self.kept.borrow_mut().0.contents.insert(path.to_owned(), bytes.clone());
         Ok(bytes)
     }
 }

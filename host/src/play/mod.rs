@@ -16,21 +16,21 @@ pub(crate) use files::{PlayFiles, Stamps};
 #[derive(Clone)]
 pub(crate) struct PlayWithFiles {
     play: Play,
-    pub draft: Arc<PlayFiles>,
+    pub files: Arc<PlayFiles>,
 }
 
 impl PlayWithFiles {
     /// Loads a copy of a play's files, and touches no disk.
-    pub fn from_draft(draft: Arc<PlayFiles>, colour: bool) -> Result<Self, Failure> {
-        Self::from_reading(hosting::read(&draft.entry, &*draft), draft, colour)
+    pub fn from_files(files: Arc<PlayFiles>, colour: bool) -> Result<Self, Failure> {
+        Self::from_reading(hosting::read(&files.entry, &*files), files, colour)
     }
 
     pub fn from_reading(
         reading: Reading,
-        draft: Arc<PlayFiles>,
+        files: Arc<PlayFiles>,
         colour: bool,
     ) -> Result<Self, Failure> {
-        Ok(Self { play: Play::compile(reading, colour).map_err(Failure::report)?, draft })
+        Ok(Self { play: Play::compile(reading, colour).map_err(Failure::report)?, files })
     }
 
     /// Whether it has no characters, and no town.

@@ -51,9 +51,9 @@ impl MindHooks {
     }
 
     /// Few ticks add a line to a recording, so each is written at once, in case of a crash.
-    fn record(&mut self, cause: Trigger<'_>, script: &Script) -> Result<(), Fault> {
+    fn record(&mut self, trigger: Trigger<'_>, script: &Script) -> Result<(), Fault> {
         let Some((recorder, output)) = &mut self.recording else { return Ok(()) };
-        output.write(|file| recorder.note(cause, script, file))?;
+        output.write(|file| recorder.note(trigger, script, file))?;
         output.flush()
     }
 
@@ -69,8 +69,8 @@ impl MindHooks {
 }
 
 impl MindObserver for MindHooks {
-    fn note(&mut self, cause: Trigger<'_>, script: &Script) {
-        if let Err(fault) = self.record(cause, script).and(self.tell(script)) {
+    fn note(&mut self, trigger: Trigger<'_>, script: &Script) {
+        if let Err(fault) = self.record(trigger, script).and(self.tell(script)) {
             self.fault.get_or_insert(fault);
             STOP.store(true, Ordering::Relaxed);
         }

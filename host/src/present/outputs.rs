@@ -12,7 +12,7 @@ use pathema_stage::View;
 use tempfile::TempDir;
 
 use super::display::Display;
-use super::stage_hooks::{POSE_EVERY, TOUCHES, mixer, room};
+use super::stage_hooks::{POSE_EVERY, TOUCHES, ambience, mixer};
 use super::{MindHooks, StageHooks};
 use crate::output::{Output, is_standard, scratch};
 use crate::process::STOP;
@@ -106,7 +106,7 @@ impl Outputs {
             mixer: mixer(programme, speakers.clone(), self.wav.as_deref(), vitals)?,
             speakers,
             is_recording: self.wav.is_some(),
-            room: room(programme),
+            ambience: ambience(programme),
             views: None,
             tick: programme.tick,
             played: programme.start,
@@ -136,8 +136,8 @@ impl Outputs {
     }
 
     /// In a fast run, draws a view if anyone would see it.
-    pub fn glance(&mut self, view: &View) -> Result<(), Fault> {
-        self.display.as_mut().map_or(Ok(()), |display| display.glance(view))
+    pub fn draw_if_due(&mut self, view: &View) -> Result<(), Fault> {
+        self.display.as_mut().map_or(Ok(()), |display| display.draw_if_due(view))
     }
 
     /// For a run on other threads: gives what draws the views that a crew sends, until it has gone.

@@ -40,7 +40,7 @@ pub(crate) struct StageHooks {
     /// Whether the sound is going to a file.
     pub is_recording: bool,
     /// The ambience that the mixer opened with, and whether that was under water.
-    pub room: (Option<Sound>, bool),
+    pub ambience: (Option<Sound>, bool),
     /// Where the latest view is left for the screen, and the way to take back one that is stale.
     pub views: Option<(Sender<View>, Receiver<View>)>,
     pub tick: Time,
@@ -82,7 +82,7 @@ fn is_press(input: &Input) -> bool {
 }
 
 /// All of a programme that a mixer takes only as it opens. It meets other sounds as they are made.
-pub(crate) fn room(programme: &Programme) -> (Option<Sound>, bool) {
+pub(crate) fn ambience(programme: &Programme) -> (Option<Sound>, bool) {
     (programme.sounds.get("ambience").cloned(), programme.water.is_some())
 }
 
@@ -177,10 +177,11 @@ impl StageObserver for StageHooks {
     }
 
     fn restage(&mut self, programme: &Programme) {
-        let has_moved = std::mem::replace(&mut self.room, room(programme)) != self.room;
-        if self.is_recording && has_moved {
+        let has_changed =
+            std::mem::replace(&mut self.ambience, ambience(programme)) != self.ambience;
+        if self.is_recording && has_changed {
             remark("note: the ambience cannot change while the sound is being recorded");
-        } else if has_moved || self.mixer.is_none() {
+        } else if has_changed || self.mixer.is_none() {
             self.mixer = None;
             self.mixer =
                 self.check(mixer(programme, self.speakers.clone(), None, &self.vitals)).flatten();

@@ -60,7 +60,7 @@ pub(super) fn find(play: &PlayWithFiles) -> Vec<Dial> {
     let (paths, mut dials) = (Vec::from_iter(sources.paths()), Vec::new());
     for lines in lines.chunk_by(|one, other| one.0.0 == other.0.0) {
         let file = lines[0].0.0;
-        let text = play.draft.text(paths[file]);
+        let text = play.files.text(paths[file]);
         let text = text.decoded();
         let Ok(tokens) = tokens(paths[file], text) else { continue };
         let breaks = Vec::from_iter(text.match_indices('\n').map(|(at, _)| at));

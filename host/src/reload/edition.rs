@@ -36,7 +36,7 @@ impl Edition {
 
     /// An earlier edition's tuning, less the numbers whose lines have been edited.
     pub fn inherit(&self, earlier: &Self, tuning: &Tuning) -> Tuning {
-        let heir = |position: usize| {
+        let counterpart = |position: usize| {
             let dial = &earlier.dials()[position];
             let alike = |edition: &Self| {
                 let dials = edition.dials().iter().enumerate();
@@ -48,7 +48,10 @@ impl Edition {
             let rank = were.iter().position(|&other| other == position)?;
             (were.len() == are.len()).then(|| are[rank])
         };
-        tuning.iter().filter_map(|(&position, &value)| Some((heir(position)?, value))).collect()
+        tuning
+            .iter()
+            .filter_map(|(&position, &value)| Some((counterpart(position)?, value)))
+            .collect()
     }
 
     /// The new bytes of each file that a tuning changes.
@@ -58,7 +61,7 @@ impl Edition {
         for (&position, value) in tuning.iter().rev() {
             let Dial { file, range, .. } = &self.dials()[position];
             let (text, edited) = files.entry(file).or_insert_with(|| {
-                let text = self.play.draft.text(file);
+                let text = self.play.files.text(file);
                 let written = text.written().to_owned();
                 (text, written)
             });
@@ -68,7 +71,7 @@ impl Edition {
             );
         }
         let encoded = |(file, (_, edited)): (&Path, (_, String))| {
-            (file.to_owned(), Text::encode_like(&edited, &self.play.draft.files[file]))
+            (file.to_owned(), Text::encode_like(&edited, &self.play.files.contents[file]))
         };
         files.into_iter().map(encoded).collect()
     }
@@ -78,9 +81,9 @@ impl Edition {
         if tuning.is_empty() {
             return Ok(self.play.clone());
         }
-        let mut draft = PlayFiles::clone(&self.play.draft);
-        draft.files.extend(self.rewritten(tuning));
-        PlayWithFiles::from_draft(draft.into(), false)
+        let mut files = PlayFiles::clone(&self.play.files);
+        files.contents.extend(self.rewritten(tuning));
+        PlayWithFiles::from_files(files.into(), false)
             .map_err(|errors| Fault::new(errors.to_string()))
     }
 
@@ -89,7 +92,7 @@ impl Edition {
         let mut patch = String::new();
         for (file, bytes) in self.rewritten(tuning) {
             let (old, new) =
-                (self.play.draft.text(&file), Text::from_bytes(&bytes).unwrap_or_default());
+                (self.play.files.text(&file), Text::from_bytes(&bytes).unwrap_or_default());
             let _ = writeln!(patch, "--- {0}\n+++ {0}", file.display());
             let lines = (1..).zip(old.decoded().lines().zip(new.decoded().lines()));
             for (line, (old, new)) in lines.filter(|(_, (old, new))| old != new) {

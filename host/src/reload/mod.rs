@@ -76,8 +76,8 @@ pub(crate) struct Notice {
 impl WatchedPlay {
     pub fn read(path: &Path) -> Result<Self, Failure> {
         let (entry, origin) = crate::load::find(path)?;
-        let (reading, draft, stamps) = PlayFiles::take(&entry, origin);
-        Ok(Self { play: PlayWithFiles::from_reading(reading, draft.into(), has_colour())?, stamps })
+        let (reading, files, stamps) = PlayFiles::take(&entry, origin);
+        Ok(Self { play: PlayWithFiles::from_reading(reading, files.into(), has_colour())?, stamps })
     }
 
     /// The copy of a play that a state holds, which has no files to follow.
@@ -91,7 +91,7 @@ impl WatchedPlay {
 
     /// Whether it can be read again: a pipe cannot.
     fn has_files(&self) -> bool {
-        self.play.draft.home.is_some() && self.stamps != Stamps::default()
+        self.play.files.home.is_some() && self.stamps != Stamps::default()
     }
 
     /// For a run that cannot take another play: says why not, once the files have changed.
@@ -146,16 +146,16 @@ impl Reloader {
 
     /// Reads the files, and performs them if they are sound.
     fn reread(&self, versions: &mut Versions) {
-        let (reading, draft, stamps) = PlayFiles::take(&versions.running.draft.entry, Origin::Disk);
+        let (reading, files, stamps) = PlayFiles::take(&versions.running.files.entry, Origin::Disk);
         versions.stamps = stamps;
-        if draft.files == versions.edition.play.draft.files
+        if files.contents == versions.edition.play.files.contents
             && reading.play.is_some()
             && self.notice().errors.is_none()
         {
             return;
         }
         let plain = reading.diagnostics.render(&reading.sources, false);
-        let taken = match PlayWithFiles::from_reading(reading, draft.into(), has_colour()) {
+        let taken = match PlayWithFiles::from_reading(reading, files.into(), has_colour()) {
             Ok(play) => self.take(versions, play).map_err(|why| {
                 let error = format!("error: {why}");
                 (error.clone(), error)
@@ -193,7 +193,7 @@ impl Reloader {
         let lost = versions.tuning.len() - tuning.len();
         dropped.extend((lost > 0).then(|| format!("the tuning of edited lines ({lost})")));
         (versions.edition, versions.tuning) = (edition, tuning);
-        Ok(format!("reloaded {}{}", versions.running.draft.entry.display(), losses(&dropped)))
+        Ok(format!("reloaded {}{}", versions.running.files.entry.display(), losses(&dropped)))
     }
 
     /// Gives the ring a play. The body and the stage open again only if it differs for them.

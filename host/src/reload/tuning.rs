@@ -91,7 +91,7 @@ impl Reloader {
         let files = versions.edition.rewritten(&versions.tuning);
         let is_stale = |file: &&PathBuf| {
             let bytes = file.is_file().then(|| Origin::Disk.read(file, limits::BYTES + 1).ok());
-            bytes.flatten().as_ref() != versions.edition.play.draft.files.get(*file)
+            bytes.flatten().as_ref() != versions.edition.play.files.contents.get(*file)
         };
         if let Some(file) = files.keys().find(is_stale) {
             return Err(Fault::new(format!(

@@ -54,7 +54,7 @@ pub fn replay(Replay { recording, length, threads, shown }: &Replay) -> Result<(
         Ok(())
     };
     let played = match shown.fast {
-        true => play(hooks, &mut |ring| outputs.glance(ring.stage().view())),
+        true => play(hooks, &mut |ring| outputs.draw_if_due(ring.stage().view())),
         false => outputs.draw_beside(hooks, |hooks| play(hooks, &mut keep_time)),
     };
     if !mind_hooks.has_begun && played.is_err() {

@@ -27,12 +27,12 @@ pub(crate) struct Replayer {
 }
 
 /// Passes each script on, having added it to a digest.
-struct Auditor<'a, C>(&'a mut Digest, &'a mut C);
+struct Digester<'a, C>(&'a mut Digest, &'a mut C);
 
-impl<C: MindObserver> MindObserver for Auditor<'_, C> {
-    fn note(&mut self, cause: Trigger<'_>, script: &Script) {
+impl<C: MindObserver> MindObserver for Digester<'_, C> {
+    fn note(&mut self, trigger: Trigger<'_>, script: &Script) {
         self.0.add(script);
-        self.1.note(cause, script);
+        self.1.note(trigger, script);
     }
 }
 
@@ -41,19 +41,19 @@ impl Replayer {
     pub fn open(path: &Path, trace: bool, threads: usize) -> Result<Self, Failure> {
         let mut recording = Recording::open(path)?;
         let (play, info) = (
-            PlayWithFiles::from_draft(recording.play.clone(), has_colour())?,
+            PlayWithFiles::from_files(recording.play.clone(), has_colour())?,
             recording.info.clone(),
         );
-        let mut writer = MindModule::new(&play, info.seed, info.start, trace);
-        writer.set_threads(threads)?;
-        let programme = writer.programme();
+        let mut built_in = MindModule::new(&play, info.seed, info.start, trace);
+        built_in.set_threads(threads)?;
+        let programme = built_in.programme();
         let mind: AnyMind = match info.mind {
             ModuleKind::Outside => Box::new(Absent(|time, report: Report| Script {
                 time,
                 viewpoint: report.viewpoint,
                 ..Script::default()
             })),
-            _ => Box::new(writer),
+            _ => Box::new(built_in),
         };
         let body: AnyBody = match info.body {
             ModuleKind::BuiltIn => Box::new(Body::default()),
@@ -79,28 +79,28 @@ impl Replayer {
     pub fn play(
         &mut self,
         end: Time,
-        hand: &mut impl StageObserver,
+        stage_observer: &mut impl StageObserver,
         observer: &mut impl MindObserver,
         mut after: impl FnMut(&Ring) -> Result<(), Fault>,
     ) -> Result<(), Failure> {
         while !is_stopped() && !self.is_at_end {
-            let mut auditor = Auditor(&mut self.digest, &mut *observer);
+            let mut digester = Digester(&mut self.digest, &mut *observer);
             match self.recording.next_recorded()? {
-                Recorded::Tick(beat, _) if beat.time >= end => break,
-                Recorded::Tick(beat, _) if !self.ring.can_repeat(&beat) => {
+                Recorded::Tick(tick, _) if tick.time >= end => break,
+                Recorded::Tick(tick, _) if !self.ring.can_repeat(&tick) => {
                     return Err(self
                         .recording
                         .blame("it does not follow from what is before it")
                         .into());
                 }
-                Recorded::Tick(beat, digest) => {
-                    self.ring.repeat(*beat, hand, &mut auditor)?;
+                Recorded::Tick(tick, digest) => {
+                    self.ring.repeat(*tick, stage_observer, &mut digester)?;
                     self.compare(digest);
                     after(&self.ring)?;
                 }
                 Recorded::Edit { play, restages } => {
-                    let play = PlayWithFiles::from_draft(play, has_colour())?;
-                    self.ring.edit(&Edit { play, restages, restart: None }, &mut auditor)?;
+                    let play = PlayWithFiles::from_files(play, has_colour())?;
+                    self.ring.edit(&Edit { play, restages, restart: None }, &mut digester)?;
                 }
                 Recorded::End => self.is_at_end = true,
                 Recorded::CutShort => {

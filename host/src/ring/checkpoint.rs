@@ -41,7 +41,7 @@ impl Checkpoint {
         let in_flight = in_flight.into_iter().filter(|it| Arc::ptr_eq(&it.staging, &programme));
         Ok(State {
             info: info.clone(),
-            play: play.draft,
+            play: play.files,
             times: self.times,
             in_flight: in_flight.map(|packet| packet.message.clone()).collect(),
             mind: mind?,

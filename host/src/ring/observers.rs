@@ -25,7 +25,7 @@ pub(crate) trait StageObserver: Sized {
 /// What the host does beside the mind.
 pub(crate) trait MindObserver {
     /// Sees each script as it is written, with its trace and its errors, and what led to it.
-    fn note(&mut self, cause: Trigger<'_>, script: &Script);
+    fn note(&mut self, trigger: Trigger<'_>, script: &Script);
 }
 
 /// No one.

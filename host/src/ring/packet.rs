@@ -99,7 +99,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_full_channel_merges_messages_but_not_across_a_cut_and_loses_no_outcome() {
+    fn a_full_channel_merges_messages_but_not_across_a_checkpoint_and_loses_no_outcome() {
         let ((sender, receiver), staging) = (bounded(1), Staging::default());
         let mut outlet = Outlet::new(sender);
         for id in 0..6 {

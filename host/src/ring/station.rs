@@ -155,12 +155,12 @@ impl MindStation {
     fn send(
         &mut self,
         script: Script,
-        cause: Trigger<'_>,
+        trigger: Trigger<'_>,
         observer: &mut impl MindObserver,
     ) -> Packet<Script> {
         // A live body is a tick or two past the curtain before it hears of it. That is not story.
         if !self.is_over {
-            observer.note(cause, &script);
+            observer.note(trigger, &script);
         }
         self.is_over |= script.curtain;
         let script = Script { trace: Vec::new(), errors: Vec::new(), ..script };

@@ -8,21 +8,21 @@ use crate::tick::Trigger;
 
 /// Keeps a run's beats.
 impl MindObserver for Vec<Tick> {
-    fn note(&mut self, cause: Trigger<'_>, _: &Script) {
-        if let Trigger::Ticks(ticks) = cause {
+    fn note(&mut self, trigger: Trigger<'_>, _: &Script) {
+        if let Trigger::Ticks(ticks) = trigger {
             self.extend_from_slice(ticks);
         }
     }
 }
 
 fn open(play: &PlayWithFiles) -> Ring {
-    let (mind, casting) = (MindModule::new(play, 7, 0, false), ModuleKind::BuiltIn);
-    let info = RunInfo { seed: 7, start: 0, size: (1024, 768), mind: casting, body: casting };
+    let (mind, kind) = (MindModule::new(play, 7, 0, false), ModuleKind::BuiltIn);
+    let info = RunInfo { seed: 7, start: 0, size: (1024, 768), mind: kind, body: kind };
     Ring::open(info, play, mind.programme(), Box::new(mind), Box::new(Body::default())).unwrap()
 }
 
 #[test]
-fn a_cut_of_a_live_ring_is_the_state_of_one_thread_after_the_same_beats() {
+fn a_checkpoint_of_a_live_ring_is_the_state_of_one_thread_after_the_same_ticks() {
     let play = crate::reload::WatchedPlay::read("dolphins".as_ref()).unwrap().play().clone();
     let (inbox, stop) = (RingInbox::new(0), AtomicBool::new(false));
     let (handle, mut states, mut ticks) = (inbox.handle.clone(), Vec::<State>::new(), Vec::new());

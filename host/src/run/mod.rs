@@ -81,25 +81,30 @@ impl PreparedRun {
             Some(path) => Venue::read(path, play, has_colour())?,
             None => Venue::usual(),
         };
-        let mut cast = Modules::new(options, play, state.as_ref())?;
-        cast.policy.vitals = vitals.clone();
+        let mut modules = Modules::new(options, play, state.as_ref())?;
+        modules.policy.vitals = vitals.clone();
         let played = state.as_ref().and_then(|state| state.times.played[1]);
         let is_unseen = options.shown.showing == Showing::None;
-        let schedule =
-            options.story.schedule(play, cast.info.seed, cast.info.start, played, is_unseen)?;
+        let schedule = options.story.schedule(
+            play,
+            modules.info.seed,
+            modules.info.start,
+            played,
+            is_unseen,
+        )?;
         let server = options
             .control
-            .map(|at| ControlServer::new(at, &cast.policy.links.access))
+            .map(|at| ControlServer::new(at, &modules.policy.links.access))
             .transpose()?;
 
         super::stop_on_interrupt();
-        let (stage, is_resumed) = (cast.stage()?, state.is_some());
+        let (stage, is_resumed) = (modules.stage()?, state.is_some());
         let Opened { mut ring, prologue, has_forgotten } = match state {
-            Some(state) => resume::resume(state, &cast, play, options.is_restart)?,
-            None => Opened::afresh(cast.open(play, cast.info.start)?),
+            Some(state) => resume::resume(state, &modules, play, options.is_restart)?,
+            None => Opened::afresh(modules.open(play, modules.info.start)?),
         };
-        if let Some(writer) = ring.built_in().filter(|_| server.is_some()) {
-            control::attend(writer);
+        if let Some(built_in) = ring.built_in().filter(|_| server.is_some()) {
+            control::attend(built_in);
         }
         let view = is_resumed.then(|| ring.stage().view());
         let stages = stage.map(|it| Stages::open(it, ring.programme(), view)).transpose()?;
@@ -185,8 +190,8 @@ impl PreparedRun {
     fn begin_recording(&mut self, options: &Run, mind_hooks: &mut MindHooks) -> Result<(), Fault> {
         let prologue = std::mem::take(&mut self.prologue);
         mind_hooks.begin_with(&prologue)?;
-        if let Some(writer) = self.ring.built_in().filter(|_| options.venue.is_some()) {
-            mind_hooks.wiring.feel(&writer.everyones_feelings());
+        if let Some(built_in) = self.ring.built_in().filter(|_| options.venue.is_some()) {
+            mind_hooks.wiring.feel(&built_in.everyones_feelings());
         }
         let Some(path) = &options.record else { return Ok(()) };
         self.ring.prepare_to_record();
@@ -210,7 +215,7 @@ impl PreparedRun {
         let (mut ring, mut played) = (self.ring, Played { ring: Ok(()), around: Ok(()) });
         while ring.time() < end && !ring.is_over() && !is_stopped() && !played.is_faulty() {
             played.ring = ring.step(&mut hooks, mind_hooks);
-            played.around = outputs.glance(ring.stage().view());
+            played.around = outputs.draw_if_due(ring.stage().view());
         }
         played.around = played.around.and(hooks.finish(ring.stage()));
         (ring, played)

@@ -46,7 +46,7 @@ impl<'a> Modules<'a> {
         let specs = [options.mind.as_ref(), body, options.stage.as_ref()].into_iter().flatten();
         // A built-in play is known by the name of its folder.
         let own =
-            play.draft.home.as_deref().or(play.draft.entry.parent()).filter(|_| state.is_some());
+            play.files.home.as_deref().or(play.files.entry.parent()).filter(|_| state.is_some());
         let path = story.play.as_deref().or(own).unwrap_or(story.play());
         let policy = LinkPolicy::new(&options.links, specs, path, info.seed, !options.shown.fast)?;
         options
@@ -64,19 +64,19 @@ impl<'a> Modules<'a> {
 
     /// Opens a ring afresh, at a story time.
     pub fn open(&self, play: &PlayWithFiles, start: Time) -> Result<Ring, Fault> {
-        let writer = MindModule::new(play, self.info.seed, start, self.is_traced());
-        let programme = writer.programme();
-        let (mind, body) = self.fetch(writer)?;
+        let built_in = MindModule::new(play, self.info.seed, start, self.is_traced());
+        let programme = built_in.programme();
+        let (mind, body) = self.fetch(built_in)?;
         Ring::open(RunInfo { start, ..self.info.clone() }, play, programme, mind, body)
     }
 
     /// The mind, which may be this one, and the body. Every listener is open before any module is
     /// waited for, so they may connect in any order.
-    pub fn fetch(&self, mut writer: MindModule) -> Result<(AnyMind, AnyBody), Fault> {
-        writer.set_threads(self.options.story.threads)?;
+    pub fn fetch(&self, mut built_in: MindModule) -> Result<(AnyMind, AnyBody), Fault> {
+        built_in.set_threads(self.options.story.threads)?;
         let mind: AnyMind = match self.options.mind.as_ref() {
             Some(spec) => Box::new(RemoteMind::new(Source::new("mind", spec, &self.policy)?)),
-            None => Box::new(writer),
+            None => Box::new(built_in),
         };
         let body: AnyBody = match self.options.body.as_ref().and_then(|body| body.1.as_ref()) {
             Some(spec) => Box::new(RemoteBody::new(Source::new("body", spec, &self.policy)?)),

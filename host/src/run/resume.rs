@@ -68,17 +68,17 @@ pub(super) fn own_play(state: &State) -> Result<WatchedPlay, Failure> {
         };
         remark(format!("note: `{}` {why}, so the state's own copy goes on", home.display()));
     }
-    Ok(WatchedPlay::kept(PlayWithFiles::from_draft(state.play.clone(), has_colour())?))
+    Ok(WatchedPlay::kept(PlayWithFiles::from_files(state.play.clone(), has_colour())?))
 }
 
 /// Whether a play that is begun again would be over at once for what its characters remember, as when
 /// its one goal starts `when not done`.
 fn is_spent(state: &State, play: &PlayWithFiles) -> Result<bool, Fault> {
     let is_over = |remembers| -> Result<bool, Fault> {
-        let mut writer = MindModule::new(play, state.info.seed, state.info.start, false);
-        writer.resume(&state.mind)?;
-        writer.restart(state.info.start, remembers)?;
-        Ok(writer.write(state.times.last(), Report::default()).curtain)
+        let mut mind = MindModule::new(play, state.info.seed, state.info.start, false);
+        mind.resume(&state.mind)?;
+        mind.restart(state.info.start, remembers)?;
+        Ok(mind.write(state.times.last(), Report::default()).curtain)
     };
     Ok(is_over(true)? && !is_over(false)?)
 }
@@ -87,17 +87,17 @@ fn is_spent(state: &State, play: &PlayWithFiles) -> Result<bool, Fault> {
 /// edited, says what that dropped.
 pub(super) fn resume(
     mut state: State,
-    cast: &Modules<'_>,
+    modules: &Modules<'_>,
     play: &PlayWithFiles,
     is_restart: bool,
 ) -> Result<Opened, Failure> {
-    let (info, trace, time) = (&cast.info, cast.is_traced(), state.time());
-    let old = PlayWithFiles::from_draft(state.play.clone(), has_colour())?;
-    let writer = MindModule::new(&old, info.seed, info.start, trace);
+    let (info, trace, time) = (&modules.info, modules.is_traced(), state.time());
+    let old = PlayWithFiles::from_files(state.play.clone(), has_colour())?;
+    let mind = MindModule::new(&old, info.seed, info.start, trace);
     let is_rewritten = play.sources().all() != old.sources().all();
     let is_recast = state.info.body != info.body;
     let restages = is_recast
-        || MindModule::new(play, info.seed, info.start, trace).programme() != writer.programme();
+        || MindModule::new(play, info.seed, info.start, trace).programme() != mind.programme();
     let news = match (is_rewritten, is_recast) {
         (true, _) => "the play has been edited since the state was saved",
         (_, true) => "the state was saved with another body",
@@ -106,7 +106,7 @@ pub(super) fn resume(
     if info.mind == ModuleKind::Outside && restages {
         let dropped = "everything but the time, since only the built-in mind can carry it over";
         remark(format!("note: {news}{}", losses(&[dropped.into()])));
-        return Ok(Opened::afresh(cast.open(play, time)?));
+        return Ok(Opened::afresh(modules.open(play, time)?));
     }
     let is_edited = info.mind != ModuleKind::Outside && (is_rewritten || restages);
     let has_forgotten = is_restart && is_spent(&state, play)?;
@@ -115,7 +115,7 @@ pub(super) fn resume(
     let edit = (is_edited || is_restart).then(|| Edit { play: play.clone(), restages, restart });
     Arc::make_mut(&mut state.programme).trace = trace;
     state.info = info.clone();
-    let ((mind, body), mut prologue) = (cast.fetch(writer)?, Prologue(Script::default()));
+    let ((mind, body), mut prologue) = (modules.fetch(mind)?, Prologue(Script::default()));
     // With no edit the two read alike, and later states are to know where the play now is.
     let restored = if is_edited { &old } else { play };
     let (ring, dropped) = Ring::resume(state, restored, edit, mind, body, &mut prologue)?;

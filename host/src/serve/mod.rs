@@ -32,7 +32,7 @@ pub struct Serve {
 
 /// The built-in mind, which can only think about its own play.
 struct ServedMind {
-    writer: MindModule,
+    mind: MindModule,
     own: Programme,
 }
 
@@ -65,12 +65,12 @@ impl Serve {
 pub fn mind(options: &Serve, threads: usize) -> Result<(), Failure> {
     let play = options.load(std::env::var_os("PATHEMA_PLAY"))?;
     options.attend("the mind", |link| {
-        let mut writer = MindModule::new(&play, options.seed, options.start, false);
-        writer.set_threads(threads)?;
-        let own = writer.programme();
+        let mut mind = MindModule::new(&play, options.seed, options.start, false);
+        mind.set_threads(threads)?;
+        let own = mind.programme();
         // A mind says its programme before anything else, since it may be serving a game.
         link.send(&Wire::Programme(own.clone().into()));
-        Service::new(ServedMind { writer, own: own.clone() }).with(own).serve(link)
+        Service::new(ServedMind { mind, own: own.clone() }).with(own).serve(link)
     })
 }
 
@@ -100,22 +100,22 @@ impl Module for ServedMind {
                 excerpt(&programme.title)
             )));
         }
-        self.writer.open(programme)
+        self.mind.open(programme)
     }
 
     fn step(&mut self, time: Time, report: Report) -> Result<Script, Fault> {
-        self.writer.step(time, report)
+        self.mind.step(time, report)
     }
 
     fn snapshot(&self) -> Result<Snapshot, Fault> {
-        self.writer.snapshot()
+        self.mind.snapshot()
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
-        self.writer.restore(snapshot)
+        self.mind.restore(snapshot)
     }
 
     fn inspect(&mut self, who: &str, name: &str) -> Result<Datum, Fault> {
-        self.writer.read(who, name)
+        self.mind.read(who, name)
     }
 }

@@ -12,7 +12,7 @@ pub(crate) struct Replacement {
     file: File,
     /// Its own path, unless it is a pipe or a device, which is written to and not replaced. It is
     /// always the same, so those left by crashes do not pile up.
-    draft: Option<PathBuf>,
+    temporary: Option<PathBuf>,
     path: PathBuf,
 }
 
@@ -41,7 +41,7 @@ impl Replacement {
         if path.is_dir() {
             return Err(io::Error::other("it is a folder"));
         } else if path.exists() && !path.is_file() {
-            return Ok(Self { file: File::create(path)?, draft: None, path: path.into() });
+            return Ok(Self { file: File::create(path)?, temporary: None, path: path.into() });
         }
         // A link stays a link.
         let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
@@ -50,15 +50,15 @@ impl Replacement {
             return Err(io::Error::other("it is read-only"));
         }
         let name = [".".as_ref(), path.file_name().unwrap_or_default(), ".part".as_ref()];
-        let draft = path.with_file_name(OsString::from_iter(name));
+        let temporary = path.with_file_name(OsString::from_iter(name));
         // One that is locked is another's. Any other was left by a crash.
-        let left = draft.is_file().then(|| File::open(&draft).ok()).flatten();
+        let left = temporary.is_file().then(|| File::open(&temporary).ok()).flatten();
         left.iter().try_for_each(lock)?;
-        if left.is_some() || draft.is_symlink() {
-            let _ = fs::remove_file(&draft);
+        if left.is_some() || temporary.is_symlink() {
+            let _ = fs::remove_file(&temporary);
         }
         drop(left);
-        let file = File::create_new(&draft).map_err(|why| match why.kind() {
+        let file = File::create_new(&temporary).map_err(|why| match why.kind() {
             io::ErrorKind::AlreadyExists => in_use(),
             _ => why,
         })?;
@@ -68,17 +68,17 @@ impl Replacement {
         if std::os::unix::fs::MetadataExt::nlink(&file.metadata()?) == 0 {
             return Err(in_use());
         }
-        let replacement = Self { file, draft: Some(draft), path };
+        let replacement = Self { file, temporary: Some(temporary), path };
         permissions.map_or(Ok(()), |it| replacement.file.set_permissions(it))?;
         Ok(replacement)
     }
 
     /// Waits until it is on the disk, and puts it in the old one's place.
     pub fn commit(&mut self) -> io::Result<()> {
-        let Some(draft) = &self.draft else { return Ok(()) };
+        let Some(temporary) = &self.temporary else { return Ok(()) };
         self.file.sync_all()?;
-        fs::rename(draft, &self.path)?;
-        self.draft = None;
+        fs::rename(temporary, &self.path)?;
+        self.temporary = None;
         // The new name must reach the disk too. Not every system can sync a folder.
         if let Some(Ok(folder)) = self.path.parent().map(File::open) {
             let _ = folder.sync_all();
@@ -99,6 +99,6 @@ impl Write for Replacement {
 
 impl Drop for Replacement {
     fn drop(&mut self) {
-        self.draft.iter().for_each(|draft| _ = fs::remove_file(draft));
+        self.temporary.iter().for_each(|temporary| _ = fs::remove_file(temporary));
     }
 }

@@ -21,10 +21,10 @@ use crate::vitals::Vitals;
 const POLL: Duration = Duration::from_millis(30);
 
 /// The wait for a new view, without which a screen that never waits would be drawn on flat out.
-const BREATH: Duration = Duration::from_millis(4);
+const VIEW_WAIT: Duration = Duration::from_millis(4);
 
 /// The time between black pictures.
-const DOZE: Duration = Duration::from_millis(250);
+const DARK_PERIOD: Duration = Duration::from_millis(250);
 
 /// The screen, and what is recorded from it.
 pub(crate) struct Display {
@@ -90,7 +90,7 @@ impl Display {
     }
 
     /// In a fast run, draws a view if anyone would see it.
-    pub fn glance(&mut self, view: &View) -> Result<(), Fault> {
+    pub fn draw_if_due(&mut self, view: &View) -> Result<(), Fault> {
         self.film_between(view)?;
         let is_filmed = self.video.as_ref().is_some_and(|video| video.wants(view.time()));
         if is_filmed || (self.is_window && self.drawn.elapsed() > POLL) {
@@ -135,7 +135,7 @@ impl Display {
         let mut latest: Option<Latest> = None;
         loop {
             let is_lit = latest.is_some() && !self.vitals.is_dark();
-            match views.recv_deadline(self.drawn + if is_lit { BREATH } else { DOZE }) {
+            match views.recv_deadline(self.drawn + if is_lit { VIEW_WAIT } else { DARK_PERIOD }) {
                 Ok(view) => {
                     let earlier = latest.map_or_else(|| view.clone(), |latest| latest.view);
                     latest = Some(Latest { earlier, view, arrived: Instant::now() });
@@ -145,7 +145,7 @@ impl Display {
             }
             match latest.as_ref().filter(|_| !self.vitals.is_dark()) {
                 Some(latest) => self.draw(&latest.now(self.tick))?,
-                None if self.drawn.elapsed() >= DOZE => {
+                None if self.drawn.elapsed() >= DARK_PERIOD => {
                     self.screen.darken()?;
                     self.follow_up(None)?;
                 }
@@ -167,7 +167,7 @@ impl Display {
     fn follow_up(&mut self, shown: Option<&View>) -> Result<(), Fault> {
         self.vitals.count_frame();
         self.drawn = Instant::now();
-        self.input.attend(&mut self.screen, shown, self.drawn)
+        self.input.poll(&mut self.screen, shown, self.drawn)
     }
 
     /// Saves the last picture, and closes the video with its sound.

@@ -31,7 +31,7 @@ impl Display {
         match *self {}
     }
 
-    pub fn glance(&mut self, _: &View) -> Result<(), Fault> {
+    pub fn draw_if_due(&mut self, _: &View) -> Result<(), Fault> {
         match *self {}
     }
 

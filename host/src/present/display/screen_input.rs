@@ -20,10 +20,10 @@ const CHORD: [&str; 3] = ["CTRL", "ALT", "Q"];
 const HOLD: Duration = Duration::from_secs(2);
 
 /// The time between looks at the window.
-const ROUND: Duration = Duration::from_secs(1);
+const CHECK_EVERY: Duration = Duration::from_secs(1);
 
-/// For how many rounds an exhibit lets another window have the keyboard.
-const LOAN: u32 = 30;
+/// For how many checks an exhibit lets another window have the keyboard.
+const UNFOCUSED_CHECKS: u32 = 30;
 
 /// Stands between the screen and the rest of the run.
 pub(super) struct ScreenInput {
@@ -36,9 +36,9 @@ pub(super) struct ScreenInput {
     is_full_screen: bool,
     chord: Chord,
     /// When the window was last looked at.
-    round: Option<Instant>,
-    /// For how many rounds another window has had the keyboard.
-    lent: u32,
+    checked: Option<Instant>,
+    /// For how many checks another window has had the keyboard.
+    unfocused: u32,
 }
 
 impl ScreenInput {
@@ -55,13 +55,13 @@ impl ScreenInput {
             is_exhibit: options.is_exhibit,
             is_full_screen: options.full_screen,
             chord: Chord::default(),
-            round: None,
-            lent: 0,
+            checked: None,
+            unfocused: 0,
         }
     }
 
     /// Deals with all that has happened at a screen since its last picture.
-    pub fn attend(
+    pub fn poll(
         &mut self,
         screen: &mut Screen,
         shown: Option<&View>,
@@ -76,8 +76,8 @@ impl ScreenInput {
         if self.chord.is_held(now) && !CHORD.into_iter().all(is_public) {
             STOP.store(true, Ordering::Relaxed);
         }
-        if self.round.is_none_or(|round| now - round >= ROUND) {
-            self.round = Some(now);
+        if self.checked.is_none_or(|checked| now - checked >= CHECK_EVERY) {
+            self.checked = Some(now);
             self.look_at(screen)?;
         }
         Ok(())
@@ -102,11 +102,12 @@ impl ScreenInput {
         if self.is_full_screen {
             screen.keep_monitor()?;
         }
-        self.lent = if self.is_exhibit && !screen.has_keyboard() { self.lent + 1 } else { 0 };
-        if self.lent >= LOAN {
+        self.unfocused =
+            if self.is_exhibit && !screen.has_keyboard() { self.unfocused + 1 } else { 0 };
+        if self.unfocused >= UNFOCUSED_CHECKS {
             screen.take_keyboard()?;
         }
-        let health = match self.lent > LOAN + 1 {
+        let health = match self.unfocused > UNFOCUSED_CHECKS + 1 {
             true => {
                 Health::Ailing("another window has the keyboard, and will not give it back".into())
             }

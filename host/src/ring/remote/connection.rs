@@ -156,8 +156,8 @@ impl Connection {
                 peer.ask(&question, patience)?;
                 limit = until;
             }
-            let glance = Instant::now() + POLL;
-            match peer.hear(limit.map_or(glance, |limit| limit.min(glance)))? {
+            let poll = Instant::now() + POLL;
+            match peer.hear(limit.map_or(poll, |limit| limit.min(poll)))? {
                 Some(answer) if self.greeting.is_none() => with.hear(answer, peer)?,
                 Some(_) => {}
                 None if is_stopped() || limit.is_some_and(|at| Instant::now() >= at) => {

@@ -37,7 +37,7 @@ impl Stages {
             return Ok(stages);
         }
         let opened = stages.source.await_call(until).and_then(|peer| {
-            peer.into_iter().try_for_each(|peer| stages.seat(peer))?;
+            peer.into_iter().try_for_each(|peer| stages.add_viewer(peer))?;
             let Some(Viewer { peer, .. }) = stages.viewers.first_mut() else { return Ok(()) };
             let is_over = || is_stopped() || until.is_some_and(|at| Instant::now() >= at);
             while !peer.is_ready && !is_over() {
@@ -51,7 +51,7 @@ impl Stages {
         Ok(stages)
     }
 
-    fn seat(&mut self, mut peer: Peer) -> Result<(), Cause> {
+    fn add_viewer(&mut self, mut peer: Peer) -> Result<(), Cause> {
         let (programme, told) = self.ledger.stage_programme();
         peer.ask(&Wire::Programme(programme.into()), self.source.policy.to_start())?;
         if self.viewers.len() == VIEWERS {
@@ -65,19 +65,21 @@ impl Stages {
     /// Gives each stage the programme of a play that has been edited.
     pub fn restage(&mut self, programme: &Programme) -> Result<(), Fault> {
         self.ledger = Ledger::new(programme);
-        self.attend(|viewer, ledger, _| viewer.restage(ledger))
+        self.for_each_viewer(|viewer, ledger, _| viewer.restage(ledger))
     }
 
     /// Takes the frame of a tick, and gives what the stages have sent since the last.
     pub fn follow(&mut self, frame: &Frame) -> Result<Vec<Input>, Fault> {
         self.ledger.follow(frame);
         if self.viewers.is_empty() || self.source.is_listening() {
-            let seated =
-                self.source.call().and_then(|peer| peer.map_or(Ok(()), |peer| self.seat(peer)));
-            seated.or_else(|cause| self.source.lose(None, &cause))?;
+            let added = self
+                .source
+                .call()
+                .and_then(|peer| peer.map_or(Ok(()), |peer| self.add_viewer(peer)));
+            added.or_else(|cause| self.source.lose(None, &cause))?;
         }
         let mut inputs = Vec::new();
-        self.attend(|viewer, ledger, source| {
+        self.for_each_viewer(|viewer, ledger, source| {
             viewer.keep(frame);
             viewer.listen(ledger)?;
             inputs.append(&mut viewer.inputs);
@@ -92,7 +94,7 @@ impl Stages {
     /// Sends the scene to each stage that has taken those before. A run that waits for its
     /// modules waits for a stage that it has fetched, which so sees every scene.
     pub fn show(&mut self, view: &View) -> Result<(), Fault> {
-        self.attend(|viewer, ledger, source| {
+        self.for_each_viewer(|viewer, ledger, source| {
             if viewer.has_room(ledger, source)? {
                 viewer.show(ledger, view);
             }
@@ -102,7 +104,7 @@ impl Stages {
 
     /// Sends the last scene, and ends each conversation.
     pub fn finish(mut self, last: &View) -> Result<(), Fault> {
-        self.attend(|viewer, ledger, _| viewer.listen(ledger))?;
+        self.for_each_viewer(|viewer, ledger, _| viewer.listen(ledger))?;
         for viewer in &mut self.viewers {
             viewer.show(&self.ledger, last);
             if !viewer.peer.is_ready && viewer.peer.silence() > Some(GRACE / 2) {
@@ -119,12 +121,12 @@ impl Stages {
     }
 
     /// Does something for each stage, and lets go of those for which it fails.
-    fn attend(
+    fn for_each_viewer(
         &mut self,
-        mut deed: impl FnMut(&mut Viewer, &Ledger, &mut Source) -> Result<(), Cause>,
+        mut action: impl FnMut(&mut Viewer, &Ledger, &mut Source) -> Result<(), Cause>,
     ) -> Result<(), Fault> {
         for mut viewer in std::mem::take(&mut self.viewers) {
-            match deed(&mut viewer, &self.ledger, &mut self.source) {
+            match action(&mut viewer, &self.ledger, &mut self.source) {
                 Ok(()) => {
                     self.source.show_warnings(&mut viewer.peer);
                     self.viewers.push(viewer);

@@ -89,7 +89,7 @@ impl Recording {
     }
 
     pub fn next_recorded(&mut self) -> Result<Recorded, Unreadable> {
-        self.passage().map_err(|flaw| flaw.of(&self.path))
+        self.read_next().map_err(|flaw| flaw.of(&self.path))
     }
 
     /// Says that the entry which was last read is wrong.
@@ -97,11 +97,11 @@ impl Recording {
         self.lines.flaw(how).of(&self.path)
     }
 
-    fn passage(&mut self) -> Result<Recorded, Flaw> {
-        let tick = match self.ahead.take() {
-            Some(tick) => tick,
+    fn read_next(&mut self) -> Result<Recorded, Flaw> {
+        let entry = match self.ahead.take() {
+            Some(entry) => entry,
             None => match self.lines.next()? {
-                Some(Entry::Tick(tick)) => self.checked(tick)?,
+                Some(Entry::Tick(entry)) => self.checked(entry)?,
                 Some(Entry::Edit { play, restages }) => {
                     return Ok(Recorded::Edit { play, restages });
                 }
@@ -110,14 +110,14 @@ impl Recording {
             },
         };
         if let (Some(last), Some(gap)) = (self.last, self.gap)
-            && last + tick.gap.unwrap_or(gap) < tick.time
+            && last + entry.gap.unwrap_or(gap) < entry.time
         {
-            (self.last, self.ahead) = (Some(last + gap), Some(tick));
+            (self.last, self.ahead) = (Some(last + gap), Some(entry));
             return Ok(Recorded::Tick(Tick::plain(last + gap).into(), None));
         }
-        let TickEntry { time, gap, scripts, inputs, behind, frame, script, digest } = *tick;
+        let TickEntry { time, gap, scripts, inputs, behind, frame, script, digest } = *entry;
         (self.last, self.gap) = (Some(time), gap.or(self.gap));
-        let played = Tick {
+        let tick = Tick {
             time,
             scripts: scripts.unwrap_or(1),
             inputs,
@@ -126,16 +126,16 @@ impl Recording {
             frame,
             script,
         };
-        Ok(Recorded::Tick(played.into(), digest))
+        Ok(Recorded::Tick(tick.into(), digest))
     }
 
-    /// A tick, if a whole number of plain ones, and no more than are ever left out, leads to it.
-    fn checked(&self, tick: Box<TickEntry>) -> Result<Box<TickEntry>, Flaw> {
+    /// An entry, if a whole number of plain ticks, and no more than are ever left out, leads to it.
+    fn checked(&self, entry: Box<TickEntry>) -> Result<Box<TickEntry>, Flaw> {
         const MOST_LEFT_OUT: Time = 100_000;
-        let follows = match (self.last, tick.gap.or(self.gap)) {
-            (None, _) => tick.time >= self.info.start && tick.gap.is_none(),
+        let follows = match (self.last, entry.gap.or(self.gap)) {
+            (None, _) => entry.time >= self.info.start && entry.gap.is_none(),
             (Some(last), Some(gap @ 1..)) => {
-                let between = tick.time.checked_sub(last.saturating_add(gap));
+                let between = entry.time.checked_sub(last.saturating_add(gap));
                 between.is_some_and(|between| match self.gap {
                     Some(plain) => between % plain == 0 && between / plain <= MOST_LEFT_OUT,
                     None => between == 0,
@@ -143,8 +143,8 @@ impl Recording {
             }
             _ => false,
         };
-        match follows && tick.time <= LATEST {
-            true => Ok(tick),
+        match follows && entry.time <= LATEST {
+            true => Ok(entry),
             false => Err(self.lines.flaw("its time does not follow from those before it")),
         }
     }

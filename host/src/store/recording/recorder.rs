@@ -44,7 +44,7 @@ impl Recorder {
         self.seal.add(heading.as_bytes());
         writeln!(file, "{heading}")?;
         let Some((state, trace)) = resumed else {
-            let opening = Opening::Fresh { info: info.clone(), play: play.draft.clone() };
+            let opening = Opening::Fresh { info: info.clone(), play: play.files.clone() };
             return self.seal.write(&opening, file);
         };
         self.seal.write(&Opening::Resumed { trace }, file)?;
@@ -54,20 +54,20 @@ impl Recorder {
     /// Notes what led the mind to write a script.
     pub fn note(
         &mut self,
-        cause: Trigger<'_>,
+        trigger: Trigger<'_>,
         script: &Script,
         file: &mut dyn Write,
     ) -> io::Result<()> {
-        match cause {
+        match trigger {
             Trigger::Ticks(ticks) => {
                 self.digest.add(script);
-                ticks.iter().try_for_each(|played| self.played(played, script, file))
+                ticks.iter().try_for_each(|tick| self.note_tick(tick, script, file))
             }
             Trigger::Edit(edit) => {
                 self.catch_up(file)?;
                 self.digest.add(script);
                 self.seal.write(
-                    &Entry::Edit { play: edit.play.draft.clone(), restages: edit.restages },
+                    &Entry::Edit { play: edit.play.files.clone(), restages: edit.restages },
                     file,
                 )
             }
@@ -80,40 +80,40 @@ impl Recorder {
         if is_whole { self.seal.write(&json!({ "end": null }), file) } else { Ok(()) }
     }
 
-    fn played(&mut self, played: &Tick, script: &Script, file: &mut dyn Write) -> io::Result<()> {
-        let earlier = self.last.replace(played.time);
-        let gap = earlier.map(|earlier| played.time - earlier);
-        let behind = match (played.stage_is_behind, played.mind_is_behind) {
+    fn note_tick(&mut self, tick: &Tick, script: &Script, file: &mut dyn Write) -> io::Result<()> {
+        let earlier = self.last.replace(tick.time);
+        let gap = earlier.map(|earlier| tick.time - earlier);
+        let behind = match (tick.stage_is_behind, tick.mind_is_behind) {
             (true, _) => Some(Laggard::Stage),
             (_, true) => Some(Laggard::Mind),
             _ => None,
         };
         let is_kept = self.keeps_scripts && behind.is_none() && !is_blank(script);
-        let tick = TickEntry {
-            time: played.time,
+        let entry = TickEntry {
+            time: tick.time,
             gap: gap.filter(|_| gap != self.gap),
-            scripts: Some(played.scripts).filter(|&scripts| scripts != 1),
-            inputs: played.inputs.clone(),
+            scripts: Some(tick.scripts).filter(|&scripts| scripts != 1),
+            inputs: tick.inputs.clone(),
             behind,
-            frame: played.frame.clone(),
+            frame: tick.frame.clone(),
             script: is_kept.then(|| script.clone()),
             digest: behind.is_none().then_some(self.digest),
         };
         self.gap = gap;
-        if earlier.is_some() && tick.is_plain() && self.unwritten < LONGEST_SILENCE {
+        if earlier.is_some() && entry.is_plain() && self.unwritten < LONGEST_SILENCE {
             self.unwritten += 1;
             return Ok(());
         }
         self.unwritten = 0;
-        self.seal.write(&Entry::Tick(tick.into()), file)
+        self.seal.write(&Entry::Tick(entry.into()), file)
     }
 
     /// Gives the last tick an entry, if it has none, so that what follows has its place in time.
     fn catch_up(&mut self, file: &mut dyn Write) -> io::Result<()> {
         let Some(time) = self.last.filter(|_| self.unwritten > 0) else { return Ok(()) };
         self.unwritten = 0;
-        let tick = TickEntry { time, digest: Some(self.digest), ..TickEntry::default() };
-        self.seal.write(&Entry::Tick(tick.into()), file)
+        let entry = TickEntry { time, digest: Some(self.digest), ..TickEntry::default() };
+        self.seal.write(&Entry::Tick(entry.into()), file)
     }
 }
 
