@@ -39,7 +39,7 @@ impl MindChecks {
         })
     }
 
-    /// Plays some story time, or until the mind brings the curtain down.
+    /// Plays some story time, or until the mind ends the play.
     fn play(&mut self, trial: &mut Trial, length: Time) -> Result<(), Violation> {
         let end = trial.time + length;
         while trial.time < end {

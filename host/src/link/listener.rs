@@ -16,7 +16,7 @@ use crate::process::remark;
 
 /// How many connections may be opening at once, and how many may wait to be taken.
 const CALLERS: usize = 32;
-/// How many refusals are reported. Someone who knocks all day must not fill the log.
+/// How many refusals are reported. Someone who tries all day must not fill the log.
 const REFUSALS: usize = 20;
 
 /// Links that others have made to this process.

@@ -1,4 +1,4 @@
-//! All that shows a performance or writes it down, whether it is new or a replay.
+//! Opens a run's screen, devices and files, and finishes them.
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -140,7 +140,7 @@ impl Outputs {
         self.display.as_mut().map_or(Ok(()), |display| display.draw_if_due(view))
     }
 
-    /// For a run on other threads: gives what draws the views that a crew sends, until it has gone.
+    /// For a run on other threads: gives what draws the views that the hooks send, until they are dropped.
     pub fn watcher(
         &mut self,
         hooks: &mut StageHooks,

@@ -22,7 +22,7 @@ pub(crate) const POSE_EVERY: Time = 100;
 /// How many inputs can wait for the stage's next tick: all that two devices may send at once.
 pub(crate) const TOUCHES: usize = 4096;
 
-/// The stage's crew.
+/// The stage's thread's part: it gathers the inputs, and passes on what the stage shows.
 pub(crate) struct StageHooks {
     pub schedule: Schedule,
     /// Inputs from the screen, the venue's devices and the control room.

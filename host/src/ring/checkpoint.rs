@@ -1,8 +1,8 @@
 //! Takes the state of a ring without stopping it.
 //!
-//! A cut sets out from the body between two ticks, and goes round behind the last tick's messages.
-//! So each module adds its snapshot having heard all that the others had said when they added
-//! theirs. Only scripts can then be in flight: those that reach the body before the cut does.
+//! A checkpoint sets out from the body between two ticks, and goes round behind the last tick's
+//! messages. So each module adds its snapshot having heard all that the others had said when they
+//! added theirs. Only scripts can then be in flight: those that reach the body before it does.
 
 use std::sync::Arc;
 
@@ -29,7 +29,7 @@ impl Checkpoint {
         Self { body, staging: staging.clone(), times, stage: None, mind: None }
     }
 
-    /// The state, once the cut has come round.
+    /// The state, once the checkpoint has come round.
     pub fn close<'a>(
         self,
         info: &RunInfo,

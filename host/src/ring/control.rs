@@ -1,4 +1,4 @@
-//! The way into a live ring from outside it: its clock, errands for the mind, and saves.
+//! The way into a live ring from outside it: its clock, requests for the mind, and saves.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
@@ -31,7 +31,7 @@ pub struct Clock {
     is_over: AtomicBool,
 }
 
-/// One of a live ring's.
+/// One of a live ring's three threads.
 pub(super) enum Thread {
     Mind,
     Body,
@@ -48,7 +48,7 @@ pub(super) enum MindRequest {
 /// Where to send the ring's state.
 pub(super) type SaveRequest = Sender<Result<State, Fault>>;
 
-/// One who can speak to a live ring, from any thread.
+/// The way to speak to a live ring, from any thread.
 #[derive(Clone)]
 pub struct RingHandle {
     /// Its pace and its time.
@@ -177,7 +177,7 @@ impl RingHandle {
         exchange(&self.mind_requests, |reply| MindRequest::Edit(edit, reply))
     }
 
-    /// The ring's whole state, once a cut has gone round. The show does not wait for it.
+    /// The ring's whole state, once a checkpoint has gone round. The show does not wait for it.
     pub fn save(&self) -> Result<State, Fault> {
         exchange(&self.saves, |reply| reply)?
     }

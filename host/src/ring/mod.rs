@@ -184,7 +184,7 @@ impl Ring {
         self.stage.stage.resize(size);
     }
 
-    /// From now on the beats hold all that a replay needs.
+    /// From now on the ticks hold all that a replay needs.
     pub fn prepare_to_record(&mut self) {
         self.body.keeps_frames = self.info.body == ModuleKind::Outside;
     }
@@ -202,12 +202,12 @@ impl Ring {
         Ok(())
     }
 
-    /// Whether a beat could have come next.
+    /// Whether a tick could have come next.
     pub fn can_repeat(&self, tick: &Tick) -> bool {
         tick.scripts <= self.in_flight.len() && Some(tick.time) > self.last_tick()
     }
 
-    /// Plays such a beat as it once was played.
+    /// Plays such a tick as it once was played.
     pub fn repeat(
         &mut self,
         tick: Tick,

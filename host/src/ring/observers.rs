@@ -1,4 +1,4 @@
-//! Those who work beside the ring's modules, for the host.
+//! What the host does beside the ring's modules.
 
 use pathema_protocol::{Fault, Frame, Input, Programme, Script};
 use pathema_stage::Stage;

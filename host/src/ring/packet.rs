@@ -34,8 +34,8 @@ pub(super) enum Mail<M> {
 /// The end of a channel that never waits.
 pub(super) struct Outlet<M> {
     sender: Sender<Mail<M>>,
-    /// What there was no room for. Nothing is merged across a cut, and one goes round at a time,
-    /// so there are three at most.
+    /// What there was no room for. Nothing is merged across a checkpoint, and one goes round at a
+    /// time, so there are three at most.
     held: VecDeque<Mail<M>>,
 }
 

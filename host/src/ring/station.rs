@@ -16,7 +16,7 @@ pub(super) struct BodyStation {
     pub body: AnyBody,
     pub staging: Staging,
     pub times: TickTimes,
-    /// Whether each beat is to hold its frame.
+    /// Whether each tick is to hold its frame.
     pub keeps_frames: bool,
 }
 
@@ -78,7 +78,7 @@ impl BodyStation {
 }
 
 impl StageStation {
-    /// Shows a frame. Inputs that were recorded are taken in place of the stagehand's.
+    /// Shows a frame. Inputs that were recorded are taken in place of the observer's.
     pub fn show(
         &mut self,
         Packet { message: frame, staging, mut ticks, .. }: Packet<Frame>,
@@ -158,7 +158,7 @@ impl MindStation {
         trigger: Trigger<'_>,
         observer: &mut impl MindObserver,
     ) -> Packet<Script> {
-        // A live body is a tick or two past the curtain before it hears of it. That is not story.
+        // A live body is a tick or two past the play's end before it hears of it. That is not story.
         if !self.is_over {
             observer.note(trigger, &script);
         }

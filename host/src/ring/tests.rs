@@ -6,7 +6,7 @@ use pathema_mind::hosting::MindModule;
 use super::*;
 use crate::tick::Trigger;
 
-/// Keeps a run's beats.
+/// Keeps a run's ticks.
 impl MindObserver for Vec<Tick> {
     fn note(&mut self, trigger: Trigger<'_>, _: &Script) {
         if let Trigger::Ticks(ticks) = trigger {

@@ -134,7 +134,7 @@ impl PreparedRun {
         &self.venue
     }
 
-    /// Plays until the run's end, the curtain or a request to stop. Gives the last state,
+    /// Plays until the run's end, the play's end or a request to stop. Gives the last state,
     /// unless the ring itself has failed.
     pub fn perform(self, options: &Run) -> (Option<Result<State, Fault>>, Result<(), Failure>) {
         let mut last = None;

@@ -1,4 +1,4 @@
-//! Stands for the audience in a build with no graphics.
+//! Stands for the display in a build with no graphics.
 
 use std::path::Path;
 use std::sync::Arc;

@@ -32,7 +32,7 @@ impl Drop for Stopper<'_> {
     }
 }
 
-/// Runs until `end` or the curtain, or until `stop` is set. The observers work on their modules'
+/// Runs until `end` or the play's end, or until `stop` is set. The observers work on their modules'
 /// threads. `watch` runs on this one, and must return once the ring has dropped the stage's.
 pub(crate) fn run(
     ring: &mut Ring,
@@ -76,7 +76,7 @@ pub(crate) fn run(
     })
 }
 
-/// The mind's thread. A report waits for one errand at most, and an errand for one report.
+/// The mind's thread. A report waits for one request at most, and a request for one report.
 fn think(
     station: &mut MindStation,
     reports: &Receiver<Mail<Report>>,
@@ -125,7 +125,7 @@ fn think(
     Ok(())
 }
 
-/// The stage's thread. The inner result is the stagehand's.
+/// The stage's thread. The inner result is the observer's.
 fn show(
     station: &mut StageStation,
     mut stage_observer: impl StageObserver,

@@ -64,7 +64,7 @@ pub(super) struct Timekeeper<'a> {
     pub info: &'a RunInfo,
     pub scripts: Receiver<Mail<Script>>,
     pub saves: Receiver<SaveRequest>,
-    /// Whoever waits for the cut that is going round, and the scripts that it has found in flight.
+    /// Whoever waits for the checkpoint that is going round, and the scripts that are in flight.
     pub saving: Option<(SaveRequest, Vec<Packet<Script>>)>,
     pub clock: &'a Clock,
 }
@@ -160,7 +160,7 @@ impl Timekeeper<'_> {
         }
     }
 
-    /// Sends a cut round, if someone has asked for a state and none is on its way.
+    /// Sends a checkpoint round, if someone has asked for a state and none is on its way.
     fn begin_checkpoint(&mut self, outlet: &mut Outlet<Frame>) {
         if self.saving.is_none()
             && let Ok(reply) = self.saves.try_recv()

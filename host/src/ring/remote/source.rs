@@ -13,7 +13,7 @@ use crate::vitals::{Health, Vitals};
 
 /// How long a module has to start, and to answer when the run waits for it.
 const PATIENCE: Duration = Duration::from_secs(10);
-/// How long it has to answer in a live run, where the audience is waiting.
+/// How long it has to answer in a live run, where people are watching.
 const LIVE_PATIENCE: Duration = Duration::from_secs(3);
 /// How long a live show is held for a module to start.
 const START_DELAY: Duration = Duration::from_secs(2);
@@ -53,7 +53,7 @@ pub(crate) struct Source {
 }
 
 impl LinkPolicy {
-    /// The terms for some modules, if they can be kept.
+    /// The policy for some modules, unless the seed or an address is refused.
     pub fn new<'a>(
         links: &Links,
         specs: impl IntoIterator<Item = &'a Spec>,
@@ -69,6 +69,7 @@ impl LinkPolicy {
         }
         Ok(Self { is_live, links: links.clone(), play: play.into(), vitals: Arc::default() })
     }
+
     pub fn to_start(&self) -> Duration {
         self.links.patience.unwrap_or(PATIENCE)
     }

@@ -49,7 +49,7 @@ enum Entry {
     End,
 }
 
-/// A [`Tick`](crate::ring::Beat), less all that is plain.
+/// A [`Tick`](crate::tick::Tick), less all that is plain.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct TickEntry {
