@@ -70,11 +70,10 @@ impl MindChecks {
             if let Change::Direct(directive) = change {
                 let written = excerpt(&directive.text);
                 let checked = self.validator.directive(directive, |who| self.ledger.find(who));
-                let problem = checked.err().map(|reason| format!("sent `{written}`, but {reason}"));
-                let is_new = |problem: &String| {
-                    self.unplayable.len() < 3 && !self.unplayable.contains(problem)
-                };
-                self.unplayable.extend(problem.filter(is_new));
+                let flaw = checked.err().map(|reason| format!("sent `{written}`, but {reason}"));
+                let is_new =
+                    |flaw: &String| self.unplayable.len() < 3 && !self.unplayable.contains(flaw);
+                self.unplayable.extend(flaw.filter(is_new));
                 self.reused =
                     self.reused.or((!self.ids.insert(directive.id)).then_some(directive.id));
             }

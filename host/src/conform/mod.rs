@@ -155,13 +155,13 @@ impl Trial {
         }
         let result = attempt(self);
         let warnings = self.peer.iter_mut().flat_map(|peer| peer.take_warnings().to_vec());
-        let mut problems = Vec::from_iter(warnings.take(3));
-        if problems.iter().any(|problem| problem.contains("stray text")) {
-            problems.push("must print anything but messages to standard error".into());
+        let mut flaws = Vec::from_iter(warnings.take(3));
+        if flaws.iter().any(|flaw| flaw.contains("stray text")) {
+            flaws.push("must print anything but messages to standard error".into());
         }
         self.peer.take_if(|_| matches!(result, Err(Violation::Lost(_))));
-        problems.extend(result.err().map(|(Violation::Wrong(why) | Violation::Lost(why))| why));
-        self.verdicts.give(title, problems)
+        flaws.extend(result.err().map(|(Violation::Wrong(why) | Violation::Lost(why))| why));
+        self.verdicts.give(title, flaws)
     }
 
     fn peer(&mut self) -> Result<&mut Peer, Violation> {
@@ -202,20 +202,12 @@ impl Trial {
 }
 
 impl Verdicts {
-    fn give(
-        &mut self,
-        title: &str,
-        problems: impl IntoIterator<Item = String>,
-    ) -> Result<(), Fault> {
-        let problems = Vec::from_iter(problems);
-        *if problems.is_empty() { &mut self.passed } else { &mut self.failed } += 1;
-        self.output.line(format_args!(
-            "{} {title}",
-            if problems.is_empty() { "ok    " } else { "FAILED" }
-        ))?;
-        problems
-            .iter()
-            .try_for_each(|problem| self.output.line(format_args!("         it {problem}")))?;
+    fn give(&mut self, title: &str, flaws: impl IntoIterator<Item = String>) -> Result<(), Fault> {
+        let flaws = Vec::from_iter(flaws);
+        *if flaws.is_empty() { &mut self.passed } else { &mut self.failed } += 1;
+        self.output
+            .line(format_args!("{} {title}", if flaws.is_empty() { "ok    " } else { "FAILED" }))?;
+        flaws.iter().try_for_each(|flaw| self.output.line(format_args!("         it {flaw}")))?;
         self.output.flush()
     }
 

@@ -36,7 +36,7 @@ impl Edition {
 
     /// An earlier edition's tuning, less the numbers whose lines have been edited.
     pub fn inherit(&self, earlier: &Self, tuning: &Tuning) -> Tuning {
-        let counterpart = |position: usize| {
+        let moved_to = |position: usize| {
             let dial = &earlier.dials()[position];
             let alike = |edition: &Self| {
                 let dials = edition.dials().iter().enumerate();
@@ -48,10 +48,7 @@ impl Edition {
             let rank = were.iter().position(|&other| other == position)?;
             (were.len() == are.len()).then(|| are[rank])
         };
-        tuning
-            .iter()
-            .filter_map(|(&position, &value)| Some((counterpart(position)?, value)))
-            .collect()
+        tuning.iter().filter_map(|(&position, &value)| Some((moved_to(position)?, value))).collect()
     }
 
     /// The new bytes of each file that a tuning changes.

@@ -17,7 +17,7 @@ use crate::process::{STOP, has_colour, is_stopped, remark};
 use crate::reload::{Reloader, WatchedPlay};
 use crate::ring::{Played, Ring, RingHandle, RingInbox, StageObserver, Stages, live};
 use crate::settings::{Presentation, Run, Showing};
-use crate::store::{Recorder, State};
+use crate::store::{Recorder, RunInfo, State};
 use crate::venue::Venue;
 use crate::vitals::Vitals;
 use modules::Modules;
@@ -85,13 +85,8 @@ impl PreparedRun {
         modules.policy.vitals = vitals.clone();
         let played = state.as_ref().and_then(|state| state.times.played[1]);
         let is_unseen = options.shown.showing == Showing::None;
-        let schedule = options.story.schedule(
-            play,
-            modules.info.seed,
-            modules.info.start,
-            played,
-            is_unseen,
-        )?;
+        let RunInfo { seed, start, .. } = modules.info;
+        let schedule = options.story.schedule(play, seed, start, played, is_unseen)?;
         let server = options
             .control
             .map(|at| ControlServer::new(at, &modules.policy.links.access))
@@ -101,7 +96,7 @@ impl PreparedRun {
         let (stage, is_resumed) = (modules.stage()?, state.is_some());
         let Opened { mut ring, prologue, has_forgotten } = match state {
             Some(state) => resume::resume(state, &modules, play, options.is_restart)?,
-            None => Opened::afresh(modules.open(play, modules.info.start)?),
+            None => Opened::afresh(modules.open(play, start)?),
         };
         if let Some(built_in) = ring.built_in().filter(|_| server.is_some()) {
             control::attend(built_in);

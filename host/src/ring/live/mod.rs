@@ -57,16 +57,9 @@ pub(crate) fn run(
             show(stage, stage_observer, &frames, clock, Outlet::new(to_mind))
         })?;
         let body = spawn(scope, "body", stop, move || {
-            Timekeeper {
-                station: body,
-                arrived: in_flight,
-                info,
-                scripts,
-                saves,
-                saving: None,
-                clock,
-            }
-            .run(Outlet::new(to_stage), end, stop)
+            let (station, arrived) = (body, in_flight);
+            let keeper = Timekeeper { station, arrived, info, scripts, saves, saving: None, clock };
+            keeper.run(Outlet::new(to_stage), end, stop)
         })?;
         let watched = watch();
         drop(stopper);

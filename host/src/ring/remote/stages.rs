@@ -37,7 +37,7 @@ impl Stages {
             return Ok(stages);
         }
         let opened = stages.source.await_call(until).and_then(|peer| {
-            peer.into_iter().try_for_each(|peer| stages.add_viewer(peer))?;
+            peer.into_iter().try_for_each(|peer| stages.admit(peer))?;
             let Some(Viewer { peer, .. }) = stages.viewers.first_mut() else { return Ok(()) };
             let is_over = || is_stopped() || until.is_some_and(|at| Instant::now() >= at);
             while !peer.is_ready && !is_over() {
@@ -51,7 +51,7 @@ impl Stages {
         Ok(stages)
     }
 
-    fn add_viewer(&mut self, mut peer: Peer) -> Result<(), Cause> {
+    fn admit(&mut self, mut peer: Peer) -> Result<(), Cause> {
         let (programme, told) = self.ledger.stage_programme();
         peer.ask(&Wire::Programme(programme.into()), self.source.policy.to_start())?;
         if self.viewers.len() == VIEWERS {
@@ -72,11 +72,9 @@ impl Stages {
     pub fn follow(&mut self, frame: &Frame) -> Result<Vec<Input>, Fault> {
         self.ledger.follow(frame);
         if self.viewers.is_empty() || self.source.is_listening() {
-            let added = self
-                .source
-                .call()
-                .and_then(|peer| peer.map_or(Ok(()), |peer| self.add_viewer(peer)));
-            added.or_else(|cause| self.source.lose(None, &cause))?;
+            let admitted =
+                self.source.call().and_then(|peer| peer.map_or(Ok(()), |peer| self.admit(peer)));
+            admitted.or_else(|cause| self.source.lose(None, &cause))?;
         }
         let mut inputs = Vec::new();
         self.for_each_viewer(|viewer, ledger, source| {
