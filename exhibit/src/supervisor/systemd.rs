@@ -9,19 +9,10 @@ use crate::log::Spool;
 /// The time between signs of life, unless the watchdog is so short that they must be closer.
 const PERIOD: Duration = Duration::from_secs(1);
 
-/// Something to tell it.
-#[derive(Clone)]
-#[cfg_attr(not(unix), expect(dead_code, reason = "there is no systemd to tell"))]
-enum Notice {
-    Ready,
-    Alive,
-    Status(String),
-    Stopping,
-}
-
 /// The service manager, which may not be there.
 pub(super) struct Systemd {
-    notices: Spool<Notice>,
+    /// Lines as sd_notify(3) spells them.
+    notices: Spool<String>,
     /// The time between signs of life, if it wants them.
     period: Option<Duration>,
     /// When it last had one.
@@ -35,7 +26,7 @@ pub(super) struct Systemd {
 impl Systemd {
     pub fn new() -> Result<Self, Fault> {
         Ok(Self {
-            notices: Spool::start("systemd", |notice, _| send(&notice))?,
+            notices: Spool::start("systemd", |notice: String, _| send(&notice))?,
             period: watchdog().map(|limit| PERIOD.min(limit / 4)),
             fed: Instant::now(),
             status: String::new(),
@@ -47,7 +38,7 @@ impl Systemd {
     /// The command was sound, and the supervisor has taken charge.
     pub fn ready(&mut self) {
         if !std::mem::replace(&mut self.is_ready, true) {
-            self.notices.post(Notice::Ready);
+            self.notices.post("READY=1".into());
         }
     }
 
@@ -55,20 +46,20 @@ impl Systemd {
     pub fn feed(&mut self) {
         if self.period.is_some_and(|period| self.fed.elapsed() >= period) {
             self.fed = Instant::now();
-            self.notices.post(Notice::Alive);
+            self.notices.post("WATCHDOG=1".into());
         }
     }
 
     pub fn show(&mut self, status: &str) {
         if self.status != status {
             self.status = status.into();
-            self.notices.post(Notice::Status(status.replace('\n', " ")));
+            self.notices.post(format!("STATUS={}", status.replace('\n', " ")));
         }
     }
 
     pub fn stopping(&mut self) {
         if !std::mem::replace(&mut self.is_stopping, true) {
-            self.notices.post(Notice::Stopping);
+            self.notices.post("STOPPING=1".into());
             self.notices.flush(Instant::now() + PERIOD);
         }
     }
@@ -80,16 +71,9 @@ fn watchdog() -> Option<Duration> {
 }
 
 #[cfg(unix)]
-fn send(notice: &Notice) {
-    use sd_notify::NotifyState;
-
+fn send(notice: &str) {
     // If systemd cannot be told, it restarts the service, and there is nothing better to do.
-    let _ = sd_notify::notify(&[match notice {
-        Notice::Ready => NotifyState::Ready,
-        Notice::Alive => NotifyState::Watchdog,
-        Notice::Status(status) => NotifyState::Status(status),
-        Notice::Stopping => NotifyState::Stopping,
-    }]);
+    let _ = sd_notify::notify(&[sd_notify::NotifyState::Custom(notice)]);
 }
 
 #[cfg(not(unix))]
@@ -98,4 +82,4 @@ fn watchdog() -> Option<Duration> {
 }
 
 #[cfg(not(unix))]
-fn send(_: &Notice) {}
+fn send(_: &str) {}
