@@ -2,7 +2,6 @@
 
 use std::io;
 use std::io::Write;
-use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::sleep;
@@ -10,7 +9,9 @@ use std::time::{Duration, SystemTime};
 
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
-use pathema_host::{Hours, Opening, RingHandle, Supervision, Vitals, detach, locked, remark};
+use pathema_host::{
+    Hours, Opening, RingHandle, STOP, Supervision, Vitals, detach, is_stopped, locked, remark,
+};
 use pathema_protocol::{Fault, Time};
 
 use crate::messages::{Ending, Heartbeat, Instructions, MARK, Phase};
@@ -26,9 +27,7 @@ const GRACES: [Duration; 2] = [Duration::from_secs(4), Duration::from_secs(15)];
 /// Looks after a show from within its process.
 pub(crate) struct Supervised {
     pub vitals: Arc<Vitals>,
-    /// Set when the ring is to stop.
-    stop: &'static AtomicBool,
-    /// Why it was set, if that was done from here.
+    /// Why the ring was told to stop, if that was done from here.
     dismissal: OnceLock<&'static str>,
     /// The ring, once it is open, and whether it is drawn.
     ring: OnceLock<(RingHandle, bool)>,
@@ -38,7 +37,7 @@ pub(crate) struct Supervised {
 
 impl Supervised {
     /// Reads the supervisor's brief, and begins to beat.
-    pub fn start(stop: &'static AtomicBool) -> Result<(Arc<Self>, Instructions), Fault> {
+    pub fn start() -> Result<(Arc<Self>, Instructions), Fault> {
         let line = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
         let instructions: Instructions = serde_json::from_str(&line)
             .map_err(|_| Fault::new("a supervised show is started only by `pathema exhibit`"))?;
@@ -46,7 +45,7 @@ impl Supervised {
         let vitals = Arc::<Vitals>::default();
         vitals.supervise(Supervision { uptime, restarts, cause: instructions.cause.clone() });
         let (dismissal, ring, beat) = Default::default();
-        let supervised = Arc::new(Self { vitals, stop, dismissal, ring, beat });
+        let supervised = Arc::new(Self { vitals, dismissal, ring, beat });
 
         let [signalled, heart, leash] = [(); 3].map(|()| supervised.clone());
         // Without a handler a signal still ends the show, only with no last save.
@@ -84,7 +83,7 @@ impl Supervised {
 
     /// The ring has stopped, and only the last save is left.
     pub fn note_saving(&self) {
-        self.stop.store(true, Relaxed);
+        STOP.store(true, Relaxed);
         // A show that was over between two beats has still been on.
         self.tell(|beat| self.feel(beat));
         self.tell(|beat| beat.phase = Phase::Saving);
@@ -98,20 +97,16 @@ impl Supervised {
         });
     }
 
-    pub(super) fn is_ending(&self) -> bool {
-        self.stop.load(Relaxed)
-    }
-
     /// Why the ring was stopped, unless it was by the play or by someone at the keys.
     pub fn dismissal(&self) -> Option<&'static str> {
         self.dismissal.get().copied()
     }
 
     fn dismiss(&self, why: &'static str) {
-        if !self.is_ending() {
+        if !is_stopped() {
             let _ = self.dismissal.set(why);
         }
-        self.stop.store(true, Relaxed);
+        STOP.store(true, Relaxed);
     }
 
     /// Changes the beat, and sends it.
@@ -139,7 +134,7 @@ impl Supervised {
         beat.is_closed = self.vitals.is_dark();
         beat.phase = match beat.phase {
             Phase::Starting if !beat.pulses.contains(&0) => Phase::On,
-            Phase::On if self.is_ending() => Phase::Closing,
+            Phase::On if is_stopped() => Phase::Closing,
             phase => phase,
         };
     }

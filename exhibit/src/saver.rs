@@ -4,7 +4,7 @@ use std::io;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use pathema_host::{RingHandle, State, Vitals, detach, locked, remark};
+use pathema_host::{RingHandle, State, Vitals, detach, is_stopped, locked, remark};
 use pathema_protocol::Fault;
 
 use crate::folder::Folder;
@@ -59,7 +59,7 @@ impl Saver {
                 std::thread::sleep(due.saturating_duration_since(Instant::now()));
                 due = Instant::now() + PERIOD;
                 let state = handle.save();
-                if saver.supervised.is_ending() {
+                if is_stopped() {
                     return;
                 }
                 saver.save(state.map(Some));

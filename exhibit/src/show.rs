@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use pathema_host::run::PreparedRun;
 use pathema_host::settings::Run;
-use pathema_host::{Address, Failure, Health, STOP, Showing, State, Vitals, remark, replace};
+use pathema_host::{Address, Failure, Health, Showing, State, Vitals, remark, replace};
 use pathema_protocol::Time;
 
 use crate::folder::Folder;
@@ -42,7 +42,7 @@ enum Fallback {
 /// Performs as the supervisor says on standard input.
 pub fn perform(folder: PathBuf, mut options: Run) -> Result<(), Failure> {
     let folder = &Folder(folder);
-    let (supervised, Instructions { task, length, port, .. }) = Supervised::start(&STOP)?;
+    let (supervised, Instructions { task, length, port, .. }) = Supervised::start()?;
     options.story.length = length;
     let saved = SavedStates::open(folder);
     let ending = match task {

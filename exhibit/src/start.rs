@@ -20,7 +20,7 @@ pub fn exhibit(folder: PathBuf, run: Run) -> Result<(), Failure> {
     run.shown.trace.as_deref().map_or(Ok(()), check_trace)?;
     // A second signal does not cut the last save short: `timeout`, for one, sends two.
     let _ = ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed));
-    let supervisor = Supervisor::new(&folder, run.shown.trace, chosen_port(run.control), &STOP)?;
+    let supervisor = Supervisor::new(&folder, run.shown.trace, chosen_port(run.control))?;
     supervisor.run(run.story.length).map_err(Failure::Usage)
 }
 

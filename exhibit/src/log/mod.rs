@@ -7,7 +7,7 @@ mod trace;
 
 use std::io;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant, SystemTime};
 
@@ -74,7 +74,7 @@ impl Log {
     }
 
     fn open_trace(self, path: PathBuf) -> Result<Spool<Tracing>, Fault> {
-        let is_standard = path == Path::new("-");
+        let is_standard = pathema_host::is_standard(&path);
         let mut has_written = false;
         Spool::start("trace", move |job, lost| {
             let add = |lines: &[u8]| match is_standard {

@@ -7,11 +7,10 @@ mod watchdog;
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::RecvTimeoutError;
+use pathema_host::is_stopped;
 use pathema_protocol::{Fault, Time};
 
 use crate::folder::Folder;
@@ -33,8 +32,6 @@ const TRIAL: [Time; 2] = [1000, 10_000];
 
 /// Keeps a show going.
 pub(crate) struct Supervisor {
-    /// Set when the exhibit is to end.
-    stop: &'static AtomicBool,
     log: Log,
     systemd: Systemd,
     watchdog: Watchdog,
@@ -52,14 +49,8 @@ pub(crate) struct Supervisor {
 }
 
 impl Supervisor {
-    pub fn new(
-        folder: &Folder,
-        trace: Option<PathBuf>,
-        port: Option<u16>,
-        stop: &'static AtomicBool,
-    ) -> Result<Self, Fault> {
+    pub fn new(folder: &Folder, trace: Option<PathBuf>, port: Option<u16>) -> Result<Self, Fault> {
         Ok(Self {
-            stop,
             log: Log::open(folder.log(), trace)?,
             systemd: Systemd::new()?,
             watchdog: Watchdog::default(),
@@ -91,7 +82,7 @@ impl Supervisor {
     fn keep_showing(&mut self, mut left: Option<Time>) -> Result<(), String> {
         let (mut task, mut crash_loop, mut intervals) =
             (Task::Resume, CrashLoop::default(), INTERVALS);
-        while !self.is_stopped() {
+        while !is_stopped() {
             let started = Instant::now();
             let (last, ending) = self.attend(task.clone(), left);
             let is_short = started.elapsed() < SHORT;
@@ -99,7 +90,7 @@ impl Supervisor {
             match &ending {
                 Ending::Refused(report) if !self.has_been_on => return Err(report.clone()),
                 Ending::Finished => break,
-                Ending::Ended(_) if self.is_stopped() => break,
+                Ending::Ended(_) if is_stopped() => break,
                 _ => self.report(&ending),
             }
             if matches!(ending, Ending::Curtain) {
@@ -116,12 +107,8 @@ impl Supervisor {
         Ok(())
     }
 
-    fn is_stopped(&self) -> bool {
-        self.stop.load(Relaxed)
-    }
-
     fn rest(&mut self, until: Instant) {
-        while Instant::now() < until && !self.is_stopped() {
+        while Instant::now() < until && !is_stopped() {
             self.systemd.feed();
             std::thread::sleep(POLL);
         }
@@ -164,7 +151,7 @@ impl Supervisor {
             }
             if last.ending.is_some() {
                 return last.ending.clone();
-            } else if self.is_stopped() {
+            } else if is_stopped() {
                 self.systemd.stopping();
                 show.dismiss();
             }
