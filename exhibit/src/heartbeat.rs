@@ -43,7 +43,11 @@ impl Supervised {
             .map_err(|_| Fault::new("a supervised show is started only by `pathema exhibit`"))?;
         let Instructions { uptime, restarts, .. } = instructions;
         let vitals = Arc::<Vitals>::default();
-        vitals.supervise(Supervision { uptime, restarts, cause: instructions.cause.clone() });
+        let _ = vitals.supervision.set(Supervision {
+            uptime,
+            restarts,
+            cause: instructions.cause.clone(),
+        });
         let (dismissal, ring, beat) = Default::default();
         let supervised = Arc::new(Self { vitals, dismissal, ring, beat });
 
@@ -120,7 +124,7 @@ impl Supervised {
 
     /// Brings a beat up to date.
     fn feel(&self, beat: &mut Heartbeat) {
-        if self.vitals.is_restart_asked() {
+        if self.vitals.is_restart_asked.load(Relaxed) {
             self.dismiss("the operator asked");
         }
         let Some((handle, is_drawn)) = self.ring.get() else { return };
@@ -165,7 +169,7 @@ impl Supervised {
             if was.as_ref() != Some(&opening) {
                 remark(format!("the venue is {opening} ({})", time_zone::name(&now)));
                 vitals.set_dark(!opening.is_open);
-                vitals.set_next_change(opening.until.as_ref().map(ZonedDateTime::timestamp));
+                *locked(&vitals.next_change) = opening.until.as_ref().map(ZonedDateTime::timestamp);
                 handle.clock.set_paused(!opening.is_open);
                 was = Some(opening);
             }

@@ -1,5 +1,6 @@
 //! What the operator may see and do. None of it waits for the ring, so it works when that has hung.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -14,14 +15,14 @@ use super::status::{DeviceStatus, Signs, Status};
 use crate::process::{detach, locked};
 use crate::reload::Reloader;
 use crate::ring::RingHandle;
-use crate::vitals::{Tally, Vitals, local_time};
+use crate::vitals::{Vitals, local_time};
 
 /// The time between looks at whether the story is moving.
 const POLL: Duration = Duration::from_millis(250);
 
 /// What the operator's page and the status are made from.
 pub(super) struct Operator {
-    vitals: Arc<Vitals>,
+    pub vitals: Arc<Vitals>,
     /// Only its clock is read, as an errand would wait for the mind.
     handle: RingHandle,
     /// It knows the play as it now is, unless the mind is in another process.
@@ -48,8 +49,8 @@ impl Operator {
 
     pub fn status(&self) -> Status {
         let (vitals, clock) = (&self.vitals, &self.handle.clock);
-        let (supervision, since_restart) = (vitals.supervision(), vitals.uptime());
-        let before = supervision.as_ref().map_or(Duration::ZERO, |told| told.uptime);
+        let (supervision, since_restart) = (vitals.supervision.get(), vitals.uptime());
+        let before = supervision.map_or(Duration::ZERO, |told| told.uptime);
         let (programme, saving) = (self.programme(), vitals.saving());
         let status = Status {
             ok: true,
@@ -61,11 +62,11 @@ impl Operator {
             frame_rate: vitals.frame_rate().map(|rate| (rate * 10.0).round() / 10.0),
             uptime: before.saturating_add(since_restart).as_secs(),
             since_restart: since_restart.as_secs(),
-            restarts: supervision.as_ref().map(|told| told.restarts),
-            restart_cause: supervision.and_then(|told| told.cause),
+            restarts: supervision.map(|told| told.restarts),
+            restart_cause: supervision.and_then(|told| told.cause.clone()),
             since_save: saving.last.map(|last| last.elapsed().as_secs()),
             save_trouble: saving.trouble,
-            devices: DeviceStatus::worst_first(vitals.devices()),
+            devices: DeviceStatus::worst_first(locked(&vitals.devices).clone()),
         };
         let moved = *locked(&self.moved);
         status.judged(&Signs {
@@ -78,26 +79,22 @@ impl Operator {
     /// All that the operator's page shows.
     pub fn page(&self, period: Period) -> Result<Value, Fault> {
         let (now, minute) = (local_time(), |time: DateTime| time.strftime("%FT%R").to_string());
-        let next_change = self.vitals.next_change().map(|it| TimeZone::system().to_datetime(it));
+        let next_change = *locked(&self.vitals.next_change);
         Ok(json!({
             "status": self.status(),
             "now": minute(now),
-            "next_change": next_change.map(minute),
-            "is_restarting": self.vitals.is_restart_asked(),
+            "next_change": next_change.map(|it| minute(TimeZone::system().to_datetime(it))),
+            "is_restarting": self.vitals.is_restart_asked.load(Relaxed),
             "has_room": self.reloader.is_some(),
-            "presses": presses::charts(&self.tally(), &self.programme().sensors, period, now.date())?,
+            "presses": presses::charts(&self.vitals.tally(), &self.programme().sensors, period, now.date())?,
         }))
-    }
-
-    pub fn tally(&self) -> Tally {
-        self.vitals.tally()
     }
 
     /// Asks the supervisor for a restart, if there is one to ask.
     pub fn restart(&self) -> Result<(), Fault> {
         let why = "only `pathema exhibit` can restart: under `run`, nothing would start it again";
-        self.vitals.supervision().ok_or_else(|| Fault::new(why))?;
-        self.vitals.ask_restart();
+        self.vitals.supervision.get().ok_or_else(|| Fault::new(why))?;
+        self.vitals.is_restart_asked.store(true, Relaxed);
         Ok(())
     }
 

@@ -57,10 +57,10 @@ impl Routes {
             ("GET", "/" | "/operator") => Response::found("text/html", OPERATOR),
             ("GET", "/status") => json(Ok(operator.status())),
             ("GET", "/presses-by-hour.csv") => {
-                Response::found("text/csv", presses::by_hour(&operator.tally()))
+                Response::found("text/csv", presses::by_hour(&operator.vitals.tally()))
             }
             ("GET", "/presses-by-day.csv") => {
-                Response::found("text/csv", presses::by_day(&operator.tally()))
+                Response::found("text/csv", presses::by_day(&operator.vitals.tally()))
             }
             ("POST", "/restart") => match operator.restart() {
                 Ok(()) => Response {

@@ -145,7 +145,7 @@ impl Panel {
             && !self.layout.only_taps
             && button.is_unheard()
             && now < GREETING
-            && self.outlets.vitals.supervision().is_some_and(|it| it.restarts > 0);
+            && self.outlets.vitals.supervision.get().is_some_and(|it| it.restarts > 0);
         let is_pressed = is_down && button.down(self.layout.timing, now) && !was_counted;
         if !is_down || number.is_none() || self.layout.only_taps {
             button.up(now);

@@ -10,7 +10,7 @@ const SPAN: Duration = Duration::from_secs(5);
 #[derive(Default)]
 pub(super) struct Meter {
     /// How many there have been.
-    total: u64,
+    pub total: u64,
     /// When those of the last span were drawn, oldest first.
     recent: VecDeque<Instant>,
 }
@@ -20,10 +20,6 @@ impl Meter {
         self.total += 1;
         self.recent.push_back(now);
         while self.recent.pop_front_if(|drawn| now - *drawn > SPAN).is_some() {}
-    }
-
-    pub fn total(&self) -> u64 {
-        self.total
     }
 
     /// Pictures a second, once there has been one.
@@ -54,6 +50,6 @@ mod tests {
         (2000..60_000).step_by(100).for_each(|time| meter.count(at(time)));
         assert_eq!(rate(&meter, 60_000), Some(10.0));
         assert_eq!(rate(&meter, 65_000), Some(0.0));
-        assert_eq!((meter.total(), meter.recent.len()), (680, 51));
+        assert_eq!((meter.total, meter.recent.len()), (680, 51));
     }
 }

@@ -4,9 +4,9 @@ mod meter;
 pub(crate) mod tally;
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant, SystemTime};
 
 use jiff::Timestamp;
@@ -27,19 +27,19 @@ pub struct Vitals {
     /// The presses, by the hour.
     pub tally: Mutex<Tally>,
     /// How each device is, by its name.
-    devices: Mutex<BTreeMap<String, Device>>,
+    pub(crate) devices: Mutex<BTreeMap<String, Device>>,
     /// Whether the venue is closed.
     is_dark: AtomicBool,
     /// Whether the story goes faster than real time, and so waits for every module.
     pub is_sped_up: AtomicBool,
-    /// When the venue next opens or closes.
-    next_change: Mutex<Option<Timestamp>>,
-    /// What the supervisor has told, if there is one.
-    supervision: Mutex<Option<Supervision>>,
+    /// When the venue next opens or closes, if it ever does.
+    pub next_change: Mutex<Option<Timestamp>>,
+    /// What the supervisor has told, if this run is an exhibit, which is saved and can be restarted.
+    pub supervision: OnceLock<Supervision>,
     /// How the saves are going.
     saving: Mutex<Saving>,
     /// Whether the operator has asked for a restart.
-    is_restart_asked: AtomicBool,
+    pub is_restart_asked: AtomicBool,
 }
 
 /// How a device is, with the particulars in words.
@@ -92,7 +92,7 @@ impl Default for Vitals {
             is_dark: AtomicBool::default(),
             is_sped_up: AtomicBool::default(),
             next_change: Mutex::default(),
-            supervision: Mutex::default(),
+            supervision: OnceLock::new(),
             saving: Mutex::default(),
             is_restart_asked: AtomicBool::default(),
         }
@@ -112,7 +112,7 @@ impl Vitals {
 
     /// How many pictures have been drawn.
     pub fn frames(&self) -> u64 {
-        locked(&self.meter).total()
+        locked(&self.meter).total
     }
 
     /// Pictures a second, of late. There is no rate until one has been drawn.
@@ -152,10 +152,6 @@ impl Vitals {
         devices.insert(device.into(), Device { health, since }).map(|was| was.health)
     }
 
-    pub(crate) fn devices(&self) -> BTreeMap<String, Device> {
-        locked(&self.devices).clone()
-    }
-
     /// Whether the venue is closed, so that the screen is black, and nothing sounds or is pressed.
     pub fn is_dark(&self) -> bool {
         self.is_dark.load(Relaxed)
@@ -164,25 +160,6 @@ impl Vitals {
     /// Closes the venue, or opens it.
     pub fn set_dark(&self, is_dark: bool) {
         self.is_dark.store(is_dark, Relaxed);
-    }
-
-    /// When the venue next opens or closes, if it ever does.
-    pub fn next_change(&self) -> Option<Timestamp> {
-        *locked(&self.next_change)
-    }
-
-    /// Says when that is.
-    pub fn set_next_change(&self, when: Option<Timestamp>) {
-        *locked(&self.next_change) = when;
-    }
-
-    /// Makes this run an exhibit, which is saved and can be restarted.
-    pub fn supervise(&self, supervision: Supervision) {
-        *locked(&self.supervision) = Some(supervision);
-    }
-
-    pub(crate) fn supervision(&self) -> Option<Supervision> {
-        locked(&self.supervision).clone()
     }
 
     /// Says how a save went. Trouble is worded to follow "the exhibit", as "cannot save the state" is.
@@ -195,16 +172,6 @@ impl Vitals {
     /// How the saves are going.
     pub fn saving(&self) -> Saving {
         locked(&self.saving).clone()
-    }
-
-    /// Asks the supervisor for a restart.
-    pub fn ask_restart(&self) {
-        self.is_restart_asked.store(true, Relaxed);
-    }
-
-    /// Whether that has been done.
-    pub fn is_restart_asked(&self) -> bool {
-        self.is_restart_asked.load(Relaxed)
     }
 }
 
