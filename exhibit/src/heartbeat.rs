@@ -9,9 +9,7 @@ use std::time::{Duration, SystemTime};
 
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
-use pathema_host::{
-    Hours, Opening, RingHandle, STOP, Supervision, Vitals, detach, is_stopped, locked, remark,
-};
+use pathema_host::{Hours, Opening, RingHandle, STOP, Vitals, detach, is_stopped, locked, remark};
 use pathema_protocol::{Fault, Time};
 
 use crate::messages::{Ending, Heartbeat, Instructions, MARK, Phase};
@@ -41,13 +39,8 @@ impl Supervised {
         let line = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
         let instructions: Instructions = serde_json::from_str(&line)
             .map_err(|_| Fault::new("a supervised show is started only by `pathema exhibit`"))?;
-        let Instructions { uptime, restarts, .. } = instructions;
         let vitals = Arc::<Vitals>::default();
-        let _ = vitals.supervision.set(Supervision {
-            uptime,
-            restarts,
-            cause: instructions.cause.clone(),
-        });
+        let _ = vitals.supervision.set(instructions.supervision.clone());
         let (dismissal, ring, beat) = Default::default();
         let supervised = Arc::new(Self { vitals, dismissal, ring, beat });
 

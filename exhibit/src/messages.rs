@@ -5,8 +5,8 @@
 //! output it writes `Heartbeat`s, among the lines of its trace.
 
 use std::ops::RangeInclusive;
-use std::time::Duration;
 
+use pathema_host::Supervision;
 use pathema_protocol::Time;
 use serde::{Deserialize, Serialize};
 
@@ -21,12 +21,8 @@ pub(crate) struct Instructions {
     pub length: Option<Time>,
     /// The control room's port, if the system was to choose one.
     pub port: Option<u16>,
-    /// How long the supervisor has been running.
-    pub uptime: Duration,
-    /// How many shows there have been before this one.
-    pub restarts: u64,
-    /// Why the last of them ended.
-    pub cause: Option<String>,
+    #[serde(flatten)]
+    pub supervision: Supervision,
 }
 
 /// What a show is started for. States are known by their numbers.

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::RecvTimeoutError;
-use pathema_host::is_stopped;
+use pathema_host::{Supervision, is_stopped};
 use pathema_protocol::{Fault, Time};
 
 use crate::folder::Folder;
@@ -117,9 +117,9 @@ impl Supervisor {
     /// Runs one show to its end. Gives its last beat too.
     fn attend(&mut self, task: Task, length: Option<Time>) -> (Heartbeat, Ending) {
         let is_trial = matches!(task, Task::Trial { .. });
-        let Self { port, restarts, .. } = *self;
         let (uptime, cause) = (self.began.elapsed(), self.cause.clone());
-        let instructions = Instructions { task, length, port, uptime, restarts, cause };
+        let supervision = Supervision { uptime, restarts: self.restarts, cause };
+        let instructions = Instructions { task, length, port: self.port, supervision };
         let mut show = match Show::start(&instructions, &self.log) {
             Ok(show) => show,
             Err(why) => return (Heartbeat::default(), Ending::Failed(why.to_string())),

@@ -13,6 +13,7 @@ use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
 use pathema_protocol::Name;
+use serde::{Deserialize, Serialize};
 
 use crate::process::{locked, remark};
 use meter::Meter;
@@ -63,7 +64,7 @@ pub(crate) struct Device {
 }
 
 /// What the supervisor knew when it started this process.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Supervision {
     /// How long it had been running.
     pub uptime: Duration,
