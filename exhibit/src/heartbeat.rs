@@ -10,7 +10,7 @@ use std::time::{Duration, SystemTime};
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 use pathema_host::{Hours, Opening, RingHandle, STOP, Vitals, detach, is_stopped, locked, remark};
-use pathema_protocol::{Fault, Time};
+use pathema_protocol::Fault;
 
 use crate::messages::{Ending, Heartbeat, Instructions, MARK, Phase};
 use crate::time_zone;
@@ -57,25 +57,11 @@ impl Supervised {
         Ok((supervised, instructions))
     }
 
-    /// Says which state the show is about to open, so that a crash can be laid to it.
-    pub fn note_state(&self, number: u64) {
-        self.tell(|beat| beat.state = Some(number));
-    }
-
-    /// Says that the story goes on from a time, so that what the trace has after that never happened.
-    pub fn note_resumption(&self, time: Time) {
-        self.tell(|beat| beat.resumes_at = Some(time));
-    }
-
     /// From here on the beats are of a ring, which has yet to begin.
     pub fn mind(&self, handle: RingHandle, is_drawn: bool) {
         let time = handle.clock.time();
         self.tell(|beat| (beat.from, beat.time) = (time, time));
         let _ = self.ring.set((handle, is_drawn));
-    }
-
-    pub(super) fn note_saved(&self) {
-        self.tell(|beat| beat.has_saved = true);
     }
 
     /// The ring has stopped, and only the last save is left.
@@ -107,7 +93,7 @@ impl Supervised {
     }
 
     /// Changes the beat, and sends it.
-    fn tell(&self, change: impl FnOnce(&mut Heartbeat)) {
+    pub fn tell(&self, change: impl FnOnce(&mut Heartbeat)) {
         let mut beat = locked(&self.beat);
         change(&mut beat);
         let line = format!("{MARK}{}\n", serde_json::to_string(&*beat).unwrap_or_default());

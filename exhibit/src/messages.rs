@@ -45,9 +45,11 @@ pub(super) struct Heartbeat {
     pub phase: Phase,
     /// Counts that grow while the mind, the body, the stage and the drawing go on.
     pub pulses: [u64; 4],
-    /// The state that it carries on from.
+    /// The state that it carries on from. It is told before it is opened, so that a crash can be
+    /// laid to it.
     pub state: Option<u64>,
-    /// The time of that state's last tick, once it is sure to go on from there.
+    /// The time of that state's last tick, once it is sure to go on from there. What the trace has
+    /// after that never happened.
     pub resumes_at: Option<Time>,
     /// The story time at which it began.
     pub from: Time,

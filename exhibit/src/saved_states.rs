@@ -21,8 +21,8 @@ const ASIDE: usize = 10;
 /// The reasons for which a state is set aside, as its file's name begins.
 const DAMAGED: &str = "damaged-";
 const CRASHING: &str = "crashing-";
-const BEFORE_EDIT: &str = "before-edit-";
-const BEFORE_ENCORE: &str = "before-encore-";
+pub(super) const BEFORE_EDIT: &str = "before-edit-";
+pub(super) const BEFORE_RESTART: &str = "before-encore-";
 
 /// The states of one exhibit.
 pub(crate) struct SavedStates {
@@ -41,7 +41,7 @@ impl SavedStates {
         let _ = fs::create_dir_all(&states);
         let lock = lockable(&states).ok().filter(|lock| lock.lock().is_ok());
         let put_aside =
-            [DAMAGED, CRASHING, BEFORE_EDIT, BEFORE_ENCORE].map(|reason| listed(&aside, reason));
+            [DAMAGED, CRASHING, BEFORE_EDIT, BEFORE_RESTART].map(|reason| listed(&aside, reason));
         let all = put_aside.into_iter().flatten().chain(listed(&states, ""));
         let latest = all.map(|(number, _)| number).max().unwrap_or(0);
         Self { folder: folder.clone(), latest, _lock: lock }
@@ -91,14 +91,10 @@ impl SavedStates {
         });
     }
 
-    /// Keeps a copy of the last state of a play that has since been edited.
-    pub(super) fn keep_before_edit(&self, state: &State) -> io::Result<PathBuf> {
-        self.put_aside(BEFORE_EDIT, self.latest, |place| state.write(place))
-    }
-
-    /// Keeps a copy of the last state of a play that begins again with no memories.
-    pub fn keep_before_encore(&self, state: &State) -> io::Result<PathBuf> {
-        self.put_aside(BEFORE_ENCORE, self.latest, |place| state.write(place))
+    /// Keeps a copy of the last state of a play that has since been edited, or that begins again
+    /// with no memories.
+    pub fn keep_copy(&self, reason: &str, state: &State) -> io::Result<PathBuf> {
+        self.put_aside(reason, self.latest, |place| state.write(place))
     }
 
     fn put_aside(

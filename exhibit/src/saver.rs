@@ -10,7 +10,7 @@ use pathema_protocol::Fault;
 use crate::folder::Folder;
 use crate::heartbeat::Supervised;
 use crate::press_log::PressLog;
-use crate::saved_states::SavedStates;
+use crate::saved_states::{BEFORE_EDIT, SavedStates};
 
 /// The time between saves.
 const PERIOD: Duration = Duration::from_secs(5);
@@ -76,7 +76,7 @@ impl Saver {
             Err(why) => Err(format!("the state: {why}")),
         };
         if shelved == Ok(true) {
-            self.supervised.note_saved();
+            self.supervised.tell(|beat| beat.has_saved = true);
         }
         let tallied = desk.book.save(vitals).map_err(|why| format!("the presses: {why}"));
         report(vitals, shelved.and(tallied).map_err(|what| format!("cannot save {what}")));
@@ -101,7 +101,7 @@ impl Writer {
     fn note_edit(&mut self) {
         let is_first = self.edited.replace(Instant::now()).is_none_or(|it| it.elapsed() > SITTING);
         let Some(last) = self.last.take().filter(|_| is_first) else { return };
-        remark(match self.saved.keep_before_edit(&last) {
+        remark(match self.saved.keep_copy(BEFORE_EDIT, &last) {
             Ok(copy) => format!("note: the state from before the edit is `{}`", copy.display()),
             Err(why) => format!("warning: cannot keep the state from before the edit: {why}"),
         });

@@ -14,7 +14,7 @@ use pathema_protocol::Time;
 use crate::folder::Folder;
 use crate::heartbeat::Supervised;
 use crate::messages::{Ending, Instructions, Task};
-use crate::saved_states::SavedStates;
+use crate::saved_states::{BEFORE_RESTART, SavedStates};
 use crate::saver::Saver;
 
 /// How often the control room's address is tried, and the time between tries.
@@ -76,13 +76,13 @@ fn show(
             options = from_the_top(options, state.as_ref())
         }
         (Task::Restart, _) => options.is_restart = true,
-        (_, Some(number)) => supervised.note_state(number),
+        (_, Some(number)) => supervised.tell(|beat| beat.state = Some(number)),
         _ => {}
     }
     let (production, options) = prepare(options, state.as_ref(), folder, &supervised.vitals)?;
     let handle = production.handle();
     if let Some(state) = state.as_ref().filter(|_| options.is_afresh || production.has_forgotten) {
-        remark(match saved.keep_before_encore(state) {
+        remark(match saved.keep_copy(BEFORE_RESTART, state) {
             Ok(copy) => {
                 format!("note: the play begins with no memories; they are in `{}`", copy.display())
             }
@@ -92,7 +92,9 @@ fn show(
         });
     }
     let state = state.filter(|_| !options.is_afresh);
-    state.iter().for_each(|state| supervised.note_resumption(state.times.last()));
+    state
+        .iter()
+        .for_each(|state| supervised.tell(|beat| beat.resumes_at = Some(state.times.last())));
     let saver = Saver::new(folder, saved, state, supervised.clone());
     if let Some(hours) = production.venue().hours() {
         supervised.keep_hours(hours.clone(), handle.clone())?;
