@@ -71,8 +71,8 @@ enum Command {
     Conform(modules::Conform),
     /// Print the JSON Schema of the protocol's messages
     Schema,
-    #[command(flatten)]
-    Town(town::Town),
+    /// Generate a town's houses and families, as words, JSON or a drawing
+    Town(town::Options),
     #[command(flatten)]
     Authoring(authoring::Authoring),
 }
@@ -96,7 +96,7 @@ pub fn command_line() -> ExitCode {
         Command::Stage(options) => options.perform(),
         Command::Conform(options) => options.perform(),
         Command::Schema => modules::schema(),
-        Command::Town(command) => town::perform(command),
+        Command::Town(options) => town::perform(options),
         Command::Authoring(command) => authoring::perform(command),
     };
     match done {

@@ -5,7 +5,7 @@ mod order;
 
 use std::path::PathBuf;
 
-use clap::{Args, Subcommand, value_parser};
+use clap::{Args, value_parser};
 use pathema_grammar::play::census::{Census, MOST_HOUSES};
 use pathema_host::{Failure, Output, check_paths, is_standard, is_stopped, load};
 use pathema_protocol::Fault;
@@ -15,12 +15,6 @@ use pathema_town::{Drawing, House, metres};
 const USUAL_COUNT: u64 = 12;
 /// The most houses in one drawing.
 const MOST_DRAWN: u64 = 10_000;
-
-#[derive(Subcommand)]
-pub(super) enum Town {
-    /// Generate a town's houses and families, as words, JSON or a drawing
-    Town(Options),
-}
 
 #[derive(Args)]
 pub(super) struct Options {
@@ -46,7 +40,7 @@ pub(super) struct Options {
     order: order::Order,
 }
 
-pub(super) fn perform(Town::Town(options): Town) -> Result<(), Failure> {
+pub(super) fn perform(options: Options) -> Result<(), Failure> {
     check_paths([&options.svg])?;
     let play = load(&options.play)?;
     let Some(census) = play.checked().town.as_ref().map(|town| &town.census) else {
