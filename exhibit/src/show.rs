@@ -96,7 +96,7 @@ fn show(
         .iter()
         .for_each(|state| supervised.tell(|beat| beat.resumes_at = Some(state.times.last())));
     let saver = Saver::new(folder, saved, state, supervised.clone());
-    if let Some(hours) = production.venue().hours() {
+    if let Some(hours) = &production.venue().hours {
         supervised.keep_hours(hours.clone(), handle.clone())?;
     }
     supervised.mind(handle.clone(), options.shown.showing != Showing::None);

@@ -32,6 +32,7 @@ pub(crate) use wiring::Wiring;
 const RETRY: pathema_protocol::Backoff = pathema_protocol::Backoff::new(250, 4000);
 
 /// A venue file that has been checked against its play.
+#[derive(Default)]
 pub struct Venue {
     /// Whether all that arrives is shown on standard error.
     is_monitored: bool,
@@ -44,7 +45,8 @@ pub struct Venue {
     listeners: Vec<(SocketAddr, Layout)>,
     boards: Vec<(serial::Port, Layout)>,
     desks: Vec<lights::Desk>,
-    hours: Option<Hours>,
+    /// When it is open, if the file says.
+    pub hours: Option<Hours>,
 }
 
 /// What is on one device, by the names that it uses.
@@ -72,21 +74,7 @@ impl Venue {
     pub fn usual() -> Self {
         let timing = button::Timing { debounce: Duration::ZERO, ..button::Timing::default() };
         let layout = Layout { timing, ..Layout::default() };
-        Self {
-            is_monitored: false,
-            keyboard: layout.clone(),
-            touch: layout,
-            regions: Vec::new(),
-            listeners: Vec::new(),
-            boards: Vec::new(),
-            desks: Vec::new(),
-            hours: None,
-        }
-    }
-
-    /// When it is open, if the file says.
-    pub fn hours(&self) -> Option<&Hours> {
-        self.hours.as_ref()
+        Self { keyboard: layout.clone(), touch: layout, ..Self::default() }
     }
 }
 
