@@ -34,7 +34,7 @@ pub(crate) struct Supervised {
 }
 
 impl Supervised {
-    /// Reads the supervisor's brief, and begins to beat.
+    /// Reads the supervisor's instructions, and begins to beat.
     pub fn start() -> Result<(Arc<Self>, Instructions), Fault> {
         let line = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
         let instructions: Instructions = serde_json::from_str(&line)
@@ -44,23 +44,23 @@ impl Supervised {
         let (dismissal, ring, beat) = Default::default();
         let supervised = Arc::new(Self { vitals, dismissal, ring, beat });
 
-        let [signalled, heart, leash] = [(); 3].map(|()| supervised.clone());
+        let [signalled, beating, following] = [(); 3].map(|()| supervised.clone());
         // Without a handler a signal still ends the show, only with no last save.
         let _ = ctrlc::set_handler(move || signalled.dismiss("it was sent a signal"));
         detach("heart", move || {
             loop {
-                heart.tell(|beat| heart.feel(beat));
+                beating.send(|beat| beating.refresh(beat));
                 sleep(BEAT);
             }
         })?;
-        detach("leash", move || leash.follow_supervisor())?;
+        detach("leash", move || following.follow_supervisor())?;
         Ok((supervised, instructions))
     }
 
     /// From here on the beats are of a ring, which has yet to begin.
-    pub fn mind(&self, handle: RingHandle, is_drawn: bool) {
+    pub fn attach(&self, handle: RingHandle, is_drawn: bool) {
         let time = handle.clock.time();
-        self.tell(|beat| (beat.from, beat.time) = (time, time));
+        self.send(|beat| (beat.from, beat.time) = (time, time));
         let _ = self.ring.set((handle, is_drawn));
     }
 
@@ -68,14 +68,14 @@ impl Supervised {
     pub fn note_saving(&self) {
         STOP.store(true, Relaxed);
         // A show that was over between two beats has still been on.
-        self.tell(|beat| self.feel(beat));
-        self.tell(|beat| beat.phase = Phase::Saving);
+        self.send(|beat| self.refresh(beat));
+        self.send(|beat| beat.phase = Phase::Saving);
     }
 
     /// The last beat.
     pub fn end(&self, ending: Ending) {
-        self.tell(|beat| {
-            self.feel(beat);
+        self.send(|beat| {
+            self.refresh(beat);
             beat.ending = Some(ending);
         });
     }
@@ -93,16 +93,16 @@ impl Supervised {
     }
 
     /// Changes the beat, and sends it.
-    pub fn tell(&self, change: impl FnOnce(&mut Heartbeat)) {
+    pub fn send(&self, change: impl FnOnce(&mut Heartbeat)) {
         let mut beat = locked(&self.beat);
         change(&mut beat);
         let line = format!("{MARK}{}\n", serde_json::to_string(&*beat).unwrap_or_default());
-        // If the supervisor has gone, the leash knows.
+        // If the supervisor has gone, `follow_supervisor` knows.
         let _ = io::stdout().write_all(line.as_bytes());
     }
 
     /// Brings a beat up to date.
-    fn feel(&self, beat: &mut Heartbeat) {
+    fn refresh(&self, beat: &mut Heartbeat) {
         if self.vitals.is_restart_asked.load(Relaxed) {
             self.dismiss("the operator asked");
         }
@@ -113,7 +113,7 @@ impl Supervised {
         let drawing = if *is_drawn { frames } else { beat.pulses[3] + 1 };
         beat.pulses = [mind, body, stage, drawing];
         beat.time = handle.clock.time();
-        beat.cannot_save = self.vitals.saving().trouble.is_some();
+        beat.cannot_save = self.vitals.saving().error.is_some();
         beat.is_closed = self.vitals.is_dark();
         beat.phase = match beat.phase {
             Phase::Starting if !beat.pulses.contains(&0) => Phase::On,

@@ -1,7 +1,7 @@
 //! What the supervisor and the show tell each other. They are always of one build, so none of it
 //! has a version.
 //!
-//! The show reads a `Instructions` from its standard input, and ends when that closes. On its standard
+//! The show reads its `Instructions` from its standard input, and ends when that closes. On its standard
 //! output it writes `Heartbeat`s, among the lines of its trace.
 
 use std::ops::RangeInclusive;

@@ -27,7 +27,7 @@ pub(crate) struct PressLog {
 
 /// A month's file.
 #[derive(Deserialize, Serialize)]
-struct Page {
+struct MonthFile {
     version: u32,
     /// By dates such as `2026-05-22`.
     days: BTreeMap<String, Day>,
@@ -42,11 +42,11 @@ struct Heading {
 impl PressLog {
     /// Gives a run that has not yet begun the presses in a folder, which need not exist.
     pub fn open(folder: PathBuf, vitals: &Vitals) -> Self {
-        let mut book = Self { folder, saved: Tally::default() };
-        for first in book.listed().into_iter().rev().take(MONTHS) {
-            let path = book.path(first);
+        let mut log = Self { folder, saved: Tally::default() };
+        for first in log.listed().into_iter().rev().take(MONTHS) {
+            let path = log.path(first);
             match read(&path, first) {
-                Ok(month) => drop(book.saved.months.insert(first, Arc::new(month))),
+                Ok(month) => drop(log.saved.months.insert(first, Arc::new(month))),
                 Err(why) => {
                     let why = shortened(&why.to_string(), 200);
                     remark(format!(
@@ -58,8 +58,8 @@ impl PressLog {
                 }
             }
         }
-        *locked(&vitals.tally) = book.saved.clone();
-        book
+        *locked(&vitals.tally) = log.saved.clone();
+        log
     }
 
     /// Writes the months that have changed. One that fails is tried again by the next save.
@@ -117,12 +117,12 @@ fn read(path: &Path, first: Date) -> io::Result<Month> {
         Ok(date) if date.first_of_month() == first => Ok((date, day)),
         _ => Err(io::Error::other(format!("`{}` is not a day of that month", excerpt(&text)))),
     };
-    serde_json::from_slice::<Page>(&bytes)?.days.into_iter().map(dated).collect()
+    serde_json::from_slice::<MonthFile>(&bytes)?.days.into_iter().map(dated).collect()
 }
 
 fn write(path: &Path, month: &Month) -> io::Result<()> {
     let days = month.iter().map(|(date, day)| (date.to_string(), day.clone())).collect();
-    pathema_host::replace(path, &serde_json::to_vec(&Page { version: VERSION, days })?)
+    pathema_host::replace(path, &serde_json::to_vec(&MonthFile { version: VERSION, days })?)
 }
 
 /// Gives a file that was not understood a name that nothing else has, and says so.
@@ -156,14 +156,14 @@ mod tests {
     #[test]
     fn only_a_month_that_has_changed_is_written() {
         let (folder, vitals) = (TempDir::new().unwrap(), Vitals::default());
-        let mut book = PressLog::open(folder.path().into(), &vitals);
+        let mut log = PressLog::open(folder.path().into(), &vitals);
         let (may, epoch) = (date(2026, 5, 22), date(1970, 1, 1));
         [may, epoch].into_iter().for_each(|day| press(&vitals, day));
-        book.save(&vitals).unwrap();
+        log.save(&vitals).unwrap();
         assert_eq!(found(&folder), [(epoch, 1), (may, 1)]);
         std::fs::remove_file(folder.path().join("1970-01.json")).unwrap();
         press(&vitals, may);
-        book.save(&vitals).unwrap();
+        log.save(&vitals).unwrap();
         assert_eq!(found(&folder), [(may, 2)]);
     }
 
@@ -171,13 +171,13 @@ mod tests {
     fn the_earliest_file_makes_room() {
         let (folder, vitals) = (TempDir::new().unwrap(), Vitals::default());
         for year in 1901..=1900 + MONTHS {
-            let page = r#"{"version":1,"days":{}}"#;
-            std::fs::write(folder.path().join(format!("{year}-01.json")), page).unwrap();
+            let text = r#"{"version":1,"days":{}}"#;
+            std::fs::write(folder.path().join(format!("{year}-01.json")), text).unwrap();
         }
-        let mut book = PressLog::open(folder.path().into(), &vitals);
+        let mut log = PressLog::open(folder.path().into(), &vitals);
         press(&vitals, date(2026, 5, 22));
-        book.save(&vitals).unwrap();
-        let listed = book.listed();
+        log.save(&vitals).unwrap();
+        let listed = log.listed();
         assert_eq!((listed.len(), listed[0]), (MONTHS, date(1902, 1, 1)));
     }
 
@@ -185,15 +185,15 @@ mod tests {
     fn a_save_that_fails_loses_no_press_and_overwrites_no_file_that_was_not_read() {
         let (folder, vitals, may) = (TempDir::new().unwrap(), Vitals::default(), date(2026, 5, 22));
         let obstacle = tempfile::NamedTempFile::new_in(&folder).unwrap();
-        let mut book = PressLog::open(obstacle.path().into(), &vitals);
+        let mut log = PressLog::open(obstacle.path().into(), &vitals);
         press(&vitals, may);
-        assert!(book.save(&vitals).is_err());
+        assert!(log.save(&vitals).is_err());
 
         obstacle.close().unwrap();
-        std::fs::create_dir(&book.folder).unwrap();
-        std::fs::write(book.path(may), "earlier").unwrap();
-        book.save(&vitals).unwrap();
-        assert_eq!(read(&book.path(may), may.first_of_month()).unwrap()[&may]["bell"][10], 1);
-        assert_eq!(std::fs::read(book.folder.join("2026-05.unread-1.json")).unwrap(), b"earlier");
+        std::fs::create_dir(&log.folder).unwrap();
+        std::fs::write(log.path(may), "earlier").unwrap();
+        log.save(&vitals).unwrap();
+        assert_eq!(read(&log.path(may), may.first_of_month()).unwrap()[&may]["bell"][10], 1);
+        assert_eq!(std::fs::read(log.folder.join("2026-05.unread-1.json")).unwrap(), b"earlier");
     }
 }

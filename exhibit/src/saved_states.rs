@@ -14,8 +14,8 @@ use crate::folder::{Folder, lockable};
 /// How many of the newest states are kept.
 const NEWEST: usize = 3;
 /// Saves in a minute, an hour and a day. The first states of the last two of each are kept too.
-const SPELLS: [u64; 3] = [12, 720, 17_280];
-/// How many states stay set aside for each reason, which is more than a whole shelf.
+const PERIODS: [u64; 3] = [12, 720, 17_280];
+/// How many states stay set aside for each reason, which is more than are ever in use.
 const ASIDE: usize = 10;
 
 /// The reasons for which a state is set aside, as its file's name begins.
@@ -145,11 +145,11 @@ fn listed(folder: &Path, prefix: &str) -> BTreeMap<u64, PathBuf> {
 
 /// Which of some numbers, in order, to keep. It may name one twice.
 fn worth_keeping(numbers: &[u64]) -> Vec<u64> {
-    let firsts = |spell: u64| {
-        let spells = numbers.chunk_by(move |one, next| one / spell == next / spell);
-        spells.rev().take(2).map(|spell| spell[0])
+    let firsts = |period: u64| {
+        let periods = numbers.chunk_by(move |one, next| one / period == next / period);
+        periods.rev().take(2).map(|period| period[0])
     };
-    numbers.iter().rev().take(NEWEST).copied().chain(SPELLS.into_iter().flat_map(firsts)).collect()
+    numbers.iter().rev().take(NEWEST).copied().chain(PERIODS.into_iter().flat_map(firsts)).collect()
 }
 
 #[cfg(test)]

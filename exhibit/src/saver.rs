@@ -16,21 +16,21 @@ use crate::saved_states::{BEFORE_EDIT, SavedStates};
 const PERIOD: Duration = Duration::from_secs(5);
 /// The time before the first, so that a show which is cut short again and again still gets on.
 const FIRST: Duration = Duration::from_secs(1);
-/// Edits that come closer together than this are of one sitting.
-const SITTING: Duration = Duration::from_secs(600);
+/// Edits that come closer together than this are of one session.
+const SESSION: Duration = Duration::from_secs(600);
 
 /// Writes what has changed. Its clones take turns.
 #[derive(Clone)]
 pub(crate) struct Saver {
-    desk: Arc<Mutex<Writer>>,
+    writer: Arc<Mutex<Writer>>,
     supervised: Arc<Supervised>,
 }
 
 /// What is used by one save at a time.
 struct Writer {
     saved: SavedStates,
-    book: PressLog,
-    /// The newest state on the shelf, if it is of this story.
+    presses: PressLog,
+    /// The newest state in the folder, if it is of this story.
     last: Option<State>,
     /// When the play was last found to have been edited.
     edited: Option<Instant>,
@@ -44,8 +44,9 @@ impl Saver {
         last: Option<State>,
         supervised: Arc<Supervised>,
     ) -> Self {
-        let book = PressLog::open(folder.presses(), &supervised.vitals);
-        Self { desk: Arc::new(Mutex::new(Writer { saved, book, last, edited: None })), supervised }
+        let presses = PressLog::open(folder.presses(), &supervised.vitals);
+        let writer = Writer { saved, presses, last, edited: None };
+        Self { writer: Arc::new(Mutex::new(writer)), supervised }
     }
 
     /// Saves every few seconds until the ring stops.
@@ -69,17 +70,17 @@ impl Saver {
 
     /// Saves the presses, and the state if there is one. A failure is reported, and ends nothing.
     pub fn save(&self, state: Result<Option<State>, Fault>) {
-        let (vitals, mut desk) = (&self.supervised.vitals, locked(&self.desk));
-        let shelved = match state {
-            Ok(Some(state)) => desk.store_state(state).map_err(|why| format!("the state: {why}")),
+        let (vitals, mut writer) = (&self.supervised.vitals, locked(&self.writer));
+        let stored = match state {
+            Ok(Some(state)) => writer.store_state(state).map_err(|why| format!("the state: {why}")),
             Ok(None) => Ok(false),
             Err(why) => Err(format!("the state: {why}")),
         };
-        if shelved == Ok(true) {
-            self.supervised.tell(|beat| beat.has_saved = true);
+        if stored == Ok(true) {
+            self.supervised.send(|beat| beat.has_saved = true);
         }
-        let tallied = desk.book.save(vitals).map_err(|why| format!("the presses: {why}"));
-        report(vitals, shelved.and(tallied).map_err(|what| format!("cannot save {what}")));
+        let tallied = writer.presses.save(vitals).map_err(|why| format!("the presses: {why}"));
+        report(vitals, stored.and(tallied).map_err(|what| format!("cannot save {what}")));
     }
 }
 
@@ -96,10 +97,10 @@ impl Writer {
         Ok(true)
     }
 
-    /// Keeps a copy of the last state, if this edit is the first of a sitting. Otherwise a few
+    /// Keeps a copy of the last state, if this edit is the first of a session. Otherwise a few
     /// moves of a slider would push out the copy that matters.
     fn note_edit(&mut self) {
-        let is_first = self.edited.replace(Instant::now()).is_none_or(|it| it.elapsed() > SITTING);
+        let is_first = self.edited.replace(Instant::now()).is_none_or(|it| it.elapsed() > SESSION);
         let Some(last) = self.last.take().filter(|_| is_first) else { return };
         remark(match self.saved.keep_copy(BEFORE_EDIT, &last) {
             Ok(copy) => format!("note: the state from before the edit is `{}`", copy.display()),
@@ -110,10 +111,10 @@ impl Writer {
 
 /// Tells the operator's page of every save, and the log of a change.
 fn report(vitals: &Vitals, outcome: Result<(), String>) {
-    match (vitals.saving().trouble, &outcome) {
+    match (vitals.saving().error, &outcome) {
         (Some(_), Ok(())) => remark("note: saving works again"),
-        (was, Err(trouble)) if was.as_ref() != Some(trouble) => {
-            remark(format!("warning: {trouble}; the show goes on, and the last save stands"));
+        (was, Err(error)) if was.as_ref() != Some(error) => {
+            remark(format!("warning: {error}; the show goes on, and the last save stands"));
         }
         _ => {}
     }

@@ -18,7 +18,7 @@ use crate::saved_states::{BEFORE_RESTART, SavedStates};
 use crate::saver::Saver;
 
 /// How often the control room's address is tried, and the time between tries.
-const KNOCKS: (u32, Duration) = (5, Duration::from_millis(100));
+const BIND_TRIES: (u32, Duration) = (5, Duration::from_millis(100));
 
 /// What is tried in turn if the show is refused: whether the play is kept, and the venue.
 const FALLBACKS: [(bool, Fallback); 5] = [
@@ -47,10 +47,10 @@ pub fn perform(folder: PathBuf, mut options: Run) -> Result<(), Failure> {
     let saved = SavedStates::open(folder);
     let ending = match task {
         Task::Trial { state, is_afresh } => {
-            try_out(options, saved.read(state), is_afresh, &supervised)
+            run_trial(options, saved.read(state), is_afresh, &supervised)
         }
         task => {
-            let options = in_public(options, port, &supervised.vitals);
+            let options = for_exhibit(options, port, &supervised.vitals);
             show(options, &task, folder, saved, &supervised)
         }
     };
@@ -73,15 +73,15 @@ fn show(
     let (number, state) = saved.newest(crashing)?.unzip();
     match (task, number) {
         (Task::Restart, _) if options.mind.is_some() => {
-            options = from_the_top(options, state.as_ref())
+            options = from_beginning(options, state.as_ref())
         }
         (Task::Restart, _) => options.is_restart = true,
-        (_, Some(number)) => supervised.tell(|beat| beat.state = Some(number)),
+        (_, Some(number)) => supervised.send(|beat| beat.state = Some(number)),
         _ => {}
     }
-    let (production, options) = prepare(options, state.as_ref(), folder, &supervised.vitals)?;
-    let handle = production.handle();
-    if let Some(state) = state.as_ref().filter(|_| options.is_afresh || production.has_forgotten) {
+    let (run, options) = prepare(options, state.as_ref(), folder, &supervised.vitals)?;
+    let handle = run.handle();
+    if let Some(state) = state.as_ref().filter(|_| options.is_afresh || run.has_forgotten) {
         remark(match saved.keep_copy(BEFORE_RESTART, state) {
             Ok(copy) => {
                 format!("note: the play begins with no memories; they are in `{}`", copy.display())
@@ -92,17 +92,17 @@ fn show(
         });
     }
     let state = state.filter(|_| !options.is_afresh);
-    state
-        .iter()
-        .for_each(|state| supervised.tell(|beat| beat.resumes_at = Some(state.times.last())));
+    if let Some(state) = &state {
+        supervised.send(|beat| beat.resumes_at = Some(state.times.last()));
+    }
     let saver = Saver::new(folder, saved, state, supervised.clone());
-    if let Some(hours) = &production.venue().hours {
+    if let Some(hours) = &run.venue().hours {
         supervised.keep_hours(hours.clone(), handle.clone())?;
     }
-    supervised.mind(handle.clone(), options.shown.showing != Showing::None);
+    supervised.attach(handle.clone(), options.shown.showing != Showing::None);
     saver.keep_saving(handle.clone())?;
 
-    let (last, performed) = production.perform(&options);
+    let (last, performed) = run.perform(&options);
     supervised.note_saving();
     // A ring that has failed gives no state, but its presses still count.
     saver.save(last.transpose());
@@ -115,7 +115,7 @@ fn show(
 }
 
 /// Plays a little with nothing but the modules, so that a failure cannot be the venue's.
-fn try_out(
+fn run_trial(
     options: Run,
     state: Option<State>,
     is_afresh: bool,
@@ -124,16 +124,16 @@ fn try_out(
     let mut options = Run { stage: None, venue: None, control: None, no_reload: true, ..options };
     (options.shown.trace, options.shown.showing) = (None, Showing::None);
     if is_afresh {
-        options = from_the_top(options, state.as_ref());
+        options = from_beginning(options, state.as_ref());
     }
-    let (production, options) = prepare_any(options, state.as_ref(), None, &supervised.vitals)?;
-    supervised.mind(production.handle(), false);
-    production.perform(&options).1?;
+    let (run, options) = prepare_any(options, state.as_ref(), None, &supervised.vitals)?;
+    supervised.attach(run.handle(), false);
+    run.perform(&options).1?;
     Ok(supervised.dismissal().map_or(Ending::Finished, |why| Ending::Ended(why.into())))
 }
 
 /// The options of a run that has the public before it, and a supervisor behind.
-fn in_public(mut options: Run, port: Option<u16>, vitals: &Vitals) -> Run {
+fn for_exhibit(mut options: Run, port: Option<u16>, vitals: &Vitals) -> Run {
     (options.shown.is_exhibit, options.shown.full_screen) =
         (true, options.shown.showing == Showing::Window);
     // The supervisor adds it to the file, so that no disk can hold up the mind.
@@ -147,10 +147,10 @@ fn in_public(mut options: Run, port: Option<u16>, vitals: &Vitals) -> Run {
 
 /// A network that is down, or a port that is taken, costs the operator's page and not the show.
 fn is_free(Address(address): Address, vitals: &Vitals) -> bool {
-    for knock in 1..=KNOCKS.0 {
+    for attempt in 1..=BIND_TRIES.0 {
         match TcpListener::bind(address) {
             Ok(_) => return true,
-            Err(_) if knock < KNOCKS.0 => std::thread::sleep(KNOCKS.1),
+            Err(_) if attempt < BIND_TRIES.0 => std::thread::sleep(BIND_TRIES.1),
             Err(why) => {
                 let why = format!("cannot listen on {address}: {why}; the show goes on without it");
                 vitals.report("the operator's page", Health::Away(why));
@@ -161,7 +161,7 @@ fn is_free(Address(address): Address, vitals: &Vitals) -> bool {
 }
 
 /// The options that begin a state's story again.
-fn from_the_top(mut options: Run, state: Option<&State>) -> Run {
+fn from_beginning(mut options: Run, state: Option<&State>) -> Run {
     let saved: Option<(u64, Time)> = state.map(|state| (state.info.seed, state.info.start));
     options.story.seed = options.story.seed.or(saved.map(|(seed, _)| seed));
     options.story.start = options.story.start.or(saved.map(|(_, start)| start));
@@ -177,14 +177,14 @@ fn prepare(
 ) -> Result<(PreparedRun, Run), Failure> {
     let copy = folder.venue();
     let spare = options.venue.as_ref().map(|_| copy.clone()).filter(|copy| copy.is_file());
-    let (production, options) = prepare_any(options, state, spare, vitals)?;
+    let (run, options) = prepare_any(options, state, spare, vitals)?;
     if let Some(Ok(venue)) = options.venue.as_ref().map(fs::read)
         && fs::read(&copy).ok().as_ref() != Some(&venue)
     {
         // A disk that will not take it is reported by the first save.
         let _ = replace(&copy, &venue);
     }
-    Ok((production, options))
+    Ok((run, options))
 }
 
 /// Prepares the show as it was asked for. If that is refused, an exhibit that has run before goes
@@ -213,20 +213,20 @@ fn prepare_any(
             Err(Failure::Usage(report)) if reports.contains(&report) => {}
             Err(Failure::Usage(report)) => reports.push(report),
             prepared => {
-                let production = prepared?;
+                let run = prepared?;
                 reports.iter().for_each(remark);
-                report_stand_ins(keeps_play, venue, vitals);
-                return Ok((production, other));
+                report_fallbacks(keeps_play, venue, vitals);
+                return Ok((run, other));
             }
         }
     }
     Err(Failure::Usage(reports.swap_remove(0)))
 }
 
-fn report_stand_ins(keeps_play: bool, venue: Fallback, vitals: &Vitals) {
-    let report = |what, stand_in| {
+fn report_fallbacks(keeps_play: bool, venue: Fallback, vitals: &Vitals) {
+    let report = |what, fallback| {
         let why =
-            format!("it cannot be used, so the show goes on with {stand_in}; mend it and restart");
+            format!("it cannot be used, so the show goes on with {fallback}; mend it and restart");
         vitals.report(what, Health::Ailing(why));
     };
     if !keeps_play {

@@ -24,7 +24,7 @@ pub(super) const LONGEST_LINE: usize = 1000;
 /// The time between counts of what has been left out.
 const MINUTE: Duration = Duration::from_secs(60);
 /// How long the last lines have to be written, at the end.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+const FLUSH_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// The log and the trace of an exhibit, for any thread.
 #[derive(Clone)]
@@ -149,7 +149,7 @@ impl Log {
 
     /// Gives what is queued a moment to be written.
     pub fn flush(&self) {
-        let deadline = Instant::now() + LAST_WORDS;
+        let deadline = Instant::now() + FLUSH_TIMEOUT;
         self.log.flush(deadline);
         self.trace.iter().for_each(|trace| trace.flush(deadline));
         self.terminal.flush(deadline);

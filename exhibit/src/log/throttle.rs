@@ -14,7 +14,7 @@ pub(super) struct Throttle {
     /// How often each line has come lately. Only one that was let through is ever added.
     seen: BTreeMap<String, u64>,
     /// How many more lines may be let through.
-    allowance: u32,
+    budget: u32,
     /// How many have not been, for want of that.
     dropped: u64,
     /// Whether the last line with a word in it was let through.
@@ -23,7 +23,7 @@ pub(super) struct Throttle {
 
 impl Default for Throttle {
     fn default() -> Self {
-        Self { seen: BTreeMap::new(), allowance: BURST, dropped: 0, was_open: true }
+        Self { seen: BTreeMap::new(), budget: BURST, dropped: 0, was_open: true }
     }
 }
 
@@ -47,15 +47,15 @@ impl Throttle {
     }
 
     fn spend(&mut self) -> bool {
-        let is_spent = self.allowance == 0;
-        self.allowance = self.allowance.saturating_sub(1);
+        let is_spent = self.budget == 0;
+        self.budget = self.budget.saturating_sub(1);
         self.dropped += u64::from(is_spent);
         !is_spent
     }
 
     /// Ends a minute, and says what was left out in it. A line that goes on coming stays counted.
     pub fn turn(&mut self) -> Vec<String> {
-        self.allowance = BURST.min(self.allowance + RATE);
+        self.budget = BURST.min(self.budget + RATE);
         let (mut seen, mut notes) = (std::mem::take(&mut self.seen), Vec::new());
         seen.retain(|_, count| *count > REPEATS);
         for (line, count) in seen {

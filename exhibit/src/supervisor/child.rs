@@ -32,13 +32,13 @@ impl Show {
         let failed = |why: io::Error| Fault::new(format!("it could not be started: {why}"));
         let mut child = command().spawn().map_err(failed)?;
         let pipes = child.stdout.take().zip(child.stderr.take());
-        let ((heart, beats), (is_relaying, relayed)) = (bounded(64), bounded(0));
+        let ((sender, beats), (is_relaying, relayed)) = (bounded(64), bounded(0));
         let mut show = Self { child, beats, relayed };
         let (output, remarks) = pipes.ok_or_else(|| Fault::new("it has no pipes"))?;
         let (for_output, for_remarks) = (log.clone(), log.clone());
         let is_listening = is_relaying.clone();
         detach("beats", move || {
-            listen(output, &heart, &for_output);
+            listen(output, &sender, &for_output);
             drop(is_listening);
         })?;
         detach("remarks", move || {
@@ -116,7 +116,7 @@ fn is_killed(_: ExitStatus) -> bool {
 }
 
 /// Parts the beats from the trace. A line that a crash cut short is dropped.
-fn listen(output: impl Read, heart: &Sender<Heartbeat>, log: &Log) {
+fn listen(output: impl Read, beats: &Sender<Heartbeat>, log: &Log) {
     let (mut begun, mut lines, mut has_resumed) = (Vec::new(), Vec::new(), false);
     read_lines(output, LONGEST_OUTPUT, |line| {
         let mark = line.iter().position(|&byte| char::from(byte) == MARK);
@@ -129,7 +129,7 @@ fn listen(output: impl Read, heart: &Sender<Heartbeat>, log: &Log) {
             }
             // A crowd has too many lines to write one at a time.
             log.trace(std::mem::take(&mut lines));
-            let _ = heart.send(beat);
+            let _ = beats.send(beat);
         }
         if begun.ends_with(b"\n") && begun.starts_with(b"{") {
             lines.append(&mut begun);

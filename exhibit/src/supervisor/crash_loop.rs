@@ -7,11 +7,11 @@ use pathema_protocol::Time;
 use crate::messages::{Ending, Heartbeat};
 
 /// How often the show must fail from one state.
-const STRIKES: u32 = 3;
-/// A show that gets this far beyond the last trouble has left it behind.
+const FAILURES: u32 = 3;
+/// A show that gets this far beyond the last crash has left it behind.
 const CLEAR: Time = 60_000;
 
-/// What is known of the latest trouble.
+/// What is known of the latest series of crashes.
 #[derive(Default)]
 pub(super) struct CrashLoop {
     /// The furthest story time at which a show has ended in it.
@@ -21,7 +21,7 @@ pub(super) struct CrashLoop {
     /// The state that the last show opened.
     latest: Option<u64>,
     /// How often it has failed from that one.
-    strikes: u32,
+    failures: u32,
 }
 
 impl CrashLoop {
@@ -43,9 +43,9 @@ impl CrashLoop {
             furthest: self.furthest.max(last.time),
             oldest: Some(oldest),
             latest: Some(state),
-            strikes: if self.latest == Some(state) { self.strikes.saturating_add(1) } else { 1 },
+            failures: if self.latest == Some(state) { self.failures.saturating_add(1) } else { 1 },
         };
-        (self.strikes == STRIKES).then_some(oldest..=state)
+        (self.failures == FAILURES).then_some(oldest..=state)
     }
 }
 

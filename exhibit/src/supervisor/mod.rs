@@ -84,7 +84,7 @@ impl Supervisor {
             (Task::Resume, CrashLoop::default(), INTERVALS);
         while !is_stopped() {
             let started = Instant::now();
-            let (last, ending) = self.attend(task.clone(), left);
+            let (last, ending) = self.run_show(task.clone(), left);
             let is_short = started.elapsed() < SHORT;
             left = left.map(|left| left.saturating_sub(last.time.saturating_sub(last.from)));
             match &ending {
@@ -115,7 +115,7 @@ impl Supervisor {
     }
 
     /// Runs one show to its end. Gives its last beat too.
-    fn attend(&mut self, task: Task, length: Option<Time>) -> (Heartbeat, Ending) {
+    fn run_show(&mut self, task: Task, length: Option<Time>) -> (Heartbeat, Ending) {
         let is_trial = matches!(task, Task::Trial { .. });
         let (uptime, cause) = (self.began.elapsed(), self.cause.clone());
         let supervision = Supervision { uptime, restarts: self.restarts, cause };
@@ -156,7 +156,7 @@ impl Supervisor {
                 show.dismiss();
             }
             self.systemd.feed();
-            // This comes first, so that a frozen show does not make the vigil more patient.
+            // This comes first, so that a frozen show does not make the watchdog more patient.
             if self.watchdog.is_silent() && show.is_frozen() {
                 return Some(Ending::Ended("it has hung, stopped by a signal".into()));
             }
@@ -217,7 +217,7 @@ impl Supervisor {
         let state = *states.end();
         self.log.say(&format!("note: trying state {state} with no screen, in case it is to blame"));
         let length = TRIAL[1].min(failed.time.saturating_sub(failed.from) + TRIAL[0]);
-        let mut trial = |is_afresh| self.attend(Task::Trial { state, is_afresh }, Some(length)).1;
+        let mut trial = |is_afresh| self.run_show(Task::Trial { state, is_afresh }, Some(length)).1;
         matches!(trial(false), Ending::Failed(_))
             && matches!(trial(true), Ending::Finished | Ending::Curtain)
     }

@@ -77,13 +77,13 @@ pub(super) fn serve(
         if Arc::strong_count(&answer) <= 2 * CONNECTIONS {
             open.push_back(Arc::downgrade(&socket));
             let answer = answer.clone();
-            let _ = detach("control", move || converse(&socket, &*answer));
+            let _ = detach("control", move || handle_connection(&socket, &*answer));
         }
     }
 }
 
 /// Reads one request, and answers it.
-fn converse(mut socket: &TcpStream, answer: &impl Fn(&Request) -> Response) {
+fn handle_connection(mut socket: &TcpStream, answer: &impl Fn(&Request) -> Response) {
     let (until, mut bytes) = (Instant::now() + PATIENCE, Vec::new());
     let (response, is_head) = loop {
         let Some(more) = read(socket, until) else { return };

@@ -1,6 +1,6 @@
 //! The control room, which shows the minds of a live run and tunes them, and the operator's page.
 //!
-//! Nothing here runs on the ring's threads but short errands, which the mind takes between its steps.
+//! Nothing here runs on the ring's threads but short requests, which the mind takes between its steps.
 
 mod history;
 mod http;

@@ -23,7 +23,7 @@ const POLL: Duration = Duration::from_millis(250);
 /// What the operator's page and the status are made from.
 pub(super) struct Operator {
     pub vitals: Arc<Vitals>,
-    /// Only its clock is read, as an errand would wait for the mind.
+    /// Only its clock is read, as a request would wait for the mind.
     handle: RingHandle,
     /// It knows the play as it now is, unless the mind is in another process.
     reloader: Option<Arc<Reloader>>,
@@ -65,7 +65,7 @@ impl Operator {
             restarts: supervision.map(|told| told.restarts),
             restart_cause: supervision.and_then(|told| told.cause.clone()),
             since_save: saving.last.map(|last| last.elapsed().as_secs()),
-            save_trouble: saving.trouble,
+            save_trouble: saving.error,
             devices: DeviceStatus::worst_first(locked(&vitals.devices).clone()),
         };
         let moved = *locked(&self.moved);

@@ -21,10 +21,10 @@ const ROUND: Duration = Duration::from_millis(200);
 const SELDOM: u32 = 5;
 /// A character is on a page if it was asked for within this time.
 const SHOWN: Duration = Duration::from_secs(2);
-/// The scribe rests this many times as long as its work took, so a large mind is looked at less often.
+/// The sampler rests this many times as long as its work took, so a large mind is looked at less often.
 const REST: u32 = 9;
 
-/// The keeper of the history.
+/// Takes the samples, and holds their history.
 pub(super) struct Sampler {
     handle: RingHandle,
     /// What has been seen of those who are witnessed.
@@ -39,9 +39,9 @@ pub(super) struct Sampler {
 type Picked = VecDeque<(Name, Instant)>;
 
 /// Has a mind keep the reasons of a small cast. It is called before the first step, so none is missed.
-pub(crate) fn attend(writer: &mut MindModule) {
-    let cast = writer.insight().characters();
-    writer.insight().witness(small(&cast).to_vec());
+pub(crate) fn attend(mind: &mut MindModule) {
+    let cast = mind.insight().characters();
+    mind.insight().witness(small(&cast).to_vec());
 }
 
 /// All of a small cast, or none of a crowd.
@@ -96,7 +96,7 @@ impl Sampler {
 
     /// Learns who is present. Gives how long that held the mind's thread.
     fn count_cast(&self) -> Result<Duration, Fault> {
-        let (mut cast, took) = self.timed(|writer| writer.insight().characters())?;
+        let (mut cast, took) = self.timed(|mind| mind.insight().characters())?;
         cast.sort_by_key(|name| name.ends_with(|last: char| last.is_ascii_digit()));
         *locked(&self.cast) = cast.into();
         Ok(took)
@@ -110,14 +110,14 @@ impl Sampler {
         names.dedup();
         locked(&self.history).keep(&names);
         let chosen = names.clone();
-        self.handle.ask(|writer| writer.insight().witness(chosen)).map(|()| names)
+        self.handle.ask(|mind| mind.insight().witness(chosen)).map(|()| names)
     }
 
     /// Adds a character's mind to the history. Gives how long that held the mind's thread.
     fn look(&self, who: &Name) -> Result<Duration, Fault> {
         let name = who.clone();
-        let ((inspection, deeds), took) = self.timed(move |writer| {
-            let mut insight = writer.insight();
+        let ((inspection, deeds), took) = self.timed(move |mind| {
+            let mut insight = mind.insight();
             (insight.inspect(&name), insight.deeds(&name))
         })?;
         let moment = Moment::of(&inspection?);
@@ -130,9 +130,9 @@ impl Sampler {
         &self,
         question: impl FnOnce(&mut MindModule) -> T + Send + 'static,
     ) -> Result<(T, Duration), Fault> {
-        self.handle.ask(|writer| {
+        self.handle.ask(|mind| {
             let began = Instant::now();
-            (question(writer), began.elapsed())
+            (question(mind), began.elapsed())
         })
     }
 }

@@ -56,7 +56,7 @@ struct Prepared<'a> {
 
 /// Where the story goes. Only the first rehearsal's is told.
 #[derive(Default)]
-struct Telling {
+struct StoryOutput {
     trace: Option<Output>,
     words: Option<Output>,
     /// Those whose lines are put in words, each with whether it has had one. If none, everyone.
@@ -69,12 +69,12 @@ pub fn rehearse(options: &Rehearse) -> Result<(), Failure> {
     let (story, files) = (&options.story, [&options.trace, &options.summary, &options.report]);
     check_paths(files)?;
     let paths = [story.play()].into_iter().chain(options.compare.as_deref());
-    let productions = paths.map(|path| options.produce(path)).collect::<Result<Vec<_>, _>>()?;
-    let chosen = options.who.iter().map(|who| Ok((character(&productions[0].play, who)?, false)));
+    let plays = paths.map(|path| options.prepare(path)).collect::<Result<Vec<_>, _>>()?;
+    let chosen = options.who.iter().map(|who| Ok((character(&plays[0].play, who)?, false)));
     let chosen = chosen.collect::<Result<_, Failure>>()?;
     let whole = |path: &Option<PathBuf>| path.as_deref().map(Output::replace).transpose();
     let is_told = !options.quiet && !files.into_iter().flatten().any(|path| is_standard(path));
-    let mut telling = Telling {
+    let mut output = StoryOutput {
         trace: options.trace.as_deref().map(Output::create).transpose()?,
         summary: whole(&options.summary)?,
         words: is_told.then(Output::standard),
@@ -83,11 +83,11 @@ pub fn rehearse(options: &Rehearse) -> Result<(), Failure> {
     let page = whole(&options.report)?;
     let mut report = Report::new(story.start(), story.visitors);
     super::stop_on_interrupt();
-    'plays: for production in &productions {
-        report.begin(production.path, &production.play);
+    'plays: for prepared in &plays {
+        report.begin(prepared.path, &prepared.play);
         for later in 0..options.seeds.unwrap_or(1) {
-            let (seed, telling) = (story.seed().wrapping_add(later), std::mem::take(&mut telling));
-            options.run(production, seed, telling, page.is_some().then_some(&mut report))?;
+            let (seed, output) = (story.seed().wrapping_add(later), std::mem::take(&mut output));
+            options.run(prepared, seed, output, page.is_some().then_some(&mut report))?;
             if is_stopped() {
                 report.is_cut_short = true;
                 break 'plays;
@@ -98,7 +98,7 @@ pub fn rehearse(options: &Rehearse) -> Result<(), Failure> {
 }
 
 impl Rehearse {
-    fn produce<'a>(&self, path: &'a Path) -> Result<Prepared<'a>, Failure> {
+    fn prepare<'a>(&self, path: &'a Path) -> Result<Prepared<'a>, Failure> {
         let play = load(path)?;
         let schedule =
             self.story.schedule(&play, self.story.seed(), self.story.start(), None, true)?;
@@ -116,16 +116,16 @@ impl Rehearse {
         &self,
         Prepared { play, schedule, .. }: &Prepared<'_>,
         seed: u64,
-        mut telling: Telling,
+        mut output: StoryOutput,
         report: Option<&mut Report>,
     ) -> Result<(), Failure> {
         let (start, end) = (self.story.start(), self.end());
-        let is_traced = telling.words.is_some() || telling.trace.is_some() || report.is_some();
+        let is_traced = output.words.is_some() || output.trace.is_some() || report.is_some();
         let mut rehearsal = Rehearsal::new(play, seed, start, is_traced);
         rehearsal.set_threads(self.story.threads)?;
         let mut observer = report.is_some().then(|| Observer::new(play, start, &mut rehearsal));
         rehearsal.schedule = schedule.with_visitors(self.story.visitors(play, seed, start));
-        let progress = progress_bar(self.cycles.unwrap_or(end - start), telling.words.is_some());
+        let progress = progress_bar(self.cycles.unwrap_or(end - start), output.words.is_some());
         let (cpu, wall) = (ProcessTime::now(), Instant::now());
         let (mut now, mut lines) = (start, Vec::new());
         while self.cycles.is_none_or(|cycles| rehearsal.cycles() < cycles) && !is_stopped() {
@@ -137,10 +137,10 @@ impl Rehearse {
             }
             lines.extend(rehearsal.take_trace());
             observer.iter_mut().for_each(|observer| observer.hear(now, &lines, &mut rehearsal));
-            lines.drain(..).try_for_each(|line| telling.tell(&line))?;
-            for trouble in rehearsal.take_problems() {
-                let words = |colour| trouble.diagnostic().render(play.sources(), colour);
-                observer.iter_mut().for_each(|observer| observer.note_trouble(words(false)));
+            lines.drain(..).try_for_each(|line| output.tell(&line))?;
+            for problem in rehearsal.take_problems() {
+                let words = |colour| problem.diagnostic().render(play.sources(), colour);
+                observer.iter_mut().for_each(|observer| observer.note_problem(words(false)));
                 progress.suspend(|| remark(format!("{}\n", words(has_colour()))));
             }
             if !progress.is_hidden() {
@@ -149,7 +149,7 @@ impl Rehearse {
             }
         }
         progress.finish_and_clear();
-        telling.finish(&rehearsal, cpu.elapsed().as_secs_f64(), wall.elapsed().as_secs_f64())?;
+        output.finish(&rehearsal, cpu.elapsed().as_secs_f64(), wall.elapsed().as_secs_f64())?;
         if let Some((report, observer)) = report.zip(observer) {
             report.add(observer.finish(seed, now, &mut rehearsal));
         }
@@ -157,7 +157,7 @@ impl Rehearse {
     }
 }
 
-impl Telling {
+impl StoryOutput {
     fn tell(&mut self, line: &Line) -> Result<(), Failure> {
         self.trace.iter_mut().try_for_each(|trace| trace.json(line))?;
         if !self.is_chosen(&line.what) {

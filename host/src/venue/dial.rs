@@ -101,13 +101,13 @@ mod tests {
             dead_band: 10.0,
             every: Duration::from_millis(100),
         };
-        let (mut needle, mut given) = (DialState::default(), Vec::new());
+        let (mut state, mut given) = (DialState::default(), Vec::new());
         for at in 0..1000 {
             let now = Duration::from_millis(at);
-            readings.iter().filter(|it| it.0 == at).for_each(|it| needle.turn(&dial, it.1));
-            if let Some(reading) = needle.due(now) {
+            readings.iter().filter(|it| it.0 == at).for_each(|it| state.turn(&dial, it.1));
+            if let Some(reading) = state.due(now) {
                 given.push((at, (dial.input(reading).1 * 100.0).round() / 100.0));
-                needle.settle(&dial, now);
+                state.settle(&dial, now);
             }
         }
         given

@@ -8,21 +8,21 @@ use crate::process::remark;
 
 /// The lines a second, for presses and again for all else.
 const LINES: u32 = 20;
-/// How many different strangers are mentioned when the monitor is off.
-const STRANGERS: usize = 10;
+/// How many different unknown names are mentioned when the monitor is off.
+const UNKNOWN_NAMES: usize = 10;
 
 /// What is said about one device on standard error.
 pub(super) struct Monitor {
     device: String,
     /// Whether the venue file asks for everything.
     is_on: bool,
-    /// Presses have their own allowance, so that a noisy dial cannot hide them.
+    /// Presses have their own limit, so that a noisy dial cannot hide them.
     presses: RateLimit,
     others: RateLimit,
     /// How many lines have been left out since the last.
     hidden: u64,
     /// The names that have been mentioned as meaning nothing.
-    strangers: BTreeSet<String>,
+    unknown: BTreeSet<String>,
 }
 
 impl Monitor {
@@ -33,7 +33,7 @@ impl Monitor {
             presses: RateLimit::per_second(LINES),
             others: RateLimit::per_second(LINES),
             hidden: 0,
-            strangers: BTreeSet::new(),
+            unknown: BTreeSet::new(),
         }
     }
 
@@ -55,7 +55,7 @@ impl Monitor {
     /// Mentions a name that means nothing, once, even if the monitor is off. It is most often a slip
     /// in the venue file or in the sender, which nothing else would show.
     pub fn mention(&mut self, name: &str, text: impl FnOnce() -> String) {
-        if self.strangers.len() < STRANGERS && self.strangers.insert(name.into()) {
+        if self.unknown.len() < UNKNOWN_NAMES && self.unknown.insert(name.into()) {
             remark(format!("note: {}: {}", self.device, text()));
         }
     }

@@ -19,15 +19,15 @@ const DEPTH: usize = 256;
 const POLL: Duration = Duration::from_millis(500);
 
 /// Listens until the run is over. A port that cannot be had is tried again.
-pub(super) fn attend(at: SocketAddr, lead: &PanelHandle) -> Option<()> {
+pub(super) fn run(at: SocketAddr, handle: &PanelHandle) -> Option<()> {
     let mut retry = RETRY;
     loop {
         let why = match open(at) {
             Ok((socket, at)) => {
                 remark(format!("note: OSC on {at}"));
-                lead.link(Ok("listening".into()))?;
+                handle.link(Ok("listening".into()))?;
                 retry.reset();
-                listen(&socket, lead)?
+                listen(&socket, handle)?
             }
             Err(why) => why,
         };
@@ -36,7 +36,7 @@ pub(super) fn attend(at: SocketAddr, lead: &PanelHandle) -> Option<()> {
             ErrorKind::AddrNotAvailable => "this machine does not have that address".into(),
             _ => format!("cannot listen: {why}"),
         };
-        lead.link(Err(why))?;
+        handle.link(Err(why))?;
         sleep(retry.wait());
     }
 }
@@ -49,14 +49,14 @@ fn open(at: SocketAddr) -> io::Result<(UdpSocket, SocketAddr)> {
 }
 
 /// Gives why the socket failed, or nothing if the run is over.
-fn listen(socket: &UdpSocket, lead: &PanelHandle) -> Option<io::Error> {
+fn listen(socket: &UdpSocket, handle: &PanelHandle) -> Option<io::Error> {
     use ErrorKind::{Interrupted, TimedOut, WouldBlock};
     let mut bytes = vec![0; 1 << 16];
     loop {
         match socket.recv(&mut bytes) {
-            Ok(length) => lead.work(|panel, now| deliver(&bytes[..length], DEPTH, panel, now))?,
+            Ok(length) => handle.work(|panel, now| deliver(&bytes[..length], DEPTH, panel, now))?,
             Err(why) if matches!(why.kind(), WouldBlock | TimedOut | Interrupted) => {
-                lead.work(|_, _| {})?;
+                handle.work(|_, _| {})?;
             }
             Err(why) => return Some(why),
         }

@@ -46,12 +46,12 @@ pub(super) struct Panel {
     layout: Layout,
     /// Each button by the device's name for it, with the sensor that it presses.
     buttons: BTreeMap<String, (Name, Button)>,
-    needles: BTreeMap<String, DialState>,
+    dials: BTreeMap<String, DialState>,
     /// The buttons that have been reported as stuck.
     stuck: Vec<String>,
     /// A sensor that one of its buttons presses, and that an edit has taken out of the play.
     lost: Option<Name>,
-    allowance: RateLimit,
+    limit: RateLimit,
     /// When a press was last dropped, while a flood lasts.
     flooded: Option<Duration>,
     /// Why the device cannot be heard, if it cannot.
@@ -63,7 +63,7 @@ pub(super) struct Panel {
 }
 
 /// The time that a board takes to start, and to say how its buttons stand.
-const GREETING: Duration = Duration::from_secs(4);
+const BOARD_START: Duration = Duration::from_secs(4);
 
 impl Device {
     /// What it calls the button for a sensor, without being told by the venue file.
@@ -83,12 +83,12 @@ impl Panel {
             monitor: Monitor::new(&name, outlets.is_monitored),
             name,
             device,
-            needles: layout.dials.keys().map(|name| (name.clone(), DialState::default())).collect(),
+            dials: layout.dials.keys().map(|name| (name.clone(), DialState::default())).collect(),
             layout,
             buttons: BTreeMap::new(),
             stuck: Vec::new(),
             lost: None,
-            allowance: RateLimit::per_second(PRESSES),
+            limit: RateLimit::per_second(PRESSES),
             flooded: None,
             absence: None,
             news: None,
@@ -122,11 +122,11 @@ impl Panel {
         };
         if number.is_some_and(|number| !number.is_finite()) {
             self.ignore(name, &format!("{said} is not a number"), now);
-        } else if let Some((dial, needle)) =
-            self.layout.dials.get(name).zip(self.needles.get_mut(name))
+        } else if let Some((dial, state)) =
+            self.layout.dials.get(name).zip(self.dials.get_mut(name))
         {
             match number {
-                Some(reading) => needle.turn(dial, reading),
+                Some(reading) => state.turn(dial, reading),
                 None => self.ignore(name, &format!("{said} is a dial, and needs a number"), now),
             }
         } else if self.has_button(name) {
@@ -144,7 +144,7 @@ impl Panel {
             && number.is_some()
             && !self.layout.only_taps
             && button.is_unheard()
-            && now < GREETING
+            && now < BOARD_START
             && self.outlets.vitals.supervision.get().is_some_and(|it| it.restarts > 0);
         let is_pressed = is_down && button.down(self.layout.timing, now) && !was_counted;
         if !is_down || number.is_none() || self.layout.only_taps {
@@ -160,7 +160,7 @@ impl Panel {
         let press = Input::Press { sensor: sensor.clone() };
         if self.outlets.vitals.is_dark() {
             self.tell(format!("{said} would press {sensor}, but the venue is closed"), true, now);
-        } else if self.allowance.spend(now) && self.outlets.touches.try_send(press).is_ok() {
+        } else if self.limit.spend(now) && self.outlets.touches.try_send(press).is_ok() {
             self.tell(format!("{said} presses {sensor}"), true, now);
         } else {
             self.flooded = Some(now);
@@ -171,7 +171,7 @@ impl Panel {
     pub fn ignore(&mut self, sort: &str, text: &str, now: Duration) {
         // Most keys, and most of the screen, are not meant to do anything.
         if !self.outlets.is_monitored && matches!(self.device, Device::Osc | Device::Serial) {
-            let names = self.buttons.keys().chain(self.needles.keys()).map(String::as_str);
+            let names = self.buttons.keys().chain(self.dials.keys()).map(String::as_str);
             // A board's spare pin is no slip for the pin beside it.
             let is_slip = |name: &&str| {
                 name.trim_end_matches(char::is_numeric) != sort.trim_end_matches(char::is_numeric)
@@ -199,7 +199,7 @@ impl Panel {
     pub fn tend(&mut self, now: Duration) {
         // The story stands still while the venue is closed. A dial's last value waits for it.
         if self.outlets.vitals.is_dark() {
-            self.needles.values_mut().for_each(DialState::forget_swing);
+            self.dials.values_mut().for_each(DialState::forget_swing);
         } else {
             self.pass_dials_on(now);
         }
@@ -223,12 +223,12 @@ impl Panel {
     }
 
     fn pass_dials_on(&mut self, now: Duration) {
-        for ((name, dial), needle) in self.layout.dials.iter().zip(self.needles.values_mut()) {
-            let Some(reading) = needle.due(now) else { continue };
+        for ((name, dial), state) in self.layout.dials.iter().zip(self.dials.values_mut()) {
+            let Some(reading) = state.due(now) else { continue };
             let (input, value) = dial.input(reading);
             // A value that the ring has no room for is still owed.
             if self.outlets.touches.try_send(input).is_ok() {
-                needle.settle(dial, now);
+                state.settle(dial, now);
                 let (reading, who, attribute) = (reading as f32, &dial.who, &dial.attribute);
                 let news = format!("`{name}` = {reading} sets {who}.{attribute} to {value:.3}");
                 self.monitor.show(&news, false, now);

@@ -32,9 +32,9 @@ mod tests {
 
     #[test]
     fn a_long_rest_earns_no_more_than_a_second_does() {
-        let mut allowance = RateLimit::per_second(20);
+        let mut limit = RateLimit::per_second(20);
         let mut granted =
-            |at: u64| (0..100).filter(|_| allowance.spend(Duration::from_millis(at))).count();
+            |at: u64| (0..100).filter(|_| limit.spend(Duration::from_millis(at))).count();
         assert_eq!([0, 0, 500, 60_000].map(&mut granted), [20, 0, 10, 20]);
     }
 }

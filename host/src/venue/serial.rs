@@ -31,15 +31,15 @@ pub(super) struct Port {
 
 /// Listens until the run is over. A board that is missing or silent is opened again, which also
 /// resets an Uno that has hung.
-pub(super) fn attend(port: &Port, lead: &PanelHandle) -> Option<()> {
+pub(super) fn run(port: &Port, handle: &PanelHandle) -> Option<()> {
     let mut retry = RETRY;
-    lead.link(Ok("waiting for the board".into()))?;
+    handle.link(Ok("waiting for the board".into()))?;
     loop {
         let why = match port.open() {
-            Ok(line) => listen(port, line, lead, &mut retry)?,
+            Ok(line) => listen(port, line, handle, &mut retry)?,
             Err(why) => why,
         };
-        lead.link(Err(why))?;
+        handle.link(Err(why))?;
         sleep(retry.wait());
     }
 }
@@ -48,11 +48,11 @@ pub(super) fn attend(port: &Port, lead: &PanelHandle) -> Option<()> {
 fn listen(
     port: &Port,
     mut source: Box<dyn SerialPort>,
-    lead: &PanelHandle,
+    handle: &PanelHandle,
     retry: &mut Backoff,
 ) -> Option<String> {
     let (mut lines, mut bytes) = (Lines::default(), [0; 1024]);
-    let (mut understood_at, mut is_connected, mut is_garbled) = (lead.now(), false, false);
+    let (mut understood_at, mut is_connected, mut is_garbled) = (handle.now(), false, false);
     loop {
         let length = match source.read(&mut bytes) {
             Ok(length @ 1..) => length,
@@ -61,7 +61,7 @@ fn listen(
             Ok(0) | Err(_) => return Some("the board has been unplugged".into()),
         };
         let mut is_understood = false;
-        lead.work(|panel, now| {
+        handle.work(|panel, now| {
             for line in bytes[..length].iter().filter_map(|&byte| lines.push(byte)) {
                 is_understood |= deliver(&line, panel, now);
             }
@@ -71,12 +71,12 @@ fn listen(
         })?;
         is_garbled = (is_garbled || length > 0) && !is_understood;
         if is_understood || port.silent_after.is_none() {
-            understood_at = lead.now();
+            understood_at = handle.now();
             if !std::mem::replace(&mut is_connected, true) {
                 retry.reset();
-                lead.link(Ok("connected".into()))?;
+                handle.link(Ok("connected".into()))?;
             }
-        } else if port.silent_after.is_some_and(|most| lead.now() >= understood_at + most) {
+        } else if port.silent_after.is_some_and(|most| handle.now() >= understood_at + most) {
             return Some(if is_garbled {
                 format!("nothing that the board says is understood: is its speed {}?", port.baud)
             } else {

@@ -32,7 +32,7 @@ struct Devices {
     began: Instant,
 }
 
-/// A device's thread's hold on its panel, which does not keep the wiring alive.
+/// How a device's thread reaches its panel. It does not keep the wiring alive.
 pub(super) struct PanelHandle {
     panel: Weak<Mutex<Panel>>,
     began: Instant,
@@ -64,7 +64,8 @@ impl Wiring {
     ) -> Result<Self, Fault> {
         let outlets = Outlets { touches, vitals, is_monitored: venue.is_monitored };
         let (began, mut panels) = (Instant::now(), Vec::new());
-        let lead = |panel: &Arc<Mutex<Panel>>| PanelHandle { panel: Arc::downgrade(panel), began };
+        let handle =
+            |panel: &Arc<Mutex<Panel>>| PanelHandle { panel: Arc::downgrade(panel), began };
         let mut add = |name: String, device: Device, layout: &Layout| {
             let mut panel = Panel::new(name, device, layout.clone(), outlets.clone());
             panel.restage(programme);
@@ -75,16 +76,16 @@ impl Wiring {
         let keyboard = add("keyboard".into(), Device::Keyboard, &venue.keyboard);
         let touch = add("touch".into(), Device::Touch, &venue.touch);
         for &(at, ref layout) in &venue.listeners {
-            let lead = lead(&add(format!("OSC {at}"), Device::Osc, layout));
-            detach("OSC", move || _ = osc::attend(at, &lead))?;
+            let handle = handle(&add(format!("OSC {at}"), Device::Osc, layout));
+            detach("OSC", move || _ = osc::run(at, &handle))?;
         }
         for (port, layout) in venue.boards.iter().cloned() {
-            let lead = lead(&add(format!("serial {}", port.path), Device::Serial, &layout));
-            detach("serial", move || _ = serial::attend(&port, &lead))?;
+            let handle = handle(&add(format!("serial {}", port.path), Device::Serial, &layout));
+            detach("serial", move || _ = serial::run(&port, &handle))?;
         }
-        let leads = Vec::from_iter(panels.iter().map(lead));
+        let handles = Vec::from_iter(panels.iter().map(handle));
         detach("venue", move || {
-            while leads.iter().all(|lead| lead.work(Panel::tend).is_some()) {
+            while handles.iter().all(|handle| handle.work(Panel::tend).is_some()) {
                 sleep(TEND_EVERY);
             }
         })?;

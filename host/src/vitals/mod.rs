@@ -80,7 +80,7 @@ pub struct Saving {
     /// When one last succeeded.
     pub last: Option<Instant>,
     /// Why the latest failed, if it did.
-    pub trouble: Option<String>,
+    pub error: Option<String>,
 }
 
 impl Default for Vitals {
@@ -163,11 +163,11 @@ impl Vitals {
         self.is_dark.store(is_dark, Relaxed);
     }
 
-    /// Says how a save went. Trouble is worded to follow "the exhibit", as "cannot save the state" is.
+    /// Says how a save went. An error is worded to follow "the exhibit", as "cannot save the state" is.
     pub fn note_save(&self, outcome: Result<(), String>) {
         let mut saving = locked(&self.saving);
         saving.last = outcome.is_ok().then(Instant::now).or(saving.last);
-        saving.trouble = outcome.err();
+        saving.error = outcome.err();
     }
 
     /// How the saves are going.

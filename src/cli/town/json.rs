@@ -83,7 +83,7 @@ impl<'a> Home<'a> {
         let doors = plan
             .doors
             .iter()
-            .map(|listener| [listener.from.map_or(-1, |from| from as i64), listener.into as i64]);
+            .map(|door| [door.from.map_or(-1, |from| from as i64), door.into as i64]);
         let furniture = house.furniture.iter().map(|piece| Piece {
             kind: &piece.kind,
             room: piece.room,

@@ -8,7 +8,7 @@ use pathema_mind::hosting::{GoalSummary, Sample};
 use pathema_protocol::{Datum, Name, Time};
 use serde::Serialize;
 
-use super::measure::{Measure, Spells};
+use super::measure::{Measure, TimeSpent};
 use super::response::Occasions;
 
 /// How many of a group are looked at in one sample. They take turns.
@@ -22,7 +22,7 @@ pub(super) struct Group {
     /// The most that there have been at once.
     pub most: usize,
     /// The time for which they were in the story and awake, added up.
-    pub presence: Spells,
+    pub presence: TimeSpent,
     pub goals: Vec<Goal>,
     /// By verb.
     pub actions: BTreeMap<Name, Action>,
@@ -47,13 +47,13 @@ pub(super) struct Group {
 #[derive(Serialize)]
 pub(super) struct Goal {
     #[serde(flatten)]
-    pub aim: GoalSummary,
+    pub summary: GoalSummary,
     pub starts: Occasions,
     /// How often it has succeeded, failed and stopped.
     pub endings: [u64; 3],
     /// How often it was started again just after being dropped just after starting.
     pub flips: u64,
-    pub active: Spells,
+    pub active: TimeSpent,
     /// How often each goal was the next that the same character started.
     pub next: BTreeMap<Name, u64>,
     waiting: Waiting,
@@ -106,15 +106,15 @@ impl Group {
     }
 
     pub fn position(&self, goal: &Name) -> Option<usize> {
-        self.goals.iter().position(|known| known.aim.name == *goal)
+        self.goals.iter().position(|known| known.summary.name == *goal)
     }
 
     /// Adds a member's goals to those that are known.
-    pub fn learn(&mut self, aims: Vec<GoalSummary>) {
-        for aim in aims {
-            if self.position(&aim.name).is_none() {
+    pub fn learn(&mut self, summaries: Vec<GoalSummary>) {
+        for summary in summaries {
+            if self.position(&summary.name).is_none() {
                 let (starts, endings, active, next, waiting) = <_>::default();
-                self.goals.push(Goal { aim, starts, endings, flips: 0, active, next, waiting });
+                self.goals.push(Goal { summary, starts, endings, flips: 0, active, next, waiting });
             }
         }
     }
@@ -137,28 +137,28 @@ impl Group {
     }
 
     /// Adds a sample, which stands for some time.
-    pub fn sample(&mut self, time: Time, weight: f64, glimpse: &Sample, in_town: bool) {
+    pub fn sample(&mut self, time: Time, weight: f64, sample: &Sample, in_town: bool) {
         self.sampled += weight;
         if self.emotions.is_empty() {
             self.emotions.extend(Emotion::NAMES.map(|name| (name.into(), Measure::default())));
         }
         for (name, measure) in &mut self.emotions {
-            let alike = glimpse.emotions.iter().filter(|felt| *felt.emotion == **name);
+            let alike = sample.emotions.iter().filter(|felt| *felt.emotion == **name);
             let total = alike.fold(0.0, |total, felt| total + felt.intensity);
             measure.add(time, weight, &Datum::Number(total));
         }
-        self.sample_bonds(weight, glimpse, in_town);
-        for (measure, value) in self.mood.iter_mut().zip(glimpse.mood) {
+        self.sample_bonds(weight, sample, in_town);
+        for (measure, value) in self.mood.iter_mut().zip(sample.mood) {
             measure.add(time, weight, &Datum::Number(value));
         }
         for (measures, values) in
-            [(&mut self.needs, &glimpse.needs), (&mut self.features, &glimpse.features)]
+            [(&mut self.needs, &sample.needs), (&mut self.features, &sample.features)]
         {
             for (name, value) in values {
                 measures.entry(name.clone()).or_default().add(time, weight, value);
             }
         }
-        for (goal, other) in &glimpse.goals {
+        for (goal, other) in &sample.goals {
             let Some(position) = self.position(goal) else { continue };
             let waiting = &mut self.goals[position].waiting;
             (waiting.samples, waiting.time) = (waiting.samples + 1, waiting.time + weight);
@@ -168,9 +168,9 @@ impl Group {
         }
     }
 
-    fn sample_bonds(&mut self, weight: f64, glimpse: &Sample, in_town: bool) {
+    fn sample_bonds(&mut self, weight: f64, sample: &Sample, in_town: bool) {
         let mut totals = BTreeMap::<_, f64>::new();
-        for felt in &glimpse.emotions {
+        for felt in &sample.emotions {
             let Some(other) = &felt.toward else { continue };
             *totals.entry((felt.emotion, group_name(other, in_town))).or_default() +=
                 felt.intensity;
@@ -187,7 +187,7 @@ impl Group {
         named.into_iter().flat_map(BTreeMap::values_mut).chain(&mut self.mood)
     }
 
-    fn spells(&mut self) -> impl Iterator<Item = &mut Spells> {
+    fn times_spent(&mut self) -> impl Iterator<Item = &mut TimeSpent> {
         self.goals.iter_mut().map(|goal| &mut goal.active).chain([&mut self.presence])
     }
 
@@ -195,12 +195,12 @@ impl Group {
     pub fn close(&mut self, end: Time) {
         self.emotions.retain(|_, measure| measure.has_stirred());
         self.measures().for_each(|measure| measure.close(end));
-        self.spells().for_each(|spells| spells.close(end));
+        self.times_spent().for_each(|spent| spent.close(end));
     }
 
     /// Keeps only the totals, which is all that is shown of any seed but the first.
     pub fn drop_plots(&mut self) {
         self.measures().for_each(Measure::drop_plots);
-        self.spells().for_each(Spells::drop_plots);
+        self.times_spent().for_each(TimeSpent::drop_plots);
     }
 }

@@ -119,12 +119,12 @@ impl<T: Copy + Default> Timeline<T> {
 
 /// Time that is spent somehow, exactly.
 #[derive(Default, Serialize)]
-pub(super) struct Spells {
+pub(super) struct TimeSpent {
     total: Time,
     timeline: Option<Timeline<Time>>,
 }
 
-impl Spells {
+impl TimeSpent {
     pub fn add(&mut self, mut from: Time, to: Time) {
         self.total += to - from;
         let timeline = self.timeline.get_or_insert_default();

@@ -14,7 +14,7 @@ use super::response::Presses;
 /// The most groups that are followed.
 const GROUPS: usize = 40;
 /// The most errors and warnings that are kept.
-const TROUBLES: usize = 50;
+const PROBLEMS: usize = 50;
 /// How many samples there are to a bin of a timeline.
 const SAMPLES: Time = 32;
 /// The least time for which a sample stands.
@@ -36,7 +36,7 @@ pub(crate) struct Observer {
     /// Those who are awake. Only sums are taken from it, so its order does not matter.
     members: HashMap<Name, Member>,
     presses: Presses,
-    troubles: Vec<String>,
+    problems: Vec<String>,
     /// A sample falls at random in its stretch of time, so as not to keep step with a habit.
     dice: Dice,
     /// When the next sample is, and the start and the end of the stretch that it stands for.
@@ -48,13 +48,13 @@ struct Member {
     /// When it came in, or woke.
     since: Time,
     /// By the goal's position in the group.
-    goals: Vec<Standing>,
+    goals: Vec<GoalState>,
     /// The position of the goal that it last started.
     latest: Option<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
-enum Standing {
+enum GoalState {
     #[default]
     Idle,
     /// Since a time.
@@ -74,7 +74,7 @@ impl Observer {
             has_more_groups: false,
             members: HashMap::new(),
             presses: Presses::new(checked.sensors.iter().map(|sensor| sensor.name.clone())),
-            troubles: Vec::new(),
+            problems: Vec::new(),
             dice: Dice::new(0, "report", ""),
             sample: [0; 3],
         };
@@ -102,8 +102,8 @@ impl Observer {
             for group in &mut self.groups {
                 let chosen = group.next_sampled();
                 let weight = (to - from) as f64 * group.members.len() as f64 / chosen.len() as f64;
-                for glimpse in chosen.iter().filter_map(|who| insight.sample(who).ok()) {
-                    group.sample(now, weight.round(), &glimpse, self.in_town);
+                for sample in chosen.iter().filter_map(|who| insight.sample(who).ok()) {
+                    group.sample(now, weight.round(), &sample, self.in_town);
                 }
             }
             self.plan_sample();
@@ -181,8 +181,8 @@ impl Observer {
         let group = &mut self.groups[member.group];
         group.members.remove(who);
         group.presence.add(member.since, now);
-        for (standing, goal) in member.goals.iter().zip(&mut group.goals) {
-            if let Standing::Active(since) = *standing {
+        for (state, goal) in member.goals.iter().zip(&mut group.goals) {
+            if let GoalState::Active(since) = *state {
                 goal.active.add(since, now);
             }
         }
@@ -202,12 +202,12 @@ impl Observer {
             group.learn(insight.goal_summaries(who).ok()?);
             group.position(name)
         })?;
-        member.goals.resize(group.goals.len(), Standing::Idle);
-        let before = std::mem::replace(&mut member.goals[position], Standing::Active(now));
+        member.goals.resize(group.goals.len(), GoalState::Idle);
+        let before = std::mem::replace(&mut member.goals[position], GoalState::Active(now));
         let goal = &mut group.goals[position];
         goal.starts.add(now, &self.presses);
         goal.flips +=
-            u64::from(matches!(before, Standing::Dropped(then) if now - then <= self.flip));
+            u64::from(matches!(before, GoalState::Dropped(then) if now - then <= self.flip));
         if let Some(latest) = member.latest.replace(position) {
             *group.goals[latest].next.entry(name.clone()).or_default() += 1;
         }
@@ -218,18 +218,18 @@ impl Observer {
         let member = self.members.get_mut(who)?;
         let group = &mut self.groups[member.group];
         let position = group.position(name)?;
-        let (standing, goal) = (member.goals.get_mut(position)?, &mut group.goals[position]);
-        let Standing::Active(since) = *standing else { return None };
+        let (state, goal) = (member.goals.get_mut(position)?, &mut group.goals[position]);
+        let GoalState::Active(since) = *state else { return None };
         goal.active.add(since, now);
         goal.endings[change as usize - GoalChange::Succeeded as usize] += 1;
         let is_dropped = change != GoalChange::Succeeded && now - since <= self.flip;
-        *standing = if is_dropped { Standing::Dropped(now) } else { Standing::Idle };
+        *state = if is_dropped { GoalState::Dropped(now) } else { GoalState::Idle };
         Some(())
     }
 
-    pub fn note_trouble(&mut self, words: String) {
-        if self.troubles.len() < TROUBLES {
-            self.troubles.push(words);
+    pub fn note_problem(&mut self, words: String) {
+        if self.problems.len() < PROBLEMS {
+            self.problems.push(words);
         }
     }
 
@@ -245,7 +245,7 @@ impl Observer {
             length,
             cycles: rehearsal.cycles(),
             presses: self.presses.counts,
-            troubles: self.troubles,
+            troubles: self.problems,
             has_more_groups: self.has_more_groups,
             groups: self.groups,
             lines: rehearsal.insight().firings(),

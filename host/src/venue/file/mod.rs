@@ -56,7 +56,7 @@ impl Venue {
                 venue(Entry::root(&root, &mistakes), play)
             }
             Err(why) => {
-                mistakes.borrow_mut().push(slip(&why, &text));
+                mistakes.borrow_mut().push(syntax_error(&why, &text));
                 None
             }
         };
@@ -80,18 +80,18 @@ fn load(path: &Path) -> io::Result<String> {
 }
 
 /// Says where a text is not TOML, with a mend for the commonest slips.
-fn slip(why: &toml::de::Error, text: &str) -> Diagnostic {
+fn syntax_error(why: &toml::de::Error, text: &str) -> Diagnostic {
     let bytes = why.span().unwrap_or_default();
     let bytes = text.floor_char_boundary(bytes.start)..text.ceil_char_boundary(bytes.end);
     let (before, rest) = text.split_at(bytes.start);
-    let slip = Diagnostic::error(span(bytes), why.message());
+    let error = Diagnostic::error(span(bytes), why.message());
     match before.rsplit('\n').next().unwrap_or_default().trim() {
-        "" if rest.starts_with('/') => slip.help("put the address in quotes"),
+        "" if rest.starts_with('/') => error.help("put the address in quotes"),
         "[" | "[[" if ["osc]", "serial]", "lights]"].iter().any(|it| rest.starts_with(it)) => {
-            slip.help("for more than one, give each of them double brackets, as in `[[serial]]`")
+            error.help("for more than one, give each of them double brackets, as in `[[serial]]`")
         }
-        _ if rest.starts_with(['“', '‘']) => slip.help("use straight quotes: \""),
-        _ => slip,
+        _ if rest.starts_with(['“', '‘']) => error.help("use straight quotes: \""),
+        _ => error,
     }
 }
 

@@ -1,6 +1,6 @@
 //! Tells a lighting desk, by OSC, how the characters feel and what is cued.
 //!
-//! The ring's threads only write on a `pending`. The desk's own thread reads it and does the rest, so
+//! The ring's threads only note what is `Pending`. The desk's own thread reads it and does the rest, so
 //! a desk that is slow, dead or not to be found costs the show nothing.
 
 mod pending;
@@ -31,7 +31,7 @@ const REPEAT_EVERY: Duration = Duration::from_secs(1);
 /// sent much refuses only about once a second.
 const TRIAL: Duration = Duration::from_millis(1500);
 /// How long the end of a run waits for the lights to be put out.
-const FAREWELL: Duration = Duration::from_millis(300);
+const STOP_TIMEOUT: Duration = Duration::from_millis(300);
 
 /// Somewhere to send to.
 #[derive(Clone)]
@@ -69,7 +69,7 @@ impl Lights {
         let thread =
             DeskThread { desk, pending: pending.clone(), vitals, stop: told, began, retry };
         detach("lights", move || {
-            thread.attend();
+            thread.run();
             drop(running);
         })?;
         Ok(Self { pending, stop, stopped })
@@ -83,13 +83,13 @@ impl Lights {
 impl Drop for Lights {
     fn drop(&mut self) {
         let _ = self.stop.try_send(());
-        let _ = self.stopped.recv_timeout(FAREWELL);
+        let _ = self.stopped.recv_timeout(STOP_TIMEOUT);
     }
 }
 
 impl DeskThread {
     /// Sends until the run is over.
-    fn attend(mut self) {
+    fn run(mut self) {
         self.report(Health::Well("ready to send".into()));
         while let Err(why) = self.open().and_then(|socket| self.serve(&socket)) {
             self.report(Health::Away(match why.kind() {
