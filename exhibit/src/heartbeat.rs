@@ -47,13 +47,13 @@ impl Supervised {
         let [signalled, beating, following] = [(); 3].map(|()| supervised.clone());
         // Without a handler a signal still ends the show, only with no last save.
         let _ = ctrlc::set_handler(move || signalled.dismiss("it was sent a signal"));
-        detach("heart", move || {
+        detach("heartbeat", move || {
             loop {
                 beating.send(|beat| beating.refresh(beat));
                 sleep(BEAT);
             }
         })?;
-        detach("leash", move || following.follow_supervisor())?;
+        detach("supervisor", move || following.follow_supervisor())?;
         Ok((supervised, instructions))
     }
 

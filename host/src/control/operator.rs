@@ -43,7 +43,7 @@ impl Operator {
     ) -> Result<Self, Fault> {
         let moved = Arc::new(Mutex::new(Instant::now()));
         let (watched, noted) = (handle.clone(), moved.clone());
-        detach("office", move || watch(&watched, &noted))?;
+        detach("operator", move || watch(&watched, &noted))?;
         Ok(Self { vitals, handle, reloader, opening: Arc::new(programme.clone()), moved })
     }
 

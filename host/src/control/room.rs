@@ -85,7 +85,7 @@ impl Room {
         let sampler = Arc::new(Sampler::new(handle.clone()));
         let room =
             Self { handle, reloader, sampler: sampler.clone(), touches, under_way: 0.into() };
-        detach("scribe", move || _ = sampler.work()).map(|()| room)
+        detach("sampler", move || _ = sampler.work()).map(|()| room)
     }
 
     pub fn call(&self, call: Call) -> Result<Value, Fault> {
