@@ -26,7 +26,7 @@ pub(super) fn check(path: &Path, venue: Option<&Path>) -> Result<(), Failure> {
     }
     remark(report);
     if let Some(file) = venue {
-        Venue::read(file, &Play::compile(reading, false)?, has_colour())?;
+        Venue::read(file, &Play::compile(reading, false)?, false)?;
         pathema_exhibit::check_time_zone().map_err(Failure::usage)?;
         remark(format!("{}: ok", file.display()));
     }

@@ -19,6 +19,7 @@ use toml::de::{DeTable, DeValue};
 use super::Venue;
 use super::scale::Scale;
 use crate::failure::Failure;
+use crate::process::has_colour;
 use entry::{Entry, span};
 use layout::Names;
 
@@ -30,22 +31,9 @@ const LARGEST: usize = 256 << 10;
 const DEVICES: usize = 32;
 
 impl Venue {
-    /// The error shows every mistake in the file, each with its place.
-    pub fn read(path: &Path, play: &Play, colour: bool) -> Result<Self, Failure> {
-        Self::read_if(path, play, colour, |mistakes| mistakes.errors() == 0)
-    }
-
-    /// As much of a file as fits a play, for a show that must go on.
-    pub fn salvage(path: &Path, play: &Play, colour: bool) -> Result<Self, Failure> {
-        Self::read_if(path, play, colour, |_| true)
-    }
-
-    fn read_if(
-        path: &Path,
-        play: &Play,
-        colour: bool,
-        are_borne: fn(&Diagnostics) -> bool,
-    ) -> Result<Self, Failure> {
+    /// The error shows every mistake in the file, each with its place. If it `salvages`, for a show
+    /// that must go on, it gives as much of the file as fits the play.
+    pub fn read(path: &Path, play: &Play, salvages: bool) -> Result<Self, Failure> {
         let text = load(path).map_err(|why| {
             Failure::usage(format!("cannot read the venue file `{}`: {why}", path.display()))
         })?;
@@ -61,10 +49,10 @@ impl Venue {
             }
         };
         let mistakes = mistakes.into_inner();
-        venue.filter(|_| are_borne(&mistakes)).ok_or_else(|| {
+        venue.filter(|_| salvages || mistakes.errors() == 0).ok_or_else(|| {
             let mut sources = Sources::default();
             sources.add(path.into(), &text);
-            Failure::Usage(mistakes.render(&sources, colour).trim_end().into())
+            Failure::Usage(mistakes.render(&sources, has_colour()).trim_end().into())
         })
     }
 }
