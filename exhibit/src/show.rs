@@ -96,13 +96,18 @@ fn show(
         supervised.send(|beat| beat.resumes_at = Some(state.times.last()));
     }
     let saver = Saver::new(folder, saved, state, supervised.clone());
-    if let Some(hours) = &run.venue().hours {
+    if let Some(hours) = &run.venue.hours {
         supervised.keep_hours(hours.clone(), handle.clone())?;
     }
     supervised.attach(handle.clone(), options.shown.showing != Showing::None);
     saver.keep_saving(handle.clone())?;
 
-    let (last, performed) = run.perform(&options);
+    let mut last = None;
+    let keep = |state| {
+        last = Some(state);
+        Ok(())
+    };
+    let performed = run.perform(&options, Some(keep));
     supervised.note_saving();
     // A ring that has failed gives no state, but its presses still count.
     saver.save(last.transpose());
@@ -128,7 +133,8 @@ fn run_trial(
     }
     let (run, options) = prepare_any(options, state.as_ref(), None, &supervised.vitals)?;
     supervised.attach(run.handle(), false);
-    run.perform(&options).1?;
+    // It takes the last state too, since that may be what crashes.
+    run.perform(&options, Some(|_| Ok(())))?;
     Ok(supervised.dismissal().map_or(Ending::Finished, |why| Ending::Ended(why.into())))
 }
 

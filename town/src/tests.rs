@@ -78,13 +78,13 @@ fn houses(census: &Census, count: u64) -> impl Iterator<Item = House> {
         let (bedrooms, stores) = (1 + draws.below(6), draws.below(4));
         let area = (32 + 14 * bedrooms + 4 * stores) as f64 * draws.between(1.0, 2.0);
         let width = (area * draws.between(0.5, 2.0)).sqrt();
-        let odd = Generator(&census).house_to_order(
+        let odd = Generator(census).house_to_order(
             number,
             &layout([width, area / width], bedrooms, stores),
             1,
             None,
         );
-        [Generator(&census).house(number % 7, number).unwrap(), odd.unwrap()]
+        [Generator(census).house(number % 7, number).unwrap(), odd.unwrap()]
     })
 }
 

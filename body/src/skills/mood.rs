@@ -94,22 +94,23 @@ impl Mood {
         let (slow, across) = self.sway(seconds);
         let Temper { playful, tense, tender, timid, valence, activity } = self.shown;
         let (glad, low) = (valence.max(0.0), (-valence).max(0.0));
-        let mut joints = Expression::default();
-        joints.arch = 0.35 * glad - 0.65 * low - 0.35 * timid + 0.02 * slow;
-        joints.hunch = tense.max(0.5 * timid);
-        joints.nod = 0.15 * glad - 0.45 * low - 0.25 * timid + 0.08 * playful * slow * across;
-        // The weight shifts from foot to foot, and the head looks about, the more so when restless.
-        joints.bend = (0.04 + 0.2 * playful + 0.15 * tender) * slow;
-        joints.turn = (0.16 + 0.12 * activity + 0.25 * timid) * across * across * across;
-        joints.jaw = 0.12 * playful + 0.2 * tense;
-        joints.eyes = timid - 0.5 * tender;
         let arms = 0.08 * glad - 0.3 * low + 0.15 * playful + 0.1 * tense - 0.7 * timid;
         let elbows = 0.1 * activity.max(0.0) + 0.3 * tense + 0.5 * timid;
-        joints.left_limb = arms;
-        joints.right_limb = arms;
-        joints.left_elbow = elbows;
-        joints.right_elbow = elbows;
-        joints
+        Expression {
+            arch: 0.35 * glad - 0.65 * low - 0.35 * timid + 0.02 * slow,
+            hunch: tense.max(0.5 * timid),
+            nod: 0.15 * glad - 0.45 * low - 0.25 * timid + 0.08 * playful * slow * across,
+            // The weight shifts from foot to foot, and the head looks about, more so when restless.
+            bend: (0.04 + 0.2 * playful + 0.15 * tender) * slow,
+            turn: (0.16 + 0.12 * activity + 0.25 * timid) * across * across * across,
+            jaw: 0.12 * playful + 0.2 * tense,
+            eyes: timid - 0.5 * tender,
+            left_limb: arms,
+            right_limb: arms,
+            left_elbow: elbows,
+            right_elbow: elbows,
+            ..Expression::default()
+        }
     }
 
     /// The same for a swimmer.

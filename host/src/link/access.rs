@@ -78,7 +78,9 @@ impl Access {
             let bearer = header("authorization");
             let bearer = bearer.as_deref().and_then(|value| value.strip_prefix("Bearer "));
             let query = request.uri().query().unwrap_or_default().split('&');
-            let given = query.filter_map(|pair| pair.strip_prefix("token=")).map(unescaped).take(1);
+            let given = query.filter_map(|pair| pair.strip_prefix("token=")).take(1);
+            let given =
+                given.map(|text| Vec::from_iter(percent_encoding::percent_decode_str(text)));
             let mut given = given.chain(bearer.map(|bearer| bearer.as_bytes().to_vec()));
             if !given.any(|given| given.ct_eq(token.as_bytes()).into()) {
                 let why = "the token is missing or wrong: add ?token=... to the address";
@@ -123,17 +125,4 @@ fn name_in(authority: &str) -> &str {
 fn is_loopback(name: &str) -> bool {
     name.eq_ignore_ascii_case("localhost")
         || name.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|ip| ip.is_loopback())
-}
-
-/// Undoes a query's `%2F`.
-fn unescaped(text: &str) -> Vec<u8> {
-    let mut pieces = text.split('%');
-    let mut bytes = Vec::from(pieces.next().unwrap_or_default());
-    for piece in pieces {
-        match piece.get(..2).and_then(|hex| u8::from_str_radix(hex, 16).ok()) {
-            Some(byte) => bytes.extend([byte].into_iter().chain(piece.bytes().skip(2))),
-            None => bytes.extend([b'%'].into_iter().chain(piece.bytes())),
-        }
-    }
-    bytes
 }

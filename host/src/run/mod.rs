@@ -13,7 +13,7 @@ use crate::control::ControlServer;
 use crate::failure::Failure;
 use crate::output::{Output, check_paths, spare};
 use crate::present::{MindHooks, Outputs, StageHooks};
-use crate::process::{STOP, has_colour, is_stopped, remark};
+use crate::process::{STOP, is_stopped, remark};
 use crate::reload::{Reloader, WatchedPlay};
 use crate::ring::{Played, Ring, RingHandle, RingInbox, StageObserver, Stages, live};
 use crate::settings::{Presentation, Run, Showing};
@@ -26,7 +26,8 @@ use resume::Opened;
 /// A run that is ready to begin: its play and its venue are sound, and its modules have opened.
 pub struct PreparedRun {
     source: WatchedPlay,
-    venue: Venue,
+    /// What its venue file says.
+    pub venue: Venue,
     ring: Ring,
     stages: Option<Stages>,
     schedule: Schedule,
@@ -58,7 +59,7 @@ pub fn run(options: &Run) -> Result<(), Failure> {
             output.keep(text.as_bytes())
         }
     });
-    PreparedRun::prepare(options, state, Arc::default())?.perform_and(options, keep)
+    PreparedRun::prepare(options, state, Arc::default())?.perform(options, keep)
 }
 
 impl PreparedRun {
@@ -77,8 +78,7 @@ impl PreparedRun {
         let play = source.play();
         super::load::warn(play);
         let venue = match &options.venue {
-            Some(path) if options.salvages_venue => Venue::salvage(path, play, has_colour())?,
-            Some(path) => Venue::read(path, play, has_colour())?,
+            Some(path) => Venue::read(path, play, options.salvages_venue)?,
             None => Venue::usual(),
         };
         let mut modules = Modules::new(options, play, state.as_ref())?;
@@ -124,25 +124,9 @@ impl PreparedRun {
         self.inbox.handle.clone()
     }
 
-    /// What its venue file says.
-    pub fn venue(&self) -> &Venue {
-        &self.venue
-    }
-
-    /// Plays until the run's end, the play's end or a request to stop. Gives the last state,
-    /// unless the ring itself has failed.
-    pub fn perform(self, options: &Run) -> (Option<Result<State, Fault>>, Result<(), Failure>) {
-        let mut last = None;
-        let keep = |state| {
-            last = Some(state);
-            Ok(())
-        };
-        let performed = self.perform_and(options, Some(keep));
-        (last, performed)
-    }
-
-    /// The same. Whatever fails around the ring, the state is kept, and then each file is finished.
-    fn perform_and(
+    /// Plays until the run's end, the play's end or a request to stop. Whatever fails around the ring,
+    /// `keep` is given the last state, and then each file is finished.
+    pub fn perform(
         mut self,
         options: &Run,
         keep: Option<impl FnOnce(Result<State, Fault>) -> Result<(), Fault>>,
