@@ -1,9 +1,8 @@
-"""Fails if a crate has a cycle among its top-level modules, or depends on a crate that it may not."""
+"""Fails if a crate has a cycle among its top-level modules, or a dependency that it may not."""
 
 import graphlib
 import re
 import sys
-import tomllib
 from pathlib import Path
 
 ROOT = Path(__file__).parent.parent
@@ -44,9 +43,10 @@ def faults(crate: Path) -> list[str]:
     """What is wrong with one crate."""
     found = []
     if crate.name in APART:
-        needs = tomllib.loads((crate / "Cargo.toml").read_text())["dependencies"]
-        banned = [name for name in needs if name.removeprefix("pathema-") in APART | ABOVE]
-        found += [f"{crate.name} may not depend on {name}" for name in banned]
+        needs = re.findall(r"(?m)^pathema-(\w+)", (crate / "Cargo.toml").read_text())
+        found += [
+            f"{crate.name} may not depend on {name}" for name in APART | ABOVE if name in needs
+        ]
     try:
         graphlib.TopologicalSorter(uses(crate / "src")).prepare()
     except graphlib.CycleError as error:
