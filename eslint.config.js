@@ -3,7 +3,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const IN_A_BROWSER = ["host/src/control/page/**", "host/src/rehearse/report/page/**", "examples/web_stage/**"];
+const IN_A_BROWSER = ["host/src/**/page/**", "examples/web_stage/**"];
 const IN_NODE = ["eslint.config.js", "editor/**"];
 // These run in Node, and hand functions to a page.
 const IN_BOTH = ["tests/browser/**"];

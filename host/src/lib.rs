@@ -27,6 +27,7 @@ pub mod serve;
 pub mod settings;
 mod store;
 mod tick;
+#[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "only a window has keys"))]
 mod venue;
 mod vitals;
 pub mod why;

@@ -4,6 +4,7 @@ pub(crate) mod display;
 pub(crate) mod mind_hooks;
 pub(crate) mod outputs;
 pub(crate) mod stage_hooks;
+#[cfg(feature = "graphics")]
 mod video;
 
 pub(crate) use mind_hooks::MindHooks;
