@@ -1,7 +1,5 @@
 //! Finds a figure by its name, however many there are.
 
-use std::collections::HashMap;
-
 use pathema_protocol::{Entrance, Name, Pose};
 
 use crate::view::Figure;
@@ -9,7 +7,7 @@ use crate::view::Figure;
 /// The serial of each figure on the stage. A serial outlasts the going of others, as a position
 /// would not, and the figures stay in the order of theirs.
 #[derive(Default)]
-pub(crate) struct NameIndex(HashMap<Name, u64>);
+pub(crate) struct NameIndex(rustc_hash::FxHashMap<Name, u64>);
 
 impl NameIndex {
     /// The index of these figures.

@@ -76,8 +76,8 @@ pub(crate) fn advance(state: &mut State, time: Time, frame: &mut Frame) {
     let swims = |key: &Key| state.entities[*key].sort == Sort::Swimmer;
     let cast = state.cast.iter().copied().filter(|_| !state.swimmers.is_empty());
     let swimmers = Vec::from_iter(cast.filter(swims));
-    let lots =
-        Vec::from_iter(state.sites.values().copied().filter(|&it| state.lots[it].is_mapped()));
+    let lots = state.sites.values().copied().filter(|&it| state.lots[it].is_mapped());
+    let lots = smallvec::SmallVec::<[_; 8]>::from_iter(lots);
     let leap = time.saturating_sub(state.now).saturating_sub(LONGEST_WALK).div_ceil(LEAPS);
     while state.now < time {
         let leaps = swimmers.is_empty() && time - state.now > LONGEST_WALK;
