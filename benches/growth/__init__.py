@@ -1,0 +1,1 @@
+"""What each command costs at ten times the size. See README.md."""

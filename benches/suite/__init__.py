@@ -1,0 +1,1 @@
+"""Workloads of different shapes, each beside CLIPS. See README.md."""
