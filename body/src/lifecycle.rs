@@ -46,9 +46,11 @@ pub(crate) fn leave(state: &mut State, who: &Name, frame: &mut Frame) {
         let entity = &mut state.entities[held];
         entity.holder = None;
         let below = Spot { at: entity.pose.position.with_y(0.0), heading: entity.pose.heading };
-        let locomotion = locomotion::of(entity);
+        let (name, locomotion) = (entity.pose.who.clone(), locomotion::of(entity));
         locomotion.stand(state, held, locomotion.room_beside(state, held).unwrap_or(below));
+        state.relist(&name);
     }
+    state.relist(who);
     frame.leave(who.clone());
 }
 

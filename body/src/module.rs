@@ -99,8 +99,6 @@ impl Body {
     /// Does one thing that the script asks for.
     fn change(&mut self, change: Change, frame: &mut Frame) {
         let state = &mut self.state;
-        let moves_props =
-            matches!(change, Change::Enter(_) | Change::Leave { .. } | Change::Put { .. });
         match change {
             Change::Direct(directive) => {
                 let refusal = self.direct(&directive, frame).err();
@@ -114,11 +112,15 @@ impl Body {
             }
             Change::Enter(entrance) => {
                 enter(state, &entrance, state.entrances);
+                state.relist(&entrance.name);
                 state.entrances += 1;
                 frame.entered.push(entrance);
             }
             Change::Leave { who } => leave(state, &who, frame),
-            Change::Put { who, into } => put(state, &who, &into, frame),
+            Change::Put { who, into } => {
+                put(state, &who, &into, frame);
+                state.relist(&who);
+            }
             Change::Status(status) => frame.cues.push(Cue::Status(status)),
             Change::Build(site) if site.name.is_empty() => {}
             Change::Build(site) => {
@@ -132,9 +134,6 @@ impl Body {
                 let Some(actor) = state.actors.get_mut(key) else { return };
                 actor.mood.feel(&state.entities[key].role, &features, valence, activity);
             }
-        }
-        if moves_props {
-            self.state.list_solids();
         }
     }
 

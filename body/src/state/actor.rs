@@ -28,6 +28,8 @@ pub(crate) struct Swimmer {
     pub drift_to: Option<Vec3>,
     /// The area that its travel is to enter next.
     pub bound_for: Option<usize>,
+    /// The two ends of the route that it last looked up, and the area that is next on that.
+    pub route: Option<([usize; 2], Option<usize>)>,
     /// Where it was when the step began.
     pub was_at: Vec3,
     /// Its own, so that no other actor changes its luck.
@@ -36,7 +38,7 @@ pub(crate) struct Swimmer {
 
 impl Swimmer {
     pub fn new(dice: Dice) -> Self {
-        Self { drift_to: None, bound_for: None, was_at: Vec3::ZERO, dice }
+        Self { drift_to: None, bound_for: None, route: None, was_at: Vec3::ZERO, dice }
     }
 }
 

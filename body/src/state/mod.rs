@@ -7,14 +7,15 @@ pub(crate) mod entity;
 mod grid;
 pub(crate) mod lot;
 mod placing;
+mod routes;
 pub(crate) mod set;
 pub(crate) mod sight;
+mod solids;
 pub(crate) mod stored;
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use pathema_catalog::solids;
 use pathema_protocol::{Area, Gait, Name, Time, Wall, Way};
 use slotmap::{SecondaryMap, SlotMap};
 
@@ -23,8 +24,9 @@ pub(crate) use actor::{Actor, Arrival, Intent, Legs, Stance, Station, Swimmer};
 pub(crate) use entity::{Entities, Entity, Place, Sort, User, all_held, bearer, holders, name_of};
 pub(crate) use lot::Lot;
 use lot::LotKey;
-pub(crate) use set::{Set, nearest};
+pub(crate) use set::Set;
 pub(crate) use sight::Eyes;
+pub(crate) use solids::nearest;
 
 /// All that changes as the body runs.
 #[derive(Default)]
@@ -98,12 +100,21 @@ impl State {
 
     /// Lists again the props that stand in the way of swimmers.
     pub fn list_solids(&mut self) {
-        let all = self.swimmers.keys().map(|key| &self.entities[key]);
-        let mut props = Vec::from_iter(all.filter(|it| it.is_prop() && it.holder.is_none()));
-        props.sort_by_key(|prop| &prop.pose.who);
-        let parts =
-            props.iter().flat_map(|it| solids(&it.role.look, it.pose.position, it.pose.heading));
-        self.set.solids = parts.collect();
+        self.set.solids = solids::Solids::default();
+        for key in Vec::from_iter(self.swimmers.keys()) {
+            let who = self.entities[key].pose.who.clone();
+            self.relist(&who);
+        }
+    }
+
+    /// The same for one entity, which may have come, gone, moved or changed hands.
+    pub fn relist(&mut self, who: &Name) {
+        let key = self.keys.get(who).filter(|&&key| self.swimmers.contains_key(key));
+        let entity = key.map(|&key| &self.entities[key]);
+        let prop = entity.filter(|it| it.is_prop() && it.holder.is_none());
+        let parts = prop
+            .map(|it| pathema_catalog::solids(&it.role.look, it.pose.position, it.pose.heading));
+        self.set.solids.file(who, &parts.unwrap_or_default());
     }
 
     /// Files the characters again on each lot where someone has come or gone.

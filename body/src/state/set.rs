@@ -1,11 +1,13 @@
 //! The space that the actors move in: its areas, its water and its obstacles.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use glam::{Vec3, vec3};
-use pathema_catalog::Solid;
 use pathema_protocol::{Area, Dice, Name, Programme, Water};
+use rstar::RTree;
 
+use super::routes::Routes;
+use super::solids::{Boxed, Solids, around, boxed};
 use crate::skills::Key;
 
 /// How far past the edge of its area an actor goes before it counts as having left.
@@ -21,13 +23,14 @@ pub(crate) struct Set {
     /// The least and greatest corners of all the areas together.
     pub bounds: (Vec3, Vec3),
     /// The props that stand in the way.
-    pub solids: Vec<Solid>,
+    pub solids: Solids,
     /// The pairs of swimmers who are near one another in this step, and the same both ways round.
     pub encounters: [Vec<(Key, Key)>; 2],
     /// Where each area is among `areas`.
     positions: BTreeMap<Name, usize>,
-    /// For each area, those that it leads to.
-    paths: Vec<Vec<usize>>,
+    /// The same by where each is, if there is water.
+    boxes: RTree<Boxed<usize>>,
+    routes: Routes,
 }
 
 impl Set {
@@ -45,7 +48,10 @@ impl Set {
             .map(|area| (area.from, area.to))
             .reduce(|all, one| (all.0.min(one.0), all.1.max(one.1)));
         let (water, bounds) = (programme.water.clone(), bounds.unwrap_or_default());
-        Self { areas, water, bounds, positions, paths, ..Self::default() }
+        let wet = areas.iter().enumerate().filter(|_| water.is_some());
+        let boxes = RTree::bulk_load(wet.map(|(at, area)| boxed(area.from, area.to, at)).collect());
+        let routes = Routes::new(paths);
+        Self { areas, water, bounds, positions, boxes, routes, ..Self::default() }
     }
 
     /// Whether an area lies in the water.
@@ -60,17 +66,12 @@ impl Set {
 
     /// The area that is next on the shortest way from one to another, if there is a way.
     pub fn next_on_route(&self, from: usize, to: usize) -> Option<usize> {
-        let (mut first_steps, mut open) = (BTreeMap::from([(from, from)]), VecDeque::from([from]));
-        while let Some(area) = open.pop_front().filter(|_| !first_steps.contains_key(&to)) {
-            let first_step = first_steps[&area];
-            for &next in &self.paths[area] {
-                first_steps.entry(next).or_insert_with(|| {
-                    open.push_back(next);
-                    if area == from { next } else { first_step }
-                });
-            }
-        }
-        first_steps.get(&to).copied()
+        self.routes.next(from, to)
+    }
+
+    /// Whether paths lead from one area to another.
+    pub fn has_route(&self, from: usize, to: usize) -> bool {
+        self.routes.joins(from, to)
     }
 
     /// The area that an actor is in, given where it was. Out of water it enters only the area that
@@ -86,15 +87,17 @@ impl Set {
         match bound_for.filter(|&area| distance(area) == 0.0) {
             Some(area) => area,
             None if distance(was_in) <= THRESHOLD * THRESHOLD => was_in,
-            None => (0..self.areas.len()).fold(was_in, |best, area| {
-                if distance(area) < distance(best) { area } else { best }
-            }),
+            None => {
+                let nearest = self.boxes.nearest_neighbor(point.to_array());
+                let reach = distance(nearest.map_or(was_in, |it| it.data)).sqrt();
+                let near = self.boxes.locate_in_envelope_intersecting(around(point, reach));
+                let mut near = Vec::from_iter(near.map(|it| it.data));
+                near.sort_unstable();
+                near.into_iter().fold(was_in, |best, area| {
+                    if distance(area) < distance(best) { area } else { best }
+                })
+            }
         }
-    }
-
-    /// How far a point is from the nearest obstacle.
-    fn clearance(&self, point: Vec3) -> f32 {
-        self.solids.iter().map(|solid| solid.clearance(point)).fold(f32::MAX, f32::min)
     }
 
     /// Somewhere well inside an area, and if it can be found, a `length` clear of obstacles.
@@ -105,7 +108,7 @@ impl Set {
             let share =
                 vec3(dice.between(0.15, 0.85), dice.between(0.25, 0.75), dice.between(0.15, 0.85));
             spot = area.from + (area.to - area.from) * share;
-            if self.clearance(spot) > length {
+            if self.solids.near(spot, length).all(|solid| solid.clearance(spot) > length) {
                 break;
             }
         }
@@ -113,7 +116,31 @@ impl Set {
     }
 }
 
-/// The solid whose surface is nearest to a point.
-pub(crate) fn nearest(solids: &[Solid], point: Vec3) -> Option<&Solid> {
-    solids.iter().min_by(|one, other| one.clearance(point).total_cmp(&other.clearance(point)))
+#[cfg(test)]
+mod tests {
+    use pathema_protocol::Colour;
+
+    use super::*;
+
+    #[test]
+    fn a_swimmer_that_strays_is_in_the_first_of_the_nearest_areas() {
+        let mut dice = Dice::new(1, "set", "");
+        // Whole metres make ties.
+        let mut point =
+            |side: f32| Vec3::from_array([(); 3].map(|()| dice.between(0.0, side).floor()));
+        let areas = Vec::from_iter((0..100).map(|number| {
+            let (name, from) = (Name::from(format!("area_{number}")), point(30.0));
+            Area { name, from, to: from + point(8.0), paths: Vec::new(), floor: None }
+        }));
+        let [colour, deep, sand] = [Colour::default(); 3];
+        let water = Some(Water { depth: 9.0, colour, deep, sand, visibility: 9.0 });
+        let set = Set::new(&Programme { areas, water, ..Programme::default() });
+        for was_in in (0..100_usize).cycle().take(1000) {
+            let at = point(40.0);
+            let distance = |area: &usize| set.areas[*area].distance_squared(at);
+            let all = std::iter::once(was_in).chain(0..100);
+            let nearest = all.min_by(|one, other| distance(one).total_cmp(&distance(other)));
+            assert_eq!(Some(set.area_at(at, was_in, None)), nearest);
+        }
+    }
 }

@@ -12,26 +12,57 @@ use crate::state::{Entities, Entity, Set};
 
 /// The fastest that an actor is pushed out of a place where it was put, in metres a second.
 const FIRMEST_PUSH: f32 = 1.0;
+/// How many pushes from props one step allows for.
+const PUSHES: f32 = 5.0;
+/// So many characters all heed one another, however tightly they are packed.
+const FEW: usize = 128;
+/// Of more, how many one of the usual size meets in a band, at most.
+const MOST_MET: f32 = 16.0;
+/// How many are tried for each that may be met.
+const TRIES: usize = 8;
 
-/// The pairs of characters that are near enough to get in each other's way, by a sweep along x.
+/// A character, with the centre and the radius of the sphere within which it could soon be in
+/// another's way.
+type Sphere = (Key, Vec3, f32);
+
+/// The pairs of characters that are near enough to get in each other's way.
 pub(crate) fn encounters(actors: &Entities, cast: &[Key]) -> Vec<(Key, Key)> {
-    // The sphere within which each could soon be in another's way, with its radius in metres.
     let sphere = |&key: &Key| {
         let actor = &actors[key];
         let reach = 0.7 * actor.length() + 0.4 * actor.momentum.speed;
         actor.holder.is_none().then_some((key, actor.pose.position, reach))
     };
-    let west = |&(_, at, reach): &(Key, Vec3, f32)| at.x - reach;
-    let mut spheres = Vec::from_iter(cast.iter().filter_map(sphere));
+    sweep(cast.iter().filter_map(sphere).collect())
+}
+
+fn west(&(_, at, reach): &Sphere) -> f32 {
+    at.x - reach
+}
+
+/// The pairs of spheres that meet, from west to east. They are swept in bands, which are so wide
+/// that each meets only those in its own and the two beside it.
+fn sweep(mut spheres: Vec<Sphere>) -> Vec<(Key, Key)> {
     spheres.sort_by(|one, other| west(one).total_cmp(&west(other)));
-    let mut pairs = Vec::new();
+    let reaches = || spheres.iter().map(|sphere| sphere.2);
+    let usual = reaches().sum::<f32>() / spheres.len() as f32;
+    let width = 2.01 * f64::from(reaches().fold(0.0, f32::max));
+    let band = |at: Vec3| i64::from((f64::from(at.z) / width).floor() as i32);
+    let mut banded = Vec::from_iter(spheres.iter().map(|sphere| band(sphere.1)).zip(0_usize..));
+    banded.sort_unstable();
+    let (mut pairs, mut met) = (Vec::new(), Vec::<usize>::new());
     for (position, &(one, at, reach)) in spheres.iter().enumerate() {
-        let near = spheres[position + 1..].iter().take_while(|other| west(other) < at.x + reach);
-        for &(other, other_at, other_reach) in near {
-            if other_at.distance(at) < reach + other_reach {
-                pairs.push((one, other));
-            }
+        let share = (reach / usual).max(1.0).powi(2);
+        let most = if spheres.len() <= FEW { FEW } else { (MOST_MET * share) as usize };
+        let meets = |&other: &usize| spheres[other].1.distance(at) < reach + spheres[other].2;
+        for row in [-1, 0, 1].map(|offset| band(at) + offset) {
+            let later = &banded[banded.partition_point(|&it| it <= (row, position))..];
+            let near =
+                later.iter().take_while(|it| it.0 == row && west(&spheres[it.1]) < at.x + reach);
+            let tried = near.map(|it| it.1).take(most.saturating_mul(TRIES));
+            met.extend(tried.filter(meets).take(most));
         }
+        met.sort_unstable();
+        pairs.extend(met.drain(..).map(|other| (one, spheres[other].0)));
     }
     pairs
 }
@@ -47,7 +78,7 @@ pub(super) fn give_way<'a>(
     // The faster it goes, the farther ahead it looks and the more room it wants.
     let probe = me.pose.position + me.momentum.ahead * (0.4 * length + 0.45 * me.momentum.speed);
     let margin = 0.45 * length + 0.1 * me.momentum.speed;
-    for solid in &set.solids {
+    for solid in set.solids.near(probe, me.radius() + margin) {
         avoid_prop(me, wish, solid, probe, margin);
     }
     for (key, other) in others {
@@ -110,7 +141,7 @@ pub(super) fn keep_out(me: &mut Entity, set: &Set, from: Vec3, seconds: f32) {
     // A push may undo all that its swimming and turning did, but must never look like a jump.
     let swing = me.length() * me.momentum.turning.truncate().length() / 2.0;
     let most = (me.momentum.speed + swing + FIRMEST_PUSH) * seconds;
-    for solid in &set.solids {
+    for solid in set.solids.near(me.pose.position, 0.5 * me.length() + PUSHES * most) {
         let (position, reach) = (me.pose.position, solid.radius + 0.5 * me.length());
         if solid.nearest(position).distance_squared(position) < reach * reach {
             let push = overlap(&me.solid(), solid, Vec3::Y).clamp_length_max(most);
@@ -143,4 +174,43 @@ fn overlap(one: &Solid, other: &Solid, otherwise: Vec3) -> Vec3 {
     }
     let apart = own - other.nearest(own);
     apart.normalize_or(otherwise) * (one.radius + other.radius - apart.length()).max(0.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::vec3;
+    use pathema_protocol::Dice;
+    use slotmap::SlotMap;
+
+    use super::*;
+
+    fn scatter(count: usize, half: f32) -> Vec<Sphere> {
+        let (mut dice, mut keys) = (Dice::new(1, "spheres", ""), SlotMap::<Key, ()>::with_key());
+        Vec::from_iter((0..count).map(|_| {
+            let at = vec3(dice.between(-half, half), 0.0, dice.between(-half, half));
+            (keys.insert(()), at, dice.between(0.2, 1.5))
+        }))
+    }
+
+    #[test]
+    fn the_sweep_finds_the_pairs_of_a_plain_loop_and_in_its_order() {
+        for (count, half) in [(0, 1.0), (FEW, 1.0), (FEW, 10.0), (1000, 30.0)] {
+            let mut spheres = scatter(count, half);
+            let found = sweep(spheres.clone());
+            spheres.sort_by(|one, other| west(one).total_cmp(&west(other)));
+            let mut pairs = Vec::new();
+            for (position, &(one, at, reach)) in spheres.iter().enumerate() {
+                let later = spheres[position + 1..].iter();
+                let near = later.filter(|other| other.1.distance(at) < reach + other.2);
+                pairs.extend(near.map(|other| (one, other.0)));
+            }
+            assert_eq!(found, pairs);
+        }
+    }
+
+    #[test]
+    fn in_a_crush_the_pairs_grow_only_as_the_cast_does() {
+        let [few, many] = [500, 5000].map(|count| sweep(scatter(count, 1.0)).len());
+        assert!(many < 13 * few, "{few} and then {many}");
+    }
 }

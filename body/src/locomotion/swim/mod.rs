@@ -86,8 +86,7 @@ impl Locomotion for Swim {
             }
             Target::Nothing | Target::Audience => (me.area, me.pose.position),
         };
-        state.set.next_on_route(me.area, area).ok_or(NO_ROUTE)?;
-        Ok(at.distance(me.pose.position))
+        state.set.has_route(me.area, area).then(|| at.distance(me.pose.position)).ok_or(NO_ROUTE)
     }
 
     fn take_turn(&self, state: &mut State, key: Key, slice: Slice, frame: &mut Frame) {

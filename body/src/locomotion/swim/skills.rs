@@ -7,7 +7,6 @@ use super::momentum::Wish;
 use super::turn::Turn;
 use super::view::View;
 use crate::skills::{Move, Target};
-use crate::state::nearest;
 
 impl Turn<'_> {
     /// One step of a skill. It marks the move as over when it has arrived.
@@ -49,13 +48,22 @@ impl Turn<'_> {
         view.at - self.me.pose.position
     }
 
+    /// The area that is next on the way to one. It is looked up once in each area on that way.
+    fn next_toward(&mut self, area: usize) -> Option<usize> {
+        let ends = [self.me.area, area];
+        if self.own.route.is_none_or(|(known, _)| known != ends) {
+            self.own.route = Some((ends, self.set.next_on_route(self.me.area, area)));
+        }
+        self.own.route?.1
+    }
+
     /// Goes up to something, or into an area. The move's `tally` is the area of its `point`.
     fn approach(&mut self, step: &mut Move, mut view: View, speed: f32) -> Wish {
         let (set, position, length) = (self.set, self.me.pose.position, self.me.length());
         let is_to_area = matches!(step.target, Target::Area(_));
         // Swimmers go straight. Pawns go by the paths, from floor to floor.
         self.own.bound_for = match (view.area, &set.water) {
-            (Some(area), None) => set.next_on_route(self.me.area, area),
+            (Some(area), None) => self.next_toward(area),
             _ => view.area.filter(|_| is_to_area),
         };
         let is_on_the_way = self.own.bound_for.is_some_and(|next| Some(next) != view.area);
@@ -145,7 +153,7 @@ impl Turn<'_> {
     fn hide(&self, threat: View, speed: f32) -> Wish {
         let (position, level, length) = (self.me.pose.position, self.me.level(), self.me.length());
         let mut spot = position + level;
-        if let Some(cover) = nearest(&self.set.solids, position) {
+        if let Some(cover) = self.set.solids.nearest(position) {
             let middle = cover.nearest(position);
             let beyond = (middle - threat.at).with_y(0.0).normalize_or(level);
             spot = middle + beyond * (cover.radius + 0.7 * length);

@@ -69,6 +69,7 @@ pathema_protocol::stored! {
     }
     struct Swimmer {
         "whim" => drift_to: Option<Vec3>, "bound_for" => bound_for: Option<usize>,
+        #[serde(skip)] route: Option<([usize; 2], Option<usize>)>,
         #[serde(skip)] was_at: Vec3, "dice" => dice: Dice,
     }
     struct Legs {
