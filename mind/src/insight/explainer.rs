@@ -1,10 +1,15 @@
 //! Traces a condition back through its values to the feelings and beliefs behind them.
 
+use std::cell::OnceCell;
+use std::rc::Rc;
+
 use pathema_grammar::play::{Emotion, Emotions, Expr, Form, Function, Index, Reading, Role, Trait};
 use pathema_grammar::{Sources, Span, play};
 use pathema_protocol::clock;
 
 use super::cause_log::CauseOf;
+use super::sample::Holders;
+use super::why_not::Changers;
 use super::{DoLine, Reason, describe, ways};
 use crate::eval::{Compiler, Context, Slot};
 use crate::state::character::feelings;
@@ -21,20 +26,28 @@ pub(crate) struct Explainer<'i, 't> {
     pub(super) sources: &'t Sources,
     /// The causes that have been noted.
     pub(super) log: Option<&'i super::CauseLog>,
+    pub(super) lists: Rc<Lists>,
     depth: usize,
     followed: usize,
 }
 
+/// What one inquiry works out when it is first needed, and not again for each goal.
+#[derive(Default)]
+pub(super) struct Lists {
+    pub holders: OnceCell<Holders>,
+    pub changers: OnceCell<Changers>,
+}
+
 impl<'i, 't> Explainer<'i, 't> {
     pub(super) fn new(cx: &'i mut Context<'t>, log: Option<&'i super::CauseLog>) -> Self {
-        Self { sources: &cx.compiled.sources, cx, log, depth: 0, followed: 0 }
+        Self { sources: &cx.compiled.sources, cx, log, lists: Rc::default(), depth: 0, followed: 0 }
     }
 
     /// An inquiry into the cause of a cause, unless this one has gone far enough.
     pub(super) fn deeper(&mut self) -> Option<Explainer<'_, 't>> {
         let Self { sources, log, followed, .. } = *self;
-        let depth = self.depth + 2;
-        (depth <= LISTED).then_some(Explainer { cx: self.cx, sources, log, depth, followed })
+        let (depth, lists) = (self.depth + 2, Rc::clone(&self.lists));
+        (depth <= LISTED).then_some(Explainer { cx: self.cx, sources, log, lists, depth, followed })
     }
 
     pub(super) fn reason(&self, text: String, place: impl Into<Option<Span>>) -> Reason {
@@ -59,6 +72,22 @@ impl<'i, 't> Explainer<'i, 't> {
         let me = &self.cx.world.entities[self.cx.id.slot()];
         let indices = play.personas[me.persona as usize].traits.iter();
         indices.map(|&index| (&play.traits[index as usize], play.places[index as usize]))
+    }
+
+    /// The trait in a position among those.
+    pub(super) fn trait_at(&self, position: usize) -> (&'t Trait, Span) {
+        let play = &self.cx.compiled.play;
+        let me = &self.cx.world.entities[self.cx.id.slot()];
+        let index = play.personas[me.persona as usize].traits[position] as usize;
+        (&play.traits[index], play.places[index])
+    }
+
+    /// The goal in a position, as it is written.
+    pub(super) fn goal(&self, position: usize) -> Option<(&'t play::Goal, Span)> {
+        let compiled = self.cx.compiled;
+        let line = compiled.line_of(self.cx.persona.goals.get(position)?.goal.source)? as usize;
+        let Trait::Goal(goal) = &compiled.play.traits[line] else { return None };
+        Some((&**goal, compiled.play.places[line]))
     }
 
     /// The character's goals, in their positions.
@@ -98,7 +127,7 @@ impl<'i, 't> Explainer<'i, 't> {
     /// The line that a directive most likely came from, with its values as they are now.
     fn likely_way(&mut self, goal: usize, action: Index) -> Vec<Reason> {
         self.cx.attend_to(goal);
-        let all = self.goals().nth(goal).map(|(goal, _)| ways(goal)).unwrap_or_default();
+        let all = self.goal(goal).map(|(goal, _)| ways(goal)).unwrap_or_default();
         let fitting = Vec::from_iter(
             all.iter().filter(|way| way.calls.iter().any(|call| call.action == action)),
         );
@@ -132,7 +161,7 @@ impl<'i, 't> Explainer<'i, 't> {
     /// Why a goal is active, and has the priority that it has.
     pub(super) fn pursuit(&mut self, position: usize) -> Reason {
         let state = self.cx.me.goals[position].clone();
-        let checked = self.goals().nth(position);
+        let checked = self.goal(position);
         let (name, priority) = (self.goal_name(position), self.show(Value::number(state.priority)));
         let since = || self.reason(format!("it started at {}", clock(state.since)), None);
         let mut because = vec![self.recalled(&CauseOf::Start(position)).unwrap_or_else(since)];
@@ -291,7 +320,9 @@ impl<'i, 't> Explainer<'i, 't> {
             let cause = self.cause(felt, whom);
             self.reason(text, None).because(cause)
         }));
-        for (position, (_, place)) in self.goals().enumerate().filter(|_| toward.is_none()) {
+        let has_prospects =
+            toward.is_none() && emotions & (Emotion::Hope.bit() | Emotion::Fear.bit()) != 0;
+        for position in (0..self.cx.me.goals.len()).filter(|_| has_prospects) {
             let prospect = self.cx.me.goals[position].prospect;
             let likelihood = self.cx.me.goals[position].likelihood;
             let emotion = if prospect > 0.0 { Emotion::Hope } else { Emotion::Fear };
@@ -303,6 +334,7 @@ impl<'i, 't> Explainer<'i, 't> {
                     emotion.name(),
                     self.goal_name(position)
                 );
+                let place = self.goal(position).map(|goal| goal.1);
                 reasons.push(
                     self.reason(text, place).because(self.recalled(&CauseOf::Start(position))),
                 );

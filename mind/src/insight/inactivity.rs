@@ -1,5 +1,7 @@
 //! Why a goal is not active.
 
+use std::collections::BTreeSet;
+
 use pathema_grammar::play;
 use pathema_grammar::play::{Expr, Form};
 use pathema_protocol::{clock, milliseconds};
@@ -30,14 +32,14 @@ impl Explainer<'_, '_> {
             goal.starts.iter().map(|start| self.unstarted(position, goal, start)).collect()
         };
         let text = format!("the goal `{}` is not active", self.goal_name(position));
-        self.reason(text, self.goals().nth(position).map(|(_, place)| place)).because(because)
+        self.reason(text, self.goal(position).map(|(_, place)| place)).because(because)
     }
 
     /// Why none of the goals that could activate one is active.
     fn unactivated(&mut self, activators: &[usize]) -> Vec<Reason> {
-        let goals = self.goals().enumerate().filter(|(position, _)| activators.contains(position));
         let mut reasons = Vec::new();
-        for (position, (goal, place)) in goals.take(SHOWN) {
+        for position in BTreeSet::from_iter(activators.iter().copied()).into_iter().take(SHOWN) {
+            let Some((goal, place)) = self.goal(position) else { continue };
             let cause = self.deeper().map(|mut deeper| deeper.inactivity(position, goal));
             let text = format!("it starts only under the goal `{}`", self.goal_name(position));
             reasons.push(self.reason(text, place).because(cause));

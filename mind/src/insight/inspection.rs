@@ -162,7 +162,7 @@ impl Explainer<'_, '_> {
         let role = self.cx.attend_to(position);
         let state = self.cx.me.goals[position].clone();
         let compiled = self.cx.compiled;
-        let place = self.goals().nth(position)?.1;
+        let place = self.goal(position)?.1;
         let stated = role.goal.priority.as_ref();
         let would_be = stated.map_or(Value::number(0.0), |priority| priority.get(self.cx));
         let priority = if state.active { Value::number(state.priority) } else { would_be };

@@ -13,6 +13,7 @@ mod why_not;
 use pathema_grammar::play::{Call, Expr, Goal, Step};
 use pathema_grammar::{Sources, Span};
 use pathema_protocol::Time;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::eval::Context;
@@ -22,7 +23,7 @@ pub use inspection::Inspection;
 pub use sample::{GoalSummary, Sample};
 
 /// One link in a chain of causes.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Reason {
     /// What is so.
     pub text: String,
@@ -49,18 +50,17 @@ impl Reason {
     /// It as lines of text, each indented under what it explains. No cause is gone into twice.
     pub fn lines(&self) -> Vec<String> {
         let mut lines = Vec::new();
-        self.write(0, &mut Vec::new(), &mut lines);
+        self.write(0, &mut FxHashSet::default(), &mut lines);
         lines
     }
 
-    fn write<'r>(&'r self, depth: usize, told: &mut Vec<&'r Self>, lines: &mut Vec<String>) {
-        let is_repeat = !self.because.is_empty() && told.contains(&self);
+    fn write<'r>(&'r self, depth: usize, told: &mut FxHashSet<&'r Self>, lines: &mut Vec<String>) {
+        let is_repeat = !self.because.is_empty() && !told.insert(self);
         let place = self.place.as_ref().map(|place| format!("  ({place})")).unwrap_or_default();
         let text = self.text.replace(char::is_control, " ");
         let ending = if is_repeat { ", as above" } else { &place };
         lines.push(format!("{}{text}{ending}", "  ".repeat(depth)));
         if !is_repeat {
-            told.push(self);
             for cause in &self.because {
                 cause.write(depth + 1, told, lines);
             }
@@ -68,11 +68,13 @@ impl Reason {
     }
 
     fn because(self, because: impl IntoIterator<Item = Self>) -> Self {
-        let mut causes = Vec::new();
-        for cause in because {
-            if !causes.contains(&cause) {
-                causes.push(cause);
-            }
+        let mut causes = Vec::from_iter(because);
+        if causes.len() > 1 {
+            let mut are_new = {
+                let mut seen = FxHashSet::<&Self>::default();
+                Vec::from_iter(causes.iter().map(|cause| seen.insert(cause))).into_iter()
+            };
+            causes.retain(|_| are_new.next() == Some(true));
         }
         Self { because: causes, ..self }
     }

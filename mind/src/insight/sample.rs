@@ -1,5 +1,7 @@
 //! Looks that are quick enough to take all through a long rehearsal.
 
+use std::collections::BTreeMap;
+
 use pathema_grammar::play::Link;
 use pathema_protocol::{Datum, Name};
 use serde::Serialize;
@@ -32,6 +34,15 @@ pub struct GoalSummary {
     pub place: String,
     /// How it bears on other goals: the play's words for each link, and the other's name.
     pub links: Vec<(&'static str, Name)>,
+}
+
+/// Which of a character's goals have its resources.
+pub(super) struct Holders {
+    /// For each goal with directives: their resources, and those of the ones that cannot be interrupted.
+    running: BTreeMap<usize, [u64; 2]>,
+    /// The active goals that may keep some from others, by the same two sets. Each is in written
+    /// order, with the highest priority so far.
+    alike: BTreeMap<[u64; 2], Vec<(usize, f64)>>,
 }
 
 impl Explainer<'_, '_> {
@@ -73,7 +84,7 @@ impl Explainer<'_, '_> {
 
     /// The goal that has what an active goal needs, if that one would act and is doing nothing.
     fn in_the_way_of(&mut self, position: usize) -> Option<usize> {
-        if self.cx.me.running.iter().any(|running| running.goal == Some(position as u32)) {
+        if self.holders().running.contains_key(&position) {
             return None;
         }
         let state = &self.cx.me.goals[position];
@@ -86,7 +97,7 @@ impl Explainer<'_, '_> {
                 None => self.holder(position, plan.uses, |_| true),
             };
         }
-        let (goal, own) = (self.goals().nth(position)?.0, state.priority);
+        let (goal, own) = (self.goal(position)?.0, state.priority);
         self.cx.attend_to(position);
         goal.acts.iter().find_map(|act| {
             let uses = act.calls.iter().map(|call| actions[call.action as usize].uses);
@@ -97,20 +108,49 @@ impl Explainer<'_, '_> {
     }
 
     /// Another goal that keeps some resources from this one. `is_ahead` judges it by its priority.
-    fn holder(
+    pub(super) fn holder(
         &self,
         position: usize,
         needed: u64,
         is_ahead: impl Fn(f64) -> bool,
     ) -> Option<usize> {
-        let (cx, me) = (&*self.cx, &*self.cx.me);
+        let Holders { running, alike } = self.holders();
         let holds = |&other: &usize| {
-            let is_ahead = is_ahead(me.goals[other].priority);
-            let running = me.running.iter().filter(|running| running.goal == Some(other as u32));
-            let mut actions = running.map(|running| &cx.compiled.actions[running.action as usize]);
-            actions.any(|action| action.uses & needed != 0 && (action.uninterruptible || is_ahead))
-                || (is_ahead && self.withheld(other, position) & needed != 0)
+            let [used, unbroken] = running.get(&other).copied().unwrap_or([0; 2]);
+            unbroken & needed != 0
+                || (is_ahead(self.cx.me.goals[other].priority)
+                    && (used | self.withheld(other, position)) & needed != 0)
         };
-        (0..me.goals.len()).filter(|&other| other != position && me.goals[other].active).find(holds)
+        let rivals = alike.iter().filter(|(sets, _)| sets[0] & needed != 0);
+        let firsts = rivals.filter_map(|(sets, goals)| {
+            let behind = goals.partition_point(|it| sets[1] & needed == 0 && !is_ahead(it.1));
+            goals[behind..].iter().map(|it| it.0).filter(|&other| other != position).find(holds)
+        });
+        firsts.min()
+    }
+
+    fn holders(&self) -> &Holders {
+        self.lists.holders.get_or_init(|| {
+            let mut running = BTreeMap::<usize, [u64; 2]>::new();
+            for directive in self.cx.me.running.iter() {
+                let Some(goal) = directive.goal else { continue };
+                let action = &self.cx.compiled.actions[directive.action as usize];
+                let sets = running.entry(goal as usize).or_insert([0; 2]);
+                sets[0] |= action.uses;
+                sets[1] |= if action.uninterruptible { action.uses } else { 0 };
+            }
+            let mut alike = BTreeMap::<[u64; 2], Vec<(usize, f64)>>::new();
+            for (position, state) in self.cx.me.goals.iter().enumerate().filter(|it| it.1.active) {
+                let [used, unbroken] = running.get(&position).copied().unwrap_or([0; 2]);
+                let all = used | self.planned(position) | self.cx.persona.goals[position].goal.uses;
+                if all != 0 {
+                    let goals = alike.entry([all, unbroken]).or_default();
+                    let highest =
+                        goals.last().map_or(state.priority, |it| it.1.max(state.priority));
+                    goals.push((position, highest));
+                }
+            }
+            Holders { running, alike }
+        })
     }
 }

@@ -1,5 +1,7 @@
 //! What stands in the way of something that a character is not doing.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use pathema_grammar::play;
 use pathema_grammar::play::{Expr, Form, Index, Trait};
 use pathema_protocol::Name;
@@ -13,6 +15,16 @@ pub(super) const SHOWN: usize = 12;
 /// How many of the bindings that got equally far are gone into.
 const BINDINGS: usize = 4;
 
+/// The first few rules and `on` lines that change each thing, by their positions among the traits.
+pub(super) type Changers = BTreeMap<Changed, Vec<usize>>;
+
+/// What an effect changes.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Changed {
+    Fact(Index),
+    Attribute(Index),
+}
+
 impl Explainer<'_, '_> {
     /// For each line that could do an action, what stands in its way.
     pub(crate) fn why_not(&mut self, action: Index) -> Vec<Reason> {
@@ -24,12 +36,11 @@ impl Explainer<'_, '_> {
         }
         let mut reasons = Vec::new();
         for (position, (goal, _)) in self.goals().enumerate() {
-            for way in
-                ways(goal).iter().filter(|way| way.calls.iter().any(|call| call.action == action))
-            {
+            let all = ways(goal);
+            for way in all.iter().filter(|way| way.calls.iter().any(|call| call.action == action)) {
                 let (line, goal_name) = (way.text(self.sources), self.goal_name(position));
                 let text = format!("{line}, in the goal `{goal_name}`");
-                let obstacle = self.obstacle(position, goal, way);
+                let obstacle = self.obstacle(position, goal, way, &all);
                 reasons.push(self.reason(text, way.span()).because(obstacle));
             }
         }
@@ -68,15 +79,23 @@ impl Explainer<'_, '_> {
             let all = ways(goal);
             let tries_all = self.cx.me.goals[position].active && goal.plan.is_none();
             let tried = if tries_all { &all[..] } else { &all[..1] };
-            let obstacles =
-                Vec::from_iter(tried.iter().flat_map(|way| self.obstacle(position, goal, way)));
+            let obstacles = Vec::from_iter(
+                tried.iter().flat_map(|way| self.obstacle(position, goal, way, &all)),
+            );
             let text = format!("the goal `{}`", self.goal_name(position));
             because.push(self.reason(text, place).because(obstacles));
         }
         self.reason(format!("{} is doing nothing", self.cx.name()), None).because(because)
     }
 
-    fn obstacle(&mut self, position: usize, goal: &play::Goal, way: &DoLine<'_>) -> Vec<Reason> {
+    /// What stands in one `way`, of `all` that a goal has.
+    fn obstacle(
+        &mut self,
+        position: usize,
+        goal: &play::Goal,
+        way: &DoLine<'_>,
+        all: &[DoLine<'_>],
+    ) -> Vec<Reason> {
         if !self.cx.me.goals[position].active {
             return vec![self.inactivity(position, goal)];
         }
@@ -91,12 +110,12 @@ impl Explainer<'_, '_> {
             return self.rival(position, plan.uses).into_iter().chain(step).chain(unmet).collect();
         }
         let obstacle = self.unmet(way).or_else(|| self.rival(position, uses));
-        vec![obstacle.unwrap_or_else(|| self.passed_over(position, goal, way))]
+        vec![obstacle.unwrap_or_else(|| self.passed_over(position, way, all))]
     }
 
     /// Why a `do` line that holds, and could have its resources, has not fired.
-    fn passed_over(&mut self, position: usize, goal: &play::Goal, way: &DoLine<'_>) -> Reason {
-        let mut above = ways(goal).into_iter().take(way.line.unwrap_or(0));
+    fn passed_over(&mut self, position: usize, way: &DoLine<'_>, all: &[DoLine<'_>]) -> Reason {
+        let mut above = all.iter().take(way.line.unwrap_or(0));
         if let Some(earlier) = above.find(|earlier| self.unmet(earlier).is_none()) {
             let text = format!("the line {} comes first, and holds", earlier.text(self.sources));
             return self.reason(text, earlier.span());
@@ -172,26 +191,45 @@ impl Explainer<'_, '_> {
 
     /// The lines that could have made an operand hold.
     fn remedies(&mut self, culprit: &Expr) -> Vec<Reason> {
-        let is_wanted = |effect: &play::Effect| could_change(effect, culprit);
+        let mut wanted = Vec::new();
+        if let Form::Believes(fact, _) = &culprit.form {
+            wanted.push(Changed::Fact(*fact));
+        }
+        note_attributes(culprit, &mut wanted);
+        let changers = self.lists.changers.get_or_init(|| self.changers());
+        let lines = wanted.iter().filter_map(|changed| changers.get(changed));
+        let lines = BTreeSet::from_iter(lines.flatten().copied());
         let mut because = Vec::new();
         let Some(mut deeper) = self.deeper() else { return because };
-        for (line, place) in deeper.traits() {
-            let reason = match line {
-                Trait::Rule(rule) if rule.effects.iter().any(is_wanted) => {
-                    let text = format!("the rule `{}` could change that", rule.name);
-                    deeper.reason(text, rule.span).because(deeper.failure(&rule.when))
-                }
-                Trait::Reaction(_, effects) if effects.iter().any(is_wanted) => deeper.reason(
-                    format!("`{}` could change that", deeper.sources.line(place).trim()),
-                    place,
-                ),
-                _ => continue,
-            };
-            if because.len() < SHOWN {
-                because.push(reason);
-            }
+        for position in lines.into_iter().take(SHOWN) {
+            let (line, place) = deeper.trait_at(position);
+            because.push(if let Trait::Rule(rule) = line {
+                let text = format!("the rule `{}` could change that", rule.name);
+                deeper.reason(text, rule.span).because(deeper.failure(&rule.when))
+            } else {
+                let text = format!("`{}` could change that", deeper.sources.line(place).trim());
+                deeper.reason(text, place)
+            });
         }
         because
+    }
+
+    fn changers(&self) -> Changers {
+        let mut changers = Changers::new();
+        for (position, (line, _)) in self.traits().enumerate() {
+            let effects = match line {
+                Trait::Rule(rule) => &rule.effects,
+                Trait::Reaction(_, effects) => effects,
+                _ => continue,
+            };
+            for changed in effects.iter().filter_map(changed_by) {
+                let lines = changers.entry(changed).or_default();
+                if lines.len() < SHOWN && lines.last() != Some(&position) {
+                    lines.push(position);
+                }
+            }
+        }
+        changers
     }
 
     /// The goal before this one in turn that has taken one of some resources.
@@ -209,11 +247,9 @@ impl Explainer<'_, '_> {
         let (goal, taken, how) = match holder {
             Some((goal, action)) => (goal, action.uses & uses, format!(", for `{}`", action.name)),
             None => {
-                let others =
-                    (0..me.goals.len()).filter(|&it| it != position && me.goals[it].active);
-                let held = |other| self.withheld(other, position) & uses;
-                let other = others.filter(|&it| is_before(it)).find(|&it| held(it) != 0)?;
-                (Some(other), held(other), String::new())
+                let own = me.goals[position].priority;
+                let other = self.holder(position, uses, |priority| priority >= own)?;
+                (Some(other), self.withheld(other, position) & uses, String::new())
             }
         };
         let taken = self.resources(taken).join(" and ");
@@ -227,15 +263,20 @@ impl Explainer<'_, '_> {
             "the goal `{}` has taken {taken}{how}: its priority is {theirs}, against {own}",
             self.goal_name(goal)
         );
-        Some(self.reason(text, self.goals().nth(goal).map(|goal| goal.1)))
+        Some(self.reason(text, self.goal(goal).map(|goal| goal.1)))
     }
 
     /// The resources that one goal keeps from another, by its `uses` or by its plan.
     pub(super) fn withheld(&self, holder: usize, from: usize) -> u64 {
+        let (planned, uses) = (self.planned(holder), self.cx.persona.goals[holder].goal.uses);
+        if activates(self.cx, holder, from) { planned } else { planned | uses }
+    }
+
+    /// The resources that a goal's plan is holding.
+    pub(super) fn planned(&self, holder: usize) -> u64 {
         let (goal, state) = (&self.cx.persona.goals[holder].goal, &self.cx.me.goals[holder]);
         let is_holding = state.plan.as_ref().is_some_and(|progress| progress.is_holding);
-        let planned = goal.plan.as_ref().filter(|_| is_holding).map_or(0, |plan| plan.uses);
-        if activates(self.cx, holder, from) { planned } else { planned | goal.uses }
+        goal.plan.as_ref().filter(|_| is_holding).map_or(0, |plan| plan.uses)
     }
 
     /// The names of those of the character's resources that are among some.
@@ -247,14 +288,21 @@ impl Explainer<'_, '_> {
     }
 }
 
-/// Whether an effect could make an operand hold.
-fn could_change(effect: &play::Effect, operand: &Expr) -> bool {
-    match (effect, &operand.form) {
-        (play::Effect::Believe(fact, ..), Form::Believes(wanted, _)) => fact == wanted,
-        (play::Effect::Set(play::Place::Attribute(_, name), ..), _) => operand.holds_any(
-            &|form| matches!(form, Form::Own(read, _) | Form::Attribute(_, read) if read == name),
-        ),
-        _ => false,
+fn changed_by(effect: &play::Effect) -> Option<Changed> {
+    match effect {
+        play::Effect::Believe(fact, ..) => Some(Changed::Fact(*fact)),
+        play::Effect::Set(play::Place::Attribute(_, name), ..) => Some(Changed::Attribute(*name)),
+        _ => None,
+    }
+}
+
+/// Lists the attributes that an expression reads.
+fn note_attributes(expr: &Expr, read: &mut Vec<Changed>) {
+    if let Form::Own(name, _) | Form::Attribute(_, name) = &expr.form {
+        read.push(Changed::Attribute(*name));
+    }
+    for part in expr.parts() {
+        note_attributes(part, read);
     }
 }
 

@@ -42,6 +42,9 @@ pub(super) struct Group {
     /// The last of those to be sampled.
     #[serde(skip)]
     turn: Name,
+    /// Where each goal is among `goals`.
+    #[serde(skip)]
+    positions: BTreeMap<Name, usize>,
 }
 
 #[derive(Serialize)]
@@ -106,13 +109,14 @@ impl Group {
     }
 
     pub fn position(&self, goal: &Name) -> Option<usize> {
-        self.goals.iter().position(|known| known.summary.name == *goal)
+        self.positions.get(goal).copied()
     }
 
     /// Adds a member's goals to those that are known.
     pub fn learn(&mut self, summaries: Vec<GoalSummary>) {
         for summary in summaries {
             if self.position(&summary.name).is_none() {
+                self.positions.insert(summary.name.clone(), self.goals.len());
                 let (starts, endings, active, next, waiting) = <_>::default();
                 self.goals.push(Goal { summary, starts, endings, flips: 0, active, next, waiting });
             }

@@ -1,6 +1,6 @@
 //! Follows one rehearsal. What the trace tells is counted exactly, and the rest is sampled.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use pathema_mind::Play;
 use pathema_mind::hosting::{Inspector, Rehearsal};
@@ -47,15 +47,14 @@ struct Member {
     group: usize,
     /// When it came in, or woke.
     since: Time,
-    /// By the goal's position in the group.
-    goals: Vec<GoalState>,
+    /// Those that it has started, by their positions in the group.
+    goals: BTreeMap<usize, GoalState>,
     /// The position of the goal that it last started.
     latest: Option<usize>,
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 enum GoalState {
-    #[default]
     Idle,
     /// Since a time.
     Active(Time),
@@ -171,7 +170,7 @@ impl Observer {
         let group = &mut self.groups[position];
         group.members.insert(who.clone());
         group.most = group.most.max(group.members.len());
-        let member = Member { group: position, since: now, goals: Vec::new(), latest: None };
+        let member = Member { group: position, since: now, goals: BTreeMap::new(), latest: None };
         self.members.insert(who.clone(), member);
         Some(position)
     }
@@ -181,9 +180,9 @@ impl Observer {
         let group = &mut self.groups[member.group];
         group.members.remove(who);
         group.presence.add(member.since, now);
-        for (state, goal) in member.goals.iter().zip(&mut group.goals) {
-            if let GoalState::Active(since) = *state {
-                goal.active.add(since, now);
+        for (position, state) in member.goals {
+            if let GoalState::Active(since) = state {
+                group.goals[position].active.add(since, now);
             }
         }
     }
@@ -202,12 +201,11 @@ impl Observer {
             group.learn(insight.goal_summaries(who).ok()?);
             group.position(name)
         })?;
-        member.goals.resize(group.goals.len(), GoalState::Idle);
-        let before = std::mem::replace(&mut member.goals[position], GoalState::Active(now));
+        let before = member.goals.insert(position, GoalState::Active(now));
         let goal = &mut group.goals[position];
         goal.starts.add(now, &self.presses);
         goal.flips +=
-            u64::from(matches!(before, GoalState::Dropped(then) if now - then <= self.flip));
+            u64::from(matches!(before, Some(GoalState::Dropped(then)) if now - then <= self.flip));
         if let Some(latest) = member.latest.replace(position) {
             *group.goals[latest].next.entry(name.clone()).or_default() += 1;
         }
@@ -218,7 +216,7 @@ impl Observer {
         let member = self.members.get_mut(who)?;
         let group = &mut self.groups[member.group];
         let position = group.position(name)?;
-        let (state, goal) = (member.goals.get_mut(position)?, &mut group.goals[position]);
+        let (state, goal) = (member.goals.get_mut(&position)?, &mut group.goals[position]);
         let GoalState::Active(since) = *state else { return None };
         goal.active.add(since, now);
         goal.endings[change as usize - GoalChange::Succeeded as usize] += 1;
