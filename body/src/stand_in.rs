@@ -130,7 +130,7 @@ impl StandIn {
     fn has_route(&self, from: &str, to: &str) -> bool {
         let site = |area: &str| self.state.rooms.get(area).map(|room| &room.site);
         match (self.set.area(from), self.set.area(to)) {
-            (Some(from), Some(to)) => self.set.next_on_route(from, to).is_some(),
+            (Some(from), Some(to)) => self.set.has_route(from, to),
             _ => site(from) == site(to),
         }
     }

@@ -25,9 +25,13 @@ pub const SEARCHES: usize = 1024;
 /// Facts that one character believes.
 pub const FACTS: usize = 1_000_000;
 /// Rule firings of one character in one cycle.
-pub const FIRINGS: usize = 100_000;
+pub const FIRINGS: usize = 5_000_000;
 /// Candidates that one character's conditions try in one cycle.
-pub const MATCHES: i64 = 100_000_000;
+pub const MATCHES: i64 = 200_000_000;
+/// The limit of firings, while it or one with the same traits keeps on passing one of those two.
+pub const FIRINGS_AFTER_A_RUNAWAY: usize = 1000;
+/// That of candidates, likewise.
+pub const MATCHES_AFTER_A_RUNAWAY: i64 = 200_000;
 /// Different events that one character holds for its `wait for` steps.
 pub const HELD_EVENTS: usize = 1 << 17;
 /// Bytes in a text made at run time.

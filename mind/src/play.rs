@@ -1,7 +1,7 @@
 //! Loads a play.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use pathema_grammar::play::town::Builder;
 use pathema_grammar::{Files, Reading, Sources};
@@ -21,6 +21,8 @@ const BUILDER: Option<Builder> = None;
 #[derive(Clone)]
 pub struct Play {
     pub(crate) compiled: Arc<CompiledPlay>,
+    /// The same for its tests, which may ask what nothing else does.
+    tested: Arc<OnceLock<Arc<CompiledPlay>>>,
     warnings: Arc<str>,
 }
 
@@ -57,7 +59,15 @@ impl Play {
         let Reading { play, sources, diagnostics } = reading;
         let report = diagnostics.render(&sources, colour);
         let Some(play) = play else { return Err(Error::new(report)) };
-        Ok(Self { compiled: Arc::new(CompiledPlay::new(play, sources)), warnings: report.into() })
+        let compiled = CompiledPlay::new(play.into(), sources.into(), false).into();
+        Ok(Self { compiled, tested: Arc::default(), warnings: report.into() })
+    }
+
+    /// It as its tests run it.
+    pub(crate) fn tested(&self) -> Self {
+        let CompiledPlay { play, sources, .. } = &*self.compiled;
+        let compile = || CompiledPlay::new(play.clone(), sources.clone(), true).into();
+        Self { compiled: self.tested.get_or_init(compile).clone(), ..self.clone() }
     }
 
     /// It as the checker gave it.

@@ -122,7 +122,7 @@ impl Rehearsal {
 
     /// How many cycles the characters have taken between them.
     pub fn character_cycles(&self) -> u64 {
-        self.engine.state.character_cycles
+        self.engine.character_cycles
     }
 
     /// How many directives there have been of each verb that has had any.

@@ -24,6 +24,7 @@ pub struct Verdict {
 
 /// Runs one test from the play's opening state. `keep_going` is asked often, so a long test can be stopped.
 pub fn run_test(play: &Play, test: &Test, keep_going: &dyn Fn() -> bool) -> Verdict {
+    let play = &play.tested();
     let verdict = attempt(play, test, keep_going, false);
     // Only a test that fails pays for its reasons, by being run again with its causes noted.
     let is_repeated = verdict.failure.is_some() && keep_going();

@@ -74,7 +74,7 @@ fn catch_up(cx: &mut Context<'_>, agendas: &mut Agendas) {
 fn take_turns(cx: &mut Context<'_>) -> bool {
     cx.is_unsettled = false;
     let_go_for_ended_goals(cx);
-    let mut taken = Taken::default();
+    let (mut taken, issued) = (Taken::default(), cx.me.issued);
     for position in turns(cx) {
         if !cx.me.goals[position].active {
             continue;
@@ -104,12 +104,17 @@ fn take_turns(cx: &mut Context<'_>) -> bool {
             return false;
         }
     }
+    // A goal that is under way has an earlier turn next time.
+    if taken.held.len() > 1 && cx.me.issued != issued {
+        cx.unsteady();
+    }
     true
 }
 
 /// The active goals, in the order of their turns.
 fn turns(cx: &mut Context<'_>) -> impl Iterator<Item = usize> + use<> {
     let mut turns = SmallVec::<[(f64, bool, usize); FEW_TURNS]>::new();
+    let steady_until = cx.steady_until.get();
     for &position in &cx.persona.activators_first {
         let state = &cx.me.goals[position];
         if !state.active {
@@ -131,7 +136,10 @@ fn turns(cx: &mut Context<'_>) -> impl Iterator<Item = usize> + use<> {
             place -= 1;
         }
     }
-    if turns.spilled() {
+    if turns.len() == 1 && cx.persona.has_pure_priorities {
+        // With no rival, it cannot matter what a priority reads.
+        cx.steady_until.set(steady_until);
+    } else if turns.spilled() {
         turns.sort_unstable_by(|one, other| {
             one.partial_cmp(other).unwrap_or(std::cmp::Ordering::Equal)
         });

@@ -1,6 +1,6 @@
 //! Follows a plan, from where it last had to wait.
 
-use pathema_protocol::GoalChange;
+use pathema_protocol::{GoalChange, Time};
 
 use super::directives::issue;
 use super::held_events::take_event;
@@ -55,6 +55,7 @@ fn run_steps(
             Instruction::Unless(ref condition, _) if condition.holds(cx) => next,
             Instruction::Unless(_, to) | Instruction::Jump(to) => to,
             Instruction::Turn(number) if progress.turns[number] == cx.me.cycles => {
+                cx.unsteady();
                 return None;
             }
             Instruction::Turn(number) => {
@@ -100,9 +101,11 @@ fn try_step(
         begin_step(cx, instruction, progress);
     }
     let is_late = progress.deadline.is_some_and(|deadline| cx.world.now >= deadline);
+    cx.unsteady_from(progress.deadline.unwrap_or(Time::MAX));
     let (done, can_wait) = match instruction {
         Instruction::Do(calls, uses) => return do_step(cx, calls, *uses, progress),
         Instruction::Find(condition, choice) => {
+            cx.unsteady();
             (choice.make(cx, |cx, found| condition.search(cx, found)), false)
         }
         Instruction::Claim(seat, within) => {

@@ -1,14 +1,16 @@
 //! A cycle: everyone who is due thinks, and then the world hears what they decided.
 
+use std::sync::{Arc, OnceLock};
+
 use pathema_protocol::Time;
 use rayon::prelude::*;
 
 use super::Engine;
 use crate::act::act;
 use crate::eval::{
-    Action, CompiledPlay, Context, Observer, Outgoing, Scratch, Waiting, in_cast_order,
+    Action, CompiledPlay, Context, Observer, Outgoing, Scratch, Share, Waiting, fade, in_cast_order,
 };
-use crate::perceive::perceive;
+use crate::perceive::{perceive, refill_memory};
 use crate::react::react;
 use crate::reason::Agendas;
 use crate::state::{Character, Id, Value, World};
@@ -18,21 +20,40 @@ const LEAST_SHARE: usize = 32;
 /// Shares for each thread, so that one that is held up does not hold up the cycle.
 const SHARES_PER_THREAD: usize = 32;
 
+/// What all who think in a cycle share.
+#[derive(Clone, Copy)]
+struct Shared<'a> {
+    compiled: &'a CompiledPlay,
+    world: &'a World,
+    observer: Option<&'a dyn Observer>,
+    /// Whether it is worth asking of each if thinking could matter.
+    is_prompted: bool,
+}
+
 /// One character's cycle. Unless it `is_due`, there is one only if it keeps an event. If it may
 /// not act yet, since it claims seats, the last phase waits for its turn.
-fn cycle(cx: &mut Context<'_>, agendas: &mut Agendas, is_due: bool, may_act: bool) {
+fn cycle(cx: &mut Context<'_>, agendas: &mut Agendas, is_due: bool, may_act: bool, may_skip: bool) {
     cx.in_cycle = true;
     if !perceive(cx, is_due) {
         return;
     }
+    cx.scratch.out.thinkers.push(cx.id);
+    if may_skip && cx.is_steady() {
+        cx.scratch.out.skipped += 1;
+        fade(cx);
+        return close_cycle(cx);
+    }
+    cx.me.steadiness.until = if may_act { Time::MAX } else { 0 };
+    cx.steady_until.set(Time::MAX);
     react(cx);
     agendas.reason(cx);
     cx.check_budget();
-    cx.scratch.out.thinkers.push(cx.id);
     if may_act {
         act(cx, agendas);
+        cx.note_steadiness();
         close_cycle(cx);
     } else {
+        refill_memory(cx);
         let draws = std::mem::take(&mut cx.scratch.draws);
         cx.scratch.out.waiting.push((cx.id, Waiting::ToAct(draws)));
     }
@@ -41,7 +62,7 @@ fn cycle(cx: &mut Context<'_>, agendas: &mut Agendas, is_due: bool, may_act: boo
 /// Does what was left of its cycle, now that all who come before it have.
 fn take_turn(cx: &mut Context<'_>, agendas: &mut Agendas, waiting: Waiting) {
     match waiting {
-        Waiting::ToThink { is_due } => cycle(cx, agendas, is_due, true),
+        Waiting::ToThink { is_due } => cycle(cx, agendas, is_due, true, false),
         Waiting::ToAct(draws) => {
             cx.scratch.draws = draws;
             cx.in_cycle = true;
@@ -53,6 +74,7 @@ fn take_turn(cx: &mut Context<'_>, agendas: &mut Agendas, waiting: Waiting) {
 
 #[inline(always)]
 fn close_cycle(cx: &mut Context<'_>) {
+    refill_memory(cx);
     cx.check_budget();
     cx.me.last_cycle = cx.world.now;
     cx.me.perceived = cx.world.log.end();
@@ -66,14 +88,16 @@ fn close_cycle(cx: &mut Context<'_>) {
 
 /// Does all that some characters can do without waiting their turn. `characters` starts at slot `first`.
 fn think_apart(
-    (compiled, world, observer): (&CompiledPlay, &World, Option<&dyn Observer>),
+    Shared { compiled, world, observer, is_prompted }: Shared<'_>,
     called: &[(Id, bool)],
     characters: &mut [Character],
     first: usize,
     (scratch, agendas): (&mut Scratch, &mut Agendas),
 ) {
     for (turn, &(id, is_due)) in called.iter().enumerate() {
-        if let [_, (next, true), (after, _), ..] = called[turn..] {
+        if let [_, (next, true), (after, _), ..] = called[turn..]
+            && !is_prompted
+        {
             characters[after.slot() - first].fetch_itself();
             characters[next.slot() - first].fetch_lists();
             characters[id.slot() - first].fetch_rows();
@@ -84,7 +108,7 @@ fn think_apart(
             cx.scratch.out.waiting.push((id, Waiting::ToThink { is_due }));
         } else {
             let may_act = !cx.persona.takes_turns_to_act;
-            cycle(&mut cx, agendas, is_due, may_act);
+            cycle(&mut cx, agendas, is_due, may_act, is_prompted);
         }
     }
 }
@@ -95,12 +119,13 @@ impl Engine {
         self.fire_due_happenings();
         let called = self.who_is_due()?;
         self.state.world.cycles += 1;
+        self.file_events();
         crate::eval::stack::to_think(|| self.think_and_commit(called));
         let thinkers = std::mem::take(&mut self.out().thinkers);
         if thinkers.is_empty() && !self.compiled.play.ensemble {
             self.state.world.cycles -= 1;
         }
-        self.state.character_cycles += thinkers.len() as u64;
+        self.character_cycles += (thinkers.len() - std::mem::take(&mut self.out().skipped)) as u64;
         self.note_under_way();
         let perceived_before = self.note_cycle(thinkers.clone());
         self.tidy(perceived_before);
@@ -133,12 +158,14 @@ impl Engine {
 
     fn think_in_parallel(&mut self, mut called: Vec<(Id, bool)>) {
         let observer = self.causes.as_ref().map(|causes| causes as &dyn Observer);
-        let shared @ (compiled, ..) = (&*self.compiled, &self.state.world, observer);
+        let is_prompted = std::mem::take(&mut self.state.schedule.is_prompted);
+        let compiled = &*self.compiled;
+        let shared = Shared { compiled, world: &self.state.world, observer, is_prompted };
+        called.sort_by_key(|(id, _)| id.slot());
         let Some(pool) = self.pool.as_ref().filter(|_| called.len() >= 2 * LEAST_SHARE) else {
             let room = (&mut self.scratch, &mut self.agendas);
             return think_apart(shared, &called, &mut self.state.characters, 0, room);
         };
-        called.sort_by_key(|(id, _)| id.slot());
         let size =
             called.len().div_ceil(pool.current_num_threads() * SHARES_PER_THREAD).max(LEAST_SHARE);
         let tracing = self.scratch.out.tracing;
@@ -148,17 +175,21 @@ impl Engine {
         let mut rest = &mut self.state.characters[..];
         let mut first = 0;
         let mut shares = Vec::new();
+        let cells = Arc::<[_]>::from_iter(called.chunks(size).map(|_| OnceLock::new()));
         for (called, scratch) in called.chunks(size).zip(&mut self.workers) {
+            scratch.0.share = Some(Share(cells.clone(), shares.len()));
             let end = called.last().map_or(first, |(id, _)| id.slot() + 1);
             let (characters, later) = rest.split_at_mut(end - first);
             shares.push((called, characters, first, scratch));
             rest = later;
             first = end;
         }
-        let shares = shares.into_par_iter().with_max_len(1);
+        // They are begun in order, since one may wait for those before it.
+        let shares = shares.into_iter().par_bridge();
         pool.install(|| {
             shares.for_each(|(called, characters, first, (scratch, agendas))| {
-                think_apart(shared, called, characters, first, (scratch, agendas))
+                think_apart(shared, called, characters, first, (scratch, agendas));
+                scratch.share = None;
             })
         });
         for (scratch, _) in &mut self.workers {

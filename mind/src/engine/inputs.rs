@@ -155,7 +155,8 @@ impl Engine {
             self.out().orders.push((who, Outgoing::Put(Id::declared(area))));
         }
         self.complete(who, call.action, arguments, began_in, failure, false);
-        self.wake_everyone();
+        self.state.characters[who.slot()].disturb();
+        self.prompt_everyone();
         Ok(())
     }
 

@@ -80,9 +80,6 @@ impl Engine {
             world.entities.push(Entity::default());
             self.state.characters.push(Character::default());
         }
-        if area as usize != slot {
-            world.occupants[area as usize].push(id);
-        }
         if let Some(names) = &mut self.names {
             names.insert(name.clone(), id);
         }
@@ -97,6 +94,10 @@ impl Engine {
             position,
             ..Entity::default()
         };
+        if area as usize != slot {
+            world.note_move(id, area, true);
+            world.members.note_presence(id, persona, true);
+        }
         let goal = GoalState { since: world.now, likelihood: 1.0, ..GoalState::default() };
         self.state.characters[slot] = Character {
             issued: self.state.characters[slot].issued,
@@ -222,9 +223,7 @@ impl Engine {
         self.mark_absent(id);
         let world = &mut self.state.world;
         world.entities[id.slot()].doing = Vec::new();
-        world.leave_area(id, world.entities[id.slot()].area);
-        world.guests.remove(&id);
-        world.removals += 1;
+        world.note_removal(id);
         self.state.schedule.dismiss(id);
     }
 
@@ -234,6 +233,12 @@ impl Engine {
         let character = &mut self.state.characters[id.slot()];
         entity.shown = self.compiled.persona(entity.persona).shown(character, entity.holder);
         character.changed_in_public = false;
+        character.disturb();
+        let changes = &mut self.state.world.changes;
+        changes.note(entity.area);
+        if entity.area as usize == id.slot() {
+            changes.of_areas = changes.count;
+        }
     }
 
     /// Publishes whatever has been set since this was last done.

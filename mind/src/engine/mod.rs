@@ -16,6 +16,7 @@ mod sight;
 mod starting_values;
 mod town;
 mod watch;
+mod witnesses;
 
 use std::sync::{Arc, OnceLock};
 
@@ -26,6 +27,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::eval::{CompiledPlay, Context, Others, Output, Problem, Scratch};
 use crate::insight::{CauseLog, Explainer, inquire};
 use crate::reason::Agendas;
+use crate::state::world::Members;
 use crate::state::{DAY, Id, Label, Log, NameTable, State, Texts, World};
 pub(crate) use inputs::find;
 pub(crate) use settle::Ending;
@@ -55,6 +57,8 @@ pub(crate) struct Engine {
     reported: FxHashSet<Option<Span>>,
     /// If not, a cycle need not ask who is watched.
     has_dormant_areas: bool,
+    /// How many cycles the characters have taken between them, less those that could not have mattered.
+    pub character_cycles: u64,
 }
 
 impl Engine {
@@ -81,6 +85,7 @@ impl Engine {
             occupants: vec![Vec::new(); play.areas.len()],
             log: Log::new(play.areas.len()),
             texts: Texts::new(&play.texts).into(),
+            members: Members::new(compiled.groups.clone()),
             ..World::default()
         };
         let state = State { world, ..State::default() };
@@ -96,6 +101,7 @@ impl Engine {
             pool: None,
             names: None,
             reported: FxHashSet::default(),
+            character_cycles: 0,
         };
         crate::eval::stack::to_compile(|| engine.open());
         engine
@@ -171,11 +177,16 @@ impl Engine {
     /// Returns to a state of the very same play, and builds again what a snapshot leaves out.
     pub fn restore(&mut self, mut state: State) {
         state.world.texts().reindex();
-        for entity in &mut state.world.entities {
+        state.world.list_members(self.compiled.groups.clone());
+        for (entity, character) in state.world.entities.iter_mut().zip(&mut state.characters) {
             entity.label = Label::of_entity(&entity.name);
-        }
-        for character in &mut state.characters {
-            character.reindex();
+            // Another release may have kept what nothing in the play reads.
+            let persona = self.compiled.persona(entity.persona);
+            if !persona.keeps_models {
+                character.models = Default::default();
+            }
+            let details = if persona.keeps_details { character.models.list.len() } else { 0 };
+            character.models.details.resize_with(details, Default::default);
         }
         self.state = state;
         self.names = None;

@@ -16,6 +16,12 @@ impl Engine {
         self.state.schedule.is_everyone_due = true;
     }
 
+    /// The same, for something that may well not matter to most of them.
+    pub(super) fn prompt_everyone(&mut self) {
+        self.state.schedule.is_prompted = true;
+        self.wake_everyone();
+    }
+
     /// Notes that a character has something to think about. An ensemble waits for the rest.
     #[inline]
     pub(super) fn wake(&mut self, id: Id) {
@@ -34,6 +40,7 @@ impl Engine {
 
     /// Brings a cycle to all who could notice that the outside has changed an entity.
     pub(crate) fn call_onlookers(&mut self, id: Id, is_visible: bool) {
+        self.state.schedule.is_prompted = true;
         let world = &self.state.world;
         if world.is_area(id) {
             return self.wake_everyone();
@@ -123,26 +130,7 @@ impl Engine {
             called.extend(thinkers.into_iter().filter(is_due).map(|id| (id, true)));
         }
         called.extend(alerted.into_iter().map(|id| (id, false)));
-        let events = (unannounced..world.log.end()).filter_map(|number| world.log.get(number));
-        let mut stirred =
-            Vec::from_iter(events.flat_map(|event| {
-                event.areas.into_iter().flatten().map(|area| (area, event.topic))
-            }));
-        stirred.sort_unstable();
-        stirred.dedup();
-        for &(area, topic) in &stirred {
-            let cares = |id: &&Id| {
-                let persona = self.compiled.persona(world.entities[id.slot()].persona);
-                persona.is_character
-                    && !persona.interests.get(topic).patterns.is_empty()
-                    && (persona.sight.is_none()
-                        || self.state.characters[id.slot()].vision.is_none())
-            };
-            called
-                .extend(world.occupants[area as usize].iter().filter(cares).map(|&id| (id, false)));
-        }
-        called
-            .extend(schedule.sensers.iter().filter(|_| !stirred.is_empty()).map(|&id| (id, false)));
+        called.extend(self.witnesses(unannounced).into_iter().map(|id| (id, false)));
         called.retain(|&(id, _)| world.is_present(id));
         called.sort_unstable_by_key(|&(id, is_due)| (id, !is_due));
         called.dedup_by_key(|called| called.0);
@@ -246,7 +234,7 @@ impl Engine {
     fn broadcast(&mut self, what: Topic) {
         let (event, now) = (self.broadcast_event(what), self.now());
         self.state.world.log.push(event, now);
-        self.wake_everyone();
+        self.prompt_everyone();
     }
 
     /// The event of a sensor or a happening.

@@ -32,6 +32,7 @@ impl Engine {
             for (_, character) in all.filter(|(entity, _)| entity.present && entity.cone.is_some())
             {
                 character.vision.get_or_insert_default();
+                character.disturb();
             }
         }
     }
@@ -44,6 +45,7 @@ impl Engine {
         if self.state.world.entities[who.slot()].cone.is_none() {
             return;
         }
+        self.state.characters[who.slot()].disturb();
         let mut vision = self.state.characters[who.slot()].vision.take().unwrap_or_default();
         for name in lost {
             let found = self.named(name).and_then(|id| vision.seen.binary_search(&id).ok());

@@ -137,14 +137,10 @@ pub(super) fn take_starting_knowledge(cx: &mut Context<'_>) {
 
 /// Takes a model of whatever its `knows` lines name.
 pub(super) fn know_what_is_given(cx: &mut Context<'_>) {
-    let (world, area) = (cx.world, cx.area());
+    let world = cx.world;
     for whom in cx.persona.knows.iter().filter(|_| cx.persona.keeps_models) {
-        let mut candidates = match whom.key(cx).entity() {
-            Some(id) => vec![id],
-            None => Vec::from_iter(
-                world.areas_around(area).flat_map(|area| &world.occupants[area as usize]).copied(),
-            ),
-        };
+        let named = whom.key(cx).entity();
+        let mut candidates = named.map_or_else(|| cx.candidates_around(whom), |id| vec![id]);
         candidates.sort_unstable();
         let entities = candidates.into_iter().filter_map(|id| world.present(id));
         for entity in entities.filter(|entity| !world.is_area(entity.id)) {

@@ -4,7 +4,7 @@ use pathema_grammar::play::{Assign, Index};
 use pathema_protocol::Time;
 
 use super::{Context, Persona, Slot, imagine};
-use crate::state::{Character, DAY, Id, Shown, Value, World};
+use crate::state::{Character, DAY, Dependency, Id, Shown, Value, World};
 
 /// After its value, a ranged attribute or a need keeps its range.
 pub(crate) const LOW: usize = 1;
@@ -57,6 +57,7 @@ impl Slot {
     /// Sets an attribute or a need, within its range. One that it does not have is left alone.
     #[inline]
     pub fn write(&self, of: &mut Character, value: Value, now: Time) {
+        of.disturb();
         match self {
             Self::Has { among: Some(among), .. }
                 if value != Value::NONE && !among.contains(&value) => {}
@@ -89,13 +90,30 @@ impl Context<'_> {
     pub fn own(&mut self, name: Index) -> Option<Value> {
         match self.persona.slots.get(name) {
             Slot::Feature(feature) => Some(self.feature(feature, Value::NONE)),
-            slot => slot.read(self.me, self.world),
+            slot => self.read_own(slot),
         }
+    }
+
+    #[inline(always)]
+    fn read_own(&self, slot: &Slot) -> Option<Value> {
+        if matches!(slot, Slot::Need { .. }) {
+            self.unsteady();
+        }
+        slot.read(self.me, self.world)
     }
 
     /// The same as a number, or not-a-number.
     #[inline(always)]
     pub fn own_number(&mut self, name: Index) -> f64 {
+        if matches!(self.persona.slots.get(name), Slot::Need { .. }) {
+            self.unsteady();
+        }
+        self.own_for_limit(name)
+    }
+
+    /// The same, for a comparison that is among the persona's `need_limits` if it is of a need.
+    #[inline(always)]
+    pub fn own_for_limit(&mut self, name: Index) -> f64 {
         let plain = self.persona.slots.get(name).plain_number(self.me, self.world);
         plain.unwrap_or_else(|| self.own_worked_out(name))
     }
@@ -122,7 +140,7 @@ impl Context<'_> {
     #[inline(never)]
     fn real_attribute(&self, id: Id, name: Index) -> Value {
         let real = match &self.truth {
-            _ if id == self.id => self.persona.slots.get(name).read(self.me, self.world),
+            _ if id == self.id => self.read_own(self.persona.slots.get(name)),
             Some(others) => self.world.entity(id).and_then(|entity| {
                 let slot = self.compiled.persona(entity.persona).slots.get(name);
                 slot.read(others.get(id), self.world)
@@ -148,7 +166,9 @@ pub(crate) fn set_attribute(
     } else {
         set_truly(cx, id, name, assign, value)
     }
-    cx.notice(super::firing::Changed::Attribute(name));
+    if Some(name) != cx.compiled.chief_opinion {
+        cx.notice(Dependency::Attribute(name), &[whose]);
+    }
 }
 
 #[inline(never)]

@@ -1,23 +1,20 @@
 //! One character's turn at thinking: all that an expression can reach.
 
+use std::cell::Cell;
+
 use pathema_grammar::directive::write_datum;
 use pathema_grammar::play::{Class, Index};
 use pathema_grammar::{Span, limits};
-use pathema_protocol::{Datum, Dice, Happened, Name};
+use pathema_protocol::{Datum, Dice, Happened, Name, Time};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::compile::Feature;
 use super::fading::Shares;
-use super::firing::Firing;
 use super::{
-    CompiledPlay, KeptEvent, Observed, Observer, Output, Persona, Problem, Role as GoalRole,
+    CompiledPlay, KeptEvent, Observed, Observer, Output, Persona, Problem, Role as GoalRole, Share,
 };
-use crate::state::{Character, EmotionIndex, Hints, Id, Value, World};
-
-/// How deeply features, likings and half-lives may call one another in a circle that the checker
-/// cannot see, such as a `likes` whose condition reads `liking`.
-const DEEPEST: u32 = 10_000;
+use crate::state::{Character, Dependency, EmotionIndex, Hints, Id, Value, World};
 
 /// One character, and the world as it stands.
 pub(crate) struct Context<'a> {
@@ -35,6 +32,16 @@ pub(crate) struct Context<'a> {
     pub goal: usize,
     /// How many more candidates its conditions may try. Searches find nothing once it runs out.
     pub budget: i64,
+    /// Whether it has been given the full limits, once it has asked for them.
+    pub trust: Option<bool>,
+    /// Whether a rule's effects are being carried out, in a cycle that matches only what has changed.
+    pub is_firing: bool,
+    /// Whether an error has stopped the rules, after the present firing.
+    pub is_abandoned: bool,
+    /// Whether it has formed an opinion that `memory` cannot drop.
+    pub has_tied: bool,
+    /// From when a cycle might come out otherwise than this has so far.
+    pub steady_until: Cell<Time>,
     /// Whether the scratch's `seen`, its `totals` and its `emotion_index` are this character's.
     pub has_seen: bool,
     pub has_totals: bool,
@@ -54,12 +61,15 @@ pub(crate) type Draws = FxHashMap<(Span, SmallVec<[Value; 2]>), f64>;
 #[derive(Default)]
 pub(crate) struct Scratch {
     pub variables: Vec<Value>,
-    /// Variables whose values are fixed, so that a pattern compares with one instead of binding it.
-    pub pinned: Vec<bool>,
-    /// Whom the character sees, in cast order.
+    /// The place of each candidate that has led to a rule's present binding.
+    pub ranks: Vec<Value>,
+    /// Whom the character sees, in cast order. In a crowd it sees its area's occupants besides.
     pub seen: Vec<Id>,
-    /// The kinds of all those together.
+    pub is_in_crowd: bool,
+    /// The kinds of all those in the list together.
     pub seen_kinds: u64,
+    /// Those of the seen that it has a picture of, or may have feelings about.
+    pub noticed: Vec<Id>,
     /// Those whose deeds it perceives from afar.
     pub sensed: Vec<Id>,
     /// The numbers of the events that reach it from outside its area.
@@ -74,7 +84,8 @@ pub(crate) struct Scratch {
     pub shares: Shares,
     pub hints: Hints,
     pub draws: Draws,
-    pub firing: Firing,
+    /// Where several threads think, the share of the cycle that it is for.
+    pub share: Option<Share>,
     /// The subject and the objects of the event being appraised.
     pub causes: Vec<Value>,
     /// The objects of the calls being considered.
@@ -112,12 +123,7 @@ impl Scratch {
     pub fn new(compiled: &CompiledPlay, tracing: bool) -> Self {
         let count = compiled.play.variables;
         let out = Output { tracing, ..Output::default() };
-        Self {
-            variables: vec![Value::NONE; count],
-            pinned: vec![false; count],
-            out,
-            ..Self::default()
-        }
+        Self { variables: vec![Value::NONE; count], out, ..Self::default() }
     }
 }
 
@@ -146,7 +152,12 @@ impl<'a> Context<'a> {
             truth: None,
             in_cycle: false,
             goal: 0,
-            budget: limits::MATCHES,
+            budget: limits::MATCHES_AFTER_A_RUNAWAY,
+            trust: None,
+            is_firing: false,
+            is_abandoned: false,
+            has_tied: false,
+            steady_until: Cell::new(Time::MAX),
             has_seen: false,
             has_totals: false,
             has_emotion_index: false,
@@ -190,6 +201,7 @@ impl<'a> Context<'a> {
 
     /// A number from 0 up to 1, from the character's own stream.
     pub fn draw(&mut self) -> f64 {
+        self.unsteady();
         let (world, id) = (self.world, self.id);
         let new = || Box::new(Dice::new(world.seed, "mind", &world.entities[id.slot()].name));
         self.me.dice.get_or_insert_with(new).unit()
@@ -207,18 +219,12 @@ impl<'a> Context<'a> {
         }
     }
 
-    /// Runs something that may lead back to itself, or branch without end, unless that has happened.
-    pub fn guarded<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
-        self.budget -= 1;
-        if self.depth > DEEPEST {
-            self.budget = -1;
+    /// Notes a change that the rules do not follow from one cycle to the next, if one of them is making it.
+    #[inline(always)]
+    pub fn notice(&mut self, input: Dependency, values: &[Value]) {
+        if self.is_firing {
+            self.me.facts.note(input, values);
         }
-        (self.budget >= 0).then(|| {
-            self.depth += 1;
-            let result = self.with_stack(run);
-            self.depth -= 1;
-            result
-        })
     }
 
     /// Runs something with room for the deepest expression that the checker allows.
@@ -256,7 +262,7 @@ impl<'a> Context<'a> {
     /// Reports an error, and stops the reasoning that is under way.
     pub fn give_up(&mut self, span: Span, message: String) {
         self.report(span, true, message);
-        self.scratch.firing.is_abandoned = true;
+        self.is_abandoned = true;
     }
 
     /// Writes a value as a string inserts it.
@@ -282,17 +288,5 @@ impl<'a> Context<'a> {
     /// What a goal has bound.
     pub fn causes(&self, role: &GoalRole) -> SmallVec<[Value; 4]> {
         self.binding(&role.goal.variables)
-    }
-
-    /// Reports a search that has run out of candidates to try.
-    pub(crate) fn check_budget(&mut self) {
-        if self.budget < 0 {
-            let message = format!(
-                "{} gave up a search: it had tried {} candidates in one cycle, or something depends on itself",
-                self.name(),
-                limits::MATCHES
-            );
-            self.scratch.out.report(self.id, Problem { span: None, is_error: true, message });
-        }
     }
 }

@@ -47,6 +47,9 @@ impl Context<'_> {
         if !self.has_totals {
             self.total_without_fading();
         }
+        if !self.me.feelings.felt.is_empty() {
+            self.unsteady();
+        }
         let mut sum = 0.0;
         while emotions != 0 {
             sum += self.scratch.totals[emotions.trailing_zeros() as usize % 32];
@@ -57,6 +60,7 @@ impl Context<'_> {
 
     /// The sum of some emotions' intensities toward one entity.
     pub fn feels_toward(&mut self, emotions: Emotions, toward: Id) -> f64 {
+        self.unsteady();
         let is_current = self.me.feelings.time == self.world.now;
         let shares = if is_current { [1.0; 32] } else { self.with_stack(Self::shares_left) };
 
@@ -90,6 +94,7 @@ pub(crate) fn launch(
     causes: &[Value],
 ) {
     let Some(intensity) = cx.intensity(emotion, potential) else { return };
+    cx.unsteady();
     if !cx.has_emotion_index {
         list_feelings(cx);
     }

@@ -130,7 +130,14 @@ impl Context<'_> {
 /// Brings emotions and mood up to now.
 #[inline(never)]
 pub(crate) fn fade(cx: &mut Context<'_>) {
-    let (mood, table) = (cx.mood(), cx.tabulate_shares());
+    let mood = cx.mood();
+    if cx.me.feelings.felt.is_empty() {
+        let feelings = &mut cx.me.feelings;
+        (feelings.types, feelings.time, feelings.mood) = (0, cx.world.now, mood);
+        (cx.has_totals, cx.has_emotion_index) = (false, false);
+        return;
+    }
+    let table = cx.tabulate_shares();
     cx.total_prospects();
     let (scratch, feelings) = (&mut *cx.scratch, &mut cx.me.feelings);
     scratch.emotion_index.clear(feelings.felt.len());

@@ -3,14 +3,6 @@
 use super::Context;
 use crate::state::{Detail, Entity, Id, Model};
 
-/// Inserts an item, growing the list by less than a `Vec` would, since every character has one.
-fn insert<T>(list: &mut Vec<T>, position: usize, item: T) {
-    if list.len() == list.capacity() {
-        list.reserve_exact((list.len() / 8 + 4).max(16_usize.saturating_sub(list.len())));
-    }
-    list.insert(position, item);
-}
-
 impl Context<'_> {
     #[inline(always)]
     pub fn model(&self, id: Id) -> Option<&Model> {
@@ -20,11 +12,7 @@ impl Context<'_> {
     /// Where an entity's model is, or else where it would go.
     #[inline(always)]
     pub fn model_position(&self, id: Id) -> Result<usize, usize> {
-        let hint = self.scratch.hints.of(id).get() as usize;
-        match self.me.models.list.get(hint) {
-            Some(model) if model.id == id => Ok(hint),
-            _ => self.me.models.search(id, &self.scratch.hints),
-        }
+        self.me.models.position(id, &self.scratch.hints)
     }
 
     /// The recency of what it sees in this cycle.
@@ -48,7 +36,7 @@ pub(crate) fn model_for(cx: &mut Context<'_>, id: Id) -> usize {
 
 #[inline(never)]
 fn begin_model(cx: &mut Context<'_>, id: Id, position: usize) -> usize {
-    let model = Model {
+    let mut model = Model {
         id,
         time: cx.world.now,
         opinion: cx.first_opinion(id),
@@ -57,41 +45,39 @@ fn begin_model(cx: &mut Context<'_>, id: Id, position: usize) -> usize {
         known: false,
         ties: 0,
     };
-    insert(&mut cx.me.models.list, position, model);
-    if cx.persona.keeps_details {
-        insert(&mut cx.me.models.details, position, Detail::default());
+    let mut detail = cx.persona.keeps_details.then(Detail::default);
+    let has_passed_over = cx.in_cycle && !cx.persona.noticed.is_everyone;
+    if let Some(entity) = has_passed_over.then(|| cx.sighted(id)).flatten() {
+        model.note_seen(cx.world.now, cx.seen_now());
+        detail.iter_mut().for_each(|detail| detail.copy(entity));
     }
+    cx.me.models.insert(position, model, detail);
     cx.scratch.hints.of(id).set(position as u32);
     position
 }
 
-/// Makes known all that it sees, and leaves a good hint for every model.
+/// Makes known all that it notices, and leaves a good hint for every warm model.
 #[inline]
 pub(crate) fn know_the_seen(cx: &mut Context<'_>) {
-    let time = cx.world.now;
-    let recency = cx.seen_now();
+    let (world, recency) = (cx.world, cx.seen_now());
     let before = cx.me.models.list.len();
     cx.me.models.hint(&cx.scratch.hints);
-    let (mut next, mut shift) = (0, 0);
-    loop {
+    for next in 0..cx.scratch.noticed.len() {
+        let id = cx.scratch.noticed[next];
         // Both lists are in cast order, so each new model shifts all that are still to come.
-        let (list, hints) = (&mut cx.me.models.list[..], &cx.scratch.hints);
-        let stranger = cx.scratch.seen[next..].iter().position(|&id| {
-            match list.get_mut(hints.of(id).get() as usize + shift) {
-                Some(model) if model.id == id => {
-                    model.note_seen(time, recency);
-                    false
-                }
-                _ => true,
-            }
-        });
-        let Some(stranger) = stranger else { break };
-        let position = model_for(cx, cx.scratch.seen[next + stranger]);
-        cx.me.models.list[position].note_seen(time, recency);
-        next += stranger + 1;
-        shift = cx.me.models.list.len() - before;
+        let hint = cx.scratch.hints.of(id).get() as usize + cx.me.models.list.len() - before;
+        let is_there = cx.me.models.list.get(hint).is_some_and(|model| model.id == id);
+        let position = if is_there { hint } else { model_for(cx, id) };
+        cx.me.models.list[position].note_seen(world.now, recency);
+        cx.me.models.warm(position);
     }
-    if shift > 0 {
+    // Cooling takes a pass of its own, which is worth making only now and then.
+    if cx.me.cycles.is_multiple_of(4) {
+        let forgets = cx.persona.memory.is_some();
+        let is_cold = |it: &Model| (it.recency != recency) & (it.is_firm() | !forgets);
+        cx.me.models.cool(is_cold, |id| world.entities[id.slot()].kinds);
+    }
+    if cx.me.models.list.len() > before {
         cx.me.models.hint(&cx.scratch.hints);
     }
 }

@@ -8,8 +8,10 @@ use pathema_protocol::{Time, seconds};
 use super::attributes::assigned;
 use super::compile::Opinion;
 use super::fading::share_left;
-use super::{Changed, Context, HIGH, hear_of, kept_in_range, model_for, within};
-use crate::state::{Detail, FAINTEST, Id, Model, Note, Shown, Sort, TOLERANCE, Value};
+use super::{Context, HIGH, hear_of, kept_in_range, model_for, within};
+use crate::state::{
+    Dependency, Detail, Entity, FAINTEST, Id, Model, Note, Shown, Sort, TOLERANCE, Value,
+};
 
 /// After its starting value and range, an opinion keeps its half-life.
 pub(crate) const HALF_LIFE: usize = 3;
@@ -30,6 +32,14 @@ impl<'a> Context<'a> {
         self.me.models.details.get(self.model_position(id).ok()?)
     }
 
+    /// One that it sees and keeps no picture of, since that would be just what it shows.
+    fn in_plain_sight(&self, id: Id) -> Option<&'a Entity> {
+        let is_pictured = |it: &&Entity| {
+            self.persona.keeps_details && self.persona.noticed.includes(self.compiled, it)
+        };
+        self.sighted(id).filter(|it| self.in_cycle || !is_pictured(it))
+    }
+
     /// An attribute as the model has it.
     #[inline(always)]
     pub fn modelled(&self, id: Id, name: Index) -> Value {
@@ -41,7 +51,7 @@ impl<'a> Context<'a> {
 
     /// The chief opinion about an entity, until it is set.
     #[inline(never)]
-    pub(super) fn first_opinion(&self, id: Id) -> Value {
+    pub fn first_opinion(&self, id: Id) -> Value {
         let opinion = self.compiled.chief_opinion.and_then(|name| self.opinion_about(id, name));
         opinion.map_or(Value::NONE, |opinion| self.me.values[opinion.at as usize])
     }
@@ -54,7 +64,8 @@ impl<'a> Context<'a> {
         }
         let is_area = self.world.is_area(id);
         let current = is_area.then(|| self.world.entities[id.slot()].shown.get(name)).flatten();
-        let value = current.or(note.map(|note| note.value)).or_else(|| detail?.shown.get(name));
+        let shown = || detail.map(|it| &it.shown).or_else(|| Some(&self.in_plain_sight(id)?.shown));
+        let value = current.or(note.map(|note| note.value)).or_else(|| shown()?.get(name));
         self.world.unless_gone(value.unwrap_or_default())
     }
 
@@ -69,6 +80,7 @@ impl<'a> Context<'a> {
         let terms = &self.me.values[opinion.at as usize..];
         match note {
             Some(note) if opinion.fades && note.value.is_number() && terms[0].is_number() => {
+                self.unsteady();
                 let left =
                     share_left(seconds(self.world.now - note.since), terms[HALF_LIFE].float());
                 Value::number(terms[0].float() + (note.value.float() - terms[0].float()) * left)
@@ -100,7 +112,10 @@ impl<'a> Context<'a> {
         let is_certain = id == self.id || self.truth.is_some() || self.world.is_area(id);
         match which {
             Function::Area if is_certain => truth().map(|entity| Id::declared(entity.area)).into(),
-            Function::Area => self.detail(id).map_or(Value::NONE, |detail| detail.area),
+            Function::Area => match self.detail(id) {
+                Some(detail) => detail.area,
+                None => self.in_plain_sight(id).map(|entity| Id::declared(entity.area)).into(),
+            },
             Function::Holder if is_certain => truth().and_then(|entity| entity.holder).into(),
             Function::Holder => self.noted(id, Shown::HOLDER),
             _ => Value::number(self.detail(id).map_or(0.0, |detail| detail.impact)),
@@ -115,6 +130,7 @@ pub(crate) fn imagine(cx: &mut Context<'_>, id: Id, name: Index, assign: Assign,
     if Some(name) != cx.compiled.chief_opinion {
         return write_note(cx, position, name, assign, value);
     }
+    cx.me.facts.note(Dependency::Attribute(name), &[id.into()]);
     let (opinion, models) = (cx.opinion_about(id, name), &mut cx.me.models);
     let model = &mut models.list[position];
     model.opinion = assigned(model.opinion, assign, value);
@@ -122,6 +138,7 @@ pub(crate) fn imagine(cx: &mut Context<'_>, id: Id, name: Index, assign: Assign,
         model.opinion = kept_in_range(model.opinion, terms);
         let is_firm = stands_apart(model.opinion, terms[0]);
         model.tie(Model::CHIEF_OPINION, is_firm);
+        cx.has_tied |= is_firm;
         models.oldest = models.oldest.min(select_unpredictable(is_firm, Time::MAX, model.time));
     }
 }
@@ -154,16 +171,20 @@ fn write_note(cx: &mut Context<'_>, position: usize, name: Index, assign: Assign
     let has = |sort| notes.iter().any(|note| note.sort == sort);
     model.tie(Model::FIRM_OPINION, has(Sort::FirmOpinion));
     model.tie(Model::FADING_OPINION, has(Sort::FadingOpinion));
+    cx.has_tied |= model.ties != 0;
 }
 
 /// The model that a `set` changes. A stranger becomes known, and one who is gone does not.
 #[inline(always)]
 fn acquaint(cx: &mut Context<'_>, id: Id) -> Option<usize> {
     match cx.model_position(id) {
-        Ok(position) if cx.me.models.list[position].known => Some(position),
+        Ok(position) if cx.me.models.list[position].known => {
+            cx.me.models.warm(position);
+            Some(position)
+        }
         _ if cx.has_forgotten(id) => None,
         _ => {
-            cx.notice(Changed::Acquaintance);
+            cx.notice(Dependency::Acquaintance, &[]);
             Some(hear_of(cx, id))
         }
     }
@@ -223,5 +244,5 @@ pub(crate) fn imagine_universal(
         }
         _ => imagine(cx, id, Shown::HOLDER, Assign::Set, value),
     }
-    cx.notice(Changed::Acquaintance);
+    cx.notice(Dependency::Acquaintance, &[]);
 }

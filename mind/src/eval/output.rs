@@ -29,6 +29,8 @@ pub(crate) struct Output {
     pub changed: Vec<Id>,
     /// Characters that have taken a cycle.
     pub thinkers: Vec<Id>,
+    /// How many of those only perceived, since the rest could not have mattered.
+    pub skipped: usize,
     /// Those that must take turns, in cast order, at what is left of their cycles.
     pub waiting: Vec<(Id, Waiting)>,
 }
@@ -111,6 +113,7 @@ impl Output {
         self.problems.append(&mut other.problems);
         self.changed.append(&mut other.changed);
         self.thinkers.append(&mut other.thinkers);
+        self.skipped += std::mem::take(&mut other.skipped);
         self.waiting.append(&mut other.waiting);
     }
 }

@@ -170,8 +170,7 @@ impl Observer for CauseLog {
             }
             Observed::Directive { id, text, line, is_first } => {
                 let reason = self.note_line(cx, is_first.then_some(line), |it| {
-                    let all =
-                        it.goals().nth(position).map(|(goal, _)| ways(goal)).unwrap_or_default();
+                    let all = it.goal(position).map(|(goal, _)| ways(goal)).unwrap_or_default();
                     let way = all.iter().find(|way| way.span() == line);
                     let because = way.map(|way| it.way(way, position, "")).unwrap_or_default();
                     it.reason(format!("{text}, at {at}"), None).because(because)
@@ -218,7 +217,7 @@ impl Explainer<'_, '_> {
 
     /// What has just made a goal start or end.
     fn trigger(&mut self, position: usize, change: GoalChange) -> Vec<Reason> {
-        let Some((checked, _)) = self.goals().nth(position) else { return Vec::new() };
+        let Some((checked, _)) = self.goal(position) else { return Vec::new() };
         let goal = &self.cx.persona.goals[position].goal;
         let triggers = match change {
             GoalChange::Started => {

@@ -84,14 +84,22 @@ fn note(cx: &mut Context<'_>, expr: &Expr) -> Option<String> {
             return None;
         }
         Form::Sees(_) => {
-            cx.look();
-            let seen = cx.scratch.seen.iter().map(|&id| show(cx, id.into()));
+            let seen = cx.everyone_seen().into_iter().map(|id| show(cx, id.into()));
             format!("{name} sees {}", list(seen))
         }
-        Form::Knows(..) => {
-            let known = cx.me.models.iter().filter(|model| model.known);
-            format!("{name} knows {}", list(known.map(|model| show(cx, model.id.into()))))
-        }
+        // It keeps count only of those whom the play asks about.
+        Form::Knows(pattern, _) => match pattern.expr().map(|whom| compiler.code(whom).get(cx)) {
+            Some(whom) => {
+                let not =
+                    if compiler.condition(expr).holds(cx) { "knows" } else { "does not know" };
+                format!("{name} {not} {}", show(cx, whom))
+            }
+            None => {
+                let known = cx.me.models.iter().filter(|it| it.known).map(|it| it.id.into());
+                let known = known.filter(|&it| cx.is_of(it, pattern.class)).map(|it| show(cx, it));
+                format!("of that kind, {name} knows {}", list(known))
+            }
+        },
         Form::Believes(fact, _) => {
             let facts = &cx.me.facts;
             let rows = facts.find(*fact).into_iter().flat_map(|found| facts.rows(found).iter());

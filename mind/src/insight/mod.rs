@@ -151,7 +151,7 @@ pub(crate) fn inquire<T>(
     let draws = cx.scratch.draws.clone();
     let objects = cx.scratch.objects.clone();
     let problems = cx.scratch.out.problems.len();
-    let Context { goal, budget, has_seen, has_totals, observer, .. } = *cx;
+    let Context { goal, budget, trust, has_seen, has_totals, observer, .. } = *cx;
     cx.observer = None;
 
     let answer = cx.aside(|cx| ask(&mut Explainer::new(cx, log)));
@@ -161,7 +161,7 @@ pub(crate) fn inquire<T>(
     cx.scratch.objects = objects;
     cx.scratch.out.problems.truncate(problems);
     cx.goal = goal;
-    cx.budget = budget;
+    (cx.budget, cx.trust) = (budget, trust);
     // What the asking has worked out is worked out again when it would have been.
     cx.has_seen = has_seen;
     cx.has_totals = has_totals;

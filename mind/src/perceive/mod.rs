@@ -2,16 +2,18 @@
 
 mod awaited;
 pub(crate) mod forgetting;
+mod noticing;
 
 use std::hint::select_unpredictable;
 
 use pathema_grammar::play::{Assign, Index};
 
-use crate::eval::{Context, KeptEvent, hear_of, imagine, know_the_seen};
-use crate::state::{Id, NO_EVENT, Value};
+use crate::eval::{Context, Cue, KeptEvent, hear_of, imagine, know_the_seen};
+use crate::state::{CROWD, Detail, Facet, Id, Model, NO_EVENT, Value};
 use awaited::hold_for_plans;
 use forgetting::drop_old_models;
 pub(crate) use forgetting::forget_the_removed;
+use noticing::notice_the_seen;
 
 /// Perceives. Unless a cycle is `due` in any case, only a kept event brings one, and this says
 /// whether there is to be one.
@@ -36,8 +38,21 @@ pub(crate) fn perceive(cx: &mut Context<'_>, due: bool) -> bool {
     if cx.persona.keeps_models {
         update_models(cx);
         drop_old_models(cx);
+    } else if !cx.persona.attitudes.is_empty() {
+        notice_the_seen(cx);
     }
     true
+}
+
+/// An opinion has taken someone out of the count of its `memory`, so it notices another in their place.
+#[inline(always)]
+pub(crate) fn refill_memory(cx: &mut Context<'_>) {
+    let persona = cx.persona;
+    if std::mem::take(&mut cx.has_tied) && persona.memory.is_some() && !persona.noticed.is_everyone
+    {
+        notice_the_seen(cx);
+        know_the_seen(cx);
+    }
 }
 
 /// Leaves in `scratch.kept` the events that reach the character and interest it.
@@ -81,6 +96,9 @@ fn keep_events(cx: &mut Context<'_>) {
         }
         None => log.since(Some(area), if screened_in == area { from.max(screened) } else { from }),
     };
+    let is_filed =
+        here.len() > CROWD + 4 * cx.persona.cues.len() && look_up_events(cx, here[0], &mut afar);
+    let here = if is_filed { &[] } else { here };
     if !afar.is_empty() {
         afar.extend_from_slice(here);
         afar.sort_unstable();
@@ -88,6 +106,22 @@ fn keep_events(cx: &mut Context<'_>) {
     }
     keep_those_of_interest(cx, if afar.is_empty() { here } else { &afar });
     cx.scratch.afar = afar;
+}
+
+/// Adds those of its area's events, from a number on, that could be of interest. Says whether it could.
+#[inline(never)]
+fn look_up_events(cx: &Context<'_>, from: u64, found: &mut Vec<u64>) -> bool {
+    let Some(lists) = cx.world.log.by_facet(cx.area()) else { return false };
+    for &(topic, cue) in &cx.persona.cues {
+        let facet = match cue {
+            Cue::BySelf => Facet::Subject(cx.id),
+            Cue::AtSelf => Facet::Object(cx.id),
+            Cue::Of(facet) => facet,
+        };
+        let list = lists.get(&(topic, facet)).map_or(&[][..], |list| list);
+        found.extend(&list[list.partition_point(|&number| number < from)..]);
+    }
+    true
 }
 
 #[inline(never)]
@@ -131,7 +165,7 @@ fn is_of_interest(cx: &mut Context<'_>, kept: KeptEvent) -> bool {
 
 #[inline(never)]
 fn update_models(cx: &mut Context<'_>) {
-    cx.look();
+    notice_the_seen(cx);
     know_the_seen(cx);
     if cx.persona.keeps_details {
         copy_details(cx);
@@ -153,17 +187,25 @@ fn copy_details(cx: &mut Context<'_>) {
     let here = Value::from(Id::declared(cx.area()));
     let seen_now = cx.seen_now();
     let models = &mut cx.me.models;
-    let area_if_missed = if cx.persona.sight.is_some() { here } else { Value::NONE };
-    for (model, detail) in models.list.iter().zip(&mut models.details) {
-        if model.recency == seen_now {
-            detail.copy(&cx.world.entities[model.id.slot()]);
-        } else if detail.area == here {
-            detail.area = area_if_missed;
+    let copy =
+        |model: &Model, detail: &mut Detail| detail.copy(&cx.world.entities[model.id.slot()]);
+    if cx.persona.sight.is_some() {
+        for &id in &cx.scratch.noticed {
+            let Ok(at) = models.position(id, &cx.scratch.hints) else { continue };
+            copy(&models.list[at], &mut models.details[at]);
+        }
+    } else {
+        for (model, detail) in models.list.iter().zip(&mut models.details) {
+            if model.recency == seen_now {
+                copy(model, detail);
+            } else if detail.area == here {
+                detail.area = Value::NONE;
+            }
         }
     }
     if !cx.persona.percepts.is_empty() {
-        for position in 0..cx.scratch.seen.len() {
-            apply_percepts(cx, cx.scratch.seen[position]);
+        for position in 0..cx.scratch.noticed.len() {
+            apply_percepts(cx, cx.scratch.noticed[position]);
         }
     }
 }

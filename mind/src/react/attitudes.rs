@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use pathema_grammar::play::Emotion;
 
 use crate::eval::{Context, launch, model_for};
-use crate::state::{Character, Felt, Id, Model, key};
+use crate::state::{Character, Felt, Id, key};
 
 /// The attitudes as a whole are one source of emotion.
 pub(crate) const ATTITUDES: u32 = 0;
@@ -16,43 +16,36 @@ pub(super) fn appraise_the_seen(cx: &mut Context<'_>) {
     if persona.attitudes.is_empty() {
         return;
     }
-    cx.look();
+    if !cx.scratch.noticed.is_empty() {
+        cx.unsteady();
+    }
     // Attitudes that read only facts give the same appeal until the facts change.
     let stirred = std::mem::take(&mut cx.me.facts.stirred);
-    if stirred != 0 {
-        let stirred = if persona.attitudes_are_personal { stirred } else { u64::MAX };
-        for model in &mut cx.me.models.list {
-            model.attitude = select_unpredictable(
-                model.id.bit() & stirred == 0,
-                model.attitude,
-                Model::UNAPPRAISED,
-            );
-        }
-    }
-    let mut next = renew_attitudes(cx, 0);
-    while let Some(&id) = cx.scratch.seen.get(next) {
-        let remembered =
-            cx.model(id).and_then(|model| persona.appeals.get(usize::from(model.attitude)));
+    let stirred = if persona.attitudes_are_personal || stirred == 0 { stirred } else { u64::MAX };
+    let mut next = renew_attitudes(cx, 0, stirred);
+    while let Some(&id) = cx.scratch.noticed.get(next) {
+        let model = cx.model(id).filter(|_| id.bit() & stirred == 0);
+        let remembered = model.and_then(|model| persona.appeals.get(usize::from(model.attitude)));
         let appeal = remembered.copied().unwrap_or_else(|| appraise_afresh(cx, id));
         launch(cx, Emotion::Love.signed(appeal), appeal.abs(), ATTITUDES, Some(id), &[id.into()]);
-        next = renew_attitudes(cx, next + 1);
+        next = renew_attitudes(cx, next + 1, stirred);
     }
 }
 
 /// Most of the seen are felt about just as before. Launches that again for each from a position
 /// on, and gives the position of the first for whom there is more to do.
 #[inline(always)]
-fn renew_attitudes(cx: &mut Context<'_>, from: usize) -> usize {
+fn renew_attitudes(cx: &mut Context<'_>, from: usize, stirred: u64) -> usize {
     let Character { models, feelings, .. } = &mut *cx.me;
     let scratch = &mut *cx.scratch;
     let sensitivity = |emotion| cx.persona.sensitivity(emotion, feelings);
     let both = [sensitivity(Emotion::Love), sensitivity(Emotion::Hate)];
-    if (both[0].threshold + both[1].threshold).is_nan() {
+    if (both[0].threshold + both[1].threshold).is_nan() || !cx.has_emotion_index {
         return from;
     }
     let (appeals, felt) = (&cx.persona.appeals[..], &mut feelings.felt[..]);
-    for (position, &id) in scratch.seen.iter().enumerate().skip(from) {
-        let model = models.find(id, &scratch.hints);
+    for (position, &id) in scratch.noticed.iter().enumerate().skip(from) {
+        let model = models.find(id, &scratch.hints).filter(|_| id.bit() & stirred == 0);
         let Some(&appeal) = model.and_then(|model| appeals.get(usize::from(model.attitude))) else {
             return position;
         };
@@ -64,7 +57,7 @@ fn renew_attitudes(cx: &mut Context<'_>, from: usize) -> usize {
         let Some(gain) = scratch.emotion_index.renew(felt, again) else { return position };
         scratch.totals[emotion] += gain;
     }
-    scratch.seen.len()
+    scratch.noticed.len()
 }
 
 #[inline(never)]

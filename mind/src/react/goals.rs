@@ -70,6 +70,7 @@ fn try_to_start(cx: &mut Context<'_>, position: usize, events: bool) -> bool {
     let role = &cx.persona.goals[position];
     let state = &cx.me.goals[position];
     if state.ended_in == cx.me.cycles || cx.world.now < state.ready {
+        cx.unsteady_from(state.ready);
         return false;
     }
     if role.activators.is_empty() {
@@ -95,9 +96,12 @@ fn finds_binding(cx: &mut Context<'_>, position: usize, events: bool) -> bool {
                 let drawn = cx.me.goals[position].period;
                 let period = if *is_random && drawn.is_number() { drawn } else { period.get(cx) };
                 cx.me.goals[position].period = period;
-                period.is_number()
-                    && cx.world.now - cx.me.goals[position].since
-                        >= pathema_protocol::milliseconds(period.float())
+                let due =
+                    cx.me.goals[position].since + pathema_protocol::milliseconds(period.float());
+                if cx.world.now < due {
+                    cx.unsteady_from(due);
+                }
+                period.is_number() && cx.world.now >= due
             })
             && start.choice.make(cx, |cx, found| {
                 start.trigger.search(cx, events, |cx| {
@@ -181,6 +185,7 @@ fn follow_links(cx: &mut Context<'_>, position: usize, change: GoalChange) {
 }
 
 fn announce(cx: &mut Context<'_>, role: &GoalRole, change: GoalChange) {
+    cx.unsteady();
     cx.observe(|_| Observed::Goal(change));
     cx.me.goal_events.extend(role.events.get(change as usize).copied().flatten());
     cx.trace(|cx, who| Happened::Goal {

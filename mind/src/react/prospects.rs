@@ -45,6 +45,7 @@ pub(super) fn weigh(cx: &mut Context<'_>, position: usize, starts: bool) {
     state.likelihood = likelihood;
     state.was_likely |= is_likely;
     state.was_unlikely |= !is_likely;
+    cx.unsteady();
     let (emotion, importance, stated, usual) = if is_likely {
         (Emotion::Hope, &goal.success, &goal.hope, 10.0 * likelihood)
     } else {

@@ -1,314 +1,263 @@
-//! Runs the rules in a busy cycle. Each keeps an agenda of bindings that held when they were found:
+//! One rule's bindings that may be due to fire, and the searches that find them.
 //!
-//! - a new fact adds just the bindings that use it, found with its values pinned;
-//! - a change that can only take bindings away leaves the agenda alone, and each binding is tried
-//!   again as it comes up;
-//! - after any other change the agenda is found anew, a few bindings at a time.
+//! A search is put off until the rule's turn, and then stops after a few bindings, leaving a note to go
+//! on. A binding that may have stopped holding is left where it is, and tried again as it comes up.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use pathema_grammar::limits::FIRINGS;
+use pathema_grammar::play::Variable;
 use smallvec::SmallVec;
 
-use crate::eval::{Changed, Context, Dependency, Observed, Rule, Sense, apply};
+use super::queue::Queue;
+use crate::eval::{Context, JoinPlan as Plan, Joins, Rule};
 use crate::state::Value;
 
-/// How many bindings are sought at the start of the phase. Each further search seeks twice as many.
-const FIRST_BATCH: usize = 8;
-/// The most that one search puts on an agenda.
-const LARGEST_BATCH: usize = 1 << 16;
+/// How many bindings a search first looks for. Each that goes on from it looks for twice as many.
+const FIRST_BATCH: u32 = 8;
+/// With fewer facts than this, one order of joins is about as good as another.
+const WORTH_PLANNING: usize = 64;
+/// How many candidates it counts as to keep a binding, since that takes room.
+const KEEPING: i64 = 8;
 
-/// Where a binding comes in the order of search: the rank of each candidate that led to it.
-type Ranks = SmallVec<[u64; 4]>;
+pub(super) type Binding = SmallVec<[Value; 4]>;
 
-/// The working space of the reasoning phase, which no other may touch.
 #[derive(Default)]
-pub(crate) struct Agendas {
-    /// For each rule, while the cycle is not busy.
-    pub(super) due: Vec<super::Due>,
-    /// The rule of each firing before the cycle was found to be busy.
-    pub(super) early_firings: Vec<usize>,
-    rules: Vec<Agenda>,
-    /// No rule before this one has anything to fire.
-    first_open: usize,
-}
-
-/// One rule's bindings that may be due to fire.
-#[derive(Default)]
-struct Agenda {
-    due: BinaryHeap<Reverse<Entry>>,
-    /// Whether it must be found anew.
+pub(super) struct Agenda {
+    due: Queue<Entry>,
+    /// The searches that have not begun: a pinning, and its variables' values.
+    seeds: Vec<(usize, Binding)>,
+    /// Whether one of those has nothing pinned, so that no other is needed.
     is_stale: bool,
-    /// If the last search stopped early, the last binding that it found.
-    horizon: Option<Ranks>,
-    batch: usize,
+    batch: u32,
     /// How many changes may have taken bindings away.
     losses: u32,
-    /// Whether a binding that has fired may have stopped holding without that being noted.
-    is_unpruned: bool,
-    firings: usize,
 }
 
+/// A binding, or a search that is to go on.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Entry {
-    ranks: Ranks,
-    binding: SmallVec<[Value; 4]>,
-    /// The agenda's losses when it was found.
-    losses: u32,
+    /// The ranks; then 0 and the binding, or 1 more than a pinning and its variables' values.
+    key: SmallVec<[Value; 8]>,
+    /// The agenda's losses when the binding was found, or how many the search is to look for.
+    count: u32,
 }
 
-impl Agendas {
-    #[inline(never)]
-    pub(super) fn fire_from_agendas(&mut self, cx: &mut Context<'_>) {
-        let rules = &cx.persona.rules;
-        self.rules.resize_with(self.rules.len().max(rules.len()), Agenda::default);
-        self.first_open = 0;
-        for (agenda, rule) in self.rules.iter_mut().zip(rules) {
-            let is_open =
-                !(rule.is_factual && cx.me.facts.reasoned && self.early_firings.is_empty());
-            agenda.due.clear();
-            agenda.is_stale = is_open;
-            agenda.is_unpruned = is_open;
-            agenda.horizon = None;
-            agenda.batch = FIRST_BATCH;
-            agenda.firings = 0;
+/// One search of a rule's bindings.
+struct Search<'a> {
+    pinning: usize,
+    values: &'a [Value],
+    most: u32,
+    /// Whether it is likely to meet bindings that have fired.
+    is_repeated: bool,
+}
+
+impl Agenda {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.due.clear();
+        self.seeds.clear();
+        self.is_stale = false;
+    }
+
+    /// Begins a phase.
+    pub fn reset(&mut self) {
+        self.clear();
+        self.batch = FIRST_BATCH;
+    }
+
+    /// There may be new bindings in which a pinning's variables have some values.
+    #[inline]
+    pub fn may_gain(&mut self, pinning: usize, values: Binding, facts: usize) {
+        if self.is_stale {
+            return;
         }
-        for &position in &self.early_firings {
-            self.rules[position].firings += 1;
-        }
-        let mut firings = self.early_firings.len();
-        while let Some((position, entry)) = self.next_firing(cx) {
-            if firings == FIRINGS {
-                let what = format!("stopped reasoning after {FIRINGS} firings in one cycle");
-                self.report_runaway(cx, &what);
-                break;
-            }
-            self.fire(cx, position, &entry.binding);
-            firings += 1;
-        }
-        if cx.budget < 0 {
-            let what = "stopped reasoning: its rules tried too many bindings in one cycle";
-            self.report_runaway(cx, what);
-            // The rest of its cycle goes on, and has a budget of its own.
-            cx.budget = pathema_grammar::limits::MATCHES / 10;
-        }
-        for position in 0..rules.len() {
-            self.prune(cx, position);
+        if pinning == Joins::UNPINNED || self.seeds.len() > WORTH_PLANNING + facts / 2 {
+            self.clear();
+            self.seeds.push((Joins::UNPINNED, Binding::new()));
+            self.is_stale = true;
+        } else {
+            self.seeds.push((pinning, values));
         }
     }
 
-    fn report_runaway(&mut self, cx: &mut Context<'_>, what: &str) {
-        let counts = self.rules.iter().map(|agenda| agenda.firings);
-        let mut busiest =
-            Vec::from_iter(counts.zip(&cx.persona.rules).filter(|(firings, _)| *firings > 0));
-        busiest.sort_by_key(|(firings, _)| Reverse(*firings));
-        let rules = &cx.persona.rules;
-        let blamed =
-            busiest.first().map_or(&rules[self.first_open.min(rules.len() - 1)], |busy| busy.1);
-        let tally =
-            busiest.iter().map(|(count, it)| format!("; `{}` fired {count} times", it.name));
-        let tally = String::from_iter(tally.take(5));
-        cx.give_up(blamed.span, format!("{} {what}{tally}", cx.name()));
+    /// Bindings in which a pinning's variables have some values may have stopped holding. Those of them
+    /// that have fired are freed to fire again.
+    #[inline]
+    pub fn may_lose(
+        &mut self,
+        cx: &mut Context<'_>,
+        position: usize,
+        pinning: usize,
+        values: &[Value],
+    ) {
+        self.losses = self.losses.wrapping_add(1);
+        if cx.me.fired[position].len() > 0 {
+            self.prune(cx, position, pinning, values);
+        }
     }
 
-    /// The rule and the binding that are to fire next.
-    fn next_firing(&mut self, cx: &mut Context<'_>) -> Option<(usize, Entry)> {
-        while self.first_open < cx.persona.rules.len()
-            && !cx.scratch.firing.is_abandoned
-            && cx.budget >= 0
-        {
-            let position = self.first_open;
-            let agenda = &mut self.rules[position];
-            let is_past = |horizon: &Ranks| {
-                agenda.due.peek().is_none_or(|Reverse(next)| next.ranks > *horizon)
-            };
-            if agenda.is_stale || agenda.horizon.as_ref().is_some_and(is_past) {
-                self.refill(cx, position);
+    fn prune(&mut self, cx: &mut Context<'_>, position: usize, pinning: usize, values: &[Value]) {
+        let rule = &*cx.persona.rules[position];
+        if self.is_stale && pinning == Joins::UNPINNED {
+            // The search that is due in any case shows which hold, unless it stops early.
+            self.clear();
+            let most = self.batch + cx.me.fired[position].len() as u32;
+            let search = Search { pinning, values, most, is_repeated: true };
+            let mut held =
+                SmallVec::<[u64; 2]>::from_elem(0, cx.me.fired[position].extent().div_ceil(64));
+            let is_cut =
+                self.search(cx, position, search, |row| held[row / 64] |= 1 << (row % 64)).1;
+            if !is_cut && cx.has_budget() {
+                return cx.me.fired[position].keep_only(&held);
+            }
+        }
+        let mut keys = Binding::from_elem(Value::BLANK, rule.variables.len());
+        for (&place, &value) in rule.joins.pinnings[pinning].places.iter().zip(values) {
+            keys[place] = value;
+        }
+        let mut cursor = cx.me.fired[position].search(&keys);
+        while let Some(row) = cx.me.fired[position].next(&mut cursor, &keys, &mut cx.budget) {
+            let binding = Binding::from_iter(cx.me.fired[position].row(row)[1..].iter().copied());
+            if !holds(cx, rule, &binding, |_| true) {
+                if !cx.has_budget() {
+                    return;
+                }
+                cx.me.fired[position].remove(row);
+            }
+        }
+    }
+
+    /// The first binding that holds and has not fired.
+    #[inline]
+    pub fn next(&mut self, cx: &mut Context<'_>, position: usize) -> Option<Binding> {
+        let rule = &*cx.persona.rules[position];
+        let mut seeds = std::mem::take(&mut self.seeds);
+        for (pinning, values) in seeds.drain(..) {
+            let is_repeated = std::mem::take(&mut self.is_stale);
+            let search = Search { pinning, values: &values, most: self.batch, is_repeated };
+            self.search(cx, position, search, |_| {});
+        }
+        self.seeds = seeds;
+        while let Some(mut entry) = self.due.pop().filter(|_| cx.has_budget()) {
+            let (ranks, rest) = entry.key.split_at_mut(rule.joins.ranks);
+            let values = &rest[1..];
+            if let Some(pinning) = (rest[0].bits() as usize).checked_sub(1) {
+                let search = Search { pinning, values, most: entry.count, is_repeated: true };
+                if self.search(cx, position, search, |_| {}).0 > 0 {
+                    self.batch = self.batch.max(entry.count.min(8 * FIRST_BATCH));
+                }
                 continue;
             }
-            let Some(Reverse(entry)) = agenda.due.pop() else {
-                self.first_open += 1;
+            if cx.me.fired[position].position(values).is_some() {
                 continue;
-            };
-            let losses = agenda.losses;
-            if cx.me.fired[position].position(&entry.binding).is_some() {
-                continue;
-            }
-            if entry.losses == losses {
-                return Some((position, entry));
             }
             // It may hold through newer facts than before, which gives it a later turn.
-            if let Some(ranks) = ranks_of(cx, &cx.persona.rules[position], &entry.binding) {
-                self.rules[position].due.push(Reverse(Entry { ranks, losses, ..entry }));
+            let mut is_on_time = true;
+            let is_alive = entry.count == self.losses
+                || holds(cx, rule, values, |now| {
+                    is_on_time = now == ranks;
+                    ranks.copy_from_slice(now);
+                    true
+                });
+            match (is_alive, is_on_time) {
+                (true, true) => return Some(values.iter().copied().collect()),
+                (true, false) => self.due.push(Entry { count: self.losses, ..entry }),
+                (false, _) => self.batch = (self.batch - 1).max(1),
             }
         }
         None
     }
 
-    /// Finds the first batch of a rule's bindings that have not fired.
-    fn refill(&mut self, cx: &mut Context<'_>, position: usize) {
-        let agenda = &mut self.rules[position];
-        agenda.due.clear();
-        let batch = agenda.batch;
-        let (horizon, held) = self.gather(cx, position, batch);
-        let agenda = &mut self.rules[position];
-        let fired = &mut cx.me.fired[position];
-        // A whole search has also shown which of the fired bindings hold, if they are few.
-        if horizon.is_none()
-            && fired.extent() <= super::BITS
-            && cx.budget >= 0
-            && std::mem::take(&mut agenda.is_unpruned)
-        {
-            fired.keep_only(held);
-        }
-        agenda.is_stale = false;
-        agenda.horizon = horizon;
-        agenda.batch = (batch * 2).min(LARGEST_BATCH);
-    }
-
-    /// Adds up to `most` bindings to an agenda. Gives the last, if it stopped there, and a bit for
-    /// each of the first 64 fired rows that it came across.
-    fn gather(
+    /// Queues bindings, and tells `has_fired` the row of each that it passes over. Gives how many it
+    /// queued, and whether it stopped early.
+    #[inline]
+    fn search(
         &mut self,
         cx: &mut Context<'_>,
         position: usize,
-        mut most: usize,
-    ) -> (Option<Ranks>, u64) {
+        Search { pinning, values, most, is_repeated }: Search<'_>,
+        mut has_fired: impl FnMut(usize),
+    ) -> (u32, bool) {
         let rule = &*cx.persona.rules[position];
-        let mut horizon = None;
-        let mut held = 0_u64;
-        cx.scratch.firing.is_ranking = true;
-        rule.when.search(cx, |cx| {
-            let binding = cx.binding(&rule.variables);
-            if let Some(row) = cx.me.fired[position].position(&binding) {
-                held |= 1_u64.checked_shl(row as u32).unwrap_or(0);
+        let (plan, ranks) = (plan(cx, position, pinning), rule.joins.ranks);
+        let (sorted, mut count, mut bound) = (plan.sorted_ranks, 0, Binding::new());
+        let is_cut = run(cx, rule, plan, &rule.joins.pinnings[pinning].variables, values, |cx| {
+            let mut key = SmallVec::<[Value; 8]>::new();
+            cx.scratch.ranks[..ranks].iter().for_each(|&rank| key.push(rank));
+            key.push(Value::from_bits(0));
+            rule.variables.iter().for_each(|&it| key.push(cx.scratch.variables[it as usize]));
+            if is_repeated && let Some(row) = cx.me.fired[position].position(&key[ranks + 1..]) {
+                has_fired(row);
                 cx.budget -= 2;
                 return false;
             }
-            let ranks = Ranks::from_slice(&cx.scratch.firing.ranks);
-            let agenda = &mut self.rules[position];
-            most -= 1;
-            horizon = (most == 0).then(|| ranks.clone());
-            agenda.due.push(Reverse(Entry { ranks, binding, losses: agenda.losses }));
-            most == 0
+            count += 1;
+            if count > most && bound[..] != key[..sorted] {
+                bound = key[..sorted].into();
+                return true;
+            } else if count == most {
+                bound = key[..sorted].into();
+            }
+            cx.budget -= KEEPING;
+            self.due.push(Entry { key, count: self.losses });
+            count == most && sorted == ranks && ranks > 0
         });
-        cx.scratch.firing.is_ranking = false;
-        (horizon, held)
-    }
-
-    /// Lets a rule fire again for the bindings that no longer hold.
-    #[inline]
-    fn prune(&mut self, cx: &mut Context<'_>, position: usize) {
-        if std::mem::take(&mut self.rules[position].is_unpruned) && cx.me.fired[position].len() > 0
-        {
-            let rule = &cx.persona.rules[position];
-            let mut fired = std::mem::take(&mut cx.me.fired[position]);
-            fired.retain(|binding| ranks_of(cx, rule, binding).is_some() || cx.budget < 0);
-            cx.me.fired[position] = fired;
+        if is_cut {
+            let mut key = SmallVec::from_slice(&bound);
+            key.resize(ranks, Value::from_bits(0));
+            key.push(Value::from_bits(1 + pinning as u64));
+            key.extend_from_slice(values);
+            self.due.push(Entry { key, count: count.saturating_mul(2) });
         }
-    }
-
-    fn fire(&mut self, cx: &mut Context<'_>, position: usize, binding: &[Value]) {
-        let (persona, rule) = (cx.persona, &*cx.persona.rules[position]);
-        // What has stopped holding must be noted before this firing can make it hold again.
-        for &(input, adds) in &rule.writes {
-            let regains = |sense: &Sense| {
-                !matches!((sense, adds), (Sense::Positive(_), false) | (Sense::Negative, true))
-            };
-            for (watcher, _) in persona.watching(input).filter(|(_, sense)| regains(sense)) {
-                self.prune(cx, *watcher);
-            }
-        }
-        cx.me.fired[position].push(0, binding);
-        cx.rebind(&rule.variables, binding);
-        cx.observe(|_| Observed::Firing(rule));
-        cx.scratch.firing.is_firing = true;
-        for effect in &rule.effects {
-            apply(cx, effect, binding);
-        }
-        cx.scratch.firing.is_firing = false;
-        self.rules[position].firings += 1;
-
-        let mut changes = std::mem::take(&mut cx.scratch.firing.changes);
-        for change in changes.drain(..) {
-            let input = match change {
-                Changed::Believed(fact, _) | Changed::Forgot(fact) => Dependency::Fact(fact),
-                Changed::Attribute(name) => Dependency::Attribute(name),
-                Changed::Feeling => Dependency::Feelings,
-                Changed::Acquaintance => Dependency::Acquaintance,
-            };
-            for (watcher, sense) in persona.watching(input) {
-                self.update_agenda(cx, *watcher, sense, &change);
-            }
-        }
-        cx.scratch.firing.changes = changes;
-    }
-
-    fn update_agenda(
-        &mut self,
-        cx: &mut Context<'_>,
-        position: usize,
-        sense: &Sense,
-        change: &Changed,
-    ) {
-        self.first_open = self.first_open.min(position);
-        let agenda = &mut self.rules[position];
-        let (gains_any, loses) = match (sense, change) {
-            (Sense::Positive(pins), Changed::Believed(_, values))
-                if !agenda.is_stale
-                    && !pins.is_empty()
-                    && agenda.due.len() < 16 * LARGEST_BATCH =>
-            {
-                let pins = pins.iter().map(|&(column, variable)| (variable, values[column]));
-                let (horizon, _) =
-                    with_pins(cx, pins, |cx| self.gather(cx, position, LARGEST_BATCH));
-                (horizon.is_some(), false)
-            }
-            (Sense::Positive(_), Changed::Believed(..)) | (Sense::Negative, Changed::Forgot(_)) => {
-                (true, false)
-            }
-            (Sense::Positive(_) | Sense::Negative, _) => (false, true),
-            (Sense::Either, _) => (true, true),
-        };
-        let agenda = &mut self.rules[position];
-        if gains_any {
-            agenda.is_stale = true;
-            agenda.batch = 1;
-        }
-        agenda.losses = agenda.losses.wrapping_add(loses.into());
-        agenda.is_unpruned |= loses;
+        (count, is_cut)
     }
 }
 
-/// Runs a search with some variables fixed.
-fn with_pins<T>(
-    cx: &mut Context<'_>,
-    pins: impl Iterator<Item = (u32, Value)> + Clone,
-    search: impl FnOnce(&mut Context<'_>) -> T,
-) -> T {
-    for (variable, value) in pins.clone() {
-        cx.scratch.pinned[variable as usize] = true;
-        cx.scratch.variables[variable as usize] = value;
+/// The order of joins that suits the character's facts. It is chosen again as they double or halve.
+#[inline(always)]
+fn plan<'a>(cx: &mut Context<'a>, position: usize, pinning: usize) -> &'a Plan {
+    let (joins, play) = (&cx.persona.rules[position].joins, &*cx.compiled.play);
+    let facts = &mut cx.me.facts;
+    if !joins.pinnings[pinning].has_choice || facts.count < WORTH_PLANNING {
+        return joins.plan(play, pinning, 0);
     }
-    let found = search(cx);
-    for (variable, _) in pins {
-        cx.scratch.pinned[variable as usize] = false;
-    }
-    found
-}
-
-/// Where a binding now comes in the order of search, if it holds.
-fn ranks_of(cx: &mut Context<'_>, rule: &Rule, binding: &[Value]) -> Option<Ranks> {
-    let mut ranks = None;
-    cx.scratch.firing.is_ranking = true;
-    cx.budget -= 4;
-    with_pins(cx, rule.variables.iter().copied().zip(binding.iter().copied()), |cx| {
-        rule.when.search(cx, |cx| {
-            ranks = Some(Ranks::from_slice(&cx.scratch.firing.ranks));
-            true
-        })
+    let key = (position as u32, pinning as u32);
+    let known = facts.matched.as_ref().and_then(|it| it.plans.get(&key));
+    let known = known.filter(|(_, then)| (then / 2..then * 2).contains(&facts.count));
+    let number = known.map(|known| known.0).unwrap_or_else(|| {
+        let number = joins.choose(play, pinning, |fact, columns| {
+            facts.find(fact).map_or(0.0, |found| facts.rows(found).rows_per_key(columns))
+        });
+        facts.matched.get_or_insert_default().plans.insert(key, (number, facts.count));
+        number
     });
-    cx.scratch.firing.is_ranking = false;
-    ranks
+    joins.plan(play, pinning, number)
+}
+
+#[inline(always)]
+fn run(
+    cx: &mut Context<'_>,
+    rule: &Rule,
+    plan: &Plan,
+    pinned: &[Variable],
+    values: &[Value],
+    found: impl FnMut(&mut Context<'_>) -> bool,
+) -> bool {
+    if cx.scratch.ranks.len() < rule.joins.ranks {
+        cx.scratch.ranks.resize(rule.joins.ranks, Value::NONE);
+    }
+    cx.budget -= 1;
+    cx.rebind(pinned, values);
+    plan.condition.search(cx, found)
+}
+
+/// Whether a binding holds. If so, `ranked` is given its ranks.
+#[inline(always)]
+fn holds(
+    cx: &mut Context<'_>,
+    rule: &Rule,
+    binding: &[Value],
+    mut ranked: impl FnMut(&[Value]) -> bool,
+) -> bool {
+    let plan = rule.joins.plan(&cx.compiled.play, Joins::PINNED, 0);
+    let found = |cx: &mut Context<'_>| ranked(&cx.scratch.ranks[..rule.joins.ranks]);
+    run(cx, rule, plan, &rule.variables, binding, found)
 }

@@ -1,23 +1,37 @@
 //! The third phase: production rules, run to a fixed point.
 //!
 //! The language speaks as if every rule were matched afresh after every firing. In most cycles few
-//! rules fire, and that is nearly what is done here: a rule is matched again after each firing that
-//! could affect it. That takes quadratic time, so a cycle that turns out to be busy is handed over
-//! to `agenda`.
+//! rules fire on few facts, and that is nearly what is done here: a rule is matched again after each
+//! firing that could affect it. That takes quadratic time, so anything larger is handed over to
+//! `incremental`, which runs the same conditions.
 
 mod agenda;
+mod incremental;
+mod queue;
 
 use crate::eval::{BITS, Context, Observed, apply};
 use crate::react::settle_goals;
 use crate::state::Value;
-pub(crate) use agenda::Agendas;
+use incremental::Matcher;
 
 /// A cycle is busy after this many firings, or once a rule has this many bindings due.
 const FEW: usize = 16;
+/// With more facts than this, it costs more to match them all than to note what changes.
+const FEW_FACTS: usize = 32;
+
+/// The working space of the reasoning phase, which no other may touch.
+#[derive(Default)]
+pub(crate) struct Agendas {
+    /// For each rule, while the cycle is not busy.
+    due: Vec<Due>,
+    /// The rule of each firing before the cycle was found to be busy.
+    early_firings: Vec<usize>,
+    matcher: Matcher,
+}
 
 /// The bindings of one rule that held, and had not fired, when it was last matched.
 #[derive(Default)]
-pub(crate) struct Due {
+struct Due {
     /// One after another.
     values: Vec<Value>,
     count: usize,
@@ -28,14 +42,18 @@ pub(crate) struct Due {
 impl Agendas {
     /// Fires the rules until none is due, and lets the goals take account of that.
     pub fn reason(&mut self, cx: &mut Context<'_>) {
-        let rules = cx.persona.rules.len();
-        if rules > 0 {
-            cx.scratch.firing.is_abandoned = false;
+        if !cx.persona.rules.is_empty() {
+            cx.is_abandoned = false;
             self.early_firings.clear();
-            if rules > BITS || !self.fire_a_few(cx) {
-                self.fire_from_agendas(cx);
+            let is_large = cx.persona.has_large_rules || cx.me.facts.count > FEW_FACTS;
+            if !is_large {
+                cx.me.facts.matched = None;
             }
-            cx.me.facts.reasoned = !cx.scratch.firing.is_abandoned;
+            if is_large || !self.fire_a_few(cx) {
+                self.matcher.fire_all(cx, &self.early_firings);
+                cx.me.facts.matched.take_if(|_| cx.is_abandoned);
+            }
+            cx.me.facts.reasoned = !cx.is_abandoned;
         }
         if cx.persona.may_unsettle || cx.is_unsettled {
             settle_goals(cx, false);
@@ -77,7 +95,7 @@ impl Agendas {
                 unnoted &= unnoted - 1;
             }
             self.fire_next(cx, position);
-            if cx.scratch.firing.is_abandoned {
+            if cx.is_abandoned {
                 return false;
             }
             stale |= affected;
@@ -97,7 +115,10 @@ impl Agendas {
         due.values.clear();
         due.count = 0;
         due.fired = 0;
-        let is_busy = cx.me.fired[position].extent() > BITS
+        if cx.me.fired[position].extent() > BITS {
+            cx.me.fired[position].compact();
+        }
+        let is_busy = cx.me.fired[position].len() > BITS
             || rule.when.search(cx, |cx| {
                 let due = &mut self.due[position];
                 let variables = &cx.scratch.variables;
@@ -114,10 +135,10 @@ impl Agendas {
                 }
                 due.count > FEW
             });
-        if is_busy || cx.budget < 0 {
+        if is_busy || !cx.has_budget() {
             return false;
         }
-        cx.me.fired[position].keep_only(held);
+        cx.me.fired[position].keep_only(&[held]);
         true
     }
 
@@ -131,14 +152,20 @@ impl Agendas {
         due.fired += 1;
         // A search may come to one binding in two ways.
         if due.fired == 1 || cx.me.fired[position].position(binding).is_none() {
-            cx.me.fired[position].push(0, binding);
-            cx.rebind(&rule.variables, binding);
-            cx.observe(|_| Observed::Firing(rule));
-            for effect in &rule.effects {
-                apply(cx, effect, binding);
-            }
+            fire(cx, position, binding);
             self.early_firings.push(position);
         }
         self.due[position].values = values;
+    }
+}
+
+#[inline(always)]
+fn fire(cx: &mut Context<'_>, position: usize, binding: &[Value]) {
+    let rule = &*cx.persona.rules[position];
+    cx.me.fired[position].push(0, binding);
+    cx.rebind(&rule.variables, binding);
+    cx.observe(|_| Observed::Firing(rule));
+    for effect in &rule.effects {
+        apply(cx, effect, binding);
     }
 }

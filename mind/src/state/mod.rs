@@ -21,15 +21,16 @@ use std::sync::Arc;
 use pathema_protocol::Name;
 
 pub(crate) use archive::{Archive, Archived};
-pub(crate) use character::facts::bits;
+pub(crate) use character::facts::{Change, Dependency, Matched};
 pub(crate) use character::feelings::{
     EmotionIndex, FAINTEST, Feelings, Felt, HALF_LIFE, Source, key,
 };
 pub(crate) use character::goals::{Claim, GoalState, Holder, Progress, Running};
 pub(crate) use character::models::{Hints, Model};
 pub(crate) use character::notes::{Detail, Note, Sort};
+pub(crate) use character::row_index::{Columns, hash, hashes_alone};
 pub(crate) use character::rows::Rows;
-pub(crate) use character::{Backlog, Character, HeldEvent};
+pub(crate) use character::{Backlog, Character, HeldEvent, Steadiness};
 pub(crate) use label::Label;
 pub(crate) use losses::{ArchivePart, Loss, Losses, Lost};
 pub(crate) use name_table::{Cell, GoalLayout, NameTable, PersonaLayout};
@@ -38,8 +39,9 @@ pub(crate) use stored::{SNAPSHOT_VERSION, Saved};
 use town::Town;
 pub(crate) use town::{Entry, Household, Record};
 pub(crate) use value::{Id, TOLERANCE, Value};
-pub(crate) use world::events::{Event, Log, NO_EVENT};
+pub(crate) use world::events::{Event, Facet, Log, NO_EVENT};
 pub(crate) use world::happenings::Happening;
+pub(crate) use world::members::{CROWD, Group, Groups};
 pub(crate) use world::texts::Texts;
 pub(crate) use world::{DAY, Entity, Room, Shown, World};
 
@@ -54,8 +56,6 @@ pub(crate) struct State {
     pub world_dice: Character,
     /// Who is due to think.
     pub schedule: Schedule,
-    /// How many cycles the characters have taken between them.
-    pub character_cycles: u64,
     /// The characters and the areas that are being looked at, in cast order.
     pub watched: Vec<Id>,
     /// Which dormant areas are awake.

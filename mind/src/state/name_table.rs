@@ -46,7 +46,6 @@ pub(crate) struct PersonaLayout {
     pub goals: Vec<GoalLayout>,
     /// Each with how many variables it has.
     pub rules: Vec<(Name, usize)>,
-    pub keeps_details: bool,
     /// A fingerprint of each `believes` line. Version 1 of the snapshot has none.
     pub beliefs: Option<Vec<u64>>,
 }

@@ -30,6 +30,8 @@ pub(crate) struct Schedule {
     pub unannounced: u64,
     /// When each directive that was sent again is to end, if the body has not ended it by then.
     pub deadlines: BTreeSet<(Time, u64)>,
+    /// Whether an input or a happening has called for the next cycle, so that it may not matter to many.
+    pub is_prompted: bool,
 }
 
 impl Schedule {

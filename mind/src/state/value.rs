@@ -138,6 +138,11 @@ impl Value {
     pub fn bits(self) -> u64 {
         self.0
     }
+
+    /// Something that is only to be sorted along with values.
+    pub fn from_bits(bits: u64) -> Self {
+        Self(bits)
+    }
 }
 
 impl Default for Value {

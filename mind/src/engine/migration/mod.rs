@@ -189,7 +189,6 @@ impl Engine {
         world.ways = old.world.ways.clone();
         world.guests.extend(old.world.guests.iter().filter_map(|&id| migration.id(id)));
         self.state.world_dice.dice = old.world_dice.dice.clone();
-        self.state.character_cycles = old.character_cycles;
         // No new directive may take the id of one that the body has yet to hear is cancelled.
         for (new, old) in self.state.characters.iter_mut().zip(&old.characters) {
             new.issued = new.issued.max(old.issued);

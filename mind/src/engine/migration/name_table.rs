@@ -173,6 +173,5 @@ fn persona_layout(
         values: values.collect(),
         goals: goals.collect(),
         rules: persona.rules.iter().map(|rule| (rule.name.clone(), rule.variables.len())).collect(),
-        keeps_details: persona.keeps_details,
     }
 }

@@ -11,23 +11,33 @@ use super::persona::CompiledTrait;
 use super::{GOAL_EVENTS, Opinion, Reads, Trigger};
 use crate::eval::{
     Attribute, BITS, Code, Compiler, EventPattern, HALF_LIFE, HIGH, Link, Persona, RATE,
-    Role as GoalRole, Slot,
+    Role as GoalRole, Rule, Slot,
 };
-use crate::state::{Model, Value};
+use crate::state::{Dependency, Model, Value};
+
+/// With more searches in a rule than this, a poor order of them is costly even on a few facts.
+const FEW_JOINS: usize = 3;
 
 impl Persona {
     /// Puts the rules in the order of firing, and works out which can affect which.
     fn order_rules(&mut self) {
         // Adding 0 makes -0 sort as 0.
         self.rules.sort_by(|one, other| (other.priority + 0.0).total_cmp(&(one.priority + 0.0)));
+        self.has_large_rules =
+            self.rules.len() > BITS || self.rules.iter().any(|rule| rule.joins.ranks > FEW_JOINS);
+        self.readings_at.push(0);
         for (position, rule) in self.rules.iter().enumerate() {
-            for (input, sense) in &rule.reads {
-                self.watchers.entry(input.number()).push((position, sense.clone()));
-            }
+            self.watchers.add(position, rule);
+            self.polled_rules.extend((!rule.is_factual).then_some(position));
+            self.readings_at.push(self.readings_at[position] + rule.readings.len());
         }
-        for (position, rule) in self.rules.iter().enumerate().filter(|_| self.rules.len() <= BITS) {
-            let watchers = rule.writes.iter().flat_map(|&(input, _)| self.watching(input));
-            let affected = watchers.fold(0, |all, (watcher, _)| all | 1 << watcher);
+        for (position, rule) in self.rules.iter().enumerate().filter(|_| !self.has_large_rules) {
+            let affects = |other: &Rule| {
+                let mut inputs = other.reads.iter().map(|read| read.input);
+                inputs.any(|input| input == Dependency::Anything || rule.writes.contains(&input))
+            };
+            let affected =
+                self.rules.iter().rev().fold(0, |all, it| all << 1 | u64::from(affects(it)));
             self.affected_rules.push(affected);
             self.factual_rules |= u64::from(rule.is_factual) << position;
         }
@@ -40,6 +50,7 @@ impl Persona {
 
     fn take_interest(&mut self, pattern: &Arc<EventPattern>) -> &mut Interest {
         self.is_interested = true;
+        self.cues.push((pattern.topic, pattern.cue()));
         let interest = self.interests.entry(pattern.topic);
         match pattern.simple.filter(|simple| !(simple.at_self && simple.by_self)) {
             Some(simple) => {
@@ -163,30 +174,40 @@ impl Persona {
 }
 
 impl Compiler<'_> {
-    /// `reads` is what anyone's actions read.
+    /// `reads` is what is read beside its own traits. `all` has the kinds that an entity can have.
     pub(super) fn persona(
         &self,
         checked: &play::Persona,
         traits: &[CompiledTrait<'_>],
         mut reads: Reads,
+        all: &[u64],
     ) -> Persona {
         let mut persona =
             Persona { is_character: checked.is(CHARACTER), seats: 1, ..Persona::default() };
         if !checked.used {
             return persona;
         }
-        let bits = checked.kinds.iter().filter_map(|&(kind, _)| 1_u64.checked_shl(kind));
-        persona.kinds = bits.fold(0, |kinds, bit| kinds | bit);
+        persona.kinds = kind_bits(checked);
         for factor in 0..FACTORS.len() {
             *persona.slots.entry(factor as Index) = Slot::Zero;
         }
         for &index in &checked.traits {
-            reads |= traits[index as usize].reads;
+            reads.add(&traits[index as usize].reads);
             (traits[index as usize].install)(&mut persona);
         }
-        // A test can ask about anything.
-        persona.keeps_models = reads.models || !self.play.tests.is_empty();
-        persona.keeps_details = reads.details || !self.play.tests.is_empty();
+        (persona.keeps_models, persona.keeps_details) = (reads.models, reads.details);
+        let questions =
+            reads.questions.iter().filter(|it| !it.is_of_memory || persona.memory.is_some());
+        persona.noticed = self.scope.select(self.play, questions.chain(&reads.attitudes).copied());
+        persona.noticed.widen(all);
+        persona.cues.sort_unstable();
+        persona.cues.dedup();
+        persona.has_pure_priorities = persona.goals.iter().all(|it| it.goal.has_pure_priority);
+        for &(name, limit) in &reads.limits {
+            if let Slot::Need { at, curve: None } = persona.slots.get(name) {
+                persona.need_limits.push((*at, limit));
+            }
+        }
         persona.plain_thresholds = persona.thresholds.each_ref().map(|threshold| match threshold {
             Measure::Usual => (0.0, 1.0),
             Measure::Fixed(number) => (*number, 0.0),
@@ -247,6 +268,11 @@ impl Compiler<'_> {
             }
         }
     }
+}
+
+/// A bit for each of the first 64 kinds that a persona is of.
+pub(super) fn kind_bits(persona: &play::Persona) -> u64 {
+    persona.kinds.iter().filter_map(|kind| 1_u64.checked_shl(kind.0)).fold(0, |all, bit| all | bit)
 }
 
 /// Gives some emotions a threshold or a half-life, if one is stated.

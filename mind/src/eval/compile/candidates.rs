@@ -1,43 +1,21 @@
 //! What a search goes through: the seen, the known, facts and deeds.
+//!
+//! Each candidate comes with its rank among the others, which orders a rule's bindings.
 
 use pathema_grammar::play::Index;
 use smallvec::SmallVec;
 
 use super::pattern::Pattern;
-use super::search::{Filter, Found};
-use crate::eval::{Condition, Context, EventPattern, Occurrence};
+use super::search::Filter;
+use crate::eval::{Context, EventPattern, Occurrence};
 use crate::state::{Id, Value};
 
-/// Goes on with one candidate. Its rank among the others orders a rule's bindings.
-#[inline(always)]
-fn offer(
-    cx: &mut Context<'_>,
-    rank: impl FnOnce(&Context<'_>) -> u64,
-    found: impl FnOnce(&mut Context<'_>) -> bool,
-) -> bool {
-    cx.budget -= 1;
-    let is_ranking = cx.scratch.firing.is_ranking;
-    if is_ranking {
-        let rank = rank(cx);
-        cx.scratch.firing.ranks.push(rank);
-    }
-    let stopped = cx.budget >= 0 && found(cx);
-    if is_ranking {
-        cx.scratch.firing.ranks.pop();
-    }
-    stopped
-}
+/// Is called with each candidate's rank, and says whether to stop at that one.
+pub(super) type Ranked<'f> = &'f mut dyn FnMut(&mut Context<'_>, Value) -> bool;
 
 #[inline(always)]
 fn passes(cx: &Context<'_>, value: Value, filter: Option<Filter>) -> bool {
     filter.is_none_or(|(name, limit)| limit.admits(cx.attribute(value, name).float()))
-}
-
-#[inline(never)]
-pub(super) fn each_branch(cx: &mut Context<'_>, branches: &[Condition], found: Found<'_>) -> bool {
-    (0..)
-        .zip(branches)
-        .any(|(rank, branch)| offer(cx, |_| rank, |cx| branch.search(cx, &mut *found)))
 }
 
 /// The position of the next of the seen that a search could want, from a position on.
@@ -63,15 +41,18 @@ fn next_seen(
     Some(from + found?)
 }
 
+/// An entity is its own rank.
 #[inline(always)]
 pub(super) fn each_seen(
     cx: &mut Context<'_>,
     pattern: &Pattern,
     filter: Option<Filter>,
-    mut found: impl FnMut(&mut Context<'_>, Id) -> bool,
+    mut found: impl FnMut(&mut Context<'_>, Value) -> bool,
 ) -> bool {
     cx.look();
-    if !pattern.may_admit(cx.scratch.seen_kinds) {
+    if cx.scratch.is_in_crowd {
+        return each_in_crowd(cx, pattern, filter, &mut found);
+    } else if !pattern.may_admit(cx.scratch.seen_kinds) {
         return false;
     }
     let (mut from, end) = match pattern.key(cx) {
@@ -82,10 +63,9 @@ pub(super) fn each_seen(
         }
     };
     cx.budget -= (end - from) as i64;
-    while let Some(position) = next_seen(cx, from, end, pattern, filter).filter(|_| cx.budget >= 0)
-    {
-        let id = cx.scratch.seen[position];
-        if pattern.binds(cx, id.into()) && offer(cx, |_| id.serial().into(), |cx| found(cx, id)) {
+    while let Some(position) = next_seen(cx, from, end, pattern, filter) {
+        let seen = cx.scratch.seen[position].into();
+        if pattern.binds(cx, seen) && cx.has_budget() && found(cx, seen) {
             return true;
         }
         from = position + 1;
@@ -93,15 +73,47 @@ pub(super) fn each_seen(
     false
 }
 
+/// Goes through those of the right kind in its area, along with those that it senses.
+#[inline(never)]
+fn each_in_crowd(
+    cx: &mut Context<'_>,
+    pattern: &Pattern,
+    filter: Option<Filter>,
+    found: Ranked<'_>,
+) -> bool {
+    let mut offer = |cx: &mut Context<'_>, id: Id| {
+        cx.budget -= 1;
+        let fits = id != cx.id && pattern.admits_present(cx, id) && passes(cx, id.into(), filter);
+        fits && pattern.binds(cx, id.into()) && cx.has_budget() && found(cx, id.into())
+    };
+    let key = pattern.key(cx);
+    if key != Value::BLANK {
+        return key.entity().and_then(|id| cx.sighted(id)).is_some_and(|it| offer(cx, it.id));
+    }
+    let (crowd, mut here, mut afar) = (cx.world.members(cx.area(), pattern.class), 0, 0);
+    loop {
+        let next = [crowd.get(here).copied(), cx.scratch.seen.get(afar).copied()];
+        let Some(id) = next.into_iter().flatten().min().filter(|_| cx.has_budget()) else {
+            return false;
+        };
+        here += usize::from(next[0] == Some(id));
+        afar += usize::from(next[1] == Some(id));
+        if offer(cx, id) {
+            return true;
+        }
+    }
+}
+
 #[inline(never)]
 pub(super) fn each_known(
     cx: &mut Context<'_>,
     pattern: &Pattern,
     areas: bool,
-    found: Found<'_>,
+    found: Ranked<'_>,
 ) -> bool {
     let mut offer = |cx: &mut Context<'_>, id: Id| {
-        pattern.accepts(cx, id.into()) && offer(cx, |_| id.serial().into(), |cx| found(cx))
+        cx.budget -= 1;
+        pattern.accepts(cx, id.into()) && cx.has_budget() && found(cx, id.into())
     };
     let key = pattern.key(cx);
     if key != Value::BLANK {
@@ -114,50 +126,49 @@ pub(super) fn each_known(
     if areas && world.areas_around(cx.area()).any(|area| offer(cx, Id::declared(area))) {
         return true;
     }
-    let mut from = 0;
-    while let Some(skipped) = cx.me.models.list[from..]
-        .iter()
-        .position(|model| pattern.admits(cx, model.id.into()) && model.known)
+    let (may_be_cold, mut from) = (pattern.may_admit(cx.me.models.cold_kinds), 0);
+    while let Some(next) = if may_be_cold { Some(from) } else { cx.me.models.next_warm(from) }
+        && let Some(&model) = cx.me.models.list.get(next)
     {
-        if offer(cx, cx.me.models.list[from + skipped].id) {
+        if model.known && offer(cx, model.id) {
             return true;
         }
-        from += skipped + 1;
+        from = next + 1;
     }
     false
 }
 
-/// Calls `found` with the row of each fact that matches. A filter is for a fact of one value.
+/// Calls `found` with the serial number and the row of each fact that matches. A filter is for a fact
+/// of one value.
 #[inline(always)]
 pub(super) fn each_fact(
     cx: &mut Context<'_>,
     fact: Index,
     patterns: &[Pattern],
     filter: Option<Filter>,
-    mut found: impl FnMut(&mut Context<'_>, usize) -> bool,
+    mut found: impl FnMut(&mut Context<'_>, Value, usize) -> bool,
 ) -> bool {
     let facts = &cx.me.facts;
     let Some(relation) = facts.find(fact).filter(|&relation| facts.rows(relation).len() > 0) else {
         return false;
     };
     let only = match patterns {
-        [only] if only.is_open(cx) => only,
-        _ => return each_keyed_fact(cx, relation, patterns, filter, &mut found),
+        [only] if only.is_open() && facts.rows(relation).is_dense() => only,
+        _ => return each_keyed_fact(cx, relation, patterns, filter, found),
     };
-    cx.budget -= facts.rows(relation).len() as i64;
     let mut from = 0;
-    while let Some((row, value)) = cx
-        .me
-        .facts
-        .rows(relation)
+    while let Some((row, [serial, value])) = (cx.me.facts.rows(relation))
         .next_single(from, |value| passes(cx, value, filter) && only.admits(cx, value))
     {
-        let age = |cx: &Context<'_>| cx.me.facts.rows(relation).age(row);
-        if only.binds(cx, value) && offer(cx, age, |cx| found(cx, row)) {
+        cx.budget -= (row + 1 - from) as i64;
+        if !cx.has_budget() {
+            return false;
+        } else if only.binds(cx, value) && found(cx, serial, row) {
             return true;
         }
         from = row + 1;
     }
+    cx.budget -= (cx.me.facts.rows(relation).extent() - from) as i64;
     false
 }
 
@@ -167,25 +178,20 @@ fn each_keyed_fact(
     relation: usize,
     patterns: &[Pattern],
     filter: Option<Filter>,
-    found: &mut dyn FnMut(&mut Context<'_>, usize) -> bool,
+    mut found: impl FnMut(&mut Context<'_>, Value, usize) -> bool,
 ) -> bool {
-    let keys: SmallVec<[Value; 4]> = patterns.iter().map(|pattern| pattern.key(cx)).collect();
-    let keys = if keys.iter().all(|&key| key == Value::BLANK) { &[] } else { &keys[..] };
-    let mut cursor = cx.me.facts.rows(relation).search(keys);
-    while let Some(row) = cx
-        .me
-        .facts
-        .rows(relation)
-        .next(&mut cursor, keys, &mut cx.budget)
-        .filter(|_| cx.budget >= 0)
+    let mut keys = SmallVec::<[Value; 4]>::new();
+    patterns.iter().for_each(|pattern| keys.push(pattern.key(cx)));
+    let mut cursor = cx.me.facts.relations[relation].1.search(&keys);
+    while let Some(row) = cx.me.facts.rows(relation).next(&mut cursor, &keys, &mut cx.budget)
+        && cx.has_budget()
     {
-        let matches = patterns.iter().enumerate().all(|(column, pattern)| {
-            let value =
-                cx.me.facts.rows(relation).get(row).map_or(Value::NONE, |values| values[column]);
+        let start = row * (patterns.len() + 1);
+        let matches = patterns.iter().zip(start + 1..).all(|(pattern, cell)| {
+            let value = cx.me.facts.rows(relation).cells[cell];
             pattern.accepts(cx, value) && passes(cx, value, filter)
         });
-        let age = |cx: &Context<'_>| cx.me.facts.rows(relation).age(row);
-        if matches && offer(cx, age, |cx| found(cx, row)) {
+        if matches && found(cx, cx.me.facts.rows(relation).cells[start], row) {
             return true;
         }
     }
@@ -194,14 +200,16 @@ fn each_keyed_fact(
 
 /// One's own running directives; or another's, and what it has done since one's last cycle.
 #[inline(never)]
-pub(super) fn each_deed(cx: &mut Context<'_>, event: &EventPattern, found: Found<'_>) -> bool {
+pub(super) fn each_deed(cx: &mut Context<'_>, event: &EventPattern, found: Ranked<'_>) -> bool {
+    cx.unsteady();
     let (world, action) = (cx.world, event.topic);
     let objects = cx.compiled.actions[action as usize].objects.len();
     let mut try_all = |cx: &mut Context<'_>, subject: Id, deeds: &[SmallVec<[Value; 2]>]| {
         let kinds = world.entities[subject.slot()].kinds;
-        (0..).zip(deeds).any(|(rank, arguments)| {
+        (u64::from(subject.serial()) << 32..).zip(deeds).any(|(rank, arguments)| {
             let deed = Occurrence::new(subject.into(), kinds, arguments, objects);
-            event.arguments_match(cx, deed) && offer(cx, |_| rank, |cx| found(cx))
+            cx.budget -= 1;
+            event.arguments_match(cx, deed) && cx.has_budget() && found(cx, Value::from_bits(rank))
         })
     };
     if event.subject.key(cx) == cx.id.into() {
@@ -209,8 +217,8 @@ pub(super) fn each_deed(cx: &mut Context<'_>, event: &EventPattern, found: Found
         let deeds: SmallVec<[_; 2]> = running.map(|running| running.arguments.clone()).collect();
         return event.subject.accepts(cx, cx.id.into()) && try_all(cx, cx.id, &deeds);
     }
-    each_seen(cx, &event.subject, None, |cx, id| {
-        let other = &world.entities[id.slot()];
+    each_seen(cx, &event.subject, None, |cx, seen| {
+        let other = &world.entities[seen.entity().unwrap_or_default().slot()];
         let from = if cx.in_cycle { cx.me.perceived } else { u64::MAX };
         let done = world.log.chain(other.last_event, from).filter(|(_, done)| done.topic == action);
         let mut deeds: SmallVec<[_; 2]> = done.map(|(_, done)| done.arguments.clone()).collect();
@@ -218,6 +226,6 @@ pub(super) fn each_deed(cx: &mut Context<'_>, event: &EventPattern, found: Found
         deeds.extend(
             other.doing.iter().filter(|doing| doing.0 == action).map(|doing| doing.1.clone()),
         );
-        try_all(cx, id, &deeds)
+        try_all(cx, other.id, &deeds)
     })
 }

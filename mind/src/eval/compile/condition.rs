@@ -7,28 +7,44 @@ use smallvec::SmallVec;
 
 use super::Limit;
 use super::arithmetic::{Builder, NumberFn};
+use super::joins::{Planned, address, conjuncts};
 use super::pattern::bound_by;
-use super::search::{Filter, Search, Test};
+use super::search::{Filter, Search, Stage, Test};
+use super::selection::Whom;
 use crate::eval::{Choice, Code, Compiler, Condition, Context};
 use crate::state::{TOLERANCE, Value};
 
 /// One operand of an `and`.
 enum Operand {
     Test(Test),
-    Search(Search),
+    Search(Stage),
 }
 
 impl Compiler<'_> {
     pub fn condition(&mut self, expr: &Expr) -> Condition {
-        let mut stages = Vec::new();
-        self.add_stages(expr, &mut stages);
+        self.conjunction(conjuncts(expr), |_, _| {})
+    }
+
+    /// Compiles the operands of an `and`. `prepare` is called before each, with its position.
+    pub(super) fn conjunction(
+        &mut self,
+        operands: Vec<&Expr>,
+        mut prepare: impl FnMut(&mut Planned, usize),
+    ) -> Condition {
+        let (mut stages, outer) = (Vec::new(), self.scope.in_sight.len());
+        for (position, operand) in operands.into_iter().enumerate() {
+            prepare(&mut self.planned, position);
+            self.add_stage(operand, &mut stages);
+            self.scope.assume(operand);
+        }
+        self.scope.in_sight.truncate(outer);
         let mut condition = Condition::default();
         for stage in stages.into_iter().rev() {
             match stage {
                 Operand::Test(test) => condition.tests.push(test),
                 Operand::Search(search) => {
                     condition.tests.reverse();
-                    let search = Some(Box::new((search, condition)));
+                    let search = Some(Box::new(Stage { rest: condition, ..search }));
                     condition = Condition { tests: Vec::new(), search };
                 }
             }
@@ -51,7 +67,7 @@ impl Compiler<'_> {
         match choice {
             play::Choice::First => Choice::First,
             play::Choice::Lowest(rank) => {
-                Choice::Best(Some(self.code(rank)), bound_by(event, when))
+                Choice::Best(Some(self.given(when, |it| it.code(rank))), bound_by(event, when))
             }
             play::Choice::Random => Choice::Best(None, bound_by(event, when)),
         }
@@ -68,7 +84,10 @@ impl Compiler<'_> {
 
     fn comparison(&mut self, comparison: Comparison, [left, right]: &[Expr; 2]) -> Operand {
         match (&left.form, right.number().and_then(|right| Limit::new(comparison, right))) {
-            (&Form::Own(name, None), Some(limit)) => Operand::Test(Test::Own(name, limit)),
+            (&Form::Own(name, None), Some(limit)) => {
+                self.reads.limits.push((name, limit));
+                Operand::Test(Test::Own(name, limit))
+            }
             (_, Some(limit)) => self.number_for(left, Within(limit)),
             (&Form::Variable(variable), _)
                 if matches!(right.form, Form::Me) && comparison == Comparison::Unequal =>
@@ -86,9 +105,10 @@ impl Compiler<'_> {
         [left, right]: &[Expr; 2],
         last: &mut Operand,
     ) -> Option<()> {
-        let (pattern, place): (_, &mut Option<Filter>) = match last {
-            Operand::Search(Search::Seen(pattern, place @ None)) => (&*pattern, place),
-            Operand::Search(Search::Facts(_, patterns, place @ None)) if patterns.len() == 1 => {
+        let Operand::Search(Stage { search, .. }) = last else { return None };
+        let (pattern, place): (_, &mut Option<Filter>) = match search {
+            Search::Seen(pattern, place @ None) => (&*pattern, place),
+            Search::Facts(_, patterns, place @ None) if patterns.len() == 1 => {
                 (&patterns[0], place)
             }
             _ => return None,
@@ -99,17 +119,12 @@ impl Compiler<'_> {
             return None;
         }
         *place = Some((*name, Limit::new(comparison, right.number()?)?));
-        self.note_attribute(*name);
+        self.note_attribute(whose, *name);
         Some(())
     }
 
-    fn add_stages(&mut self, expr: &Expr, stages: &mut Vec<Operand>) {
+    fn add_stage(&mut self, expr: &Expr, stages: &mut Vec<Operand>) {
         match &expr.form {
-            Form::All(parts) => {
-                for part in parts {
-                    self.add_stages(part, stages);
-                }
-            }
             Form::Compare(comparison, parts) => {
                 let attached =
                     stages.last_mut().and_then(|last| self.attach_filter(*comparison, parts, last));
@@ -123,11 +138,13 @@ impl Compiler<'_> {
 
     /// Any other operand of an `and`.
     fn stage(&mut self, expr: &Expr) -> Operand {
+        let binds = expr.binds() || !self.planned.unbound.is_empty();
+        let ranks = self.planned.ranks.get(&address(expr)).cloned().unwrap_or_default();
+        let search = |search| operand(Stage { search, ranks, ..Stage::default() }, binds);
         match &expr.form {
-            Form::Any(parts) => search(
-                expr,
-                Search::Either(parts.iter().map(|part| self.condition(part)).collect()),
-            ),
+            Form::Any(parts) => {
+                search(Search::Either(parts.iter().map(|part| self.condition(part)).collect()))
+            }
             Form::Not(inner) => {
                 let inner = self.condition(inner);
                 test(move |cx| !inner.holds(cx))
@@ -139,28 +156,32 @@ impl Compiler<'_> {
                     value != Value::NONE && cx.is_of(value, class)
                 })
             }
-            Form::Sees(pattern) => search(expr, Search::Seen(self.pattern(pattern), None)),
+            Form::Sees(pattern) => search(Search::Seen(self.pattern(pattern), None)),
             Form::Knows(pattern, areas) => {
                 self.reads.models = true;
-                search(expr, Search::Known(self.pattern(pattern), *areas))
+                self.reads.questions.push(Whom::matching(pattern).asked());
+                search(Search::Known(self.pattern(pattern), *areas))
             }
-            &Form::Believes(fact, ref patterns) if let Some(values) = self.whole_fact(patterns) => {
+            &Form::Believes(fact, ref patterns)
+                if !binds && let Some(values) = self.whole_fact(patterns) =>
+            {
                 look_up(fact, values)
             }
             Form::Believes(fact, patterns) => {
-                search(expr, Search::Facts(*fact, self.patterns(patterns), None))
+                search(Search::Facts(*fact, self.patterns(patterns), None))
             }
             Form::Does(event) => {
                 self.reads.deeds |=
                     !matches!(event.subject.role, Role::Equal(Expr { form: Form::Me, .. }));
-                search(expr, Search::Deeds(self.event(event)))
+                search(Search::Deeds(self.event(event)))
             }
             &Form::Active(goal) => {
                 test(move |cx| cx.persona.goal(goal).is_some_and(|goal| cx.me.goals[goal].active))
             }
-            &Form::During(index) => {
-                test(move |cx| cx.world.happenings[index as usize].is_in_progress(cx.world.now))
-            }
+            &Form::During(index) => test(move |cx| {
+                cx.unsteady();
+                cx.world.happenings[index as usize].is_in_progress(cx.world.now)
+            }),
             Form::Chance(probability) => {
                 let probability = self.code(probability);
                 test(move |cx| probability.float(cx) > cx.draw())
@@ -181,12 +202,14 @@ fn test(test: impl Fn(&mut Context<'_>) -> bool + Send + Sync + 'static) -> Oper
 }
 
 /// A search that binds nothing holds once, however many things it finds.
-fn search(expr: &Expr, search: Search) -> Operand {
-    if expr.binds() {
-        return Operand::Search(search);
+fn operand(mut stage: Stage, binds: bool) -> Operand {
+    if !binds {
+        return test(move |cx| stage.run(cx, &mut |_| true));
     }
-    let nothing = Condition::default();
-    test(move |cx| search.run(cx, &nothing, &mut |_| true))
+    if let Search::Facts(_, patterns, _) = &stage.search {
+        stage.is_single = !patterns.iter().any(|pattern| pattern.is_open());
+    }
+    Operand::Search(stage)
 }
 
 /// Whether a fact is believed. One of a single value is the commonest, and needs no list.
@@ -197,7 +220,7 @@ fn look_up(fact: Index, values: Vec<Code>) -> Operand {
             cx.me.facts.holds(fact, &[value])
         }),
         Err(values) => test(move |cx| {
-            let values: SmallVec<[Value; 4]> = values.iter().map(|value| value.get(cx)).collect();
+            let values = Code::all(&values, cx);
             cx.me.facts.holds(fact, &values)
         }),
     }

@@ -4,12 +4,11 @@ use pathema_grammar::play::{Assign, Emotion, Form, Function, Index, Place};
 use pathema_grammar::{Span, limits, play};
 use smallvec::SmallVec;
 
-use super::Reads;
 use super::candidates::each_fact;
 use super::pattern::Pattern;
 use crate::eval::opinions::imagine_universal;
-use crate::eval::{Changed, Code, Compiler, Context, Observed, launch, set_attribute};
-use crate::state::{Rows, Source, Value, bits};
+use crate::eval::{Code, Compiler, Context, Observed, launch, set_attribute};
+use crate::state::{Dependency, Rows, Source, Value};
 
 /// A change in a mind.
 pub(crate) enum Effect {
@@ -39,12 +38,18 @@ impl Compiler<'_> {
             }
             play::Effect::Set(Place::Attribute(whose, name), assign, value) => {
                 if !matches!(whose.form, Form::Me) {
-                    self.note_attribute(*name);
+                    self.reads.models = true;
+                    self.reads.details |= Some(*name) != self.chief_opinion;
+                    self.note_jotting(whose);
+                    if *assign != Assign::Set {
+                        self.note_attribute(whose, *name);
+                    }
                 }
                 Effect::Set(self.code(whose), *name, *assign, self.code(value))
             }
             play::Effect::Set(Place::Model(whose, which), assign, value) => {
-                self.reads |= Reads::DETAILS;
+                self.reads.note_details();
+                self.note_jotting(whose);
                 Effect::SetUniversal(self.code(whose), *which, *assign, self.code(value))
             }
             play::Effect::Believe(fact, values, span) => {
@@ -58,6 +63,7 @@ impl Compiler<'_> {
 /// Carries out any effect but an appraisal. `causes` are what an emotion has an impact on.
 #[inline(always)]
 pub(crate) fn apply(cx: &mut Context<'_>, effect: &Effect, causes: &[Value]) {
+    cx.unsteady();
     match effect {
         Effect::Set(whose, name, assign, value) => apply_set(cx, whose, *name, *assign, value),
         _ => apply_other(cx, effect, causes),
@@ -79,7 +85,7 @@ fn apply_other(cx: &mut Context<'_>, effect: &Effect, causes: &[Value]) {
             let potential = potential.float(cx);
             let toward = toward.as_ref().and_then(|toward| toward.get(cx).entity());
             launch(cx, *emotion, potential, *source, toward, causes);
-            cx.notice(Changed::Feeling);
+            cx.notice(Dependency::Feelings, &[]);
         }
 
         Effect::SetUniversal(whose, which, assign, value) => {
@@ -87,20 +93,17 @@ fn apply_other(cx: &mut Context<'_>, effect: &Effect, causes: &[Value]) {
             imagine_universal(cx, whose, *which, *assign, value);
         }
         Effect::Believe(fact, values, span) => {
-            let values: SmallVec<[Value; 4]> = values.iter().map(|value| value.get(cx)).collect();
+            let values = Code::all(values, cx);
             believe(cx, *fact, &values, *span);
         }
         Effect::Forget(fact, patterns) => {
             let mut rows = SmallVec::<[usize; 4]>::new();
-            each_fact(cx, *fact, patterns, None, |_, row| {
+            each_fact(cx, *fact, patterns, None, |_, _, row| {
                 rows.push(row);
                 false
             });
-            if let Some(relation) = cx.me.facts.find(*fact).filter(|_| !rows.is_empty()) {
-                for row in rows {
-                    cx.me.facts.remove(relation, row);
-                }
-                cx.notice(Changed::Forgot(*fact));
+            if let Some(relation) = cx.me.facts.find(*fact) {
+                rows.iter().for_each(|&row| cx.me.facts.remove(relation, row));
             }
         }
     }
@@ -114,23 +117,22 @@ pub(crate) fn believe(cx: &mut Context<'_>, fact: Index, values: &[Value], span:
     let facts = &mut cx.me.facts;
     let position =
         facts.relations.binary_search_by_key(&fact, |&(name, _)| name).unwrap_or_else(|position| {
-            facts.relations.reserve_exact(1);
+            if facts.relations.len() < 16 {
+                // Most stay few, and every character has some.
+                facts.relations.reserve_exact(1);
+            }
             facts.relations.insert(position, (fact, Rows::new(values.len())));
             position
         });
-    if facts.rows(position).position(values).is_some() {
+    if facts.relations[position].1.position(values).is_some() {
         return;
     }
     if facts.count >= limits::FACTS {
         let message =
             format!("{} cannot believe more: the limit is {} facts", cx.name(), limits::FACTS);
+        cx.note_runaway();
         return cx.give_up(span, message);
     }
-    facts.count += 1;
-    facts.serial += 1;
-    facts.reasoned = false;
-    facts.relations[position].1.push(facts.serial, values);
-    facts.stirred |= bits(values);
+    facts.push(position, values);
     cx.observe(|_| Observed::Belief(fact, values));
-    cx.notice(Changed::Believed(fact, values.into()));
 }

@@ -1,12 +1,14 @@
 //! Compiles expressions that give a value.
 
 use glam::DVec3;
-use pathema_grammar::play::{Aggregate, Expr, Form, Function, Index, Reading, Variable};
+use pathema_grammar::play::{
+    Aggregate, Class, Expr, Form, Function, Index, Reading, Role, Variable,
+};
 use pathema_grammar::{Span, limits};
 use pathema_protocol::seconds;
 use smallvec::SmallVec;
 
-use super::Reads;
+use super::selection::{Question, Whom};
 use crate::eval::{Compiler, Context, Slot, on_curve, within};
 use crate::state::{Rows, TOLERANCE, Texts, Value};
 
@@ -39,6 +41,14 @@ impl Code {
             Self::Variable(variable) => cx.scratch.variables[variable],
             _ => cx.id.into(),
         }
+    }
+
+    /// The value of each of several.
+    #[inline(always)]
+    pub fn all(codes: &[Self], cx: &mut Context<'_>) -> SmallVec<[Value; 4]> {
+        let mut values = SmallVec::new();
+        codes.iter().for_each(|code| values.push(code.get(cx)));
+        values
     }
 
     /// Its number, or not-a-number.
@@ -74,7 +84,7 @@ impl Compiler<'_> {
             }
             Form::Attribute(whose, name) => {
                 let name = *name;
-                self.note_attribute(name);
+                self.note_attribute(whose, name);
                 unary(self.code(whose), move |cx, whose| cx.attribute(whose, name))
             }
             Form::Reading(reading) => read(*reading),
@@ -90,7 +100,7 @@ impl Compiler<'_> {
             Form::Arithmetic(first, rest) => self.arithmetic(expr, first, rest),
             Form::If(parts) => {
                 let condition = self.condition(&parts[0]);
-                let then = self.code(&parts[1]);
+                let then = self.given(Some(&parts[0]), |it| it.code(&parts[1]));
                 let otherwise = self.code(&parts[2]);
                 Code::run(
                     move |cx| {
@@ -118,11 +128,20 @@ impl Compiler<'_> {
 
     fn function(&mut self, function: Function, arguments: &[Expr]) -> Code {
         use Function::*;
-        if matches!(function, Hops | Holder | Impact | Area)
-            && !matches!(arguments[0].form, Form::Me)
-        {
-            self.reads |= Reads::DETAILS;
-            self.reads.impacts |= function == Impact;
+        match (function, &arguments[0]) {
+            (_, Expr { form: Form::Me, .. }) => {}
+            (Impact, whose) => {
+                self.reads.note_details();
+                self.reads.impacts = true;
+                self.reads
+                    .questions
+                    .push(Question { is_of_memory: true, ..Whom::of(whose).asked() });
+            }
+            (Hops | Holder | Area, whose) if !self.scope.sees(whose) => {
+                self.reads.note_details();
+                self.note_question(whose, None);
+            }
+            _ => {}
         }
         self.reads.seats |= function == Free;
         let mut rest = self.codes(arguments);
@@ -169,7 +188,16 @@ impl Compiler<'_> {
         variables: Vec<Variable>,
     ) -> Code {
         let may_repeat = super::condition::may_repeat(over);
-        let (value, over) = (self.code(value), self.condition(over));
+        if let (Aggregate::Sum, Some(1.0), Form::Believes(fact, patterns)) =
+            (aggregate, value.number(), &over.form)
+            && patterns.iter().all(|it| it.class == Class::Any && matches!(it.role, Role::Bind(_)))
+        {
+            let fact = *fact;
+            return Code::number_fn(move |cx| {
+                cx.me.facts.find(fact).map_or(0, |found| cx.me.facts.rows(found).len()) as f64
+            });
+        }
+        let (value, over) = (self.given(Some(over), |it| it.code(value)), self.condition(over));
         Code::number_fn(move |cx| {
             let mut result = if aggregate == Aggregate::Sum { 0.0 } else { f64::NAN };
             let mut counted = Rows::new(variables.len());
@@ -208,20 +236,26 @@ fn unary(
 }
 
 fn read(reading: Reading) -> Code {
+    fn changing(read: impl Fn(&mut Context<'_>) -> f64 + Send + Sync + 'static) -> Code {
+        Code::number_fn(move |cx| {
+            cx.unsteady();
+            read(cx)
+        })
+    }
     let clock = |cx: &Context<'_>| seconds(cx.world.clock_at(cx.world.now));
     match reading {
-        Reading::Time => Code::number_fn(|cx| seconds(cx.world.now.saturating_sub(cx.world.lag))),
-        Reading::Clock => Code::number_fn(move |cx| clock(cx)),
+        Reading::Time => changing(|cx| seconds(cx.world.now.saturating_sub(cx.world.lag))),
+        Reading::Clock => changing(move |cx| clock(cx)),
         Reading::Elapsed => Code::number_fn(|cx| cx.elapsed()),
         Reading::Likelihood => Code::number_fn(|cx| cx.me.goals[cx.goal].likelihood),
-        Reading::Valence => Code::number_fn(|cx| cx.mood()[0]),
-        Reading::Activity => Code::number_fn(|cx| cx.mood()[1]),
+        Reading::Valence => changing(|cx| cx.mood()[0]),
+        Reading::Activity => changing(|cx| cx.mood()[1]),
         Reading::Emotions(emotions) => Code::number_fn(move |cx| cx.feels(emotions)),
         Reading::Curve(curve) => {
-            Code::number_fn(move |cx| on_curve(&cx.compiled.play.curves[curve as usize], clock(cx)))
+            changing(move |cx| on_curve(&cx.compiled.play.curves[curve as usize], clock(cx)))
         }
         Reading::Progress(index) => {
-            Code::number_fn(move |cx| cx.world.happenings[index as usize].progress(cx.world.now))
+            changing(move |cx| cx.world.happenings[index as usize].progress(cx.world.now))
         }
     }
 }
@@ -251,6 +285,7 @@ impl Context<'_> {
     /// Seconds since the present goal started.
     #[inline(always)]
     pub fn elapsed(&self) -> f64 {
+        self.unsteady();
         let goal = &self.me.goals[self.goal];
         if goal.active { (self.world.now - goal.since) as i64 as f64 / 1000.0 } else { 0.0 }
     }
@@ -275,6 +310,7 @@ impl Context<'_> {
 
     /// Metres to an entity, by some way of measuring between two points.
     fn measure(&self, to: Value, metres: impl Fn(DVec3, DVec3) -> Option<f64>) -> Value {
+        self.unsteady();
         let to = to.entity().and_then(|id| self.world.present(id));
         let from = self.world.entities[self.id.slot()].position;
         to.and_then(|to| metres(from, to.position)).map_or(Value::NONE, Value::number)
@@ -291,6 +327,7 @@ impl Context<'_> {
 
     /// How many seats of something others have not claimed.
     pub fn free(&self, seat: Value) -> Value {
+        self.unsteady();
         let Some(entity) = seat.entity().and_then(|id| self.world.present(id)) else {
             return Value::NONE;
         };

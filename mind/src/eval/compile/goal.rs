@@ -25,6 +25,7 @@ pub(crate) struct Goal {
     pub succeed: Vec<Trigger>,
     pub fail: Vec<Trigger>,
     pub priority: Option<Code>,
+    pub has_pure_priority: bool,
     pub likelihood: Option<Code>,
     pub hope: Option<Code>,
     pub fear: Option<Code>,
@@ -155,7 +156,7 @@ impl Compiler<'_> {
         let mut interests = Vec::from_iter(events.map(|event| (self.interest(event), false)));
         let before = std::mem::take(&mut self.reads);
         let acts = Vec::from_iter(goal.acts.iter().map(|act| {
-            let (calls, uses) = self.calls(&act.calls);
+            let (calls, uses) = self.given(act.when.as_ref(), |it| it.calls(&act.calls));
             Act {
                 uses,
                 when: self.when(&act.when),
@@ -189,6 +190,7 @@ impl Compiler<'_> {
             succeed: goal.succeed.iter().map(|trigger| self.trigger(trigger)).collect(),
             fail: goal.fail.iter().map(|trigger| self.trigger(trigger)).collect(),
             priority: self.optional(&goal.priority),
+            has_pure_priority: goal.priority.iter().all(|it| self.is_pure(it)),
             likelihood: self.optional(&goal.likelihood),
             hope: self.optional(&goal.hope),
             fear: self.optional(&goal.fear),

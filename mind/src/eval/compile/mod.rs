@@ -10,33 +10,40 @@ mod condition;
 pub(crate) mod effect;
 pub(crate) mod expression;
 pub(crate) mod goal;
+pub(crate) mod joins;
+pub(crate) mod listeners;
 pub(crate) mod parts;
 pub(crate) mod pattern;
 pub(crate) mod persona;
 pub(crate) mod rule;
 pub(crate) mod search;
+mod selection;
 mod table;
+mod watchers;
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use pathema_grammar::play::{Class, Index, Play, Sort, Topic};
+use pathema_grammar::play::{AREA, Check, Class, Index, Play, Sort, Topic};
 use pathema_grammar::{Sources, play};
 use pathema_protocol::{GoalChange, Name, Terrain};
 use rustc_hash::FxHashSet;
 
-use crate::state::{Value, World};
+use crate::state::{Group, Groups, Value, World};
 pub(crate) use action::{Action, Outcome};
 use area_graph::AreaGraph;
+use listeners::Listeners;
 pub(crate) use parts::{Feature, Opinion, Reaction};
 pub(crate) use pattern::Trigger;
 pub(crate) use persona::Persona;
 pub(crate) use search::Limit;
+use selection::{Question, Scope, Selection};
+use table::Table;
 
 /// A play, ready to run. It never changes, so any number of minds and threads can share it.
 pub(crate) struct CompiledPlay {
-    pub(crate) play: Play,
+    pub(crate) play: Arc<Play>,
     /// Its text.
-    pub(crate) sources: Sources,
+    pub(crate) sources: Arc<Sources>,
     /// The personas that no entity can have are left empty.
     personas: Vec<Persona>,
     pub(crate) actions: Vec<Action>,
@@ -50,6 +57,11 @@ pub(crate) struct CompiledPlay {
     /// The first opinion that never fades, and is nothing else to anyone. Most plays that have opinions
     /// have one that they go by, and it is kept where a search finds it soonest.
     pub(crate) chief_opinion: Option<Index>,
+    pub(crate) groups: Arc<Groups>,
+    /// By topic.
+    pub(crate) listeners: Table<Listeners>,
+    /// Whom anyone senses.
+    pub(crate) sensed: Selection,
     /// The names that the play has given out. Only spawning needs them.
     declared: OnceLock<FxHashSet<Name>>,
 }
@@ -59,7 +71,16 @@ pub(crate) struct Compiler<'a> {
     play: &'a Play,
     /// The names that are features to anyone.
     features: FxHashSet<Index>,
+    /// Whether any feature or attitude draws from the dice, or waits for a seat.
+    has_impure_features: bool,
+    /// The names that are opinions to anyone.
+    opinions: FxHashSet<Index>,
     chief_opinion: Option<Index>,
+    scope: Scope,
+    planned: joins::Planned,
+    /// Whom the `senses` lines are about, and the kinds that are sought beyond one area.
+    sensed: Vec<Question>,
+    global_groups: Vec<Group>,
     /// What the code compiled since this was last taken can read.
     reads: Reads,
     /// How many sources of emotion have been numbered.
@@ -69,7 +90,7 @@ pub(crate) struct Compiler<'a> {
 }
 
 /// What some code depends on, beyond its own character's attributes.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 struct Reads {
     models: bool,
     /// Of the models, more than who is known and the chief opinion.
@@ -77,56 +98,67 @@ struct Reads {
     impacts: bool,
     seats: bool,
     deeds: bool,
+    /// Whom it may ask about when they are out of sight.
+    questions: Vec<Question>,
+    /// Whom it has an attitude toward.
+    attitudes: Vec<Question>,
+    /// Its comparisons of one of its own names with a number.
+    limits: Vec<(Index, Limit)>,
 }
 
 impl Reads {
-    const DETAILS: Self =
-        Self { models: true, details: true, impacts: false, seats: false, deeds: false };
-}
+    fn note_details(&mut self) {
+        (self.models, self.details) = (true, true);
+    }
 
-impl std::ops::BitOrAssign for Reads {
-    fn bitor_assign(&mut self, other: Self) {
+    fn add(&mut self, other: &Self) {
         self.models |= other.models;
         self.details |= other.details;
         self.impacts |= other.impacts;
         self.seats |= other.seats;
         self.deeds |= other.deeds;
+        self.questions.extend(&other.questions);
+        self.attitudes.extend(&other.attitudes);
+        self.limits.extend(&other.limits);
     }
 }
 
 impl CompiledPlay {
-    /// Compiles a play.
-    pub fn new(play: Play, sources: Sources) -> Self {
+    /// Compiles a play. If it `is_tested`, its characters also keep whatever its tests ask them about.
+    pub fn new(play: Arc<Play>, sources: Arc<Sources>, is_tested: bool) -> Self {
         super::stack::to_compile(|| {
-            let mut compiler = Compiler::new(&play);
-            compiler.features = (play.traits.iter())
-                .filter_map(|line| {
-                    if let play::Trait::Feature(name, ..) = line { Some(*name) } else { None }
-                })
-                .collect();
-            compiler.chief_opinion = chief_opinion(&play);
+            let mut compiler = Compiler::of_whole(&play);
+            compiler.scope.is_action = true;
             let actions: Vec<Action> =
                 play.actions.iter().map(|action| compiler.action(action)).collect();
+            compiler.scope.is_action = false;
             let mut everyone = std::mem::take(&mut compiler.reads);
             let (traits, last_sources): (Vec<_>, _) =
                 play.traits.iter().map(|line| (compiler.a_trait(line), compiler.sources)).unzip();
-            let watches_deeds = everyone.deeds
-                || !play.tests.is_empty()
-                || traits.iter().any(|line| line.reads.deeds);
+            let watches_deeds =
+                everyone.deeds || is_tested || traits.iter().any(|line| line.reads.deeds);
             // An action reads the truth, and the model only for what exists nowhere else.
-            let has_more = |line: &play::Trait| {
-                opinion_name(line).is_some_and(|name| Some(name) != compiler.chief_opinion)
-            };
-            everyone.details =
-                everyone.impacts || (everyone.details && play.traits.iter().any(has_more));
+            let has_more = compiler.opinions.iter().any(|&it| Some(it) != compiler.chief_opinion);
+            everyone.details = everyone.impacts || (everyone.details && has_more);
             everyone.seats = false;
+            everyone.limits.clear();
+            let mut reads = vec![everyone; play.personas.len()];
+            if is_tested {
+                compiler.add_what_tests_read(&mut reads);
+            }
+            let entities = play.personas.iter().filter(|it| it.used && !it.is(AREA));
+            let all = Vec::from_iter(FxHashSet::from_iter(entities.map(assembly::kind_bits)));
+            let personas = play.personas.iter().zip(reads);
             let personas =
-                play.personas.iter().map(|it| compiler.persona(it, &traits, everyone)).collect();
+                Vec::from_iter(personas.map(|it| compiler.persona(it.0, &traits, it.1, &all)));
             drop(traits);
             Self {
                 places: AreaGraph::new(&play.areas),
                 terrain: play.terrain(),
                 sources,
+                groups: compiler.groups(&personas).into(),
+                listeners: Listeners::of(&personas),
+                sensed: compiler.scope.select(&play, compiler.sensed.iter().copied()),
                 personas,
                 last_sources,
                 has_uninterruptible: actions.iter().any(|action| action.uninterruptible),
@@ -134,7 +166,7 @@ impl CompiledPlay {
                 watches_deeds,
                 chief_opinion: compiler.chief_opinion,
                 declared: OnceLock::new(),
-                play,
+                play: play.clone(),
             }
         })
     }
@@ -184,11 +216,64 @@ impl<'a> Compiler<'a> {
         Self {
             play,
             features: FxHashSet::default(),
+            has_impure_features: false,
+            opinions: FxHashSet::default(),
             chief_opinion: None,
+            scope: Scope::default(),
+            planned: joins::Planned::default(),
+            sensed: Vec::new(),
+            global_groups: Vec::new(),
             reads: Reads::default(),
             sources: 0,
             in_houses: Vec::new(),
         }
+    }
+
+    /// One that is to compile all of a play, and so must know what its names are to anyone.
+    fn of_whole(play: &'a Play) -> Self {
+        let mut compiler = Self { chief_opinion: chief_opinion(play), ..Self::new(play) };
+        compiler.opinions = play.traits.iter().filter_map(opinion_name).collect();
+        compiler.scope.note_what_is_shown(play);
+        for line in &play.traits {
+            let called = match line {
+                play::Trait::Feature(name, _, value) => {
+                    compiler.features.insert(*name);
+                    vec![value]
+                }
+                play::Trait::Attitude(_, appeal, when) => when.iter().chain([appeal]).collect(),
+                _ => continue,
+            };
+            compiler.has_impure_features |=
+                called.iter().any(|it| it.holds_any(&rule::leaves_a_mark));
+        }
+        compiler
+    }
+
+    /// Adds to what each persona reads. One that a test names in a house could be of any.
+    fn add_what_tests_read(&mut self, personas: &mut [Reads]) {
+        self.scope.is_peeked_at = true;
+        let mut anyone = Reads::default();
+        for (_, check) in self.play.tests.iter().flat_map(|test| &test.checks) {
+            let (Check::Expect(who, it) | Check::Run(_, Some((who, it)))) = check else { continue };
+            self.condition(it);
+            let reads = Reads { seats: false, ..std::mem::take(&mut self.reads) };
+            let persona = self.play.entities.get(*who as usize).map(|it| it.persona as usize);
+            persona.map_or(&mut anyone, |persona| &mut personas[persona]).add(&reads);
+        }
+        personas.iter_mut().for_each(|reads| reads.add(&anyone));
+    }
+
+    /// The groups that anyone looks for.
+    fn groups(&self, personas: &[Persona]) -> Groups {
+        let wanted = FxHashSet::from_iter(personas.iter().flat_map(|it| &it.noticed.groups));
+        let of = |((index, persona), checked): ((Index, &Persona), &play::Persona)| {
+            let shown = persona.visible.iter().map(|it| Group::Showing(it.0));
+            let own = persona.is_interested.then_some(Group::Persona(index));
+            let kinds = checked.kinds.iter().map(|it| Group::Kind(it.0));
+            kinds.chain(shown.filter(|it| wanted.contains(it))).chain(own).collect()
+        };
+        let of_persona = (0..).zip(personas).zip(&self.play.personas).map(of).collect();
+        Groups { of_persona, global: self.global_groups.clone() }
     }
 
     fn constant(&self, constant: play::Constant) -> Value {
@@ -199,12 +284,6 @@ impl<'a> Compiler<'a> {
             }
             _ => Value::of(constant),
         }
-    }
-
-    /// Notes that some code reads or sets another's attribute.
-    fn note_attribute(&mut self, name: Index) {
-        self.reads.models = true;
-        self.reads.details |= Some(name) != self.chief_opinion;
     }
 
     /// A source of emotion. 0 is that of the attitudes.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pathema_grammar::play;
-use pathema_grammar::play::{Class, Drift, Emotions, Expr, Form, Function, Index, Sort};
+use pathema_grammar::play::{Class, Drift, Emotions, Expr, Form, Index, Sort};
 
 use super::Trigger;
 use super::pattern::Pattern;
@@ -131,16 +131,16 @@ pub(crate) struct Feature {
 
 impl Compiler<'_> {
     pub(super) fn feature(&mut self, parameter: Option<play::Variable>, value: &Expr) -> Feature {
-        let is_leaf = !value.holds_any(&|form| match form {
-            Form::Own(name, _) | Form::Feature(name, _) => self.features.contains(name),
-            other => matches!(other, Form::Apply(Function::Liking, _)),
-        });
+        let is_leaf = !value.holds_any(&|form| self.calls_other_code(form));
         let emotions = match value.form {
             Form::Reading(play::Reading::Emotions(emotions)) => Some(emotions),
             _ => None,
         };
         let parameter = parameter.map(|variable| variable as usize);
-        Feature { parameter, value: self.code(value), emotions, is_leaf }
+        self.scope.is_peeked_at = true;
+        let value = self.code(value);
+        self.scope.is_peeked_at = false;
+        Feature { parameter, value, emotions, is_leaf }
     }
 
     pub(super) fn attribute(&mut self, attribute: &play::Attribute) -> Attribute {

@@ -4,8 +4,8 @@ use pathema_grammar::play;
 use pathema_grammar::play::{Class, Expr, Form, Role, Variable};
 
 use super::search::Found;
-use crate::eval::{Code, Compiler, Condition, Context};
-use crate::state::{Id, Value};
+use crate::eval::{Code, Compiler, Condition, Context, Cue};
+use crate::state::{Facet, Id, Value};
 
 /// What a value must be.
 pub(crate) struct Pattern {
@@ -18,6 +18,8 @@ pub(crate) struct Pattern {
 enum Test {
     Free,
     Bind(usize),
+    /// Binds a variable that has a value already, to one that equals it.
+    Rebind(usize),
     /// Equal to something that is known before the search begins.
     Key(Code),
     /// Equal to something that an earlier part of the same pattern binds.
@@ -98,7 +100,7 @@ impl Pattern {
     pub fn key(&self, cx: &mut Context<'_>) -> Value {
         match &self.test {
             Test::Key(code) => code.get(cx),
-            Test::Bind(variable) if cx.scratch.pinned[*variable] => cx.scratch.variables[*variable],
+            Test::Rebind(variable) => cx.scratch.variables[*variable],
             _ => Value::BLANK,
         }
     }
@@ -146,7 +148,7 @@ impl Pattern {
     /// Matches a value that is also known to be of its class.
     #[inline(always)]
     pub fn binds(&self, cx: &mut Context<'_>, value: Value) -> bool {
-        if let Test::Bind(variable) = self.test {
+        if let Test::Bind(variable) | Test::Rebind(variable) = self.test {
             cx.scratch.variables[variable] = value;
         }
         !matches!(&self.test, Test::Dependent(code) if !code.get(cx).equals(value))
@@ -158,10 +160,10 @@ impl Pattern {
         (key == Value::BLANK || key.equals(value)) && self.accepts(cx, value)
     }
 
-    /// Whether it has no key, so that everything must be tried.
+    /// Whether it binds a variable to whatever it is tried on.
     #[inline(always)]
-    pub fn is_open(&self, cx: &Context<'_>) -> bool {
-        matches!(self.test, Test::Bind(variable) if !cx.scratch.pinned[variable])
+    pub fn is_open(&self) -> bool {
+        matches!(self.test, Test::Bind(_))
     }
 
     /// Whether it names one entity, and not a kind of them.
@@ -175,6 +177,21 @@ impl Pattern {
 }
 
 impl EventPattern {
+    /// What is most sure to tell its events from the others of its topic.
+    pub fn cue(&self) -> Cue {
+        let cue = |pattern: &Pattern, own, facet: fn(Id) -> Facet| match pattern.test {
+            Test::Key(Code::Me) => Some(own),
+            Test::Key(Code::Fixed(value)) => value.entity().map(facet).map(Cue::Of),
+            _ => None,
+        };
+        let objects = self.arguments.iter().filter_map(|it| cue(&it.2, Cue::AtSelf, Facet::Object));
+        let named = objects.chain(cue(&self.subject, Cue::BySelf, Facet::Subject)).min();
+        named.unwrap_or(match self.subject.class {
+            Class::Kind(kind) => Cue::Of(Facet::Kind(kind)),
+            _ => Cue::Of(Facet::Any),
+        })
+    }
+
     /// Whether an event of its topic matches.
     #[inline(always)]
     pub fn matches(&self, cx: &mut Context<'_>, event: Occurrence<'_>) -> bool {
@@ -242,20 +259,35 @@ impl Trigger {
 
 impl Compiler<'_> {
     pub fn pattern(&mut self, pattern: &play::Pattern) -> Pattern {
-        self.pattern_after(pattern, &mut Vec::new())
+        self.pattern_after(pattern, &[], &mut Vec::new())
     }
 
     pub fn patterns(&mut self, patterns: &[play::Pattern]) -> Vec<Pattern> {
-        let mut bound = Vec::new();
-        patterns.iter().map(|pattern| self.pattern_after(pattern, &mut bound)).collect()
+        let (unbound, mut bound) = (std::mem::take(&mut self.planned.unbound), Vec::new());
+        patterns.iter().map(|pattern| self.pattern_after(pattern, &unbound, &mut bound)).collect()
     }
 
-    fn pattern_after(&mut self, pattern: &play::Pattern, bound: &mut Vec<Variable>) -> Pattern {
+    /// `bound` has what earlier parts of the same pattern bind.
+    fn pattern_after(
+        &mut self,
+        pattern: &play::Pattern,
+        unbound: &[Variable],
+        bound: &mut Vec<Variable>,
+    ) -> Pattern {
         let test = match &pattern.role {
             Role::Free => Test::Free,
+            Role::Bind(it) if self.planned.bound.contains(it) => Test::Rebind(*it as usize),
             Role::Bind(variable) => {
                 bound.push(*variable);
+                let classes = self.scope.classes.entry(*variable).or_default();
+                classes.extend((!classes.contains(&pattern.class)).then_some(pattern.class));
                 Test::Bind(*variable as usize)
+            }
+            Role::Equal(Expr { form: Form::Variable(it), .. })
+                if unbound.contains(it) && !bound.contains(it) =>
+            {
+                bound.push(*it);
+                Test::Bind(*it as usize)
             }
             Role::Equal(expr)
                 if expr.holds_any(

@@ -7,11 +7,12 @@ use pathema_grammar::play::{Emotion, Index, Trait};
 
 use super::parts::{Attitude, Interest, Measure, Percept};
 use super::pattern::Pattern;
+use super::selection::{Selection, Whom};
 use super::table::Table;
-use super::{Opinion, Reads, goal};
+use super::watchers::Watchers;
+use super::{Limit, Opinion, Reads, goal};
 use crate::eval::{
-    Attribute, Code, Compiler, Dependency, Effect, Reaction, Role as GoalRole, Rule, Sense, Slot,
-    own_names,
+    Attribute, Code, Compiler, Cue, Effect, Reaction, Role as GoalRole, Rule, Slot, own_names,
 };
 
 /// All that entities of one persona share.
@@ -48,6 +49,10 @@ pub(crate) struct Persona {
     /// Whether it has any. If not, it need not look through a crowd's events.
     pub is_interested: bool,
     pub has_subtle_interests: bool,
+    /// What each of its patterns' events can be looked up by, with its topic.
+    pub cues: Vec<(u32, Cue)>,
+    /// Whom it keeps a model of, or has an attitude toward, just for having seen them.
+    pub noticed: Selection,
     /// Whether anything could tell if it did not. Models cost the square of the crowd.
     pub keeps_models: bool,
     /// Likewise, for the models' details.
@@ -79,8 +84,16 @@ pub(crate) struct Persona {
     /// Of the first 64 rules, those that read only facts, and for each, those that it can affect.
     pub factual_rules: u64,
     pub affected_rules: Vec<u64>,
-    /// The rules that read each input.
-    pub(super) watchers: Table<Vec<(usize, Sense)>>,
+    /// Whether they are too many, or join too much, to be matched afresh and as written.
+    pub has_large_rules: bool,
+    pub watchers: Watchers,
+    /// Those that read more than facts.
+    pub polled_rules: Vec<usize>,
+    /// Where each one's readings start among all of them, and last how many there are.
+    pub readings_at: Vec<usize>,
+    /// Each comparison of a need with a number, and where the need is kept.
+    pub need_limits: Vec<(u32, Limit)>,
+    pub has_pure_priorities: bool,
     /// In written order.
     pub goals: Vec<GoalRole>,
     /// Their positions, each after those that activate it.
@@ -123,18 +136,24 @@ impl<'p> Compiler<'p> {
                 shared(self.attribute(checked), |it, code| it.add_attribute(play, checked, code))
             }
             Trait::Senses(whom, reach) => {
+                self.sensed.push(Whom::matching(whom).asked());
+                self.note_sought_afar(whom);
                 shared(self.pattern(whom), |it, whom| it.senses.push((whom, *reach)))
             }
             Trait::Memory(count, time) => {
                 shared(self.optional(time), |it, time| it.memory = Some((*count, time)))
             }
-            Trait::Knows(whom) => shared(self.pattern(whom), |it, whom| it.knows.push(whom)),
+            Trait::Knows(whom) => {
+                self.note_sought_afar(whom);
+                shared(self.pattern(whom), |it, whom| it.knows.push(whom))
+            }
             Trait::Believes(fact) => {
                 shared(self.effect(fact, 0), |it, fact| it.believes.push(fact))
             }
             Trait::Ignores(trigger) => shared(self.trigger(trigger), Persona::ignore),
             Trait::Perceives(whom, when, attributes) => {
-                self.reads |= Reads::DETAILS;
+                self.reads.note_details();
+                self.reads.questions.push(Whom::matching(whom).asked());
                 let attributes = attributes.iter().map(|(name, value)| (*name, self.code(value)));
                 let attributes = attributes.collect();
                 let percept =
@@ -161,6 +180,7 @@ impl<'p> Compiler<'p> {
                 Box::new(move |it| it.add_measures(*emotions, &stated))
             }
             Trait::Attitude(whom, appeal, when) => {
+                self.reads.attitudes.push(Whom::matching(whom).asked());
                 let mut variables = super::pattern::bound_by(None, when.as_ref());
                 let (whom, appeal, when) = (self.pattern(whom), self.code(appeal), self.when(when));
                 variables.extend(whom.variable().map(|variable| variable as play::Variable));
@@ -169,9 +189,13 @@ impl<'p> Compiler<'p> {
                     it.attitude_variables.extend(&variables);
                 })
             }
-            Trait::Reaction(trigger @ play::Trigger { on: Some(event), .. }, effects) => {
+            Trait::Reaction(trigger @ play::Trigger { on: Some(event), when }, effects) => {
                 let (source, trigger) = (self.source(), self.trigger(trigger));
-                let reaction = Reaction { trigger, effects: self.effects(effects, source), source };
+                let named = std::iter::once(&event.subject).chain(&event.objects);
+                self.scope.named = named.filter_map(super::joins::plain_variable).collect();
+                let effects = self.given(when.as_ref(), |it| it.effects(effects, source));
+                self.scope.named.clear();
+                let reaction = Reaction { trigger, effects, source };
                 let pattern = Arc::new(self.interest(event));
                 shared(reaction, move |it, reaction| it.add_reaction(&pattern, reaction))
             }
@@ -184,17 +208,24 @@ impl<'p> Compiler<'p> {
             Trait::Rule(rule) => shared(self.rule(rule), |it, rule| it.rules.push(rule)),
             Trait::Goal(checked) => {
                 let goal::CompiledGoal { goal, interests, acting } = self.goal(checked);
-                self.reads |= Reads { seats: false, ..acting };
+                let claims = acting.seats;
+                self.reads.add(&Reads { seats: false, ..acting });
                 let patterns =
                     interests.into_iter().map(|(it, is_awaited)| (Arc::new(it), is_awaited));
                 let patterns = Vec::from_iter(patterns);
                 Box::new(move |it| {
-                    it.takes_turns_to_act |= acting.seats;
+                    it.takes_turns_to_act |= claims;
                     it.add_goal(&goal, &patterns);
                 })
             }
         };
         CompiledTrait { install, reads: std::mem::take(&mut self.reads) }
+    }
+
+    fn note_sought_afar(&mut self, whom: &play::Pattern) {
+        if let play::Class::Kind(kind) = whom.class {
+            self.global_groups.push(crate::state::Group::Kind(kind));
+        }
     }
 }
 
@@ -203,13 +234,5 @@ impl Persona {
     #[inline]
     pub fn goal(&self, name: Index) -> Option<usize> {
         *self.goal_positions.get(name)
-    }
-
-    /// The rules that a change of an input can affect.
-    pub fn watching(&self, input: Dependency) -> impl Iterator<Item = &(usize, Sense)> {
-        self.watchers
-            .get(input.number())
-            .iter()
-            .chain(self.watchers.get(Dependency::Anything.number()))
     }
 }

@@ -4,8 +4,9 @@ use pathema_grammar::play::{Expr, Form, Function, Index, Place, Reading, Role, V
 use pathema_grammar::{Span, play};
 use pathema_protocol::Name;
 
-use crate::eval::{Compiler, Condition, Effect};
-use crate::state::Source;
+use super::joins::{Joins, conjuncts, is_closed, may_warn};
+use crate::eval::{Code, Compiler, Condition, Effect};
+use crate::state::{Dependency, Source, Value, hashes_alone};
 
 /// A production rule.
 pub(crate) struct Rule {
@@ -13,58 +14,78 @@ pub(crate) struct Rule {
     pub span: Span,
     pub source: Source,
     pub priority: f64,
+    /// As it is written.
     pub when: Condition,
     pub variables: Vec<Variable>,
     pub effects: Vec<Effect>,
-    /// What its condition reads that a firing can change, and how.
-    pub reads: Vec<(Dependency, Sense)>,
-    /// What its effects can change, and whether by adding.
-    pub writes: Vec<(Dependency, bool)>,
+    /// The operands of the condition that are the same for every binding.
+    pub guard: Condition,
+    /// The other operands.
+    pub joins: Joins,
+    /// The parts of those that are the same for every binding.
+    pub readings: Vec<Code>,
+    /// What its condition reads that can change, and how.
+    pub reads: Vec<Read>,
+    /// What its effects can change.
+    pub writes: Vec<Dependency>,
     /// Whether its condition reads nothing but facts.
     pub is_factual: bool,
+    /// Whether a binding can come or go with no change in the facts, the chief opinion, the guard or
+    /// the readings.
+    pub is_volatile: bool,
 }
 
-/// Something that a firing can change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Dependency {
-    Fact(Index),
-    Attribute(Index),
-    /// Emotions, mood and impact.
-    Feelings,
-    /// Who is known, and where they are thought to be.
-    Acquaintance,
-    /// Any of those: what a feature or `liking` may read.
-    Anything,
+/// One place at which a condition depends on an input.
+pub(crate) struct Read {
+    pub input: Dependency,
+    pub sense: Sense,
+    /// The columns that a change must have certain values in, to matter.
+    pub constants: Vec<(usize, Value)>,
+    /// The columns that hold a rule's variables, and which of its pinnings has just those variables.
+    pub columns: Vec<usize>,
+    pub pinning: usize,
 }
 
-impl Dependency {
-    /// A small number that tells it from the others.
-    #[inline]
-    pub fn number(self) -> u32 {
-        match self {
-            Self::Anything => 0,
-            Self::Feelings => 1,
-            Self::Acquaintance => 2,
-            Self::Fact(fact) => 3 + 2 * fact,
-            Self::Attribute(name) => 4 + 2 * name,
-        }
-    }
-}
-
-/// How a condition depends on an input.
-#[derive(Clone, Debug)]
+/// What a new fact does to a rule's bindings. One that is forgotten does the opposite.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Sense {
-    /// A new fact can only add bindings, and in those these variables have its values.
-    Positive(Vec<(usize, Variable)>),
-    /// A new fact can only take bindings away.
-    Negative,
+    Adds,
+    Removes,
     Either,
+    /// Nothing, unless the guard or a reading then comes out differently.
+    Indirect,
+}
+
+/// Something that an expression reads, with the expression in each column that has one.
+struct Input<'e>(Dependency, Sense, Vec<(usize, Term<'e>)>);
+
+enum Term<'e> {
+    Variable(Variable),
+    Other(&'e Expr),
+}
+
+/// What has been found in a condition.
+#[derive(Default)]
+struct Found<'e> {
+    inputs: Vec<Input<'e>>,
+    /// `None` if its parts must be evaluated just where they are written.
+    readings: Option<Vec<&'e Expr>>,
+    is_volatile: bool,
 }
 
 impl Compiler<'_> {
     pub(super) fn rule(&mut self, rule: &play::Rule) -> Rule {
-        let (mut reads, source) = (Vec::new(), self.source());
-        self.inputs(&rule.when, Sense::Positive(Vec::new()), &rule.variables, &mut reads);
+        let (source, is_pure) = (self.source(), self.is_pure(&rule.when));
+        let is_guard = |it: &&Expr| is_pure && is_closed(it) && !may_warn(it);
+        let (guard, rest): (Vec<_>, Vec<_>) = conjuncts(&rule.when).into_iter().partition(is_guard);
+        let mut found =
+            Found { readings: is_pure.then(Vec::new), is_volatile: !is_pure, ..Found::default() };
+        guard.iter().for_each(|it| self.inputs(it, Sense::Indirect, &mut found));
+        rest.iter().for_each(|it| self.inputs(it, Sense::Adds, &mut found));
+        let mut joins = Joins::new(&rest, &rule.variables, is_pure);
+        let reads = found.inputs.into_iter().map(|it| read(it, &rule.variables, &mut joins));
+        let reads = reads.collect();
+        let effects = self.given(Some(&rule.when), |it| it.effects(&rule.effects, source));
         Rule {
             name: rule.name.clone(),
             span: rule.span,
@@ -72,68 +93,90 @@ impl Compiler<'_> {
             priority: rule.priority,
             when: self.condition(&rule.when),
             variables: rule.variables.clone(),
-            effects: self.effects(&rule.effects, source),
+            effects,
+            guard: self.conjunction(guard, |_, _| {}),
+            readings: found.readings.iter().flatten().map(|it| self.code(it)).collect(),
+            joins,
             reads,
             writes: writes(&rule.effects),
             is_factual: is_factual(&rule.when),
+            is_volatile: found.is_volatile,
         }
     }
 
-    pub(super) fn inputs(
-        &self,
-        expr: &Expr,
-        sense: Sense,
-        variables: &[Variable],
-        reads: &mut Vec<(Dependency, Sense)>,
-    ) {
-        let mut inner = Sense::Either;
-        let inputs: &[Dependency] = match (&expr.form, sense) {
-            (Form::All(_) | Form::Any(_), sense) => {
-                inner = sense;
-                &[]
-            }
-            (Form::Not(_), Sense::Positive(_)) => {
-                inner = Sense::Negative;
-                &[]
-            }
-            (Form::Believes(fact, patterns), Sense::Positive(_)) => {
-                reads.push((Dependency::Fact(*fact), Sense::Positive(pins(patterns, variables))));
-                &[]
-            }
-            (Form::Believes(fact, _), sense) => {
-                reads.push((Dependency::Fact(*fact), sense));
-                &[]
-            }
-            (Form::Own(name, _) | Form::Feature(name, _), _) if self.features.contains(name) => {
-                &[Dependency::Anything]
-            }
-            (Form::Own(name, _) | Form::Attribute(_, name), _) => &[Dependency::Attribute(*name)],
-            (Form::Apply(Function::Liking, _), _) => &[Dependency::Anything],
-            (Form::Apply(Function::Impact, _), _) => {
-                &[Dependency::Feelings, Dependency::Acquaintance]
-            }
-            (
-                Form::Feels(..)
-                | Form::Reading(Reading::Emotions(_) | Reading::Valence | Reading::Activity),
-                _,
-            ) => &[Dependency::Feelings],
-            (
-                Form::Knows(..)
-                | Form::Apply(Function::Area | Function::Holder | Function::Hops, _),
-                _,
-            ) => &[Dependency::Acquaintance],
-            _ => &[],
-        };
-        reads.extend(inputs.iter().map(|&input| (input, Sense::Either)));
-        for part in expr.parts() {
-            self.inputs(part, inner.clone(), variables, reads);
+    /// Whether nothing can tell how often an expression is evaluated.
+    pub(super) fn is_pure(&self, expr: &Expr) -> bool {
+        !expr.holds_any(&|form| {
+            leaves_a_mark(form) || (self.has_impure_features && self.calls_other_code(form))
+        })
+    }
+
+    pub(super) fn calls_other_code(&self, form: &Form) -> bool {
+        match form {
+            Form::Own(name, _) | Form::Feature(name, _) => self.features.contains(name),
+            other => matches!(other, Form::Apply(Function::Liking, _)),
         }
+    }
+
+    fn inputs<'e>(&self, expr: &'e Expr, mut sense: Sense, found: &mut Found<'e>) {
+        if let Some(readings) = &mut found.readings
+            && sense != Sense::Indirect
+            && !matches!(expr.form, Form::Constant(_) | Form::Me)
+            && is_closed(expr)
+            && !may_warn(expr)
+        {
+            readings.push(expr);
+            sense = Sense::Indirect;
+        }
+        let either = if sense == Sense::Indirect { sense } else { Sense::Either };
+        let term = |expr: &'e Expr| match expr.form {
+            Form::Variable(variable) => Term::Variable(variable),
+            _ => Term::Other(expr),
+        };
+        let mut note = |input, sense, terms| found.inputs.push(Input(input, sense, terms));
+        match &expr.form {
+            Form::Believes(fact, patterns) => {
+                let terms = patterns.iter().enumerate().filter_map(|(column, it)| match &it.role {
+                    Role::Bind(variable) => Some((column, Term::Variable(*variable))),
+                    Role::Equal(expr) => Some((column, term(expr))),
+                    Role::Free => None,
+                });
+                note(Dependency::Fact(*fact), sense, terms.collect());
+            }
+            form if self.calls_other_code(form) => note(Dependency::Anything, either, Vec::new()),
+            Form::Own(name, _) => note(Dependency::Attribute(*name), either, Vec::new()),
+            Form::Attribute(whose, name) => {
+                note(Dependency::Attribute(*name), either, vec![(0, term(whose))])
+            }
+            Form::Apply(Function::Impact, _) => {
+                note(Dependency::Feelings, either, Vec::new());
+                note(Dependency::Acquaintance, either, Vec::new());
+            }
+            Form::Feels(..)
+            | Form::Reading(Reading::Emotions(_) | Reading::Valence | Reading::Activity) => {
+                note(Dependency::Feelings, either, Vec::new())
+            }
+            Form::Knows(..)
+            | Form::Apply(Function::Area | Function::Holder | Function::Hops, _) => {
+                note(Dependency::Acquaintance, either, Vec::new())
+            }
+            _ => {}
+        }
+        let is_chief =
+            matches!(expr.form, Form::Attribute(_, it) if Some(it) == self.chief_opinion);
+        found.is_volatile |= sense != Sense::Indirect && is_volatile(&expr.form) && !is_chief;
+        let inner = match (&expr.form, sense) {
+            (Form::All(_) | Form::Any(_), sense) => sense,
+            (Form::Not(_), Sense::Adds) => Sense::Removes,
+            _ => either,
+        };
+        expr.parts().into_iter().for_each(|part| self.inputs(part, inner, found));
     }
 
     /// Whether anything that happens after the goals first settle in a cycle can change what they read.
     pub(super) fn may_unsettle(&self, traits: &[Index]) -> bool {
-        let mut reads = Vec::new();
-        let mut written = vec![(Dependency::Feelings, true), (Dependency::Anything, true)];
+        let (mut found, mut written) = (Found::default(), rustc_hash::FxHashSet::default());
+        written.extend([Dependency::Feelings, Dependency::Anything]);
         let is_fickle = |form: &Form| {
             matches!(
                 form,
@@ -151,52 +194,65 @@ impl Compiler<'_> {
                     let periods = goal.starts.iter().map(|start| &start.every);
                     let others = [&goal.lasts, &goal.likelihood];
                     for expr in conditions.chain(periods).chain(others).flatten() {
-                        self.inputs(expr, Sense::Either, &[], &mut reads);
                         if expr.holds_any(&is_fickle) {
-                            reads.push((Dependency::Anything, Sense::Either));
+                            return true;
                         }
+                        self.inputs(expr, Sense::Either, &mut found);
                     }
                 }
                 _ => {}
             }
         }
-        let written: rustc_hash::FxHashSet<Dependency> =
-            written.into_iter().map(|(input, _)| input).collect();
-        reads.iter().any(|(input, _)| written.contains(input))
+        found.inputs.iter().any(|input| written.contains(&input.0))
     }
 }
 
-/// The columns of a fact's pattern that hold one of a rule's variables, each with that variable.
-fn pins(patterns: &[play::Pattern], variables: &[Variable]) -> Vec<(usize, Variable)> {
-    let pins = patterns.iter().enumerate().filter_map(|(column, pattern)| match pattern.role {
-        Role::Bind(variable) | Role::Equal(Expr { form: Form::Variable(variable), .. }) => {
-            Some((column, variable))
+fn read(Input(input, sense, terms): Input<'_>, variables: &[Variable], joins: &mut Joins) -> Read {
+    let (mut constants, mut pins) = (Vec::new(), std::collections::BTreeMap::new());
+    for (column, term) in terms {
+        match term {
+            Term::Variable(it) if variables.contains(&it) => _ = pins.entry(it).or_insert(column),
+            Term::Other(&Expr { form: Form::Constant(it), .. })
+                if column < BITS && hashes_alone(Value::of(it)) =>
+            {
+                constants.push((column, Value::of(it)))
+            }
+            _ => {}
         }
-        _ => None,
-    });
-    pins.filter(|(_, variable)| variables.contains(variable)).collect()
+    }
+    let pinning = joins.pinning(pins.keys().copied().collect());
+    Read { input, sense, constants, columns: pins.into_values().collect(), pinning }
 }
 
-/// What some effects can change, and whether by adding.
-pub(super) fn writes(effects: &[play::Effect]) -> Vec<(Dependency, bool)> {
+/// What some effects can change.
+fn writes(effects: &[play::Effect]) -> Vec<Dependency> {
     let writes = effects.iter().flat_map(|effect| match effect {
-        play::Effect::Believe(fact, ..) => vec![(Dependency::Fact(*fact), true)],
-        play::Effect::Forget(fact, _) => vec![(Dependency::Fact(*fact), false)],
+        play::Effect::Believe(fact, ..) | play::Effect::Forget(fact, _) => {
+            vec![Dependency::Fact(*fact)]
+        }
         play::Effect::Set(Place::Attribute(Expr { form: Form::Me, .. }, name), ..) => {
-            vec![(Dependency::Attribute(*name), true)]
+            vec![Dependency::Attribute(*name)]
         }
         play::Effect::Set(Place::Attribute(_, name), ..) => {
-            vec![(Dependency::Attribute(*name), true), (Dependency::Acquaintance, true)]
+            vec![Dependency::Attribute(*name), Dependency::Acquaintance]
         }
-        play::Effect::Set(..) => vec![(Dependency::Acquaintance, true)],
-        _ => vec![(Dependency::Feelings, true)],
+        play::Effect::Set(..) => vec![Dependency::Acquaintance],
+        _ => vec![Dependency::Feelings],
     });
     writes.collect()
 }
 
-/// Whether an expression reads nothing but facts.
-pub(super) fn is_factual(expr: &Expr) -> bool {
-    let is_volatile = |form: &Form| match form {
+/// Whether evaluating something draws from the dice, or has one wait for a seat.
+pub(super) fn leaves_a_mark(form: &Form) -> bool {
+    matches!(
+        form,
+        Form::Chance(_) | Form::Rate(..) | Form::Apply(Function::Random | Function::Free, _)
+    )
+}
+
+/// Whether something can change while the facts, and its own parts, do not.
+fn is_volatile(form: &Form) -> bool {
+    match form {
         Form::Apply(function, _) => !matches!(
             function,
             Function::Min | Function::Max | Function::Abs | Function::Clamp | Function::Floor
@@ -217,7 +273,11 @@ pub(super) fn is_factual(expr: &Expr) -> bool {
                 | Form::Is(..)
                 | Form::Believes(..)
         ),
-    };
+    }
+}
+
+/// Whether an expression reads nothing but facts.
+pub(super) fn is_factual(expr: &Expr) -> bool {
     !expr.holds_any(&is_volatile)
 }
 

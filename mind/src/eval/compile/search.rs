@@ -1,10 +1,12 @@
 //! Compiled conditions, and how they run: tests that hold or do not, and searches that hold in
 //! several ways.
 
+use std::ops::Range;
+
 use pathema_grammar::play::{Comparison, Index, Variable};
 use smallvec::SmallVec;
 
-use super::candidates::{each_branch, each_deed, each_fact, each_known, each_seen};
+use super::candidates::{each_deed, each_fact, each_known, each_seen};
 use super::pattern::Pattern;
 use crate::eval::{Code, Context, EventPattern};
 use crate::state::{TOLERANCE, Value};
@@ -17,7 +19,18 @@ pub(crate) type Found<'f> = &'f mut dyn FnMut(&mut Context<'_>) -> bool;
 #[derive(Default)]
 pub(crate) struct Condition {
     pub(super) tests: Vec<Test>,
-    pub(super) search: Option<Box<(Search, Condition)>>,
+    pub(super) search: Option<Box<Stage>>,
+}
+
+/// A search, and all that follows it.
+#[derive(Default)]
+pub(super) struct Stage {
+    pub search: Search,
+    /// Where it leaves its candidate's rank, and for an `or` those of its branch. Only a rule has any.
+    pub ranks: Range<usize>,
+    /// Whether only its first candidate counts, since all would bind the same.
+    pub is_single: bool,
+    pub rest: Condition,
 }
 
 /// An operand that binds nothing. The commonest forms are told apart, to save a call.
@@ -35,6 +48,12 @@ pub(super) enum Search {
     Facts(Index, Vec<Pattern>, Option<Filter>),
     Deeds(EventPattern),
     Either(Vec<Condition>),
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self::Either(Vec::new())
+    }
 }
 
 pub(super) type Filter = (Index, Limit);
@@ -79,7 +98,7 @@ impl Condition {
     fn passes_tests(&self, cx: &mut Context<'_>) -> bool {
         for test in &self.tests {
             let holds = match test {
-                Test::Own(name, limit) => limit.admits(cx.own_number(*name)),
+                Test::Own(name, limit) => limit.admits(cx.own_for_limit(*name)),
                 Test::Run(test) => test(cx),
             };
             if !holds {
@@ -99,7 +118,7 @@ impl Condition {
         self.passes_tests(cx)
             && match &self.search {
                 None => found(cx),
-                Some(search) => search.0.run(cx, &search.1, &mut found),
+                Some(search) => search.run(cx, &mut found),
             }
     }
 
@@ -116,19 +135,31 @@ impl Condition {
     }
 }
 
-impl Search {
+impl Stage {
     #[inline(never)]
-    pub fn run(&self, cx: &mut Context<'_>, rest: &Condition, found: Found<'_>) -> bool {
-        let mut go_on = |cx: &mut Context<'_>| rest.search(cx, &mut *found);
-        match self {
-            Self::Seen(pattern, filter) => each_seen(cx, pattern, *filter, |cx, _| go_on(cx)),
-            Self::Known(pattern, areas) => each_known(cx, pattern, *areas, &mut go_on),
-            Self::Facts(fact, patterns, filter) => {
-                each_fact(cx, *fact, patterns, *filter, |cx, _| go_on(cx))
+    pub fn run(&self, cx: &mut Context<'_>, found: Found<'_>) -> bool {
+        let mut stopped = false;
+        let mut go_on = |cx: &mut Context<'_>, rank: Value| {
+            if !self.ranks.is_empty() {
+                cx.scratch.ranks[self.ranks.start] = rank;
             }
-            Self::Deeds(event) => each_deed(cx, event, &mut go_on),
-            Self::Either(branches) => each_branch(cx, branches, &mut go_on),
-        }
+            stopped = self.rest.search(cx, &mut *found);
+            stopped | self.is_single
+        };
+        match &self.search {
+            Search::Seen(pattern, filter) => each_seen(cx, pattern, *filter, go_on),
+            Search::Known(pattern, areas) => each_known(cx, pattern, *areas, &mut go_on),
+            Search::Facts(fact, patterns, filter) => {
+                each_fact(cx, *fact, patterns, *filter, |cx, serial, _| go_on(cx, serial))
+            }
+            Search::Deeds(event) => each_deed(cx, event, &mut go_on),
+            Search::Either(branches) => (0..).zip(branches).any(|(rank, branch)| {
+                cx.budget -= 1;
+                cx.scratch.ranks[self.ranks.clone()].fill(Value::from_bits(0));
+                cx.has_budget() && branch.search(cx, |cx| go_on(cx, Value::from_bits(rank)))
+            }),
+        };
+        stopped
     }
 }
 

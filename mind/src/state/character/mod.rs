@@ -6,6 +6,7 @@ pub(crate) mod goals;
 pub(crate) mod models;
 pub(crate) mod notes;
 mod prefetch;
+pub(crate) mod row_index;
 pub(crate) mod rows;
 
 use pathema_grammar::play::Index;
@@ -16,7 +17,7 @@ use super::{Event, Id, Value, World};
 pub(crate) use facts::Facts;
 pub(crate) use goals::{Claim, GoalState, Running};
 pub(crate) use models::Models;
-pub(crate) use rows::{RowIndex, Rows};
+pub(crate) use rows::{Indexes, Rows};
 
 /// An entity's own state. For a prop or an area, all but `values` stay empty.
 #[derive(Debug, Default)]
@@ -63,6 +64,18 @@ pub(crate) struct Character {
     pub removals: u64,
     /// What it has missed by dozing, from when it dozes until its first cycle after that.
     pub backlog: Option<Box<Backlog>>,
+    pub steadiness: Steadiness,
+}
+
+/// What a character's last cycle depended on. It only saves work, so a snapshot leaves it out.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Steadiness {
+    /// From this time on, another may come out differently.
+    pub until: Time,
+    /// How many changes the world had had.
+    pub changes: u64,
+    pub area: Index,
+    pub has_looked: bool,
 }
 
 /// What a character has to catch up with when it wakes.
@@ -80,18 +93,17 @@ impl Character {
     /// Takes out one of its directives. They are so few that swapping beats a call to move them.
     #[inline(always)]
     pub fn take_running(&mut self, position: usize) -> Running {
+        self.disturb();
         for later in position + 1..self.running.len() {
             self.running.swap(later - 1, later);
         }
         self.running.swap_remove(self.running.len() - 1)
     }
 
-    /// Builds the indices that a snapshot leaves out.
-    pub fn reindex(&mut self) {
-        self.facts.reindex();
-        for rows in &mut self.fired {
-            rows.reindex();
-        }
+    /// Something other than its own thinking has changed it.
+    #[inline(always)]
+    pub fn disturb(&mut self) {
+        self.steadiness.until = 0;
     }
 
     /// Every value that it holds.

@@ -57,7 +57,7 @@ impl Character {
     #[inline(always)]
     pub fn fetch_lists(&self) {
         fetch_lines(&self.values, 4);
-        fetch_lines(&self.models.list, 10);
+        self.models.each_warm(|_, model| fetch(model));
         fetch_lines(&self.feelings.felt, 6);
         fetch_lines(&self.kept, 1);
         fetch_lines(&self.fired, 2);

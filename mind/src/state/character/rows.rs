@@ -1,16 +1,13 @@
 //! A set of rows of values that remembers their order: the facts of one name, or the bindings for
 //! which a rule has fired.
 
-use std::hash::BuildHasher;
-
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
-use crate::state::{TOLERANCE, Value};
+use super::row_index::{Columns, END, RowIndex, hash, probe};
+use crate::state::Value;
 
 /// With fewer rows than this, looking at each is quicker than hashing.
-const INDEXED_FROM: usize = 24;
-/// Where a chain ends.
-const END: u32 = u32::MAX;
+const INDEXED_FROM: u32 = 24;
+/// How many rows are looked at to judge how many go with a key.
+const SAMPLE: usize = 512;
 
 /// Rows of one width, oldest first.
 #[derive(Clone, Debug, Default)]
@@ -23,30 +20,20 @@ pub(crate) struct Rows {
     pub count: u32,
     /// Rows, without them.
     pub live: u32,
-    /// There is one just when `count` is at least [`INDEXED_FROM`].
-    pub index: Option<Box<RowIndex>>,
+    /// Each is made when it is first searched by, and reaches no result.
+    pub indexes: Indexes,
 }
 
-/// For each column, and last for the whole row, chains of the rows that hash alike.
-#[derive(Clone, Debug)]
-pub(crate) struct RowIndex {
-    chains: Vec<FxHashMap<u64, Chain>>,
-    /// For each row, the next in each of its chains.
-    next: Vec<u32>,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Chain {
-    first: u32,
-    last: u32,
-    length: u32,
-}
+/// Boxed, since every character has several sets of rows, and few of those have any.
+pub(crate) type Indexes = Option<Box<smallvec::SmallVec<[RowIndex; 2]>>>;
 
 /// A place in a search. It borrows nothing, so the searcher is free to think between rows.
 #[derive(Clone, Copy)]
 pub(crate) struct Cursor {
-    row: u32,
-    chain: Option<u32>,
+    /// The next row, in each of two chains.
+    rows: [u32; 2],
+    /// The index that those are in, or `END` if every row is tried.
+    index: u32,
 }
 
 impl Rows {
@@ -63,68 +50,100 @@ impl Rows {
         self.count as usize
     }
 
+    /// Whether so few rows have been removed that a search may as well step over them.
+    #[inline(always)]
+    pub fn is_dense(&self) -> bool {
+        self.count - self.live < INDEXED_FROM
+    }
+
+    /// A row's serial number, and then its values.
+    #[inline(always)]
+    pub fn row(&self, row: usize) -> &[Value] {
+        let stride = self.width as usize + 1;
+        &self.cells[row * stride..][..stride]
+    }
+
     /// The values at a position, unless that row has been removed.
     #[inline]
     pub fn get(&self, row: usize) -> Option<&[Value]> {
-        let stride = self.width as usize + 1;
-        let (serial, values) = self.cells.get(row * stride..(row + 1) * stride)?.split_first()?;
+        let (serial, values) = self.row(row).split_first()?;
         (*serial != Value::BLANK).then_some(values)
-    }
-
-    /// A number that is greater for a newer row.
-    pub fn age(&self, row: usize) -> u64 {
-        self.cells[row * (self.width as usize + 1)].float() as u64
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &[Value]> {
         (0..self.extent()).filter_map(|row| self.get(row))
     }
 
-    /// The position and the value of the next row that passes a test, if rows have one value each.
+    /// The position and the cells of the next row that passes a test, if rows have one value each.
     #[inline(always)]
-    pub fn next_single(&self, from: usize, test: impl Fn(Value) -> bool) -> Option<(usize, Value)> {
+    pub fn next_single(
+        &self,
+        from: usize,
+        test: impl Fn(Value) -> bool,
+    ) -> Option<(usize, [Value; 2])> {
         let rows = &self.cells.as_chunks().0[from..];
         let skipped =
             rows.iter().position(|&[serial, value]| serial != Value::BLANK && test(value))?;
-        Some((from + skipped, rows[skipped][1]))
+        Some((from + skipped, rows[skipped]))
     }
 
     /// Starts a search for the rows that equal `keys` wherever those are not `BLANK`.
-    #[inline]
-    pub fn search(&self, keys: &[Value]) -> Cursor {
-        let chain = self.index.as_ref().and_then(|index| index.shortest_chain(keys));
-        chain.unwrap_or(Cursor { row: 0, chain: None })
+    #[inline(always)]
+    pub fn search(&mut self, keys: &[Value]) -> Cursor {
+        let everything = Cursor { rows: [0, END], index: END };
+        if self.count < INDEXED_FROM {
+            return everything;
+        }
+        let (columns, [low, high]) = probe(keys);
+        if columns == 0 && self.is_dense() {
+            return everything;
+        }
+        let mut indexes = self.indexes.iter().flat_map(|indexes| indexes.iter());
+        let found = indexes.position(|index| index.columns == columns);
+        let position = found.unwrap_or_else(|| self.add_index(columns));
+        let index = &self.indexes.get_or_insert_default()[position];
+        let other = if high == low { END } else { index.first(high) };
+        Cursor { rows: [index.first(low), other], index: position as u32 }
+    }
+
+    #[cold]
+    fn add_index(&mut self, columns: Columns) -> usize {
+        let mut index = RowIndex::new(columns, self.extent());
+        for row in 0..self.extent() {
+            self.get(row).inspect(|values| index.link(row, values));
+        }
+        let indexes = self.indexes.get_or_insert_default();
+        indexes.push(index);
+        indexes.len() - 1
     }
 
     /// The position of the search's next row. Each row tried takes one from `budget`.
     #[inline(always)]
     pub fn next(&self, cursor: &mut Cursor, keys: &[Value], budget: &mut i64) -> Option<usize> {
-        while cursor.row < self.count {
-            let row = cursor.row as usize;
-            cursor.row = match (cursor.chain, &self.index) {
-                (Some(chain), Some(index)) => {
-                    index.next[row * (self.width as usize + 1) + chain as usize]
-                }
-                _ => cursor.row + 1,
-            };
+        loop {
+            if cursor.rows[1] < cursor.rows[0] {
+                cursor.rows.swap(0, 1);
+            }
+            let row = Some(cursor.rows[0]).filter(|&row| row < self.count)? as usize;
+            let index = self.indexes.as_ref().and_then(|all| all.get(cursor.index as usize));
+            cursor.rows[0] = index.map_or(row as u32 + 1, |index| index.after(row));
             *budget -= 1;
             let fits = |values: &[Value]| {
                 let mut pairs = values.iter().zip(keys);
-                pairs.all(|(value, key)| *key == Value::BLANK || value.equals(*key))
+                pairs.all(|(value, key)| value.equals(*key) || *key == Value::BLANK)
             };
             if self.get(row).is_some_and(fits) {
                 return Some(row);
             }
         }
-        None
     }
 
     #[inline(always)]
-    pub fn position(&self, values: &[Value]) -> Option<usize> {
+    pub fn position(&mut self, values: &[Value]) -> Option<usize> {
         match values {
             _ if self.live == 0 => None,
             // The commonest case of all: a few rows of one entity each, where equal means the same.
-            [only] if self.index.is_none() && !only.is_number() => self
+            [only] if self.count < INDEXED_FROM && !only.is_number() => self
                 .cells
                 .as_chunks()
                 .0
@@ -135,86 +154,78 @@ impl Rows {
     }
 
     #[inline(never)]
-    fn seek(&self, values: &[Value]) -> Option<usize> {
-        self.next(&mut self.search(values), values, &mut 0)
+    fn seek(&mut self, values: &[Value]) -> Option<usize> {
+        let mut cursor = self.search(values);
+        self.next(&mut cursor, values, &mut 0)
+    }
+
+    /// About how many rows are the same as any one of them in some columns.
+    pub fn rows_per_key(&self, columns: Columns) -> f64 {
+        let (all, taken) = (self.extent(), self.extent().min(SAMPLE));
+        // A prime step meets no row twice, and follows no pattern in them.
+        let rows = (0..taken as u64).map(|step| (step * 2_654_435_761 % all as u64) as usize);
+        let mut keys = Vec::from_iter(rows.filter_map(|it| Some(hash(columns, self.get(it)?))));
+        keys.sort_unstable();
+        let alike: usize = keys.chunk_by(u32::eq).map(|run| run.len() * (run.len() - 1)).sum();
+        let pairs = (keys.len() * keys.len().saturating_sub(1)).max(1);
+        let others = self.len().saturating_sub(1) as f64;
+        self.len().min(1) as f64 + others * alike as f64 / pairs as f64
     }
 
     /// Adds a row that is not there, with a serial number no less than any before.
     pub fn push(&mut self, serial: u64, values: &[Value]) {
-        let room = if self.index.is_some() { 2 * self.len() } else { self.len() };
+        let room = if self.count < INDEXED_FROM { self.len() } else { 2 * self.len() };
         if self.extent() > room {
             self.compact();
         }
-        if self.cells.len() == self.cells.capacity() && self.extent() < INDEXED_FROM {
+        if self.cells.len() == self.cells.capacity() && self.count < INDEXED_FROM {
             // Most stay small, and every character has several.
             self.cells.reserve_exact(2 * (values.len() + 1));
         }
         self.cells.push(Value::number(serial as f64));
-        self.cells.extend_from_slice(values);
+        values.iter().for_each(|&value| self.cells.push(value));
+        for index in self.indexes.iter_mut().flat_map(|indexes| indexes.iter_mut()) {
+            index.link(self.count as usize, values);
+        }
         self.count += 1;
         self.live += 1;
-        match &mut self.index {
-            Some(index) => index.link(self.count - 1, values),
-            None => self.reindex(),
-        }
     }
 
     /// Removes a row. The others keep their positions until the next `push`.
     pub fn remove(&mut self, row: usize) {
         let stride = self.width as usize + 1;
-        self.cells[row * stride] = Value::BLANK;
+        let cells = &mut self.cells[row * stride..][..stride];
+        cells[0] = Value::BLANK;
         self.live -= 1;
-        if let Some(index) = &mut self.index {
-            index.unlink(row, &self.cells);
+        for index in self.indexes.iter_mut().flat_map(|indexes| indexes.iter_mut()) {
+            index.unlink(row, &cells[1..]);
         }
     }
 
-    /// Keeps the rows whose bits are set. There are no more rows than bits.
     #[inline(always)]
-    pub fn keep_only(&mut self, rows: u64) {
-        if rows == 0 {
-            self.cells.clear();
-            self.count = 0;
-            self.live = 0;
-            self.index = None;
-        } else if rows.count_ones() != self.live {
-            for row in (0..self.extent()).filter(|row| rows >> row & 1 == 0) {
-                if self.get(row).is_some() {
-                    self.remove(row);
+    pub fn clear(&mut self) {
+        self.cells.clear();
+        (self.count, self.live, self.indexes) = (0, 0, None);
+    }
+
+    /// Keeps the rows whose bits are set.
+    #[inline(always)]
+    pub fn keep_only(&mut self, rows: &[u64]) {
+        match rows.iter().map(|word| word.count_ones()).sum() {
+            0 => self.clear(),
+            kept if kept == self.live => {}
+            _ => {
+                for row in (0..self.extent()).filter(|row| rows[row / 64] >> (row % 64) & 1 == 0) {
+                    if self.get(row).is_some() {
+                        self.remove(row);
+                    }
                 }
             }
         }
     }
 
-    /// Keeps the rows that pass a test, and says whether any did not.
-    pub fn retain(&mut self, mut keep: impl FnMut(&[Value]) -> bool) -> bool {
-        let before = self.live;
-        for row in 0..self.extent() {
-            if self.get(row).is_some_and(|values| !keep(values)) {
-                self.remove(row);
-            }
-        }
-        self.live != before
-    }
-
-    /// Builds the index, which a snapshot leaves out. Removed rows keep their places, since the
-    /// extent decides how a rule is matched, and so how often it draws.
-    pub fn reindex(&mut self) {
-        if self.extent() < INDEXED_FROM {
-            return;
-        }
-        let stride = self.width as usize + 1;
-        let mut index = RowIndex { chains: vec![FxHashMap::default(); stride], next: Vec::new() };
-        for (row, cells) in (0..).zip(self.cells.chunks_exact(stride)) {
-            index.link(row, &cells[1..]);
-        }
-        for row in (0..self.extent()).filter(|&row| self.get(row).is_none()) {
-            index.unlink(row, &self.cells);
-        }
-        self.index = Some(Box::new(index));
-    }
-
-    fn compact(&mut self) {
+    /// Closes the gaps that removed rows have left.
+    pub fn compact(&mut self) {
         let stride = self.width as usize + 1;
         let mut kept = 0;
         for start in (0..self.cells.len()).step_by(stride) {
@@ -225,74 +236,6 @@ impl Rows {
         }
         self.cells.truncate(kept);
         self.count = self.live;
-        self.index = None;
+        self.indexes = None;
     }
-}
-
-impl RowIndex {
-    fn link(&mut self, row: u32, values: &[Value]) {
-        let stride = values.len() + 1;
-        for (column, hash) in hashes(values).enumerate() {
-            let empty = Chain { first: END, last: END, length: 0 };
-            let chain = self.chains[column].entry(hash).or_insert(empty);
-            match chain.first {
-                END => chain.first = row,
-                _ => self.next[chain.last as usize * stride + column] = row,
-            }
-            chain.last = row;
-            chain.length += 1;
-            self.next.push(END);
-        }
-    }
-
-    /// Takes account of a row that has been removed.
-    fn unlink(&mut self, row: usize, cells: &[Value]) {
-        let stride = self.chains.len();
-        for (column, hash) in hashes(&cells[row * stride + 1..][..stride - 1]).enumerate() {
-            let Some(chain) = self.chains[column].get_mut(&hash) else { continue };
-            chain.length -= 1;
-            // Searches would wade through a fact that comes and goes, if chains began with dead rows.
-            while chain.first != END && cells[chain.first as usize * stride] == Value::BLANK {
-                chain.first = self.next[chain.first as usize * stride + column];
-            }
-        }
-    }
-
-    fn shortest_chain(&self, keys: &[Value]) -> Option<Cursor> {
-        // A number at the edge of its cell may equal one in the next, so its hash is no guide.
-        let is_sure = |key: &Value| {
-            *key != Value::BLANK
-                && (!key.is_number()
-                    || cell(key.float() - TOLERANCE) == cell(key.float() + TOLERANCE))
-        };
-        let chain = |column: usize, hash: u64| {
-            let found = self.chains[column].get(&hash);
-            let cursor =
-                Cursor { row: found.map_or(END, |chain| chain.first), chain: Some(column as u32) };
-            (found.map_or(0, |chain| chain.length), cursor)
-        };
-        if keys.len() + 1 == self.chains.len() && keys.iter().all(is_sure) {
-            return Some(chain(keys.len(), hash(keys)).1);
-        }
-        let sure = keys.iter().enumerate().filter(|(_, key)| is_sure(key));
-        let chains = sure.map(|(column, &key)| chain(column, hash(&[key])));
-        chains.min_by_key(|&(length, _)| length).map(|(_, cursor)| cursor)
-    }
-}
-
-/// Numbers are hashed by the thousandth that they fall in, shifted off the round ones.
-fn cell(number: f64) -> u64 {
-    (number * 1024.0 + 0.371).floor().to_bits()
-}
-
-fn hash(values: &[Value]) -> u64 {
-    values.iter().fold(0, |hash, value| {
-        let bits = if value.is_number() { cell(value.float()) } else { value.bits() };
-        FxBuildHasher.hash_one((hash, bits ^ (bits >> 32)))
-    })
-}
-
-/// The hash of each column, and then of the whole row.
-fn hashes(values: &[Value]) -> impl Iterator<Item = u64> {
-    values.chunks(1).chain([values]).map(hash)
 }

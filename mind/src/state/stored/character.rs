@@ -4,10 +4,11 @@ use pathema_grammar::play::{Emotions, Index};
 use pathema_protocol::{Dice, Time};
 use smallvec::SmallVec;
 
-use crate::state::character::{Facts, Models, RowIndex, Vision};
+use crate::state::character::models::Bits;
+use crate::state::character::{Facts, Indexes, Models, Vision};
 use crate::state::{
     Backlog, Character, Claim, Detail, Event, Feelings, Felt, GoalState, HeldEvent, Holder, Id,
-    Model, Note, Progress, Rows, Running, Shown, Sort, Value,
+    Matched, Model, Note, Progress, Rows, Running, Shown, Sort, Steadiness, Value,
 };
 
 pathema_protocol::stored! {
@@ -21,8 +22,8 @@ pathema_protocol::stored! {
         "claims" => claims: Vec<Claim>, "dice" => dice: Option<Box<Dice>>, "cycles" => cycles: u64,
         "last_cycle" => last_cycle: Time, "perceived" => perceived: u64,
         "screened" => screened: (u64, Index), "removals" => removals: u64,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        "backlog" => backlog: Option<Box<Backlog>>,
+        #[serde(default)] "backlog" => backlog: Option<Box<Backlog>>,
+        #[serde(skip)] steadiness: Steadiness,
     }
     struct Backlog {
         "deeds" => deeds: Vec<Event>, "events" => events: Vec<u64>, "is_stale" => is_stale: bool,
@@ -62,10 +63,11 @@ pathema_protocol::stored! {
     struct Facts {
         "relations" => relations: Vec<(Index, Rows)>, "count" => count: usize,
         "serial" => serial: u64, "stirred" => stirred: u64, "reasoned" => reasoned: bool,
+        #[serde(skip)] matched: Option<Box<Matched>>,
     }
     struct Rows {
         "cells" => cells: Vec<Value>, "width" => width: u32, "count" => count: u32,
-        "live" => live: u32, #[serde(skip)] index: Option<Box<RowIndex>>,
+        "live" => live: u32, #[serde(skip)] indexes: Indexes,
     }
     struct Feelings {
         "felt" => felt: Vec<Felt>, "types" => types: Emotions, "time" => time: Time,
@@ -75,6 +77,7 @@ pathema_protocol::stored! {
     struct Felt { "key" => key: u64, "intensity" => intensity: f64, }
     struct Models {
         "list" => list: Vec<Model>, "details" => details: Vec<Detail>, "oldest" => oldest: Time,
+        #[serde(skip)] cold: Bits, #[serde(skip)] cold_kinds: u64,
     }
     struct Model {
         "id" => id: Id, "time" => time: Time, "opinion" => opinion: Value,

@@ -41,7 +41,7 @@ pathema_protocol::stored! {
     struct State {
         "world" => world: World, "characters" => characters: Vec<Character>,
         "narrator" => world_dice: Character, "pace" => schedule: Schedule,
-        "character_cycles" => character_cycles: u64, "watched" => watched: Vec<Id>,
+        "watched" => watched: Vec<Id>,
         "dormancy" => dormancy: Dormancy, "town" => town: Town,
         #[serde(default)] "edition" => edition: u32,
         #[serde(default)] "earlier_legends" => earlier_tables: BTreeMap<u32, Arc<NameTable>>,
@@ -54,6 +54,7 @@ pathema_protocol::stored! {
         "woken" => woken: Vec<Id>, "alerted" => alerted: Vec<Id>,
         "history" => history: VecDeque<(Time, Vec<Id>)>, "unheralded" => unannounced: u64,
         #[serde(default)] "deadlines" => deadlines: BTreeSet<(Time, u64)>,
+        #[serde(skip)] is_prompted: bool,
     }
     struct Dormancy {
         "lit" => lit: Vec<Index>, "roused" => roused: Vec<Id>, #[serde(skip)] under_way: Vec<u64>,
@@ -89,7 +90,6 @@ pathema_protocol::stored! {
     struct PersonaLayout {
         "kind" => kind: Option<Name>, "values" => values: Vec<Cell>,
         "goals" => goals: Vec<GoalLayout>, "rules" => rules: Vec<(Name, usize)>,
-        "keeps_details" => keeps_details: bool,
         #[serde(default)] "beliefs" => beliefs: Option<Vec<u64>>,
     }
     struct Cell {

@@ -10,7 +10,8 @@ use pathema_protocol::{Ground, Name, Time};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::state::world::{Survey, Surveys, Waiters};
+use crate::state::world::events::Filed;
+use crate::state::world::{Changes, Members, Survey, Surveys, Waiters};
 use crate::state::{Entity, Event, Happening, Id, Label, Log, Room, Shown, Texts, Value, World};
 
 pathema_protocol::stored! {
@@ -27,6 +28,9 @@ pathema_protocol::stored! {
         #[serde(default)] "guests" => guests: BTreeSet<Id>,
         #[serde(default)] "is_sight_supplied" => is_sight_supplied: bool,
         "texts" => texts: Mutex<Texts>, "ways" => ways: Surveys,
+        #[serde(default)] "runaways" => runaways: Mutex<BTreeMap<Index, Time>>,
+        #[serde(skip)] members: Members, #[serde(skip)] changes: Changes,
+        #[serde(skip)] latest_removed: VecDeque<Id>,
     }
     struct Entity {
         "id" => id: Id, "kinds" => kinds: u64, "persona" => persona: Index, "area" => area: Index,
@@ -47,6 +51,7 @@ pathema_protocol::stored! {
         "dropped" => dropped: u64, "events" => events: Vec<Event>,
         "times" => times: Vec<(Time, u64)>, "by_area" => by_area: Vec<Vec<u64>>,
         "stirred" => stirred: Vec<Index>, "everywhere" => everywhere: Vec<u64>,
+        #[serde(skip)] filed: Filed,
     }
     struct Happening { "ends" => ends: Time, "lasts" => lasts: Time, "next" => next: Option<Time>, }
     struct Texts {

@@ -2,9 +2,13 @@
 
 use pathema_grammar::play::Index;
 use pathema_protocol::Time;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::state::Value;
+use crate::state::{Id, Value};
+
+/// With more events in an area than this, it is worth listing them by their facets.
+const MANY: usize = 64;
 
 /// Events are numbered from 1.
 pub(crate) const NO_EVENT: u64 = 0;
@@ -42,6 +46,30 @@ pub(crate) struct Log {
     /// The areas that have any.
     pub stirred: Vec<Index>,
     pub everywhere: Vec<u64>,
+    /// It only saves work, so a snapshot leaves it out.
+    pub filed: Filed,
+}
+
+/// Something that an event can be looked up by, beside its topic.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Facet {
+    Any,
+    Subject(Id),
+    Object(Id),
+    /// Of its subject.
+    Kind(Index),
+}
+
+/// The numbers of some events, by topic and facet.
+pub(crate) type ByFacet = FxHashMap<(u32, Facet), SmallVec<[u64; 2]>>;
+
+/// The events of the areas that have many.
+#[derive(Debug, Default)]
+pub(crate) struct Filed {
+    /// With the number of the first event that is not there.
+    pub by_area: FxHashMap<Index, (u64, ByFacet)>,
+    /// The areas that have more to be filed.
+    pub waiting: Vec<Index>,
 }
 
 impl Log {
@@ -104,6 +132,15 @@ impl Log {
             self.stirred.push(area);
         }
         list.push(number);
+        if list.len() > MANY && self.filed.waiting.last() != Some(&area) {
+            self.filed.waiting.push(area);
+        }
+    }
+
+    /// An area's events by their facets, if they are all filed.
+    pub fn by_facet(&self, area: Index) -> Option<&ByFacet> {
+        let (end, lists) = self.filed.by_area.get(&area)?;
+        (self.by_area[area as usize].last() < Some(end)).then_some(lists)
     }
 
     /// The numbers of the events in an area, or else of those everywhere, from one on.
@@ -143,6 +180,10 @@ impl Log {
             !list.is_empty()
         };
         self.stirred.retain(|&area| trim(&mut self.by_area[area as usize]));
+        self.filed.by_area.clear();
+        self.filed
+            .waiting
+            .extend(self.stirred.iter().filter(|&&it| self.by_area[it as usize].len() > MANY));
         trim(&mut self.everywhere);
         self.times.drain(..instants);
         self.events.drain(..count);

@@ -2,6 +2,7 @@
 
 pub(crate) mod events;
 pub(crate) mod happenings;
+pub(crate) mod members;
 pub(crate) mod surveys;
 pub(crate) mod texts;
 mod waiters;
@@ -11,7 +12,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use glam::DVec3;
 use pathema_grammar::limits;
-use pathema_grammar::play::Index;
+use pathema_grammar::play::{Class, Index};
 use pathema_protocol::{Datum, Name, Time};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
@@ -19,6 +20,8 @@ use smallvec::SmallVec;
 use super::{Id, Label, Value};
 pub(crate) use events::Log;
 pub(crate) use happenings::Happening;
+pub(crate) use members::Members;
+use members::{Group, Groups, file};
 pub(crate) use surveys::{Survey, Surveys};
 pub(crate) use texts::Texts;
 pub(crate) use waiters::Waiters;
@@ -72,6 +75,37 @@ pub(crate) struct World {
     pub texts: Mutex<Texts>,
     /// The ground, for `route`.
     pub ways: Surveys,
+    /// By persona, when one of its characters last passed a limit.
+    pub runaways: Mutex<BTreeMap<Index, Time>>,
+    /// This and the rest only save work, so a snapshot leaves them out.
+    pub members: Members,
+    pub changes: Changes,
+    /// The last few that have been removed.
+    pub latest_removed: VecDeque<Id>,
+}
+
+/// Counts the changes that someone could see.
+#[derive(Default)]
+pub(crate) struct Changes {
+    pub count: u64,
+    /// The count at the last change of an area's own attributes, which all can see.
+    pub of_areas: u64,
+    /// That at the last change in each area.
+    by_area: Vec<u64>,
+}
+
+impl Changes {
+    /// Something has come into an area, left it, or begun to look different.
+    #[inline]
+    pub fn note(&mut self, area: Index) {
+        self.count += 1;
+        self.by_area.resize(self.by_area.len().max(area as usize + 1), 0);
+        self.by_area[area as usize] = self.count;
+    }
+
+    pub fn last_in(&self, area: Index) -> u64 {
+        self.by_area.get(area as usize).copied().unwrap_or(0)
+    }
 }
 
 /// What anyone could find out about an entity.
@@ -179,6 +213,43 @@ impl World {
         (0..self.areas as Index).chain(rooms)
     }
 
+    /// Whether one area is among those around another.
+    pub fn is_around(&self, from: Index, area: Index) -> bool {
+        (area as usize) < self.areas
+            || self.rooms.get(&from).is_some_and(|it| it.house.contains(&area))
+    }
+
+    /// Those of a group who are in an area, in cast order. If it is not crowded, there may be others.
+    pub fn of_group(&self, area: Index, group: Group) -> &[Id] {
+        self.members.in_area(area, group).unwrap_or(&self.occupants[area as usize])
+    }
+
+    /// The same, for a class.
+    pub fn members(&self, area: Index, class: Class) -> &[Id] {
+        match class {
+            Class::Kind(kind) => self.of_group(area, Group::Kind(kind)),
+            _ => &self.occupants[area as usize],
+        }
+    }
+
+    /// All of a class, wherever they are, if those are listed.
+    pub fn members_everywhere(&self, class: Class) -> Option<&[Id]> {
+        let Class::Kind(kind) = class else { return None };
+        self.members.everywhere(Group::Kind(kind))
+    }
+
+    /// Lists the members of a play's groups.
+    pub fn list_members(&mut self, groups: Arc<Groups>) {
+        self.members = Members::new(groups);
+        let persona = |id: Id| self.entities[id.slot()].persona;
+        let mut all = Vec::from_iter(self.occupants.iter().flatten().copied());
+        all.sort_unstable();
+        all.into_iter().for_each(|id| self.members.note_presence(id, persona(id), true));
+        for (area, occupants) in (0..).zip(&self.occupants) {
+            self.members.note_move((Id::default(), true), (area, occupants), persona);
+        }
+    }
+
     /// An attribute that held an entity reads as `none` once that is removed.
     #[inline]
     pub fn unless_gone(&self, value: Value) -> Value {
@@ -216,18 +287,36 @@ impl World {
                 if (from as usize) < self.areas && area as usize >= self.areas {
                     self.guests.insert(id);
                 }
-                self.leave_area(id, from);
-                let occupants = &mut self.occupants[area as usize];
-                occupants.insert(occupants.partition_point(|&other| other < id), id);
+                self.note_move(id, from, false);
+                self.note_move(id, area, true);
             }
         }
     }
 
-    pub fn leave_area(&mut self, id: Id, area: Index) {
+    /// An entity has come into an area, or left it.
+    pub fn note_move(&mut self, id: Id, area: Index, is_in: bool) {
         let occupants = &mut self.occupants[area as usize];
-        if let Ok(position) = occupants.binary_search(&id) {
-            occupants.remove(position);
+        file(occupants, id, is_in);
+        self.members
+            .note_move((id, is_in), (area, occupants), |id| self.entities[id.slot()].persona);
+        self.changes.note(area);
+    }
+
+    /// An entity has been removed.
+    pub fn note_removal(&mut self, id: Id) {
+        let Entity { area, persona, .. } = self.entities[id.slot()];
+        self.note_move(id, area, false);
+        self.members.note_presence(id, persona, false);
+        self.guests.remove(&id);
+        self.removals += 1;
+        self.latest_removed.push_back(id);
+        if self.latest_removed.len() > LATEST_REMOVED {
+            self.latest_removed.pop_front();
         }
+    }
+
+    pub fn runaways(&self) -> MutexGuard<'_, BTreeMap<Index, Time>> {
+        self.runaways.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn seats(&self) -> MutexGuard<'_, BTreeMap<Id, Vec<Id>>> {
@@ -264,6 +353,9 @@ pub(crate) struct Room {
     /// All the rooms of its house, in order.
     pub house: Arc<[Index]>,
 }
+
+/// How many of the removed are listed.
+const LATEST_REMOVED: usize = 256;
 
 /// Milliseconds in a day.
 pub(crate) const DAY: Time = 86_400_000;

@@ -1,0 +1,55 @@
+//! Picks out those of the seen whom a character has a picture of, or feelings about.
+
+use pathema_grammar::play::Class;
+
+use crate::eval::Context;
+use crate::state::Id;
+
+/// Leaves them in `scratch.noticed`, in cast order.
+///
+/// `memory` counts everyone, so as many others as it holds are noticed too. Those are the first in cast
+/// order, since the rest would be dropped before them.
+#[inline]
+pub(super) fn notice_the_seen(cx: &mut Context<'_>) {
+    cx.look();
+    let mut noticed = std::mem::take(&mut cx.scratch.noticed);
+    noticed.clear();
+    if cx.persona.noticed.is_everyone && !cx.scratch.is_in_crowd {
+        noticed.extend_from_slice(&cx.scratch.seen);
+    } else {
+        notice_some(cx, &mut noticed);
+    }
+    cx.scratch.noticed = noticed;
+}
+
+#[inline(never)]
+fn notice_some(cx: &Context<'_>, noticed: &mut Vec<Id>) {
+    let (world, wanted) = (cx.world, &cx.persona.noticed);
+    let memory = cx.persona.memory.as_ref().filter(|_| cx.persona.keeps_models);
+    let room = memory.map_or(0, |memory| memory.0);
+    let is_wanted = |id: Id| wanted.includes(cx.compiled, &world.entities[id.slot()]);
+    let is_counted = |id: Id| cx.model(id).is_none_or(|model| model.ties == 0);
+    let mut left = room;
+    noticed.extend(cx.scratch.seen.iter().filter(|&&id| {
+        let is_other = !is_wanted(id);
+        let fills = is_other && left > 0 && is_counted(id);
+        left -= usize::from(fills);
+        !is_other || fills || cx.model(id).is_some()
+    }));
+    if !cx.scratch.is_in_crowd {
+        return;
+    }
+    let crowd = world.members(cx.area(), Class::Any);
+    if wanted.is_everyone {
+        noticed.extend(crowd);
+    } else {
+        noticed.extend(wanted.groups.iter().flat_map(|&it| world.of_group(cx.area(), it)));
+        let pictured = cx.me.models.iter().map(|model| &model.id);
+        noticed
+            .extend(wanted.entities.iter().chain(pictured).filter(|&&id| cx.sighted(id).is_some()));
+        noticed.extend(crowd.iter().filter(|&&id| id != cx.id && is_counted(id)).take(room));
+    }
+    noticed.retain(|&id| id != cx.id);
+    noticed.sort();
+    noticed.dedup();
+}

@@ -1,0 +1,129 @@
+//! A hash index of some columns of a set of rows.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use crate::state::{TOLERANCE, Value};
+
+/// Where a chain ends.
+pub(super) const END: u32 = u32::MAX;
+
+/// A bit for each of some columns. Those past the 64th are never indexed.
+pub(crate) type Columns = u64;
+
+/// Chains of the rows that hash alike in some columns, oldest first.
+#[derive(Clone, Debug)]
+pub(crate) struct RowIndex {
+    pub columns: Columns,
+    /// The first row of each chain.
+    firsts: FxHashMap<u32, u32>,
+    /// For each row, the one before it (the last, for the first) and the one after.
+    links: Vec<[u32; 2]>,
+}
+
+impl RowIndex {
+    pub fn new(columns: Columns, rows: usize) -> Self {
+        Self { columns, firsts: FxHashMap::default(), links: Vec::with_capacity(rows) }
+    }
+
+    #[inline(always)]
+    pub fn first(&self, hash: u32) -> u32 {
+        self.firsts.get(&hash).copied().unwrap_or(END)
+    }
+
+    #[inline(always)]
+    pub fn after(&self, row: usize) -> u32 {
+        self.links[row][1]
+    }
+
+    /// Adds a row that is newer than all the others.
+    #[inline]
+    pub fn link(&mut self, row: usize, values: &[Value]) {
+        self.links.resize(row + 1, [row as u32, END]);
+        match self.firsts.entry(hash(self.columns, values)) {
+            Entry::Vacant(first) => _ = first.insert(row as u32),
+            Entry::Occupied(first) => {
+                let last = std::mem::replace(&mut self.links[*first.get() as usize][0], row as u32);
+                self.links[last as usize][1] = row as u32;
+                self.links[row][0] = last;
+            }
+        }
+    }
+
+    pub fn unlink(&mut self, row: usize, values: &[Value]) {
+        let Entry::Occupied(mut first) = self.firsts.entry(hash(self.columns, values)) else {
+            return;
+        };
+        let ([before, after], head) = (self.links[row], *first.get());
+        self.links[if after == END { head } else { after } as usize][0] = before;
+        match after {
+            _ if head as usize != row => self.links[before as usize][1] = after,
+            END => _ = first.remove(),
+            _ => _ = first.insert(after),
+        }
+    }
+}
+
+/// Numbers are hashed by the thousandth that they fall in, shifted off the round ones.
+#[inline(always)]
+fn cell(number: f64) -> u64 {
+    // So large a float has no room for a fraction, and adding it needs no call on any processor.
+    const WHOLE: f64 = (3_u64 << 51) as f64;
+    (number * 1024.0 - 0.129 + WHOLE).to_bits()
+}
+
+/// The cells of the values that equal one. They differ only for a number at the edge of its own.
+#[inline(always)]
+fn cells(value: Value) -> [u64; 2] {
+    match value.is_number() {
+        true => [cell(value.float() - TOLERANCE), cell(value.float() + TOLERANCE)],
+        false => [value.bits(); 2],
+    }
+}
+
+/// Whether all the values that equal one hash as it does.
+pub(crate) fn hashes_alone(value: Value) -> bool {
+    let [low, high] = cells(value);
+    low == high
+}
+
+#[inline(always)]
+fn mix(hash: u32, cell: u64) -> u32 {
+    let product = u128::from(cell ^ u64::from(hash).rotate_left(24)) * 0x9E37_79B9_7F4A_7C15;
+    let folded = product as u64 ^ (product >> 64) as u64;
+    (folded ^ folded >> 32) as u32
+}
+
+/// The hash of some of a row's columns.
+#[inline(always)]
+pub(crate) fn hash(mut columns: Columns, values: &[Value]) -> u32 {
+    let mut hash = 0;
+    while columns != 0 {
+        let value = values[columns.trailing_zeros() as usize];
+        hash = mix(hash, if value.is_number() { cell(value.float()) } else { value.bits() });
+        columns &= columns - 1;
+    }
+    hash
+}
+
+/// The columns to look some keys up by, and the two hashes that a row which equals them can have
+/// there. Those are nearly always the same.
+#[inline(always)]
+pub(super) fn probe(keys: &[Value]) -> (Columns, [u32; 2]) {
+    let (mut columns, mut hashes) = (0, [0; 2]);
+    for (column, &key) in keys.iter().enumerate().take(Columns::BITS as usize) {
+        let [low, high] = cells(key);
+        if key == Value::BLANK {
+            continue;
+        } else if low == high && hashes[0] == hashes[1] {
+            hashes = [mix(hashes[0], low); 2];
+        } else if low == high || hashes[0] == hashes[1] {
+            hashes = [mix(hashes[0], low), mix(hashes[1], high)];
+        } else {
+            continue;
+        }
+        columns |= 1 << column;
+    }
+    (columns, hashes)
+}
