@@ -1,13 +1,15 @@
 //! A body with no geometry, for a ring: every action takes just what it `takes`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
+use indexmap::IndexMap;
 use pathema_grammar::stand_in::{GONE, Journey};
 use pathema_protocol::{
     Change, Cue, Directive, Entrance, Fault, Frame, Module, Name, News, Pose, Programme, Script,
     Site, Snapshot, Terrain, Time,
 };
+use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use crate::skills::{Planner, Verbs};
@@ -23,6 +25,12 @@ pub struct StandIn {
     terrain: Terrain,
     /// All that a snapshot holds.
     state: State,
+    /// No directive ends before this.
+    next_end: Time,
+    /// Those among the running directives that have been cancelled in this step.
+    cancelled: BTreeSet<u64>,
+    /// Those whose poses the stage has yet to be given. A pose lasts until the next.
+    moved: Vec<Name>,
 }
 
 /// This is a stored format, down to its last field: keep every name, and give a new field a default.
@@ -31,7 +39,7 @@ struct State {
     /// Which format this is.
     version: u32,
     /// Where each entity is.
-    places: BTreeMap<Name, Place>,
+    places: IndexMap<Name, Place, FxBuildHasher>,
     /// The areas of each site that has been built.
     sites: BTreeMap<Name, Vec<Name>>,
     /// Each of those areas.
@@ -76,13 +84,17 @@ impl StandIn {
                     // One that cannot get there is told so when its time is up.
                     let _ = self.finish(&directive, &mut frame.news);
                 }
+                if self.cancelled.contains(&directive.id) {
+                    self.drop_cancelled();
+                }
                 let ends = written.saturating_add(directive.takes);
+                self.next_end = self.next_end.min(ends);
                 self.state.running.push(Running { ends, directive });
             }
-            Change::Cancel { id } => self.state.running.retain(|it| it.directive.id != id),
+            Change::Cancel { id } => _ = self.cancelled.insert(id),
             Change::Put { who, into } => {
                 if let Some(place) = self.place(&into) {
-                    self.state.places.insert(who, place);
+                    self.put(who, place);
                 }
             }
             Change::Enter(entrance) => {
@@ -90,7 +102,7 @@ impl StandIn {
                 frame.entered.push(entrance);
             }
             Change::Leave { who } => {
-                self.state.places.remove(&who);
+                self.state.places.swap_remove(&who);
                 frame.leave(who);
             }
             Change::Status(status) => frame.cues.push(Cue::Status(status)),
@@ -111,7 +123,19 @@ impl StandIn {
     fn enter(&mut self, entrance: &Entrance) {
         let Some(Place { area, at: centre }) = self.place(&entrance.area) else { return };
         let place = Place { area, at: entrance.at.unwrap_or(centre) };
-        self.state.places.insert(entrance.name.clone(), place);
+        self.put(entrance.name.clone(), place);
+    }
+
+    fn put(&mut self, who: Name, place: Place) {
+        self.moved.push(who.clone());
+        self.state.places.insert(who, place);
+    }
+
+    fn drop_cancelled(&mut self) {
+        if !self.cancelled.is_empty() {
+            let cancelled = std::mem::take(&mut self.cancelled);
+            self.state.running.retain(|it| !cancelled.contains(&it.directive.id));
+        }
     }
 
     /// Where an entity is, or the middle of an area.
@@ -147,16 +171,20 @@ impl StandIn {
     /// Leaves a directive's actor where it goes to, or else where its `perform` lines go.
     fn finish(&mut self, directive: &Directive, news: &mut Vec<News>) -> Result<(), String> {
         let sentence = Planner::read(directive)?;
-        let who = sentence.actor.clone();
-        let from = self.place(&who).ok_or_else(|| format!("there is no actor `{who}`"))?;
+        let who = &sentence.actor;
+        let from =
+            self.state.places.get(who).ok_or_else(|| format!("there is no actor `{who}`"))?;
         let implied = self.verbs.destination(&sentence).filter(|name| self.place(name).is_some());
         let Some(journey) = Journey::of(directive.goes_to.as_ref(), implied, self.terrain) else {
             return Ok(());
         };
         let Place { area, at } = self.place(journey.target).ok_or(GONE)?;
         journey.check(|| self.has_route(&from.area, &area))?;
-        self.state.places.insert(who.clone(), Place { area: area.clone(), at });
-        news.extend([News::Crossed { who: who.clone(), area }, News::Moved { who, at }]);
+        self.put(who.clone(), Place { area: area.clone(), at });
+        news.extend([
+            News::Crossed { who: who.clone(), area },
+            News::Moved { who: who.clone(), at },
+        ]);
         Ok(())
     }
 }
@@ -167,7 +195,8 @@ impl Module for StandIn {
 
     fn open(&mut self, programme: &Programme) -> Result<(), Fault> {
         let (set, verbs, terrain) = (Set::new(programme), Verbs::of(programme), programme.terrain);
-        *self = Self { set, verbs, terrain, state: State { version: 1, ..State::default() } };
+        let state = State { version: 1, ..State::default() };
+        *self = Self { set, verbs, terrain, state, ..Self::default() };
         for entrance in &programme.cast {
             self.enter(entrance);
         }
@@ -179,16 +208,22 @@ impl Module for StandIn {
         for change in script.changes {
             self.change(change, script.time, &mut frame);
         }
-        let ended = Vec::from_iter(self.state.running.extract_if(.., |it| it.ends <= time));
-        for Running { directive, .. } in ended {
-            let outcome = match self.finish(&directive, &mut frame.news) {
-                Ok(()) => News::Done { id: directive.id },
-                Err(reason) => News::Failed { id: directive.id, reason },
-            };
-            frame.news.push(outcome);
+        self.drop_cancelled();
+        if self.next_end <= time {
+            let mut running = std::mem::take(&mut self.state.running);
+            for Running { directive, .. } in running.extract_if(.., |it| it.ends <= time) {
+                let outcome = match self.finish(&directive, &mut frame.news) {
+                    Ok(()) => News::Done { id: directive.id },
+                    Err(reason) => News::Failed { id: directive.id, reason },
+                };
+                frame.news.push(outcome);
+            }
+            self.next_end = running.iter().map(|it| it.ends).min().unwrap_or(Time::MAX);
+            self.state.running = running;
         }
-        for (who, place) in &self.state.places {
-            frame.poses.push(Pose { who: who.clone(), position: place.at, ..Pose::default() });
+        for who in self.moved.drain(..) {
+            let position = self.state.places.get(&who).map(|place| place.at);
+            frame.poses.extend(position.map(|position| Pose { who, position, ..Pose::default() }));
         }
         Ok(frame)
     }
@@ -200,6 +235,7 @@ impl Module for StandIn {
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
         snapshot.version("body", 1)?;
         self.state = snapshot.state()?;
+        (self.next_end, self.moved) = (0, self.state.places.keys().cloned().collect());
         Ok(())
     }
 }

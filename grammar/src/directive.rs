@@ -1,21 +1,22 @@
 //! The language in which the mind tells the body what to do.
+//!
+//! `[Tristão] follow [Isolda] neardistance-3 [BOT_SE]` has the actor, the verb, the objects, the options
+//! and the actor's area. An option's value follows its hyphen, so a negative one has two: `depth--3`.
 
 use std::fmt;
 use std::fmt::Write;
 use std::str::FromStr;
 
-use parser::{Grammar, Rule};
 use pathema_protocol::{Datum, Fault, Name};
-use pest::Parser;
-use pest::error::LineColLocation;
-use pest::iterators::Pair;
+use unicode_ident::{is_xid_continue, is_xid_start};
 use unicode_normalization::UnicodeNormalization;
+use winnow::Parser;
+use winnow::ascii::digit1;
+use winnow::combinator::{alt, delimited, not, opt, preceded, repeat, terminated};
+use winnow::error::EmptyError;
+use winnow::token::{none_of, one_of, take_while};
 
-mod parser {
-    #[derive(pest_derive::Parser)]
-    #[grammar = "directive.pest"]
-    pub(super) struct Grammar;
-}
+type Parsed<T> = Result<T, EmptyError>;
 
 /// What a directive's text says.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,63 +40,77 @@ impl FromStr for Sentence {
         let unreadable = |cause: &str| {
             Fault::new(format!("{cause}; a directive reads `[actor] verb objects options [area]`"))
         };
-        let parsed = Grammar::parse(Rule::directive, text).map_err(|error| {
-            let (LineColLocation::Pos((_, column)) | LineColLocation::Span((_, column), _)) =
-                error.line_col;
+        let stuck = |rest: &str| {
+            let column = text[..text.len() - rest.len()].chars().count() + 1;
             unreadable(&format!("cannot read the directive at column {column}"))
-        })?;
-        let mut parts =
-            parsed.flat_map(Pair::into_inner).filter(|part| part.as_rule() != Rule::EOI);
-        let (Some(actor), Some(verb), Some(area)) = (parts.next(), parts.next(), parts.next_back())
-        else {
-            return Err(unreadable("the directive names no area"));
         };
-        if area.as_rule() != Rule::entity {
-            return Err(unreadable("the directive does not end with an area"));
-        }
+        let rest = &mut text.trim_start();
+        let actor = spaced(entity, rest).ok_or_else(|| stuck(rest))?;
+        let verb = spaced(word.map(name), rest).ok_or_else(|| stuck(rest))?;
         let (mut objects, mut options) = (Vec::new(), Vec::new());
-        for part in parts {
-            if part.as_rule() == Rule::option {
-                let mut halves = part.into_inner();
-                options.extend(halves.next().map(name).zip(halves.next().map(datum)));
-            } else {
-                objects.push(datum(part));
+        while !rest.is_empty() {
+            let part = (opt(terminated(word, '-').map(name)), datum);
+            match spaced(part, rest).ok_or_else(|| stuck(rest))? {
+                (None, Datum::Entity { name: area }) if rest.is_empty() => {
+                    return Ok(Self { actor, verb, objects, options, area });
+                }
+                (None, object) => objects.push(object),
+                (Some(option), value) => options.push((option, value)),
             }
         }
-        Ok(Self { actor: name(actor), verb: name(verb), objects, options, area: name(area) })
+        Err(unreadable(match objects.len() + options.len() {
+            0 => "the directive names no area",
+            _ => "the directive does not end with an area",
+        }))
     }
 }
 
-fn name(pair: Pair<'_, Rule>) -> Name {
-    let text = pair.as_str().trim_matches(['[', ']', ' ']);
-    if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
+/// Reads one part and the space after it, or nothing.
+fn spaced<'a, T>(part: impl Parser<&'a str, T, EmptyError>, rest: &mut &'a str) -> Option<T> {
+    let read = opt(part).parse_next(rest).ok()?;
+    *rest = rest.trim_start();
+    read
 }
 
-fn datum(pair: Pair<'_, Rule>) -> Datum {
-    match (pair.as_rule(), pair.as_str()) {
-        (Rule::entity, _) => Datum::Entity { name: name(pair) },
-        (Rule::number, digits) => digits.parse().map_or(Datum::None, Datum::Number),
-        (Rule::text, _) => Datum::Text(pair.into_inner().fold(String::new(), unescape)),
-        (_, "none") => Datum::None,
-        (_, "true") => Datum::Truth(true),
-        (_, "false") => Datum::Truth(false),
-        (_, word) => Datum::Text(word.into()),
-    }
+fn word<'a>(text: &mut &'a str) -> Parsed<&'a str> {
+    let first = one_of(|c| c == '_' || is_xid_start(c));
+    (first, take_while(0.., is_xid_continue)).take().parse_next(text)
 }
 
-fn unescape(mut text: String, part: Pair<'_, Rule>) -> String {
-    match part.as_str() {
-        plain if part.as_rule() == Rule::plain => text.push_str(plain),
-        "\\n" => text.push('\n'),
-        "\\r" => text.push('\r'),
-        "\\t" => text.push('\t'),
-        code if code.len() > 2 => {
-            let code = u32::from_str_radix(&code[3..code.len() - 1], 16).ok();
-            text.push(code.and_then(char::from_u32).unwrap_or('\u{FFFD}'));
-        }
-        other => text.push_str(&other[1..]),
-    }
-    text
+fn name(word: &str) -> Name {
+    if word.is_ascii() { word.into() } else { word.nfc().collect::<String>().into() }
+}
+
+fn entity(text: &mut &str) -> Parsed<Name> {
+    delimited(('[', take_while(0.., ' ')), word, (take_while(0.., ' '), ']'))
+        .map(name)
+        .parse_next(text)
+}
+
+fn datum(text: &mut &str) -> Parsed<Datum> {
+    let exponent = (one_of(['e', 'E']), opt(one_of(['+', '-'])), digit1);
+    let digits = (opt('-'), digit1, opt(('.', digit1)), opt(exponent)).take();
+    let number = terminated(digits, not(one_of(is_xid_continue))).parse_to();
+    let bare = word.map(|word| match word {
+        "none" => Datum::None,
+        "true" => Datum::Truth(true),
+        "false" => Datum::Truth(false),
+        word => Datum::Text(word.into()),
+    });
+    let quoted = delimited('"', repeat(0.., character), '"').map(Datum::Text);
+    alt((entity.map(|name| Datum::Entity { name }), number.map(Datum::Number), quoted, bare))
+        .parse_next(text)
+}
+
+/// One of a text's.
+fn character(text: &mut &str) -> Parsed<char> {
+    let code =
+        delimited("u{", take_while(1..=6, |c: char| c.is_ascii_hexdigit()), '}').map(|code| {
+            u32::from_str_radix(code, 16).ok().and_then(char::from_u32).unwrap_or('\u{FFFD}')
+        });
+    let escape =
+        alt((one_of(['"', '\\']), 'n'.value('\n'), 'r'.value('\r'), 't'.value('\t'), code));
+    alt((none_of(['"', '\\']), preceded('\\', escape))).parse_next(text)
 }
 
 impl fmt::Display for Sentence {

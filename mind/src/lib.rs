@@ -48,6 +48,7 @@ mod rehearsal;
 mod schedule;
 mod state;
 mod testing;
+mod told;
 
 pub use pathema_protocol::Fault as Error;
 

@@ -1,6 +1,5 @@
 //! The mind as a module of the ring: it takes reports, and writes scripts.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use pathema_protocol::{
@@ -15,9 +14,7 @@ use crate::insight::CauseLog;
 use crate::inspector::Inspector;
 use crate::play::Play;
 use crate::state::{Id, NameTable, SNAPSHOT_VERSION, Saved, State, Value, World};
-
-/// Features and mood reach the body in steps of this size, so that slow fading is not sent each cycle.
-const FEELING_STEP: f64 = 0.05;
+use crate::told::Told;
 
 /// The minds of a play's characters, for a body that is somewhere else.
 pub struct MindModule {
@@ -25,15 +22,14 @@ pub struct MindModule {
     threads: usize,
     /// Whether it has said that the body gave a wrong name. Such a body does so in every tick.
     has_warned: bool,
-    /// The features and the mood of each character, in steps, as the body last had them.
-    felt: BTreeMap<Id, Vec<i64>>,
+    told: Told,
 }
 
 impl MindModule {
     /// Opens a play at a story time. With `trace`, its scripts carry the story.
     pub fn new(play: &Play, seed: u64, start: Time, trace: bool) -> Self {
         let engine = Engine::new(play.compiled.clone(), seed, start, trace);
-        Self { engine, threads: 1, has_warned: false, felt: BTreeMap::new() }
+        Self { engine, threads: 1, has_warned: false, told: Told::default() }
     }
 
     /// Sets how many threads think. It never changes a result.
@@ -92,13 +88,18 @@ impl MindModule {
         script
     }
 
+    /// When it next has anything to do, unless it is sent news or an input first.
+    pub fn idle_until(&self) -> Option<Time> {
+        self.engine.next_due()
+    }
+
     /// Gives a cycle to whoever is due. Those of them who are watched are added to `statuses`.
     fn think(&mut self, script: &mut Script, statuses: &mut Vec<Id>) {
         self.engine.end_resumed();
         self.write_orders(script);
         statuses.retain(|&id| self.engine.state.world.is_present(id));
         for id in self.engine.cycle().unwrap_or_default() {
-            script.changes.extend(self.feelings(id));
+            script.changes.extend(self.told.update(&mut self.engine.context(id)));
             if self.engine.is_watched(id) {
                 statuses.push(id);
             }
@@ -110,13 +111,13 @@ impl MindModule {
     /// gives `None`. Otherwise it is as if the play had been edited: see [`Self::reload`].
     pub fn resume(&mut self, snapshot: &Snapshot) -> Result<Option<Vec<String>>, Fault> {
         let version = snapshot.version("mind", SNAPSHOT_VERSION)?;
-        let Saved::<NameTable, State, _> { mut name_table, state, felt, .. } = snapshot.state()?;
+        let Saved::<NameTable, State, _> { mut name_table, state, felt } = snapshot.state()?;
         if version == 1 {
             name_table.upgrade(&self.engine.name_table());
         }
         let dropped = if name_table == *self.engine.name_table() {
             self.engine.restore(state);
-            self.felt = felt;
+            self.told = Told::of(felt);
             None
         } else {
             Some(self.migrate(state, name_table.into())?)
@@ -157,23 +158,21 @@ impl MindModule {
     fn replace_engine(&mut self, mut engine: Engine) -> Result<(), Fault> {
         engine.causes = self.engine.causes.take().map(CauseLog::again);
         self.engine = engine;
-        self.felt = BTreeMap::new();
+        self.told = Told::default();
         self.engine.set_threads(self.threads)
     }
 
     /// The programme for a body and a stage that are to open afresh, with everyone where they are
     /// now. The next script tells them the rest, and what is being done.
     pub fn restage(&mut self) -> Programme {
-        self.felt.clear();
+        self.told = Told::default();
         self.engine.restage()
     }
 
     /// Each character's features and mood, for someone who has not heard the scripts so far.
     pub fn everyones_feelings(&mut self) -> Vec<Change> {
-        let told = std::mem::take(&mut self.felt);
-        let feelings = told.keys().filter_map(|&id| self.feelings(id)).collect();
-        self.felt = told;
-        feelings
+        let (told, mut untold) = (self.told.by_id().into_keys(), Told::default());
+        told.filter_map(|id| untold.update(&mut self.engine.context(id))).collect()
     }
 
     /// A view into its minds.
@@ -232,7 +231,9 @@ impl MindModule {
 
     fn write_orders(&mut self, script: &mut Script) {
         let under_way = self.engine.take_under_way();
-        for (who, order) in std::mem::take(&mut self.engine.out().orders) {
+        let mut orders = std::mem::take(&mut self.engine.out().orders);
+        script.changes.reserve(orders.len());
+        for (who, order) in orders.drain(..) {
             let world = &self.engine.state.world;
             let name = |id: Id| world.entities[id.slot()].name.clone();
             script.changes.extend(match order {
@@ -242,67 +243,62 @@ impl MindModule {
                 }
                 Outgoing::Put(place) => Some(Change::Put { who: name(who), into: name(place) }),
                 Outgoing::Leave => {
-                    self.felt.remove(&who);
+                    self.told.forget(who);
                     Some(Change::Leave { who: name(who) })
                 }
                 Outgoing::Change(change) => {
                     if matches!(*change, Change::Leave { .. }) {
-                        self.felt.remove(&who);
+                        self.told.forget(who);
                     }
                     Some(*change)
                 }
                 Outgoing::Direct { id, text, takes, .. } => {
                     let text = self.engine.scratch.out.sentence(text);
-                    let takes = takes.unwrap_or_default();
                     let under_way = under_way.binary_search(&id).is_ok();
-                    let bare = Directive { id, text, takes, under_way, ..Directive::default() };
-                    self.directive(bare).map(Change::Direct)
+                    self.directive(id, text, takes.unwrap_or_default(), under_way)
+                        .map(Change::Direct)
                 }
             });
         }
+        self.engine.out().orders = orders;
         self.engine.out().text.clear();
     }
 
-    /// Gives a directive its parts, unless it was cancelled in the cycle that issued it.
-    fn directive(&mut self, mut directive: Directive) -> Option<Directive> {
-        let (who, running) =
-            self.engine.directive(directive.id).map(|(who, running)| (who, running.clone()))?;
-        let mut cx = self.engine.truth(who);
-        let action = &cx.compiled.actions[running.action as usize];
-        let world = cx.world;
-        (directive.who, directive.verb) = (cx.name().clone(), action.name.clone());
-        let objects = running.arguments[..action.objects.len()].iter();
-        directive.objects = objects.map(|&object| world.datum(object)).collect();
-        let options = action.options.iter().zip(&running.arguments[action.objects.len()..]);
-        directive.options =
-            options.map(|((name, _), &value)| (name.clone(), world.datum(value))).collect();
+    /// A directive with its parts, unless it was cancelled in the cycle that issued it.
+    fn directive(
+        &mut self,
+        id: u64,
+        text: String,
+        takes: Time,
+        under_way: bool,
+    ) -> Option<Directive> {
+        let (who, running) = self.engine.directive(id)?;
+        let (world, position) = (&self.engine.state.world, running.action as usize);
+        let action = &self.engine.compiled.actions[position];
+        let (objects, options) = running.arguments.split_at(action.objects.len());
+        let options = action.options.iter().zip(options);
         let target = running.goes_to.entity().and_then(|id| world.entity(id));
-        directive.goes_to = target.map(|entity| entity.name.clone());
-        if let Some(caption) = &action.caption {
-            let mut text = String::new();
-            cx.rebind(&action.parameters, &running.arguments);
-            let value = cx.aside(|cx| caption.get(cx));
-            cx.write(&mut text, value);
-            directive.caption = Some(text);
+        let mut directive = Directive {
+            id,
+            text,
+            takes,
+            under_way,
+            who: world.entities[who.slot()].name.clone(),
+            verb: action.name.clone(),
+            objects: objects.iter().map(|&object| world.datum(object)).collect(),
+            options: Default::default(),
+            goes_to: target.map(|entity| entity.name.clone()),
+            caption: None,
+        };
+        directive.options.extend(options.map(|((name, _), &it)| (name.clone(), world.datum(it))));
+        if action.caption.is_some() {
+            let (arguments, mut cx) = (running.arguments.clone(), self.engine.truth(who));
+            let action = &cx.compiled.actions[position];
+            cx.rebind(&action.parameters, &arguments);
+            let value = cx.aside(|cx| Some(action.caption.as_ref()?.get(cx)))?;
+            cx.write(directive.caption.insert(String::new()), value);
         }
         Some(directive)
-    }
-
-    fn feelings(&mut self, id: Id) -> Option<Change> {
-        let compiled = Arc::clone(&self.engine.compiled);
-        let names = &compiled.persona(self.engine.state.world.entities[id.slot()].persona).features;
-        let values = self.engine.peek(id, names);
-        let mut cx = self.engine.context(id);
-        let who = cx.name().clone();
-        let [valence, activity] = cx.mood();
-        let levels = values.iter().map(|value| value.float()).chain([valence, activity]);
-        let steps = Vec::from_iter(levels.map(|level| (level / FEELING_STEP).round() as i64));
-        (self.felt.insert(id, steps.clone()) != Some(steps)).then(|| {
-            let features = names.iter().zip(values).filter(|(_, value)| value.is_number());
-            let named = |name: u32| compiled.play.attributes[name as usize].clone();
-            let features = features.map(|(&name, value)| (named(name), value.float())).collect();
-            Change::Feel { who, features, valence, activity }
-        })
     }
 }
 
@@ -329,12 +325,8 @@ impl Module for MindModule {
     }
 
     fn snapshot(&self) -> Result<Snapshot, Fault> {
-        Snapshot::of(&Saved {
-            version: SNAPSHOT_VERSION,
-            name_table: self.engine.name_table(),
-            state: &self.engine.state,
-            felt: &self.felt,
-        })
+        let (name_table, state) = (self.engine.name_table(), &self.engine.state);
+        Snapshot::packed(SNAPSHOT_VERSION, &Saved { name_table, state, felt: self.told.by_id() })
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {

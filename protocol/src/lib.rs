@@ -24,8 +24,10 @@ mod report;
 mod scene;
 mod script;
 mod setting;
+mod snapshot;
 mod sound;
 pub mod stored;
+mod tagged;
 mod trace;
 mod unknown;
 mod verb;
@@ -37,7 +39,7 @@ pub use frame::{Cue, Effect, EffectKind, Frame, Pose, Sounding};
 pub use ground::{Area, Floor, Ground, Site, Surface, Town, Wall};
 pub use look::{Colour, Look};
 pub use message::Message;
-pub use module::{Fault, Module, Snapshot};
+pub use module::{Fault, Module};
 pub use posture::{CHANNELS, Channel, Posture};
 pub use programme::{
     Entrance, Gait, Icon, Programme, Role, Sensor, Sight, Style, Terrain, VERSION, Way,
@@ -47,6 +49,7 @@ pub use report::{Datum, Input, News, Report};
 pub use scene::{Lens, Scene};
 pub use script::{Change, Directive, Script, Status};
 pub use setting::{Camera, Scenery, SceneryKind, Shot, Water};
+pub use snapshot::Snapshot;
 pub use sound::{Sound, Timbre};
 pub use trace::{GoalChange, Happened, Line, Outcome};
 pub use verb::{Argument, Skill, Verb};
@@ -55,8 +58,9 @@ pub use wire::{Control, GREATEST_WHOLE, Wire};
 /// Story time, in milliseconds. Seconds in an `f32` would be a whole second coarse in four months.
 pub type Time = u64;
 
-/// The name of an entity, an area, a verb or a sensor. Cloning one copies no text.
-pub type Name = std::sync::Arc<str>;
+/// The name of an entity, an area, a verb or a sensor. Cloning one allocates nothing, nor does making one
+/// of up to 23 bytes.
+pub type Name = smol_str::SmolStr;
 
 /// Story time in seconds, for arithmetic and for people to read.
 pub fn seconds(time: Time) -> f64 {

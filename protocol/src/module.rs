@@ -2,13 +2,10 @@
 
 use std::fmt;
 
-use serde::Serialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
-
-use crate::Time;
 use crate::message::Message;
 use crate::programme::Programme;
 use crate::report::Datum;
+use crate::{Snapshot, Time};
 
 /// One of the ring's three parts. It reads no clock and does no I/O, so its output is a function of
 /// the programme and of the messages that it has been given.
@@ -43,50 +40,6 @@ pub trait Module: Send {
     /// One of an entity's features, attributes or needs, between ticks. Only a mind has them.
     fn inspect(&mut self, _who: &str, _name: &str) -> Result<Datum, Fault> {
         Err(Fault::new("this module has nothing to read"))
-    }
-}
-
-/// A module's state, which only that module can read. It is JSON, kept as text so that no one on
-/// the way rounds its numbers.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Snapshot(String);
-
-impl Snapshot {
-    /// Captures a state.
-    pub fn of(state: &impl Serialize) -> Result<Self, Fault> {
-        let captured = serde_json::to_string(state);
-        captured.map(Self).map_err(|why| Fault::new(format!("cannot take a snapshot: {why}")))
-    }
-
-    /// The state that was captured.
-    pub fn state<State: DeserializeOwned>(&self) -> Result<State, Fault> {
-        serde_json::from_str(&self.0).map_err(|why| Fault::new(format!("damaged snapshot: {why}")))
-    }
-
-    /// Its `version`. One that a later release took is refused, before the rest of it is read.
-    pub fn version(&self, module: &str, latest: u32) -> Result<u32, Fault> {
-        #[derive(serde::Deserialize)]
-        struct Heading {
-            version: u32,
-        }
-        match self.state()? {
-            Heading { version } if version <= latest => Ok(version),
-            Heading { version } => Err(Fault::new(format!(
-                "this {module}'s state is of version {version}, from a later release; this one reads \
-                 up to version {latest}"
-            ))),
-        }
-    }
-
-    /// The text in which it travels.
-    pub fn text(&self) -> String {
-        self.0.clone()
-    }
-
-    /// Reads that text.
-    pub fn from_text(text: &str) -> Result<Self, Fault> {
-        let snapshot = Self(text.into());
-        snapshot.state::<IgnoredAny>().map(|_| snapshot)
     }
 }
 

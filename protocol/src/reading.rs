@@ -35,6 +35,16 @@ impl Wire {
         if !text.starts_with('{') {
             return Err(stray(text));
         }
+        // The ring's messages are long and many, so one that names itself at once is read only once.
+        let read = match text.strip_prefix(r#"{"type":""#).and_then(|rest| rest.split_once('"')) {
+            Some(("report", _)) => serde_json::from_str(text).map(Self::Report).ok(),
+            Some(("script", _)) => serde_json::from_str(text).map(Self::Script).ok(),
+            Some(("frame", _)) => serde_json::from_str(text).map(Self::Frame).ok(),
+            _ => None,
+        };
+        if let Some(message) = read {
+            return Ok(message);
+        }
         let Head { kind, version } =
             serde_json::from_str(text).map_err(|why| broken(text, &why))?;
         let is_ours = version.as_ref().and_then(Value::as_f64) == Some(VERSION.into());

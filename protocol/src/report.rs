@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::ground::Ground;
 use crate::{Name, Time};
@@ -14,12 +14,24 @@ pub struct Report {
     /// The time now.
     pub time: Time,
     /// From the body, in order.
+    #[serde(deserialize_with = "crate::tagged::list")]
     pub news: Vec<News>,
     /// From the outside, in order.
     pub inputs: Vec<Input>,
     /// Where the audience is. It reaches the body with the next script.
     #[schemars(with = "Option<[f32; 3]>")]
     pub viewpoint: Option<Vec3>,
+}
+
+impl<'de> crate::tagged::Tagged<'de> for News {
+    fn read_rest<D: Deserializer<'de>>(tag: &str, rest: D) -> Result<Result<Self, D::Error>, D> {
+        #[derive(Deserialize)]
+        struct Done {
+            id: u64,
+        }
+        let done = |Done { id }| Self::Done { id };
+        if tag == "done" { Ok(Done::deserialize(rest).map(done)) } else { Err(rest) }
+    }
 }
 
 /// Something that the body has to tell.

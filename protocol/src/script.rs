@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::ground::Site;
 use crate::programme::Entrance;
 use crate::report::Datum;
+use crate::tagged::Tagged;
 use crate::trace::Line;
 use crate::{Name, Time};
 
@@ -19,6 +20,7 @@ pub struct Script {
     /// When it was written.
     pub time: Time,
     /// What is to change, in order.
+    #[serde(deserialize_with = "crate::tagged::list")]
     pub changes: Vec<Change>,
     /// Where the audience is, as the stage last reported.
     #[schemars(with = "Option<[f32; 3]>")]
@@ -29,6 +31,9 @@ pub struct Script {
     pub errors: Vec<String>,
     /// Whether the play has come to its end, so that the run is over.
     pub curtain: bool,
+    /// The mind has nothing to do before this time, unless it is sent news or an input.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub idle_until: Option<Time>,
 }
 
 /// One thing that the body is told.
@@ -76,6 +81,29 @@ pub enum Change {
     },
     /// How someone who is watched is doing. The body passes it on as a cue.
     Status(Status),
+}
+
+impl<'de> Tagged<'de> for Change {
+    fn read_rest<D: Deserializer<'de>>(tag: &str, rest: D) -> Result<Result<Self, D::Error>, D> {
+        #[derive(Deserialize)]
+        struct Feel {
+            who: Name,
+            features: BTreeMap<Name, f64>,
+            valence: f64,
+            activity: f64,
+        }
+        let feel = |Feel { who, features, valence, activity }| Self::Feel {
+            who,
+            features,
+            valence,
+            activity,
+        };
+        match tag {
+            "direct" => Ok(Directive::deserialize(rest).map(Self::Direct)),
+            "feel" => Ok(Feel::deserialize(rest).map(feel)),
+            _ => Err(rest),
+        }
+    }
 }
 
 /// A character's state of mind, for the audience.

@@ -4,7 +4,8 @@
 /// name in the file as a string. Nothing is copied to write or read one.
 ///
 /// So to rename a field cannot change a user's file, and to add one or change its type does not compile
-/// until its mirror has been seen to. A new field needs `#[serde(default)]`.
+/// until its mirror has been seen to. A new field needs `#[serde(default)]`, and comes last, since a packed
+/// snapshot knows fields by their order.
 #[macro_export]
 macro_rules! stored {
     () => {};

@@ -5,6 +5,7 @@ use std::f32::consts::{FRAC_PI_2, PI, TAU};
 use glam::{Vec3, vec3};
 use pathema_catalog::Solid;
 
+use crate::obstacles::Obstacles;
 use crate::view::Lens;
 
 /// Metres between two subjects at which the second is taken into the picture.
@@ -57,7 +58,7 @@ pub(crate) struct Request<'a> {
     /// The y of the seabed, if there is a sea, which it must stay in.
     pub seabed: Option<f32>,
     /// What it must not enter, and would rather not look through.
-    pub solids: &'a [Solid],
+    pub solids: &'a Obstacles,
     /// The characters, whom it must not enter either.
     pub bodies: Vec<Solid>,
 }
@@ -132,8 +133,9 @@ impl FlyingCamera {
     /// again slowly.
     fn rise(&mut self, request: &Request<'_>, lead: Subject, seconds: f32) -> f32 {
         let mut sightline = (1..8).map(|part| self.lens.eye.lerp(lead.at, part as f32 / 8.0));
-        let is_blocked =
-            sightline.any(|point| request.solids.iter().any(|solid| solid.clearance(point) < 0.2));
+        let is_blocked = sightline.any(|point| {
+            request.solids.around(point).iter().any(|solid| solid.clearance(point) < 0.2)
+        });
         self.lift = (self.lift + if is_blocked { 1.2 } else { -0.25 } * seconds).clamp(0.0, 1.0);
         if request.seabed.is_some() { 0.06 + 0.6 * self.lift } else { 0.65 }
     }
@@ -215,7 +217,7 @@ fn kept_clear(mut point: Vec3, request: &Request<'_>, clearance: f32) -> Vec3 {
         request.seabed.map_or((f32::MIN, f32::MAX), |seabed| (seabed + CLEARANCE, -CLEARANCE));
     for _ in 0..4 {
         point.y = point.y.max(lowest).min(highest);
-        let mut solids = request.solids.iter().chain(&request.bodies);
+        let mut solids = request.solids.around(point).iter().chain(&request.bodies);
         let Some(solid) = solids.find(|it| it.clearance(point) < clearance - 1e-3) else { break };
         let away = (point - solid.nearest(point)).normalize_or(Vec3::Y);
         // Under a prop there is only sand, so the way out is never downward.

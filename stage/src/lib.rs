@@ -12,6 +12,7 @@ mod flying_camera;
 mod lots;
 mod module;
 mod name_index;
+mod obstacles;
 mod options;
 mod orbit;
 #[cfg(feature = "graphics")]

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use pathema_catalog::{Solid, solids};
 use pathema_protocol::{
     Cue, Fault, Frame, Input, Module, Pose, Programme, Report, Snapshot, Sounding, Terrain, Time,
     seconds,
@@ -11,6 +10,7 @@ use pathema_protocol::{
 use crate::cues::{Cues, Focus};
 use crate::flying_camera::FlyingCamera;
 use crate::name_index::NameIndex;
+use crate::obstacles::Obstacles;
 use crate::shot;
 use crate::steered_camera::SteeredCamera;
 use crate::subjects::{Setting, Subjects};
@@ -37,8 +37,8 @@ pub struct Stage {
     state: State,
     /// The figures, by name.
     index: NameIndex,
-    /// The room that the props take up. Only a flying camera keeps out of it.
-    solids: Vec<Solid>,
+    /// Only a flying camera keeps out of them.
+    obstacles: Obstacles,
     /// The sounds of the last step.
     heard: Heard,
 }
@@ -77,7 +77,7 @@ impl Stage {
             aspect: 1.0,
             state: State::default(),
             index: NameIndex::default(),
-            solids: Vec::new(),
+            obstacles: Obstacles::default(),
             heard: Heard::default(),
         };
         stage.resize(size);
@@ -152,7 +152,7 @@ impl Stage {
         }
         let has_moved_a_prop = self.index.pose(figures, std::mem::take(&mut frame.poses));
         if has_moved_a_prop || !frame.left.is_empty() || !frame.entered.is_empty() {
-            self.update_solids();
+            self.list_obstacles();
         }
     }
 
@@ -174,14 +174,9 @@ impl Stage {
 
     /// Lists again the room that the props take up. This must follow every change to them, or a
     /// stage that has been restored would know better than one that never stopped.
-    fn update_solids(&mut self) {
-        self.solids.clear();
-        if self.state.steered.is_some() {
-            return;
-        }
-        for prop in self.state.view.figures.iter().filter(|figure| !figure.character) {
-            self.solids.extend(solids(&prop.role.look, prop.pose.position, prop.pose.heading));
-        }
+    fn list_obstacles(&mut self) {
+        let figures = Some(&self.state.view.figures).filter(|_| self.state.steered.is_none());
+        self.obstacles = figures.map(|figures| Obstacles::of(figures)).unwrap_or_default();
     }
 
     fn take_cue(&mut self, cue: Cue) {
@@ -232,7 +227,8 @@ impl Stage {
 
     /// Moves the camera of a play in open terrain.
     fn move_flying_camera(&mut self, elapsed: f32) {
-        let request = shot::request(&self.subjects(), &self.state.cues, &self.solids);
+        self.obstacles.follow(self.state.flying.lens.eye);
+        let request = shot::request(&self.subjects(), &self.state.cues, &self.obstacles);
         let State { view, cues, flying, usual, .. } = &mut self.state;
         if self.aspect != USUAL_ASPECT {
             usual.get_or_insert_with(|| flying.clone());
@@ -302,7 +298,7 @@ impl Module for Stage {
             self.index.admit(&mut view.figures, entrance);
         }
         self.state = State { view, steered, ..State::default() };
-        self.update_solids();
+        self.list_obstacles();
         Ok(())
     }
 
@@ -342,7 +338,7 @@ impl Module for Stage {
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
         self.state = snapshot.state()?;
         self.index = NameIndex::of(&self.state.view.figures);
-        self.update_solids();
+        self.list_obstacles();
         Ok(())
     }
 }

@@ -5,6 +5,7 @@ use pathema_protocol::{Name, Shot};
 
 use crate::cues::{Cues, Focus};
 use crate::flying_camera::{Request, Subject};
+use crate::obstacles::Obstacles;
 use crate::orbit::Aim;
 use crate::subjects::{Subjects, subject_of};
 
@@ -20,11 +21,7 @@ const DRAWING_BACK: f32 = 1.2;
 const CLOSE_TILT: f32 = 0.35;
 /// The same for any other shot.
 const TILT: f32 = 0.65;
-/// The most characters that are followed when a play names none.
-const MOST_UNNAMED: usize = 8;
-/// The camera goes round a character who is longer than this many metres.
-const BULKY: f32 = 1.0;
-/// Within how many of its lengths it does so.
+/// Within how many of its lengths the camera goes round a bulky character.
 const WARY: f32 = 2.0;
 /// The radius of the ball that it then takes the character for, in lengths.
 const BULK: f32 = 0.45;
@@ -33,11 +30,12 @@ const BULK: f32 = 0.45;
 pub(crate) fn request<'a>(
     subjects: &Subjects<'_>,
     cues: &Cues,
-    solids: &'a [Solid],
+    solids: &'a Obstacles,
 ) -> Request<'a> {
     let programme = &subjects.setting.programme;
     let seabed = programme.water.as_ref().map(|water| water.floor());
-    let bodies = bodies_in_the_way(subjects);
+    let subject = |&position: &usize| subject_of(&subjects.view.figures[position]);
+    let bodies = in_the_way(solids.bulky.iter().map(subject), subjects.view.lens.eye);
     let (stand, mut wanted) = match shot(subjects, cues) {
         Some(Shot::Fixed { at, toward }) => (Some(*at), Vec::from_iter(subjects.subject(toward))),
         Some(Shot::Follows { names }) => {
@@ -51,7 +49,7 @@ pub(crate) fn request<'a>(
         return Request { subjects: wanted, is_close: true, stand: None, seabed, solids, bodies };
     }
     if wanted.is_empty() {
-        wanted = largest(subjects);
+        wanted = solids.largest.iter().map(subject).collect();
     }
     if stand.is_none() {
         wanted.extend(focused(subjects, cues.focus.as_ref()));
@@ -83,11 +81,9 @@ pub(crate) fn aim(subjects: &Subjects<'_>, cues: &Cues) -> Option<Aim> {
 }
 
 /// The characters who are near enough to the camera for it to run into them.
-fn bodies_in_the_way(subjects: &Subjects<'_>) -> Vec<Solid> {
-    let eye = subjects.view.lens.eye;
-    let bodies = subjects.view.characters().map(subject_of);
+fn in_the_way(bodies: impl Iterator<Item = Subject>, eye: glam::Vec3) -> Vec<Solid> {
     bodies
-        .filter(|body| body.length > BULKY && body.at.distance(eye) < WARY * body.length)
+        .filter(|body| body.at.distance(eye) < WARY * body.length)
         .map(|body| Solid { from: body.at, to: body.at, radius: BULK * body.length })
         .collect()
 }
@@ -99,11 +95,4 @@ fn shot<'a>(subjects: &Subjects<'a>, cues: &Cues) -> Option<&'a Shot> {
 
 fn focused(subjects: &Subjects<'_>, focus: Option<&Focus>) -> Option<Subject> {
     subjects.subject(&focus?.on)
-}
-
-/// The first few characters who are at least half as long as the longest.
-fn largest(subjects: &Subjects<'_>) -> Vec<Subject> {
-    let all = || subjects.view.characters().map(subject_of);
-    let least = all().map(|subject| subject.length / 2.0).fold(0.0, f32::max);
-    all().filter(|subject| subject.length >= least).take(MOST_UNNAMED).collect()
 }

@@ -81,7 +81,6 @@ fn a_runaway_rule_is_named_and_fails_a_test_but_the_show_goes_on() {
 
 #[test]
 fn too_many_facts_are_refused() {
-    // Twenty facts a firing reach their limit before the firings reach theirs.
     let beliefs: Vec<_> = (0..20).map(|number| format!("believe n(?t, {number})")).collect();
     let traits = format!(
         "believes turn(0)

@@ -29,6 +29,7 @@ mod saved_forms;
 mod saving;
 #[cfg(all(feature = "graphics", target_os = "linux"))]
 mod screen;
+mod shortcuts;
 mod sound;
 mod speed;
 #[cfg(unix)]

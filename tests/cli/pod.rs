@@ -56,15 +56,24 @@ fn two_threads_give_a_crowd_the_same_seats() {
     assert_eq!(seated_at_once.count(), 40, "twenty stools seat two each");
 }
 
-/// A mind keeps only what its play can read, and a play with a test can read anything.
+/// A mind keeps only what its play can read.
 #[test]
 fn a_mind_that_keeps_everything_tells_the_same_story() {
-    let story = |test: &str| {
-        let folder = pod("48");
-        folder.write("main.play", folder.read("main.play") + test);
+    let story = |more: &str| {
+        let folder = pod("120");
+        folder.edit("main.play", "kind dolphin {", &format!("kind dolphin {{ {more}"));
         folder.output_of("rehearse . --cycles 60 --trace -")
     };
     let frugal = story("");
     assert!(frugal.contains("\"threaten\""), "no opinion was acted on");
-    assert!(frugal == story("test \"any\" { expect dolphin_0: true }"));
+    let curious = "rule curious when knows ?it:any and ?it.area == none and ?it.impact > 10";
+    assert!(frugal == story(&format!("{curious} -> feel joy 1")));
+}
+
+#[test]
+fn a_saved_pod_takes_less_than_a_kilobyte_a_character() {
+    let folder = pod("400");
+    folder.output_of("run . --stage none --body stand-in --fast --for 50s --save state");
+    let bytes = folder.bytes("state").len();
+    assert!(bytes < 400 * 1024, "{bytes}");
 }

@@ -21,7 +21,7 @@
 (deffunction setup (?n) (reset) (bind ?*size* ?n))
 (deffunction cycles (?k)
   (loop-for-count (?day 0 (- ?k 1))
-    (bind ?who (div (* (mod (* (+ ?day 309017) (+ ?day 309017)) 1000003) ?*size*) 4000012))
+    (bind ?who (mod (mod (* (+ ?day 309017) (+ ?day 309017)) 1000003) (div ?*size* 4)))
     (if (> ?day 0) then (assert (met (day ?day) (who ?who))))
     (if (< ?day (- ?k 1)) then (assert (caller (who ?who))))
     (run))

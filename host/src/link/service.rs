@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use pathema_grammar::directive::Sentence;
 use pathema_protocol::{
-    Change, Control, Directive, Fault, Message, Misread, Module, Programme, Report, Snapshot, Time,
-    VERSION, Wire,
+    Change, Control, Datum, Directive, Fault, Message, Misread, Module, Programme, Report,
+    Snapshot, Time, VERSION, Wire,
 };
 use serde::{Deserialize, Serialize};
 
@@ -237,7 +237,9 @@ impl<M: Module> Service<M> {
         answer.time_mut().into_iter().for_each(|stamp| *stamp = time);
         match &mut answer {
             Wire::Report(report) if report.inputs.is_empty() => return Ok(None),
-            Wire::Script(script) => spell_out_all(&mut script.changes),
+            Wire::Script(script) => {
+                spell_out_all(script.changes.iter_mut().filter(|it| !is_spelt_out(it)))
+            }
             _ => {}
         }
         Ok(Some(answer))
@@ -254,8 +256,14 @@ pub(crate) fn spell_out(directive: &mut Directive) -> Result<(), Fault> {
     Ok(())
 }
 
-/// The same for each directive among some changes that can be read.
-pub(crate) fn spell_out_all(changes: &mut [Change]) {
+/// Whether the mind has given a directive its parts. A text rounds its numbers, so those are read again.
+fn is_spelt_out(change: &Change) -> bool {
+    let is_number = |object: &Datum| matches!(object, Datum::Number(_));
+    matches!(change, Change::Direct(it) if !it.verb.is_empty() && !it.objects.iter().any(is_number))
+}
+
+/// Spells out each directive among some changes that can be read.
+pub(crate) fn spell_out_all<'a>(changes: impl IntoIterator<Item = &'a mut Change>) {
     for change in changes {
         if let Change::Direct(directive) = change {
             let _ = spell_out(directive);

@@ -104,7 +104,8 @@ impl Module for ServedMind {
     }
 
     fn step(&mut self, time: Time, report: Report) -> Result<Script, Fault> {
-        self.mind.step(time, report)
+        let script = self.mind.write(time, report);
+        Ok(Script { idle_until: self.mind.idle_until(), ..script })
     }
 
     fn snapshot(&self) -> Result<Snapshot, Fault> {

@@ -1,7 +1,7 @@
 //! The whole state of a ring, with its play and its seed.
 //!
 //! Its lines are the heading, the seal, the host's part, and the snapshots of the mind, the body
-//! and the stage.
+//! and the stage. From version 3 the last four are deflated.
 
 use std::io;
 use std::io::{BufRead, Read};
@@ -16,7 +16,7 @@ use super::{Unreadable, heading};
 use crate::play::PlayFiles;
 use crate::tick::TickTimes;
 
-pub(super) const FORMAT: Format = Format { name: "state", version: 2 };
+pub(super) const FORMAT: Format = Format { name: "state", version: 3 };
 /// The most bytes in a seal.
 const LONGEST_SEAL: u64 = 1024;
 /// The line of a module that is to open afresh.
@@ -96,9 +96,9 @@ impl State {
 
     /// All its lines.
     pub fn text(&self) -> io::Result<String> {
-        let mut sealed = serde_json::to_string(self)? + "\n";
-        for snapshot in [Some(&self.mind), self.body.as_ref(), self.stage.as_ref()] {
-            sealed += &snapshot.map_or(AFRESH.into(), Snapshot::text);
+        let (host, mut sealed) = (Snapshot::of(self).map_err(io::Error::other)?, String::new());
+        for snapshot in [Some(&host), Some(&self.mind), self.body.as_ref(), self.stage.as_ref()] {
+            sealed += &snapshot.map_or(AFRESH.into(), Snapshot::short_text);
             sealed += "\n";
         }
         let seal = Seal { bytes: sealed.len() as u64, checksum: checksum(sealed.as_bytes()) };
@@ -127,7 +127,7 @@ impl State {
         let [host, mind, body, stage] = Vec::from_iter(sealed.lines())[..] else {
             return Err(Fault::new("it does not have a line for each module"));
         };
-        let host: Self = serde_json::from_str(host).map_err(|why| Fault::new(why.to_string()))?;
+        let host: Self = Snapshot::from_text(host)?.state()?;
         let optional = |line| (line != AFRESH).then(|| Snapshot::from_text(line)).transpose();
         Ok(Self {
             mind: Snapshot::from_text(mind)?,

@@ -108,7 +108,7 @@ impl Context<'_> {
     pub(super) fn total_without_fading(&mut self) {
         // A half-life may itself read an emotion, and then sees it as it was stored.
         self.has_totals = true;
-        for pass in 0..2 {
+        for pass in 0..1 + usize::from(self.me.feelings.time != self.world.now) {
             let shares = if pass == 0 { [1.0; 32] } else { self.shares_left() };
             self.total_prospects();
             for felt in &self.me.feelings.felt {

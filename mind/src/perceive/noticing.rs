@@ -5,6 +5,9 @@ use pathema_grammar::play::Class;
 use crate::eval::Context;
 use crate::state::Id;
 
+/// Entities and areas.
+const SMALL_CAST: usize = 100;
+
 /// Leaves them in `scratch.noticed`, in cast order.
 ///
 /// `memory` counts everyone, so as many others as it holds are noticed too. Those are the first in cast
@@ -14,7 +17,7 @@ pub(super) fn notice_the_seen(cx: &mut Context<'_>) {
     cx.look();
     let mut noticed = std::mem::take(&mut cx.scratch.noticed);
     noticed.clear();
-    if cx.persona.noticed.is_everyone && !cx.scratch.is_in_crowd {
+    if is_everyone_noticed(cx) && !cx.scratch.is_in_crowd {
         noticed.extend_from_slice(&cx.scratch.seen);
     } else {
         notice_some(cx, &mut noticed);
@@ -22,12 +25,22 @@ pub(super) fn notice_the_seen(cx: &mut Context<'_>) {
     cx.scratch.noticed = noticed;
 }
 
+/// In a small cast it costs little, and the control room and an edit of the play may ask about anyone.
+/// A test shows that it makes no difference.
+#[inline(always)]
+fn is_everyone_noticed(cx: &Context<'_>) -> bool {
+    cx.persona.noticed.is_everyone
+        || (cx.world.entities.len() <= SMALL_CAST && !cx.compiled.is_tested)
+}
+
 #[inline(never)]
 fn notice_some(cx: &Context<'_>, noticed: &mut Vec<Id>) {
     let (world, wanted) = (cx.world, &cx.persona.noticed);
     let memory = cx.persona.memory.as_ref().filter(|_| cx.persona.keeps_models);
     let room = memory.map_or(0, |memory| memory.0);
-    let is_wanted = |id: Id| wanted.includes(cx.compiled, &world.entities[id.slot()]);
+    let is_wanted = |id: Id| {
+        is_everyone_noticed(cx) || wanted.includes(cx.compiled, &world.entities[id.slot()])
+    };
     let is_counted = |id: Id| cx.model(id).is_none_or(|model| model.ties == 0);
     let mut left = room;
     noticed.extend(cx.scratch.seen.iter().filter(|&&id| {
@@ -40,7 +53,7 @@ fn notice_some(cx: &Context<'_>, noticed: &mut Vec<Id>) {
         return;
     }
     let crowd = world.members(cx.area(), Class::Any);
-    if wanted.is_everyone {
+    if is_everyone_noticed(cx) {
         noticed.extend(crowd);
     } else {
         noticed.extend(wanted.groups.iter().flat_map(|&it| world.of_group(cx.area(), it)));

@@ -8,22 +8,20 @@ use smallvec::SmallVec;
 
 use super::queue::Queue;
 use crate::eval::{Context, JoinPlan as Plan, Joins, Rule};
-use crate::state::Value;
+use crate::state::{Value, Values, few};
 
 /// How many bindings a search first looks for. Each that goes on from it looks for twice as many.
-const FIRST_BATCH: u32 = 8;
+const FIRST_BATCH: u32 = 16;
 /// With fewer facts than this, one order of joins is about as good as another.
 const WORTH_PLANNING: usize = 64;
 /// How many candidates it counts as to keep a binding, since that takes room.
 const KEEPING: i64 = 8;
 
-pub(super) type Binding = SmallVec<[Value; 4]>;
-
 #[derive(Default)]
 pub(super) struct Agenda {
     due: Queue<Entry>,
     /// The searches that have not begun: a pinning, and its variables' values.
-    seeds: Vec<(usize, Binding)>,
+    seeds: Vec<(usize, Values)>,
     /// Whether one of those has nothing pinned, so that no other is needed.
     is_stale: bool,
     batch: u32,
@@ -65,13 +63,13 @@ impl Agenda {
 
     /// There may be new bindings in which a pinning's variables have some values.
     #[inline]
-    pub fn may_gain(&mut self, pinning: usize, values: Binding, facts: usize) {
+    pub fn may_gain(&mut self, pinning: usize, values: Values, facts: usize) {
         if self.is_stale {
             return;
         }
         if pinning == Joins::UNPINNED || self.seeds.len() > WORTH_PLANNING + facts / 2 {
             self.clear();
-            self.seeds.push((Joins::UNPINNED, Binding::new()));
+            self.seeds.push((Joins::UNPINNED, Values::new()));
             self.is_stale = true;
         } else {
             self.seeds.push((pinning, values));
@@ -109,13 +107,13 @@ impl Agenda {
                 return cx.me.fired[position].keep_only(&held);
             }
         }
-        let mut keys = Binding::from_elem(Value::BLANK, rule.variables.len());
+        let mut keys = Values::from_elem(Value::BLANK, rule.variables.len());
         for (&place, &value) in rule.joins.pinnings[pinning].places.iter().zip(values) {
             keys[place] = value;
         }
         let mut cursor = cx.me.fired[position].search(&keys);
         while let Some(row) = cx.me.fired[position].next(&mut cursor, &keys, &mut cx.budget) {
-            let binding = Binding::from_iter(cx.me.fired[position].row(row)[1..].iter().copied());
+            let binding = few(cx.me.fired[position].row(row)[1..].iter().copied());
             if !holds(cx, rule, &binding, |_| true) {
                 if !cx.has_budget() {
                     return;
@@ -127,7 +125,7 @@ impl Agenda {
 
     /// The first binding that holds and has not fired.
     #[inline]
-    pub fn next(&mut self, cx: &mut Context<'_>, position: usize) -> Option<Binding> {
+    pub fn next(&mut self, cx: &mut Context<'_>, position: usize) -> Option<Values> {
         let rule = &*cx.persona.rules[position];
         let mut seeds = std::mem::take(&mut self.seeds);
         for (pinning, values) in seeds.drain(..) {
@@ -140,7 +138,13 @@ impl Agenda {
             let (ranks, rest) = entry.key.split_at_mut(rule.joins.ranks);
             let values = &rest[1..];
             if let Some(pinning) = (rest[0].bits() as usize).checked_sub(1) {
-                let search = Search { pinning, values, most: entry.count, is_repeated: true };
+                let mut most = entry.count;
+                if pinning == Joins::UNPINNED {
+                    // It finds all that are queued, and must get past them or it would never end.
+                    most = most.saturating_add(self.due.len() as u32);
+                    self.due.clear();
+                }
+                let search = Search { pinning, values, most, is_repeated: true };
                 if self.search(cx, position, search, |_| {}).0 > 0 {
                     self.batch = self.batch.max(entry.count.min(8 * FIRST_BATCH));
                 }
@@ -158,7 +162,7 @@ impl Agenda {
                     true
                 });
             match (is_alive, is_on_time) {
-                (true, true) => return Some(values.iter().copied().collect()),
+                (true, true) => return Some(few(values.iter().copied())),
                 (true, false) => self.due.push(Entry { count: self.losses, ..entry }),
                 (false, _) => self.batch = (self.batch - 1).max(1),
             }
@@ -178,7 +182,7 @@ impl Agenda {
     ) -> (u32, bool) {
         let rule = &*cx.persona.rules[position];
         let (plan, ranks) = (plan(cx, position, pinning), rule.joins.ranks);
-        let (sorted, mut count, mut bound) = (plan.sorted_ranks, 0, Binding::new());
+        let (sorted, mut count, mut bound) = (plan.sorted_ranks, 0, Values::new());
         let is_cut = run(cx, rule, plan, &rule.joins.pinnings[pinning].variables, values, |cx| {
             let mut key = SmallVec::<[Value; 8]>::new();
             cx.scratch.ranks[..ranks].iter().for_each(|&rank| key.push(rank));

@@ -9,10 +9,10 @@ use std::collections::BinaryHeap;
 
 use pathema_grammar::limits;
 
-use super::agenda::{Agenda, Binding};
+use super::agenda::Agenda;
 use super::fire;
 use crate::eval::{Context, Joins, Sense};
-use crate::state::{Change, Matched, Value};
+use crate::state::{Change, Matched, Value, Values, few};
 
 /// The working space for that.
 #[derive(Default)]
@@ -120,7 +120,7 @@ impl Matcher {
     }
 
     #[inline(always)]
-    fn may_gain(&mut self, position: usize, pinning: usize, values: Binding, facts: usize) {
+    fn may_gain(&mut self, position: usize, pinning: usize, values: Values, facts: usize) {
         let it = self.touch(position);
         it.agenda.may_gain(pinning, values, facts);
         if !std::mem::replace(&mut it.is_open, true) {
@@ -130,7 +130,7 @@ impl Matcher {
 
     /// The rule and the binding that are to fire next.
     #[inline(always)]
-    fn next_firing(&mut self, cx: &mut Context<'_>) -> Option<(usize, Binding)> {
+    fn next_firing(&mut self, cx: &mut Context<'_>) -> Option<(usize, Values)> {
         let mut changes = std::mem::take(&mut self.changes);
         std::mem::swap(&mut changes, &mut cx.me.facts.matched.as_mut()?.changes);
         for change in &changes {
@@ -179,7 +179,7 @@ impl Matcher {
         if is_guarded || self.touch(position).doubt == Some((true, true)) {
             return;
         }
-        let values = Binding::from_iter(read.columns.iter().map(|&column| change.values[column]));
+        let values = few(read.columns.iter().map(|&column| change.values[column]));
         if loses {
             self.rules[position].agenda.may_lose(cx, position, read.pinning, &values);
         }
@@ -207,7 +207,7 @@ impl Matcher {
                 std::mem::replace(&mut cx.me.facts.matched.as_mut()?.readings[at], value) != value;
         }
         if gains || differs {
-            self.may_gain(position, Joins::UNPINNED, Binding::new(), 0);
+            self.may_gain(position, Joins::UNPINNED, Values::new(), 0);
         }
         if loses || differs {
             self.rules[position].agenda.may_lose(cx, position, Joins::UNPINNED, &[]);

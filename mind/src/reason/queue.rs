@@ -34,6 +34,10 @@ impl<T: Ord> Queue<T> {
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.sorted.len() + self.others.len()
+    }
+
     #[inline]
     pub fn clear(&mut self) {
         self.sorted.clear();

@@ -38,7 +38,7 @@ use schedule::{Dormancy, Schedule};
 pub(crate) use stored::{SNAPSHOT_VERSION, Saved};
 use town::Town;
 pub(crate) use town::{Entry, Household, Record};
-pub(crate) use value::{Id, TOLERANCE, Value};
+pub(crate) use value::{Id, TOLERANCE, Value, Values, few};
 pub(crate) use world::events::{Event, Facet, Log, NO_EVENT};
 pub(crate) use world::happenings::Happening;
 pub(crate) use world::members::{CROWD, Group, Groups};

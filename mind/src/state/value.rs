@@ -145,6 +145,17 @@ impl Value {
     }
 }
 
+/// A fact's values, or a binding.
+pub(crate) type Values = smallvec::SmallVec<[Value; 4]>;
+
+/// Collects a few. It is several times as quick as `collect`, which calls out to do it.
+#[inline(always)]
+pub(crate) fn few(values: impl Iterator<Item = Value>) -> Values {
+    let mut few = Values::new();
+    values.for_each(|value| few.push(value));
+    few
+}
+
 impl Default for Value {
     fn default() -> Self {
         Self::NONE

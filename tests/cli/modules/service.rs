@@ -132,7 +132,9 @@ fn news_with_a_wrong_name_is_warned_of_once() {
 
 #[test]
 fn a_snapshot_of_any_size_is_given_whole_and_taken_back() {
-    let folder = Folder::with_play("area TOWN  cast 22000 villager in TOWN { has coins = 1 }");
+    let noise = String::from_iter((0..200).map(|it| format!("has n{it} = random(0, 1) ")));
+    let play = format!("area TOWN  cast 11000 villager in TOWN {{ has coins = 1 {noise} }}");
+    let folder = Folder::with_play(&play);
     let talk = |lines: &[&str]| {
         trace(&stdout(&with_input(&mut folder.command("mind ."), &lines.join("\n"))))
     };

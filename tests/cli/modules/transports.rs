@@ -89,7 +89,9 @@ fn the_dolphins_messages_are_small_and_need_no_more_than_53_bits() {
     succeeded(&prepare(&folder, &line, &specs).output().unwrap());
     for file in ["to_mind", "from_mind", "to_body", "from_body", "to_stage"] {
         let text = folder.read(file);
-        assert!(text.lines().count() > 500, "{file}");
+        // A mind that says how long it is idle is spared the reports that are empty.
+        let lines = if file.ends_with("mind") { 10..250 } else { 501..usize::MAX };
+        assert!(lines.contains(&text.lines().count()), "{file}");
         assert!(text.lines().all(|line| line.len() < 60_000), "{file}");
         assert!(trace(&text).iter().all(is_exact), "{file}");
     }

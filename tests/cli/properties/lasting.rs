@@ -93,10 +93,10 @@ fn numbers_that_are_out_of_all_measure_do_not_spoil_a_state() {
 fn a_state_from_a_later_release_is_refused_in_words() {
     let mut mind = minds(Path::new("main.play"), "area ROOM  character Ann in ROOM")(false);
     let stored = mind.snapshot().unwrap().text();
-    assert!(stored.starts_with(r#"{"version":2,"#), "{stored}");
-    let later = Snapshot::from_text(r#"{"version":3,"shape":"unheard of"}"#).unwrap();
+    assert!(stored.starts_with(r#"{"version":3,"#), "{stored}");
+    let later = Snapshot::from_text(r#"{"version":4,"shape":"unheard of"}"#).unwrap();
     let refusal = mind.restore(&later).unwrap_err().to_string();
-    assert!(refusal.contains("version 3, from a later release"), "{refusal}");
+    assert!(refusal.contains("version 4, from a later release"), "{refusal}");
 }
 
 #[test]

@@ -14,11 +14,14 @@ fn a_damaged_state_is_refused_with_its_name_and_what_is_wrong() {
         (whole[..20].into(), "is damaged, or is not a state"),
         (whole[..whole.len() / 2].into(), "it stops after"),
         (whole[..whole.len() - 1].into(), "it stops after"),
-        (whole.replace("has fleas = 3", "has fleas = 4"), "does not match its checksum"),
+        (whole.replacen("\"packed\":\"e", "\"packed\":\"f", 1), "does not match its checksum"),
         (whole.replacen("\"bytes\"", "\"bites\"", 1), "its checksum cannot be read"),
         ("\0".repeat(whole.len()), "is damaged, or is not a state"),
-        (whole.replacen("\"version\":2", "\"version\":3", 1), "in a newer format"),
-        (whole.replacen("state", "recording", 1), "is a recording, not a state"),
+        (whole.replacen("\"version\":3", "\"version\":4", 1), "in a newer format"),
+        (
+            whole.replacen("state\",\"version\":3", "recording\",\"version\":2", 1),
+            "is a recording, not a state",
+        ),
     ];
     for (text, why) in cases {
         folder.write("bad", &text);

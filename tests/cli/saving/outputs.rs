@@ -7,7 +7,7 @@ use crate::harness::{Process, assert_says};
 fn the_file_of_a_later_release_is_not_written_over() {
     let folder = kept();
     for (sort, version, release) in
-        [("state", 3, "0.1.0"), ("recording", 3, "0.2.0"), ("state", 2, "99.0.0")]
+        [("state", 4, "0.1.0"), ("recording", 3, "0.2.0"), ("state", 2, "99.0.0")]
     {
         let later = format!(
             "{{\"pathema\":\"{sort}\",\"version\":{version},\"written_by\":\"{release}\"}}\n"

@@ -1,7 +1,7 @@
 //! How things stand, as the messages that have passed tell it. A module that comes back is told this.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::{Arc, OnceLock};
 
 use pathema_protocol::{
     Change, Directive, Entrance, Frame, Lens, Name, News, Pose, Programme, Scene, Site, Time,
@@ -21,7 +21,9 @@ pub(crate) struct Ledger {
     /// The latest news of where walkers can go, for each site. The set's has the empty name.
     pub surveys: BTreeMap<Name, News>,
     /// The directives that have not ended.
-    pub running: BTreeMap<u64, Directive>,
+    pub running: BTreeMap<u64, Box<Directive>>,
+    /// The names of the set's areas, once they are asked for.
+    pub areas: OnceLock<HashSet<Name>>,
 }
 
 /// An entity that is present.
@@ -60,8 +62,9 @@ impl Ledger {
 
     /// Whether the set, or a site that stands, has an area.
     pub fn has_area(&self, name: &Name) -> bool {
-        let sites = self.sites.values().flat_map(|site| &site.areas);
-        self.first.areas.iter().chain(sites).any(|area| area.name == *name)
+        let names = || self.first.areas.iter().map(|area| area.name.clone()).collect();
+        self.areas.get_or_init(names).contains(name)
+            || self.sites.values().flat_map(|site| &site.areas).any(|area| area.name == *name)
     }
 
     fn enter(&mut self, entrance: &Entrance) {
@@ -80,7 +83,9 @@ impl Ledger {
     /// Notes something that the mind has decided.
     pub fn change(&mut self, change: &Change) {
         match change {
-            Change::Direct(directive) => _ = self.running.insert(directive.id, directive.clone()),
+            Change::Direct(directive) => {
+                _ = self.running.insert(directive.id, directive.clone().into())
+            }
             Change::Cancel { id } => _ = self.running.remove(id),
             Change::Enter(entrance) => self.enter(entrance),
             Change::Leave { who } => {
@@ -224,7 +229,7 @@ impl Ledger {
             changes.extend(into.map(|into| Change::Put { who: name.clone(), into }));
             changes.extend(feelings.clone());
         }
-        changes.extend(self.running.values().cloned().map(Change::Direct));
+        changes.extend(self.running.values().map(|it| Change::Direct(Directive::clone(it))));
         changes
     }
 

@@ -35,6 +35,9 @@ struct MindSession {
     held: Report,
     /// Whether a tick has come since it was last asked.
     is_due: bool,
+    /// Before this time it has no need of a report that is empty. A live mind is sent them all the same,
+    /// which shows that it is still there.
+    idle_until: Time,
     /// What it has been sent, and has not answered.
     asked: Option<Report>,
     /// Whether it has missed news of where things are.
@@ -88,7 +91,8 @@ impl Module for RemoteMind {
         let watch = report.inputs.iter().rfind(|input| matches!(input, Input::Watch { .. }));
         session.watched = watch.cloned().or(session.watched.take());
         session.held.merge(Report { time, ..report });
-        session.is_due = true;
+        let is_empty = session.held.news.is_empty() && session.held.inputs.is_empty();
+        session.is_due |= session.is_live || !is_empty || time >= session.idle_until;
         // The script is not wanted for two ticks.
         self.connection
             .converse(session, Duration::from_millis(session.ledger.first.tick * 3 / 2))?;
@@ -169,7 +173,8 @@ impl Hosted for RemoteMind {
 impl MindSession {
     /// Takes a directive off the ledger.
     fn end(&mut self, id: u64, result: Outcome, reason: Option<&String>) {
-        if let Some(Directive { who, verb, .. }) = self.ledger.running.remove(&id) {
+        let ended = self.ledger.running.remove(&id).filter(|_| self.ledger.first.trace);
+        if let Some(Directive { who, verb, .. }) = ended.map(|it| *it) {
             self.lines.push(Happened::Outcome { who, verb, result, reason: reason.cloned() });
         }
     }
@@ -213,15 +218,18 @@ impl MindSession {
                     ));
                     return false;
                 }
-                let written = excerpt(&directive.text);
+                let length = directive.text.trim_end().len();
                 if let Err(reason) =
                     self.validator.directive(directive, |who| self.ledger.find(who))
                 {
+                    let written = excerpt(&directive.text[..length]);
                     peer.warn(format!("sent `{written}`, which fails: {reason}"));
                     refusal = Some(News::Failed { id, reason });
                 }
-                let Directive { who, verb, text, .. } = directive.clone();
-                self.lines.push(Happened::Directive { who, verb, text });
+                if self.ledger.first.trace && !self.is_telling {
+                    let Directive { who, verb, text, .. } = directive.clone();
+                    self.lines.push(Happened::Directive { who, verb, text });
+                }
             }
             Change::Cancel { id } => self.end(*id, Outcome::Cancelled, None),
             // A mind that has started afresh may bring on again those that are still there.
@@ -294,6 +302,7 @@ impl Session for MindSession {
             _ => return Ok(()),
         };
         script.changes.iter().try_for_each(Validator::numbers)?;
+        self.idle_until = script.idle_until.unwrap_or(0);
         let report = self.asked.take().unwrap_or_default();
         self.end_as_told(&report.news);
         for input in &report.inputs {

@@ -42,7 +42,8 @@ pathema_protocol::stored! {
         "first" => first: Programme, "now" => now: Time,
         "present" => present: BTreeMap<Name, Entry>, "entrances" => entrances: u64,
         "sites" => sites: BTreeMap<Name, Site>, "surveys" => surveys: BTreeMap<Name, News>,
-        "running" => running: BTreeMap<u64, Directive>,
+        "running" => running: BTreeMap<u64, Box<Directive>>,
+        #[serde(skip)] areas: std::sync::OnceLock<std::collections::HashSet<Name>>,
     }
     struct Entry {
         "order" => order: u64, "entrance" => entrance: Entrance, "heading" => heading: Option<f32>,

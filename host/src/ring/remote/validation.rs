@@ -47,15 +47,13 @@ impl Validator {
             }
         }
         read.map_err(|fault| fault.to_string())?;
-        let (who, verb) = (excerpt(&directive.who), excerpt(&directive.verb));
+        let (who, verb) = (|| excerpt(&directive.who), || excerpt(&directive.verb));
         match (find(&directive.who), wanted(directive)) {
-            (None, _) => Err(format!("there is no actor `{who}`")),
-            (Some(entity), _) if !entity.character => {
-                Err(format!("`{who}` is a prop, not an actor"))
-            }
-            (_, None) => Err(format!("there is no verb `{verb}`")),
+            (None, _) => Err(format!("there is no actor `{}`", who())),
+            (Some(it), _) if !it.character => Err(format!("`{}` is a prop, not an actor", who())),
+            (_, None) => Err(format!("there is no verb `{}`", verb())),
             (_, Some(wanted)) if wanted != directive.objects.len() => {
-                Err(format!("`{verb}` takes {wanted} objects, not {}", directive.objects.len()))
+                Err(format!("`{}` takes {wanted} objects, not {}", verb(), directive.objects.len()))
             }
             _ => Ok(()),
         }

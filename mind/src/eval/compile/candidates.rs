@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::pattern::Pattern;
 use super::search::Filter;
 use crate::eval::{Context, EventPattern, Occurrence};
-use crate::state::{Id, Value};
+use crate::state::{Id, Value, few};
 
 /// Is called with each candidate's rank, and says whether to stop at that one.
 pub(super) type Ranked<'f> = &'f mut dyn FnMut(&mut Context<'_>, Value) -> bool;
@@ -180,10 +180,10 @@ fn each_keyed_fact(
     filter: Option<Filter>,
     mut found: impl FnMut(&mut Context<'_>, Value, usize) -> bool,
 ) -> bool {
-    let mut keys = SmallVec::<[Value; 4]>::new();
-    patterns.iter().for_each(|pattern| keys.push(pattern.key(cx)));
-    let mut cursor = cx.me.facts.relations[relation].1.search(&keys);
-    while let Some(row) = cx.me.facts.rows(relation).next(&mut cursor, &keys, &mut cx.budget)
+    let keys = few(patterns.iter().map(|pattern| pattern.key(cx)));
+    let keys = &keys[..];
+    let mut cursor = cx.me.facts.relations[relation].1.search(keys);
+    while let Some(row) = cx.me.facts.rows(relation).next(&mut cursor, keys, &mut cx.budget)
         && cx.has_budget()
     {
         let start = row * (patterns.len() + 1);

@@ -6,11 +6,10 @@ use pathema_grammar::play::{
 };
 use pathema_grammar::{Span, limits};
 use pathema_protocol::seconds;
-use smallvec::SmallVec;
 
 use super::selection::{Question, Whom};
 use crate::eval::{Compiler, Context, Slot, on_curve, within};
-use crate::state::{Rows, TOLERANCE, Texts, Value};
+use crate::state::{Rows, TOLERANCE, Texts, Value, Values, few};
 
 /// A compiled expression. The commonest forms are told apart, to save a call.
 pub(crate) enum Code {
@@ -45,10 +44,8 @@ impl Code {
 
     /// The value of each of several.
     #[inline(always)]
-    pub fn all(codes: &[Self], cx: &mut Context<'_>) -> SmallVec<[Value; 4]> {
-        let mut values = SmallVec::new();
-        codes.iter().for_each(|code| values.push(code.get(cx)));
-        values
+    pub fn all(codes: &[Self], cx: &mut Context<'_>) -> Values {
+        few(codes.iter().map(|code| code.get(cx)))
     }
 
     /// Its number, or not-a-number.
@@ -292,12 +289,8 @@ impl Context<'_> {
 
     /// The values of some variables.
     #[inline(always)]
-    pub fn binding(&self, variables: &[Variable]) -> SmallVec<[Value; 4]> {
-        let mut binding = SmallVec::new();
-        for &variable in variables {
-            binding.push(self.scratch.variables[variable as usize]);
-        }
-        binding
+    pub fn binding(&self, variables: &[Variable]) -> Values {
+        few(variables.iter().map(|&variable| self.scratch.variables[variable as usize]))
     }
 
     /// Gives some variables those values again.

@@ -16,7 +16,7 @@ use crate::state::Columns;
 /// With more operands than this, choosing could take longer than it saves.
 const MOST_OPERANDS: usize = 64;
 /// How many times cheaper a search must look, to be taken out of its written turn.
-const MARGIN: f64 = 4.0;
+const MARGIN: f64 = 3.0;
 
 /// The operands of a rule's condition that depend on its variables.
 pub(crate) struct Joins {
@@ -125,12 +125,35 @@ impl Joins {
         rows_per_key: impl Fn(Index, Columns) -> f64,
     ) -> usize {
         let (mut plan, pinning) = (self.plan(play, pinning, 0), &self.pinnings[pinning]);
-        let (order, mut number) = (self.order(pinning, rows_per_key), 0);
+        let (order, mut number) = (self.order(pinning, &rows_per_key), 0);
+        // An order that begins well may still end badly.
+        let cost = |order| self.cost(pinning, order, &rows_per_key);
+        if order == plan.order || cost(&order) * MARGIN > cost(&plan.order) {
+            return 0;
+        }
         while plan.order != order {
             plan = plan.next.get_or_init(|| self.compile(play, pinning, order.clone()));
             number += 1;
         }
         number
+    }
+
+    /// About how many candidates an order tries, if no test rules any out.
+    fn cost(
+        &self,
+        pinning: &Pinning,
+        order: &[usize],
+        rows_per_key: impl Fn(Index, Columns) -> f64,
+    ) -> f64 {
+        let (mut bound, mut ways) = (pinning.variables.clone(), 1.0);
+        let tries = order.iter().map(|&at| {
+            let operand = &self.operands[at];
+            let keys = operand.keys(&bound).filter(|_| !within(&operand.gives, &bound));
+            ways *= keys.map_or(1.0, |(fact, columns)| rows_per_key(fact, columns));
+            bound.extend(&operand.gives);
+            ways
+        });
+        tries.sum()
     }
 
     /// Each test comes as soon as it can, and the searches come as written unless another is far cheaper.

@@ -57,6 +57,7 @@ pub(crate) struct CompiledPlay {
     /// The first opinion that never fades, and is nothing else to anyone. Most plays that have opinions
     /// have one that they go by, and it is kept where a search finds it soonest.
     pub(crate) chief_opinion: Option<Index>,
+    pub(crate) is_tested: bool,
     pub(crate) groups: Arc<Groups>,
     /// By topic.
     pub(crate) listeners: Table<Listeners>,
@@ -157,6 +158,7 @@ impl CompiledPlay {
                 terrain: play.terrain(),
                 sources,
                 groups: compiler.groups(&personas).into(),
+                is_tested,
                 listeners: Listeners::of(&personas),
                 sensed: compiler.scope.select(&play, compiler.sensed.iter().copied()),
                 personas,

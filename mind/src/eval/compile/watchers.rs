@@ -18,7 +18,7 @@ struct OfInput {
     /// Those to which any change matters.
     open: Vec<Watcher>,
     /// The others, by the columns in which they have constants, and then by the hash of those.
-    keyed: Vec<(Columns, FxHashMap<u32, Vec<Watcher>>)>,
+    keyed: Vec<(Columns, FxHashMap<u64, Vec<Watcher>>)>,
 }
 
 impl Watchers {

@@ -2,9 +2,8 @@
 
 use pathema_grammar::play::Index;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
-use crate::state::{Rows, Value};
+use crate::state::{Rows, Value, Values, few};
 
 /// One character's facts.
 #[derive(Debug, Default)]
@@ -44,7 +43,7 @@ pub(crate) struct Change {
     /// Whether a fact has come, and not gone.
     pub is_added: bool,
     /// Those of the fact, or whose the attribute is.
-    pub values: SmallVec<[Value; 4]>,
+    pub values: Values,
 }
 
 /// Something that a firing can change.
@@ -126,7 +125,7 @@ impl Facts {
         for position in 0..self.relations.len() {
             let width = self.rows(position).width as usize;
             for column in 0..width {
-                let mut keys = SmallVec::<[Value; 4]>::from_elem(Value::BLANK, width);
+                let mut keys = Values::from_elem(Value::BLANK, width);
                 keys[column] = value;
                 let mut cursor = self.relations[position].1.search(&keys);
                 while let Some(row) = self.rows(position).next(&mut cursor, &keys, &mut 0) {
@@ -152,7 +151,7 @@ impl Facts {
 #[inline(always)]
 fn note(matched: &mut Option<Box<Matched>>, input: Dependency, is_added: bool, values: &[Value]) {
     if let Some(matched) = matched {
-        let values = values.iter().copied().collect();
+        let values = few(values.iter().copied());
         matched.changes.push(Change { input, is_added, values });
     }
 }

@@ -12,36 +12,53 @@ pub(super) const END: u32 = u32::MAX;
 /// A bit for each of some columns. Those past the 64th are never indexed.
 pub(crate) type Columns = u64;
 
+/// From so many rows on, an index is split by its first column.
+pub(super) const SHARDED_FROM: usize = 1 << 14;
+const SHARDS: usize = 1 << 10;
+
+/// That of a row's first column in the high half, and that of them all in the low.
+pub(crate) type Hash = u64;
+
 /// Chains of the rows that hash alike in some columns, oldest first.
 #[derive(Clone, Debug)]
 pub(crate) struct RowIndex {
     pub columns: Columns,
-    /// The first row of each chain.
-    firsts: FxHashMap<u32, u32>,
+    /// The first row of each chain. A large join waits on memory, but most come to the rows that share a
+    /// first column together, and those are then in one small table.
+    firsts: Box<[FxHashMap<u32, u32>]>,
     /// For each row, the one before it (the last, for the first) and the one after.
     links: Vec<[u32; 2]>,
 }
 
 impl RowIndex {
     pub fn new(columns: Columns, rows: usize) -> Self {
-        Self { columns, firsts: FxHashMap::default(), links: Vec::with_capacity(rows) }
+        let shards = if rows < SHARDED_FROM || columns.count_ones() < 2 { 1 } else { SHARDS };
+        let firsts = vec![FxHashMap::default(); shards].into();
+        Self { columns, firsts, links: Vec::with_capacity(rows) }
     }
 
     #[inline(always)]
-    pub fn first(&self, hash: u32) -> u32 {
-        self.firsts.get(&hash).copied().unwrap_or(END)
+    fn shard(&self, hash: Hash) -> usize {
+        (hash >> 32) as usize & (self.firsts.len() - 1)
     }
 
     #[inline(always)]
-    pub fn after(&self, row: usize) -> u32 {
-        self.links[row][1]
+    pub fn first(&self, hash: Hash) -> u32 {
+        self.firsts[self.shard(hash)].get(&(hash as u32)).copied().unwrap_or(END)
+    }
+
+    /// It is still right for a row that has just been unlinked.
+    #[inline(always)]
+    pub fn after(&self, row: u32) -> u32 {
+        self.links[row as usize][1]
     }
 
     /// Adds a row that is newer than all the others.
     #[inline]
     pub fn link(&mut self, row: usize, values: &[Value]) {
         self.links.resize(row + 1, [row as u32, END]);
-        match self.firsts.entry(hash(self.columns, values)) {
+        let hash = hash(self.columns, values);
+        match self.firsts[self.shard(hash)].entry(hash as u32) {
             Entry::Vacant(first) => _ = first.insert(row as u32),
             Entry::Occupied(first) => {
                 let last = std::mem::replace(&mut self.links[*first.get() as usize][0], row as u32);
@@ -52,7 +69,8 @@ impl RowIndex {
     }
 
     pub fn unlink(&mut self, row: usize, values: &[Value]) {
-        let Entry::Occupied(mut first) = self.firsts.entry(hash(self.columns, values)) else {
+        let hash = hash(self.columns, values);
+        let Entry::Occupied(mut first) = self.firsts[self.shard(hash)].entry(hash as u32) else {
             return;
         };
         let ([before, after], head) = (self.links[row], *first.get());
@@ -89,15 +107,16 @@ pub(crate) fn hashes_alone(value: Value) -> bool {
 }
 
 #[inline(always)]
-fn mix(hash: u32, cell: u64) -> u32 {
-    let product = u128::from(cell ^ u64::from(hash).rotate_left(24)) * 0x9E37_79B9_7F4A_7C15;
+fn mix(hash: Hash, cell: u64) -> Hash {
+    let product = u128::from(cell ^ hash.rotate_left(24)) * 0x9E37_79B9_7F4A_7C15;
     let folded = product as u64 ^ (product >> 64) as u64;
-    (folded ^ folded >> 32) as u32
+    let all = (folded ^ folded >> 32) & 0xFFFF_FFFF;
+    all | if hash == 0 { all << 32 | 1 << 63 } else { hash >> 32 << 32 }
 }
 
 /// The hash of some of a row's columns.
 #[inline(always)]
-pub(crate) fn hash(mut columns: Columns, values: &[Value]) -> u32 {
+pub(crate) fn hash(mut columns: Columns, values: &[Value]) -> Hash {
     let mut hash = 0;
     while columns != 0 {
         let value = values[columns.trailing_zeros() as usize];
@@ -110,7 +129,7 @@ pub(crate) fn hash(mut columns: Columns, values: &[Value]) -> u32 {
 /// The columns to look some keys up by, and the two hashes that a row which equals them can have
 /// there. Those are nearly always the same.
 #[inline(always)]
-pub(super) fn probe(keys: &[Value]) -> (Columns, [u32; 2]) {
+pub(super) fn probe(keys: &[Value]) -> (Columns, [Hash; 2]) {
     let (mut columns, mut hashes) = (0, [0; 2]);
     for (column, &key) in keys.iter().enumerate().take(Columns::BITS as usize) {
         let [low, high] = cells(key);

@@ -1,7 +1,7 @@
 //! A set of rows of values that remembers their order: the facts of one name, or the bindings for
 //! which a rule has fired.
 
-use super::row_index::{Columns, END, RowIndex, hash, probe};
+use super::row_index::{Columns, END, RowIndex, SHARDED_FROM, hash, probe};
 use crate::state::Value;
 
 /// With fewer rows than this, looking at each is quicker than hashing.
@@ -32,6 +32,8 @@ pub(crate) type Indexes = Option<Box<smallvec::SmallVec<[RowIndex; 2]>>>;
 pub(crate) struct Cursor {
     /// The next row, in each of two chains.
     rows: [u32; 2],
+    /// Whether the first of those has been tried. Most searches want no second, so it is not fetched sooner.
+    is_tried: bool,
     /// The index that those are in, or `END` if every row is tried.
     index: u32,
 }
@@ -90,7 +92,7 @@ impl Rows {
     /// Starts a search for the rows that equal `keys` wherever those are not `BLANK`.
     #[inline(always)]
     pub fn search(&mut self, keys: &[Value]) -> Cursor {
-        let everything = Cursor { rows: [0, END], index: END };
+        let everything = Cursor { rows: [0, END], is_tried: false, index: END };
         if self.count < INDEXED_FROM {
             return everything;
         }
@@ -98,35 +100,44 @@ impl Rows {
         if columns == 0 && self.is_dense() {
             return everything;
         }
-        let mut indexes = self.indexes.iter().flat_map(|indexes| indexes.iter());
-        let found = indexes.position(|index| index.columns == columns);
-        let position = found.unwrap_or_else(|| self.add_index(columns));
-        let index = &self.indexes.get_or_insert_default()[position];
+        let mut position = 0;
+        while self.indexes().get(position).is_some_and(|index| index.columns != columns) {
+            position += 1;
+        }
+        if position == self.indexes().len() {
+            self.add_index(columns);
+        }
+        let index = &self.indexes()[position];
         let other = if high == low { END } else { index.first(high) };
-        Cursor { rows: [index.first(low), other], index: position as u32 }
+        Cursor { rows: [index.first(low), other], is_tried: false, index: position as u32 }
+    }
+
+    #[inline(always)]
+    fn indexes(&self) -> &[RowIndex] {
+        self.indexes.as_ref().map_or(&[], |indexes| indexes)
     }
 
     #[cold]
-    fn add_index(&mut self, columns: Columns) -> usize {
+    fn add_index(&mut self, columns: Columns) {
         let mut index = RowIndex::new(columns, self.extent());
         for row in 0..self.extent() {
             self.get(row).inspect(|values| index.link(row, values));
         }
-        let indexes = self.indexes.get_or_insert_default();
-        indexes.push(index);
-        indexes.len() - 1
+        self.indexes.get_or_insert_default().push(index);
     }
 
     /// The position of the search's next row. Each row tried takes one from `budget`.
     #[inline(always)]
     pub fn next(&self, cursor: &mut Cursor, keys: &[Value], budget: &mut i64) -> Option<usize> {
         loop {
+            if std::mem::replace(&mut cursor.is_tried, true) && cursor.rows[0] < self.count {
+                let (index, row) = (self.indexes().get(cursor.index as usize), cursor.rows[0]);
+                cursor.rows[0] = index.map_or(row + 1, |index| index.after(row));
+            }
             if cursor.rows[1] < cursor.rows[0] {
                 cursor.rows.swap(0, 1);
             }
             let row = Some(cursor.rows[0]).filter(|&row| row < self.count)? as usize;
-            let index = self.indexes.as_ref().and_then(|all| all.get(cursor.index as usize));
-            cursor.rows[0] = index.map_or(row as u32 + 1, |index| index.after(row));
             *budget -= 1;
             let fits = |values: &[Value]| {
                 let mut pairs = values.iter().zip(keys);
@@ -166,7 +177,7 @@ impl Rows {
         let rows = (0..taken as u64).map(|step| (step * 2_654_435_761 % all as u64) as usize);
         let mut keys = Vec::from_iter(rows.filter_map(|it| Some(hash(columns, self.get(it)?))));
         keys.sort_unstable();
-        let alike: usize = keys.chunk_by(u32::eq).map(|run| run.len() * (run.len() - 1)).sum();
+        let alike: usize = keys.chunk_by(u64::eq).map(|run| run.len() * (run.len() - 1)).sum();
         let pairs = (keys.len() * keys.len().saturating_sub(1)).max(1);
         let others = self.len().saturating_sub(1) as f64;
         self.len().min(1) as f64 + others * alike as f64 / pairs as f64
@@ -184,11 +195,12 @@ impl Rows {
         }
         self.cells.push(Value::number(serial as f64));
         values.iter().for_each(|&value| self.cells.push(value));
-        for index in self.indexes.iter_mut().flat_map(|indexes| indexes.iter_mut()) {
-            index.link(self.count as usize, values);
+        if let Some(indexes) = &mut self.indexes {
+            indexes.iter_mut().for_each(|index| index.link(self.count as usize, values));
         }
         self.count += 1;
         self.live += 1;
+        self.indexes.take_if(|_| self.count as usize == SHARDED_FROM);
     }
 
     /// Removes a row. The others keep their positions until the next `push`.

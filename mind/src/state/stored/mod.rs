@@ -1,4 +1,5 @@
-//! The stored form of a mind's state, as JSON, which every later release must read.
+//! The stored form of a mind's state, which every later release must read. Versions 1 and 2 are JSON, and
+//! go by the fields' names. Version 3 is packed, and goes by their order.
 //!
 //! A bare float must always be finite. The bits of a `Value`, an `Id` and an emotion's key are a
 //! part of the format too.
@@ -22,12 +23,11 @@ use super::{
 };
 
 /// The version that this release writes. A game may keep a snapshot for good, so all are read.
-pub(crate) const SNAPSHOT_VERSION: u32 = 2;
+pub(crate) const SNAPSHOT_VERSION: u32 = 3;
 
 /// A snapshot, whose parts are borrowed to be written and owned once read.
 #[derive(serde::Serialize, serde::Deserialize)]
 pub(crate) struct Saved<Names, Whole, Told> {
-    pub version: u32,
     /// What the state's numbers stand for.
     #[serde(rename = "legend")]
     pub name_table: Names,

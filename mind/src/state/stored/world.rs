@@ -8,10 +8,11 @@ use pathema_crowd::Map;
 use pathema_grammar::play::Index;
 use pathema_protocol::{Ground, Name, Time};
 use rustc_hash::FxHashMap;
+use serde::Deserialize;
 use smallvec::SmallVec;
 
 use crate::state::world::events::Filed;
-use crate::state::world::{Changes, Members, Survey, Surveys, Waiters};
+use crate::state::world::{Blocks, Changes, Members, Survey, Surveys, Waiters};
 use crate::state::{Entity, Event, Happening, Id, Label, Log, Room, Shown, Texts, Value, World};
 
 pathema_protocol::stored! {
@@ -60,11 +61,29 @@ pathema_protocol::stored! {
         #[serde(skip)] numbers: FxHashMap<Name, Index>,
     }
     struct Waiters {
-        "by_seat" => by_seat: BTreeMap<Id, BTreeMap<Id, u64>>, "due" => due: Vec<(Id, u64)>,
-        "rounds" => rounds: (Time, u32),
+        #[serde(deserialize_with = "blocks")] "by_seat" => by_block: Blocks,
+        "due" => due: Vec<(Id, u64)>, "rounds" => rounds: (Time, u32),
+        #[serde(default)] "unfiled" => unfiled: Option<((usize, Id, u64), u64)>,
     }
     struct Survey {
         "site" => site: Option<Name>, "ground" => ground: Ground, "bounds" => bounds: [Vec2; 2],
         #[serde(skip)] map: Arc<OnceLock<Map>>,
     }
+}
+
+/// Version 2, which is JSON, has the cycle of each character for each seat.
+fn blocks<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Blocks, D::Error> {
+    if !from.is_human_readable() {
+        return Blocks::deserialize(from);
+    }
+    let by_seat = BTreeMap::<Id, BTreeMap<Id, u64>>::deserialize(from)?;
+    let mut notes =
+        Vec::from_iter(by_seat.iter().flat_map(|(&seat, waiting)| {
+            waiting.iter().map(move |(&who, &cycle)| (cycle, who, seat))
+        }));
+    notes.sort();
+    let mut waiters = Waiters::default();
+    notes.into_iter().for_each(|(cycle, who, seat)| waiters.note(seat, who, cycle));
+    waiters.file();
+    Ok(waiters.by_block)
 }

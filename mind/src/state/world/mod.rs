@@ -24,7 +24,7 @@ pub(crate) use members::Members;
 use members::{Group, Groups, file};
 pub(crate) use surveys::{Survey, Surveys};
 pub(crate) use texts::Texts;
-pub(crate) use waiters::Waiters;
+pub(crate) use waiters::{Blocks, Waiters};
 
 /// The truth, less what is private to each entity.
 #[derive(Default)]
