@@ -75,6 +75,7 @@ CASES = {
     "one-area-likes": Case(10_000, file("likes"), REHEARSE),
     "one-area-hears": Case(10_000, file("hears"), REHEARSE),
     "one-area-greets": Case(10_000, file("greets"), REHEARSE),
+    "one-area-seeks": Case(5_000, file("seeks"), REHEARSE),
     "one-area-senses": Case(5_000, senses, REHEARSE),
     "growing-facts": Case(30_000, file("diary"), LONG),
     "rule-chain": Case(5_000, chain, "rehearse main.play --quiet --cycles 1"),

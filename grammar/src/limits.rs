@@ -27,7 +27,7 @@ pub const FACTS: usize = 1_000_000;
 /// Rule firings of one character in one cycle.
 pub const FIRINGS: usize = 5_000_000;
 /// Candidates that one character's conditions try in one cycle.
-pub const MATCHES: i64 = 200_000_000;
+pub const MATCHES: i64 = 120_000_000;
 /// The limit of firings, while it or one with the same traits keeps on passing one of those two.
 pub const FIRINGS_AFTER_A_RUNAWAY: usize = 1000;
 /// That of candidates, likewise.

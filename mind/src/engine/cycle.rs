@@ -37,6 +37,7 @@ fn cycle(cx: &mut Context<'_>, agendas: &mut Agendas, is_due: bool, may_act: boo
     if !perceive(cx, is_due) {
         return;
     }
+    cx.has_perceived = true;
     cx.scratch.out.thinkers.push(cx.id);
     if may_skip && cx.is_steady() {
         cx.scratch.out.skipped += 1;
@@ -65,7 +66,7 @@ fn take_turn(cx: &mut Context<'_>, agendas: &mut Agendas, waiting: Waiting) {
         Waiting::ToThink { is_due } => cycle(cx, agendas, is_due, true, false),
         Waiting::ToAct(draws) => {
             cx.scratch.draws = draws;
-            cx.in_cycle = true;
+            (cx.in_cycle, cx.has_perceived) = (true, true);
             act(cx, agendas);
             close_cycle(cx);
         }
@@ -145,6 +146,7 @@ impl Engine {
             take_turn(&mut self.context(id), &mut agendas, waiting);
         }
         self.agendas = agendas;
+        self.state.world.sifted().clear();
         let out = self.out();
         in_cast_order(&mut out.orders[orders..]);
         in_cast_order(&mut out.lines[lines..]);

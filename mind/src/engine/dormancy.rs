@@ -33,7 +33,8 @@ impl Engine {
             [(&before, &self.state.dormancy.lit), (&self.state.dormancy.lit, &before)]
         {
             let changed = areas.iter().filter(|area| others.binary_search(area).is_err());
-            stirred.extend(changed.flat_map(|&area| &self.state.world.occupants[area as usize]));
+            stirred
+                .extend(changed.flat_map(|&area| &self.state.world.occupants[area as usize][..]));
         }
         stirred.sort_unstable();
         stirred.dedup();
@@ -124,7 +125,6 @@ impl Engine {
             self.call(id);
         }
         if !characters.is_empty() {
-            self.state.schedule.put_in_order();
             self.retell_deeds(characters);
         }
     }
@@ -146,7 +146,8 @@ impl Engine {
             for deed in backlog.map(|it| std::mem::take(&mut it.deeds)).unwrap_or_default() {
                 let areas = deed.areas.into_iter().flatten();
                 let number = world.log.push_unlisted(deed, world.now);
-                for id in areas.flat_map(|area| &world.occupants[area as usize]).chain([actor]) {
+                for id in areas.flat_map(|area| &world.occupants[area as usize][..]).chain([actor])
+                {
                     let is_awake = !world.entities[id.slot()].is_dozing;
                     let backlog = characters[id.slot()].backlog.as_mut().filter(|_| is_awake);
                     backlog.into_iter().for_each(|backlog| backlog.events.push(number));

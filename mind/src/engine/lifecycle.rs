@@ -65,7 +65,7 @@ impl Engine {
     ) -> Id {
         let world = &mut self.state.world;
         let area = slot.unwrap_or(world.entities.len() as Index);
-        world.occupants.resize(world.occupants.len().max(area as usize + 1), Vec::new());
+        world.occupants.resize(world.occupants.len().max(area as usize + 1), Default::default());
         world.log.cover(world.occupants.len());
         self.install(Id::declared(area), name, persona, area, centre);
         Id::declared(area)

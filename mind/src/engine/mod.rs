@@ -82,7 +82,7 @@ impl Engine {
             clock: if lag == 0 { play.clock } else { (play.clock + DAY - lag % DAY) % DAY },
             seed,
             areas: play.areas.len(),
-            occupants: vec![Vec::new(); play.areas.len()],
+            occupants: vec![Default::default(); play.areas.len()],
             log: Log::new(play.areas.len()),
             texts: Texts::new(&play.texts).into(),
             members: Members::new(compiled.groups.clone()),

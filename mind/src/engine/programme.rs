@@ -15,7 +15,8 @@ impl Engine {
     pub(crate) fn programme(&self) -> Programme {
         let (play, world) = (&self.compiled.play, &self.state.world);
         let name = |area: usize| play.entities[area].name.clone();
-        let most_occupants = world.occupants[..world.areas].iter().map(Vec::len).max().unwrap_or(0);
+        let most_occupants =
+            world.occupants[..world.areas].iter().map(|it| it.len()).max().unwrap_or(0);
         let areas = layout(play, most_occupants).into_iter().zip(&play.areas).enumerate();
         let areas = areas.map(|(index, ((from, to), area))| Area {
             name: name(index),

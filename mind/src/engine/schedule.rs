@@ -47,7 +47,7 @@ impl Engine {
         }
         let entity = &world.entities[id.slot()];
         let near = world.occupants[entity.area as usize].iter();
-        let onlookers = near.chain(&entity.seen_by).chain(&self.state.schedule.sensers);
+        let onlookers = near.chain(&entity.seen_by).chain(&*self.state.schedule.sensers);
         let onlookers = onlookers.filter(|_| is_visible).chain([&id]).copied();
         for id in Vec::from_iter(onlookers.filter(|&id| self.is_character(id))) {
             self.call(id);

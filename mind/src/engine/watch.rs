@@ -85,7 +85,7 @@ impl Engine {
     pub(crate) fn watched_characters(&self) -> Vec<Id> {
         let world = &self.state.world;
         let within = self.state.watched.iter().flat_map(|id| match world.is_area(*id) {
-            true => world.occupants[id.slot()].as_slice(),
+            true => &world.occupants[id.slot()][..],
             false => std::slice::from_ref(id),
         });
         within.copied().filter(|&id| self.is_character(id)).collect()

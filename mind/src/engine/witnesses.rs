@@ -59,7 +59,7 @@ impl Engine {
                 });
             }
         }
-        let sensers = &self.state.schedule.sensers;
+        let sensers = &self.state.schedule.sensers[..];
         let mut deeds = events.filter(|event| event.areas.is_some());
         if sensers.len() <= CROWD {
             called.extend(deeds.next().iter().flat_map(|_| sensers));

@@ -28,6 +28,8 @@ pub(crate) struct Context<'a> {
     pub truth: Option<Others<'a>>,
     /// Whether this is a part of the character's own cycle.
     pub in_cycle: bool,
+    /// Whether it has, in that, taken in all that it sees.
+    pub has_perceived: bool,
     /// The goal whose clauses are being evaluated.
     pub goal: usize,
     /// How many more candidates its conditions may try. Searches find nothing once it runs out.
@@ -66,6 +68,8 @@ pub(crate) struct Scratch {
     /// Whom the character sees, in cast order. In a crowd it sees its area's occupants besides.
     pub seen: Vec<Id>,
     pub is_in_crowd: bool,
+    /// A variable for which only one of the crowd is to be tried, and the position of that.
+    pub drawn: Option<(usize, usize)>,
     /// The kinds of all those in the list together.
     pub seen_kinds: u64,
     /// Those of the seen that it has a picture of, or may have feelings about.
@@ -151,6 +155,7 @@ impl<'a> Context<'a> {
             scratch,
             truth: None,
             in_cycle: false,
+            has_perceived: false,
             goal: 0,
             budget: limits::MATCHES_AFTER_A_RUNAWAY,
             trust: None,

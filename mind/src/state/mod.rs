@@ -4,6 +4,7 @@
 
 pub(crate) mod archive;
 pub(crate) mod character;
+mod id_list;
 pub(crate) mod label;
 pub(crate) mod losses;
 pub(crate) mod name_table;
@@ -31,6 +32,7 @@ pub(crate) use character::notes::{Detail, Note, Sort};
 pub(crate) use character::row_index::{Columns, hash, hashes_alone};
 pub(crate) use character::rows::Rows;
 pub(crate) use character::{Backlog, Character, HeldEvent, Steadiness};
+pub(crate) use id_list::IdList;
 pub(crate) use label::Label;
 pub(crate) use losses::{ArchivePart, Loss, Losses, Lost};
 pub(crate) use name_table::{Cell, GoalLayout, NameTable, PersonaLayout};

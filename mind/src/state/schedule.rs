@@ -5,15 +5,15 @@ use std::collections::{BTreeSet, VecDeque};
 use pathema_grammar::play::Index;
 use pathema_protocol::Time;
 
-use super::Id;
+use super::{Id, IdList};
 
 /// Who is due to think.
 #[derive(Default)]
 pub(crate) struct Schedule {
     /// Every character, in cast order.
-    pub cast: Vec<Id>,
+    pub cast: IdList,
     /// Those that sense things from afar, and so may keep an event anywhere.
-    pub sensers: Vec<Id>,
+    pub sensers: IdList,
     /// How many directives are running.
     pub running: usize,
     /// Whether everyone is due at once.
@@ -36,29 +36,19 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     pub fn enrol(&mut self, id: Id, senses: bool) {
-        self.cast.push(id);
-        if senses {
-            self.sensers.push(id);
-        }
-    }
-
-    /// Restores the cast order, after some have been enrolled again.
-    pub fn put_in_order(&mut self) {
-        self.cast.sort();
-        self.sensers.sort();
+        self.cast.file(id, true);
+        self.sensers.file(id, senses);
     }
 
     pub fn dismiss_all(&mut self, is_gone: impl Fn(Id) -> bool) {
-        self.cast.retain(|&id| !is_gone(id));
-        self.sensers.retain(|&id| !is_gone(id));
+        for list in [&mut self.cast, &mut self.sensers] {
+            *list = Vec::from_iter(list.iter().copied().filter(|&id| !is_gone(id))).into();
+        }
     }
 
     pub fn dismiss(&mut self, id: Id) {
-        for list in [&mut self.cast, &mut self.sensers] {
-            if let Ok(position) = list.binary_search(&id) {
-                list.remove(position);
-            }
-        }
+        self.cast.file(id, false);
+        self.sensers.file(id, false);
     }
 }
 

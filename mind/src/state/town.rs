@@ -182,7 +182,7 @@ impl State {
         };
         let holder = |id: &Id| world.entities[id.slot()].holder;
         let stays = |id: &&Id| !successors(holder(id), holder).any(|it| lives_elsewhere(&it));
-        let others = rooms.flat_map(|it| &world.occupants[it.slot()]);
+        let others = rooms.flat_map(|it| &world.occupants[it.slot()][..]);
         ids.extend(others.filter(|id| !parts.contains(id)).filter(stays));
         ids.extend(world.guests.iter().filter(|&&guest| {
             let (character, mut knows) = (&self.characters[guest.slot()], false);

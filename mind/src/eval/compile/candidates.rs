@@ -10,6 +10,9 @@ use super::search::Filter;
 use crate::eval::{Context, EventPattern, Occurrence};
 use crate::state::{Id, Value, few};
 
+/// A sieve is shared between threads, so it is asked only once in so many candidates.
+const UNSIFTED: usize = 8;
+
 /// Is called with each candidate's rank, and says whether to stop at that one.
 pub(super) type Ranked<'f> = &'f mut dyn FnMut(&mut Context<'_>, Value) -> bool;
 
@@ -91,7 +94,14 @@ fn each_in_crowd(
         return key.entity().and_then(|id| cx.sighted(id)).is_some_and(|it| offer(cx, it.id));
     }
     let (crowd, mut here, mut afar) = (cx.world.members(cx.area(), pattern.class), 0, 0);
-    loop {
+    if let Some((_, position)) = cx.scratch.drawn.filter(|it| Some(it.0) == pattern.variable()) {
+        return offer(cx, crowd[position]);
+    }
+    let sieve = pattern.sieve.as_deref().filter(|sieve| sieve.serves(cx));
+    for tries in 1_usize.. {
+        if let Some(sieve) = sieve.filter(|_| tries.is_multiple_of(UNSIFTED)) {
+            here = sieve.next(cx, here);
+        }
         let next = [crowd.get(here).copied(), cx.scratch.seen.get(afar).copied()];
         let Some(id) = next.into_iter().flatten().min().filter(|_| cx.has_budget()) else {
             return false;
@@ -102,6 +112,7 @@ fn each_in_crowd(
             return true;
         }
     }
+    false
 }
 
 #[inline(never)]

@@ -11,8 +11,9 @@ use super::joins::{Planned, address, conjuncts};
 use super::pattern::bound_by;
 use super::search::{Filter, Search, Stage, Test};
 use super::selection::Whom;
+use super::sieve::{Sieve, compares};
 use crate::eval::{Choice, Code, Compiler, Condition, Context};
-use crate::state::{TOLERANCE, Value};
+use crate::state::Value;
 
 /// One operand of an `and`.
 enum Operand {
@@ -32,9 +33,15 @@ impl Compiler<'_> {
         mut prepare: impl FnMut(&mut Planned, usize),
     ) -> Condition {
         let (mut stages, outer) = (Vec::new(), self.scope.in_sight.len());
-        for (position, operand) in operands.into_iter().enumerate() {
+        for (position, &operand) in operands.iter().enumerate() {
             prepare(&mut self.planned, position);
             self.add_stage(operand, &mut stages);
+            if let Some((sieve, _, _)) = self.sieve(&operands[position..])
+                && let Some(Operand::Search(Stage { search: Search::Seen(pattern, _), .. })) =
+                    stages.last_mut()
+            {
+                pattern.sieve = Some(Box::new(sieve));
+            }
             self.scope.assume(operand);
         }
         self.scope.in_sight.truncate(outer);
@@ -67,9 +74,16 @@ impl Compiler<'_> {
         match choice {
             play::Choice::First => Choice::First,
             play::Choice::Lowest(rank) => {
-                Choice::Best(Some(self.given(when, |it| it.code(rank))), bound_by(event, when))
+                Choice::Lowest(self.given(when, |it| it.code(rank)), bound_by(event, when))
             }
-            play::Choice::Random => Choice::Best(None, bound_by(event, when)),
+            play::Choice::Random => {
+                let operands = when.filter(|it| event.is_none() && self.is_pure(it)).map(conjuncts);
+                let operands = operands.unwrap_or_default();
+                let mut searches = (0..operands.len()).filter(|&it| operands[it].binds());
+                let only = searches.next().filter(|_| searches.next().is_none());
+                let sieve = only.and_then(|only| self.sieve(&operands[only..]));
+                Choice::Random(sieve.map(|it| (it.0, it.1 as usize)), bound_by(event, when))
+            }
         }
     }
 
@@ -173,7 +187,10 @@ impl Compiler<'_> {
             Form::Does(event) => {
                 self.reads.deeds |=
                     !matches!(event.subject.role, Role::Equal(Expr { form: Form::Me, .. }));
-                search(Search::Deeds(self.event(event)))
+                let mut event = self.event(event);
+                event.subject.sieve =
+                    Some(Sieve::of_doers(event.subject.class, event.topic).into());
+                search(Search::Deeds(event))
             }
             &Form::Active(goal) => {
                 test(move |cx| cx.persona.goal(goal).is_some_and(|goal| cx.me.goals[goal].active))
@@ -237,27 +254,7 @@ impl Builder for Within {
 }
 
 fn compare(comparison: Comparison, left: Code, right: Code) -> Operand {
-    fn by(
-        left: Code,
-        right: Code,
-        holds: impl Fn(Value, Value) -> bool + Send + Sync + 'static,
-    ) -> Operand {
-        test(move |cx| holds(left.get(cx), right.get(cx)))
-    }
-    match comparison {
-        Comparison::Equal => by(left, right, Value::equals),
-        Comparison::Unequal => by(left, right, |left, right| !left.equals(right)),
-        Comparison::Less => by(left, right, |left, right| right.float() - left.float() > TOLERANCE),
-        Comparison::Greater => {
-            by(left, right, |left, right| left.float() - right.float() > TOLERANCE)
-        }
-        Comparison::AtMost => {
-            by(left, right, |left, right| left.float() - right.float() <= TOLERANCE)
-        }
-        Comparison::AtLeast => {
-            by(left, right, |left, right| right.float() - left.float() <= TOLERANCE)
-        }
-    }
+    test(move |cx| compares(comparison, left.get(cx), right.get(cx)))
 }
 
 fn rate(probability: Code, unit: f64, variables: Vec<Variable>, span: Span) -> Operand {

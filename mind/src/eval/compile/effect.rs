@@ -40,6 +40,7 @@ impl Compiler<'_> {
                 if !matches!(whose.form, Form::Me) {
                     self.reads.models = true;
                     self.reads.details |= Some(*name) != self.chief_opinion;
+                    self.imagined.extend((!self.scope.is_action).then_some(*name));
                     self.note_jotting(whose);
                     if *assign != Assign::Set {
                         self.note_attribute(whose, *name);
@@ -49,6 +50,7 @@ impl Compiler<'_> {
             }
             play::Effect::Set(Place::Model(whose, which), assign, value) => {
                 self.reads.note_details();
+                self.imagined.insert(crate::state::Shown::HOLDER);
                 self.note_jotting(whose);
                 Effect::SetUniversal(self.code(whose), *which, *assign, self.code(value))
             }

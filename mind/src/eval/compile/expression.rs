@@ -194,8 +194,13 @@ impl Compiler<'_> {
                 cx.me.facts.find(fact).map_or(0, |found| cx.me.facts.rows(found).len()) as f64
             });
         }
+        let is_count = aggregate == Aggregate::Sum && value.number() == Some(1.0);
+        let sieve = self.sieve(&super::joins::conjuncts(over)).filter(|it| is_count && it.2);
         let (value, over) = (self.given(Some(over), |it| it.code(value)), self.condition(over));
         Code::number_fn(move |cx| {
+            if let Some(count) = sieve.as_ref().and_then(|it| it.0.count(cx)) {
+                return count as f64;
+            }
             let mut result = if aggregate == Aggregate::Sum { 0.0 } else { f64::NAN };
             let mut counted = Rows::new(variables.len());
             over.search(cx, |cx| {

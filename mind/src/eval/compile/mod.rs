@@ -18,6 +18,7 @@ pub(crate) mod persona;
 pub(crate) mod rule;
 pub(crate) mod search;
 mod selection;
+mod sieve;
 mod table;
 mod watchers;
 
@@ -57,6 +58,8 @@ pub(crate) struct CompiledPlay {
     /// The first opinion that never fades, and is nothing else to anyone. Most plays that have opinions
     /// have one that they go by, and it is kept where a search finds it soonest.
     pub(crate) chief_opinion: Option<Index>,
+    /// The attributes of which anyone's picture of what it sees may differ from the truth.
+    pub(crate) imagined: FxHashSet<Index>,
     pub(crate) is_tested: bool,
     pub(crate) groups: Arc<Groups>,
     /// By topic.
@@ -76,6 +79,8 @@ pub(crate) struct Compiler<'a> {
     has_impure_features: bool,
     /// The names that are opinions to anyone.
     opinions: FxHashSet<Index>,
+    /// Those that a mind sets in its picture of another.
+    imagined: FxHashSet<Index>,
     chief_opinion: Option<Index>,
     scope: Scope,
     planned: joins::Planned,
@@ -158,6 +163,7 @@ impl CompiledPlay {
                 terrain: play.terrain(),
                 sources,
                 groups: compiler.groups(&personas).into(),
+                imagined: &compiler.imagined | &compiler.opinions,
                 is_tested,
                 listeners: Listeners::of(&personas),
                 sensed: compiler.scope.select(&play, compiler.sensed.iter().copied()),
@@ -220,6 +226,7 @@ impl<'a> Compiler<'a> {
             features: FxHashSet::default(),
             has_impure_features: false,
             opinions: FxHashSet::default(),
+            imagined: FxHashSet::default(),
             chief_opinion: None,
             scope: Scope::default(),
             planned: joins::Planned::default(),

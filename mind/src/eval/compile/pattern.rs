@@ -4,6 +4,7 @@ use pathema_grammar::play;
 use pathema_grammar::play::{Class, Expr, Form, Role, Variable};
 
 use super::search::Found;
+use super::sieve::Sieve;
 use crate::eval::{Code, Compiler, Condition, Context, Cue};
 use crate::state::{Facet, Id, Value};
 
@@ -13,6 +14,8 @@ pub(crate) struct Pattern {
     /// The class as a bit of an entity's `kinds`, or 0 if it is not one of those.
     bit: u64,
     test: Test,
+    /// If it is searched for among the seen, what any that is wanted must pass.
+    pub sieve: Option<Box<Sieve>>,
 }
 
 enum Test {
@@ -107,7 +110,7 @@ impl Pattern {
 
     fn new(class: Class, test: Test) -> Self {
         let bit = if let Class::Kind(kind @ ..64) = class { 1 << kind } else { 0 };
-        Self { class, bit, test }
+        Self { class, bit, test, sieve: None }
     }
 
     #[inline(always)]

@@ -154,6 +154,7 @@ impl<'p> Compiler<'p> {
             Trait::Perceives(whom, when, attributes) => {
                 self.reads.note_details();
                 self.reads.questions.push(Whom::matching(whom).asked());
+                self.imagined.extend(attributes.iter().map(|it| it.0));
                 let attributes = attributes.iter().map(|(name, value)| (*name, self.code(value)));
                 let attributes = attributes.collect();
                 let percept =

@@ -8,8 +8,12 @@ use smallvec::SmallVec;
 
 use super::candidates::{each_deed, each_fact, each_known, each_seen};
 use super::pattern::Pattern;
+use super::sieve::Sieve;
 use crate::eval::{Code, Context, EventPattern};
 use crate::state::{TOLERANCE, Value};
+
+/// How many of a crowd are tried at random, before they are all gone through.
+const DRAWS: usize = 32;
 
 /// Is called with each binding in turn, and says whether to stop at that one.
 pub(crate) type Found<'f> = &'f mut dyn FnMut(&mut Context<'_>) -> bool;
@@ -89,8 +93,10 @@ impl Limit {
 /// Which of a condition's bindings wins.
 pub(crate) enum Choice {
     First,
-    /// The one that ranks lowest, or else any. The variables are those that the search binds.
-    Best(Option<Code>, Vec<Variable>),
+    /// The one that ranks lowest. The variables are those that the search binds.
+    Lowest(Code, Vec<Variable>),
+    /// Any. If its only search is a `sees`, it has the sieve and the variable of that.
+    Random(Option<(Sieve, usize)>, Vec<Variable>),
 }
 
 impl Condition {
@@ -169,25 +175,61 @@ impl Choice {
     pub fn make(
         &self,
         cx: &mut Context<'_>,
-        search: impl FnOnce(&mut Context<'_>, Found<'_>) -> bool,
+        mut search: impl FnMut(&mut Context<'_>, Found<'_>) -> bool,
     ) -> bool {
-        let (mut best, mut count) = (None::<(f64, SmallVec<[Value; 4]>)>, 0.0);
-        let stopped = search(cx, &mut |cx| {
-            let Self::Best(rank, variables) = self else { return true };
-            count += 1.0;
-            let score = rank.as_ref().map_or(0.0, |rank| rank.get(cx).or(f64::INFINITY));
-            let wins = match (&best, rank) {
-                (None, _) => true,
-                (Some((least, _)), Some(_)) => score < least - TOLERANCE,
-                (Some(_), None) => cx.draw() * count < 1.0,
-            };
-            if wins {
-                best = Some((score, cx.binding(variables)));
+        match self {
+            Self::First => search(cx, &mut |_| true),
+            Self::Lowest(rank, variables) => best(cx, Some(rank), variables, &mut search),
+            Self::Random(sieve, variables) => {
+                sieve
+                    .as_ref()
+                    .is_some_and(|(sieve, it)| draw_from_a_crowd(cx, sieve, *it, &mut search))
+                    || best(cx, None, variables, &mut search)
             }
-            false
-        });
-        let (Self::Best(_, variables), Some((_, binding))) = (self, &best) else { return stopped };
-        cx.rebind(variables, binding);
-        true
+        }
     }
+}
+
+type Searching<'s> = &'s mut dyn FnMut(&mut Context<'_>, Found<'_>) -> bool;
+
+/// Tries a few at random, one at a time, which is as fair as going through them all.
+fn draw_from_a_crowd(
+    cx: &mut Context<'_>,
+    sieve: &Sieve,
+    variable: usize,
+    search: Searching<'_>,
+) -> bool {
+    for _ in 0..DRAWS {
+        let Some(position) = sieve.draw(cx) else { break };
+        let outer = cx.scratch.drawn.replace((variable, position));
+        let is_found = search(cx, &mut |_| true);
+        cx.scratch.drawn = outer;
+        if is_found {
+            return true;
+        }
+    }
+    false
+}
+
+fn best(
+    cx: &mut Context<'_>,
+    rank: Option<&Code>,
+    variables: &[Variable],
+    search: Searching<'_>,
+) -> bool {
+    let (mut best, mut count) = (None::<(f64, SmallVec<[Value; 4]>)>, 0.0);
+    search(cx, &mut |cx| {
+        count += 1.0;
+        let score = rank.map_or(0.0, |rank| rank.get(cx).or(f64::INFINITY));
+        let wins = match (&best, rank) {
+            (None, _) => true,
+            (Some((least, _)), Some(_)) => score < least - TOLERANCE,
+            (Some(_), None) => cx.draw() * count < 1.0,
+        };
+        if wins {
+            best = Some((score, cx.binding(variables)));
+        }
+        false
+    });
+    best.inspect(|(_, binding)| cx.rebind(variables, binding)).is_some()
 }

@@ -19,7 +19,7 @@ use super::schedule::{Dormancy, Schedule};
 use super::town::Town;
 use super::{
     Archive, ArchivePart, Archived, Cell, Character, Entry, GoalLayout, Happening, Household, Id,
-    Loss, Losses, Lost, NameTable, PersonaLayout, Record, State, Value, World,
+    IdList, Loss, Losses, Lost, NameTable, PersonaLayout, Record, State, Value, World,
 };
 
 /// The version that this release writes. A game may keep a snapshot for good, so all are read.
@@ -49,7 +49,7 @@ pathema_protocol::stored! {
         #[serde(default)] "absent_watched" => absent_watched: Vec<Name>,
     }
     struct Schedule {
-        "cast" => cast: Vec<Id>, "sensers" => sensers: Vec<Id>, "running" => running: usize,
+        "cast" => cast: IdList, "sensers" => sensers: IdList, "running" => running: usize,
         "is_everyone_due" => is_everyone_due: bool, "latest" => latest: Time,
         "woken" => woken: Vec<Id>, "alerted" => alerted: Vec<Id>,
         "history" => history: VecDeque<(Time, Vec<Id>)>, "unheralded" => unannounced: u64,

@@ -12,15 +12,17 @@ use serde::Deserialize;
 use smallvec::SmallVec;
 
 use crate::state::world::events::Filed;
-use crate::state::world::{Blocks, Changes, Members, Survey, Surveys, Waiters};
-use crate::state::{Entity, Event, Happening, Id, Label, Log, Room, Shown, Texts, Value, World};
+use crate::state::world::{Blocks, Changes, Members, Sifted, Survey, Surveys, Waiters};
+use crate::state::{
+    Entity, Event, Happening, Id, IdList, Label, Log, Room, Shown, Texts, Value, World,
+};
 
 pathema_protocol::stored! {
     struct World {
         "now" => now: Time, #[serde(default)] "lag" => lag: Time, "clock" => clock: Time,
         "seed" => seed: u64, "cycles" => cycles: u64, "entities" => entities: Vec<Entity>,
         "areas" => areas: usize, "rooms" => rooms: BTreeMap<Index, Room>,
-        "occupants" => occupants: Vec<Vec<Id>>, "strays" => strays: Vec<Id>,
+        "occupants" => occupants: Vec<IdList>, "strays" => strays: Vec<Id>,
         "vacant" => vacant: Vec<usize>, "departed" => departed: VecDeque<(Time, Id)>,
         "removals" => removals: u64, "serials" => serials: u32,
         "spawned" => spawned: BTreeMap<Index, u64>, "log" => log: Log,
@@ -31,7 +33,7 @@ pathema_protocol::stored! {
         "texts" => texts: Mutex<Texts>, "ways" => ways: Surveys,
         #[serde(default)] "runaways" => runaways: Mutex<BTreeMap<Index, Time>>,
         #[serde(skip)] members: Members, #[serde(skip)] changes: Changes,
-        #[serde(skip)] latest_removed: VecDeque<Id>,
+        #[serde(skip)] latest_removed: VecDeque<Id>, #[serde(skip)] sifted: Mutex<Sifted>,
     }
     struct Entity {
         "id" => id: Id, "kinds" => kinds: u64, "persona" => persona: Index, "area" => area: Index,

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pathema_grammar::play::Index;
 use rustc_hash::FxHashMap;
 
-use crate::state::Id;
+use crate::state::{Id, IdList};
 
 /// With more in an area than this, it is worth knowing who is of which group.
 pub(crate) const CROWD: usize = 32;
@@ -28,8 +28,7 @@ pub(crate) struct Groups {
     pub global: Vec<Group>,
 }
 
-/// Each in cast order.
-type Lists = FxHashMap<Group, Vec<Id>>;
+type Lists = FxHashMap<Group, IdList>;
 
 /// Who is in each group. It follows from the entities, so a snapshot leaves it out.
 #[derive(Default)]
@@ -42,24 +41,24 @@ pub(crate) struct Members {
 
 impl Members {
     pub fn new(groups: Arc<Groups>) -> Self {
-        let everywhere = groups.global.iter().map(|&group| (group, Vec::new())).collect();
+        let everywhere = groups.global.iter().map(|&group| (group, IdList::default())).collect();
         Self { groups, by_area: FxHashMap::default(), everywhere }
     }
 
     /// `None` if the area is not listed.
     pub fn in_area(&self, area: Index, group: Group) -> Option<&[Id]> {
-        self.by_area.get(&area).map(|lists| lists.get(&group).map_or(&[][..], Vec::as_slice))
+        self.by_area.get(&area).map(|lists| lists.get(&group).map_or(&[][..], |list| list))
     }
 
     /// `None` if the group is not one of the global ones.
     pub fn everywhere(&self, group: Group) -> Option<&[Id]> {
-        self.everywhere.get(&group).map(Vec::as_slice)
+        self.everywhere.get(&group).map(|list| &list[..])
     }
 
     /// An entity has come into the world, or left it.
     pub fn note_presence(&mut self, id: Id, persona: Index, is_present: bool) {
         for group in &self.groups.of_persona[persona as usize] {
-            self.everywhere.get_mut(group).into_iter().for_each(|it| file(it, id, is_present));
+            self.everywhere.get_mut(group).into_iter().for_each(|it| it.file(id, is_present));
         }
     }
 
@@ -79,18 +78,8 @@ impl Members {
         let lists = self.by_area.entry(area).or_default();
         for &(id, is_in) in moved {
             for &group in &self.groups.of_persona[persona(id) as usize] {
-                file(lists.entry(group).or_default(), id, is_in);
+                lists.entry(group).or_default().file(id, is_in);
             }
         }
-    }
-}
-
-/// Puts an entity in a list that is in cast order, or takes it out.
-pub(crate) fn file(list: &mut Vec<Id>, id: Id, is_in: bool) {
-    let place = if list.last() < Some(&id) { Err(list.len()) } else { list.binary_search(&id) };
-    match place {
-        Err(place) if is_in => list.insert(place, id),
-        Ok(place) if !is_in => _ = list.remove(place),
-        _ => {}
     }
 }

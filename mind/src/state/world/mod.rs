@@ -17,11 +17,11 @@ use pathema_protocol::{Datum, Name, Time};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Id, Label, Value};
+use super::{Id, IdList, Label, Value};
 pub(crate) use events::Log;
 pub(crate) use happenings::Happening;
 pub(crate) use members::Members;
-use members::{Group, Groups, file};
+use members::{Group, Groups};
 pub(crate) use surveys::{Survey, Surveys};
 pub(crate) use texts::Texts;
 pub(crate) use waiters::{Blocks, Waiters};
@@ -46,7 +46,7 @@ pub(crate) struct World {
     /// The other areas, by slot: the rooms of the houses that are watched.
     pub rooms: BTreeMap<Index, Room>,
     /// By the slot of each area, who is in it, in cast order.
-    pub occupants: Vec<Vec<Id>>,
+    pub occupants: Vec<IdList>,
     /// Those who have been moved to another area as they dozed.
     pub strays: Vec<Id>,
     /// Slots that can be used again.
@@ -82,7 +82,12 @@ pub(crate) struct World {
     pub changes: Changes,
     /// The last few that have been removed.
     pub latest_removed: VecDeque<Id>,
+    pub sifted: Mutex<Sifted>,
 }
+
+/// By the address of a search and by area, how many of a crowd have been tried in this cycle, and the
+/// positions of those that passed.
+pub(crate) type Sifted = rustc_hash::FxHashMap<(usize, Index), (usize, Vec<usize>)>;
 
 /// Counts the changes that someone could see.
 #[derive(Default)]
@@ -242,7 +247,7 @@ impl World {
     pub fn list_members(&mut self, groups: Arc<Groups>) {
         self.members = Members::new(groups);
         let persona = |id: Id| self.entities[id.slot()].persona;
-        let mut all = Vec::from_iter(self.occupants.iter().flatten().copied());
+        let mut all = Vec::from_iter(self.occupants.iter().flat_map(|it| it.iter().copied()));
         all.sort_unstable();
         all.into_iter().for_each(|id| self.members.note_presence(id, persona(id), true));
         for (area, occupants) in (0..).zip(&self.occupants) {
@@ -296,7 +301,7 @@ impl World {
     /// An entity has come into an area, or left it.
     pub fn note_move(&mut self, id: Id, area: Index, is_in: bool) {
         let occupants = &mut self.occupants[area as usize];
-        file(occupants, id, is_in);
+        occupants.file(id, is_in);
         self.members
             .note_move((id, is_in), (area, occupants), |id| self.entities[id.slot()].persona);
         self.changes.note(area);
@@ -321,6 +326,10 @@ impl World {
 
     pub fn seats(&self) -> MutexGuard<'_, BTreeMap<Id, Vec<Id>>> {
         self.seats.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn sifted(&self) -> MutexGuard<'_, Sifted> {
+        self.sifted.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn waiters(&self) -> MutexGuard<'_, Waiters> {
