@@ -27,6 +27,8 @@ pub(super) struct Agenda {
     batch: u32,
     /// How many changes may have taken bindings away.
     losses: u32,
+    /// Whether any in this phase may have taken one that was queued, or had fired.
+    has_lost: bool,
 }
 
 /// A binding, or a search that is to go on.
@@ -36,6 +38,14 @@ struct Entry {
     key: SmallVec<[Value; 8]>,
     /// The agenda's losses when the binding was found, or how many the search is to look for.
     count: u32,
+}
+
+impl Entry {
+    #[inline(always)]
+    fn is_binding(&self, ranks: &[Value]) -> bool {
+        self.key.iter().zip(ranks).all(|(own, rank)| own == rank)
+            && self.key[ranks.len()].bits() == 0
+    }
 }
 
 /// One search of a rule's bindings.
@@ -58,7 +68,7 @@ impl Agenda {
     /// Begins a phase.
     pub fn reset(&mut self) {
         self.clear();
-        self.batch = FIRST_BATCH;
+        (self.batch, self.has_lost) = (FIRST_BATCH, false);
     }
 
     /// There may be new bindings in which a pinning's variables have some values.
@@ -87,6 +97,7 @@ impl Agenda {
         values: &[Value],
     ) {
         self.losses = self.losses.wrapping_add(1);
+        self.has_lost |= cx.me.fired[position].len() + self.due.len() > 0;
         if cx.me.fired[position].len() > 0 {
             self.prune(cx, position, pinning, values);
         }
@@ -149,6 +160,13 @@ impl Agenda {
                     self.batch = self.batch.max(entry.count.min(8 * FIRST_BATCH));
                 }
                 continue;
+            }
+            if rule.is_plain_join && !self.has_lost {
+                // It rests on a new fact, or has been looked up already. So it has not fired.
+                while self.due.peek().is_some_and(|next| next.is_binding(ranks)) {
+                    self.due.pop();
+                }
+                return Some(few(values.iter().copied()));
             }
             if cx.me.fired[position].position(values).is_some() {
                 continue;

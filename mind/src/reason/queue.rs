@@ -34,6 +34,14 @@ impl<T: Ord> Queue<T> {
         }
     }
 
+    #[inline(always)]
+    pub fn peek(&self) -> Option<&T> {
+        match (self.sorted.front(), self.others.peek()) {
+            (Some(first), Some(Reverse(other))) => Some(first.min(other)),
+            (first, other) => first.or(other.map(|other| &other.0)),
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.sorted.len() + self.others.len()
     }

@@ -4,7 +4,7 @@ use pathema_grammar::play::{Expr, Form, Function, Index, Place, Reading, Role, V
 use pathema_grammar::{Span, play};
 use pathema_protocol::Name;
 
-use super::joins::{Joins, conjuncts, is_closed, may_warn};
+use super::joins::{Joins, conjuncts, is_closed, may_warn, plain_variable};
 use crate::eval::{Code, Compiler, Condition, Effect};
 use crate::state::{Dependency, Source, Value, hashes_alone};
 
@@ -30,6 +30,8 @@ pub(crate) struct Rule {
     pub writes: Vec<Dependency>,
     /// Whether its condition reads nothing but facts.
     pub is_factual: bool,
+    /// Whether each binding rests on just one set of facts, and on nothing else that can change.
+    pub is_plain_join: bool,
     /// Whether a binding can come or go with no change in the facts, the chief opinion, the guard or
     /// the readings.
     pub is_volatile: bool,
@@ -100,6 +102,7 @@ impl Compiler<'_> {
             reads,
             writes: writes(&rule.effects),
             is_factual: is_factual(&rule.when),
+            is_plain_join: rest.iter().all(|it| is_plain(it)),
             is_volatile: found.is_volatile,
         }
     }
@@ -222,6 +225,15 @@ fn read(Input(input, sense, terms): Input<'_>, variables: &[Variable], joins: &m
     }
     let pinning = joins.pinning(pins.keys().copied().collect());
     Read { input, sense, constants, columns: pins.into_values().collect(), pinning }
+}
+
+/// Whether an operand is a fact whose arguments are different variables, or a test of variables alone.
+fn is_plain(operand: &Expr) -> bool {
+    let Form::Believes(_, patterns) = &operand.form else {
+        return !operand.holds_any(&|form| is_volatile(form) || matches!(form, Form::Believes(..)));
+    };
+    let variables = rustc_hash::FxHashSet::from_iter(patterns.iter().filter_map(plain_variable));
+    variables.len() == patterns.len()
 }
 
 /// What some effects can change.

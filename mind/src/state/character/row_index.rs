@@ -53,10 +53,18 @@ impl RowIndex {
         self.links[row as usize][1]
     }
 
-    /// Adds a row that is newer than all the others.
-    #[inline]
-    pub fn link(&mut self, row: usize, values: &[Value]) {
-        self.links.resize(row + 1, [row as u32, END]);
+    /// How many rows it has been given.
+    #[inline(always)]
+    pub fn extent(&self) -> usize {
+        self.links.len()
+    }
+
+    /// Adds the next row, or passes over one that has been removed.
+    #[inline(always)]
+    pub fn link(&mut self, values: Option<&[Value]>) {
+        let row = self.links.len();
+        self.links.push([row as u32, END]);
+        let Some(values) = values else { return };
         let hash = hash(self.columns, values);
         match self.firsts[self.shard(hash)].entry(hash as u32) {
             Entry::Vacant(first) => _ = first.insert(row as u32),
@@ -110,8 +118,11 @@ pub(crate) fn hashes_alone(value: Value) -> bool {
 fn mix(hash: Hash, cell: u64) -> Hash {
     let product = u128::from(cell ^ hash.rotate_left(24)) * 0x9E37_79B9_7F4A_7C15;
     let folded = product as u64 ^ (product >> 64) as u64;
-    let all = (folded ^ folded >> 32) & 0xFFFF_FFFF;
-    all | if hash == 0 { all << 32 | 1 << 63 } else { hash >> 32 << 32 }
+    if hash == 0 {
+        folded | 1 << 63
+    } else {
+        hash >> 32 << 32 | (folded ^ folded >> 32) & 0xFFFF_FFFF
+    }
 }
 
 /// The hash of some of a row's columns.
@@ -132,10 +143,11 @@ pub(crate) fn hash(mut columns: Columns, values: &[Value]) -> Hash {
 pub(super) fn probe(keys: &[Value]) -> (Columns, [Hash; 2]) {
     let (mut columns, mut hashes) = (0, [0; 2]);
     for (column, &key) in keys.iter().enumerate().take(Columns::BITS as usize) {
-        let [low, high] = cells(key);
         if key == Value::BLANK {
             continue;
-        } else if low == high && hashes[0] == hashes[1] {
+        }
+        let [low, high] = cells(key);
+        if low == high && hashes[0] == hashes[1] {
             hashes = [mix(hashes[0], low); 2];
         } else if low == high || hashes[0] == hashes[1] {
             hashes = [mix(hashes[0], low), mix(hashes[1], high)];

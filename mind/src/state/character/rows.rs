@@ -20,7 +20,7 @@ pub(crate) struct Rows {
     pub count: u32,
     /// Rows, without them.
     pub live: u32,
-    /// Each is made when it is first searched by, and reaches no result.
+    /// Each is made, and brought up to date, when it is searched by. None reaches a result.
     pub indexes: Indexes,
 }
 
@@ -100,14 +100,15 @@ impl Rows {
         if columns == 0 && self.is_dense() {
             return everything;
         }
-        let mut position = 0;
-        while self.indexes().get(position).is_some_and(|index| index.columns != columns) {
-            position += 1;
+        let indexes = self.indexes.get_or_insert_default();
+        let position = indexes.iter().position(|it| it.columns == columns).unwrap_or_else(|| {
+            indexes.push(RowIndex::new(columns, self.count as usize));
+            indexes.len() - 1
+        });
+        let index = &mut indexes[position];
+        if index.extent() < self.count as usize {
+            catch_up(index, &self.cells, self.width as usize + 1);
         }
-        if position == self.indexes().len() {
-            self.add_index(columns);
-        }
-        let index = &self.indexes()[position];
         let other = if high == low { END } else { index.first(high) };
         Cursor { rows: [index.first(low), other], is_tried: false, index: position as u32 }
     }
@@ -115,15 +116,6 @@ impl Rows {
     #[inline(always)]
     fn indexes(&self) -> &[RowIndex] {
         self.indexes.as_ref().map_or(&[], |indexes| indexes)
-    }
-
-    #[cold]
-    fn add_index(&mut self, columns: Columns) {
-        let mut index = RowIndex::new(columns, self.extent());
-        for row in 0..self.extent() {
-            self.get(row).inspect(|values| index.link(row, values));
-        }
-        self.indexes.get_or_insert_default().push(index);
     }
 
     /// The position of the search's next row. Each row tried takes one from `budget`.
@@ -141,7 +133,7 @@ impl Rows {
             *budget -= 1;
             let fits = |values: &[Value]| {
                 let mut pairs = values.iter().zip(keys);
-                pairs.all(|(value, key)| value.equals(*key) || *key == Value::BLANK)
+                pairs.all(|(value, key)| value == key || *key == Value::BLANK || value.equals(*key))
             };
             if self.get(row).is_some_and(fits) {
                 return Some(row);
@@ -166,6 +158,16 @@ impl Rows {
 
     #[inline(never)]
     fn seek(&mut self, values: &[Value]) -> Option<usize> {
+        match *values {
+            // With the width known, the loops over the columns are unrolled.
+            [one] => self.first(&[one]),
+            [one, two] => self.first(&[one, two]),
+            _ => self.first(values),
+        }
+    }
+
+    #[inline(always)]
+    fn first(&mut self, values: &[Value]) -> Option<usize> {
         let mut cursor = self.search(values);
         self.next(&mut cursor, values, &mut 0)
     }
@@ -195,9 +197,6 @@ impl Rows {
         }
         self.cells.push(Value::number(serial as f64));
         values.iter().for_each(|&value| self.cells.push(value));
-        if let Some(indexes) = &mut self.indexes {
-            indexes.iter_mut().for_each(|index| index.link(self.count as usize, values));
-        }
         self.count += 1;
         self.live += 1;
         self.indexes.take_if(|_| self.count as usize == SHARDED_FROM);
@@ -209,9 +208,8 @@ impl Rows {
         let cells = &mut self.cells[row * stride..][..stride];
         cells[0] = Value::BLANK;
         self.live -= 1;
-        for index in self.indexes.iter_mut().flat_map(|indexes| indexes.iter_mut()) {
-            index.unlink(row, &cells[1..]);
-        }
+        let indexes = self.indexes.iter_mut().flat_map(|indexes| indexes.iter_mut());
+        indexes.filter(|it| row < it.extent()).for_each(|it| it.unlink(row, &cells[1..]));
     }
 
     #[inline(always)]
@@ -249,5 +247,15 @@ impl Rows {
         self.cells.truncate(kept);
         self.count = self.live;
         self.indexes = None;
+    }
+}
+
+/// Gives an index the rows that it lacks.
+#[inline(never)]
+fn catch_up(index: &mut RowIndex, cells: &[Value], stride: usize) {
+    let mut start = index.extent() * stride;
+    while let Some([serial, values @ ..]) = cells.get(start..start + stride) {
+        index.link((*serial != Value::BLANK).then_some(values));
+        start += stride;
     }
 }
