@@ -46,4 +46,6 @@ WORKLOADS = {
     "closure": pair("closure", Size(40), Size(360), Size(900)),
     "join": pair("join", Size(600), Size(4_000), Size(24_000)),
     "diary": pair("diary", Size(200, 200), Size(40_000, 40_000), Size(120_000, 120_000)),
+    "waltz": pair("waltz", Size(10), Size(200), Size(1_000)),
+    "room": pair("room", Size(60, 40), Size(1_000, 40), Size(2_000, 40)),
 }
