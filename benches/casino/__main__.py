@@ -12,7 +12,7 @@ from ..table import Row, conclude, heading, line, parser, table
 from .runs import Runs
 
 FPS = 10
-FEW, DRAWN, MANY = 50, 1_000, 5_000
+FEW, DRAWN, MANY, MOST = 50, 1_000, 5_000, 20_000
 
 # Table 1 of Castano and others (2015): the casino and the park, as people and as capsules.
 PAPER = {
@@ -33,6 +33,20 @@ def real_time(runs: Runs) -> Row:
         f"{cost.speed:.1f} times, on {cost.cpu * cost.speed:.1f} cores; "
         f"{cost.loading:.1f} s to load; {cost.peak_bytes / 1e6:,.0f} MB",
         cost.speed >= 1,
+        binding=False,
+    )
+
+
+def live(runs: Runs) -> Row:
+    """Whether a far larger one keeps up, with a thread for each module."""
+    play, options = runs.play("casino", MOST), ("--stage=none", "--speed=2")
+    loaded, played = runs.loaded_and_played(play, 60, *options)
+    speed = 60 / (played.wall - loaded.wall)
+    return Row(
+        f"{MOST:,} guests, not drawn, `--speed 2`",
+        "Real time",
+        f"{speed:.2f} times; {played.peak_bytes / 1e6:,.0f} MB",
+        speed >= 1,
         binding=False,
     )
 

@@ -6,6 +6,7 @@ Timings drift with a machine's load, so the things compared take turns, and the 
 import filecmp
 import json
 import math
+import shlex
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
@@ -51,7 +52,7 @@ def counts(contenders: Contenders) -> Row:
 
 def speed(contenders: Contenders) -> Row:
     """Character-cycles per CPU second on one thread, against CLIPS."""
-    target = f"at least 50 times CLIPS, at {SMALL:,} characters"
+    target = f"at least 70 times CLIPS, at {SMALL:,} characters"
     size = (SMALL, CYCLES)
     ours = theirs = 0.0
     for _ in range(ROUNDS):
@@ -63,7 +64,7 @@ def speed(contenders: Contenders) -> Row:
             return Row("speed", target, "; ".join(faults), met=False)
         ours, theirs = max(ours, rehearsal.rate), max(theirs, rate)
     found = f"{ours / theirs:.1f} times: {ours:,.0f} character-cycles a second to {theirs:,.0f}"
-    return timing("speed", target, found, ours >= 50 * theirs)
+    return timing("speed", target, found, ours >= 70 * theirs)
 
 
 def scale(contenders: Contenders) -> Row:
@@ -85,9 +86,9 @@ def memory(contenders: Contenders) -> Row:
     peak = contenders.pathema(HUGE, CYCLES).process.peak_bytes
     return timing(
         "memory",
-        f"at most 6 KB a character, at {HUGE:,}",
+        f"at most 3 KB a character, at {HUGE:,}",
         f"{peak / HUGE / 1000:.2f} KB: a peak of {peak / 1e6:,.0f} MB",
-        peak <= 6000 * HUGE,
+        peak <= 3000 * HUGE,
     )
 
 
@@ -161,8 +162,42 @@ def validation(contenders: Contenders) -> Row:
     )
 
 
+def ring(contenders: Contenders) -> Row:
+    """What the same story costs round the ring, and then with the mind in another process."""
+    play = contenders.play(SMALL)
+    running = ("run", play, "--stage=none", "--fast", "--body=stand-in")
+    piped = f"--mind=exec:{shlex.quote(str(contenders.binary))} mind"
+    commands: list[tuple[str | Path, ...]] = [
+        ("rehearse", play, "--quiet"),
+        running,
+        (*running, piped),
+    ]
+    rounds = [
+        [run(contenders.binary, *command, "--for=200s").wall for command in commands]
+        for _ in range(ROUNDS)
+    ]
+    alone, ringed, apart = (min(times) for times in zip(*rounds, strict=True))
+    return timing(
+        "ring",
+        "`run` takes at most twice `rehearse`, and at most 3 times that over a pipe",
+        f"{ringed / alone:.1f} and {apart / ringed:.1f} times: "
+        f"{alone:.2f} s, {ringed:.2f} s and {apart:.2f} s",
+        ringed <= 2 * alone and apart <= 3 * ringed,
+    )
+
+
+def save(contenders: Contenders) -> Row:
+    """The size of a whole state, with its copy of the play."""
+    state = contenders.scratch / "pod.state"
+    options = ("--stage=none", "--fast", "--body=stand-in", f"--for={CYCLES}s", "--save", state)
+    run(contenders.binary, "run", contenders.play(SMALL), *options)
+    each = state.stat().st_size / SMALL
+    target = f"at most 1 KB a character, at {SMALL:,}"
+    return Row("save", target, f"{each:.0f} bytes", each <= 1000)
+
+
 # Every measure by its name, in the table's order.
 MEASURES: dict[str, Callable[[Contenders], Row]] = {
     measure.__name__: measure
-    for measure in (counts, speed, scale, memory, threads, trace, load, validation)
+    for measure in (counts, speed, scale, memory, threads, trace, load, validation, ring, save)
 }

@@ -48,13 +48,13 @@ def compare(scratch: Path) -> bool:
             ours, theirs, faults = race(binary, scratch, workload, size)
             ratio = theirs / ours if ours else math.inf
             met = False if faults else None if asked.small else ratio >= workload.target
-            found = f"wrong: {faults}" if faults else f"{ratio:.1f}"
+            found = f"wrong: {faults}" if faults else f"{ratio:.3g}"
             cells = f"{size.n:,}", f"{size.cycles:,}", f"{ours:.4f} s", f"{theirs:.4f} s", found
             line(name, *cells, str(workload.target), VERDICTS[met])
             ratios.append(ratio)
             right &= not faults
     if right:
-        print(f"\nFrom {min(ratios):.1f} to {max(ratios):.1f} times as fast as CLIPS.")
+        print(f"\nFrom {min(ratios):.3g} to {max(ratios):.3g} times as fast as CLIPS.")
     return right
 
 

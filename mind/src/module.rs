@@ -99,7 +99,9 @@ impl MindModule {
         self.write_orders(script);
         statuses.retain(|&id| self.engine.state.world.is_present(id));
         for id in self.engine.cycle().unwrap_or_default() {
-            script.changes.extend(self.told.update(&mut self.engine.context(id)));
+            let mut cx = self.engine.context(id);
+            cx.has_perceived = true;
+            script.changes.extend(self.told.update(&mut cx));
             if self.engine.is_watched(id) {
                 statuses.push(id);
             }
@@ -111,7 +113,9 @@ impl MindModule {
     /// gives `None`. Otherwise it is as if the play had been edited: see [`Self::reload`].
     pub fn resume(&mut self, snapshot: &Snapshot) -> Result<Option<Vec<String>>, Fault> {
         let version = snapshot.version("mind", SNAPSHOT_VERSION)?;
-        let Saved::<NameTable, State, _> { mut name_table, state, felt } = snapshot.state()?;
+        let Saved::<NameTable, State, _> { mut name_table, mut state, felt, companies } =
+            snapshot.state()?;
+        state.restore_companies(companies);
         if version == 1 {
             name_table.upgrade(&self.engine.name_table());
         }
@@ -326,7 +330,8 @@ impl Module for MindModule {
 
     fn snapshot(&self) -> Result<Snapshot, Fault> {
         let (name_table, state) = (self.engine.name_table(), &self.engine.state);
-        Snapshot::packed(SNAPSHOT_VERSION, &Saved { name_table, state, felt: self.told.by_id() })
+        let (felt, companies) = (self.told.by_id(), state.stored_companies());
+        Snapshot::packed(SNAPSHOT_VERSION, &Saved { name_table, state, felt, companies })
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {

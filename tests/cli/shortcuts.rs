@@ -4,9 +4,11 @@ use serde_json::Value;
 
 use crate::harness::{Folder, assert_says, stderr, stdout};
 
+const MARKET: &str = include_str!("plays/market.play");
+
 /// The market's trace, with a line added to everyone, and how many cycles they took.
 fn market(line: &str, options: &str) -> (String, u64) {
-    let folder = Folder::with_play(&include_str!("plays/market.play").replace("# MORE", line));
+    let folder = Folder::with_play(&MARKET.replace("# MORE", line));
     let story =
         folder.output_of(&format!("rehearse . --for 6min --trace - --summary sum {options}"));
     for verb in ["buy [bread]", "buy [ale]", "mutter [bread]", "mutter [crier", "shout"] {
@@ -37,6 +39,35 @@ fn a_crowd_tells_the_same_story_as_one_that_pictures_everyone() {
             "rule curious when knows ?it:any and ?it.area == none and false -> feel joy 1";
         assert!(market("", &options).0 == market(curious, &options).0, "seed {seed}");
     }
+}
+
+/// A crowd shares only the tests that come straight after a `sees`.
+#[test]
+fn a_crowd_finds_the_same_when_each_searches_alone() {
+    let story = |play: &str| Folder::with_play(play).output_of("rehearse . --for 6min --trace -");
+    let alone = MARKET
+        .replace(":pedlar and", ":pedlar and true and")
+        .replace(":crier and", ":crier and true and");
+    assert!(alone != MARKET && story(MARKET) == story(&alone));
+}
+
+#[test]
+fn a_crowd_is_remembered_across_a_save() {
+    let folder = Folder::with_play(MARKET);
+    let run = |line| {
+        folder.output_of(&format!("run {line} --stage none --body stand-in --fast --trace -"))
+    };
+    let mut parts = run(". --for 20s --save state");
+    (0..9).for_each(|_| parts += &run("--resume state --for 20s --save state"));
+    assert!(parts.contains("] tell ") && parts == run(". --for 200s"));
+}
+
+#[test]
+fn a_crowd_that_may_ask_after_anyone_saves_little_for_each() {
+    let play = include_str!("../../benches/suite/workloads/room.play").replace("$N", "1000");
+    let folder = Folder::with_play(&play);
+    folder.output_of("run . --stage none --body stand-in --fast --for 10s --save state");
+    assert!(folder.bytes("state").len() < 1000 * 300, "{}", folder.bytes("state").len());
 }
 
 #[test]

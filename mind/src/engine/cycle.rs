@@ -138,6 +138,7 @@ impl Engine {
         let orders = out.orders.len();
         let lines = out.lines.len();
         let problems = out.problems.len();
+        self.state.world.sifted().clear();
         self.think_in_parallel(called);
         let mut waiting = std::mem::take(&mut self.out().waiting);
         in_cast_order(&mut waiting);
@@ -258,13 +259,17 @@ impl Engine {
         {
             super::lifecycle::vacate(world, &mut self.state.characters, id);
         }
+        let world = &self.state.world;
         let mut texts = world.texts();
         if texts.is_cluttered() {
             texts.sweep(|mut visit| {
                 for character in &self.state.characters {
                     character.each_value(&mut visit);
                 }
-                let shown = world.entities.iter().flat_map(|entity| entity.shown.values());
+                let companies = self.state.stored_companies();
+                let earlier = companies.iter().flat_map(|it| &it.changes).flat_map(|it| &it.1);
+                let shown = world.entities.iter().map(|entity| &entity.shown).chain(earlier);
+                let shown = shown.flat_map(|shown| shown.values());
                 shown.chain(world.log.values()).chain(self.state.town.values()).for_each(visit);
             });
         }

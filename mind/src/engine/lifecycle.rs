@@ -234,10 +234,10 @@ impl Engine {
         entity.shown = self.compiled.persona(entity.persona).shown(character, entity.holder);
         character.changed_in_public = false;
         character.disturb();
-        let changes = &mut self.state.world.changes;
-        changes.note(entity.area);
-        if entity.area as usize == id.slot() {
-            changes.of_areas = changes.count;
+        let (area, is_present, world) = (entity.area, entity.present, &mut self.state.world);
+        world.note_looks(id, area, is_present);
+        if area as usize == id.slot() {
+            world.changes.of_areas = world.changes.count;
         }
     }
 

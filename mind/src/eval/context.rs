@@ -28,7 +28,7 @@ pub(crate) struct Context<'a> {
     pub truth: Option<Others<'a>>,
     /// Whether this is a part of the character's own cycle.
     pub in_cycle: bool,
-    /// Whether it has, in that, taken in all that it sees.
+    /// Whether it has taken in all that it sees, and the world has stood still since.
     pub has_perceived: bool,
     /// The goal whose clauses are being evaluated.
     pub goal: usize,

@@ -36,20 +36,15 @@ pub(crate) fn model_for(cx: &mut Context<'_>, id: Id) -> usize {
 
 #[inline(never)]
 fn begin_model(cx: &mut Context<'_>, id: Id, position: usize) -> usize {
-    let mut model = Model {
-        id,
-        time: cx.world.now,
-        opinion: cx.first_opinion(id),
-        recency: cx.seen_now() - 1,
-        attitude: Model::UNAPPRAISED,
-        known: false,
-        ties: 0,
-    };
+    let mut model = Model::new(id, cx.world.now, cx.first_opinion(id), cx.seen_now() - 1);
     let mut detail = cx.persona.keeps_details.then(Detail::default);
-    let has_passed_over = cx.in_cycle && !cx.persona.noticed.is_everyone;
+    let has_passed_over =
+        cx.in_cycle && (!cx.persona.noticed.is_everyone || cx.me.company.is_some());
     if let Some(entity) = has_passed_over.then(|| cx.sighted(id)).flatten() {
         model.note_seen(cx.world.now, cx.seen_now());
         detail.iter_mut().for_each(|detail| detail.copy(entity));
+    } else if let Some(detail) = detail.as_mut().filter(|_| id != cx.id) {
+        cx.me.recall(&mut model, detail);
     }
     cx.me.models.insert(position, model, detail);
     cx.scratch.hints.of(id).set(position as u32);

@@ -40,6 +40,12 @@ impl<'a> Context<'a> {
         self.sighted(id).filter(|it| self.in_cycle || !is_pictured(it))
     }
 
+    /// Where one was and how it looked, if it was in the same crowd at the character's last cycle.
+    fn in_company(&self, id: Id) -> Option<(Index, &Shown)> {
+        let company = self.me.company.as_ref().filter(|_| !self.has_forgotten(id))?;
+        Some((company.area, company.get(id)?))
+    }
+
     /// An attribute as the model has it.
     #[inline(always)]
     pub fn modelled(&self, id: Id, name: Index) -> Value {
@@ -64,7 +70,11 @@ impl<'a> Context<'a> {
         }
         let is_area = self.world.is_area(id);
         let current = is_area.then(|| self.world.entities[id.slot()].shown.get(name)).flatten();
-        let shown = || detail.map(|it| &it.shown).or_else(|| Some(&self.in_plain_sight(id)?.shown));
+        let unmodelled = || {
+            let seen = self.in_plain_sight(id).map(|it| &it.shown);
+            seen.or_else(|| Some(self.in_company(id)?.1))
+        };
+        let shown = || detail.map(|it| &it.shown).or_else(unmodelled);
         let value = current.or(note.map(|note| note.value)).or_else(|| shown()?.get(name));
         self.world.unless_gone(value.unwrap_or_default())
     }
@@ -114,7 +124,10 @@ impl<'a> Context<'a> {
             Function::Area if is_certain => truth().map(|entity| Id::declared(entity.area)).into(),
             Function::Area => match self.detail(id) {
                 Some(detail) => detail.area,
-                None => self.in_plain_sight(id).map(|entity| Id::declared(entity.area)).into(),
+                None => {
+                    let seen = self.in_plain_sight(id).map(|entity| entity.area);
+                    seen.or_else(|| Some(self.in_company(id)?.0)).map(Id::declared).into()
+                }
             },
             Function::Holder if is_certain => truth().and_then(|entity| entity.holder).into(),
             Function::Holder => self.noted(id, Shown::HOLDER),

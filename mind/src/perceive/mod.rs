@@ -13,7 +13,7 @@ use crate::state::{CROWD, Detail, Facet, Id, Model, NO_EVENT, Value};
 use awaited::hold_for_plans;
 use forgetting::drop_old_models;
 pub(crate) use forgetting::forget_the_removed;
-use noticing::notice_the_seen;
+use noticing::{change_company, notice_the_seen};
 
 /// Perceives. Unless a cycle is `due` in any case, only a kept event brings one, and this says
 /// whether there is to be one.
@@ -165,6 +165,9 @@ fn is_of_interest(cx: &mut Context<'_>, kept: KeptEvent) -> bool {
 
 #[inline(never)]
 fn update_models(cx: &mut Context<'_>) {
+    if cx.persona.noticed_in_crowd.is_some() {
+        change_company(cx);
+    }
     notice_the_seen(cx);
     know_the_seen(cx);
     if cx.persona.keeps_details {

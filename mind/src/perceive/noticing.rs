@@ -2,7 +2,7 @@
 
 use pathema_grammar::play::Class;
 
-use crate::eval::Context;
+use crate::eval::{Context, model_for};
 use crate::state::Id;
 
 /// Entities and areas.
@@ -29,8 +29,28 @@ pub(super) fn notice_the_seen(cx: &mut Context<'_>) {
 /// A test shows that it makes no difference.
 #[inline(always)]
 fn is_everyone_noticed(cx: &Context<'_>) -> bool {
-    cx.persona.noticed.is_everyone
-        || (cx.world.entities.len() <= SMALL_CAST && !cx.compiled.is_tested)
+    is_in_small_cast(cx) || (cx.persona.noticed.is_everyone && cx.me.company.is_none())
+}
+
+#[inline(always)]
+fn is_in_small_cast(cx: &Context<'_>) -> bool {
+    cx.world.entities.len() <= SMALL_CAST && !cx.compiled.is_tested
+}
+
+/// Takes the record of the crowd that it is in, and makes a model of each who was in its last and is not.
+#[inline(never)]
+pub(super) fn change_company(cx: &mut Context<'_>) {
+    cx.look();
+    let is_wanted = cx.scratch.is_in_crowd && !is_in_small_cast(cx);
+    let company = is_wanted.then(|| cx.world.company(cx.area()));
+    let gone = cx.me.company.as_ref().map(|old| old.gone_from(company.as_deref()));
+    for id in gone.unwrap_or_default() {
+        let entity = cx.world.present(id).filter(|_| id != cx.id);
+        if entity.is_some_and(|it| cx.persona.noticed.includes(cx.compiled, it)) {
+            model_for(cx, id);
+        }
+    }
+    cx.me.company = company;
 }
 
 #[inline(never)]
@@ -41,6 +61,8 @@ fn notice_some(cx: &Context<'_>, noticed: &mut Vec<Id>) {
     let is_wanted = |id: Id| {
         is_everyone_noticed(cx) || wanted.includes(cx.compiled, &world.entities[id.slot()])
     };
+    let wanted =
+        cx.persona.noticed_in_crowd.as_ref().filter(|_| cx.me.company.is_some()).unwrap_or(wanted);
     let is_counted = |id: Id| cx.model(id).is_none_or(|model| model.ties == 0);
     let mut left = room;
     noticed.extend(cx.scratch.seen.iter().filter(|&&id| {

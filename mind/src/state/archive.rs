@@ -55,6 +55,7 @@ impl Archive {
         let texts = world.texts();
         for &id in ids {
             let (entity, state) = (&world.entities[id.slot()], &mut characters[id.slot()]);
+            state.part_with_company(id, world);
             let (area, state) = (Id::declared(entity.area), std::mem::take(state));
             state.each_value(&mut |value| {
                 if let Some(number) = value.text_index() {

@@ -4,6 +4,7 @@
 
 pub(crate) mod archive;
 pub(crate) mod character;
+mod company;
 mod id_list;
 pub(crate) mod label;
 pub(crate) mod losses;
@@ -32,6 +33,7 @@ pub(crate) use character::notes::{Detail, Note, Sort};
 pub(crate) use character::row_index::{Columns, hash, hashes_alone};
 pub(crate) use character::rows::Rows;
 pub(crate) use character::{Backlog, Character, HeldEvent, Steadiness};
+pub(crate) use company::{Company, StoredCompany};
 pub(crate) use id_list::IdList;
 pub(crate) use label::Label;
 pub(crate) use losses::{ArchivePart, Loss, Losses, Lost};
@@ -45,7 +47,7 @@ pub(crate) use world::events::{Event, Facet, Log, NO_EVENT};
 pub(crate) use world::happenings::Happening;
 pub(crate) use world::members::{CROWD, Group, Groups};
 pub(crate) use world::texts::Texts;
-pub(crate) use world::{DAY, Entity, Room, Shown, World};
+pub(crate) use world::{DAY, Entity, Passed, Room, Shown, World};
 
 /// All that a snapshot holds.
 #[derive(Default)]

@@ -200,6 +200,17 @@ impl Compiler<'_> {
             reads.questions.iter().filter(|it| !it.is_of_memory || persona.memory.is_some());
         persona.noticed = self.scope.select(self.play, questions.chain(&reads.attitudes).copied());
         persona.noticed.widen(all);
+        let is_of_many = persona.noticed.is_everyone || !persona.noticed.groups.is_empty();
+        let is_plain = persona.memory.is_none() && persona.percepts.is_empty();
+        if is_of_many
+            && is_plain
+            && reads.details
+            && reads.questions.iter().any(|it| it.is_of_looks)
+        {
+            let others = reads.questions.iter().filter(|it| !it.is_of_memory && !it.is_of_looks);
+            let others = self.scope.select(self.play, others.chain(&reads.attitudes).copied());
+            persona.noticed_in_crowd = Some(others).filter(|it| !it.is_everyone);
+        }
         persona.cues.sort_unstable();
         persona.cues.dedup();
         persona.has_pure_priorities = persona.goals.iter().all(|it| it.goal.has_pure_priority);

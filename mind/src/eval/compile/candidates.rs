@@ -7,11 +7,12 @@ use smallvec::SmallVec;
 
 use super::pattern::Pattern;
 use super::search::Filter;
+use super::sieve::Positions;
 use crate::eval::{Context, EventPattern, Occurrence};
 use crate::state::{Id, Value, few};
 
-/// A sieve is shared between threads, so it is asked only once in so many candidates.
-const UNSIFTED: usize = 8;
+/// Most searches of a crowd end within so many candidates, and need no sieve.
+const UNSIFTED: usize = 3;
 
 /// Is called with each candidate's rank, and says whether to stop at that one.
 pub(super) type Ranked<'f> = &'f mut dyn FnMut(&mut Context<'_>, Value) -> bool;
@@ -97,10 +98,16 @@ fn each_in_crowd(
     if let Some((_, position)) = cx.scratch.drawn.filter(|it| Some(it.0) == pattern.variable()) {
         return offer(cx, crowd[position]);
     }
-    let sieve = pattern.sieve.as_deref().filter(|sieve| sieve.serves(cx));
-    for tries in 1_usize.. {
-        if let Some(sieve) = sieve.filter(|_| tries.is_multiple_of(UNSIFTED)) {
-            here = sieve.next(cx, here);
+    let sieve = pattern.sieve.as_deref().and_then(|sieve| Some((sieve, sieve.files(cx)?)));
+    let mut sifted = Positions::new();
+    loop {
+        if let Some((sieve, files)) =
+            sieve.as_ref().filter(|_| (UNSIFTED..crowd.len()).contains(&here))
+        {
+            if sifted.last().is_none_or(|&last| last < here) {
+                sifted = sieve.next(cx, files, here);
+            }
+            here = sifted.iter().copied().find(|&it| it >= here).unwrap_or(crowd.len());
         }
         let next = [crowd.get(here).copied(), cx.scratch.seen.get(afar).copied()];
         let Some(id) = next.into_iter().flatten().min().filter(|_| cx.has_budget()) else {
@@ -112,7 +119,6 @@ fn each_in_crowd(
             return true;
         }
     }
-    false
 }
 
 #[inline(never)]

@@ -53,6 +53,8 @@ pub(crate) struct Persona {
     pub cues: Vec<(u32, Cue)>,
     /// Whom it keeps a model of, or has an attitude toward, just for having seen them.
     pub noticed: Selection,
+    /// Those of them whom it must notice one by one in a crowd, if a `Company` can stand for the rest.
+    pub noticed_in_crowd: Option<Selection>,
     /// Whether anything could tell if it did not. Models cost the square of the crowd.
     pub keeps_models: bool,
     /// Likewise, for the models' details.

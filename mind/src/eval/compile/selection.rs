@@ -28,6 +28,8 @@ pub(super) struct Question {
     pub attribute: Option<Index>,
     /// Whether all that can matter is when they were last seen, and so when `memory` drops them.
     pub is_of_memory: bool,
+    /// Whether it is only of how they looked, or where they were.
+    pub is_of_looks: bool,
 }
 
 /// What the compiler knows of the variables.
@@ -77,7 +79,7 @@ impl Whom {
     }
 
     pub fn asked(self) -> Question {
-        Question { whom: self, attribute: None, is_of_memory: false }
+        Question { whom: self, attribute: None, is_of_memory: false, is_of_looks: false }
     }
 }
 
@@ -206,7 +208,11 @@ impl Compiler<'_> {
     /// Notes that some code reads what another was seen to be.
     pub(super) fn note_question(&mut self, whose: &Expr, attribute: Option<Index>) {
         if !self.scope.is_action && !self.scope.sees(whose) && !matches!(whose.form, Form::Me) {
-            self.reads.questions.push(Question { attribute, ..Whom::of(whose).asked() });
+            self.reads.questions.push(Question {
+                attribute,
+                is_of_looks: true,
+                ..Whom::of(whose).asked()
+            });
         }
     }
 

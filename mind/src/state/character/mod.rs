@@ -65,6 +65,8 @@ pub(crate) struct Character {
     /// What it has missed by dozing, from when it dozes until its first cycle after that.
     pub backlog: Option<Box<Backlog>>,
     pub steadiness: Steadiness,
+    /// The crowd that it was in at its last cycle, which stands for the models that it has not made.
+    pub company: Option<std::sync::Arc<super::Company>>,
 }
 
 /// What a character's last cycle depended on. It only saves work, so a snapshot leaves it out.

@@ -55,6 +55,11 @@ impl Model {
     /// It has an opinion that fades, which is a reason only until that has.
     pub const FADING_OPINION: u8 = 8;
 
+    /// Of a stranger.
+    pub fn new(id: Id, time: Time, opinion: Value, recency: u32) -> Self {
+        Self { id, time, opinion, recency, attitude: Self::UNAPPRAISED, known: false, ties: 0 }
+    }
+
     #[inline(always)]
     pub fn note_seen(&mut self, time: Time, recency: u32) {
         // The facts may have changed while it was out of sight.

@@ -24,6 +24,7 @@ pathema_protocol::stored! {
         "screened" => screened: (u64, Index), "removals" => removals: u64,
         #[serde(default)] "backlog" => backlog: Option<Box<Backlog>>,
         #[serde(skip)] steadiness: Steadiness,
+        #[serde(skip)] company: Option<std::sync::Arc<crate::state::Company>>,
     }
     struct Backlog {
         "deeds" => deeds: Vec<Event>, "events" => events: Vec<u64>, "is_stale" => is_stale: bool,

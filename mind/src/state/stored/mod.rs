@@ -35,6 +35,9 @@ pub(crate) struct Saved<Names, Whole, Told> {
     pub state: Whole,
     /// What the body has been told of their feelings.
     pub felt: Told,
+    /// The records of crowds that characters share.
+    #[serde(default)]
+    pub companies: Vec<super::StoredCompany>,
 }
 
 pathema_protocol::stored! {

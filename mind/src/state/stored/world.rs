@@ -12,9 +12,10 @@ use serde::Deserialize;
 use smallvec::SmallVec;
 
 use crate::state::world::events::Filed;
-use crate::state::world::{Blocks, Changes, Members, Sifted, Survey, Surveys, Waiters};
+use crate::state::world::{Blocks, Changes, Companies, Members, Sifted, Survey, Surveys, Waiters};
 use crate::state::{
-    Entity, Event, Happening, Id, IdList, Label, Log, Room, Shown, Texts, Value, World,
+    Entity, Event, Happening, Id, IdList, Label, Log, Room, Shown, StoredCompany, Texts, Value,
+    World,
 };
 
 pathema_protocol::stored! {
@@ -34,6 +35,11 @@ pathema_protocol::stored! {
         #[serde(default)] "runaways" => runaways: Mutex<BTreeMap<Index, Time>>,
         #[serde(skip)] members: Members, #[serde(skip)] changes: Changes,
         #[serde(skip)] latest_removed: VecDeque<Id>, #[serde(skip)] sifted: Mutex<Sifted>,
+        #[serde(skip)] companies: Mutex<Companies>,
+    }
+    struct StoredCompany {
+        "area" => area: Index, "changes" => changes: Vec<(Id, Option<Shown>)>,
+        "holders" => holders: Vec<Id>,
     }
     struct Entity {
         "id" => id: Id, "kinds" => kinds: u64, "persona" => persona: Index, "area" => area: Index,

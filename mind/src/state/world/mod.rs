@@ -14,10 +14,11 @@ use glam::DVec3;
 use pathema_grammar::limits;
 use pathema_grammar::play::{Class, Index};
 use pathema_protocol::{Datum, Name, Time};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::{Id, IdList, Label, Value};
+use super::{Company, Id, IdList, Label, Value};
 pub(crate) use events::Log;
 pub(crate) use happenings::Happening;
 pub(crate) use members::Members;
@@ -83,11 +84,16 @@ pub(crate) struct World {
     /// The last few that have been removed.
     pub latest_removed: VecDeque<Id>,
     pub sifted: Mutex<Sifted>,
+    /// The crowds that anyone has wanted a record of, as they now look.
+    pub companies: Mutex<Companies>,
 }
 
-/// By the address of a search and by area, how many of a crowd have been tried in this cycle, and the
-/// positions of those that passed.
-pub(crate) type Sifted = rustc_hash::FxHashMap<(usize, Index), (usize, Vec<usize>)>;
+/// By the address of a search, an area and the first event that counts: how many of a crowd have been tried
+/// in this cycle, and those that passed.
+pub(crate) type Sifted = FxHashMap<(usize, Index, u64), (usize, Passed)>;
+/// Their positions, by what they are filed under.
+pub(crate) type Passed = FxHashMap<u64, SmallVec<[usize; 6]>>;
+pub(crate) type Companies = FxHashMap<Index, Arc<Company>>;
 
 /// Counts the changes that someone could see.
 #[derive(Default)]
@@ -304,7 +310,30 @@ impl World {
         occupants.file(id, is_in);
         self.members
             .note_move((id, is_in), (area, occupants), |id| self.entities[id.slot()].persona);
+        self.note_looks(id, area, is_in);
+    }
+
+    /// An entity has come into an area, left it, or begun to look different.
+    pub fn note_looks(&mut self, id: Id, area: Index, is_in: bool) {
         self.changes.note(area);
+        let companies = self.companies.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if let Some(company) = companies.get_mut(&area).filter(|_| area as usize != id.slot()) {
+            Arc::make_mut(company).set(id, is_in.then(|| self.entities[id.slot()].shown.clone()));
+            if self.occupants[area as usize].is_empty() {
+                companies.remove(&area);
+            }
+        }
+    }
+
+    /// Those in an area, as they now look.
+    pub fn company(&self, area: Index) -> Arc<Company> {
+        let mut companies = self.companies.lock().unwrap_or_else(PoisonError::into_inner);
+        companies.entry(area).or_insert_with(|| Company::of(self, area).into()).clone()
+    }
+
+    /// A visible attribute, or `none`.
+    pub fn shown(&self, entity: &Entity, name: Index) -> Value {
+        self.unless_gone(entity.shown.get(name).unwrap_or_default())
     }
 
     /// An entity has been removed.
