@@ -98,7 +98,7 @@ def paper(runs: Runs) -> None:
         line(title, PAPER[key][0], casino[key], PAPER[key][1], park[key])
 
 
-ROWS: dict[str, Callable[[Runs], Row]] = {"real_time": real_time, "drawn": drawn}
+ROWS: dict[str, Callable[[Runs], Row]] = {"real_time": real_time, "live": live, "drawn": drawn}
 
 
 def measure(scratch: Path) -> bool:

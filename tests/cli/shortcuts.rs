@@ -20,7 +20,7 @@ fn market(line: &str, options: &str) -> (String, u64) {
 
 #[test]
 fn those_whom_a_press_cannot_concern_are_spared_a_cycle() {
-    let gusts = (0..400).map(|number| format!(" --press gust@{}ms", 3 + 877 * number));
+    let gusts = (0..900).map(|number| format!(" --press gust@{}ms", 3 + 389 * number));
     let presses = String::from_iter(gusts) + " --press bell@20s --press bell@130s";
     for seed in 0..4 {
         let options = format!("--seed {seed}{presses}");
