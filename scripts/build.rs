@@ -9,9 +9,9 @@ fn main() -> io::Result<()> {
     let mut entries = Vec::new();
     for folder in fs::read_dir(root)? {
         let folder = folder?.path();
-        for file in fs::read_dir(&folder).into_iter().flatten() {
+        for file in [folder.join("locales"), folder].iter().flat_map(fs::read_dir).flatten() {
             let path = file?.path();
-            if path.extension().is_some_and(|extension| extension == "play") {
+            if path.extension().is_some_and(|extension| extension == "play" || extension == "po") {
                 let name = path.strip_prefix(root).unwrap_or(&path);
                 // No whole path is written, since two checkouts may share one build folder.
                 let whole = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/", {path:?})"#);

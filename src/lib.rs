@@ -12,5 +12,5 @@ mod cli;
 #[doc(hidden)]
 pub use cli::command_line;
 pub use pathema_host::module;
-pub use pathema_mind::{Directive, Mind, Order, Play, Value};
+pub use pathema_mind::{Directive, Line, Mind, Order, Play, Value};
 pub use pathema_protocol::Fault as Error;

@@ -122,6 +122,9 @@ impl Body {
                 state.relist(&who);
             }
             Change::Status(status) => frame.cues.push(Cue::Status(status)),
+            Change::Line(_) | Change::Offer(_) | Change::Caption { .. } => {
+                frame.cues.extend(change.words())
+            }
             Change::Build(site) if site.name.is_empty() => {}
             Change::Build(site) => {
                 strike(state, &site.name, frame);

@@ -87,6 +87,8 @@ impl StandIn {
                 if self.cancelled.contains(&directive.id) {
                     self.drop_cancelled();
                 }
+                let who = directive.who.clone();
+                frame.cues.extend(directive.caption.clone().map(|text| Cue::Caption { who, text }));
                 let ends = written.saturating_add(directive.takes);
                 self.next_end = self.next_end.min(ends);
                 self.state.running.push(Running { ends, directive });
@@ -106,6 +108,9 @@ impl StandIn {
                 frame.leave(who);
             }
             Change::Status(status) => frame.cues.push(Cue::Status(status)),
+            Change::Line(_) | Change::Offer(_) | Change::Caption { .. } => {
+                frame.cues.extend(change.words())
+            }
             Change::Build(site) => {
                 self.build(&site);
                 frame.built.push(site);

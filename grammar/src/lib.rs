@@ -12,11 +12,13 @@ pub mod directive;
 pub mod index;
 pub mod limits;
 pub mod play;
+mod plural;
 mod source;
 pub mod stand_in;
 mod suggest;
 mod survey;
 mod syntax;
+pub mod translation;
 
 use std::path::Path;
 
@@ -49,7 +51,10 @@ pub fn read(path: &Path, files: &dyn Files, builder: Option<play::town::Builder>
         let mut sources = Sources::default();
         let mut diagnostics = Diagnostics::default();
         let syntax = syntax::read(path, files, &mut sources, &mut diagnostics);
-        let play = check::check(&syntax, &sources, files, builder, &mut diagnostics, None);
+        let mut play = check::check(&syntax, &sources, files, builder, &mut diagnostics, None);
+        if diagnostics.errors() == 0 {
+            translation::load(&mut play, path, files, &mut sources, &mut diagnostics);
+        }
         Reading { play: (diagnostics.errors() == 0).then_some(play), sources, diagnostics }
     })
 }

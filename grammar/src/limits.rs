@@ -36,6 +36,12 @@ pub const MATCHES_AFTER_A_RUNAWAY: i64 = 200_000;
 pub const HELD_EVENTS: usize = 1 << 17;
 /// Bytes in a text made at run time.
 pub const TEXT_BYTES: usize = 64 << 10;
+/// Choices that one player has at once.
+pub const CHOICES: usize = 10_000;
+/// Steps of a conversation between two turns.
+pub const BEATS: usize = 100_000;
+/// Parts of a conversation inside one another.
+pub const PARTS: usize = 256;
 /// Pieces in one line of scenery.
 pub const SCENERY: f64 = 5000.0;
 /// Straight runs of wall, before their doors are cut.

@@ -11,6 +11,16 @@ pub trait Files {
 
     /// The file's bytes, or the first `most` of them.
     fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>>;
+
+    /// The files in a folder, in any order. Without it, a play has no translations.
+    fn list(&self, _folder: &Path) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// The milliseconds of a recording. Without it, a line lasts as long as it takes to read.
+    fn sound_length(&self, _path: &Path) -> io::Result<u64> {
+        Ok(0)
+    }
 }
 
 /// A stretch of a play's text. Offsets run on from one file to the next.

@@ -11,6 +11,7 @@ pub mod conform;
 mod control;
 mod duration;
 mod failure;
+pub mod interactive;
 mod link;
 mod load;
 pub mod module;
@@ -27,6 +28,7 @@ pub mod serve;
 pub mod settings;
 mod store;
 mod tick;
+pub mod translate;
 #[cfg_attr(not(feature = "graphics"), expect(dead_code, reason = "only a window has keys"))]
 mod venue;
 mod vitals;

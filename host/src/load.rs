@@ -7,6 +7,7 @@ use pathema_mind::hosting::Origin;
 use pathema_mind::{Play, hosting};
 
 use crate::failure::Failure;
+use crate::play::PlayFiles;
 use crate::process::{has_colour, remark};
 use crate::store::sort_of;
 
@@ -18,13 +19,18 @@ pub fn load(path: &Path) -> Result<Play, Failure> {
 /// Reads and checks one.
 pub fn read(path: &Path) -> Result<Reading, Failure> {
     let (entry, origin) = find(path)?;
-    Ok(hosting::read(&entry, &origin))
+    Ok(PlayFiles::take(&entry, origin).0)
 }
 
 /// The file that a play starts from.
 pub(crate) fn find(path: &Path) -> Result<(PathBuf, Origin), Failure> {
     let Some(sort) = sort_of(path) else { return hosting::find(path).map_err(Failure::report) };
-    let (path, use_it) = (path.display(), if sort == "state" { "run --resume" } else { "replay" });
+    let use_it = match sort {
+        "state" => "run --resume",
+        "game" => "play PLAY --as NAME --load",
+        _ => "replay",
+    };
+    let path = path.display();
     Err(Failure::usage(format!("`{path}` is a {sort}, not a play; use `pathema {use_it} {path}`")))
 }
 

@@ -37,8 +37,12 @@ pub fn why(options: &Why) -> Result<(), Failure> {
 }
 
 fn in_recording(options: &Why) -> Result<(), Failure> {
-    let Story { seed, start, press, watch, visitors, .. } = &options.story;
-    if seed.or(*start).is_some() || visitors.is_some() || press.len() + watch.len() > 0 {
+    let Story { seed, start, press, watch, visitors, locale, .. } = &options.story;
+    if seed.or(*start).is_some()
+        || locale.is_some()
+        || visitors.is_some()
+        || press.len() + watch.len() > 0
+    {
         return Err(Failure::usage("a recording has its own seed, start and inputs"));
     }
     let mut replayer = Replayer::open(options.story.play(), false, options.story.threads)?;

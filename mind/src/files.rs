@@ -34,7 +34,7 @@ pub fn find(path: &Path) -> Result<(PathBuf, Origin), Error> {
         }
         _ if BUILT_IN.is_empty() => format!("error: there is no play `{shown}`\n"),
         _ => format!(
-            "error: there is no play `{shown}`; give a .play file, a folder with a `{ENTRY}`, or one of `dolphins`, `casino`, `park` and `street`\n"
+            "error: there is no play `{shown}`; give a .play file, a folder with a `{ENTRY}`, or one of `dolphins`, `casino`, `park`, `street` and `inn`\n"
         ),
     }))
 }
@@ -66,6 +66,13 @@ impl Files for Origin {
         File::open(path)?.take(most as u64).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        if *self == Self::BuiltIn {
+            return InMemory(BUILT_IN).list(folder);
+        }
+        folder.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect()
+    }
 }
 
 /// Files that are in memory, by path.
@@ -85,5 +92,13 @@ impl Files for InMemory<'_> {
 
     fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>> {
         self.find(path).map(|text| text.bytes().take(most).collect())
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        self.0
+            .iter()
+            .map(|it| PathBuf::from(it.0))
+            .filter(|it| it.parent() == Some(folder))
+            .collect()
     }
 }

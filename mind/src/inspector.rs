@@ -1,11 +1,13 @@
 //! Looks into the minds of a running play. Looking changes nothing, not even the dice.
 
-use pathema_grammar::play::Trait;
+use pathema_grammar::play::{Phrase, Trait};
 use pathema_protocol::{Fault, Name};
 use serde::Serialize;
 
 use crate::engine::{Engine, find};
-use crate::insight::{Explained, Explainer, GoalSummary, Inspection, Reason, Sample, ways};
+use crate::insight::{
+    Explained, Explainer, GoalSummary, Inspection, Reason, Sample, Surroundings, ways,
+};
 use crate::state::{Entity, Id};
 
 /// A line of the play that can fire.
@@ -77,14 +79,25 @@ impl Inspector<'_> {
     /// Why a character is doing each thing that it is, or why it is doing nothing. A directive that
     /// was not witnessed is explained as things stand now.
     pub fn why(&mut self, who: &str) -> Result<Vec<Reason>, Fault> {
-        self.inquire(who, |explainer| explainer.why())
+        let reasons = self.inquire(who, |explainer| explainer.why())?;
+        Ok([reasons, self.talks(who)?].concat())
+    }
+
+    /// Where each conversation that a character is in, or is waiting for, stands.
+    fn talks(&mut self, who: &str) -> Result<Vec<Reason>, Fault> {
+        let (id, state) = (self.id(who)?, &self.engine.state);
+        let numbers = state.characters[id.slot()].speaker.iter().flat_map(|it| &it.talks);
+        let talks =
+            Vec::from_iter(numbers.filter_map(|it| state.talks.all.get(it)).take(12).cloned());
+        self.inquire(who, |explainer| talks.iter().map(|it| explainer.talk(it)).collect())
     }
 
     /// For each line that could have a character do an action, what stands in the way.
     pub fn why_not(&mut self, who: &str, verb: &str) -> Result<Vec<Reason>, Fault> {
         let verbs = self.engine.compiled.actions.iter().map(|action| &action.name);
         let action = find("action", verb, verbs)?;
-        self.inquire(who, |explainer| explainer.why_not(action))
+        let reasons = self.inquire(who, |explainer| explainer.why_not(action))?;
+        Ok([reasons, self.talks(who)?].concat())
     }
 
     /// The latest directives of a character that is witnessed, oldest first.
@@ -118,6 +131,28 @@ impl Inspector<'_> {
             count: causes.map_or(0, |causes| causes.count(span)),
         };
         lines.into_iter().map(firings).collect()
+    }
+
+    /// Every string that a character could say, in the order of the text.
+    pub fn sayings(&self) -> Vec<Firings> {
+        let (causes, compiled) = (self.engine.causes.as_ref(), &self.engine.compiled);
+        let mut phrases = Vec::from_iter(compiled.play.phrases.iter().filter(|it| it.is_spoken));
+        phrases.sort_by_key(|it| it.span);
+        let saying = |it: &Phrase| Firings {
+            keyword: "says",
+            place: compiled.sources.locate(it.span),
+            text: it.text.clone(),
+            count: causes.map_or(0, |causes| causes.count(it.span)),
+        };
+        phrases.into_iter().map(saying).collect()
+    }
+
+    /// What a character perceives of its surroundings now.
+    pub fn surroundings(&mut self, who: &str) -> Result<Surroundings, Fault> {
+        let id = self.id(who)?;
+        let talk = self.engine.talk_of(id).and_then(|it| self.engine.state.talks.all.get(&it));
+        let phase = talk.map(|it| it.phase);
+        self.inquire(who, |explainer| explainer.surroundings(phase))
     }
 
     /// The characters that are present and not dozing, in no particular order.

@@ -53,7 +53,7 @@ mod told;
 pub use pathema_protocol::Fault as Error;
 
 pub use mind::Mind;
-pub use order::{Directive, Order, Value};
+pub use order::{Directive, Line, Order, Value};
 pub use play::Play;
 
 /// What Pathema's own host needs besides. Any release may change it.
@@ -61,7 +61,7 @@ pub use play::Play;
 pub mod hosting {
     pub use crate::eval::output::Problem;
     pub use crate::files::{Origin, find};
-    pub use crate::insight::{Explained, GoalSummary, Inspection, Reason, Sample};
+    pub use crate::insight::{Explained, GoalSummary, Inspection, Reason, Sample, Surroundings};
     pub use crate::inspector::{Firings, Inspector};
     pub use crate::module::MindModule;
     pub use crate::play::read;

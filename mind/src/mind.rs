@@ -75,6 +75,16 @@ impl Mind {
         })
     }
 
+    /// A player takes one of the choices in its last [`Order::Offer`].
+    pub fn choose(&mut self, who: &str, text: &str) -> Result<(), Error> {
+        self.input(Input::Choose { who: who.into(), text: text.into() })
+    }
+
+    /// Gives lines, choices and captions in another of the play's languages, such as `pt`.
+    pub fn set_locale(&mut self, locale: &str) -> Result<(), Error> {
+        self.input(Input::Locale { locale: locale.into() })
+    }
+
     /// Puts an entity in an area, or in the keeping of another.
     pub fn put(&mut self, who: &str, into: &str) -> Result<(), Error> {
         self.input(Input::Put { who: who.into(), into: into.into() })

@@ -8,6 +8,7 @@ use pathema_protocol::{
 };
 use rustc_hash::FxHashSet;
 
+use crate::act::speech::caption;
 use crate::engine::{Ending, Engine, find};
 use crate::eval::Outgoing;
 use crate::insight::CauseLog;
@@ -18,7 +19,7 @@ use crate::told::Told;
 
 /// The minds of a play's characters, for a body that is somewhere else.
 pub struct MindModule {
-    engine: Engine,
+    pub(crate) engine: Engine,
     threads: usize,
     /// Whether it has said that the body gave a wrong name. Such a body does so in every tick.
     has_warned: bool,
@@ -256,11 +257,11 @@ impl MindModule {
                     }
                     Some(*change)
                 }
-                Outgoing::Direct { id, text, takes, .. } => {
+                Outgoing::Direct { id, text, takes, speaks, .. } => {
                     let text = self.engine.scratch.out.sentence(text);
                     let under_way = under_way.binary_search(&id).is_ok();
                     self.directive(id, text, takes.unwrap_or_default(), under_way)
-                        .map(Change::Direct)
+                        .map(|directive| Change::Direct(Directive { speaks, ..directive }))
                 }
             });
         }
@@ -277,8 +278,8 @@ impl MindModule {
         under_way: bool,
     ) -> Option<Directive> {
         let (who, running) = self.engine.directive(id)?;
-        let (world, position) = (&self.engine.state.world, running.action as usize);
-        let action = &self.engine.compiled.actions[position];
+        let world = &self.engine.state.world;
+        let action = &self.engine.compiled.actions[running.action as usize];
         let (objects, options) = running.arguments.split_at(action.objects.len());
         let options = action.options.iter().zip(options);
         let target = running.goes_to.entity().and_then(|id| world.entity(id));
@@ -293,17 +294,22 @@ impl MindModule {
             options: Default::default(),
             goes_to: target.map(|entity| entity.name.clone()),
             caption: None,
+            speaks: false,
         };
         directive.options.extend(options.map(|((name, _), &it)| (name.clone(), world.datum(it))));
         if action.caption.is_some() {
-            let (arguments, mut cx) = (running.arguments.clone(), self.engine.truth(who));
-            let action = &cx.compiled.actions[position];
-            cx.rebind(&action.parameters, &arguments);
-            let value = cx.aside(|cx| Some(action.caption.as_ref()?.get(cx)))?;
-            cx.write(directive.caption.insert(String::new()), value);
+            let (action, arguments) = (running.action, running.arguments.clone());
+            directive.caption = caption(&mut self.engine.context(who), action, &arguments);
         }
         Some(directive)
     }
+}
+
+/// The whole state of a mind.
+pub(crate) fn snapshot(engine: &Engine, told: &Told) -> Result<Snapshot, Fault> {
+    let (name_table, state) = (engine.name_table(), &engine.state);
+    let (felt, companies) = (told.by_id(), state.stored_companies());
+    Snapshot::packed(SNAPSHOT_VERSION, &Saved { name_table, state, felt, companies })
 }
 
 impl Module for MindModule {
@@ -321,7 +327,8 @@ impl Module for MindModule {
             self.has_warned = false;
             self.replace_engine(Engine::new(Arc::clone(&engine.compiled), seed, start, trace))?;
         }
-        Ok(())
+        let locale = programme.locale.clone();
+        locale.map_or(Ok(()), |locale| self.engine.input(&Input::Locale { locale }))
     }
 
     fn step(&mut self, time: Time, report: Report) -> Result<Script, Fault> {
@@ -329,9 +336,7 @@ impl Module for MindModule {
     }
 
     fn snapshot(&self) -> Result<Snapshot, Fault> {
-        let (name_table, state) = (self.engine.name_table(), &self.engine.state);
-        let (felt, companies) = (self.told.by_id(), state.stored_companies());
-        Snapshot::packed(SNAPSHOT_VERSION, &Saved { name_table, state, felt, companies })
+        snapshot(&self.engine, &self.told)
     }
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {

@@ -51,6 +51,42 @@ pub enum Order {
         /// An area, or the entity that now carries it.
         into: String,
     },
+    /// Show or play a line. It needs no report, and follows the directive that it is the voice of.
+    Say(Line),
+    /// Show a player these choices, in place of any before. There may be none.
+    #[non_exhaustive]
+    Offer {
+        /// The player.
+        who: String,
+        /// The text of each, to be given to `choose`.
+        choices: Vec<String>,
+    },
+    /// Show the caption of an action that came by `make` or `choose`, and so has no directive.
+    #[non_exhaustive]
+    Caption {
+        /// The actor.
+        who: String,
+        /// The play's words.
+        text: String,
+    },
+}
+
+/// Something that a character says.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Line {
+    /// The speaker.
+    pub who: String,
+    /// What the speaker is `called`.
+    pub called: String,
+    /// The words, in the audience's language.
+    pub text: String,
+    /// How long it takes to read or hear, in milliseconds.
+    pub lasts: u64,
+    /// Its `id`.
+    pub id: Option<String>,
+    /// The file of its `voice`.
+    pub voice: Option<std::path::PathBuf>,
 }
 
 /// An action that a character has decided on.
@@ -94,10 +130,22 @@ impl Order {
             },
             Change::Leave { who } => Self::Leave(who.to_string()),
             Change::Put { who, into } => Self::Put { who: who.to_string(), into: into.to_string() },
+            Change::Line(speech) => Self::Say(Line::of(speech)),
+            Change::Offer(offer) => {
+                Self::Offer { who: offer.who.to_string(), choices: offer.choices }
+            }
+            Change::Caption { who, text } => Self::Caption { who: who.to_string(), text },
             Change::Feel { .. } | Change::Build(_) | Change::Strike { .. } | Change::Status(_) => {
                 return None;
             }
         })
+    }
+}
+
+impl Line {
+    #[doc(hidden)]
+    pub fn of(protocol::Speech { who, called, text, lasts, id, voice }: protocol::Speech) -> Self {
+        Self { who: who.to_string(), called, text, lasts, id: id.map(|it| it.to_string()), voice }
     }
 }
 

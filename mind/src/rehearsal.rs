@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 
 use pathema_grammar::stand_in::Timetable;
-use pathema_protocol::{Fault, Line, Name, Time, seconds};
+use pathema_protocol::{Fault, Input, Line, Name, Snapshot, Time, seconds};
 
 use crate::engine::{Ending, Engine};
 use crate::eval::{Outgoing, Problem};
 use crate::inspector::Inspector;
+use crate::module::{MindModule, snapshot};
 use crate::play::Play;
 use crate::state::Id;
+use crate::told::Told;
 
 /// A play being run at full speed, one instant at a time.
 pub struct Rehearsal {
@@ -24,9 +26,46 @@ pub struct Rehearsal {
 impl Rehearsal {
     /// Opens a play at a story time. With `trace`, it keeps the story for [`Self::take_trace`].
     pub fn new(play: &Play, seed: u64, start: Time, trace: bool) -> Self {
-        let counts = vec![0; play.compiled.actions.len()];
-        let engine = Engine::new(play.compiled.clone(), seed, start, trace);
+        Self::of(Engine::new(play.compiled.clone(), seed, start, trace))
+    }
+
+    fn of(engine: Engine) -> Self {
+        let counts = vec![0; engine.compiled.actions.len()];
         Self { engine, schedule: Default::default(), ending: Timetable::default(), counts }
+    }
+
+    /// Goes on from a mind's snapshot, even one of the play before an edit. Gives what had to be dropped.
+    pub fn resume(play: &Play, snapshot: &Snapshot) -> Result<(Self, Vec<String>), Fault> {
+        let mut mind = MindModule::new(play, 0, 0, true);
+        let dropped = mind.resume(snapshot)?.unwrap_or_default();
+        let mut rehearsal = Self::of(mind.engine);
+        let (characters, now) = (&rehearsal.engine.state.characters, rehearsal.engine.now());
+        let running = rehearsal.engine.state.world.all_present().flat_map(|entity| {
+            characters[entity.id.slot()]
+                .running
+                .iter()
+                .map(|it| (it.cycle, entity.id, it.id, it.ends))
+        });
+        for (.., id, ends) in std::collections::BTreeSet::from_iter(running) {
+            rehearsal.ending.at(ends.max(now)).push(id);
+        }
+        rehearsal.engine.out().orders.clear();
+        Ok((rehearsal, dropped))
+    }
+
+    /// Its mind's, between two instants.
+    pub fn snapshot(&self) -> Result<Snapshot, Fault> {
+        snapshot(&self.engine, &Told::default())
+    }
+
+    /// Takes an input now. Whoever it concerns thinks at the next step.
+    pub fn input(&mut self, input: &Input) -> Result<(), Fault> {
+        self.engine.input(input)
+    }
+
+    /// Story time.
+    pub fn now(&self) -> Time {
+        self.engine.now()
     }
 
     /// Sets how many threads think. It never changes a result.

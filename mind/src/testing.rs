@@ -74,6 +74,13 @@ impl Runner<'_> {
                 let call = compiler(compiled, engine).call(call);
                 engine.make(who, &call).map_err(refused)?;
             }
+            Check::Choose(who, text) => {
+                let who = present(engine, *who, span)?;
+                engine
+                    .find_choice(who, text)
+                    .and_then(|it| engine.choose(who, it))
+                    .map_err(refused)?;
+            }
             Check::Put(what, place) => {
                 let what = present(engine, *what, span)?;
                 let place = present(engine, *place, span)?;

@@ -10,7 +10,7 @@ use crate::posture::{Channels, Posture};
 use crate::programme::Entrance;
 use crate::report::News;
 use crate::script::Status;
-use crate::{Name, Time};
+use crate::{Name, Offer, Speech, Time};
 
 /// What the body did in one step.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -169,4 +169,8 @@ pub enum Cue {
     },
     /// Show how someone who is watched is doing.
     Status(Status),
+    /// Show a line over its speaker.
+    Line(Speech),
+    /// Show a player's choices.
+    Offer(Offer),
 }

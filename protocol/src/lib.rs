@@ -26,6 +26,7 @@ mod script;
 mod setting;
 mod snapshot;
 mod sound;
+mod speech;
 pub mod stored;
 mod tagged;
 mod trace;
@@ -51,7 +52,8 @@ pub use script::{Change, Directive, Script, Status};
 pub use setting::{Camera, Scenery, SceneryKind, Shot, Water};
 pub use snapshot::Snapshot;
 pub use sound::{Sound, Timbre};
-pub use trace::{GoalChange, Happened, Line, Outcome};
+pub use speech::{Offer, Speech};
+pub use trace::{ConversationChange, GoalChange, Happened, Line, Outcome};
 pub use verb::{Argument, Skill, Verb};
 pub use wire::{Control, GREATEST_WHOLE, Wire};
 

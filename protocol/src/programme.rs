@@ -58,6 +58,15 @@ pub struct Programme {
     pub scenery: Vec<Scenery>,
     /// The sounds that anyone can make. The one called `ambience` plays throughout.
     pub sounds: BTreeMap<Name, Sound>,
+    /// If the play has translations, the language that it is written in, and then theirs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub locales: Vec<Name>,
+    /// The language to open in, if one has been asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub locale: Option<Name>,
+    /// Whether any line has a recording.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub voices: bool,
 }
 
 /// What a set is made of.
@@ -126,6 +135,19 @@ pub struct Role {
     pub sounds: BTreeMap<Name, Sound>,
     /// The style that each feature lends to its movements.
     pub shows: BTreeMap<Name, Style>,
+    /// What audiences call it: as written under the empty key, and then by locale.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub called: BTreeMap<Name, String>,
+    /// Whether it has `offers`, and so is played by someone.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub player: bool,
+}
+
+impl Role {
+    /// What it is `called` in a language.
+    pub fn name_in(&self, locale: &str) -> Option<&str> {
+        self.called.get(locale).or(self.called.get("")).map(String::as_str)
+    }
 }
 
 /// How fast an actor moves, in metres a second.

@@ -108,6 +108,18 @@ pub enum Input {
         #[serde(default)]
         objects: Vec<Datum>,
     },
+    /// Takes one of a player's choices.
+    Choose {
+        /// The player.
+        who: Name,
+        /// The choice's text.
+        text: String,
+    },
+    /// Sets the audience's language.
+    Locale {
+        /// One of the programme's.
+        locale: Name,
+    },
     /// Moves an entity.
     Put {
         /// The entity.

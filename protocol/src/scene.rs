@@ -27,6 +27,12 @@ pub struct Scene {
     pub built: Vec<Site>,
     /// The captions now standing, oldest first.
     pub captions: Vec<String>,
+    /// The lines being spoken, oldest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<crate::Speech>,
+    /// The choices of each player who has any.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub offers: Vec<crate::Offer>,
     /// The colour that the light is tinted with.
     pub tint: Colour,
     /// How strongly, 0..1.

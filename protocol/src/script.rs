@@ -11,7 +11,7 @@ use crate::programme::Entrance;
 use crate::report::Datum;
 use crate::tagged::Tagged;
 use crate::trace::Line;
-use crate::{Name, Time};
+use crate::{Cue, Name, Offer, Speech, Time};
 
 /// What the mind has decided since its last script.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -81,6 +81,31 @@ pub enum Change {
     },
     /// How someone who is watched is doing. The body passes it on as a cue.
     Status(Status),
+    /// Someone speaks. It follows the directive that it is the voice of, if there is one.
+    Line(Speech),
+    /// A player's choices have changed.
+    Offer(Offer),
+    /// The caption of an action that came from outside, and so has no directive.
+    Caption {
+        /// The actor.
+        who: Name,
+        /// The play's words.
+        text: String,
+    },
+}
+
+impl Change {
+    /// The cue that carries it to the stage, if it is words for the audience.
+    pub fn words(&self) -> Option<Cue> {
+        match self {
+            Self::Line(speech) => Some(Cue::Line(speech.clone())),
+            Self::Offer(offer) => Some(Cue::Offer(offer.clone())),
+            Self::Caption { who, text } => {
+                Some(Cue::Caption { who: who.clone(), text: text.clone() })
+            }
+            _ => None,
+        }
+    }
 }
 
 impl<'de> Tagged<'de> for Change {
@@ -148,4 +173,7 @@ pub struct Directive {
     pub caption: Option<String>,
     /// Whether it began while no one was watching, so that the actor is already where it goes to.
     pub under_way: bool,
+    /// Whether `takes` is the length of a line, so that it should not end sooner.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub speaks: bool,
 }

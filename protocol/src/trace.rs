@@ -30,6 +30,34 @@ pub enum Happened {
         /// The directive.
         text: String,
     },
+    /// A character began to speak.
+    Line {
+        /// The speaker.
+        who: Name,
+        /// The words, in the audience's language.
+        text: String,
+        /// The line's `id`, if the play gives it one.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        id: Option<Name>,
+    },
+    /// An action that has a caption began.
+    Caption {
+        /// The actor.
+        who: Name,
+        /// The words, in the audience's language.
+        text: String,
+    },
+    /// A conversation began, ended or was held up.
+    Conversation {
+        /// The one in its first role.
+        who: Name,
+        /// The conversation.
+        conversation: Name,
+        /// Those in its other roles.
+        with: Vec<Name>,
+        /// What became of it.
+        change: ConversationChange,
+    },
     /// A directive ended.
     Outcome {
         /// The actor.
@@ -81,6 +109,24 @@ pub enum Happened {
         /// Its needs, as it was last seen.
         needs: BTreeMap<Name, f64>,
     },
+}
+
+/// What became of a conversation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ConversationChange {
+    /// It cannot begin yet, since someone in it is busy.
+    Waiting,
+    /// It began.
+    Started,
+    /// A more urgent goal took someone away.
+    Interrupted,
+    /// It went on after that.
+    Resumed,
+    /// It came to its end.
+    Ended,
+    /// Someone left, or did not come in time.
+    Abandoned,
 }
 
 /// How a directive ended.

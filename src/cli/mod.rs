@@ -24,7 +24,7 @@ use self::options::PLAY_HELP;
 #[command(
     name = "pathema",
     version,
-    after_help = "PLAY is a .play file, a folder with a main.play, or a built-in play: dolphins, casino, park or street."
+    after_help = "PLAY is a .play file, a folder with a main.play, or a built-in play: dolphins, casino, park, street or inn."
 )]
 struct Arguments {
     #[command(subcommand)]
@@ -41,6 +41,8 @@ enum Command {
     Replay(Box<perform::Replay>),
     /// Run the mind alone at full speed, with a stand-in body, and print the story
     Rehearse(rehearse::Rehearse),
+    /// Play one of the characters, as interactive fiction with numbered choices
+    Play(rehearse::Game),
     /// Report every error and warning in a play
     Check {
         #[arg(default_value = "dolphins", help = PLAY_HELP)]
@@ -86,11 +88,12 @@ pub fn command_line() -> ExitCode {
         Command::Replay(options) => replay::replay(&options.settings()),
         Command::Exhibit(options) => options.perform(),
         Command::Rehearse(options) => pathema_host::rehearse::rehearse(&options.settings()),
+        Command::Play(options) => pathema_host::interactive::play(&options.settings()),
         Command::Check { play, venue } => check::check(&play, venue.as_deref()),
         Command::Test { play } => check::test(&play),
         Command::Why(options) => why::why(&options.settings()),
-        Command::Mind(modules::Serve { alone, threads, serving }) => {
-            serve::mind(&alone.settings(serving), threads.into())
+        Command::Mind(modules::Serve { alone, threads, locale, serving }) => {
+            serve::mind(&alone.settings(serving), threads.into(), locale.as_deref())
         }
         Command::Body { alone, serving } => serve::body(&alone.settings(serving)),
         Command::Stage(options) => options.perform(),

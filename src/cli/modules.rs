@@ -9,7 +9,7 @@ use pathema_host::{
 };
 use pathema_protocol::Time;
 
-use super::options::{Hosting, Line, PLAY_HELP, Takes, Viewing};
+use super::options::{Hosting, LOCALE_HELP, Line, PLAY_HELP, Takes, Viewing};
 use super::values::{STAGES, one_of, spec};
 
 /// What a module on its own takes.
@@ -45,6 +45,8 @@ pub(super) struct Serve {
     /// Threads for thinking; never changes a result
     #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub threads: u16,
+    #[arg(long, value_name = "CODE", help = LOCALE_HELP)]
+    pub locale: Option<String>,
     #[command(flatten)]
     pub serving: Serving,
 }

@@ -12,7 +12,10 @@ use pathema_stage::Quality;
 use super::values::{QUALITIES, one_of, patience, press, rate, size, watch};
 
 pub(super) const PLAY_HELP: &str =
-    "A .play file, a folder with a main.play, or one of dolphins, casino, park and street";
+    "A .play file, a folder with a main.play, or one of dolphins, casino, park, street and inn";
+
+pub(super) const LOCALE_HELP: &str =
+    "The language of lines, choices and captions, such as pt for the play's locales/pt.po";
 
 /// What `run` and `rehearse` share.
 #[derive(Args)]
@@ -37,6 +40,8 @@ pub(super) struct Story {
     /// Have visitors press the sensors at random, so often in all, such as 2/min or 30/h
     #[arg(long, value_name = "RATE", value_parser = rate)]
     pub visitors: Option<f64>,
+    #[arg(long, value_name = "CODE", help = LOCALE_HELP)]
+    pub locale: Option<String>,
     /// Write the story as JSON Lines (- is standard output)
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
@@ -119,9 +124,9 @@ pub(super) struct Hosting {
 impl Story {
     /// `--trace` and `--fast` are left to the command.
     pub fn settings(self) -> settings::Story {
-        let Self { play, seed, length, start, press, watch, visitors, .. } = self;
+        let Self { play, seed, length, start, press, watch, visitors, locale, .. } = self;
         let threads = self.threads.into();
-        settings::Story { play, seed, length, start, press, watch, visitors, threads }
+        settings::Story { play, seed, length, start, press, watch, visitors, locale, threads }
     }
 }
 

@@ -1,12 +1,12 @@
-//! The options of `rehearse` and `why`.
+//! The options of `rehearse`, `why` and `play`.
 
 use std::path::PathBuf;
 
 use clap::Args;
-use pathema_host::{duration, rehearse, why};
+use pathema_host::{duration, interactive, rehearse, why};
 use pathema_protocol::Time;
 
-use super::options::{PLAY_HELP, Story};
+use super::options::{LOCALE_HELP, PLAY_HELP, Story};
 
 #[derive(Args)]
 pub(super) struct Rehearse {
@@ -60,6 +60,30 @@ pub(super) struct Why {
     /// Write the answer as JSON
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Args)]
+pub(super) struct Game {
+    #[arg(help = PLAY_HELP)]
+    play: PathBuf,
+    /// The character to play
+    #[arg(long = "as", value_name = "NAME")]
+    who: String,
+    /// The same seed and the same choices give the same story
+    #[arg(long, default_value_t = 0, value_name = "N")]
+    seed: u64,
+    #[arg(long, value_name = "CODE", help = LOCALE_HELP)]
+    locale: Option<String>,
+    /// Carry on from a saved game
+    #[arg(long, value_name = "FILE", conflicts_with = "seed")]
+    load: Option<PathBuf>,
+}
+
+impl Game {
+    pub fn settings(self) -> interactive::Game {
+        let Self { play, who, seed, locale, load } = self;
+        interactive::Game { play, who, seed, locale, load }
+    }
 }
 
 impl Rehearse {

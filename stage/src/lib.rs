@@ -19,6 +19,7 @@ mod orbit;
 mod picture;
 mod shot;
 mod sound;
+mod speech;
 mod steered_camera;
 mod stored;
 mod subjects;
@@ -29,7 +30,7 @@ mod view;
 
 pub use module::{Sighting, Stage};
 pub use options::{Options, Quality};
-pub use sound::Mixer;
+pub use sound::{Mixer, sound_length};
 pub use touch::Touch;
 pub use view::{Heard, View};
 

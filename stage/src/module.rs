@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use pathema_protocol::{
-    Cue, Fault, Frame, Input, Module, Pose, Programme, Report, Snapshot, Sounding, Terrain, Time,
-    seconds,
+    Cue, Fault, Frame, Input, Module, Pose, Programme, Report, Snapshot, Sound, Sounding, Terrain,
+    Timbre, Time, seconds,
 };
 
 use crate::cues::{Cues, Focus};
@@ -197,6 +197,8 @@ impl Stage {
             }
             Cue::Light { colour, lasts } => cues.light(colour, lasts, view),
             Cue::Caption { who, text } => cues.caption(who, text, view),
+            Cue::Line(speech) => view.say(speech),
+            Cue::Offer(offer) => view.offer(offer),
             Cue::Status(status) => {
                 if let Some(position) = self.index.position(&view.figures, &status.who) {
                     view.figures[position].status = Some(Arc::new(status));
@@ -258,12 +260,20 @@ impl Stage {
                 }
             }
             Input::Pace { speed } => view.pace = Some(*speed),
+            Input::Locale { locale } => view.locale = locale.clone(),
             _ => {}
         }
     }
 
-    /// What is heard of some sounds, from where the camera now is.
-    fn listen(&self, sounds: &[Sounding]) -> Heard {
+    /// The recording of a line that has been cued, if it has one.
+    fn voice(&self, cue: &Cue) -> Option<Noise> {
+        let Cue::Line(speech) = cue else { return None };
+        let sound = Sound { timbre: Timbre::File { path: speech.voice.clone()? }, volume: 1.0 };
+        Some(Noise { sound, at: self.subjects().figure(&speech.who)?.pose.position, strength: 1.0 })
+    }
+
+    /// What is heard of some sounds and voices, from where the camera now is.
+    fn listen(&self, sounds: &[Sounding], voices: Vec<Noise>) -> Heard {
         let (programme, subjects) = (&self.setting.programme, self.subjects());
         let noise = |Sounding { who, sound, at, strength }: &Sounding| {
             let own = subjects.figure(who).and_then(|figure| figure.role.sounds.get(sound));
@@ -272,7 +282,7 @@ impl Stage {
         };
         let Lens { eye, target } = subjects.view.lens;
         let ears = if subjects.view.is_steered { target.move_towards(eye, EARS) } else { eye };
-        let sounds = sounds.iter().filter_map(noise).collect();
+        let sounds = voices.into_iter().chain(sounds.iter().filter_map(noise)).collect();
         Heard { time: subjects.view.time, lens: Lens { eye: ears, target }, sounds }
     }
 }
@@ -289,6 +299,7 @@ impl Module for Stage {
         };
         let mut view = View {
             time: programme.start,
+            locale: programme.locale.clone().unwrap_or_default(),
             is_steered: steered.is_some(),
             presses: vec![None; programme.sensors.len()],
             ..View::default()
@@ -296,6 +307,7 @@ impl Module for Stage {
         self.index = NameIndex::default();
         for entrance in &programme.cast {
             self.index.admit(&mut view.figures, entrance);
+            view.welcome(entrance);
         }
         self.state = State { view, steered, ..State::default() };
         self.list_obstacles();
@@ -308,6 +320,9 @@ impl Module for Stage {
         self.update_figures(&mut frame);
         self.update_sites(&mut frame);
         self.update_effects(&mut frame);
+        self.state.view.age_speech(&frame.left);
+        frame.entered.iter().for_each(|entrance| self.state.view.welcome(entrance));
+        let voices = frame.cues.iter().filter_map(|cue| self.voice(cue)).collect();
         for cue in frame.cues {
             self.take_cue(cue);
         }
@@ -327,7 +342,7 @@ impl Module for Stage {
             self.acknowledge(input);
         }
         inputs.retain(|input| !matches!(input, Input::Steer { .. } | Input::Follow { .. }));
-        self.heard = self.listen(&frame.sounds);
+        self.heard = self.listen(&frame.sounds, voices);
         Ok(Report { time, news: frame.news, inputs, viewpoint })
     }
 

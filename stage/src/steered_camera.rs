@@ -26,6 +26,10 @@ const CROWD_TILT: f32 = 0.55;
 const ROOM_TILT: f32 = 0.85;
 /// The metres from which a face can be read.
 const FOLLOWING: f32 = 5.5;
+/// The metres from which a player is seen with the rest of a room, and the camera's angle.
+const PLAYING: f32 = 9.0;
+const PLAYING_TILT: f32 = 0.7;
+
 /// How many of the names that are watched are tried as areas to show, in each step.
 const MOST_AREAS: usize = 8;
 /// The most that one input steers by, in each of its own units.
@@ -140,6 +144,7 @@ impl SteeredCamera {
             .or_else(area)
             .or(self.place)
             .or(cued)
+            .or_else(|| with_the_player(subjects))
             .unwrap_or_else(whole);
         self.orbit.step(aim, seconds, is_cut)
     }
@@ -159,6 +164,13 @@ pub(crate) fn clamped(input: Input) -> Input {
 fn over(lots: &Lots, house: u64, lots_away: f32) -> Aim {
     let middle = lots.middle(house);
     Aim::at(vec3(middle.x, 0.0, middle.y), lots_away * lots.size.max_element(), HOUSE_TILT)
+}
+
+/// On the player, if the play has just one.
+fn with_the_player(subjects: &Subjects<'_>) -> Option<Aim> {
+    let [offer] = &subjects.view.offers[..] else { return None };
+    let aim = Aim::at(subjects.figure(&offer.who)?.pose.position, PLAYING, PLAYING_TILT);
+    Some(Aim { bearing: Some(SET_BEARING), ..aim })
 }
 
 /// Near a figure, and farther from a large one.

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use pathema_protocol::{Colour, Effect, Input, Name, Pose, Programme, Role, Site, Status, Time};
+use pathema_protocol::{
+    Colour, Effect, Input, Name, Offer, Pose, Programme, Role, Site, Speech, Status, Time,
+};
 
 use crate::cues::{Caption, Cues, Focus, Light};
 use crate::flying_camera::FlyingCamera;
 use crate::module::State;
 use crate::orbit::{Aim, Orbit};
+use crate::speech::Spoken;
 use crate::steered_camera::SteeredCamera;
 use crate::view::{Figure, Lens, View};
 
@@ -22,10 +25,18 @@ pathema_protocol::stored! {
         "time" => time: Time, "lens" => lens: Lens, "figures" => figures: Vec<Figure>,
         "effects" => effects: Vec<Effect>, "presses" => presses: Vec<Option<Time>>,
         "tint" => tint: Colour, "tinted" => tinted: f32, "captions" => captions: Vec<String>,
+        #[serde(default)] "lines" => lines: Vec<Spoken>,
+        #[serde(default)] "offers" => offers: Vec<Offer>,
+        #[serde(default)] "locale" => locale: Name,
         "on_foot" => is_steered: bool, "sites" => sites: Vec<Arc<Site>>,
         "followed" => followed: Option<usize>, "pace" => pace: Option<u32>,
         #[serde(skip)] reached: Option<u32>, #[serde(skip)] restaged: Option<Arc<Programme>>,
     }
+    struct Spoken {
+        "speech" => speech: Speech,
+        "until" => until: Time,
+    }
+
     struct Figure {
         "serial" => serial: u64, "character" => character: bool, "role" => role: Arc<Role>,
         "pose" => pose: Pose, "status" => status: Option<Arc<Status>>,

@@ -24,7 +24,7 @@ pub enum Touch {
         /// Whether it has gone down.
         is_down: bool,
     },
-    /// Moved the camera, picked someone or chose a speed. It is for [`crate::Stage::input`].
+    /// Moved the camera, or picked someone, a speed, a choice or a language. It is for [`crate::Stage::input`].
     Ask(Input),
     /// Asked the desktop to close the window.
     Close,

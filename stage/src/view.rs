@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use pathema_catalog::joints::person::STRIDE;
-use pathema_protocol::{Colour, Effect, Pose, Programme, Role, Site, Status, Time};
+use pathema_protocol::{Colour, Effect, Name, Offer, Pose, Programme, Role, Site, Status, Time};
+
+use crate::speech::Spoken;
 
 /// How long an effect stays in the view, in milliseconds. It must have faded by then.
 pub(crate) const EFFECT_LIFE: Time = 4000;
@@ -31,6 +33,12 @@ pub struct View {
     pub(crate) tinted: f32,
     /// The captions now standing, oldest first.
     pub(crate) captions: Vec<String>,
+    /// The lines being spoken, oldest first.
+    pub(crate) lines: Vec<Spoken>,
+    /// Each player's choices.
+    pub(crate) offers: Vec<Offer>,
+    /// The audience's language, once the outside has said.
+    pub(crate) locale: Name,
     /// Whether the viewer works the camera.
     pub(crate) is_steered: bool,
     /// The sites that stand, oldest first.

@@ -31,6 +31,7 @@ mod saving;
 mod screen;
 mod shortcuts;
 mod sound;
+mod speech;
 mod speed;
 #[cfg(unix)]
 mod stopping;

@@ -43,8 +43,8 @@ fn the_puzzles_are_solved() {
 }
 
 #[test]
-fn the_built_in_dolphins_pass_with_no_warnings() {
-    if let Some(report) = fault("dolphins", 1, false) {
+fn the_built_in_dolphins_and_inn_pass_with_no_warnings() {
+    if let Some(report) = fault("dolphins", 1, false).or(fault("inn", 3, false)) {
         panic!("{report}");
     }
 }

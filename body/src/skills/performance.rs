@@ -39,6 +39,8 @@ pub(crate) struct Performance {
     pub ends_in: Option<usize>,
     /// The entities that the directive names. It fails if one leaves.
     pub objects: Vec<Key>,
+    /// How much longer its actor is speaking. It does not end before that.
+    pub speech_left: Time,
 }
 
 /// An actor, for one step: what a performance asks of a swimmer or a walker.
@@ -86,9 +88,11 @@ impl Performance {
     /// Plays one step, and says whether the directive goes on. If not, its outcome is in the news.
     pub fn play(&mut self, performer: &mut impl Performer, frame: &mut Frame) -> bool {
         let id = self.id;
+        self.speech_left =
+            self.speech_left.saturating_sub(milliseconds(performer.seconds().into()));
         match self.play_line(performer, frame) {
             Ok(true) => return true,
-            Ok(false) if self.next_line(performer) => return true,
+            Ok(false) if self.next_line(performer) || self.speech_left > 0 => return true,
             Ok(false) => frame.news.push(News::Done { id }),
             Err(reason) => frame.news.push(News::Failed { id, reason: reason.into() }),
         }

@@ -85,6 +85,7 @@ impl Planner<'_> {
             deadline: now.saturating_add(needed.saturating_mul(CHANCES)).saturating_add(PATIENCE),
             ends_in: if let Target::Area(area) = destination { Some(area) } else { None },
             objects: named.collect(),
+            speech_left: if self.directive.speaks { takes } else { 0 },
             lines,
         })
     }

@@ -108,7 +108,7 @@ impl<'a> Checker<'a> {
                 .single(after(Rule::TO), "goes to")
                 .map(|term| self.value_of(term, Type::ENTITY));
             let captions = node.lines(Rule::caption).map(|line| &line[1]);
-            let caption = self.single(captions, "caption").map(|text| self.value(text).0);
+            let caption = self.single(captions, "caption").map(|it| self.phrase(it, false));
             let perform =
                 node.lines(Rule::perform).map(|line| self.perform(&line[1], index)).collect();
             let requires =

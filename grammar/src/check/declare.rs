@@ -47,6 +47,7 @@ pub(super) struct Declared<'a> {
     pub curves: Table<'a>,
     pub cameras: Table<'a>,
     pub sounds: Table<'a>,
+    pub conversations: Table<'a>,
 }
 
 impl<'a> Checker<'a> {
@@ -68,6 +69,7 @@ impl<'a> Checker<'a> {
                 Rule::curve => &mut declared.curves,
                 Rule::camera => &mut declared.cameras,
                 Rule::sound => &mut declared.sounds,
+                Rule::conversation => &mut declared.conversations,
                 _ => {
                     self.declare_in_world(node, areas, &mut others);
                     continue;

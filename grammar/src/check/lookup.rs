@@ -15,7 +15,8 @@ use crate::suggest::{fold, mend, nearest};
 use crate::syntax::{Node, Rule};
 
 /// The built-in values other than emotions and the Big Five.
-const READINGS: [(&str, Reading); 6] = [
+const READINGS: [(&str, Reading); 7] = [
+    ("said", Reading::Said),
     ("time", Reading::Time),
     ("clock", Reading::Clock),
     ("elapsed", Reading::Elapsed),
@@ -116,6 +117,12 @@ impl<'a> Checker<'a> {
                 READINGS.iter().find(|(known, _)| *known == name).map(|&(_, reading)| reading)
             })
             .or_else(|| position(&Emotion::NAMES).map(|emotion| Reading::Emotions(1 << emotion)));
+        if reading == Some(Reading::Said) {
+            return Some(Meaning::Value((
+                Expr { form: Form::Reading(Reading::Said), span },
+                Type::Text,
+            )));
+        }
         let factor = || position(&FACTORS).map(|factor| Form::Own(factor as Index, None));
         reading.map(Form::Reading).or_else(factor).map(number)
     }
@@ -208,7 +215,7 @@ impl<'a> Checker<'a> {
                     help,
                 );
             }
-            Reading::Emotions(_) | Reading::Valence | Reading::Activity => {
+            Reading::Emotions(_) | Reading::Valence | Reading::Activity | Reading::Said => {
                 self.require_character(node)
             }
             _ => {}

@@ -27,7 +27,7 @@ pub(super) struct Usage {
     pub named: Vec<(Index, usize, Expr)>,
     /// Whether an attitude matters other than as love or hate.
     pub reads_liking: bool,
-    awaited: Vec<(Index, Span)>,
+    pub awaited: Vec<(Index, Span)>,
     pub sought_facts: Vec<(Index, Span)>,
     sought_kinds: Vec<(Index, Span)>,
     /// Reads of another's attribute that is private wherever it is declared.

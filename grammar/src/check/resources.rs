@@ -31,6 +31,11 @@ impl Resources<'_> {
         resources.fold(0, |bits, &resource| bits | self.bits[resource as usize])
     }
 
+    /// Makes room for a built-in action, which uses none.
+    pub fn add_action(&mut self) {
+        self.of_action.push(Vec::new());
+    }
+
     /// All that a goal and its actions use.
     pub fn bits_of_trait(&self, index: Index) -> u64 {
         self.needed[index as usize]
@@ -97,6 +102,13 @@ impl Checker<'_> {
             .iter()
             .map(|&resource| self.resources.names.name(resource).into())
             .collect()
+    }
+
+    /// The bits of some resources, whoever has them.
+    pub(super) fn resource_bits(&mut self, names: &Node) -> u64 {
+        let resources =
+            Vec::from_iter(names.children.iter().filter_map(|name| self.resource(name)));
+        resources.into_iter().fold(0, |bits, it| bits | self.resources.bits[it as usize])
     }
 
     /// The resources in a goal's `uses` clause.

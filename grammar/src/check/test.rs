@@ -37,6 +37,10 @@ impl Checker<'_> {
         Some(match node.rule {
             Rule::press => Check::Press(self.sensor_name(&node[1])?),
             Rule::make => Check::Make(self.viewpoint(&node[1], None)?, self.call(&node[2])?),
+            Rule::choose => {
+                let who = self.entity(&node[1], Some(Rule::character))?;
+                Check::Choose(who, syntax::plain_text(&node[2], self.sources))
+            }
             Rule::put => {
                 let who = self.entity(&node[1], None);
                 let place = self.entity(&node[3], None);

@@ -95,6 +95,9 @@ impl Checker<'_> {
                 self.texts.write(Holder::Attribute(name), &value);
                 Trait::Feature(name, parameter, value)
             }
+            Rule::says => self.says(node)?,
+            Rule::offers => self.offers(node)?,
+            Rule::called => self.called(node),
             Rule::production => Trait::Rule(Box::new(self.rule(node)?)),
             _ => return None,
         })

@@ -42,7 +42,7 @@ impl Checker<'_> {
     }
 
     fn settings(&mut self) {
-        self.play.every = 1000;
+        (self.play.every, self.play.locale) = (1000, "en".into());
         let Some(play) = self.single(self.declarations(Rule::play), "play") else { return };
         self.play.title = syntax::plain_text(&play[1], self.sources);
         for setting in play.block() {
@@ -54,6 +54,10 @@ impl Checker<'_> {
                         setting.after(Rule::EVERY).map_or(usual, |every| self.duration(every, 1));
                 }
                 Rule::tick => self.play.tick = self.duration(&setting[1], 1),
+                Rule::locale => {
+                    self.note_declared(setting[1].span, "locale");
+                    self.play.locale = self.text(&setting[1]).into();
+                }
                 Rule::ends => self.play.ends_when_idle = true,
                 _ => self.play.clock = milliseconds(self.literal(&setting[1])),
             }

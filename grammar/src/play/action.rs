@@ -26,8 +26,8 @@ pub struct Action {
     pub uninterruptible: bool,
     /// What it changes.
     pub outcomes: Vec<Outcome>,
-    /// `caption`
-    pub caption: Option<Expr>,
+    /// The phrase of its `caption`.
+    pub caption: Option<Index>,
 }
 
 /// An option of an action.

@@ -101,6 +101,8 @@ pub enum Reading {
     Elapsed,
     /// `likelihood`
     Likelihood,
+    /// `said`
+    Said,
     /// `mood.valence`
     Valence,
     /// `mood.activity`

@@ -6,6 +6,7 @@ mod emotion;
 mod expr;
 mod goal;
 mod persona;
+mod speech;
 pub mod town;
 mod traits;
 
@@ -25,6 +26,9 @@ pub use expr::{
 };
 pub use goal::{Act, Choice, Goal, Link, Start, Step, Trigger};
 pub use persona::{Assign, Attribute, Drift, Effect, FACTORS, Persona, Place, Rule, Sort};
+pub use speech::{
+    Alternative, Beat, Conversation, Locale, Offers, Part, Phrase, Piece, Says, Talking, Wording,
+};
 pub use town::{Given, Town};
 pub use traits::{Replaces, TRAITS, Trait, TraitRow};
 
@@ -97,9 +101,37 @@ pub struct Play {
     pub scenery: Vec<Scenery>,
     /// The sounds declared outside any kind.
     pub sounds: BTreeMap<Name, Sound>,
+    /// Every string that the audience sees.
+    pub phrases: Vec<Phrase>,
+    /// The language that those are written in.
+    pub locale: Name,
+    /// Their translations.
+    pub locales: Vec<Locale>,
+    /// The conversations.
+    pub conversations: Vec<Conversation>,
+    /// The actions that they are made of, if there are any.
+    pub talking: Talking,
 }
 
 impl Play {
+    /// The language that it is written in, and then those of its translations.
+    pub fn languages(&self) -> impl Iterator<Item = &Name> + Clone {
+        let translated = self.locales.iter().map(|it| &it.name);
+        std::iter::once(&self.locale).chain(translated.filter(|it| **it != self.locale))
+    }
+
+    /// The nearest of those to a locale such as `pt`, `pt-BR` or `pt_BR.UTF-8`.
+    pub fn find_locale(&self, wanted: &str) -> Result<Name, String> {
+        let full = wanted.split('.').next().unwrap_or_default().replace('-', "_");
+        let language = |name: &str| name.split('_').next().unwrap_or_default().to_lowercase();
+        let akin = self.languages().filter(|it| language(it) == language(&full));
+        let nearest = akin.min_by_key(|it| (!it.eq_ignore_ascii_case(&full), it.len()));
+        nearest.cloned().ok_or_else(|| {
+            let (wanted, known) =
+                (wanted.escape_debug(), Vec::from_iter(self.languages().map(|it| &**it)));
+            format!("the play has no `locales/{wanted}.po`; it is in {}", known.join(", "))
+        })
+    }
     /// A play in which anyone walks or drives has floors.
     pub fn terrain(&self) -> Terrain {
         let needs_floors = |it: &Persona| it.used && it.role.gait.way != Way::Swimming;
@@ -180,6 +212,8 @@ pub enum Check {
     Press(Index),
     /// `make who call`
     Make(Index, Call),
+    /// `choose who text`
+    Choose(Index, String),
     /// `put who in where`
     Put(Index, Index),
     /// `set who.attribute = value`

@@ -24,6 +24,8 @@ pub struct Persona {
     pub used: bool,
     /// Whether it is an area whose occupants rest while no one watches.
     pub is_dormant: bool,
+    /// The phrase that it is `called`.
+    pub called: Option<Index>,
     /// How it looks, moves and sounds.
     pub role: Arc<StageRole>,
 }

@@ -1,7 +1,8 @@
 //! Traits: the lines in the braces of a kind or an entity.
 
 use super::{
-    Attribute, Effect, Emotions, Expr, Goal, Index, Pattern, Rule, Sort, Trigger, Variable,
+    Attribute, Effect, Emotions, Expr, Goal, Index, Offers, Pattern, Rule, Says, Sort, Trigger,
+    Variable,
 };
 
 /// One line in the braces of a kind or an entity.
@@ -43,6 +44,12 @@ pub enum Trait {
     Rule(Box<Rule>),
     /// `goal`
     Goal(Box<Goal>),
+    /// `says`
+    Says(Box<Says>),
+    /// `offers`
+    Offers(Box<Offers>),
+    /// `called`, and its phrase.
+    Called(Index),
 }
 
 /// What the parser, the checker and the editor know of one sort of trait.
@@ -112,6 +119,11 @@ pub const TRAITS: &[TraitRow] = { use Replaces::{Any, Nothing, SameName}; &[
         in which its condition comes to hold."),
     row("goal", SameName("goal"), "`goal hunt { ... }` is something that a character wants: when \
         it starts, when it ends, and what to do for it."),
+    row("says", Nothing, "`says greet(?to) when cross \"Oh. You.\"` gives an action a voice. Of the \
+        lines that fit, the most specific is said."),
+    row("offers", Nothing, "`offers greet(?to) \"Greet {?to}\" when sees ?to:villager` lists what a \
+        player may choose to do."),
+    row("called", Any, "`called \"Old Bram\"` is the name that audiences see."),
     row("look", Any, "`look dolphin(length: 2m)` is how the stage draws it."),
     row("moves", Any, "`moves swimming(cruise: 2, top: 7)` gives its speeds, in metres a second."),
     row("shows", SameName("shows"), "`shows pleased as playful` lets a feature colour every \
@@ -147,6 +159,7 @@ impl Trait {
             Self::Settled | Self::Seats(_) | Self::Knows(_) | Self::Believes(_) => return None,
             Self::Senses(..) | Self::Sight(_) | Self::Memory(..) => return None,
             Self::Ignores(_) | Self::Perceives(..) => return None,
+            Self::Says(_) | Self::Offers(_) | Self::Called(_) => return None,
         })
     }
 }

@@ -1,6 +1,9 @@
 //! The kinds of block, and the statements that each may hold.
 
-use super::Rule;
+use pest::Parser;
+
+use super::parser::Grammar;
+use super::{Rule, errors};
 use crate::play::TRAITS;
 
 /// What a pair of braces holds.
@@ -15,10 +18,12 @@ pub(super) enum Block {
     Outcomes,
     Test,
     Town,
+    Conversation,
+    Menu,
 }
 
 impl Block {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::File,
         Self::Traits,
         Self::Goal,
@@ -27,6 +32,8 @@ impl Block {
         Self::Test,
         Self::Settings,
         Self::Town,
+        Self::Conversation,
+        Self::Menu,
     ];
 
     /// The block that a statement opens, when it stands in this one.
@@ -39,6 +46,8 @@ impl Block {
             Rule::action => Self::Outcomes,
             Rule::test => Self::Test,
             Rule::town => Self::Town,
+            Rule::conversation | Rule::alternative => Self::Conversation,
+            Rule::menu => Self::Menu,
             _ => self,
         }
     }
@@ -54,6 +63,8 @@ impl Block {
             Self::Outcomes => Rule::outcome,
             Self::Test => Rule::check,
             Self::Town => Rule::census,
+            Self::Conversation => Rule::beat,
+            Self::Menu => Rule::alternative,
         }
     }
 
@@ -68,6 +79,8 @@ impl Block {
             Self::Outcomes => "in the braces of an action",
             Self::Test => "in a test",
             Self::Town => "in the braces of `town`",
+            Self::Conversation => "in a conversation",
+            Self::Menu => "in the braces of `chooses`",
         }
     }
 
@@ -76,9 +89,9 @@ impl Block {
         let words = match self {
             Self::File => {
                 "play use kind area path prop character cast sensor fact curve happening action test \
-                 sound scenery camera wall door town"
+                 sound scenery camera wall door town conversation"
             }
-            Self::Settings => "pace clock tick ends",
+            Self::Settings => "pace clock tick ends locale",
             Self::Traits => "",
             Self::Goal => {
                 "priority likelihood hope fear cooldown uses importance start while succeed fail \
@@ -89,11 +102,21 @@ impl Block {
                 "do find claim release wait if while try succeed fail feel set believe forget"
             }
             Self::Outcomes => "perform set spawn remove put if caption",
-            Self::Test => "press make put set thwart cycle run expect watch",
+            Self::Test => "press make put set thwart cycle run expect watch choose",
+            Self::Conversation => {
+                "start priority cooldown patience uses once resuming abandoned if do wait again end"
+            }
+            Self::Menu => "option",
             Self::Town => "houses room layout family member schedule bedrooms",
         };
         let traits = TRAITS.iter().filter(move |_| self == Self::Traits).map(|row| row.keyword);
         words.split_whitespace().chain(traits)
+    }
+
+    /// Whether a text starts as one of its statements does: with a keyword, or with a speaker.
+    pub fn begins(self, text: &str) -> bool {
+        self.takes(errors::word(text))
+            || self == Self::Conversation && Grammar::parse(Rule::spoken, text).is_ok()
     }
 
     /// Whether one of its statements can start with a word.

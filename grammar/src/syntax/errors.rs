@@ -49,6 +49,7 @@ pub(super) fn in_statement(
         || following == "}"
         || following == "\n"
         || starts_line(text, next)
+        || block.begins(&text[next..])
         || Block::ALL.iter().any(|block| block.takes(following));
     let at = first.map(|node| node.span.start as usize).or((!ends_well).then_some(next))?;
 
@@ -220,6 +221,12 @@ fn wanted(marker: Rule) -> (String, Option<&'static str>) {
         Rule::no_reach => {
             ("`within` or `everywhere`", Some("write `within 2 areas` or `everywhere`"))
         }
+        Rule::no_roles => {
+            ("its roles", Some("write them in brackets, as in `chat(Ana, ?other:villager)`"))
+        }
+        Rule::no_speaker => {
+            ("a role and `:`", Some("say whose mind decides, as in `if Ana: cross > 3`"))
+        }
         Rule::no_shot => ("`follows` or `at`", None),
         Rule::no_stake => {
             ("`success` or `failure`", Some("write `importance success 3, failure 5`"))
@@ -263,7 +270,10 @@ fn leftover(span: Span, found: &str, statement: &Node, sources: &Sources) -> Dia
 /// A word with which no statement of this block starts.
 pub(super) fn not_a_statement(sources: &Sources, span: Span, block: Block) -> Diagnostic {
     let found = sources.text(span);
-    if let Some(home) = Block::ALL.iter().find(|home| home.takes(found)) {
+    if block == Block::Conversation && ["set", "believe", "forget", "feel"].contains(&found) {
+        let help = format!("say whose, as in `Ana -> {found} ...`");
+        return Diagnostic::error(span, format!("`{found}` changes someone's mind")).help(help);
+    } else if let Some(home) = Block::ALL.iter().find(|home| home.takes(found)) {
         let title = format!("`{found}` does not belong {}", block.place());
         return Diagnostic::error(span, title).help(format!("it goes {}", home.place()));
     }
@@ -274,6 +284,9 @@ pub(super) fn not_a_statement(sources: &Sources, span: Span, block: Block) -> Di
         ("/", ..) => "a comment starts with `#`".into(),
         _ if found.starts_with(char::is_control) => {
             "it is a control character, such as a terminal's colour code: remove it".into()
+        }
+        (_, None, _) if block == Block::Conversation => {
+            "a turn is written `Ana: \"Good day.\"`".into()
         }
         ("{", ..) => "a brace opens only after `kind`, `goal`, `test` and the like".into(),
         (_, _, Some(meant)) if meant == found => {

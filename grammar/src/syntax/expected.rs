@@ -54,7 +54,7 @@ impl<'a> Expected<'a> {
                 return Self { before, block, is_fresh: at == before.len() && is_whole, statement };
             }
             let word = errors::word(&text[at..]);
-            let node = block.takes(word).then(|| parse(block, &text[at..])).flatten();
+            let node = block.begins(&text[at..]).then(|| parse(block, &text[at..])).flatten();
             statement = node.is_some().then_some(at);
             is_whole = true;
             let Some(node) = node else {
@@ -149,6 +149,8 @@ fn stand_in(marker: Rule) -> String {
         Rule::no_point => "(0, 0, 0)",
         Rule::no_quote => "\"",
         Rule::no_reach => "everywhere",
+        Rule::no_roles => "(",
+        Rule::no_speaker => "_:",
         Rule::no_string => "\"\"",
         keyword => return format!("{keyword:?}").replacen("no_", "", 1),
     };

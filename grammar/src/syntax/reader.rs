@@ -87,12 +87,13 @@ impl<'a> Reader<'a> {
             // `else if` is an `else` whose block is that `if`.
             self.skip_blanks();
             let children = self.nested(head, block, |reader| {
-                Vec::from_iter(reader.statement(block, Rule::branch))
+                let rule = if block == Block::Conversation { Rule::fork } else { Rule::branch };
+                Vec::from_iter(reader.statement(block, rule))
             });
             node.children =
                 [Node { rule: Rule::open, span: head, children: children.into() }].into();
         }
-        if matches!(node.rule, Rule::branch | Rule::attempt) {
+        if matches!(node.rule, Rule::branch | Rule::fork | Rule::attempt) {
             self.skip_blanks();
             if errors::word(self.rest()).eq_ignore_ascii_case("else") {
                 let otherwise = self.statement(block, Rule::otherwise);
@@ -111,7 +112,7 @@ impl<'a> Reader<'a> {
         let word = errors::word(window);
         let here = Span::new(self.at, self.at + word.len());
         let line_end = || self.at + self.rest().find('\n').unwrap_or(self.rest().len());
-        if rule == block.rule() && !block.takes(word) && !errors::is_appraisal(word, block) {
+        if rule == block.rule() && !block.begins(window) && !errors::is_appraisal(word, block) {
             return Err(
                 (errors::not_a_statement(self.sources, here, block), self.at + word.len()).into()
             );
@@ -158,7 +159,9 @@ impl<'a> Reader<'a> {
             let word = errors::word(line.trim_start());
             let may_resume =
                 depth <= 0 || (self.unclosed > 0 && block == Block::File && line.starts_with(word));
-            if line_start && may_resume && self.starts_statement(word, block) {
+            let is_statement =
+                block.begins(line.trim_start()) || self.starts_statement(word, block);
+            if line_start && may_resume && is_statement {
                 self.unclosed -= depth.max(0);
                 break;
             }

@@ -84,12 +84,16 @@ impl Row<'_> {
         }
         for (position, child) in node.children.iter().enumerate() {
             let part = match (node.rule, position, child.rule) {
+                (Rule::turn | Rule::aside | Rule::menu, 0, _) => first,
+                (Rule::fork, 1, _) => Part::Plain,
                 (_, _, Rule::variable) => Part::Variable,
                 (_, _, Rule::unit) => Part::Unit,
                 (_, _, Rule::otherwise) => Part::Head,
                 (Rule::negative | Rule::signed, 0, Rule::minus) => Part::Sign,
                 (Rule::call | Rule::application, 0, _)
-                | (Rule::fact | Rule::action | Rule::feature, 1, _) => Part::Callee,
+                | (Rule::fact | Rule::action | Rule::feature | Rule::conversation, 1, _) => {
+                    Part::Callee
+                }
                 (_, 0, _) => first,
                 _ => Part::Plain,
             };

@@ -179,8 +179,7 @@ impl Room {
         }
         let is_present = self.sampler.cast().contains(&who);
         if let Some(record) = locked(&self.sampler.history).of(&who) {
-            let summary =
-                |deed: &Explained| json!({ "id": deed.id, "time": deed.time, "text": deed.text });
+            let summary = |deed: &Explained| json!({ "id": deed.id, "time": deed.time, "text": deed.text, "words": deed.is_words });
             let mind = record.at(at.unwrap_or(Time::MAX));
             state["mind"] = mind.and_then(|it| serde_json::from_str(&it).ok()).unwrap_or_default();
             state["deeds"] = record.deeds.iter().map(summary).collect();

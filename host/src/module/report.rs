@@ -59,6 +59,20 @@ pub enum Event {
         /// Its objects.
         objects: Vec<Value>,
     },
+    /// A player has taken one of its choices.
+    #[non_exhaustive]
+    Choose {
+        /// The player.
+        who: String,
+        /// The choice's text.
+        text: String,
+    },
+    /// The audience has asked for a language.
+    #[non_exhaustive]
+    Locale {
+        /// Such as `pt`.
+        locale: String,
+    },
     /// An entity has been put somewhere.
     #[non_exhaustive]
     Put {
@@ -108,6 +122,16 @@ impl Report {
         self.0.inputs.push(Input::Make { who: who.into(), verb: verb.into(), objects });
     }
 
+    /// Takes one of a player's choices, by its text.
+    pub fn choose(&mut self, who: &str, text: &str) {
+        self.0.inputs.push(Input::Choose { who: who.into(), text: text.into() });
+    }
+
+    /// Asks for one of the play's languages.
+    pub fn set_locale(&mut self, locale: &str) {
+        self.0.inputs.push(Input::Locale { locale: locale.into() });
+    }
+
     /// Puts an entity in an area, or in the keeping of another.
     pub fn put(&mut self, who: &str, into: &str) {
         self.0.inputs.push(Input::Put { who: who.into(), into: into.into() });
@@ -146,6 +170,10 @@ impl Event {
                 verb: verb.to_string(),
                 objects: objects.iter().cloned().map(Value::of).collect(),
             },
+            Input::Choose { who, text } => {
+                Self::Choose { who: who.to_string(), text: text.clone() }
+            }
+            Input::Locale { locale } => Self::Locale { locale: locale.to_string() },
             Input::Put { who, into } => Self::Put { who: who.to_string(), into: into.to_string() },
             Input::Set { who, attribute, value } => Self::Set {
                 who: who.to_string(),

@@ -1,5 +1,6 @@
 //! What a stage is shown.
 
+use pathema_mind::Line;
 use pathema_protocol as protocol;
 use pathema_protocol::Lens;
 
@@ -47,5 +48,15 @@ impl Scene {
     /// The captions now standing, oldest first.
     pub fn captions(&self) -> Vec<String> {
         self.0.captions.clone()
+    }
+
+    /// The lines being spoken, oldest first.
+    pub fn lines(&self) -> Vec<Line> {
+        self.0.lines.iter().cloned().map(Line::of).collect()
+    }
+
+    /// Each player who has choices, with their texts.
+    pub fn offers(&self) -> Vec<(String, Vec<String>)> {
+        self.0.offers.iter().map(|it| (it.who.to_string(), it.choices.clone())).collect()
     }
 }

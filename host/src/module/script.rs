@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use pathema_mind::Order;
 use pathema_protocol as protocol;
-use pathema_protocol::{Change, Directive};
+use pathema_protocol::{Change, Directive, Offer, Speech};
 
 /// What the mind has decided in one step. A body reads one. A mind starts from `default()`, or
 /// from JSON, and adds to it.
@@ -50,6 +50,25 @@ impl Script {
         let (text, goes_to) = (text.into(), goes_to.map(Into::into));
         let directive = Directive { id, text, takes, goes_to, ..Directive::default() };
         self.0.changes.push(Change::Direct(directive));
+    }
+
+    /// Has a character say something, which is shown for some milliseconds.
+    pub fn say(&mut self, who: &str, text: &str, lasts: u64) {
+        let (who, called, text) = (who.into(), who.into(), text.into());
+        self.0.changes.push(Change::Line(Speech {
+            who,
+            called,
+            text,
+            lasts,
+            id: None,
+            voice: None,
+        }));
+    }
+
+    /// Gives a player these choices, in place of any before.
+    pub fn offer(&mut self, who: &str, choices: &[&str]) {
+        let choices = choices.iter().map(|&choice| choice.into()).collect();
+        self.0.changes.push(Change::Offer(Offer { who: who.into(), choices }));
     }
 
     /// Stops a directive, which then has no outcome.

@@ -8,6 +8,7 @@ use std::{fs, io};
 
 use pathema_grammar::{Files, Reading, Text};
 use pathema_mind::hosting::Origin;
+use pathema_protocol::Time;
 use serde::{Deserialize, Serialize};
 
 /// All that reading a play took from its files.
@@ -22,6 +23,8 @@ pub(crate) struct PlayFiles {
     pub contents: BTreeMap<PathBuf, Vec<u8>>,
     /// The one name of each file that was found, sounds and models included.
     identities: BTreeMap<PathBuf, PathBuf>,
+    /// The milliseconds of each recorded voice.
+    lengths: BTreeMap<PathBuf, Time>,
 }
 
 /// A play's files as a state or a recording holds them: in UTF-8, whatever they were in.
@@ -31,6 +34,8 @@ struct Stored {
     home: Option<String>,
     files: BTreeMap<String, String>,
     identities: BTreeMap<String, String>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    lengths: BTreeMap<String, Time>,
 }
 
 /// Each file that a reading looked for, as it found it. One that was missing has no stamp.
@@ -86,6 +91,7 @@ impl From<PlayFiles> for Stored {
         let name = |path: &PathBuf| path.to_string_lossy().into_owned();
         Self {
             entry: name(&files.entry),
+            lengths: files.lengths.iter().map(|(path, &length)| (name(path), length)).collect(),
             home: files.home.as_ref().map(name),
             files: files.contents.iter().map(|(path, bytes)| (name(path), text(bytes))).collect(),
             identities: files
@@ -98,8 +104,9 @@ impl From<PlayFiles> for Stored {
 }
 
 impl From<Stored> for PlayFiles {
-    fn from(Stored { entry, home, files, identities }: Stored) -> Self {
+    fn from(Stored { entry, home, files, identities, lengths }: Stored) -> Self {
         Self {
+            lengths: lengths.into_iter().map(|(path, length)| (path.into(), length)).collect(),
             entry: entry.into(),
             home: home.map(PathBuf::from),
             contents: files.into_iter().map(|(path, text)| (path.into(), text.into())).collect(),
@@ -120,6 +127,14 @@ impl Files for PlayFiles {
         let bytes = self.contents.get(path).ok_or(io::ErrorKind::NotFound)?;
         Ok(bytes[..most.min(bytes.len())].to_vec())
     }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        self.contents.keys().filter(|path| path.parent() == Some(folder)).cloned().collect()
+    }
+
+    fn sound_length(&self, path: &Path) -> io::Result<Time> {
+        self.lengths.get(path).copied().ok_or_else(|| io::ErrorKind::NotFound.into())
+    }
 }
 
 impl Files for CopyingReader {
@@ -136,6 +151,17 @@ impl Files for CopyingReader {
         let bytes = self.origin.read(path, most)?;
         self.kept.borrow_mut().0.contents.insert(path.to_owned(), bytes.clone());
         Ok(bytes)
+    }
+
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        self.kept.borrow_mut().1.0.insert(folder.to_owned(), Stamp::of(folder));
+        self.origin.list(folder)
+    }
+
+    fn sound_length(&self, path: &Path) -> io::Result<Time> {
+        let length = pathema_stage::sound_length(path).map_err(io::Error::other)?;
+        self.kept.borrow_mut().0.lengths.insert(path.to_owned(), length);
+        Ok(length)
     }
 }
 
@@ -154,7 +180,7 @@ impl Stamps {
 
 impl Stamp {
     fn of(path: &Path) -> Option<Self> {
-        let about = fs::metadata(path).ok().filter(fs::Metadata::is_file)?;
+        let about = fs::metadata(path).ok().filter(|about| about.is_file() || about.is_dir())?;
         #[cfg(unix)]
         let number = std::os::unix::fs::MetadataExt::ino(&about);
         #[cfg(not(unix))]

@@ -59,7 +59,8 @@ pub(crate) fn mixer(
     wav: Option<&Path>,
     vitals: &Arc<Vitals>,
 ) -> Result<Option<Mixer>, Fault> {
-    let has_sounds = !programme.sounds.is_empty()
+    let has_sounds = programme.voices
+        || !programme.sounds.is_empty()
         || programme.cast.iter().any(|entrance| !entrance.role.sounds.is_empty());
     let speakers = speakers.filter(|_| has_sounds);
     if speakers.is_none() && wav.is_none() {

@@ -21,6 +21,7 @@ use crate::output::{Output, check_paths, is_standard};
 use crate::process::{has_colour, is_stopped, remark};
 use crate::settings::Story;
 use report::{Observer, Report};
+pub(crate) use words::one_line;
 
 /// How long a rehearsal is, unless it is told.
 const USUAL_LENGTH: Time = 600_000;
@@ -169,9 +170,13 @@ impl StoryOutput {
     }
 
     fn is_chosen(&mut self, what: &Happened) -> bool {
+        let others = if let Happened::Conversation { with, .. } = what { &with[..] } else { &[] };
         let who = match what {
             Happened::Sensor { .. } => return true,
             Happened::Directive { who, .. }
+            | Happened::Line { who, .. }
+            | Happened::Caption { who, .. }
+            | Happened::Conversation { who, .. }
             | Happened::Outcome { who, .. }
             | Happened::Emotion { who, .. }
             | Happened::Goal { who, .. }
@@ -179,7 +184,9 @@ impl StoryOutput {
             | Happened::Dozed { who, .. } => who,
         };
         let mut is_chosen = self.chosen.is_empty();
-        for (_, has_spoken) in self.chosen.iter_mut().filter(|(name, _)| name == who) {
+        for (_, has_spoken) in
+            self.chosen.iter_mut().filter(|(name, _)| name == who || others.contains(name))
+        {
             (*has_spoken, is_chosen) = (true, true);
         }
         is_chosen

@@ -3,12 +3,28 @@
 use std::collections::BTreeMap;
 
 use pathema_grammar::directive::write_number;
-use pathema_protocol::{GoalChange, Happened, Line, Name, Outcome, clock, milliseconds};
+use pathema_protocol::{
+    ConversationChange, GoalChange, Happened, Line, Name, Outcome, clock, milliseconds,
+};
 
 /// The line as `rehearse` prints it. That a directive was done goes without saying.
 pub(super) fn in_words(line: &Line) -> Option<String> {
     let words = match &line.what {
         Happened::Directive { text, .. } => text.clone(),
+        Happened::Line { who, text, .. } => one_line(&format!("{who} says \"{text}\"")),
+        Happened::Caption { who, text } => one_line(&format!("{who} ({text})")),
+        Happened::Conversation { who, conversation, with, change } => {
+            let roles = Vec::from_iter([who].into_iter().chain(with).map(|it| &**it)).join(", ");
+            let change = match change {
+                ConversationChange::Waiting => "waits its turn",
+                ConversationChange::Started => "begins",
+                ConversationChange::Interrupted => "is interrupted",
+                ConversationChange::Resumed => "goes on",
+                ConversationChange::Ended => "ends",
+                ConversationChange::Abandoned => "is abandoned",
+            };
+            format!("the conversation {conversation}({roles}) {change}")
+        }
         Happened::Outcome { result: Outcome::Done, .. } => return None,
         Happened::Outcome { who, verb, result: Outcome::Cancelled, .. } => {
             format!("{who} breaks off {verb}")
@@ -32,6 +48,11 @@ pub(super) fn in_words(line: &Line) -> Option<String> {
         Happened::Sensor { sensor } => format!("{sensor} is pressed"),
     };
     Some(format!("{}  {words}", clock(milliseconds(line.time))))
+}
+
+/// A play's words, with nothing that a terminal would take for a command.
+pub(crate) fn one_line(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }
 
 fn levels(needs: &BTreeMap<Name, f64>) -> String {

@@ -72,10 +72,11 @@ impl Ring {
     pub fn open(
         info: RunInfo,
         play: &PlayWithFiles,
-        programme: Programme,
+        mut programme: Programme,
         mut mind: AnyMind,
         mut body: AnyBody,
     ) -> Result<Self, Fault> {
+        programme.locale.clone_from(&info.locale);
         mind.open(&programme)?;
         body.open(&programme)?;
         let times = TickTimes::from(programme.start);

@@ -17,7 +17,8 @@ impl MindObserver for Vec<Tick> {
 
 fn open(play: &PlayWithFiles) -> Ring {
     let (mind, kind) = (MindModule::new(play, 7, 0, false), ModuleKind::BuiltIn);
-    let info = RunInfo { seed: 7, start: 0, size: (1024, 768), mind: kind, body: kind };
+    let info =
+        RunInfo { seed: 7, start: 0, size: (1024, 768), mind: kind, body: kind, locale: None };
     Ring::open(info, play, mind.programme(), Box::new(mind), Box::new(Body::default())).unwrap()
 }
 

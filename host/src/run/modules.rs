@@ -7,7 +7,7 @@ use pathema_protocol::{Fault, Time};
 use crate::failure::Failure;
 use crate::play::PlayWithFiles;
 use crate::ring::{AnyBody, AnyMind, LinkPolicy, RemoteBody, RemoteMind, Ring, Source};
-use crate::settings::Run;
+use crate::settings::{Run, find_locale};
 use crate::store::{ModuleKind, RunInfo, State};
 
 /// The modules that a run is to have.
@@ -40,6 +40,7 @@ impl<'a> Modules<'a> {
                 .map(|body| body.0)
                 .or(saved.map(|saved| saved.body))
                 .unwrap_or(ModuleKind::BuiltIn),
+            locale: find_locale(play, story.locale.as_deref())?,
         };
         saved.map_or(Ok(()), |saved| check_succession(options, &info, saved))?;
         let body = options.body.as_ref().and_then(|body| body.1.as_ref());

@@ -13,8 +13,8 @@ use pathema_protocol::{
 
 use crate::failure::Failure;
 use crate::link::{Link, Place, Service};
-use crate::load::load;
-use crate::settings::Links;
+use crate::load::{load, read};
+use crate::settings::{Links, find_locale};
 
 /// Where a module is served, and how it opens if no host sends it a programme.
 pub struct Serve {
@@ -42,7 +42,9 @@ impl Serve {
         self.links.check(self.seed, listens)?;
         match (&self.play, from_host) {
             // The host has shown its warnings.
-            (None, Some(path)) => Play::load(path).map_err(Failure::report),
+            (None, Some(path)) => {
+                Play::compile(read(Path::new(&path))?, false).map_err(Failure::report)
+            }
             (play, _) => load(play.as_deref().unwrap_or(Path::new("dolphins"))),
         }
     }
@@ -62,12 +64,13 @@ impl Serve {
 }
 
 /// Serves the built-in mind.
-pub fn mind(options: &Serve, threads: usize) -> Result<(), Failure> {
+pub fn mind(options: &Serve, threads: usize, locale: Option<&str>) -> Result<(), Failure> {
     let play = options.load(std::env::var_os("PATHEMA_PLAY"))?;
+    let locale = find_locale(&play, locale)?;
     options.attend("the mind", |link| {
         let mut mind = MindModule::new(&play, options.seed, options.start, false);
         mind.set_threads(threads)?;
-        let own = mind.programme();
+        let own = Programme { locale: locale.clone(), ..mind.programme() };
         // A mind says its programme before anything else, since it may be serving a game.
         link.send(&Wire::Programme(own.clone().into()));
         Service::new(ServedMind { mind, own: own.clone() }).with(own).serve(link)
@@ -100,7 +103,8 @@ impl Module for ServedMind {
                 excerpt(&programme.title)
             )));
         }
-        self.mind.open(programme)
+        let locale = programme.locale.clone().or(self.own.locale.clone());
+        self.mind.open(&Programme { locale, ..programme.clone() })
     }
 
     fn step(&mut self, time: Time, report: Report) -> Result<Script, Fault> {

@@ -11,6 +11,7 @@ use pathema_stage::Quality;
 use crate::failure::Failure;
 use crate::link::{Access, Address, Spec};
 use crate::store::ModuleKind;
+pub(crate) use schedule::find_locale;
 
 /// Which story is told.
 #[derive(Clone, Default)]
@@ -29,6 +30,8 @@ pub struct Story {
     pub watch: Vec<(String, Time)>,
     /// Random presses in a second.
     pub visitors: Option<f64>,
+    /// The audience's language, if not the play's own or a saved state's.
+    pub locale: Option<String>,
     /// How many threads think.
     pub threads: usize,
 }

@@ -11,6 +11,12 @@ use super::Story;
 use crate::failure::Failure;
 use crate::process::remark;
 
+/// The one of a play's languages that `--locale` asks for.
+pub(crate) fn find_locale(play: &Play, wanted: Option<&str>) -> Result<Option<Name>, Failure> {
+    let found = wanted.map(|wanted| play.checked().find_locale(wanted)).transpose();
+    found.map_err(|why| Failure::usage(format!("--locale: {why}")))
+}
+
 impl Story {
     /// The inputs that were asked for, in a story that opened at `start`. A run that is resumed
     /// gives the time of its last tick, and has had those up to then. `is_unseen` if no stage will
@@ -35,6 +41,9 @@ impl Story {
                 remark("note: a --press or a --watch is left out, since its story time has passed");
             }
             schedule.due(played).for_each(drop);
+        }
+        if let Some(locale) = find_locale(play, self.locale.as_deref())? {
+            schedule.begin_with(Input::Locale { locale });
         }
         Ok(schedule)
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pathema_protocol::{Programme, Script, Snapshot, Time};
+use pathema_protocol::{Name, Programme, Script, Snapshot, Time};
 
 use super::{ModuleKind, RunInfo, State};
 use crate::play::PlayFiles;
@@ -18,6 +18,8 @@ pathema_protocol::stored! {
     struct RunInfo {
         "seed" => seed: u64, "start" => start: Time, "size" => size: (u32, u32),
         "mind" => mind: ModuleKind, "body" => body: ModuleKind,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        "locale" => locale: Option<Name>,
     }
     enum ModuleKind { "built-in" => BuiltIn, "stand-in" => StandIn, "outside" => Outside, }
     struct TickTimes {

@@ -13,12 +13,12 @@ use crate::failure::Failure;
 /// The most bytes in a heading.
 const LONGEST: u64 = 1024;
 
-const FORMATS: [Format; 2] = [super::state::FORMAT, super::recording::FORMAT];
+const FORMATS: [Format; 3] = [super::state::FORMAT, super::recording::FORMAT, super::game::FORMAT];
 
 /// What a file is. No release may change these fields.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Heading {
-    /// `state` or `recording`.
+    /// `state`, `recording` or `game`.
     pub pathema: String,
     /// That of its format.
     pub version: u32,
@@ -93,7 +93,7 @@ fn heading_of(path: &Path) -> Option<Heading> {
     serde_json::from_slice(&line).ok()
 }
 
-/// `state` or `recording`, if a file says that it is one, of whatever version.
+/// The name of a file's format, if it says that it is one of ours, of whatever version.
 pub(crate) fn sort_of(path: &Path) -> Option<&'static str> {
     let heading = heading_of(path)?;
     FORMATS.into_iter().map(|format| format.name).find(|&name| name == heading.pathema)

@@ -8,7 +8,7 @@ use std::io::{BufRead, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use pathema_protocol::{Fault, Programme, Script, Snapshot, Time, fingerprint};
+use pathema_protocol::{Fault, Name, Programme, Script, Snapshot, Time, fingerprint};
 use serde::{Deserialize, Serialize};
 
 use super::heading::{Flaw, Format};
@@ -52,6 +52,8 @@ pub struct RunInfo {
     pub size: (u32, u32),
     pub mind: ModuleKind,
     pub body: ModuleKind,
+    /// The language that it opened in, if one was asked for.
+    pub locale: Option<Name>,
 }
 
 /// Which module plays a part in the ring.

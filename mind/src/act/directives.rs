@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use pathema_grammar::directive::write_datum;
 use pathema_grammar::play::Index;
-use pathema_protocol::{Happened, Outcome, Time};
+use pathema_protocol::{Happened, Outcome, Speech, Time};
 use smallvec::SmallVec;
 
-use crate::eval::{Call, Context, Observed, Outgoing};
+use super::speech::{announce, say, trace_caption, voice};
+use crate::eval::{Call, Context, Observed, Outgoing, Strings};
 use crate::state::{Entity, Running, Value, World};
 
 /// Leaves the calls' objects in `scratch.objects`, and says whether they can all be sent.
@@ -50,11 +51,7 @@ pub(crate) fn arguments(cx: &mut Context<'_>, call: &Call, first: usize) -> Smal
 
 /// Issues calls for the present goal, with the objects that `find_objects` left.
 pub(super) fn issue(cx: &mut Context<'_>, calls: &[Call], uses: u64) {
-    // Goals later in turn lose what this one takes. They would find that out in their own turn,
-    // but the body must hear of it first.
-    while let Some(goal) = holder_of(cx, uses).map(|running| running.goal) {
-        cancel_where(cx, |_, running| running.goal == goal);
-    }
+    take_resources(cx, uses);
     let mut first = 0;
     for (position, call) in calls.iter().enumerate() {
         let arguments = arguments(cx, call, first);
@@ -68,7 +65,44 @@ pub(super) fn issue(cx: &mut Context<'_>, calls: &[Call], uses: u64) {
             line: calls[0].span,
             is_first: position == 0,
         });
-        send(cx, id, call.action, arguments, text);
+        let speech = voice(cx, call.action, &arguments);
+        send(cx, (id, Some(cx.goal as u32)), call.action, arguments, (text, speech));
+    }
+}
+
+/// Issues a call for a conversation, with its words or else with its line. Gives its id, if it can be sent.
+pub(crate) fn take_turn(
+    cx: &mut Context<'_>,
+    call: &Call,
+    words: Option<&Strings>,
+    conversation: Index,
+) -> Option<u64> {
+    find_objects(cx, std::slice::from_ref(call)).then_some(())?;
+    let arguments = arguments(cx, call, 0);
+    take_resources(cx, cx.compiled.actions[call.action as usize].uses);
+    let id = new_directive(cx);
+    let text = write_directive(cx, call.action, call.options.iter().map(|it| it.0), &arguments);
+    cx.observe(|cx| Observed::Beat {
+        conversation,
+        turn: Some((id, cx.scratch.out.sentence(text.clone()))),
+    });
+    let speech = words.map(|words| {
+        let (phrase, speech) = say(cx, words, false);
+        cx.observe(|_| Observed::Words { phrase, text: &speech.text, conversation });
+        speech
+    });
+    let speech = speech.or_else(|| voice(cx, call.action, &arguments));
+    send(cx, (id, None), call.action, arguments, (text, speech));
+    cx.me.disturb();
+    Some(id)
+}
+
+/// Goals later in turn lose what is taken. They would find that out in their own turn, but the body must
+/// hear of it first.
+#[inline(always)]
+fn take_resources(cx: &mut Context<'_>, uses: u64) {
+    while let Some(goal) = holder_of(cx, uses).map(|running| running.goal) {
+        cancel_where(cx, |_, running| running.goal == goal);
     }
 }
 
@@ -84,7 +118,8 @@ pub(crate) fn send_again(cx: &mut Context<'_>, running: &Running, takes: Time) {
     let Running { id, action, .. } = *running;
     let options = 0..cx.compiled.actions[action as usize].options.len();
     let text = write_directive(cx, action, options, &running.arguments);
-    let order = Outgoing::Direct { id, action, text, takes: Some(takes), is_resumed: true };
+    let order =
+        Outgoing::Direct { id, action, text, takes: Some(takes), is_resumed: true, speaks: false };
     cx.scratch.out.orders.push((cx.id, order));
 }
 
@@ -100,10 +135,10 @@ fn holder_of<'c>(cx: &'c Context<'_>, uses: u64) -> Option<&'c Running> {
 #[inline(always)]
 fn send(
     cx: &mut Context<'_>,
-    id: u64,
+    (id, goal): (u64, Option<u32>),
     action: Index,
     arguments: SmallVec<[Value; 2]>,
-    text: Range<usize>,
+    (text, speech): (Range<usize>, Option<Box<Speech>>),
 ) {
     let verb = &cx.compiled.actions[action as usize];
     cx.trace(|cx, who| Happened::Directive {
@@ -111,9 +146,17 @@ fn send(
         verb: verb.name.clone(),
         text: cx.scratch.out.sentence(text.clone()),
     });
-    let takes = verb.plain.map(|(takes, _)| takes);
-    let order = Outgoing::Direct { id, action, text, takes, is_resumed: false };
+    if cx.scratch.out.tracing || cx.observer.is_some() {
+        trace_caption(cx, action, &arguments);
+    }
+    let spoken = speech.as_ref().filter(|_| verb.takes.is_none()).map(|it| it.lasts);
+    let takes = spoken.or(verb.plain.map(|(takes, _)| takes));
+    let order =
+        Outgoing::Direct { id, action, text, takes, is_resumed: false, speaks: spoken.is_some() };
     cx.scratch.out.orders.push((cx.id, order));
+    if let Some(speech) = speech {
+        announce(cx, *speech);
+    }
     let target = verb.plain.and_then(|(_, target)| target);
     let running = Running {
         id,
@@ -121,7 +164,7 @@ fn send(
         ends: cx.world.now + takes.unwrap_or_default(),
         action,
         began_in: cx.area(),
-        goal: Some(cx.goal as u32),
+        goal,
         thwarted: false,
         goes_to: target.map_or(Value::BLANK, |argument| arguments[argument]),
         arguments,

@@ -2,8 +2,10 @@
 
 pub(crate) mod directives;
 mod held_events;
+mod hold;
 pub(crate) mod plan;
 pub(crate) mod seats;
+pub(crate) mod speech;
 
 use smallvec::SmallVec;
 
@@ -13,9 +15,10 @@ use crate::reason::Agendas;
 use crate::state::{Claim, Holder, TOLERANCE};
 use directives::issue;
 pub(crate) use directives::{
-    arguments, cancel, cancel_where, find_objects, new_directive, send_again,
+    arguments, cancel, cancel_where, find_objects, new_directive, send_again, take_turn,
 };
 use held_events::drop_old_events;
+pub(crate) use hold::hold_back;
 use plan::follow_plan;
 pub(crate) use seats::hold_seat;
 
@@ -80,7 +83,8 @@ fn take_turns(cx: &mut Context<'_>) -> bool {
             continue;
         }
         let role = cx.attend_to(position);
-        let denied = denied(cx, position, &taken);
+        let lost = if cx.me.speaker.is_some() { hold_back(cx, position) } else { Some(0) };
+        let Some(denied) = lost.map(|lost| lost | denied(cx, position, &taken)) else { continue };
         if role.goal.uses != 0 {
             let own = role.goal.uses & !denied;
             for (_, resources) in &mut taken.reserved {
@@ -136,7 +140,7 @@ fn turns(cx: &mut Context<'_>) -> impl Iterator<Item = usize> + use<> {
             place -= 1;
         }
     }
-    if turns.len() == 1 && cx.persona.has_pure_priorities {
+    if turns.len() == 1 && cx.persona.has_pure_priorities && cx.me.speaker.is_none() {
         // With no rival, it cannot matter what a priority reads.
         cx.steady_until.set(steady_until);
     } else if turns.spilled() {

@@ -157,6 +157,9 @@ impl Engine {
         for position in orders..self.out().orders.len() {
             self.commit(position);
         }
+        if !self.out().speakers.is_empty() || !self.state.talks.all.is_empty() {
+            self.converse();
+        }
     }
 
     fn think_in_parallel(&mut self, mut called: Vec<(Id, bool)>) {
@@ -202,14 +205,16 @@ impl Engine {
 
     /// Takes account of one order, and works out what in it needs the truth.
     #[inline]
-    fn commit(&mut self, position: usize) {
+    pub(super) fn commit(&mut self, position: usize) {
         let (who, order) = &self.scratch.out.orders[position];
         let who = *who;
         match *order {
-            Outgoing::Direct { id, takes, .. } => {
+            Outgoing::Direct { id, takes, action, speaks, .. } => {
                 self.state.schedule.running += 1;
-                if takes.is_none() {
-                    let time = self.work_out(who, id);
+                if takes.is_none()
+                    || (speaks && self.compiled.actions[action as usize].plain.is_none())
+                {
+                    let time = self.work_out(who, id, takes);
                     if let Outgoing::Direct { takes, .. } = &mut self.scratch.out.orders[position].1
                     {
                         *takes = Some(time);
@@ -222,8 +227,8 @@ impl Engine {
         self.publish_deeds(who);
     }
 
-    /// Notes where a directive goes to and when it is to end, and gives how long it takes.
-    pub(super) fn work_out(&mut self, who: Id, id: u64) -> Time {
+    /// Notes where a directive goes to and when it is to end, and gives how long it takes if that is not `known`.
+    pub(super) fn work_out(&mut self, who: Id, id: u64, known: Option<Time>) -> Time {
         let mut cx = self.truth(who);
         let Some(position) = cx.me.running.iter().position(|running| running.id == id) else {
             return Action::time(None);
@@ -231,7 +236,9 @@ impl Engine {
         let running = cx.me.running[position].clone();
         let action = &cx.compiled.actions[running.action as usize];
         cx.rebind(&action.parameters, &running.arguments);
-        let takes = Action::time(action.takes.as_ref().map(|takes| takes.float(&mut cx)));
+        let takes = known.unwrap_or_else(|| {
+            Action::time(action.takes.as_ref().map(|takes| takes.float(&mut cx)))
+        });
         cx.me.running[position].ends = cx.world.now + takes;
         cx.me.running[position].goes_to =
             action.goes_to.as_ref().map_or(Value::BLANK, |target| target.get(&mut cx));
@@ -270,7 +277,8 @@ impl Engine {
                 let earlier = companies.iter().flat_map(|it| &it.changes).flat_map(|it| &it.1);
                 let shown = world.entities.iter().map(|entity| &entity.shown).chain(earlier);
                 let shown = shown.flat_map(|shown| shown.values());
-                shown.chain(world.log.values()).chain(self.state.town.values()).for_each(visit);
+                let kept = self.state.town.values().chain(self.state.talks.values());
+                shown.chain(world.log.values()).chain(kept).for_each(visit);
             });
         }
     }

@@ -4,14 +4,15 @@ use glam::Vec3;
 use pathema_grammar::play::{Assign, Function, Index};
 use pathema_grammar::stand_in::Journey;
 use pathema_grammar::{Span, limits, mend, normalised};
-use pathema_protocol::{Datum, Fault, Input, Name, Status};
+use pathema_protocol::{Change, Datum, Fault, Input, Name, Status};
 
 use super::watch::Watched;
 use super::{Engine, UNPUTTABLE};
+use crate::act::speech::{announce, trace_caption, voice};
 use crate::act::{arguments, find_objects};
 use crate::eval::{Call, Code, Context, Outgoing, Slot, set_attribute};
 use crate::insight::status::status;
-use crate::state::{Id, Value};
+use crate::state::{Id, Offered, Value};
 
 /// The position of a name in a list, or a fault with a likely mend.
 pub(crate) fn find<'n>(
@@ -35,8 +36,22 @@ enum Resolved {
     Put(Id, Id),
     Set(Id, Index, Value),
     Watch(Watched),
+    Choose(Id, Offered),
+    Locale(Name),
     /// It is for the stage or the host.
     Nothing,
+}
+
+/// Gives the audience the caption and the line of an action that has no directive.
+fn put_into_words(cx: &mut Context<'_>, action: Index, arguments: &[Value]) {
+    if let Some(text) = trace_caption(cx, action, arguments) {
+        let change = Change::Caption { who: cx.name().clone(), text };
+        cx.scratch.out.orders.push((cx.id, Outgoing::Change(change.into())));
+    }
+    if let Some(speech) = voice(cx, action, arguments) {
+        cx.me.speaker.get_or_insert_default().quiet_at = cx.world.now + speech.lasts;
+        announce(cx, *speech);
+    }
 }
 
 /// The one whose house an input may be taken into while that is dormant.
@@ -67,6 +82,11 @@ impl Engine {
                 return Err(Fault::new(UNPUTTABLE));
             }
             Resolved::Put(what, _) => self.call_onlookers(what, true),
+            Resolved::Choose(who, choice) => self.choose(who, choice)?,
+            Resolved::Locale(locale) => {
+                self.state.world.locale = locale;
+                self.offer_afresh();
+            }
             Resolved::Nothing => {}
             Resolved::Watch(targets) => self.watch(targets)?,
             Resolved::Set(who, name, value) => {
@@ -106,6 +126,13 @@ impl Engine {
             }
             Input::Make { who, verb, objects } => {
                 Resolved::Make(self.find(who)?, self.resolve_call(verb, objects)?)
+            }
+            Input::Choose { who, text } => {
+                let who = self.find(who)?;
+                Resolved::Choose(who, self.find_choice(who, text)?)
+            }
+            Input::Locale { locale } => {
+                Resolved::Locale(compiled.play.find_locale(locale).map_err(Fault::new)?)
             }
             Input::Watch { names } => Resolved::Watch(self.targets(names)?),
             Input::Steer { .. } | Input::Follow { .. } | Input::Pace { .. } => Resolved::Nothing,
@@ -148,6 +175,7 @@ impl Engine {
         let (arguments, began_in) = (arguments(&mut cx, call, 0), cx.area());
         cx.rebind(&action.parameters, &arguments);
         let target = action.goes_to.as_ref().map(|target| target.get(&mut cx));
+        self.context(who).with_stack(|cx| put_into_words(cx, call.action, &arguments));
         let failure =
             target.and_then(|target| self.travel(who, Journey { target, needs_path: false }));
         let area = self.state.world.entities[who.slot()].area;

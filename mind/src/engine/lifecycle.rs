@@ -215,6 +215,7 @@ impl Engine {
             cancel(&mut cx, 0);
         }
         cx.me.release(id, cx.world, |_| true);
+        self.leave_talks(id);
         self.clear_sight(id);
         self.hand_over(id, None);
         for carried in self.state.world.entities[id.slot()].carries.clone() {

@@ -1,5 +1,6 @@
 //! All the minds of a play, with their world: what a body, real or stand-in, drives.
 
+mod conversation;
 mod cycle;
 mod dormancy;
 mod inputs;

@@ -47,6 +47,13 @@ impl Engine {
             water: play.water.clone(),
             scenery: play.scenery.clone(),
             sounds: play.sounds.clone(),
+            locale: Some(self.state.world.locale.clone()).filter(|it| !it.is_empty()),
+            voices: play.phrases.iter().any(|phrase| phrase.voice.is_some()),
+            locales: if play.locales.is_empty() {
+                Vec::new()
+            } else {
+                play.languages().cloned().collect()
+            },
         }
     }
 

@@ -75,7 +75,7 @@ impl Engine {
             if let Some((who, goes_to)) = self.directive(id).map(|(who, it)| (who, it.goes_to)) {
                 // The dice must fall as they would have.
                 let dice = self.state.characters[who.slot()].dice.clone();
-                crate::eval::stack::to_think(|| self.work_out(who, id));
+                crate::eval::stack::to_think(|| self.work_out(who, id, None));
                 let character = &mut self.state.characters[who.slot()];
                 character.dice = dice;
                 for running in character.running.iter_mut().filter(|it| it.id == id) {

@@ -16,6 +16,7 @@ impl Engine {
         let (world, tracing) = (&self.state.world, self.scratch.out.tracing);
         let (compiled, lag) = (Arc::clone(&self.compiled), world.now.saturating_sub(start));
         let mut next = Self::with_lag(compiled, world.seed, world.now, lag, tracing);
+        next.state.world.locale = world.locale.clone();
         if remembers {
             self.forget_goals();
             next.take_memories(std::mem::take(&mut self.state), self.name_table());
@@ -40,6 +41,7 @@ impl Engine {
             character.running.clear();
             character.claims.clear();
             character.heard.clear();
+            character.speaker = character.speaker.as_ref().map(|it| it.memories().into());
             (character.vision, character.backlog) = (None, None);
         }
     }

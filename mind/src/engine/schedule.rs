@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::Engine;
 use crate::eval::{Compiler, Context, topic};
-use crate::state::{DAY, Event, Happening, Id, NO_EVENT, Value};
+use crate::state::{Character, DAY, Event, Happening, Id, NO_EVENT, Value};
 
 /// How long an ensemble pauses after a cycle that left no directive running.
 const PAUSE: Time = 1000;
@@ -64,14 +64,19 @@ impl Engine {
         }
     }
 
-    /// Whether the play `ends when idle`, and has: no one is doing or pursuing anything.
+    /// Whether the play `ends when idle`, and has: no one is doing, pursuing or offered anything.
     pub(crate) fn is_over(&self) -> bool {
         let (schedule, characters) = (&self.state.schedule, &self.state.characters);
-        let is_idle = |id: &Id| !characters[id.slot()].goals.iter().any(|goal| goal.active);
+        let is_idle = |id: &Id| {
+            let Character { goals, speaker, .. } = &characters[id.slot()];
+            !goals.iter().any(|goal| goal.active)
+                && speaker.as_ref().is_none_or(|it| it.offers.is_empty() && it.requests.is_empty())
+        };
         self.compiled.play.ends_when_idle
             && schedule.running == 0
             && !schedule.is_everyone_due
             && schedule.woken.is_empty()
+            && self.state.talks.all.is_empty()
             && schedule.cast.iter().all(is_idle)
     }
 

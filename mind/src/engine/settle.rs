@@ -122,6 +122,9 @@ impl Engine {
         let failed = self.complete(actor, action, arguments, began_in, failure, true);
         self.publish_deeds(actor);
         self.wake(actor);
+        if goal.is_none() {
+            self.note_turn_ending(actor, id, failed);
+        }
         let goal = goal.filter(|_| failed)?;
         self.state.characters[slot].goals[goal as usize].plan.as_mut()?.has_failed = true;
         Some((actor, goal))

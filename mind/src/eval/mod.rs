@@ -20,12 +20,14 @@ pub(crate) mod stack;
 mod steadiness;
 #[cfg(test)]
 mod tests;
+mod wording;
 
 pub(crate) use attributes::{
     HIGH, LOW, RATE, SINCE, drifted, kept_in_range, on_curve, set_attribute, within,
 };
 pub(crate) use budget::Share;
 pub(crate) use compile::action::{Action, Call};
+pub(crate) use compile::conversation::{Beat, Menu};
 pub(crate) use compile::effect::{Effect, apply, believe};
 pub(crate) use compile::expression::Code;
 pub(crate) use compile::goal::{Instruction, Link, Plan, Role};
@@ -36,6 +38,7 @@ pub(crate) use compile::pattern::{EventPattern, Occurrence};
 pub(crate) use compile::persona::Persona;
 pub(crate) use compile::rule::{BITS, Rule, Sense};
 pub(crate) use compile::search::{Choice, Condition};
+pub(crate) use compile::speech::{Phrase, Strings};
 pub(crate) use compile::{CompiledPlay, Compiler, topic, topic_count, topic_of};
 pub(crate) use context::{Context, Others, Scratch};
 pub(crate) use emotions::{launch, leave_marks};
@@ -44,4 +47,4 @@ pub(crate) use fading::fade;
 pub(crate) use models::{hear_of, know_for_good, know_the_seen, model_for};
 pub(crate) use observer::{Observed, Observer};
 pub(crate) use opinions::{HALF_LIFE, imagine, inherit_detail};
-pub(crate) use output::{Outgoing, Output, Problem, Waiting, in_cast_order};
+pub(crate) use output::{Opening, Outgoing, Output, Problem, Waiting, in_cast_order};

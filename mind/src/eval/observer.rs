@@ -12,6 +12,11 @@ pub(crate) enum Observed<'e> {
     /// It has launched the emotion with this key.
     Launch(u64),
     Belief(Index, &'e [Value]),
+    /// An action that has a caption has begun.
+    Caption {
+        action: Index,
+        text: &'e str,
+    },
     /// It has set someone's attribute.
     Set(Value, Index),
     /// A reaction has answered an event of some topic.
@@ -27,6 +32,31 @@ pub(crate) enum Observed<'e> {
         text: String,
         line: Span,
         is_first: bool,
+    },
+    /// It has said a phrase of the line in a position among those for an action.
+    Line {
+        phrase: Index,
+        text: &'e str,
+        action: Index,
+        arguments: &'e [Value],
+        position: u32,
+    },
+    /// It has said a phrase of a conversation's.
+    Words {
+        phrase: Index,
+        text: &'e str,
+        conversation: Index,
+    },
+    /// A conversation has had it issue a directive, or else has come to some effects.
+    Beat {
+        conversation: Index,
+        turn: Option<(u64, String)>,
+    },
+    /// It has tested one of a conversation's conditions.
+    Branch {
+        conversation: Index,
+        beat: usize,
+        holds: bool,
     },
 }
 

@@ -7,7 +7,7 @@ use pathema_grammar::{Diagnostic, Span};
 use pathema_protocol::{Change, Happened, Time};
 
 use super::context::Draws;
-use crate::state::Id;
+use crate::state::{Id, Values};
 
 /// How many of the latest problems are looked through for one from the same place.
 const RECENT: usize = 8;
@@ -33,6 +33,18 @@ pub(crate) struct Output {
     pub skipped: usize,
     /// Those that must take turns, in cast order, at what is left of their cycles.
     pub waiting: Vec<(Id, Waiting)>,
+    /// Those of them who have offers or may start a conversation: when each last thought before, and what its
+    /// events call for.
+    pub speakers: Vec<(Id, (Time, Vec<Opening>))>,
+}
+
+/// A conversation that an event calls for.
+pub(crate) struct Opening {
+    /// The event's position among those of the cycle.
+    pub event: usize,
+    pub conversation: Index,
+    /// Those of its variables.
+    pub values: Values,
 }
 
 /// Where a character's cycle has stopped, since what comes next reads or claims seats.
@@ -54,6 +66,8 @@ pub(crate) enum Outgoing {
         takes: Option<Time>,
         /// Whether the story has had it before.
         is_resumed: bool,
+        /// Whether it takes as long as its line does.
+        speaks: bool,
     },
     Cancel(u64),
     /// The entity has been spawned.
@@ -62,7 +76,7 @@ pub(crate) enum Outgoing {
     Leave,
     /// It has been put in an area or in a holder.
     Put(Id),
-    /// Something about a house, written out at once since its slots may soon be another's.
+    /// Words, or something about a house, whose slots may soon be another's.
     Change(Box<Change>),
 }
 
@@ -115,6 +129,7 @@ impl Output {
         self.thinkers.append(&mut other.thinkers);
         self.skipped += std::mem::take(&mut other.skipped);
         self.waiting.append(&mut other.waiting);
+        self.speakers.append(&mut other.speakers);
     }
 }
 

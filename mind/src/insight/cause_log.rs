@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use pathema_grammar::Span;
 use pathema_grammar::play::{Index, Trait};
-use pathema_protocol::{GoalChange, Name, clock};
+use pathema_protocol::{GREATEST_WHOLE, GoalChange, Name, clock, fingerprint};
 use rustc_hash::FxHashMap;
 
 use super::{Explained, Explainer, Reason, describe, inquire, ways};
@@ -47,6 +47,10 @@ pub(crate) enum CauseOf {
     Fact(Index, Vec<Value>),
     /// Whose attribute, and the value that it was given.
     Set(Value, Index, Value),
+    /// The last thing that it said.
+    Line,
+    /// The last of its tests in the talk with this number.
+    Branch(u64),
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -102,6 +106,44 @@ impl CauseLog {
             && let Some(cause) = notes.context.clone()
         {
             notes.keep(topic, cause);
+        }
+    }
+}
+
+impl CauseLog {
+    /// Counts a phrase, and keeps why it was said.
+    fn note_words(
+        &self,
+        cx: &mut Context<'_>,
+        phrase: Index,
+        text: &str,
+        because: impl FnOnce(&mut Explainer<'_, '_>) -> Vec<Reason>,
+    ) {
+        let span = cx.compiled.play.phrases[phrase as usize].span;
+        let reason = self.note_line(cx, Some(span), |it| {
+            let text = format!("at {}, {} said \"{text}\"", clock(it.cx.world.now), it.cx.name());
+            it.reason(text, span).because(because(it))
+        });
+        self.note_deed(cx, None, format!("“{text}”"), reason.clone());
+        self.keep(cx, CauseOf::Line, reason);
+    }
+
+    fn keep(&self, cx: &Context<'_>, topic: CauseOf, reason: Option<Reason>) {
+        if let Some((mut notes, reason)) = self.notes_of(cx).zip(reason) {
+            notes.keep(topic, reason.pruned(DEPTH).into());
+        }
+    }
+
+    /// Keeps a directive, or else some words, for the control room.
+    fn note_deed(&self, cx: &Context<'_>, id: Option<u64>, text: String, reason: Option<Reason>) {
+        if let Some((mut notes, reason)) = self.notes_of(cx).zip(reason) {
+            if notes.deeds.len() == DEEDS {
+                notes.deeds.pop_front();
+            }
+            let (time, is_words) = (cx.world.now, id.is_none());
+            let print = || fingerprint(text.bytes().chain(time.to_le_bytes()));
+            let id = id.unwrap_or_else(|| GREATEST_WHOLE - (print() >> 16));
+            notes.deeds.push_back(Explained { id, is_words, time, text, reason });
         }
     }
 }
@@ -175,12 +217,36 @@ impl Observer for CauseLog {
                     let because = way.map(|way| it.way(way, position, "")).unwrap_or_default();
                     it.reason(format!("{text}, at {at}"), None).because(because)
                 });
-                if let Some((mut notes, reason)) = self.notes_of(cx).zip(reason) {
-                    if notes.deeds.len() == DEEDS {
-                        notes.deeds.pop_front();
-                    }
-                    notes.deeds.push_back(Explained { id, time: cx.world.now, text, reason });
+                self.note_deed(cx, Some(id), text, reason);
+            }
+            Observed::Caption { action, text } => {
+                let phrase = cx.compiled.actions[action as usize].caption.as_ref();
+                let span = phrase.map(|it| cx.compiled.play.phrases[it.index as usize].span);
+                let reason = self.note_line(cx, None, |it| {
+                    it.reason(format!("at {at}, the caption of this action"), span)
+                });
+                self.note_deed(cx, None, format!("({text})"), reason);
+            }
+            Observed::Line { phrase, text, action, arguments, position } => {
+                self.note_words(cx, phrase, text, |it| it.line(action, arguments, position))
+            }
+            Observed::Words { phrase, text, conversation } => {
+                self.note_words(cx, phrase, text, |it| vec![it.beat(conversation)])
+            }
+            Observed::Beat { conversation, turn } => {
+                let what =
+                    turn.as_ref().map_or(format!("at {at}"), |it| format!("{}, at {at}", it.1));
+                let reason = self.note_line(cx, None, |it| {
+                    it.reason(what, None).because([it.beat(conversation)])
+                });
+                if let Some((id, text)) = turn {
+                    self.note_deed(cx, Some(id), text, reason);
                 }
+            }
+            Observed::Branch { conversation, beat, holds } => {
+                let reason = self.note_line(cx, None, |it| it.branch(conversation, beat, holds));
+                let talk = cx.me.speaker.as_ref().and_then(|it| it.talks.front());
+                self.keep(cx, CauseOf::Branch(talk.copied().unwrap_or_default()), reason);
             }
         }
     }

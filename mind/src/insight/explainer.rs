@@ -121,7 +121,8 @@ impl<'i, 't> Explainer<'i, 't> {
                     .because(goal.into_iter().flatten())
             })
         }));
-        if reasons.is_empty() { vec![self.why_idle()] } else { reasons }
+        let reasons = if reasons.is_empty() { vec![self.why_idle()] } else { reasons };
+        reasons.into_iter().chain(self.recalled(&CauseOf::Line)).collect()
     }
 
     /// The line that a directive most likely came from, with its values as they are now.

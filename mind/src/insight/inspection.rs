@@ -36,6 +36,8 @@ pub struct Inspection {
     pub resources: Vec<(Name, Option<Name>)>,
     /// Its running directives: each one's id, and its call.
     pub doing: Vec<(u64, String)>,
+    /// What it may choose, if it is a player.
+    pub choices: Vec<String>,
     /// What it believes, as calls.
     pub facts: Vec<String>,
     /// Those whom it knows, most lately seen first.
@@ -131,6 +133,7 @@ impl Explainer<'_, '_> {
                 .collect(),
             resources: self.resources_in_use(),
             doing: self.doing(),
+            choices: self.choices(),
             facts: self.facts(),
             known: self.acquaintances(),
         }

@@ -7,7 +7,9 @@ mod explainer;
 mod inactivity;
 mod inspection;
 mod sample;
+mod speech;
 pub(crate) mod status;
+mod surroundings;
 mod why_not;
 
 use pathema_grammar::play::{Call, Expr, Goal, Step};
@@ -21,6 +23,7 @@ pub(crate) use cause_log::CauseLog;
 pub(crate) use explainer::Explainer;
 pub use inspection::Inspection;
 pub use sample::{GoalSummary, Sample};
+pub use surroundings::Surroundings;
 
 /// One link in a chain of causes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -33,11 +36,13 @@ pub struct Reason {
     pub because: Vec<Reason>,
 }
 
-/// A directive of a character that is witnessed.
+/// A directive, a line or a caption of a character that is witnessed.
 #[derive(Clone, Debug, Serialize)]
 pub struct Explained {
-    /// The directive.
+    /// The directive, or a number that no directive has.
     pub id: u64,
+    /// Whether it is a line or a caption.
+    pub is_words: bool,
     /// When it was issued.
     pub time: Time,
     /// Its text.

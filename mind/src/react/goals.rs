@@ -111,7 +111,7 @@ fn finds_binding(cx: &mut Context<'_>, position: usize, events: bool) -> bool {
     })
 }
 
-fn start_goal(cx: &mut Context<'_>, position: usize, activator: Option<usize>) -> bool {
+pub(super) fn start_goal(cx: &mut Context<'_>, position: usize, activator: Option<usize>) -> bool {
     let role = &cx.persona.goals[position];
     // Its plan's variables may still hold what another goal left in them.
     for &variable in &role.goal.variables[role.goal.bound_at_start..] {

@@ -3,7 +3,9 @@
 mod appraisal;
 mod attitudes;
 pub(crate) mod goals;
+mod openings;
 pub(crate) mod prospects;
+mod requests;
 
 use crate::eval::{Context, fade};
 use crate::perceive::forget_the_removed;
@@ -12,13 +14,23 @@ use appraisal::appraise_events;
 pub(crate) use attitudes::ATTITUDES;
 use attitudes::appraise_the_seen;
 pub(crate) use goals::{end_goal, keep_variables, settle_goals};
+pub(crate) use openings::takes_first_role;
 pub(crate) use prospects::weigh_shifted;
 
 /// Brings feelings and goals up to date with what has been perceived.
 pub(crate) fn react(cx: &mut Context<'_>) {
     fade(cx);
     appraise_the_seen(cx);
+    if cx.me.speaker.is_some() {
+        requests::answer_requests(cx);
+    }
     settle_goals(cx, true);
+    if !cx.persona.answering.is_empty() && !cx.scratch.kept.is_empty() {
+        requests::note_requests(cx);
+    }
     appraise_events(cx);
+    if cx.persona.converses {
+        openings::note_openings(cx);
+    }
     cx.is_unsettled = forget_the_removed(cx);
 }

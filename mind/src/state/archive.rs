@@ -138,8 +138,8 @@ impl State {
         for house in self.town.awake.values() {
             house.blank_unchanged(&mut archive, name_table);
         }
-        let texts =
-            self.world.log.values().chain(self.town.values()).filter_map(|it| it.text_index());
+        let values = self.world.log.values().chain(self.town.values()).chain(self.talks.values());
+        let texts = values.filter_map(|it| it.text_index());
         archive.texts.extend(texts.map(|number| (number, self.world.texts().get(number).into())));
         archive
     }

@@ -11,6 +11,7 @@ pub(crate) mod losses;
 pub(crate) mod name_table;
 mod schedule;
 pub(crate) mod stored;
+mod talks;
 #[cfg(test)]
 mod tests;
 pub(crate) mod town;
@@ -32,6 +33,7 @@ pub(crate) use character::models::{Hints, Model};
 pub(crate) use character::notes::{Detail, Note, Sort};
 pub(crate) use character::row_index::{Columns, hash, hashes_alone};
 pub(crate) use character::rows::Rows;
+pub(crate) use character::speech::{Deck, Hold, Offered, Request, Speaker};
 pub(crate) use character::{Backlog, Character, HeldEvent, Steadiness};
 pub(crate) use company::{Company, StoredCompany};
 pub(crate) use id_list::IdList;
@@ -40,6 +42,7 @@ pub(crate) use losses::{ArchivePart, Loss, Losses, Lost};
 pub(crate) use name_table::{Cell, GoalLayout, NameTable, PersonaLayout};
 use schedule::{Dormancy, Schedule};
 pub(crate) use stored::{SNAPSHOT_VERSION, Saved};
+pub(crate) use talks::{Frame, Phase, Talk, Talks};
 use town::Town;
 pub(crate) use town::{Entry, Household, Record};
 pub(crate) use value::{Id, TOLERANCE, Value, Values, few};
@@ -74,4 +77,6 @@ pub(crate) struct State {
     pub absent: Losses,
     /// Those of them that were being looked at.
     pub absent_watched: Vec<Name>,
+    /// The conversations that are going on.
+    pub talks: Talks,
 }

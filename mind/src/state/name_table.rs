@@ -35,6 +35,8 @@ pub(crate) struct NameTable {
     pub census: Option<u64>,
     /// A fingerprint of each sort of event, by its number. Version 1 of the snapshot has none.
     pub topics: Vec<u64>,
+    /// Each with a fingerprint of its structure.
+    pub conversations: Vec<(Name, u64)>,
 }
 
 /// Where the entities of one persona keep things.

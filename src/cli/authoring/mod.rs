@@ -6,7 +6,7 @@ mod new;
 use std::path::PathBuf;
 
 use clap::CommandFactory;
-use pathema_host::{Failure, Output};
+use pathema_host::{Failure, Output, translate};
 use pathema_protocol::Fault;
 
 use super::Arguments;
@@ -19,7 +19,7 @@ pub(super) enum Authoring {
         #[arg(value_hint = clap::ValueHint::DirPath)]
         dir: PathBuf,
         /// Start from a copy of a built-in play instead
-        #[arg(long, value_name = "PLAY", value_parser = ["dolphins", "casino", "park", "street"])]
+        #[arg(long, value_name = "PLAY", value_parser = ["dolphins", "casino", "park", "street", "inn"])]
         from: Option<String>,
     },
     /// Tidy the indentation and spacing of plays, and list those that changed
@@ -30,6 +30,14 @@ pub(super) enum Authoring {
         /// Change nothing, and fail if anything would be changed
         #[arg(long)]
         check: bool,
+    },
+    /// Write or update a play's gettext files, in locales/ beside it
+    Translate {
+        /// A .play file, or a folder with a main.play
+        play: PathBuf,
+        /// The language, such as pt or pt_BR; may be repeated [default: all that the play has]
+        #[arg(long, value_name = "CODE", value_parser = translate::locale)]
+        locale: Vec<String>,
     },
     /// Serve an editor, by the Language Server Protocol on standard input and output
     Lsp {
@@ -47,6 +55,7 @@ pub(super) enum Authoring {
 pub(super) fn perform(command: Authoring) -> Result<(), Failure> {
     match command {
         Authoring::New { dir, from } => new::new(&dir, from.as_deref()),
+        Authoring::Translate { play, locale } => translate::translate(&play, &locale),
         Authoring::Fmt { paths, check } => fmt::fmt(&paths, check),
         Authoring::Lsp { stdio: _ } => {
             pathema_editor::serve().map_err(|why| Fault::new(why.to_string()).into())

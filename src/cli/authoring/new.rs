@@ -31,7 +31,8 @@ pub(super) fn new(folder: &Path, from: Option<&str>) -> Result<(), Failure> {
     };
     fs::create_dir_all(folder).map_err(|why| refuse(folder, why))?;
     for (written, (path, text)) in files.iter().enumerate() {
-        if let Err(why) = replace(path, text.as_bytes()) {
+        let made = path.parent().map_or(Ok(()), fs::create_dir_all);
+        if let Err(why) = made.and_then(|()| replace(path, text.as_bytes())) {
             // Half a play would stand in the way of the next try.
             files[..written].iter().for_each(|(path, _)| _ = fs::remove_file(path));
             return Err(refuse(path, why));

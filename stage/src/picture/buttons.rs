@@ -41,6 +41,11 @@ impl<'a> Row<'a> {
         self.buttons().find(|(_, centre)| centre.distance(pixel) < reach).map(|(sensor, _)| sensor)
     }
 
+    /// The pixel row of the buttons' tops, if any are shown.
+    pub fn top(self) -> Option<f32> {
+        self.buttons().next().map(|(_, centre)| centre.y - self.radius)
+    }
+
     /// Each sensor that is shown, with its centre.
     fn buttons(self) -> impl Iterator<Item = (&'a Sensor, Vec2)> {
         let count = if self.radius > 0.0 { self.sensors.len() } else { 0 };

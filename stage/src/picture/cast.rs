@@ -164,16 +164,12 @@ pub(super) fn posed(look: &Look, pose: &Pose, posture: Posture) -> Instance {
     ])
 }
 
-/// The name of each token, and the point above it.
-pub(super) fn labels(
-    view: &View,
-    above: fn(&Figure) -> Vec3,
-) -> impl Iterator<Item = (&str, Vec3)> {
-    let tokens = view.figures.iter().filter(|figure| Shape::of(&figure.role.look) == Shape::Token);
-    tokens.map(move |figure| (&*figure.pose.who, above(figure)))
-}
-
-/// The top of a token in open terrain.
+/// The top of a figure in open terrain.
 pub(super) fn top(Figure { character, role, pose, .. }: &Figure) -> Vec3 {
-    pose.position + Vec3::Y * role.look.length * if *character { 0.5 } else { shapes::BLOCK_HALF }
+    let share = match Shape::of(&role.look) {
+        Shape::Dolphin | Shape::Fish => 0.15,
+        _ if *character => 0.5,
+        _ => shapes::BLOCK_HALF,
+    };
+    pose.position + Vec3::Y * role.look.length * share
 }

@@ -3,7 +3,7 @@
 //! A picture depends on the programme and the view alone. Each frame, the cast, the scenery, the
 //! effects and the buttons add their batches, and the painter draws them in that order.
 //!
-//! kiss3d gives us its text, and holds the device. We draw with our own shaders, because its
+//! kiss3d holds the device, and glyphon draws the text. We draw with our own shaders, because its
 //! lighting and tone mapping would take half of a software renderer's frame, and in our own window,
 //! because its window does not tell when the keyboard or the display is lost.
 

@@ -12,7 +12,7 @@ use super::effects::Effects;
 use super::gpu::{Buffers, Gpu};
 use super::land::Land;
 use super::mesh::Mesh;
-use super::panel::Panel;
+use super::panel::{Panel, Pen};
 use super::passes::Painter;
 use super::scene::Scene;
 use super::scenery::OpenSet;
@@ -52,14 +52,14 @@ pub(super) struct Renderer {
     cast: Cast,
     /// All that belongs to the stage alone.
     scenery: Scenery,
-    /// What is written over a play on land.
-    panel: Panel,
+    /// What is written over the picture.
+    pub panel: Panel,
     /// The effects' meshes.
     effects: Effects,
     /// The mesh of a button's pulse.
     pulse: Buffers,
-    /// Labels and captions.
-    text_layer: TextLayer,
+    /// Its letters.
+    pub text_layer: TextLayer,
     /// The passes.
     pub painter: Painter,
 }
@@ -89,10 +89,10 @@ impl Renderer {
             programme: Arc::new(programme.clone()),
             cast,
             scenery,
-            panel: Panel::new(programme, options.window),
+            panel: Panel::new(programme, options),
             effects: Effects::new(&gpu),
             pulse: gpu.upload(&Mesh::grid(4, 96)),
-            text_layer: TextLayer::new(),
+            text_layer: TextLayer::new(&gpu),
             painter,
             gpu,
         })
@@ -103,7 +103,7 @@ impl Renderer {
         if let Some(programme) = view.restaged().filter(|it| !Arc::ptr_eq(it, &self.programme)) {
             self.programme = programme.clone();
             self.scenery = Scenery::of(&self.gpu, programme);
-            self.panel = Panel::new(programme, self.options.window);
+            self.panel = Panel::new(programme, &self.options);
         }
         view.figures.iter().try_for_each(|figure| self.cast.admit(&self.gpu, &figure.role.look))
     }
@@ -147,29 +147,26 @@ impl Renderer {
         // Solids go roughly from near to far, so that few pixels are shaded twice.
         let mut batches = Batches::default();
         self.cast.add_figures(&mut batches, view, &scene);
+        let row = Row::new(&self.programme.sensors, size, self.options.buttons);
+        let mut pen = Pen::new(&mut self.text_layer, &scene, row.top());
         match &mut self.scenery {
             Scenery::Open(set) => {
                 set.add_solids(&self.gpu, &mut batches, &scene);
                 self.cast.add_shadows(&mut batches, view, &scene);
                 set.add_specks(&mut batches);
                 self.effects.add(&mut batches, view, &scene);
-                self.text_layer.label(&scene, set.labels().chain(cast::labels(view, cast::top)));
+                self.panel.draw(&mut pen, view, &scene, cast::top, set.labels());
             }
             Scenery::Land(land) => {
                 land.add(&self.gpu, &mut batches, view, &scene);
-                self.text_layer.label(&scene, cast::labels(view, land::crown));
-                let plates = self.panel.draw(&mut self.text_layer, view, &scene);
-                batches.add(Technique::PLATE, &self.gpu.square, plates);
+                self.panel.draw(&mut pen, view, &scene, land::crown, std::iter::empty());
             }
         }
-        let row = Row::new(&self.programme.sensors, size, self.options.buttons);
+        batches.add(Technique::TAIL, &self.gpu.square, pen.tails);
+        batches.add(Technique::PLATE, &self.gpu.square, pen.plates);
         row.add(&self.gpu, &self.pulse, &mut batches, view);
         row.label(&mut self.text_layer);
-        if self.options.captions {
-            self.text_layer.caption(&view.captions, size);
-        }
-
         self.painter.paint(&self.gpu, encoder, &scene, &batches, page);
-        self.text_layer.paint(encoder, page, size);
+        self.text_layer.paint(&self.gpu, encoder, page);
     }
 }

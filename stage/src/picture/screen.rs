@@ -87,7 +87,7 @@ impl Screen {
         self.guarded(|screen| {
             let size = screen.size();
             let events = screen.window.as_mut().map_or(Ok(Vec::new()), Window::events)?;
-            let view = view.filter(|view| view.is_steered);
+            let (is_lit, view) = (view.is_some(), view.filter(|view| view.is_steered));
             let mut touches = Vec::new();
             for event in events {
                 let heard = screen.input.hear(event, screen.renderer.row(size), size);
@@ -98,6 +98,13 @@ impl Screen {
                     }
                     _ => true,
                 };
+                if is_lit
+                    && is_free
+                    && let Some(input) = screen.renderer.panel.pick(event)
+                {
+                    touches.extend(heard.into_iter().chain(input.map(Touch::Ask)));
+                    continue;
+                }
                 touches.extend(heard);
                 if let Some(view) = view.filter(|_| is_free)
                     && let Some(command) = screen.camera_input.hear(event, size.1)
@@ -160,6 +167,11 @@ impl Screen {
         })?;
         let saved = picture.save_with_format(path, image::ImageFormat::Png);
         saved.map_err(|why| Fault::new(format!("cannot write {}: {why}", path.display())))
+    }
+
+    /// The first letter that has been drawn as a box, since no font has it.
+    pub fn missing_letter(&self) -> Option<char> {
+        self.renderer.text_layer.missing
     }
 
     /// The adapter, the quality and the size, in words.

@@ -116,6 +116,8 @@ impl Technique {
     pub const SKY: Self = Self::new("quad", "sky", Mode::Shadowless);
     /// A rounded rectangle over the picture.
     pub const PLATE: Self = Self::new("plate", "plate", Mode::Blended);
+    /// The tail of a speech bubble.
+    pub const TAIL: Self = Self::new("tail", "tail", Mode::Blended);
 
     /// Those that may first be needed in the middle of a show.
     pub const LATECOMERS: [Self; 7] =

@@ -28,6 +28,8 @@ pub(super) struct Decoder {
     format: Box<dyn FormatReader>,
     codec: Box<dyn AudioDecoder>,
     track: u32,
+    /// Its milliseconds, if its header gives them.
+    stated: Option<u64>,
     /// There is none if the file has the rate that is wanted.
     conversion: Option<Conversion>,
 }
@@ -61,7 +63,8 @@ impl Decoder {
         let codec =
             symphonia::default::get_codecs().make_audio_decoder(parameters, &Default::default());
         let conversion = (own != rate).then(|| Conversion::new(own, rate)).transpose()?;
-        Ok(Self { track: track.id, codec: codec.map_err(damaged)?, format, conversion })
+        let stated = track.num_frames.map(|frames| frames.saturating_mul(1000) / u64::from(own));
+        Ok(Self { stated, track: track.id, codec: codec.map_err(damaged)?, format, conversion })
     }
 
     /// The next packet, as left and right by turns. One that is spoilt is passed over, as players do.
@@ -92,6 +95,17 @@ impl Decoder {
             return Ok(Some(mixed.collect()));
         }
     }
+}
+
+/// The milliseconds of a file. It is decoded only if its header does not say.
+pub(super) fn length(path: &Path) -> Result<u64, String> {
+    let mut decoder = Decoder::open(path, super::RATE)?;
+    let first = decoder.next().ok_or("it holds no sound")??.len();
+    if let Some(stated) = decoder.stated {
+        return Ok(stated);
+    }
+    let frames = decoder.try_fold(first, |sum, packet| packet.map(|it| sum + it.len()))?;
+    Ok(frames as u64 * 1000 / u64::from(super::RATE))
 }
 
 impl Iterator for Decoder {

@@ -108,6 +108,11 @@ impl Mixer {
     }
 }
 
+/// The milliseconds of a recording, or why it cannot be played.
+pub fn sound_length(path: &Path) -> Result<Time, String> {
+    decode::length(path)
+}
+
 /// The reason why there is no card, in a build that cannot play through one.
 #[cfg(not(feature = "speakers"))]
 fn open_card(_: Option<&str>, _: &Room, _: bool) -> speakers::Opened {

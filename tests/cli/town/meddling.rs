@@ -91,7 +91,8 @@ impl Ledger {
                 }
                 Change::Feel { who, .. } => self.entities.contains_key(&who),
                 Change::Status(status) => self.entities.contains_key(&status.who),
-                Change::Cancel { .. } => true,
+                Change::Cancel { .. } | Change::Caption { .. } => true,
+                Change::Line(_) | Change::Offer(_) => false,
             };
             assert!(is_sound, "at {}: {change:?}", script.time);
         }

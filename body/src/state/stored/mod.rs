@@ -104,7 +104,7 @@ pathema_protocol::stored! {
     struct Performance {
         "id" => id: u64, "lines" => lines: VecDeque<Vec<Move>>, "age" => age: Time,
         "takes" => takes: f32, "deadline" => deadline: Time, "ends_in" => ends_in: Option<usize>,
-        "objects" => objects: Vec<Key>,
+        "objects" => objects: Vec<Key>, #[serde(default)] "speech_left" => speech_left: Time,
     }
     struct Move {
         "kind" => kind: Kind, "target" => target: Target, "options" => options: BTreeMap<Name, f32>,

@@ -26,6 +26,8 @@ export function drawMind(parent, { mind, deeds }, room) {
       card("Attributes", values(mind.attributes))),
     h("div.column", {},
       card("Actions", actions(mind, past, room)),
+      (mind.choices.length > 0 || past.some(({ words }) => words)) &&
+        card("Speech", speech(mind, past, room)),
       card("Goals", goals(mind))),
     h("div.column.wide", {},
       card("Beliefs", beliefs(mind, room))));
@@ -90,7 +92,7 @@ function actions(mind, past, room) {
   h("span.why", {}, "why?"));
   const rows = [
     ...mind.doing.map(([id]) => ({ id })),
-    ...past.filter(({ id }) => !running.has(id)),
+    ...past.filter(({ id, words }) => !words && !running.has(id)),
   ].map(row);
   const resource = ([name, verb]) =>
     h("span.chip", { key: name, class: verb && "busy" }, name, verb && h("b", {}, ` ${verb}`));
@@ -98,6 +100,20 @@ function actions(mind, past, room) {
     h("div.deeds", {}, mind.doing.length === 0 && nothing("It is doing nothing."), rows),
     h("h3", {}, "Resources"),
     h("div.chips", { id: "resources" }, mind.resources.map(resource)),
+  ];
+}
+
+function speech(mind, past, room) {
+  const row = ({ id, time, text }) => h("button.deed", {
+    key: id,
+    "aria-pressed": String(room.explained() === id),
+    onclick: () => room.explain(id),
+  }, h("span.figure", {}, clock(time)), h("bdi.label", { title: text }, text),
+  h("span.why", {}, "why?"));
+  return [
+    h("div.deeds", {}, past.filter(({ words }) => words).map(row)),
+    mind.choices.length > 0 && [h("h3", {}, "Choices"),
+      h("div.chips", {}, mind.choices.map((text) => h("bdi.chip", { key: text }, text)))],
   ];
 }
 

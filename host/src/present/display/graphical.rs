@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Once};
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::{Receiver, RecvTimeoutError, Sender};
@@ -157,6 +157,7 @@ impl Display {
     fn draw(&mut self, view: &View) -> Result<(), Fault> {
         self.tick = view.restaged().map_or(self.tick, |programme| programme.tick);
         self.screen.draw(view)?;
+        warn_of_boxes(&self.screen);
         if let Some(video) = self.video.as_mut().filter(|video| video.wants(view.time())) {
             video.add(&self.screen.film(view)?, self.screen.size(), view.time())?;
         }
@@ -178,9 +179,22 @@ impl Display {
             let folder = scratch()?;
             let picture = folder.path().join("picture.png");
             self.screen.save(view, &picture)?;
+            warn_of_boxes(&self.screen);
             output.copy(&picture)?;
         }
         filmed
+    }
+}
+
+/// Says once that a letter could not be drawn.
+fn warn_of_boxes(screen: &Screen) {
+    static WARNED: Once = Once::new();
+    if let Some(letter) = screen.missing_letter() {
+        WARNED.call_once(|| {
+            remark(format!(
+                "warning: no font on this machine has `{letter}`, so it is drawn as a box; install one that has, such as Noto's"
+            ));
+        });
     }
 }
 

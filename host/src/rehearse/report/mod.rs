@@ -54,6 +54,8 @@ struct Subject {
     flip: Time,
     /// With their counts over all the seeds.
     lines: Vec<Firings>,
+    /// Likewise, each string that could be said.
+    sayings: Vec<Firings>,
     /// One for each seed.
     runs: Vec<Run>,
 }
@@ -74,6 +76,8 @@ pub(super) struct Run {
     groups: Vec<group::Group>,
     #[serde(skip)]
     lines: Vec<Firings>,
+    #[serde(skip)]
+    sayings: Vec<Firings>,
 }
 
 impl Report {
@@ -89,17 +93,19 @@ impl Report {
             warnings: play.warnings().into(),
             flip: observer::flip(play),
             lines: Vec::new(),
+            sayings: Vec::new(),
             runs: Vec::new(),
         });
     }
 
     pub fn add(&mut self, mut run: Run) {
         let Some(subject) = self.plays.last_mut() else { return };
-        let lines = std::mem::take(&mut run.lines);
+        let (lines, sayings) = (std::mem::take(&mut run.lines), std::mem::take(&mut run.sayings));
         if subject.runs.is_empty() {
-            subject.lines = lines;
+            (subject.lines, subject.sayings) = (lines, sayings);
         } else {
-            subject.lines.iter_mut().zip(lines).for_each(|(all, line)| all.count += line.count);
+            let all = subject.lines.iter_mut().chain(&mut subject.sayings);
+            all.zip(lines.iter().chain(&sayings)).for_each(|(all, line)| all.count += line.count);
             run.groups.iter_mut().for_each(group::Group::drop_plots);
         }
         subject.runs.push(run);

@@ -134,7 +134,10 @@ impl Observer {
                 let action = self.groups[group].actions.entry(verb.clone()).or_default();
                 action.starts.add(now, &self.presses);
             }
-            Happened::Outcome { result: Outcome::Done, .. } => {}
+            Happened::Outcome { result: Outcome::Done, .. }
+            | Happened::Line { .. }
+            | Happened::Caption { .. }
+            | Happened::Conversation { .. } => {}
             Happened::Outcome { who, verb, result, reason } => {
                 let action = self.groups[self.members.get(who)?.group].actions.get_mut(verb)?;
                 action.failed += u64::from(*result == Outcome::Failed);
@@ -247,6 +250,7 @@ impl Observer {
             has_more_groups: self.has_more_groups,
             groups: self.groups,
             lines: rehearsal.insight().firings(),
+            sayings: rehearsal.insight().sayings(),
         }
     }
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use pathema_body::Body;
 use pathema_protocol::{
-    Change, Control, Fault, Frame, Message, Module, News, Programme, Script, Snapshot, Time, Wire,
-    excerpt,
+    Change, Control, Cue, Fault, Frame, Message, Module, News, Programme, Script, Snapshot, Time,
+    Wire, excerpt,
 };
 
 use super::connection::{Connection, Session};
@@ -87,10 +87,11 @@ impl Module for RemoteBody {
     }
 
     fn step(&mut self, time: Time, mut script: Script) -> Result<Frame, Fault> {
-        // The stage learns who comes and goes from the script itself, so a body need not pass it
+        // The stage learns who comes, goes and speaks from the script itself, so a body need not pass it
         // on, and none of it is lost with a body or told twice by the next.
         let mut frame = Frame { time, ..Frame::default() };
         for change in &mut script.changes {
+            frame.cues.extend(change.words());
             match change {
                 Change::Direct(directive) => _ = spell_out(directive),
                 Change::Enter(entrance) => frame.entered.push(entrance.clone()),
@@ -113,8 +114,11 @@ impl Module for RemoteBody {
             played.get_or_insert_default().merge(self.stand_in(time)?);
         }
         self.session.ledger.now = time;
-        let Frame { left, struck, built, entered, .. } = frame;
-        Ok(Frame { time, left, struck, built, entered, ..played.unwrap_or_default() })
+        let (Frame { left, struck, built, entered, cues, .. }, mut played) =
+            (frame, played.unwrap_or_default());
+        played.cues.retain(|cue| !matches!(cue, Cue::Line(_) | Cue::Offer(_)));
+        played.cues.extend(cues);
+        Ok(Frame { time, left, struck, built, entered, ..played })
     }
 }
 

@@ -37,6 +37,8 @@ pub(crate) struct Entry {
     pub holder: Option<Name>,
     /// The latest change in its features and mood.
     pub feelings: Option<Change>,
+    /// The latest change in its choices.
+    pub offer: Option<Change>,
     /// Its latest, if a stage is to be shown it.
     pub pose: Option<Pose>,
     /// Whether it sees each of those that it has ever seen.
@@ -76,6 +78,7 @@ impl Ledger {
             pose: None,
             holder: None,
             feelings: None,
+            offer: None,
             sights: BTreeMap::new(),
         });
     }
@@ -106,6 +109,10 @@ impl Ledger {
             Change::Feel { who, .. } => {
                 let entry = self.present.get_mut(who);
                 entry.into_iter().for_each(|entry| entry.feelings = Some(change.clone()));
+            }
+            Change::Offer(offer) => {
+                let entry = self.present.get_mut(&offer.who);
+                entry.into_iter().for_each(|entry| entry.offer = Some(change.clone()));
             }
             Change::Build(site) => _ = self.sites.insert(site.name.clone(), site.clone()),
             Change::Strike { site } => {
@@ -186,6 +193,8 @@ impl Ledger {
             entered: new.map(|entry| entry.entrance.clone()).collect(),
             built: self.sites.values().cloned().collect(),
             captions: view.captions().to_vec(),
+            lines: view.lines().cloned().collect(),
+            offers: view.offers().cloned().collect(),
             tint,
             tinted,
             ..Scene::default()
@@ -223,11 +232,12 @@ impl Ledger {
         let entries = self.in_order();
         let new = entries.iter().filter(|entry| !told.contains_key(&entry.entrance.name));
         changes.extend(new.map(|entry| Change::Enter(entry.entrance())));
-        for Entry { entrance: Entrance { name, area, .. }, holder, feelings, .. } in entries {
+        for Entry { entrance: Entrance { name, area, .. }, holder, feelings, offer, .. } in entries
+        {
             let moved = told.get(name).filter(|&&then| then != area).map(|_| area);
             let into = holder.as_ref().or(moved).cloned();
             changes.extend(into.map(|into| Change::Put { who: name.clone(), into }));
-            changes.extend(feelings.clone());
+            changes.extend(feelings.iter().chain(offer).cloned());
         }
         changes.extend(self.running.values().map(|it| Change::Direct(Directive::clone(it))));
         changes

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use pathema_protocol::{
     Change, Control, Directive, Fault, Happened, Input, Line, Message, Module, News, Outcome,
-    Programme, Report, Script, Snapshot, Time, Wire, excerpt, seconds,
+    Programme, Report, Script, Snapshot, Speech, Time, Wire, excerpt, seconds,
 };
 
 use super::connection::{Connection, Session};
@@ -232,6 +232,10 @@ impl MindSession {
                 }
             }
             Change::Cancel { id } => self.end(*id, Outcome::Cancelled, None),
+            Change::Line(speech) if self.ledger.first.trace && !self.is_telling => {
+                let Speech { who, text, id, .. } = speech.clone();
+                self.lines.push(Happened::Line { who, text, id });
+            }
             // A mind that has started afresh may bring on again those that are still there.
             Change::Enter(entrance) if self.ledger.find(&entrance.name).is_some() => return false,
             Change::Enter(entrance) if !self.ledger.has_area(&entrance.area) => {

@@ -48,6 +48,7 @@ pathema_protocol::stored! {
     struct Entry {
         "order" => order: u64, "entrance" => entrance: Entrance, "heading" => heading: Option<f32>,
         "holder" => holder: Option<Name>, "feelings" => feelings: Option<Change>,
+        #[serde(default)] "offer" => offer: Option<Change>,
         #[serde(skip)] pose: Option<Pose>, "sights" => sights: BTreeMap<Name, bool>,
     }
     struct Memory {

@@ -129,11 +129,12 @@ pub(super) fn objection(ledger: &Ledger, input: &Input) -> Option<String> {
         Input::Press { sensor } if !ledger.has_sensor(sensor) => ("sensor", sensor),
         Input::Make { verb, .. } if verbs.iter().all(|known| known.name != *verb) => ("verb", verb),
         // Most of a town's people are on no stage.
-        Input::Make { who, .. } | Input::Put { who, .. }
+        Input::Make { who, .. } | Input::Put { who, .. } | Input::Choose { who, .. }
             if town.is_none() && ledger.find(who).is_none() =>
         {
             ("actor", who)
         }
+        Input::Locale { locale } if !ledger.first.locales.contains(locale) => ("locale", locale),
         Input::Steer { turn, pan, zoom } => {
             let is_sound = turn.iter().chain(pan).chain([zoom]).all(|number| number.abs() < 1e6);
             return (!is_sound).then(|| "it steers by a million or more".into());

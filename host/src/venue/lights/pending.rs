@@ -101,7 +101,11 @@ impl Pending {
                     let words = [shortened(text, CAPTION), who.to_string()];
                     self.happen(&["cue", "caption"], words.map(OscType::String));
                 }
-                Cue::Status(_) => {}
+                Cue::Line(speech) => {
+                    let words = [shortened(&speech.text, CAPTION), speech.who.to_string()];
+                    self.happen(&["cue", "line"], words.map(OscType::String));
+                }
+                Cue::Status(_) | Cue::Offer(_) => {}
             }
         }
     }

@@ -14,7 +14,7 @@ use crate::eval::{
 use crate::react::{ATTITUDES, PAIRS};
 use crate::state::{
     Archived, Backlog, Cell, Claim, Felt, GoalState, HeldEvent, Holder, Id, Model, PersonaLayout,
-    Running, Value, key,
+    Request, Running, Speaker, Value, key,
 };
 
 /// One entity as it was, with where it kept things and where it now does.
@@ -58,7 +58,7 @@ impl Engine {
         inherit_models(&mut cx, migration, &former, |_| true);
         let goals = inherit_goals(&mut cx, migration, &former);
         inherit_deeds(&mut cx, migration, &former, &goals);
-        inherit_events(&mut cx, migration, &former);
+        inherit_events(&mut cx, migration, &former, &goals);
         self.state.schedule.running += self.state.characters[id.slot()].running.len();
         self.publish(id);
         self.publish_deeds(id);
@@ -329,17 +329,31 @@ fn translated(
     })
 }
 
-/// Takes the events that it has yet to perceive, and those that it holds for its plans.
-fn inherit_events(cx: &mut Context<'_>, migration: &Migration<'_>, former: &Former<'_>) {
+/// Takes the events that it has yet to perceive, those that it holds for its plans and goals, and what it has said.
+fn inherit_events(
+    cx: &mut Context<'_>,
+    migration: &Migration<'_>,
+    former: &Former<'_>,
+    goals: &[Option<u32>],
+) {
     let (old, world) = (&former.entity.state, cx.world);
     cx.me.goal_events = old.goal_events.iter().filter_map(|&it| migration.topic(it)).collect();
-    let heard = old.heard.iter().filter_map(|old| {
+    let held = |old: &HeldEvent| {
         let subject = migration.values(&[old.subject], world)?[0];
         let (topic, kinds) = (migration.topic(old.topic)?, Migration::kinds(subject, world));
         let arguments = migration.values(&old.arguments, world)?.into();
         Some(HeldEvent { topic, subject, kinds, arguments, ..*old })
+    };
+    cx.me.heard = old.heard.iter().filter_map(held).collect();
+    cx.me.speaker = old.speaker.as_ref().map(|old| {
+        let request = |it: &Request| {
+            Some(Request { goal: goals[it.goal as usize]?, event: held(&it.event)? })
+        };
+        Box::new(Speaker {
+            requests: old.requests.iter().filter_map(request).collect(),
+            ..old.memories()
+        })
     });
-    cx.me.heard = heard.collect();
     cx.me.backlog = old.backlog.as_ref().map(|old| {
         let deeds = old.deeds.iter().filter_map(|event| migration.event(event, world)).collect();
         Box::new(Backlog { deeds, ..Backlog::default() })

@@ -10,6 +10,7 @@ mod name_table;
 mod renumbering;
 mod restage;
 mod restore;
+mod speech;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -60,6 +61,7 @@ impl Engine {
         self.out().orders.clear();
         let losers = self.inherit_cast(&mut migration);
         self.inherit_events(&old, &migration);
+        self.inherit_talks(&old.talks, &mut migration);
         let mut resumed = std::mem::take(&mut migration.resumed);
         for loss in &mut absent.losses {
             resumed.extend(self.restore_awaited(loss, &self.name_table_of(loss.edition), &is));
@@ -186,6 +188,7 @@ impl Engine {
             world.spawned.extend(absent.spawned.remove(name).map(|last| (kind, last)));
         }
         world.cycles = old.world.cycles;
+        world.locale = old.world.locale.clone();
         world.ways = old.world.ways.clone();
         world.guests.extend(old.world.guests.iter().filter_map(|&id| migration.id(id)));
         self.state.world_dice.dice = old.world_dice.dice.clone();

@@ -117,6 +117,11 @@ pub(crate) fn describe(compiled: &CompiledPlay) -> NameTable {
     NameTable {
         text: fingerprint(sources.all().bytes()),
         topics: topics(compiled),
+        conversations: play
+            .conversations
+            .iter()
+            .map(|it| (it.name.clone(), super::speech::shape(it)))
+            .collect(),
         numbering: numbering(play),
         attributes: play.attributes.clone(),
         chief_opinion: compiled.chief_opinion,

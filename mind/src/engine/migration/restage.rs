@@ -41,7 +41,8 @@ impl Engine {
         self.out().orders.extend(changes.chain(held));
         let running = present.iter().flat_map(|(id, _)| &self.state.characters[id.slot()].running);
         self.send_again(&Vec::from_iter(running.map(|running| running.id)), false);
-        self.wake_everyone();
+        self.offer_afresh();
+        self.state.schedule.is_prompted = false;
         programme
     }
 

@@ -5,7 +5,7 @@ use pathema_grammar::play::{Class, Form, Index, Variable};
 use pathema_grammar::{Span, play};
 use pathema_protocol::{Argument, Name, Time, milliseconds};
 
-use crate::eval::{Code, Compiler, Condition, Effect};
+use crate::eval::{Code, Compiler, Condition, Effect, Phrase};
 use crate::state::{Id, Label};
 
 /// How long an action takes unless it says, and the least that it can.
@@ -34,7 +34,8 @@ pub(crate) struct Action {
     pub performs_at: Option<Result<usize, Id>>,
     pub requires: Option<Condition>,
     pub outcomes: Vec<Outcome>,
-    pub caption: Option<Code>,
+    /// It is compiled last, since it reads the actor's mind and not the truth.
+    pub caption: Option<Phrase>,
 }
 
 /// A change to the world.
@@ -108,7 +109,7 @@ impl Compiler<'_> {
             goes_to: self.optional(&action.goes_to),
             requires: action.requires.as_ref().map(|requires| self.condition(requires)),
             outcomes: self.outcomes(&action.outcomes),
-            caption: self.optional(&action.caption),
+            caption: None,
         }
     }
 

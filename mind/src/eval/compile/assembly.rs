@@ -77,6 +77,23 @@ impl Persona {
         self.take_interest(pattern).reactions.push((number, reaction));
     }
 
+    /// Lets it start a conversation on some events, and on a condition if it `is_polled`.
+    pub(super) fn add_opening(
+        &mut self,
+        conversation: Index,
+        patterns: &[Arc<EventPattern>],
+        is_polled: bool,
+    ) {
+        self.converses = true;
+        self.polled_openings.extend(is_polled.then_some(conversation));
+        for pattern in patterns {
+            let openings = &mut self.take_interest(pattern).openings;
+            if let Err(place) = openings.binary_search(&conversation) {
+                openings.insert(place, conversation);
+            }
+        }
+    }
+
     /// Gives some emotions a threshold and a half-life, where those are stated.
     pub(super) fn add_measures(
         &mut self,
@@ -175,10 +192,10 @@ impl Persona {
 
 impl Compiler<'_> {
     /// `reads` is what is read beside its own traits. `all` has the kinds that an entity can have.
-    pub(super) fn persona(
+    pub(super) fn persona<'t>(
         &self,
         checked: &play::Persona,
-        traits: &[CompiledTrait<'_>],
+        traits: impl Iterator<Item = &'t CompiledTrait<'t>>,
         mut reads: Reads,
         all: &[u64],
     ) -> Persona {
@@ -191,10 +208,11 @@ impl Compiler<'_> {
         for factor in 0..FACTORS.len() {
             *persona.slots.entry(factor as Index) = Slot::Zero;
         }
-        for &index in &checked.traits {
-            reads.add(&traits[index as usize].reads);
-            (traits[index as usize].install)(&mut persona);
+        for line in traits {
+            reads.add(&line.reads);
+            (line.install)(&mut persona);
         }
+        persona.polled_openings.sort_unstable();
         (persona.keeps_models, persona.keeps_details) = (reads.models, reads.details);
         let questions =
             reads.questions.iter().filter(|it| !it.is_of_memory || persona.memory.is_some());
@@ -264,6 +282,14 @@ impl Compiler<'_> {
                 (!persona.interests.get(topic).patterns.is_empty()).then_some(topic)
             });
         }
+        let answers = |role: &GoalRole| {
+            let is_reply = role.goal.plan.is_some() && role.goal.cooldown.is_none();
+            is_reply
+                && role.activators.is_empty()
+                && role.goal.starts.iter().any(|it| it.asker.is_some())
+        };
+        persona.answering =
+            (0..persona.goals.len()).filter(|&it| answers(&persona.goals[it])).collect();
         // In written order, but a goal waits for its activators. The checker has refused cycles.
         let mut waiting = Vec::from_iter(persona.goals.iter().map(|goal| goal.activators.len()));
         let mut ready = std::collections::BTreeSet::from_iter(

@@ -250,6 +250,7 @@ fn read(reading: Reading) -> Code {
         Reading::Clock => changing(move |cx| clock(cx)),
         Reading::Elapsed => Code::number_fn(|cx| cx.elapsed()),
         Reading::Likelihood => Code::number_fn(|cx| cx.me.goals[cx.goal].likelihood),
+        Reading::Said => Code::run(|cx| cx.said()),
         Reading::Valence => changing(|cx| cx.mood()[0]),
         Reading::Activity => changing(|cx| cx.mood()[1]),
         Reading::Emotions(emotions) => Code::number_fn(move |cx| cx.feels(emotions)),

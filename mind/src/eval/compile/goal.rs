@@ -64,6 +64,8 @@ pub(crate) struct Start {
     /// The period, and whether it is random.
     pub every: Option<(Code, bool)>,
     pub choice: Choice,
+    /// If its event is something done to oneself, the variable for whoever does it.
+    pub asker: Option<usize>,
 }
 
 pub(crate) enum Link {
@@ -213,7 +215,15 @@ impl Compiler<'_> {
         let every = start.every.as_ref().map(|every| (self.code(every), every.is_random()));
         let choice =
             self.choice(&start.choice, start.trigger.on.as_ref(), start.trigger.when.as_ref());
-        Start { trigger: self.trigger(&start.trigger), every, choice }
+        let is_me =
+            |it: &play::Pattern| it.expr().is_some_and(|it| matches!(it.form, play::Form::Me));
+        let asker = start.trigger.on.as_ref().and_then(|on| match (on.topic, &on.subject.role) {
+            (play::Topic::Did(_), &play::Role::Bind(it)) if on.objects.iter().any(is_me) => {
+                Some(it as usize)
+            }
+            _ => None,
+        });
+        Start { trigger: self.trigger(&start.trigger), every, choice, asker }
     }
 
     fn link(&mut self, link: &play::Link) -> Link {

@@ -7,10 +7,12 @@ mod arithmetic;
 mod assembly;
 mod candidates;
 mod condition;
+pub(crate) mod conversation;
 pub(crate) mod effect;
 pub(crate) mod expression;
 pub(crate) mod goal;
 pub(crate) mod joins;
+mod line_index;
 pub(crate) mod listeners;
 pub(crate) mod parts;
 pub(crate) mod pattern;
@@ -19,6 +21,7 @@ pub(crate) mod rule;
 pub(crate) mod search;
 mod selection;
 mod sieve;
+pub(crate) mod speech;
 mod table;
 mod watchers;
 
@@ -48,6 +51,7 @@ pub(crate) struct CompiledPlay {
     /// The personas that no entity can have are left empty.
     personas: Vec<Persona>,
     pub(crate) actions: Vec<Action>,
+    pub(crate) conversations: Vec<conversation::Conversation>,
     pub(crate) places: AreaGraph,
     /// For each trait, the last source of emotion that is its own or an earlier one's.
     last_sources: Vec<u32>,
@@ -135,17 +139,27 @@ impl CompiledPlay {
         super::stack::to_compile(|| {
             let mut compiler = Compiler::of_whole(&play);
             compiler.scope.is_action = true;
-            let actions: Vec<Action> =
+            let mut actions: Vec<Action> =
                 play.actions.iter().map(|action| compiler.action(action)).collect();
             compiler.scope.is_action = false;
             let mut everyone = std::mem::take(&mut compiler.reads);
             let (traits, last_sources): (Vec<_>, _) =
                 play.traits.iter().map(|line| (compiler.a_trait(line), compiler.sources)).unzip();
-            let watches_deeds =
-                everyone.deeds || is_tested || traits.iter().any(|line| line.reads.deeds);
+            let (conversations, roles) = compiler.conversations();
+            for (action, checked) in actions.iter_mut().zip(&play.actions) {
+                action.caption =
+                    checked.caption.map(|it| compiler.between_cycles(|all| all.phrase(it)));
+            }
+            let captions = std::mem::take(&mut compiler.reads);
+            let watches_deeds = everyone.deeds
+                || captions.deeds
+                || roles.reads_deeds
+                || is_tested
+                || traits.iter().any(|line| line.reads.deeds);
             // An action reads the truth, and the model only for what exists nowhere else.
             let has_more = compiler.opinions.iter().any(|&it| Some(it) != compiler.chief_opinion);
             everyone.details = everyone.impacts || (everyone.details && has_more);
+            everyone.add(&captions);
             everyone.seats = false;
             everyone.limits.clear();
             let mut reads = vec![everyone; play.personas.len()];
@@ -154,9 +168,11 @@ impl CompiledPlay {
             }
             let entities = play.personas.iter().filter(|it| it.used && !it.is(AREA));
             let all = Vec::from_iter(FxHashSet::from_iter(entities.map(assembly::kind_bits)));
-            let personas = play.personas.iter().zip(reads);
             let personas =
-                Vec::from_iter(personas.map(|it| compiler.persona(it.0, &traits, it.1, &all)));
+                Vec::from_iter((0..).zip(&play.personas).zip(reads).map(|((index, it), reads)| {
+                    let own = it.traits.iter().map(|&line| &traits[line as usize]);
+                    compiler.persona(it, own.chain(roles.of(index, it)), reads, &all)
+                }));
             drop(traits);
             Self {
                 places: AreaGraph::new(&play.areas),
@@ -171,6 +187,7 @@ impl CompiledPlay {
                 last_sources,
                 has_uninterruptible: actions.iter().any(|action| action.uninterruptible),
                 actions,
+                conversations,
                 watches_deeds,
                 chief_opinion: compiler.chief_opinion,
                 declared: OnceLock::new(),

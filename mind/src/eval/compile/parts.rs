@@ -52,6 +52,8 @@ pub(crate) struct Interest {
     pub reactions: Vec<(u32, Arc<Reaction>)>,
     /// Whether a `wait for` names it.
     pub is_awaited: bool,
+    /// The conversations that it may start, in written order.
+    pub openings: Vec<Index>,
 }
 
 /// A threshold or a half-life.

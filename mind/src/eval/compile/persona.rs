@@ -8,6 +8,7 @@ use pathema_grammar::play::{Emotion, Index, Trait};
 use super::parts::{Attitude, Interest, Measure, Percept};
 use super::pattern::Pattern;
 use super::selection::{Selection, Whom};
+use super::speech::{Lines, Offer};
 use super::table::Table;
 use super::watchers::Watchers;
 use super::{Limit, Opinion, Reads, goal};
@@ -103,6 +104,16 @@ pub(crate) struct Persona {
     pub(super) goal_positions: Table<Option<usize>>,
     /// How many variables its goals keep.
     pub kept: usize,
+    /// The positions of those that answer each who asks, in turn.
+    pub answering: Vec<usize>,
+    /// By action.
+    pub lines: Table<Lines>,
+    pub has_lines: bool,
+    pub offers: Vec<Arc<Offer>>,
+    /// The conversations that it starts on a condition, in written order.
+    pub polled_openings: Vec<Index>,
+    /// Whether it has offers, or can start a conversation.
+    pub converses: bool,
     /// The first phase in which it reads or claims seats, from which on it must wait its turn.
     pub takes_turns_to_think: bool,
     pub takes_turns_to_act: bool,
@@ -126,7 +137,17 @@ fn shared<'p, T: 'p>(part: T, install: impl Fn(&mut Persona, Arc<T>) + 'p) -> In
 impl<'p> Compiler<'p> {
     pub(super) fn a_trait(&mut self, checked: &'p Trait) -> CompiledTrait<'p> {
         let install: Install<'p> = match checked {
-            Trait::Settled | Trait::Reaction(play::Trigger { on: None, .. }, _) => Box::new(|_| {}),
+            Trait::Says(says) => shared(self.line(says), |it, line| {
+                it.has_lines = true;
+                it.lines.entry(line.call.topic).all.push(line);
+            }),
+            Trait::Offers(offers) => shared(self.offer(offers), |it, offer| {
+                it.converses = true;
+                it.offers.push(offer);
+            }),
+            Trait::Settled
+            | Trait::Called(_)
+            | Trait::Reaction(play::Trigger { on: None, .. }, _) => Box::new(|_| {}),
             Trait::Seats(seats) => Box::new(|it| it.seats = *seats),
             Trait::Sight(cone) => {
                 shared(cone.each_ref().map(|part| self.code(part)), |it, cone| {

@@ -8,6 +8,7 @@ pub(crate) mod notes;
 mod prefetch;
 pub(crate) mod row_index;
 pub(crate) mod rows;
+pub(crate) mod speech;
 
 use pathema_grammar::play::Index;
 use pathema_protocol::{Dice, Time};
@@ -64,6 +65,8 @@ pub(crate) struct Character {
     pub removals: u64,
     /// What it has missed by dozing, from when it dozes until its first cycle after that.
     pub backlog: Option<Box<Backlog>>,
+    /// What it has said, and whom it is talking with.
+    pub speaker: Option<Box<speech::Speaker>>,
     pub steadiness: Steadiness,
     /// The crowd that it was in at its last cycle, which stands for the models that it has not made.
     pub company: Option<std::sync::Arc<super::Company>>,
@@ -116,7 +119,8 @@ impl Character {
         let heard = self.heard.iter().map(|heard| &heard.arguments[..]);
         let deeds = self.deeds().map(|event| &event.arguments[..]);
         let lists = [&self.values[..], &self.kept].into_iter().chain(rows).chain(running);
-        let values = lists.chain(heard).chain(deeds).flatten().copied();
+        let speech = self.speaker.iter().flat_map(|it| it.values());
+        let values = lists.chain(heard).chain(deeds).chain(speech).flatten().copied();
         values.chain(self.models.values()).for_each(visit);
     }
 
@@ -124,7 +128,8 @@ impl Character {
     pub fn acquaintances(&self) -> impl Iterator<Item = Id> {
         let running =
             self.running.iter().flat_map(|it| [it.goes_to, Id::declared(it.began_in).into()]);
-        let subjects = self.heard.iter().map(|heard| heard.subject);
+        let requests = self.speaker.iter().flat_map(|it| &it.requests).map(|it| &it.event);
+        let subjects = self.heard.iter().chain(requests).map(|heard| heard.subject);
         let models = self.models.details.iter().map(|detail| detail.area);
         let values = running.chain(subjects).chain(models).filter_map(Value::entity);
         let areas = self.deeds().flat_map(|event| event.areas).flatten().map(Id::declared);

@@ -23,6 +23,7 @@ pathema_protocol::stored! {
         "last_cycle" => last_cycle: Time, "perceived" => perceived: u64,
         "screened" => screened: (u64, Index), "removals" => removals: u64,
         #[serde(default)] "backlog" => backlog: Option<Box<Backlog>>,
+        #[serde(default)] "speaker" => speaker: Option<Box<crate::state::Speaker>>,
         #[serde(skip)] steadiness: Steadiness,
         #[serde(skip)] company: Option<std::sync::Arc<crate::state::Company>>,
     }

@@ -5,6 +5,7 @@
 //! part of the format too.
 
 mod character;
+mod speech;
 mod world;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -50,6 +51,7 @@ pathema_protocol::stored! {
         #[serde(default)] "earlier_legends" => earlier_tables: BTreeMap<u32, Arc<NameTable>>,
         #[serde(default)] "absent" => absent: Losses,
         #[serde(default)] "absent_watched" => absent_watched: Vec<Name>,
+        #[serde(default)] "talks" => talks: super::Talks,
     }
     struct Schedule {
         "cast" => cast: IdList, "sensers" => sensers: IdList, "running" => running: usize,
@@ -89,6 +91,7 @@ pathema_protocol::stored! {
         "declared" => declared: Vec<(Name, Index)>, "starts" => starts: Vec<(Index, Index, u64)>,
         "sources" => sources: Vec<(u64, u32)>, "personas" => personas: Vec<PersonaLayout>,
         "census" => census: Option<u64>, #[serde(default)] "topics" => topics: Vec<u64>,
+        #[serde(default)] "conversations" => conversations: Vec<(Name, u64)>,
     }
     struct PersonaLayout {
         "kind" => kind: Option<Name>, "values" => values: Vec<Cell>,

@@ -33,6 +33,7 @@ pathema_protocol::stored! {
         #[serde(default)] "is_sight_supplied" => is_sight_supplied: bool,
         "texts" => texts: Mutex<Texts>, "ways" => ways: Surveys,
         #[serde(default)] "runaways" => runaways: Mutex<BTreeMap<Index, Time>>,
+        #[serde(default)] "locale" => locale: Name,
         #[serde(skip)] members: Members, #[serde(skip)] changes: Changes,
         #[serde(skip)] latest_removed: VecDeque<Id>, #[serde(skip)] sifted: Mutex<Sifted>,
         #[serde(skip)] companies: Mutex<Companies>,

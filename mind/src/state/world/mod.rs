@@ -78,6 +78,8 @@ pub(crate) struct World {
     pub ways: Surveys,
     /// By persona, when one of its characters last passed a limit.
     pub runaways: Mutex<BTreeMap<Index, Time>>,
+    /// The audience's language, unless that is the play's own.
+    pub locale: Name,
     /// This and the rest only save work, so a snapshot leaves them out.
     pub members: Members,
     pub changes: Changes,

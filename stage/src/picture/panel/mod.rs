@@ -1,18 +1,25 @@
-//! What is written over a play on land: how the one who is followed is doing, and in a town the
-//! clock, the speeds and everyone's needs.
+//! What is written over the picture: the story's words, the choices, how the one who is followed is
+//! doing, and in a town the clock, the speeds and everyone's needs.
 
 mod card;
 mod dial;
+mod menu;
+mod room;
+mod words;
 
 use glam::{Vec2, Vec3, Vec4, vec2, vec3, vec4};
 use pathema_protocol::{Input, Programme, Time};
 
 use self::dial::Dial;
+use self::menu::Menu;
+use self::room::{Rectangle, Room};
 use super::batch::{Instance, instance};
+use super::event::{Event, RIGHT};
 use super::land::crown;
 use super::scene::Scene;
 use super::text::TextLayer;
-use crate::view::View;
+use crate::options::Options;
+use crate::view::{Figure, View};
 
 /// The colour of a plate, with the share of the picture that it hides.
 const PLATE: Vec4 = vec4(0.05, 0.06, 0.09, 0.84);
@@ -38,16 +45,26 @@ const HINT: &str =
     "drag to turn   ·   wheel to zoom   ·   arrows to move   ·   click someone to follow";
 
 /// Draws plates, and letters them.
-struct Pen<'a> {
+pub(super) struct Pen<'a> {
     /// The plates so far, as `Plate` in `panel.wgsl`.
-    plates: Vec<Instance>,
+    pub plates: Vec<Instance>,
+    /// The tails of the bubbles, which go under them.
+    pub tails: Vec<Instance>,
+    /// Where there is no room for more, down to the pixel row of the sensors' buttons.
+    room: Room,
     /// What writes on them.
     text_layer: &'a mut TextLayer,
     /// The height of ordinary letters, in pixels. Everything is laid out in these.
     em: f32,
 }
 
-impl Pen<'_> {
+impl<'a> Pen<'a> {
+    /// For a picture whose buttons, if it has any, begin at a pixel row.
+    pub fn new(text_layer: &'a mut TextLayer, scene: &Scene, buttons: Option<f32>) -> Self {
+        let (em, size) = (em(scene.size), scene.size.with_y(buttons.unwrap_or(scene.size.y)));
+        let room = Room { size, gap: (0.25 * em).round(), taken: Vec::new() };
+        Self { plates: Vec::new(), tails: Vec::new(), room, text_layer, em }
+    }
     /// Draws a rounded rectangle, by its top left corner and its size.
     fn plate(&mut self, corner: Vec2, size: Vec2, colour: Vec4) {
         let radius = (size.min_element() / 2.0).min(2.0 + size.y / 10.0).min(self.em / 2.0);
@@ -84,13 +101,26 @@ pub(super) struct Panel {
     dial: Option<Dial>,
     /// The corners of the card in the last picture.
     card: Option<[Vec2; 2]>,
+    /// Whether the play's captions are shown.
+    has_captions: bool,
+    menu: Menu,
 }
 
 impl Panel {
     /// The panel of a play.
-    pub fn new(programme: &Programme, is_window: bool) -> Self {
+    pub fn new(programme: &Programme, options: &Options) -> Self {
         let clock = programme.town.as_ref().map(|_| programme.clock);
-        Self { clock, is_window, dial: None, card: None }
+        let (is_window, has_captions) = (options.window, options.captions);
+        Self { clock, is_window, dial: None, card: None, has_captions, menu: Menu::new(programme) }
+    }
+
+    /// If an event picks a choice or a language, or turns their page, the input that comes of it.
+    pub fn pick(&mut self, event: Event) -> Option<Option<Input>> {
+        match event {
+            Event::KeyDown(key) => self.menu.pick(Some(key), None),
+            Event::Down(id, pixel) if id != RIGHT => self.menu.pick(None, Some(pixel)),
+            _ => None,
+        }
     }
 
     /// Whether it shows a town's clock.
@@ -101,7 +131,7 @@ impl Panel {
     /// Whether a click at a pixel is on a plate, and not on the set behind it.
     pub fn covers(&self, pixel: Vec2) -> bool {
         let mut plates = self.card.into_iter().chain(self.dial.map(Dial::corners));
-        plates.any(|[least, most]| pixel.cmpge(least).all() && pixel.cmple(most).all())
+        plates.any(|corners| Rectangle::between(corners).contains(pixel))
     }
 
     /// The input that asks for one of the speeds, if they are shown.
@@ -114,30 +144,48 @@ impl Panel {
         self.speed(self.dial?.under(pixel)?)
     }
 
-    /// Writes a view's words, and gives the plates that go under them.
-    pub fn draw(
+    /// Draws all of it. `top` gives the point over a figure, and `signs` are the names of places.
+    pub fn draw<'a>(
         &mut self,
-        text_layer: &mut TextLayer,
-        view: &View,
+        pen: &mut Pen<'_>,
+        view: &'a View,
         scene: &Scene,
-    ) -> Vec<Instance> {
-        let mut pen = Pen { plates: Vec::new(), text_layer, em: em(scene.size) };
+        top: fn(&Figure) -> Vec3,
+        signs: impl Iterator<Item = (&'a str, Vec3)>,
+    ) {
+        if view.is_steered {
+            self.draw_instruments(pen, view, scene);
+        }
+        let foot = pen.room.size.y - 0.6 * pen.em;
+        self.menu.draw(pen, view, foot, self.is_window);
+        if self.has_captions {
+            words::captions(pen, view);
+        }
+        words::speech(pen, view, scene, top, signs);
+    }
+
+    /// Draws what helps a viewer who steers the camera.
+    fn draw_instruments(&mut self, pen: &mut Pen<'_>, view: &View, scene: &Scene) {
         let followed = view.followed.and_then(|position| view.figures.get(position));
         self.dial = self.clock.map(|clock| {
-            add_needs(&mut pen, view, scene);
-            Dial::draw(&mut pen, view, clock, scene.size)
+            add_needs(pen, view, scene);
+            Dial::draw(pen, view, clock, scene.size)
         });
-        self.card = followed.map(|figure| card::draw(&mut pen, figure, view.is_away(figure)));
+        self.card = followed.map(|figure| card::draw(pen, figure, view.is_away(figure)));
+        let plates = self.card.into_iter().chain(self.dial.map(Dial::corners));
+        pen.room.taken.extend(plates.map(Rectangle::between));
         if let Some(at) = followed.filter(|_| self.clock.is_none()).map(crown) {
             // The ring at their feet is hidden when they sit at a table.
             let size = Vec2::splat(0.3 * pen.em).round() * 2.0;
-            pen.plate(scene.pixel(at) - size * vec2(0.5, 1.0), size, GOLD.extend(1.0));
+            let corner = scene.pixel(at) - size * vec2(0.5, 1.0);
+            pen.plate(corner, size, GOLD.extend(1.0));
+            pen.room.taken.push(Rectangle { corner, size });
         }
-        if self.is_window && followed.is_none() && scene.size.x > 36.0 * pen.em {
+        let is_idle = followed.is_none() && view.offers.is_empty();
+        if self.is_window && is_idle && scene.size.x > 36.0 * pen.em {
             let centre = vec2(scene.size.x / 2.0, scene.size.y - 0.7 * pen.em);
             pen.text_layer.write(HINT, centre, 0.9 * pen.em);
         }
-        pen.plates
     }
 }
 

@@ -29,3 +29,25 @@ fn plate_vertex(vertex: Vertex, plate: Plate) -> Rounded {
 fn plate_fragment(in: Rounded) -> @location(0) vec4f {
     return in.colour * saturate(0.5 - outside_box(in.off, in.shape.xy, in.shape.z));
 }
+
+struct Tapered {
+    @builtin(position) clip: vec4f,
+    // The pixels from the tail's middle line, and half its width there.
+    @location(0) across: vec2f,
+    @location(1) @interpolate(flat, either) colour: vec4f,
+}
+
+// A bubble's tail. Its place is its root and its tip, and its radius is half its width at the root.
+@vertex
+fn tail_vertex(vertex: Vertex, tail: Plate) -> Tapered {
+    let along = tail.place.zw - tail.place.xy;
+    let side = vec2f(along.y, -along.x) / max(length(along), 1.0);
+    let off = (vertex.position.x * 2.0 - 1.0) * tail.radius.x;
+    let clip = from_pixels(tail.place.xy + along * vertex.position.y + side * off);
+    return Tapered(clip, vec2f(off, tail.radius.x * (1.0 - vertex.position.y)), tail.colour);
+}
+
+@fragment
+fn tail_fragment(in: Tapered) -> @location(0) vec4f {
+    return in.colour * saturate(in.across.y - abs(in.across.x));
+}

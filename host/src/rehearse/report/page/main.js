@@ -89,12 +89,28 @@ function lines(play) {
   ];
 }
 
+function speech({ sayings }) {
+  const unsaid = sayings.filter((line) => line.count === 0);
+  const repeated = sayings.filter((line) => line.count > 1).sort((a, b) => b.count - a.count);
+  const row = (line) => [place(line.place), html("bdi", line.text)];
+  const tallied = (line) => [...row(line), number(line.count)];
+  return [
+    html("p", `Said at least once: ${number(sayings.length - unsaid.length)} of `,
+      `${counted(sayings.length, "line")}.`),
+    repeated.length > 0 && [html("h3", "Repeated most"), folded(repeated.slice(0, 100), 10,
+      (some) => table("repeated", ["Where", "Line", "Times"], some.map(tallied)))],
+    unsaid.length > 0 && [html("h3", "Never said"),
+      folded(unsaid, 15, (some) => table("lines", ["Where", "Line"], some.map(row)))],
+  ];
+}
+
 const SECTIONS = [
   ["attention", "What needs attention", attention],
   ["characters", "Characters", characters],
   ["feelings", "Who feels what about whom", bonds],
   ["sensors", "Responses to sensors", sensors],
   ["lines", "Lines that never fired", lines],
+  ...(report.plays.some((play) => play.sayings.length > 0) ? [["speech", "Speech", speech]] : []),
 ];
 
 function section(id, heading, contents) {
