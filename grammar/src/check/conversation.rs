@@ -173,6 +173,19 @@ impl<'a> Checker<'a> {
             [Rule::priority, Rule::cooldown, Rule::patience].map(&mut number);
         it.uses = node.lines(Rule::uses).fold(0, |bits, line| bits | self.resource_bits(&line[1]));
         it.once = node.lines(Rule::once).next().is_some();
+        let limits = node.lines(Rule::once).chain(node.lines(Rule::cooldown));
+        for line in limits.filter(|_| node.lines(Rule::opening).next().is_none()) {
+            let title =
+                format!("`{}` does nothing in a part, which has no `start`", self.text(&line[0]));
+            self.warn(line.span, title, "have the part `believe` a fact, and test that with `if`");
+        }
+        for pair in node.block().windows(2).filter(|it| it[1].rule == Rule::once) {
+            let between = Span { start: pair[0].span.end, end: pair[1].span.start };
+            if pair[0].rule == Rule::turn && !self.sources.text(between).contains('\n') {
+                let help = "give it a line of its own; for one turn, `believe` a fact and test that with `if`";
+                self.warn(pair[1].span, "this `once` is about the whole conversation", help);
+            }
+        }
     }
 
     /// A `start` line. A role that its event does not fill goes to someone in sight.
@@ -338,13 +351,31 @@ impl<'a> Checker<'a> {
     }
 
     fn include(&mut self, call: &Node) -> Option<Beat> {
+        let (declared, name) = (&self.declared, self.text(&call[0]));
+        if declared.conversations.names.get(name).is_none()
+            && declared.actions.names.get(name).is_some()
+        {
+            let help = format!("say whose it is, as in `Ana does {}`", self.text(call));
+            self.error(call[0].span, format!("`{name}` is an action, not a conversation"), help);
+            return None;
+        }
         let index = self
             .resolve(&call[0], "conversation", |checker| &checker.declared.conversations.names)?;
         let (roles, given) =
             (self.play.conversations[index as usize].roles.clone(), arguments(call));
         self.has_arguments(call, self.text(&call[0]), given, roles.len()..=roles.len()).then(|| {
-            let values =
-                given.iter().zip(roles).map(|(node, part)| self.value_of(node, self.filler(part)));
+            let values = given.iter().zip(roles).map(|(node, part)| {
+                let (value, found) = self.value(node);
+                match (part, value.entity()) {
+                    (Part::Named(role), Some(other)) if role != other => {
+                        let title =
+                            format!("this role is {}'s", self.play.entities[role as usize].name);
+                        self.error(node.span, title, "give them in the order of the part's roles");
+                    }
+                    _ => self.require(node.span, found, self.filler(part)),
+                }
+                value
+            });
             Beat::Include(index, values.collect())
         })
     }

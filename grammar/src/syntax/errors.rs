@@ -252,6 +252,15 @@ fn leftover(span: Span, found: &str, statement: &Node, sources: &Sources) -> Dia
     let error = Diagnostic::error(span, format!("unexpected `{found}` in this `{keyword}`"));
     let keywords = WITHIN_STATEMENTS.split_whitespace().filter(|&keyword| keyword != found);
     error.help(match (found, nearest(found, keywords)) {
+        (":", _) if statement.rule == Rule::alternative => {
+            "what follows an option goes in braces".into()
+        }
+        _ if sources.text(statement.span).ends_with('"')
+            && statement.span.end == span.start
+            && found.starts_with(is_letter) =>
+        {
+            "a quote inside a text is written `\\\"`".into()
+        }
         (":", _) => "a variable starts with `?`, as in `?x:dolphin`".into(),
         (")", _) => "no bracket is open here".into(),
         ("/", _) => "a comment starts with `#`".into(),
@@ -273,6 +282,9 @@ pub(super) fn not_a_statement(sources: &Sources, span: Span, block: Block) -> Di
     if block == Block::Conversation && ["set", "believe", "forget", "feel"].contains(&found) {
         let help = format!("say whose, as in `Ana -> {found} ...`");
         return Diagnostic::error(span, format!("`{found}` changes someone's mind")).help(help);
+    } else if block == Block::Menu && found == "if" {
+        let title = "`if` cannot stand among the options";
+        return Diagnostic::error(span, title).help("write `option \"…\" when condition`");
     } else if let Some(home) = Block::ALL.iter().find(|home| home.takes(found)) {
         let title = format!("`{found}` does not belong {}", block.place());
         return Diagnostic::error(span, title).help(format!("it goes {}", home.place()));
@@ -285,7 +297,10 @@ pub(super) fn not_a_statement(sources: &Sources, span: Span, block: Block) -> Di
         _ if found.starts_with(char::is_control) => {
             "it is a control character, such as a terminal's colour code: remove it".into()
         }
-        (_, None, _) if block == Block::Conversation => {
+        (_, meant, _)
+            if block == Block::Conversation
+                && (meant.is_none() || found.starts_with(char::is_uppercase)) =>
+        {
             "a turn is written `Ana: \"Good day.\"`".into()
         }
         ("{", ..) => "a brace opens only after `kind`, `goal`, `test` and the like".into(),

@@ -56,6 +56,8 @@ pub(crate) struct Frame {
     pub values: Vec<Value>,
     /// Whether it is in a `resuming` block.
     pub is_resuming: bool,
+    /// The fingerprint and the first beat of the last option that was taken in it.
+    pub taken: Option<(u64, usize)>,
 }
 
 /// What a talk waits for.

@@ -38,6 +38,18 @@ fn a_translation_has_its_own_plurals_and_names_from_the_first_line() {
 }
 
 #[test]
+fn choices_that_come_out_alike_can_each_be_taken() {
+    let traits = r#"offers nod "Yes."  offers vow "I do."  says nod "Nod."  says vow "Vow.""#;
+    let folder = Folder::with_play(&ann(traits, "action nod  action vow"));
+    folder.write(
+        "locales/pt.po",
+        "msgid \"Yes.\"\nmsgstr \"Sim.\"\n\nmsgid \"I do.\"\nmsgstr \"Sim.\"\n",
+    );
+    let story = stdout(&with_input(&mut folder.command("play . --as Ann --locale pt"), "2\n"));
+    assert!(story.contains(" 2. Sim. (2)") && story.contains("Ann: Vow."), "{story}");
+}
+
+#[test]
 fn a_translators_work_outlasts_any_edit() {
     let folder = translated();
     folder.edit("main.play", "sleep tonight", "sleep at all tonight");

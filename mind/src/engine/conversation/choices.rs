@@ -31,7 +31,13 @@ fn add(cx: &mut Context<'_>, offers: &mut Vec<Offered>, offered: Offered, span: 
 
 impl Engine {
     /// Gives a character its choices, and tells the audience if those have changed.
-    pub(super) fn offer(&mut self, id: Id, offers: Vec<Offered>) {
+    pub(super) fn offer(&mut self, id: Id, mut offers: Vec<Offered>) {
+        // A choice is taken by its text, so no two may have the same.
+        let mut counts = rustc_hash::FxHashMap::<String, usize>::default();
+        for offer in &mut offers {
+            let count = counts.entry(offer.text.clone()).and_modify(|it| *it += 1).or_insert(1);
+            offer.text.extend((*count > 1).then(|| format!(" ({count})")));
+        }
         let speaker = self.speaker(id);
         let is_same = speaker.offers.iter().map(|it| &it.text).eq(offers.iter().map(|it| &it.text));
         speaker.offers = offers;
@@ -106,10 +112,12 @@ impl Engine {
                 })
             });
         }
+        let mut members = talk.members.iter().filter_map(|it| self.state.world.present(it.0));
+        let has_player = members.any(|it| !compiled.persona(it.persona).offers.is_empty());
         let mut cx = self.context(who);
         if offers.is_empty() {
             self.pass_beat(talk);
-        } else if cx.persona.goals.is_empty() || !cx.persona.offers.is_empty() {
+        } else if (cx.persona.goals.is_empty() && !has_player) || !cx.persona.offers.is_empty() {
             self.offer(who, offers);
             return Flow::Wait;
         } else {
@@ -126,6 +134,7 @@ impl Engine {
             return;
         };
         (frame.values, frame.beat) = (values, option.to);
+        frame.taken = Some((option.strings.key, option.to));
         if option.once {
             let cast = key(&self.context(who), frame.conversation, &talk.cast);
             self.spend(cast ^ option.strings.key, &talk.cast);

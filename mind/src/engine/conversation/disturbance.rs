@@ -34,6 +34,15 @@ impl Engine {
         let is_late = !busy.is_empty()
             && !talk.is_under_way()
             && talk.deadline.is_some_and(|it| it <= self.now());
+        // One who asks and then goes off elsewhere gives up its place in the queue.
+        let area = |id: &Id| self.state.world.entities[id.slot()].area;
+        if talk.phase == Phase::Waiting
+            && let [asker, others @ ..] = &talk.cast[..]
+            && busy.contains(asker)
+            && others.iter().all(|it| area(it) != area(asker))
+        {
+            gone.push(*asker);
+        }
         if !gone.is_empty() || talk.has_failed || is_late || (talk.is_abandoned && !busy.is_empty())
         {
             return Some(self.abandon(number, talk, &[gone, busy].concat()));
@@ -105,10 +114,12 @@ impl Engine {
                 self.release(number, id);
             }
         }
-        let block = talk.frames.iter().rev().find_map(|frame| {
-            let beat = self.compiled.play.conversations[frame.conversation as usize].abandoned?;
-            Some(Frame { beat, ..frame.clone() })
-        });
+        let block =
+            talk.frames.iter().rev().filter(|_| talk.phase != Phase::Waiting).find_map(|frame| {
+                let beat =
+                    self.compiled.play.conversations[frame.conversation as usize].abandoned?;
+                Some(Frame { beat, ..frame.clone() })
+            });
         (talk.frames, talk.phase) = (block.into_iter().collect(), Phase::Ready);
         (talk.deadline, talk.has_failed) = (None, false);
         Flow::Next

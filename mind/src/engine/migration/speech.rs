@@ -52,7 +52,20 @@ impl Engine {
         let frame = |old: &Frame| {
             let values =
                 old.values.iter().map(|&it| migration.value(it, &self.state.world)).collect();
-            Some(Frame { conversation: successors[old.conversation as usize]?, values, ..*old })
+            let conversation = successors[old.conversation as usize]?;
+            let beats = self.compiled.conversations[conversation as usize].beats.iter();
+            let menus = beats.filter_map(|it| match it {
+                crate::eval::Beat::Menu(_, menu) => Some(&menu.options),
+                _ => None,
+            });
+            let (key, to) = old.taken.unwrap_or_default();
+            let same = Vec::from_iter(menus.flatten().filter(|it| it.strings.key == key));
+            // If the options have changed places, its beat is now another's.
+            (same.is_empty() || same.iter().any(|it| it.to == to)).then_some(Frame {
+                conversation,
+                values,
+                ..*old
+            })
         };
         let character = |old: Id| migration.id(old).filter(|&id| self.is_character(id));
         let area = |old: Index| Some(migration.id(Id::declared(old))?.slot() as Index);

@@ -37,6 +37,7 @@ pathema_protocol::stored! {
     struct Frame {
         "conversation" => conversation: Index, "beat" => beat: usize,
         "values" => values: Vec<Value>, "is_resuming" => is_resuming: bool,
+        #[serde(default)] "taken" => taken: Option<(u64, usize)>,
     }
     enum Phase {
         "Waiting" => Waiting, "Gathering" => Gathering, "Facing" => Facing, "Ready" => Ready,
