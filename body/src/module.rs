@@ -146,6 +146,10 @@ impl Body {
         let key =
             state.keys.get(&sentence.actor).copied().filter(|&it| state.actors.contains_key(it));
         let key = key.ok_or_else(|| format!("there is no actor `{}`", sentence.actor))?;
+        let lot = state.entities[key].lot;
+        let doors =
+            directive.locked.iter().filter_map(|it| state.entities.get(*state.keys.get(it)?));
+        state.lots[lot].shut_doors(doors.filter(|it| it.lot == lot).map(|it| it.at()));
         let (me, locomotion) = (&state.entities[key], locomotion::of(&state.entities[key]));
         let find = |name: &str| match state.keys.get(name) {
             Some(&key) => Some(Ok(Target::Entity(key))),

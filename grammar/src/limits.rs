@@ -22,6 +22,27 @@ pub const REACTIONS: usize = 10_000;
 pub const ARGUMENTS: usize = 128;
 /// Searches in one condition.
 pub const SEARCHES: usize = 1024;
+
+/// Steps that come from routines, counted at each `do`.
+pub const ROUTINE_STEPS: usize = 200_000;
+
+/// Episodes that one character remembers.
+pub const EPISODES: usize = 1000;
+
+/// Those who are remembered as having told a character one fact.
+pub const TELLERS: usize = 8;
+
+/// Different companies in which a character remembers what was seen.
+pub const SCENES: usize = 256;
+
+/// States that one search of an `achieve` looks at.
+pub const STATES: u64 = 200_000;
+
+/// Calls of its actions, with every choice of objects, that one `achieve` weighs.
+pub const CALLS: usize = 200_000;
+
+/// Plans that one `achieve` makes.
+pub const PLANS: u32 = 100;
 /// Facts that one character believes.
 pub const FACTS: usize = 1_000_000;
 /// Rule firings of one character in one cycle.

@@ -41,6 +41,7 @@ mod mind;
 mod module;
 mod order;
 mod perceive;
+mod planning;
 mod play;
 mod react;
 mod reason;

@@ -295,8 +295,21 @@ impl MindModule {
             goes_to: target.map(|entity| entity.name.clone()),
             caption: None,
             speaks: false,
+            via: Vec::new(),
+            barred: false,
+            locked: self
+                .engine
+                .locked_doors()
+                .map(|it| world.entities[it.slot()].name.clone())
+                .collect(),
         };
         directive.options.extend(options.map(|((name, _), &it)| (name.clone(), world.datum(it))));
+        if let Some(detour) = self.engine.state.detours.get(&id) {
+            let name = |id: &Id| world.entities[id.slot()].name.clone();
+            directive.via = detour.via.iter().chain(&detour.door).map(name).collect();
+            directive.barred = detour.stop.is_some();
+            directive.goes_to = detour.stop.as_ref().map(name).or(directive.goes_to);
+        }
         if action.caption.is_some() {
             let (action, arguments) = (running.action, running.arguments.clone());
             directive.caption = caption(&mut self.engine.context(who), action, &arguments);

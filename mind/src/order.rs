@@ -109,6 +109,10 @@ pub struct Directive {
     pub takes: u64,
     /// The entity or area at which the character is to end.
     pub goes_to: Option<String>,
+    /// The areas to go through first, so as to keep clear of locked doors. If it is `barred` by one, that is last.
+    pub via: Vec<String>,
+    /// Whether the character is only to go as far as it can, which is to `goes_to`, and not to do the action.
+    pub barred: bool,
     /// What is happening, in the play's words.
     pub caption: Option<String>,
     /// Whether it began while no one was watching, so that the character is to be there already.
@@ -161,6 +165,8 @@ impl Directive {
             options: options.map(|(name, option)| (name.to_string(), Value::of(option))).collect(),
             takes: directive.takes,
             goes_to: directive.goes_to.map(|name| name.to_string()),
+            via: directive.via.iter().map(|name| name.to_string()).collect(),
+            barred: directive.barred,
             caption: directive.caption,
             under_way: directive.under_way,
         }

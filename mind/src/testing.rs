@@ -72,7 +72,7 @@ impl Runner<'_> {
             Check::Make(who, call) => {
                 let who = present(engine, *who, span)?;
                 let call = compiler(compiled, engine).call(call);
-                engine.make(who, &call).map_err(refused)?;
+                engine.make(who, &call, false).map_err(refused)?;
             }
             Check::Choose(who, text) => {
                 let who = present(engine, *who, span)?;

@@ -176,4 +176,13 @@ pub struct Directive {
     /// Whether `takes` is the length of a line, so that it should not end sooner.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub speaks: bool,
+    /// The areas to go through first, so as to keep clear of locked doors. If it is `barred` by one, that is last.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub via: Vec<Name>,
+    /// Whether the actor is only to go as far as it can, which is to `goes_to`, and not to perform the action.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub barred: bool,
+    /// All the doors that are locked, so that no one takes a short cut through one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub locked: Vec<Name>,
 }

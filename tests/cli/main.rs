@@ -1,5 +1,6 @@
 //! Pathema as its users meet it: through the `pathema` command, and through the library.
 
+mod beliefs;
 mod compatibility;
 mod control;
 mod crowds;
@@ -17,6 +18,7 @@ mod modules;
 mod operator;
 #[cfg(feature = "graphics")]
 mod pictures;
+mod planning;
 mod plays;
 mod pod;
 mod poses;

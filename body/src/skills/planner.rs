@@ -20,6 +20,9 @@ const PATIENCE: Time = 20_000;
 /// The greatest size of an option's number, in its own unit. It leaves an `f32` room to square it.
 const GREATEST_OPTION: f64 = 1e6;
 
+/// The metres at which an actor stops in front of a locked door.
+const AT_A_DOOR: f32 = 0.9;
+
 /// A play's actions, by name.
 #[derive(Default)]
 pub(crate) struct Verbs(BTreeMap<Name, Verb>);
@@ -104,11 +107,25 @@ impl Planner<'_> {
         let lines =
             verb.perform.iter().map(|line| line.iter().map(|skill| self.skill(skill)).collect());
         let mut lines = lines.collect::<Result<VecDeque<Vec<Move>>, String>>()?;
-        if lines.is_empty() {
+        let Directive { via, barred, .. } = self.directive;
+        if *barred {
+            lines = via
+                .is_empty()
+                .then(|| vec![Move::new(Kind::Wait, Target::Nothing)])
+                .into_iter()
+                .collect();
+        } else if lines.is_empty() {
             lines.push_back(vec![match self.destination()? {
                 Target::Nothing => Move::new(Kind::Wait, Target::Nothing),
                 target => Move::approach(target),
             }]);
+        }
+        for name in via.iter().rev() {
+            let mut approach = Move::approach(self.target(name)?);
+            if approach.target.entity().is_some() {
+                approach.options.extend([("near".into(), AT_A_DOOR), ("barred".into(), 1.0)]);
+            }
+            lines.push_front(vec![approach]);
         }
         Ok(lines)
     }

@@ -16,6 +16,8 @@ use crate::skills::Key;
 const DRIFT: f32 = 0.5;
 /// Whoever is within this many metres of the side of a door is in the way.
 const DOORWAY: f32 = 1.3;
+/// The widest doorway that can be shut, in metres.
+const WIDEST_DOOR: f32 = 4.0;
 /// Walls that come within this many metres of one another meet.
 const JOINT: f32 = 0.1;
 
@@ -41,7 +43,9 @@ pub(crate) struct Lot {
     pub props: Vec<Key>,
     /// Where a walker can go, as the mind was last told.
     pub ground: Option<Ground>,
-    /// Whether that may have changed.
+    /// The doorways that are shut, each from side to side.
+    pub shut: Vec<[Vec2; 2]>,
+    /// Whether either may have changed.
     pub is_stale: bool,
     /// What follows from all that.
     pub index: LotIndex,
@@ -138,7 +142,8 @@ impl Lot {
         self.rescreen(entities);
         let props = self.props.iter().map(|&key| &entities[key]);
         let plots = props.filter(|prop| prop.blocks()).map(Entity::plot);
-        let ground = ground::survey(&self.areas, &self.walls, plots);
+        let doors = self.shut.iter().map(|&[from, to]| Plot::strip(from, to, JOINT));
+        let ground = ground::survey(&self.areas, &self.walls, plots.chain(doors));
         // A prop that is spawned into someone's hands has stood on the ground for no time at all.
         if self.ground.as_ref() == Some(&ground) {
             return None;
@@ -149,6 +154,26 @@ impl Lot {
             entities[key].line.clear();
         }
         Some(News::Surveyed { site: self.site.clone(), ground })
+    }
+
+    /// Shuts the doorways that are beside some points, and opens all others.
+    pub fn shut_doors(&mut self, points: impl Iterator<Item = Vec2>) {
+        let doorway = |point: Vec2| {
+            let LotIndex { jambs, bars, .. } = &self.index;
+            let near =
+                jambs.within(around(point, DOORWAY)).filter(|it| it.distance(point) < DOORWAY);
+            let gaps =
+                near.flat_map(|&a| jambs.within(around(a, WIDEST_DOOR)).map(move |&b| [a, b]));
+            gaps.filter(|[a, b]| {
+                let middle = a.midpoint(*b);
+                (RADIUS..WIDEST_DOOR).contains(&a.distance(*b))
+                    && bars.at(middle).all(|it| it.plot.distance(middle) > 0.0)
+            })
+            .min_by(|[a, b], [c, d]| a.distance(*b).total_cmp(&c.distance(*d)))
+        };
+        let shut = Vec::from_iter(points.filter_map(doorway));
+        self.is_stale |= shut != self.shut;
+        self.shut = shut;
     }
 
     /// Works out what cannot be seen through, from the walls and the props.

@@ -10,7 +10,7 @@ use super::scope::{Binding, Context};
 use super::text_typos::Holder;
 use super::typing::Type;
 use crate::limits;
-use crate::play::{AREA, Action, ActionOption, Call, Class, Expr, Form, Index, Outcome};
+use crate::play::{AREA, Action, ActionOption, Call, Class, Expr, Form, Index, Outcome, Relation};
 use crate::syntax::{Node, Rule};
 
 /// What calls need to know, before any action's body is checked.
@@ -25,8 +25,11 @@ pub(super) struct Signatures<'a> {
 impl<'a> Checker<'a> {
     pub(super) fn check_signatures(&mut self) {
         for node in self.declared.facts.nodes.clone() {
-            let types = self.limit_arguments(&node.children[2..]);
-            let classes = Vec::from_iter(types.iter().map(|class| self.class(class)));
+            let types = self.limit_arguments(node.list(Rule::columns));
+            let types = types.iter().map(|it| it.after(Rule::ONE).unwrap_or(it));
+            let classes = Vec::from_iter(types.map(|class| self.class(class)));
+            let is_private = node.has(Rule::PRIVATE);
+            self.play.relations.push(Relation::Declared { is_private, weighing: None });
             self.play.facts.push((self.text(&node[1]).into(), classes.len()));
             self.signatures.facts.push(classes);
         }
@@ -146,6 +149,7 @@ impl<'a> Checker<'a> {
     fn outcome(&mut self, node: &Node, under_if: bool) -> Option<Outcome> {
         match node.rule {
             Rule::set => self.set(node).map(Outcome::Set),
+            Rule::tell => self.tell(node).map(Outcome::Set),
             Rule::remove => {
                 self.usage.removes = true;
                 Some(Outcome::Remove(self.movable(&node[1])))

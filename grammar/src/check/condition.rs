@@ -15,7 +15,13 @@ impl Checker<'_> {
         let operands = || node.children.iter().step_by(2);
         if matches!(
             node.rule,
-            Rule::sees | Rule::knows | Rule::believes | Rule::does | Rule::active
+            Rule::sees
+                | Rule::knows
+                | Rule::believes
+                | Rule::does
+                | Rule::active
+                | Rule::recalls
+                | Rule::disbelieves
         ) {
             self.require_character(node);
         }
@@ -36,6 +42,13 @@ impl Checker<'_> {
                 let pattern = self.sought(&node[1]);
                 let areas = matches!(pattern.class, Class::Kind(kind) if self.could_be_area(kind));
                 Some(Form::Knows(Box::new(pattern), areas))
+            }
+            Rule::believes | Rule::disbelieves if let Some(teller) = node.after(Rule::FROM) => {
+                self.heard(node, teller)
+            }
+            Rule::recalls => self.recalls(node),
+            Rule::comparison if node.has(Rule::thought) => {
+                return self.thinks(node, Self::condition);
             }
             Rule::believes => self.fact_pattern(&node[1]).map(|(fact, patterns)| {
                 self.usage.sought_facts.push((fact, node[1].span));

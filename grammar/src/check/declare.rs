@@ -48,6 +48,7 @@ pub(super) struct Declared<'a> {
     pub cameras: Table<'a>,
     pub sounds: Table<'a>,
     pub conversations: Table<'a>,
+    pub routines: Table<'a>,
 }
 
 impl<'a> Checker<'a> {
@@ -69,6 +70,7 @@ impl<'a> Checker<'a> {
                 Rule::curve => &mut declared.curves,
                 Rule::camera => &mut declared.cameras,
                 Rule::sound => &mut declared.sounds,
+                Rule::routine => &mut declared.routines,
                 Rule::conversation => &mut declared.conversations,
                 _ => {
                     self.declare_in_world(node, areas, &mut others);

@@ -45,6 +45,7 @@ impl Checker<'_> {
                 Some(Effect::Feel(emotion?, potential, toward))
             }
             Rule::believe => self.belief(&node[1]),
+            Rule::tell => self.tell(node),
             Rule::forget => {
                 let pattern = self
                     .locally("only inside this `forget`", |checker| checker.fact_pattern(&node[1]));

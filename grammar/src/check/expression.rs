@@ -54,6 +54,15 @@ impl Checker<'_> {
             Rule::sum | Rule::product => (self.arithmetic(node), Type::Number),
             Rule::negative => (Expr { span, ..negated(self.number(&node[1])) }, Type::Number),
             Rule::conditional => self.conditional(node),
+            Rule::comparison if node.has(Rule::thought) => {
+                let mut found = Type::Unknown;
+                let thought = self.thinks(node, |checker, operand| {
+                    let value = checker.value(operand);
+                    found = value.1;
+                    value.0
+                });
+                (thought, found)
+            }
             Rule::option => {
                 self.error(span, "only an action has options", "give the value alone");
                 nothing(span)

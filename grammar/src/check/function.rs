@@ -14,7 +14,9 @@ use crate::suggest::{fold, nearest};
 use crate::syntax::{Node, Rule};
 
 /// Each plain function, with how many arguments it takes and of what type.
-const FUNCTIONS: [(&str, Function, RangeInclusive<usize>, Type); 11] = [
+const FUNCTIONS: [(&str, Function, RangeInclusive<usize>, Type); 13] = [
+    ("mod", Function::Mod, 2..=2, Type::Number),
+    ("news", Function::News, 1..=1, Type::ENTITY),
     ("min", Function::Min, 2..=usize::MAX, Type::Number),
     ("max", Function::Max, 2..=usize::MAX, Type::Number),
     ("abs", Function::Abs, 1..=1, Type::Number),
@@ -29,7 +31,7 @@ const FUNCTIONS: [(&str, Function, RangeInclusive<usize>, Type); 11] = [
 ];
 
 /// The functions whose arguments are not all values.
-const SPECIAL: [&str; 6] = ["count", "sum", "lowest", "highest", "feels", "progress"];
+const SPECIAL: [&str; 7] = ["count", "sum", "lowest", "highest", "feels", "progress", "certainty"];
 
 impl Checker<'_> {
     /// `name(arguments)`.
@@ -64,11 +66,15 @@ impl Checker<'_> {
                     self.require_character(node);
                 }
                 self.usage.reads_liking |= function == Function::Liking;
+                if function == Function::News {
+                    self.share_all();
+                }
                 Some(Form::Apply(
                     function,
                     arguments.iter().map(|argument| self.value_of(argument, wanted)).collect(),
                 ))
             }
+            _ if name == "certainty" => return self.certainty(node),
             _ if name == "feels" => self.feels(arguments),
             _ => self
                 .happening(&arguments[0])

@@ -7,7 +7,8 @@ use super::action::all;
 use super::expression::negated;
 use super::graph::Edges;
 use super::scope::{Binding, Context, keep_common};
-use crate::play::{Act, Choice, Expr, Goal, Index, Link, Start, Trait};
+use super::typing::constant;
+use crate::play::{Act, Choice, Constant, Expr, Goal, Index, Link, Start, Trait};
 use crate::syntax::{Node, Rule};
 
 impl<'a> Checker<'a> {
@@ -34,7 +35,18 @@ impl<'a> Checker<'a> {
             self.scope.bound = bound;
             self.scope.slots = slots;
             self.resources.user = index;
-            self.play.traits[index as usize] = Trait::Goal(Box::new(self.goal(node)));
+            if let Some(word) = node.child(Rule::EXTENDED)
+                && !self.personas.extended.contains_key(&index)
+            {
+                let title = format!("no goal `{}` is inherited here", self.text(&node[1]));
+                self.error(
+                    word.span,
+                    title,
+                    "remove `extended`, or give this a kind that has the goal",
+                );
+            }
+            let whole = self.whole_goal(index);
+            self.play.traits[index as usize] = Trait::Goal(Box::new(self.goal(&whole)));
             slots = std::mem::take(&mut self.scope.slots);
             kept.insert(index, std::mem::take(&mut self.scope.bound));
         }
@@ -43,8 +55,9 @@ impl<'a> Checker<'a> {
     /// For each goal, the goals that activate it in some persona.
     fn activators(&mut self) -> Edges {
         let traits = self.personas.traits.clone();
-        let activated: Edges = Vec::from_iter(traits.iter().map(|&(node, owner)| {
+        let activated: Edges = Vec::from_iter((0..).zip(&traits).map(|(index, &(_, owner))| {
             self.scope.me = owner;
+            let node = self.whole_goal(index);
             let clauses = node.lines(Rule::children).filter(|it| !it.has(Rule::DEACTIVATES));
             let names = clauses.flat_map(|clause| &clause[1].children);
             names.filter_map(|name| Some((self.goal_name(name)?, name.span))).collect()
@@ -60,7 +73,7 @@ impl<'a> Checker<'a> {
         edges
     }
 
-    fn goal(&mut self, node: &'a Node) -> Goal {
+    fn goal(&mut self, node: &Node) -> Goal {
         let mut goal = Goal {
             name: self.members.goals.get(self.text(&node[1])).unwrap_or(0),
             ..Goal::default()
@@ -94,6 +107,21 @@ impl<'a> Checker<'a> {
                 );
             }
             goal.plan = Some(self.steps(plan.block(), &mut goal.variables));
+        }
+        if let Some(clause) = self.single(node.lines(Rule::restarts), "restarts") {
+            let margin = clause.after(Rule::BY).map(|margin| self.amount(margin));
+            goal.restarts = margin.or(Some(constant(Constant::Number(0.0), clause.span)));
+            let mut choices = goal
+                .starts
+                .iter()
+                .map(|it| &it.choice)
+                .chain(goal.acts.iter().map(|it| &it.choice));
+            if goal.starts.iter().all(|it| it.trigger.on.is_none())
+                && !choices.any(|it| matches!(it, Choice::Lowest(_)))
+            {
+                let help = "give it a `start on`, or a `prefer lowest` or `highest` in a `start` or a `do` line";
+                self.warn(clause.span, "nothing can restart this goal", help);
+            }
         }
         goal
     }

@@ -75,7 +75,7 @@ impl Checker<'_> {
             self.report(
                 Diagnostic::warning(own[1].span, title)
                     .related(inherited[1].span, "none of these lines is kept")
-                    .help("copy its other lines here; to vary one number, let it read an attribute, as in `priority zeal`"),
+                    .help(format!("to keep its other lines, write `goal {name} extended`")),
             );
         }
     }
@@ -153,6 +153,7 @@ fn operands(effect: &Effect) -> Vec<&Expr> {
         Effect::Set(Place::Attribute(whose, _) | Place::Model(whose, _), _, value) => {
             vec![whose, value]
         }
+        Effect::Tell(..) | Effect::Support(..) | Effect::Withdraw(..) => Vec::new(),
         Effect::Believe(_, values, _) => values.iter().collect(),
         Effect::Forget(_, patterns) => patterns.iter().filter_map(Pattern::expr).collect(),
     }

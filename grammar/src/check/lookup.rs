@@ -15,7 +15,8 @@ use crate::suggest::{fold, mend, nearest};
 use crate::syntax::{Node, Rule};
 
 /// The built-in values other than emotions and the Big Five.
-const READINGS: [(&str, Reading); 7] = [
+const READINGS: [(&str, Reading); 8] = [
+    ("day", Reading::Day),
     ("said", Reading::Said),
     ("time", Reading::Time),
     ("clock", Reading::Clock),

@@ -184,8 +184,9 @@ impl<'a> Checker<'a> {
         match node.rule {
             number | time_of_day | sum | product | negative => Type::Number,
             string => Type::Text,
-            TRUE | FALSE | expr | conjunction | negation | comparison | does | sees | knows
-            | believes | active | during | chance => Type::Truth,
+            comparison if node.has(thought) => Type::Unknown,
+            TRUE | FALSE | recalls | disbelieves | expr | conjunction | negation | comparison
+            | does | sees | knows | believes | active | during | chance => Type::Truth,
             application
                 if ["random", "count", "sum", "min", "max", "clamp"]
                     .contains(&self.text(&node[0])) =>

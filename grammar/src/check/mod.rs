@@ -11,11 +11,14 @@ mod declare;
 mod description;
 mod doors;
 mod effect;
+mod episodes;
 mod expression;
+mod extension;
 mod function;
 mod goal;
 mod graph;
 mod ground;
+mod hearsay;
 mod houses;
 mod kinds;
 mod lints;
@@ -32,11 +35,13 @@ mod personas;
 mod plan;
 mod reachability;
 mod resources;
+mod routine;
 mod scope;
 mod speech;
 mod staging;
 mod test;
 mod text_typos;
+mod thinks;
 mod town;
 mod traits;
 mod typing;
@@ -69,6 +74,7 @@ pub(crate) fn check(
         personas: Default::default(),
         members: Default::default(),
         resources: Default::default(),
+        routines: Default::default(),
         signatures: Default::default(),
         scope: Default::default(),
         usage: Default::default(),
@@ -81,8 +87,10 @@ pub(crate) fn check(
     checker.assign_resources();
     checker.check_signatures();
     checker.declare_talking();
+    checker.check_weighings();
     checker.check_world();
     checker.check_traits();
+    checker.check_routines();
     checker.check_staging();
     checker.check_actions();
     checker.check_conversations();
@@ -116,6 +124,7 @@ struct Checker<'a> {
     personas: personas::Personas<'a>,
     members: members::Members<'a>,
     resources: resources::Resources<'a>,
+    routines: routine::Routines,
     signatures: action::Signatures<'a>,
     scope: scope::Scope<'a>,
     usage: never::Usage,

@@ -74,6 +74,10 @@ impl Checker<'_> {
             usage.sought_facts.iter().filter(|(fact, _)| !usage.believed.contains(fact))
         {
             let name = self.play.facts[fact as usize].0.clone();
+            if let crate::play::Relation::Episodes(_) = self.play.relations[fact as usize] {
+                let help = format!("add `remembers {}`", self.sources.text(span));
+                self.warn(span, "no one `remembers` this, so it never matches", help);
+            }
             self.warn(
                 span,
                 format!("no one ever believes `{name}`, so this never matches"),
@@ -193,7 +197,7 @@ impl Checker<'_> {
         let mut factors = [0.0; FACTORS.len()];
         for &index in &persona.traits {
             match &self.play.traits[index as usize] {
-                Trait::Emotions(emotions, Some(threshold), _) => {
+                Trait::Emotions(emotions, Some(threshold), ..) => {
                     for bit in (0..Emotion::COUNT).filter(|bit| emotions >> bit & 1 == 1) {
                         stated[bit] = Some(threshold.number().unwrap_or(0.0));
                     }

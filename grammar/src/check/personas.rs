@@ -29,6 +29,8 @@ pub(super) struct Personas<'a> {
     pub traits: Vec<(&'a Node, Who)>,
     /// Entities that share a persona with an earlier one, and so have only starting values to check.
     pub followers: Vec<Index>,
+    /// The goal that each extends, of those that are `extended`.
+    pub extended: FxHashMap<Index, Index>,
     lineages: Vec<Lineage>,
     /// The traits in each kind's own braces.
     traits_of_kind: Vec<Range<Index>>,
@@ -236,7 +238,15 @@ impl<'a> Checker<'a> {
             let place = key.map_or(usize::MAX, |key| *places.entry(key).or_insert(traits.len()));
             match traits.get_mut(place) {
                 Some(earlier) => {
-                    self.warn_if_goal_emptied(std::mem::replace(earlier, index), index)
+                    let (earlier, (node, owner)) =
+                        (std::mem::replace(earlier, index), self.personas.traits[index as usize]);
+                    // A kind's persona has the kind's number.
+                    let me = next_index(&self.play.personas);
+                    if !node.has(Rule::EXTENDED) {
+                        self.warn_if_goal_emptied(earlier, index);
+                    } else if owner == Who::Kind(me) || owner == Who::Persona(me) {
+                        self.personas.extended.insert(index, earlier);
+                    }
                 }
                 None => traits.push(index),
             }

@@ -36,6 +36,17 @@ impl Checker<'_> {
         let otherwise = node.child(Rule::otherwise).map_or(&[][..], Node::block);
         let within = self.number_after(node, Rule::WITHIN);
         Some(match node.rule {
+            Rule::do_step if let Some(routine) = self.routine_called(&node[1]) => {
+                self.routine(routine, &node[1][0], kept).filter(|_| node[1].children.len() == 1)?
+            }
+            Rule::achieve => {
+                let wanted =
+                    self.locally("only inside this `achieve`", |it| it.condition(&node[1]));
+                Step::Achieve(
+                    wanted,
+                    node[3].children.iter().filter_map(|it| self.means(it)).collect(),
+                )
+            }
             Rule::do_step => Step::Do(self.calls(&node[1])),
             Rule::find => Step::Find(self.condition(&node[1]), self.choice(node)),
             Rule::claim => Step::Claim(self.value_of(&node[1], Type::ENTITY), within),

@@ -31,6 +31,12 @@ impl Resources<'_> {
         resources.fold(0, |bits, &resource| bits | self.bits[resource as usize])
     }
 
+    /// What is checked from now on is no one's trait.
+    pub fn charge_no_one(&mut self) {
+        self.user = self.needed.len() as Index;
+        self.needed.push(Vec::new());
+    }
+
     /// Makes room for a built-in action, which uses none.
     pub fn add_action(&mut self) {
         self.of_action.push(Vec::new());
@@ -140,6 +146,16 @@ impl Checker<'_> {
             self.resources.needed[self.resources.user as usize].extend(needs);
         }
         calls
+    }
+
+    /// One of the actions of an `achieve`, as a call whose arguments are yet to be found.
+    pub(super) fn means(&mut self, name: &Node) -> Option<Call> {
+        let action = self.action_name(name)?;
+        self.usage.done.insert(action);
+        let Resources { of_action, needed, user, .. } = &mut self.resources;
+        needed[*user as usize]
+            .extend(of_action[action as usize].iter().map(|&it| (it, name.span, Some(action))));
+        Some(Call { action, objects: Vec::new(), options: Vec::new(), span: name.span })
     }
 
     /// Reports each use of a resource by a character that lacks it.

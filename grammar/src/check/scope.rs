@@ -51,6 +51,8 @@ pub(super) struct Scope<'a> {
     pub is_argument: bool,
     /// The searches so far in this statement.
     pub searches: usize,
+    /// Those who come before in a chain of `thinks`.
+    pub thinkers: Vec<Expr>,
     /// The number of each of the play's texts.
     texts: FxHashMap<String, Index>,
 }

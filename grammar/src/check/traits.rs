@@ -20,6 +20,8 @@ impl Checker<'_> {
             self.play.traits.push(checked);
             self.play.places.push(node.whole_span());
         }
+        self.play.local.sort_unstable();
+        self.play.local.dedup();
         self.check_goals();
         self.check_feature_cycles();
         for follower in std::mem::take(&mut self.personas.followers) {
@@ -50,6 +52,27 @@ impl Checker<'_> {
                 Trait::Memory(self.literal(&node[1]) as usize, self.number_after(node, Rule::FOR))
             }
             Rule::knows => Trait::Knows(self.sought(&node[1])),
+            Rule::believes if let Some(from) = node.child(Rule::FROM) => {
+                self.error(
+                    from.span,
+                    "a starting belief is the character's own",
+                    "have someone `tell` it",
+                );
+                return None;
+            }
+            Rule::remembers => self.remembers(node)?,
+            Rule::trusts => {
+                let (whom, when) = (self.sought(&node[1]), self.when(node));
+                let trust = self.amount(&node[2]);
+                if let Some(number) = trust.number().filter(|&it| it > 1.0) {
+                    self.warn(
+                        trust.span,
+                        "trust is at most 1",
+                        format!("did you mean `{number}%`?"),
+                    );
+                }
+                Trait::Trusts(whom, trust, when)
+            }
             Rule::believes => Trait::Believes(self.belief(&node[1])?),
             Rule::ignores => Trait::Ignores(self.trigger(node)),
             Rule::perceives => {
@@ -75,6 +98,7 @@ impl Checker<'_> {
                     emotions,
                     self.number_after(node, Rule::THRESHOLD),
                     self.number_after(node, Rule::FADES),
+                    node.after(Rule::BUILDS).and_then(|share| self.fixed_number(share)),
                 )
             }
             Rule::attitude => {
@@ -105,6 +129,7 @@ impl Checker<'_> {
 
     fn attribute(&mut self, node: &Node) -> Option<Attribute> {
         let name = self.members.attributes.get(self.text(&node[1]))?;
+        self.play.local.extend(node.has(Rule::LOCAL).then_some(name));
         let range =
             node.child(Rule::range).map(|range| [self.number(&range[1]), self.number(&range[2])]);
         if let Some([low, high]) = &range
@@ -210,9 +235,10 @@ impl Checker<'_> {
 
     fn rule(&mut self, node: &Node) -> Option<play::Rule> {
         let priority = node.after(Rule::PRIORITY).map_or(0.0, |priority| self.literal(priority));
-        let when = self.polled(node.after(Rule::WHEN)?);
+        let when = self.polled(node.after(Rule::WHEN).or(node.after(Rule::WHILE))?);
         let (variables, effects) = (self.variables_since(0), self.effects(node));
-        let rule = play::Rule {
+        let mut rule = play::Rule {
+            withdrawal: None,
             name: self.text(&node[1]).into(),
             span: node[1].span,
             priority,
@@ -222,6 +248,9 @@ impl Checker<'_> {
         };
         self.warn_of_counting(&rule);
         self.warn_of_counting_twice(&rule);
+        if node.has(Rule::WHILE) {
+            self.make_lasting(&mut rule);
+        }
         Some(rule)
     }
 

@@ -4,9 +4,10 @@ use glam::DVec3;
 use pathema_protocol::milliseconds;
 
 use super::Checker;
+use super::members::As;
 use super::personas::Who;
 use super::scope::Context;
-use crate::play::{Area, Happening, Index, Timing};
+use crate::play::{Area, Happening, Index, PROP, Timing};
 use crate::syntax;
 use crate::syntax::{Node, Rule};
 
@@ -81,14 +82,36 @@ impl Checker<'_> {
     fn path(&mut self, node: &Node) {
         let areas =
             Vec::from_iter(node.all(Rule::word).map(|name| self.entity(name, Some(Rule::area))));
-        let ways = node.children[2..].iter().step_by(2);
-        for (ends, way) in areas.windows(2).zip(ways) {
+        let is_way = |it: &(usize, &Node)| matches!(it.1.rule, Rule::both_ways | Rule::one_way);
+        for (ends, (at, way)) in
+            areas.windows(2).zip(node.children.iter().enumerate().filter(is_way))
+        {
+            let through = node.children.get(at + 2).filter(|it| it.rule == Rule::through);
+            let door = through.and_then(|it| self.lockable(&it[1]));
             let [Some(from), Some(to)] = *ends else { continue };
+            self.play.doors.extend(door.map(|door| [from, to, door]));
+            self.play
+                .doors
+                .extend(door.filter(|_| way.rule == Rule::both_ways).map(|door| [to, from, door]));
             self.play.areas[from as usize].paths.push(to);
             if way.rule == Rule::both_ways {
                 self.play.areas[to as usize].paths.push(from);
             }
         }
+    }
+
+    /// The prop that a path goes `through`.
+    fn lockable(&mut self, name: &Node) -> Option<Index> {
+        let door = self.entity(name, None)?;
+        let (persona, locked) =
+            (self.play.entities[door as usize].persona, self.members.attributes.get("locked"));
+        let locked = locked.filter(|&it| self.could_have(Who::Persona(persona), As::Attribute, it));
+        if locked.is_none() || !self.play.personas[persona as usize].is(PROP) {
+            let title = format!("`{}` is not a prop that can be locked", self.text(name));
+            self.error(name.span, title, "a door is a prop with `has locked = false`");
+        }
+        self.play.locked = self.play.locked.or(locked);
+        Some(door)
     }
 
     fn curve(&mut self, node: &Node) -> Vec<(f64, f64)> {
@@ -116,7 +139,7 @@ impl Checker<'_> {
             }
             _ => Timing::On(self.sensor_name(&node[4])?),
         };
-        Some(Happening { name: self.text(&node[1]).into(), timing, lasts })
+        Some(Happening { name: self.text(&node[1]).into(), timing, when: self.when(node), lasts })
     }
 
     fn place_entities(&mut self) {

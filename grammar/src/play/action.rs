@@ -44,7 +44,7 @@ pub struct ActionOption {
 /// A change that an action makes to the world.
 #[derive(Debug)]
 pub enum Outcome {
-    /// `set`
+    /// `set`, or `tell`.
     Set(Effect),
     /// `spawn`: the variable, the kind, and where.
     Spawn(Option<Variable>, Index, Expr),

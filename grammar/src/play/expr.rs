@@ -63,6 +63,10 @@ pub enum Form {
     Knows(Box<Pattern>, bool),
     /// `believes fact(...)`
     Believes(Index, Vec<Pattern>),
+    /// `certainty(fact(...))`
+    Certainty(Index, Vec<Expr>),
+    /// `x.attribute`, as it was last seen with all of some others there.
+    Witnessed(Vec<Expr>, Box<Expr>, Index),
     /// `x does action(...)`
     Does(Box<Event>),
     /// `goal name active`
@@ -97,6 +101,8 @@ pub enum Reading {
     Time,
     /// `clock`
     Clock,
+    /// `day`
+    Day,
     /// `elapsed`
     Elapsed,
     /// `likelihood`
@@ -124,6 +130,8 @@ pub enum Function {
     Abs,
     Clamp,
     Floor,
+    Mod,
+    News,
     Random,
     Distance,
     Route,
@@ -271,7 +279,10 @@ impl Expr {
         match &self.form {
             Constant(_) | Me | Variable(_) | Reading(_) | Active(_) | During(_) => Vec::new(),
             Own(_, otherwise) => otherwise.iter().map(AsRef::as_ref).collect(),
-            Template(parts) | Apply(_, parts) | All(parts) | Any(parts) => parts.iter().collect(),
+            Template(parts) | Apply(_, parts) | Certainty(_, parts) | All(parts) | Any(parts) => {
+                parts.iter().collect()
+            }
+            Witnessed(thinkers, whose, _) => thinkers.iter().chain([&**whose]).collect(),
             Feature(_, part) | Attribute(part, _) | Feels(_, part) | Not(part) | Is(part, _) => {
                 vec![part]
             }
@@ -284,6 +295,23 @@ impl Expr {
             Sees(pattern) | Knows(pattern, _) => pattern.expr().into_iter().collect(),
             Believes(_, patterns) => patterns.iter().filter_map(Pattern::expr).collect(),
             Does(event) => event.patterns().filter_map(Pattern::expr).collect(),
+        }
+    }
+
+    /// Those of them that are read in the same mind as it is, to be changed.
+    pub(crate) fn parts_mut(&mut self) -> Vec<&mut Expr> {
+        use Form::*;
+        match &mut self.form {
+            Template(parts) | Apply(_, parts) | All(parts) | Any(parts) => {
+                parts.iter_mut().collect()
+            }
+            Attribute(part, _) | Not(part) | Is(part, _) => vec![part],
+            Arithmetic(first, rest) => {
+                rest.iter_mut().map(|(_, part)| part).chain([&mut **first]).collect()
+            }
+            If(parts) => parts.iter_mut().collect(),
+            Aggregate(_, parts, _) | Compare(_, parts) => parts.iter_mut().collect(),
+            _ => Vec::new(),
         }
     }
 

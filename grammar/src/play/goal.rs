@@ -43,6 +43,8 @@ pub struct Goal {
     pub acts: Vec<Act>,
     /// Its plan.
     pub plan: Option<Vec<Step>>,
+    /// `restarts`, and by how much another choice must be better.
+    pub restarts: Option<Expr>,
     /// `finally`
     pub finally: Vec<Effect>,
 }
@@ -130,6 +132,10 @@ pub enum Step {
     Try(Vec<Step>, Vec<Step>),
     /// `succeed`, or `fail`.
     Finish(bool),
+    /// `achieve`, and a call with no arguments for each of its actions.
+    Achieve(Expr, Vec<Call>),
+    /// Gives a routine's parameter its value.
+    Let(Variable, Expr),
     /// An effect.
     Effect(Effect),
 }

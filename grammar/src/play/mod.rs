@@ -1,6 +1,7 @@
 //! A checked play. Every name has become an index, and every variable is known to be bound.
 
 mod action;
+mod belief;
 pub mod census;
 mod emotion;
 mod expr;
@@ -19,6 +20,7 @@ use pathema_protocol::{
 
 use crate::source::Span;
 pub use action::{Action, ActionOption, Call, Outcome};
+pub use belief::{EPISODE, Relation, Remembers, Tiding, Weighing};
 pub use emotion::{Emotion, Emotions};
 pub use expr::{
     Aggregate, Class, Comparison, Constant, Event, Expr, Form, Function, Operator, Pattern,
@@ -75,6 +77,14 @@ pub struct Play {
     pub goals: Vec<Name>,
     /// The name of each fact, and how many arguments it has.
     pub facts: Vec<(Name, usize)>,
+    /// What each of those is for.
+    pub relations: Vec<Relation>,
+    /// The attributes of areas that are learnt only by being there.
+    pub local: Vec<Index>,
+    /// The paths that have doors: from, to, and the prop.
+    pub doors: Vec<[Index; 3]>,
+    /// The attribute `locked`, if there are any.
+    pub locked: Option<Index>,
     /// The daily curves: seconds since midnight, rising, and the value then.
     pub curves: Vec<Vec<(f64, f64)>>,
     /// The sensors.
@@ -181,6 +191,8 @@ pub struct Happening {
     pub name: Name,
     /// When it fires.
     pub timing: Timing,
+    /// What must hold for it to fire.
+    pub when: Option<Expr>,
     /// How long it lasts, in seconds.
     pub lasts: Expr,
 }

@@ -97,6 +97,8 @@ pub struct Rule {
     pub variables: Vec<Variable>,
     /// What it does.
     pub effects: Vec<Effect>,
+    /// If it has `while`, the rule that withdraws its beliefs.
+    pub withdrawal: Option<Box<Rule>>,
 }
 
 /// A change in a mind. `Set` is also an action's outcome.
@@ -114,6 +116,12 @@ pub enum Effect {
     Believe(Index, Vec<Expr>, Span),
     /// `forget`
     Forget(Index, Vec<Pattern>),
+    /// `tell`: whom, and what.
+    Tell(Expr, super::Tiding),
+    /// Adds a binding to a `Relation::Support`, and believes some facts on the strength of it.
+    Support(Index, Vec<Variable>, Vec<(Index, Vec<Expr>)>),
+    /// Takes away the binding whose number is in a variable.
+    Withdraw(Index, Variable),
 }
 
 /// What a `set` changes.

@@ -32,8 +32,12 @@ pub enum Trait {
     Personality(Vec<(Index, Expr)>),
     /// `temperament`: valence and activity, and the half-life.
     Temperament(Box<[Expr; 2]>, Option<Expr>),
-    /// `emotion`: the threshold and the half-life.
-    Emotions(Emotions, Option<Expr>, Option<Expr>),
+    /// `emotion`: the threshold, the half-life, and the share by which it `builds`.
+    Emotions(Emotions, Option<Expr>, Option<Expr>, Option<f64>),
+    /// `trusts`: whom, how much, and on what condition.
+    Trusts(Pattern, Expr, Option<Expr>),
+    /// `remembers`
+    Remembers(Box<super::Remembers>),
     /// `likes`, or `dislikes` with its appeal negated: whom, how much, and on what condition.
     Attitude(Pattern, Expr, Option<Expr>),
     /// `on`
@@ -123,6 +127,10 @@ pub const TRAITS: &[TraitRow] = { use Replaces::{Any, Nothing, SameName}; &[
         lines that fit, the most specific is said."),
     row("offers", Nothing, "`offers greet(?to) \"Greet {?to}\" when sees ?to:villager` lists what a \
         player may choose to do."),
+    row("remembers", Nothing, "`remembers any insult(self) for 3d` keeps such events as episodes, \
+        which `recalls` searches."),
+    row("trusts", Nothing, "`trusts Rui 30%` is how certain the character becomes of what Rui tells \
+        it. It believes from 50%."),
     row("called", Any, "`called \"Old Bram\"` is the name that audiences see."),
     row("look", Any, "`look dolphin(length: 2m)` is how the stage draws it."),
     row("moves", Any, "`moves swimming(cruise: 2, top: 7)` gives its speeds, in metres a second."),
@@ -152,7 +160,8 @@ impl Trait {
                 Sort::Has { .. } => return None,
             },
             Self::Reaction(..) => "Appraisals",
-            Self::Attitude(..) => "Attitudes",
+            Self::Attitude(..) | Self::Trusts(..) => "Attitudes",
+            Self::Remembers(_) => "Thresholds and fades",
             Self::Personality(_) | Self::Temperament(..) => "Personality",
             Self::Goal(_) => "Goals",
             Self::Feature(..) | Self::Rule(_) => "Features and rules",

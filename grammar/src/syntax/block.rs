@@ -42,7 +42,7 @@ impl Block {
             Rule::play => Self::Settings,
             Rule::kind | Rule::area | Rule::prop | Rule::character | Rule::cast => Self::Traits,
             Rule::goal => Self::Goal,
-            Rule::plan => Self::Steps,
+            Rule::plan | Rule::routine => Self::Steps,
             Rule::action => Self::Outcomes,
             Rule::test => Self::Test,
             Rule::town => Self::Town,
@@ -89,19 +89,19 @@ impl Block {
         let words = match self {
             Self::File => {
                 "play use kind area path prop character cast sensor fact curve happening action test \
-                 sound scenery camera wall door town conversation"
+                 sound scenery camera wall door town conversation routine"
             }
             Self::Settings => "pace clock tick ends locale",
             Self::Traits => "",
             Self::Goal => {
                 "priority likelihood hope fear cooldown uses importance start while succeed fail \
                  subgoals activates deactivates necessary sufficient facilitates inhibits do plan \
-                 finally"
+                 finally restarts"
             }
             Self::Steps => {
-                "do find claim release wait if while try succeed fail feel set believe forget"
+                "do find claim release wait if while try succeed fail feel set believe forget tell achieve"
             }
-            Self::Outcomes => "perform set spawn remove put if caption",
+            Self::Outcomes => "perform set spawn remove put if caption tell",
             Self::Test => "press make put set thwart cycle run expect watch choose",
             Self::Conversation => {
                 "start priority cooldown patience uses once resuming abandoned if do wait again end"

@@ -99,7 +99,7 @@ fn bad(node: &Node, text: &str) -> Diagnostic {
         (Rule::bad_point, _) => ("a number starts with a digit", format!("write `0{text}`")),
         _ => {
             let title = format!("`{text}` is not a unit");
-            let help = "the units are `%`, `ms`, `s`, `min`, `h`, `m` and `deg`";
+            let help = "the units are `%`, `ms`, `s`, `min`, `h`, `d`, `m` and `deg`";
             return Diagnostic::error(node.span, title).help(help);
         }
     };
@@ -216,7 +216,7 @@ fn wanted(marker: Rule) -> (String, Option<&'static str>) {
         Rule::no_number => ("a number", None),
         Rule::no_open => ("`{`", None),
         Rule::no_pace => ("`solo` or `ensemble`", None),
-        Rule::no_period => ("`s`, `min` or `h`", Some("a rate is written `0.5 per min`")),
+        Rule::no_period => ("`s`, `min`, `h` or `d`", Some("a rate is written `0.5 per min`")),
         Rule::no_point => ("a point", Some("write it as `(x, y, z)`, in metres")),
         Rule::no_reach => {
             ("`within` or `everywhere`", Some("write `within 2 areas` or `everywhere`"))

@@ -22,11 +22,12 @@ pub(crate) fn number(node: &Node, sources: &Sources) -> f64 {
     }
 }
 
-/// Seconds in a `min` or an `h`, and 1 for any other unit.
+/// Seconds in a `min`, an `h` or a `d`, and 1 for any other unit.
 pub(crate) fn seconds_in(unit: &str) -> f64 {
     match unit.to_ascii_lowercase().as_str() {
         "min" => 60.0,
         "h" => 3600.0,
+        "d" => 86_400.0,
         _ => 1.0,
     }
 }

@@ -10,7 +10,7 @@ use crate::source::Span;
 
 /// A match of one of play.pest's rules. Keywords are nodes too, so a part is found by the keyword
 /// before it. A block is a node of rule `open`, with the statements as its children.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub rule: Rule,
     pub span: Span,
@@ -26,8 +26,11 @@ impl Node {
         let mut inner = pair.into_inner();
         let wraps = is_wrapper(rule) && inner.len() == 1;
         // Brackets leave no node of their own, so they count here, where they are still seen.
-        let depth =
-            depth + usize::from(matches!(rule, Rule::expr | Rule::negation | Rule::negative));
+        let depth = depth
+            + usize::from(matches!(
+                rule,
+                Rule::expr | Rule::negation | Rule::negative | Rule::thought
+            ));
         if depth > NESTING + 2
             || (matches!(rule, Rule::member | Rule::term) && inner.len() > NESTING)
         {

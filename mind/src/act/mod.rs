@@ -77,6 +77,9 @@ fn catch_up(cx: &mut Context<'_>, agendas: &mut Agendas) {
 fn take_turns(cx: &mut Context<'_>) -> bool {
     cx.is_unsettled = false;
     let_go_for_ended_goals(cx);
+    for &position in &cx.persona.restarting {
+        cx.me.goals[position].has_restarted = false;
+    }
     let (mut taken, issued) = (Taken::default(), cx.me.issued);
     for position in turns(cx) {
         if !cx.me.goals[position].active {
@@ -186,7 +189,7 @@ pub(crate) fn activates(cx: &Context<'_>, ancestor: usize, goal: usize) -> bool 
 /// The turn of a goal with `do` lines. Gives the resources that it then holds.
 fn choose_actions(cx: &mut Context<'_>, role: &GoalRole, denied: u64) -> u64 {
     if let Some(held) = held_by_directives(cx) {
-        if held & denied != 0 {
+        if held & denied != 0 || (role.goal.restarts.is_some() && has_better_choice(cx, role)) {
             cancel_where(cx, |cx, running| running.goal == Some(cx.goal as u32));
         }
         if let Some(held) = held_by_directives(cx) {
@@ -205,6 +208,37 @@ fn choose_actions(cx: &mut Context<'_>, role: &GoalRole, denied: u64) -> u64 {
     0
 }
 
+/// Whether the `do` line that is running would now `prefer` other objects, by the goal's margin.
+#[inline(never)]
+fn has_better_choice(cx: &mut Context<'_>, role: &GoalRole) -> bool {
+    let own =
+        Vec::from_iter(cx.me.running.iter().filter(|it| it.goal == Some(cx.goal as u32)).cloned());
+    let margin = role.goal.restarts.as_ref().map_or(0.0, |it| it.get(cx).or(0.0));
+    let (mut present, mut best) = (f64::INFINITY, f64::INFINITY);
+    for act in
+        role.goal.acts.iter().filter(|act| {
+            own.iter().all(|it| act.calls.iter().any(|call| call.action == it.action))
+        })
+    {
+        let Choice::Lowest(rank, _) = &act.choice else { continue };
+        act.when.search(cx, |cx| {
+            if find_objects(cx, &act.calls) {
+                let mut objects = &cx.scratch.objects[..];
+                let is_same = act.calls.iter().all(|call| {
+                    let wanted = objects.split_off(..call.objects.len()).unwrap_or_default();
+                    own.iter()
+                        .all(|it| it.action != call.action || it.arguments.starts_with(wanted))
+                });
+                let least = if is_same { &mut present } else { &mut best };
+                *least = least.min(rank.get(cx).or(f64::INFINITY));
+            }
+            false
+        });
+        break;
+    }
+    best < present - margin - TOLERANCE
+}
+
 /// The resources of the present goal's directives, if it has any running.
 fn held_by_directives(cx: &Context<'_>) -> Option<u64> {
     let own = cx.me.running.iter().filter(|running| running.goal == Some(cx.goal as u32));
@@ -219,7 +253,7 @@ fn let_go_for_ended_goals(cx: &mut Context<'_>) {
         return;
     }
     let has_ended = |cx: &Context<'_>, goal: Option<u32>| {
-        goal.is_some_and(|goal| !cx.me.goals[goal as usize].active)
+        goal.is_some_and(|goal| cx.me.goals[goal as usize].lets_go())
     };
     cancel_where(cx, |cx, running| has_ended(cx, running.goal));
     for position in 0..cx.me.running.len() {
@@ -239,7 +273,7 @@ fn let_go_for_ended_goals(cx: &mut Context<'_>) {
     cx.me.release(
         cx.id,
         cx.world,
-        |claim| matches!(claim.holder, Holder::Goal(goal) if !goals[goal as usize].active),
+        |claim| matches!(claim.holder, Holder::Goal(goal) if goals[goal as usize].lets_go()),
     );
     cx.me.goals = goals;
 }

@@ -6,7 +6,10 @@ use super::directives::issue;
 use super::held_events::take_event;
 use super::seats::claim_seat;
 use super::{find_objects, held_by_directives};
-use crate::eval::{Call, Code, Context, Instruction, Observed, Plan, Role as GoalRole, apply};
+use crate::eval::{
+    Achieve, Call, Code, Context, Instruction, Observed, Plan, Role as GoalRole, apply,
+};
+use crate::planning::{Next, pursue};
 use crate::react::{end_goal, keep_variables};
 use crate::state::{Holder, Progress};
 
@@ -54,6 +57,10 @@ fn run_steps(
             Instruction::Finish(false) => return Some(GoalChange::Failed),
             Instruction::Unless(ref condition, _) if condition.holds(cx) => next,
             Instruction::Unless(_, to) | Instruction::Jump(to) => to,
+            Instruction::Let(variable, ref value) => {
+                cx.scratch.variables[variable] = value.get(cx);
+                next
+            }
             Instruction::Turn(number) if progress.turns[number] == cx.me.cycles => {
                 cx.unsteady();
                 return None;
@@ -104,6 +111,7 @@ fn try_step(
     cx.unsteady_from(progress.deadline.unwrap_or(Time::MAX));
     let (done, can_wait) = match instruction {
         Instruction::Do(calls, uses) => return do_step(cx, calls, *uses, progress),
+        Instruction::Achieve(achieve) => return achieve_step(cx, achieve, progress),
         Instruction::Find(condition, choice) => {
             cx.unsteady();
             (choice.make(cx, |cx, found| condition.search(cx, found)), false)
@@ -139,6 +147,32 @@ fn try_step(
     } else {
         Status::Failed
     }
+}
+
+#[inline(never)]
+fn achieve_step(cx: &mut Context<'_>, achieve: &Achieve, progress: &mut Progress) -> Status {
+    if held_by_directives(cx).is_some() || cx.me.backlog.is_some() {
+        return Status::Waiting;
+    }
+    cx.unsteady();
+    let mut pursuit = progress.pursuit.take().unwrap_or_default();
+    let ending = std::mem::take(&mut progress.has_issued)
+        .then_some(!std::mem::take(&mut progress.has_failed));
+    match pursue(cx, achieve, &mut pursuit, ending) {
+        Next::Done => return Status::Done,
+        Next::Failed => return Status::Failed,
+        Next::Think => cx.scratch.out.planners.push(cx.id),
+        Next::Do((action, objects)) => {
+            let objects = objects.into_iter().map(Code::Fixed).collect();
+            let call = Call { action, objects, options: Vec::new(), span: achieve.span };
+            let uses = cx.compiled.actions[action as usize].uses;
+            if matches!(do_step(cx, &[call], uses, progress), Status::Failed) {
+                return Status::Failed;
+            }
+        }
+    }
+    progress.pursuit = Some(pursuit);
+    Status::Waiting
 }
 
 fn do_step(cx: &mut Context<'_>, calls: &[Call], uses: u64, progress: &mut Progress) -> Status {

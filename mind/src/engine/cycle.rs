@@ -11,7 +11,7 @@ use crate::eval::{
     Action, CompiledPlay, Context, Observer, Outgoing, Scratch, Share, Waiting, fade, in_cast_order,
 };
 use crate::perceive::{perceive, refill_memory};
-use crate::react::react;
+use crate::react::{forget_the_expired, react};
 use crate::reason::Agendas;
 use crate::state::{Character, Id, Value, World};
 
@@ -39,6 +39,9 @@ fn cycle(cx: &mut Context<'_>, agendas: &mut Agendas, is_due: bool, may_act: boo
     }
     cx.has_perceived = true;
     cx.scratch.out.thinkers.push(cx.id);
+    if cx.persona.forgets {
+        forget_the_expired(cx);
+    }
     if may_skip && cx.is_steady() {
         cx.scratch.out.skipped += 1;
         fade(cx);
@@ -118,6 +121,9 @@ impl Engine {
     /// Gives a cycle to everyone who is due one now, and says who took one.
     pub(crate) fn cycle(&mut self) -> Option<Vec<Id>> {
         self.fire_due_happenings();
+        if std::mem::take(&mut self.state.schedule.has_new_locks) {
+            crate::eval::stack::to_think(|| self.heed_new_locks());
+        }
         let called = self.who_is_due()?;
         self.state.world.cycles += 1;
         self.file_events();
@@ -127,6 +133,7 @@ impl Engine {
             self.state.world.cycles -= 1;
         }
         self.character_cycles += (thinkers.len() - std::mem::take(&mut self.out().skipped)) as u64;
+        self.set_alarms();
         self.note_under_way();
         let perceived_before = self.note_cycle(thinkers.clone());
         self.tidy(perceived_before);
@@ -220,6 +227,11 @@ impl Engine {
                         *takes = Some(time);
                     }
                 }
+                if self.compiled.actions[action as usize].is_guarded
+                    || !self.compiled.play.doors.is_empty()
+                {
+                    self.find_way(id);
+                }
             }
             Outgoing::Cancel(_) => self.state.schedule.running -= 1,
             _ => {}
@@ -258,6 +270,11 @@ impl Engine {
 
     /// Drops the events, the removed entities and the texts that no one can need any more.
     fn tidy(&mut self, perceived_before: Time) {
+        if !self.state.detours.is_empty() {
+            let mut detours = std::mem::take(&mut self.state.detours);
+            detours.retain(|&id, _| self.directive(id).is_some());
+            self.state.detours = detours;
+        }
         let world = &mut self.state.world;
         world.log.drop_before(perceived_before);
         // The body has yet to be told of the latest, by name.

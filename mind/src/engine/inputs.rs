@@ -77,7 +77,7 @@ impl Engine {
     fn take(&mut self, input: &Input) -> Result<(), Fault> {
         match self.resolve(input)? {
             Resolved::Press(sensor) => self.press(sensor),
-            Resolved::Make(who, call) => self.make(who, &call)?,
+            Resolved::Make(who, call) => self.make(who, &call, false)?,
             Resolved::Put(what, place) if !self.put(what, place) => {
                 return Err(Fault::new(UNPUTTABLE));
             }
@@ -112,6 +112,7 @@ impl Engine {
         if slot.read(cx.me, cx.world) != before {
             let is_visible = matches!(slot, Slot::Has { visible: true, .. });
             self.publish(who);
+            self.state.schedule.has_new_locks |= self.is_door(who);
             self.call_onlookers(who, is_visible);
         }
     }
@@ -163,7 +164,7 @@ impl Engine {
     }
 
     /// Someone has just done an action.
-    pub(crate) fn make(&mut self, who: Id, call: &Call) -> Result<(), Fault> {
+    pub(crate) fn make(&mut self, who: Id, call: &Call, is_chosen: bool) -> Result<(), Fault> {
         let mut cx = self.truth(who);
         let action = &cx.compiled.actions[call.action as usize];
         if !find_objects(&mut cx, std::slice::from_ref(call)) {
@@ -176,8 +177,10 @@ impl Engine {
         cx.rebind(&action.parameters, &arguments);
         let target = action.goes_to.as_ref().map(|target| target.get(&mut cx));
         self.context(who).with_stack(|cx| put_into_words(cx, call.action, &arguments));
-        let failure =
-            target.and_then(|target| self.travel(who, Journey { target, needs_path: false }));
+        let failure = target.and_then(|target| match is_chosen {
+            true => self.travel_by_choice(who, call.action, &arguments, target),
+            false => self.travel(who, Journey { target, needs_path: false }),
+        });
         let area = self.state.world.entities[who.slot()].area;
         if area != began_in {
             self.out().orders.push((who, Outgoing::Put(Id::declared(area))));

@@ -8,6 +8,7 @@ use pathema_protocol::{Change, Dice, Name};
 use super::Engine;
 use super::starting_values::{take_starting_knowledge, take_starting_values};
 use crate::act::cancel;
+use crate::eval::hearsay::{Telling, hear};
 use crate::eval::{Compiler, Outgoing};
 use crate::state::{Character, Entity, GoalState, Id, Label, Rows, Value, World};
 
@@ -245,10 +246,32 @@ impl Engine {
     /// Publishes whatever has been set since this was last done.
     pub(crate) fn publish_changes(&mut self) {
         while let Some(id) = self.out().changed.pop() {
+            self.state.schedule.has_new_locks |= self.is_door(id);
             if self.state.characters[id.slot()].changed_in_public {
                 self.publish(id);
             }
         }
+        if !self.out().tellings.is_empty() {
+            self.deliver();
+        }
+    }
+
+    /// Takes what has been told to its hearers.
+    #[inline(never)]
+    fn deliver(&mut self) {
+        let mut tellings = std::mem::take(&mut self.out().tellings);
+        crate::eval::in_cast_order(&mut tellings);
+        // An action may have more outcomes to come.
+        let variables = self.scratch.variables.clone();
+        for (teller, Telling { hearer, fact, values }) in tellings {
+            if self.is_character(hearer)
+                && self.context(hearer).with_stack(|cx| hear(cx, teller, fact, &values))
+            {
+                self.state.characters[hearer.slot()].disturb();
+                self.wake(hearer);
+            }
+        }
+        self.scratch.variables = variables;
     }
 }
 

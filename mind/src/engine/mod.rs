@@ -2,6 +2,7 @@
 
 mod conversation;
 mod cycle;
+mod doors;
 mod dormancy;
 mod inputs;
 mod lifecycle;

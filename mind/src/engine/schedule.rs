@@ -11,7 +11,15 @@ use crate::state::{Character, DAY, Event, Happening, Id, NO_EVENT, Value};
 /// How long an ensemble pauses after a cycle that left no directive running.
 const PAUSE: Time = 1000;
 
+/// The time between the cycles of one who is making a plan.
+const PLANNING: Time = 100;
+
 impl Engine {
+    /// Has those who are in the middle of a search go on with it soon.
+    pub(super) fn set_alarms(&mut self) {
+        let (time, planners) = (self.now() + PLANNING, &mut self.scratch.out.planners);
+        self.state.schedule.alarms.extend(planners.drain(..).map(|id| (time, id)));
+    }
     pub(crate) fn wake_everyone(&mut self) {
         self.state.schedule.is_everyone_due = true;
     }
@@ -97,13 +105,26 @@ impl Engine {
             schedule.history.front().map(|(time, _)| time + play.every)
         };
         let deadline = schedule.deadlines.first().map(|deadline| deadline.0);
-        [cycle, self.next_happening(), deadline].into_iter().flatten().min().map(|due| due.max(now))
+        let alarm = schedule.alarms.first().map(|alarm| alarm.0);
+        [cycle, self.next_happening(), deadline, alarm]
+            .into_iter()
+            .flatten()
+            .min()
+            .map(|due| due.max(now))
     }
 
     /// The characters that may think now, in cast order, each with whether it is sure to.
     pub(super) fn who_is_due(&mut self) -> Option<Vec<(Id, bool)>> {
         self.update_dormancy();
         self.call_waiters();
+        while let Some(&(time, id)) = self.state.schedule.alarms.first()
+            && time <= self.now()
+        {
+            self.state.schedule.alarms.pop_first();
+            if self.is_character(id) {
+                self.wake(id);
+            }
+        }
         let mut called = self.due()?;
         if self.has_dormant_areas {
             self.skip_dormant(&mut called);
@@ -177,8 +198,10 @@ impl Engine {
                 Timing::At(clock) => {
                     let ago = (self.state.world.clock_at(now) + DAY - clock % DAY) % DAY;
                     let lasts = self.measure(&happening.lasts);
+                    let is_on = ago == 0 || self.is_called_for(happening);
                     Happening {
-                        ends: (now + lasts).saturating_sub(ago),
+                        ends: (now + lasts).saturating_sub(ago)
+                            * Time::from(is_on && (ago > 0 || happening.when.is_none())),
                         lasts,
                         next: Some(now + (DAY - ago) % DAY),
                     }
@@ -191,6 +214,19 @@ impl Engine {
             };
             self.state.world.happenings.push(state);
         }
+    }
+
+    /// Whether a happening's `when` holds.
+    fn is_called_for(&mut self, happening: &pathema_grammar::play::Happening) -> bool {
+        let condition = Compiler::new(&self.compiled.play).when(&happening.when);
+        let (world, dice) = (&self.state.world, &mut self.state.world_dice);
+        condition.holds(&mut Context::new(
+            &self.compiled,
+            world,
+            Id::default(),
+            dice,
+            &mut self.scratch,
+        ))
     }
 
     /// Evaluates a time that belongs to no character.
@@ -217,6 +253,9 @@ impl Engine {
             Timing::Every(period) => Some(now + self.measure(period).max(1)),
             Timing::On(_) => None,
         };
+        if !self.is_called_for(happening) {
+            return self.state.world.happenings[index].next = next;
+        }
         self.state.world.happenings[index] = Happening { ends: now + lasts, lasts, next };
         self.broadcast(Topic::Happening(index as Index));
     }

@@ -110,7 +110,7 @@ impl Engine {
                 .release(actor, &self.state.world, |claim| claim.holder == Holder::Directive(id));
         }
         self.state.schedule.running -= 1;
-        let failure = match ending {
+        let mut failure = match ending {
             Ending::Failed(reason) => Some(reason.into()),
             _ if running.thwarted => Some("thwarted by the test".into()),
             Ending::Due if let Some(journey) = self.destination(&running) => self
@@ -118,6 +118,10 @@ impl Engine {
                 .or_else(|| self.travel(actor, journey)),
             _ => None,
         };
+        let detour = self.state.detours.remove(&id);
+        if let Some(detour) = detour.filter(|it| it.stop.is_some() && failure.is_none()) {
+            failure = self.come_to_a_stop(actor, &running, detour.door)?;
+        }
         let Running { action, arguments, began_in, goal, .. } = running;
         let failed = self.complete(actor, action, arguments, began_in, failure, true);
         self.publish_deeds(actor);
@@ -132,6 +136,13 @@ impl Engine {
 
     /// Where a directive leaves its actor.
     pub(super) fn destination(&self, running: &Running) -> Option<Journey<Value>> {
+        let stop = self.state.detours.get(&running.id).and_then(|it| it.stop);
+        stop.map(|area| Journey { target: area.into(), needs_path: false })
+            .or_else(|| self.journey(running))
+    }
+
+    /// Where it is meant to.
+    pub(super) fn journey(&self, running: &Running) -> Option<Journey<Value>> {
         let performs_at = self.compiled.actions[running.action as usize].performs_at;
         let performs_at =
             performs_at.map(|at| at.map_or_else(Value::from, |it| running.arguments[it]));

@@ -38,6 +38,8 @@ pub(crate) struct Context<'a> {
     pub trust: Option<bool>,
     /// Whether a rule's effects are being carried out, in a cycle that matches only what has changed.
     pub is_firing: bool,
+    /// Whether `scratch.stirred` is being kept, for an event that may be remembered or may provoke.
+    pub is_stirred: bool,
     /// Whether an error has stopped the rules, after the present firing.
     pub is_abandoned: bool,
     /// Whether it has formed an opinion that `memory` cannot drop.
@@ -85,6 +87,7 @@ pub(crate) struct Scratch {
     /// The intensity of each emotion.
     pub totals: [f64; 32],
     pub emotion_index: EmotionIndex,
+    pub stirred: super::Stirred,
     pub shares: Shares,
     pub hints: Hints,
     pub draws: Draws,
@@ -160,6 +163,7 @@ impl<'a> Context<'a> {
             budget: limits::MATCHES_AFTER_A_RUNAWAY,
             trust: None,
             is_firing: false,
+            is_stirred: false,
             is_abandoned: false,
             has_tied: false,
             steady_until: Cell::new(Time::MAX),

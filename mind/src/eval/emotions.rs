@@ -21,6 +21,17 @@ pub(crate) struct Sensitivity {
     pub threshold: f64,
 }
 
+/// What one event has made a character feel.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Stirred {
+    /// Whether it is someone's action, and so can build on the last. A held button cannot.
+    pub is_provocation: bool,
+    /// The intensities, each with its sign.
+    pub sum: f64,
+    /// The intensity, the type and the direction of one of them: a directed one if any, and the strongest of those.
+    pub strongest: (f64, usize, Option<Id>),
+}
+
 impl Sensitivity {
     /// The intensity that a potential comes to, if it is felt at all.
     #[inline(always)]
@@ -98,12 +109,29 @@ pub(crate) fn launch(
     if !cx.has_emotion_index {
         list_feelings(cx);
     }
-    let new = Felt { key: key(emotion as usize, toward, source), intensity };
+    let mut new = Felt { key: key(emotion as usize, toward, source), intensity };
+    if cx.is_stirred {
+        new.intensity = stir(cx, emotion, new, toward);
+    }
     cx.observe(|_| Observed::Launch(new.key));
     match cx.scratch.emotion_index.renew(&mut cx.me.feelings.felt, new) {
         Some(gain) => cx.scratch.totals[emotion as usize] += gain,
         None => feel_anew(cx, emotion, new, toward, causes),
     }
+}
+
+/// Notes an emotion that an event launches. Gives its intensity, with what it `builds` on.
+#[cold]
+fn stir(cx: &mut Context<'_>, emotion: Emotion, new: Felt, toward: Option<Id>) -> f64 {
+    let Stirred { is_provocation, sum, strongest } = &mut cx.scratch.stirred;
+    *sum += if emotion.is_positive() { new.intensity } else { -new.intensity };
+    if (toward.is_some(), new.intensity) >= (strongest.2.is_some(), strongest.0) {
+        *strongest = (new.intensity, emotion as usize, toward);
+    }
+    let old = cx.me.feelings.felt.iter().find(|it| *is_provocation && it.key == new.key);
+    let built =
+        old.map_or(0.0, |it| it.intensity + cx.persona.builds[emotion as usize] * new.intensity);
+    built.max(new.intensity).min(STRONGEST)
 }
 
 #[inline(never)]

@@ -1,6 +1,10 @@
 //! Finds the attitude that holds toward someone.
 
+use std::sync::Arc;
+
 use pathema_grammar::play::Class;
+
+use super::compile::parts::Attitude;
 
 use super::Context;
 use crate::state::Id;
@@ -10,7 +14,19 @@ impl Context<'_> {
     /// equals. If none does, the position is one past the last.
     #[inline]
     pub fn liking(&mut self, id: Id) -> (usize, f64) {
-        let mut found = (self.persona.attitudes.len(), 0.0);
+        self.most_specific(&self.persona.attitudes, id)
+    }
+
+    /// How far it believes what someone tells it.
+    pub fn trust_in(&mut self, id: Id) -> f64 {
+        let lines = &self.persona.trusts;
+        let (position, trust) = self.most_specific(lines, id);
+        if position < lines.len() { trust.clamp(0.0, 1.0) } else { 1.0 }
+    }
+
+    #[inline(always)]
+    fn most_specific(&mut self, lines: &[Arc<Attitude>], id: Id) -> (usize, f64) {
+        let mut found = (lines.len(), 0.0);
         let Some(entity) = self.world.entity(id) else { return found };
         let kinds = &self.compiled.play.personas[entity.persona as usize];
         let rank = |whom: (bool, Class)| match whom {
@@ -19,7 +35,7 @@ impl Context<'_> {
             _ => u32::MAX,
         };
         let mut best = None;
-        for (position, attitude) in self.persona.attitudes.iter().enumerate().rev() {
+        for (position, attitude) in lines.iter().enumerate().rev() {
             let whom = (attitude.whom.is_particular(), attitude.whom.class);
             if attitude.whom.admits_present(self, id)
                 && best != Some(whom)

@@ -5,7 +5,7 @@ use pathema_grammar::play::Index;
 use pathema_protocol::GoalChange;
 
 use super::{Context, Occurrence, Rule};
-use crate::state::{Source, Value};
+use crate::state::{Deed, Id, Source, Value};
 
 /// Something that a character has just done.
 pub(crate) enum Observed<'e> {
@@ -16,6 +16,27 @@ pub(crate) enum Observed<'e> {
     Caption {
         action: Index,
         text: &'e str,
+    },
+    /// It has been told a fact.
+    Told {
+        teller: Id,
+        fact: Index,
+        values: &'e [Value],
+        trust: f64,
+    },
+    /// It is about to keep an event of some topic.
+    Episode(u32, Occurrence<'e>),
+    /// The sight of someone is bringing back what that one did at a time.
+    Reminder(Id, pathema_protocol::Time),
+    /// The present goal's `achieve` has found a plan.
+    Plan(Span, &'e [Deed]),
+    /// It has found none. `unreached` is a condition that nothing could bring about, and `idle` the actions that
+    /// could never be done.
+    NoPlan {
+        span: Span,
+        why: &'e str,
+        unreached: Option<Span>,
+        idle: &'e [Index],
     },
     /// It has set someone's attribute.
     Set(Value, Index),

@@ -68,7 +68,9 @@ impl<'a> Context<'a> {
         if let Some(opinion) = self.opinion_about(id, name) {
             return self.opinion_now(opinion, note);
         }
-        let is_area = self.world.is_area(id);
+        let is_area = self.world.is_area(id)
+            && (id.slot() == self.area() as usize
+                || self.compiled.play.local.binary_search(&name).is_err());
         let current = is_area.then(|| self.world.entities[id.slot()].shown.get(name)).flatten();
         let unmodelled = || {
             let seen = self.in_plain_sight(id).map(|it| &it.shown);
@@ -98,6 +100,17 @@ impl<'a> Context<'a> {
             Some(note) => note.value,
             None => terms[0],
         }
+    }
+
+    /// An attribute, as it last saw it with some others there.
+    pub fn witnessed(&self, others: &[Value], whose: Value, name: Index) -> Option<Value> {
+        let (whose, mut witnesses) = (whose.entity()?, smallvec::SmallVec::<[Id; 4]>::new());
+        for other in others.iter().filter(|&&it| it != self.id.into()) {
+            witnesses.push(other.entity()?);
+        }
+        let mut scenes =
+            self.me.scenes().rev().filter(|it| it.was_seen_by(witnesses.iter().copied()));
+        scenes.find_map(|it| it.get(whose, name)).map(|it| self.world.unless_gone(it))
     }
 
     /// Whether a model is beyond the reach of `memory`.

@@ -36,6 +36,10 @@ pub(crate) struct Output {
     /// Those of them who have offers or may start a conversation: when each last thought before, and what its
     /// events call for.
     pub speakers: Vec<(Id, (Time, Vec<Opening>))>,
+    /// What has been told, and has yet to be heard.
+    pub tellings: Vec<(Id, super::hearsay::Telling)>,
+    /// Those whose plans are half made.
+    pub planners: Vec<Id>,
 }
 
 /// A conversation that an event calls for.
@@ -130,6 +134,8 @@ impl Output {
         self.skipped += std::mem::take(&mut other.skipped);
         self.waiting.append(&mut other.waiting);
         self.speakers.append(&mut other.speakers);
+        self.tellings.append(&mut other.tellings);
+        self.planners.append(&mut other.planners);
     }
 }
 

@@ -47,6 +47,8 @@ pub(crate) enum CauseOf {
     Fact(Index, Vec<Value>),
     /// Whose attribute, and the value that it was given.
     Set(Value, Index, Value),
+    /// The last plan that the goal in this position made, or failed to.
+    Plan(usize),
     /// The last thing that it said.
     Line,
     /// The last of its tests in the talk with this number.
@@ -171,6 +173,39 @@ impl Observer for CauseLog {
             Observed::Belief(fact, values) => {
                 self.note_effect(cx, CauseOf::Fact(fact, values.into()))
             }
+            Observed::Told { teller, fact, values, trust } => {
+                let reason = self.note_line(cx, None, |it| {
+                    let (teller, trust) = (it.show(teller.into()), (100.0 * trust).round());
+                    it.reason(
+                        format!("at {at}, it was told so by {teller}, whom it trusts {trust}%"),
+                        None,
+                    )
+                });
+                self.keep(cx, CauseOf::Fact(fact, values.into()), reason);
+            }
+            Observed::Episode(topic, event) => {
+                self.note_line(cx, None, |it| {
+                    let event = it.event(topic, event);
+                    it.reason(format!("at {at}, {event}, and it remembers"), None)
+                });
+            }
+            Observed::Reminder(whom, then) => {
+                self.note_line(cx, None, |it| {
+                    let (whom, then) = (it.show(whom.into()), clock(then));
+                    it.reason(
+                        format!("seeing {whom} reminds it of what {whom} did at {then}"),
+                        None,
+                    )
+                });
+            }
+            Observed::Plan(span, steps) => {
+                let reason = self.note_line(cx, None, |it| it.plan(span, steps));
+                self.keep(cx, CauseOf::Plan(position), reason);
+            }
+            Observed::NoPlan { span, why, unreached, idle } => {
+                let reason = self.note_line(cx, None, |it| it.no_plan(span, why, unreached, idle));
+                self.keep(cx, CauseOf::Plan(position), reason);
+            }
             Observed::Set(whose, name) => {
                 self.note_effect(cx, CauseOf::Set(whose, name, cx.attribute(whose, name)))
             }
@@ -187,6 +222,11 @@ impl Observer for CauseLog {
             Observed::Firing(rule) => {
                 let Some(line) = line(rule.source) else { return };
                 let Trait::Rule(checked) = &play.traits[line] else { return };
+                let checked = checked
+                    .withdrawal
+                    .as_ref()
+                    .filter(|it| it.name == rule.name)
+                    .unwrap_or(checked);
                 self.note_line(cx, Some(play.places[line]), |it| {
                     let text = format!("at {at}, the rule `{}` fired", rule.name);
                     it.reason(text, rule.span).because(it.grounds(&checked.when))

@@ -1,7 +1,7 @@
 //! Says why a condition does not hold, by the values that it found.
 
 use pathema_grammar::directive::write_datum;
-use pathema_grammar::play::{Expr, Form, Index, Role};
+use pathema_grammar::play::{Expr, Form, Index, Relation, Role};
 use pathema_protocol::Datum;
 
 use crate::eval::{Compiler, Context};
@@ -101,11 +101,15 @@ fn note(cx: &mut Context<'_>, expr: &Expr) -> Option<String> {
             }
         },
         Form::Believes(fact, _) => {
-            let facts = &cx.me.facts;
-            let rows = facts.find(*fact).into_iter().flat_map(|found| facts.rows(found).iter());
-            let fact = &play.facts[*fact as usize].0;
-            let beliefs = list(rows.map(|row| call(cx, fact, row)));
-            format!("of `{fact}`, {name} believes {beliefs}")
+            let rows = cx.rows(*fact, &[]);
+            let beliefs = list(rows.iter().map(|row| super::beliefs::row(cx, *fact, &row.1)));
+            match play.relations[*fact as usize] {
+                Relation::Episodes(_) => format!("of such events, {name} recalls {beliefs}"),
+                Relation::Part(whole) => {
+                    format!("of `{}`, {name} has {beliefs}", play.facts[whole as usize].0)
+                }
+                _ => format!("of `{}`, {name} believes {beliefs}", play.facts[*fact as usize].0),
+            }
         }
         Form::Does(event) => {
             let Role::Equal(subject) = &event.subject.role else { return None };

@@ -169,6 +169,7 @@ impl<'i, 't> Explainer<'i, 't> {
         if let Some(priority) = checked.and_then(|(goal, _)| goal.priority.as_ref()) {
             because.extend(self.values(priority));
         }
+        because.extend(self.recalled(&CauseOf::Plan(position)));
         let text = format!("of the goal `{name}`, with priority {priority}");
         self.reason(text, checked.map(|checked| checked.1)).because(because)
     }
@@ -207,8 +208,26 @@ impl<'i, 't> Explainer<'i, 't> {
             Role::Equal(expr) => Some(self.value(expr)),
             Role::Free => None,
         };
-        let values = patterns.iter().map(value).collect::<Option<_>>()?;
-        self.recalled(&CauseOf::Fact(fact, values))
+        let keys = Vec::from_iter(patterns.iter().map(value).map(|it| it.unwrap_or(Value::BLANK)));
+        let values = self.cx.rows(fact, &keys).first().map_or(keys, |it| it.1.to_vec());
+        let play = &self.cx.compiled.play;
+        let whole = if let play::Relation::Part(whole) = play.relations[fact as usize] {
+            whole
+        } else {
+            fact
+        };
+        let own = values[..play.facts[whole as usize].1].to_vec();
+        self.recalled(&CauseOf::Fact(fact, values.clone()))
+            .or_else(|| self.recalled(&CauseOf::Fact(whole, own)))
+            .or_else(|| {
+                let is_plain = matches!(
+                    play.relations[fact as usize],
+                    play::Relation::Declared { weighing: None, .. }
+                );
+                (!is_plain)
+                    .then(|| super::beliefs::row(self.cx, fact, &values))
+                    .map(|text| self.reason(text, None))
+            })
     }
 
     /// The values that an expression reads, each with where it came from.
@@ -253,7 +272,12 @@ impl<'i, 't> Explainer<'i, 't> {
             | Form::Rate(..) => {
                 return expr.parts().into_iter().flat_map(|part| self.values(part)).collect();
             }
-            Form::Reading(_) | Form::Apply(..) | Form::Aggregate(..) => (None, Vec::new()),
+            Form::Witnessed(others, whose, name) => {
+                (None, Vec::from_iter(self.scene(others, whose, *name)))
+            }
+            Form::Reading(_) | Form::Apply(..) | Form::Aggregate(..) | Form::Certainty(..) => {
+                (None, Vec::new())
+            }
             _ => return Vec::new(),
         };
         let value = self.value(expr);

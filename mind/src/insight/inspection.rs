@@ -1,6 +1,8 @@
 //! All that is in one character's mind, as plain data.
 
+use super::beliefs;
 use pathema_grammar::play::{Emotion, Function, Sort, Trait};
+use pathema_grammar::play::{Index, Relation};
 use pathema_protocol::{Datum, Name, Time};
 use serde::Serialize;
 
@@ -40,6 +42,12 @@ pub struct Inspection {
     pub choices: Vec<String>,
     /// What it believes, as calls.
     pub facts: Vec<String>,
+    /// What it has been told, and does not believe.
+    pub doubts: Vec<String>,
+    /// What it remembers.
+    pub episodes: Vec<String>,
+    /// What it thinks that others believe.
+    pub minds: Vec<String>,
     /// Those whom it knows, most lately seen first.
     pub known: Vec<Acquaintance>,
 }
@@ -134,7 +142,14 @@ impl Explainer<'_, '_> {
             resources: self.resources_in_use(),
             doing: self.doing(),
             choices: self.choices(),
-            facts: self.facts(),
+            facts: self.facts(|_, it| matches!(it, Relation::Declared { .. })),
+            doubts: self.doubts(LISTED),
+            episodes: self.facts(|_, it| matches!(it, Relation::Episodes(_))),
+            minds: [
+                self.facts(|fact, _| beliefs::is_shared(play, fact)),
+                self.false_beliefs(LISTED),
+            ]
+            .concat(),
             known: self.acquaintances(),
         }
     }
@@ -203,13 +218,23 @@ impl Explainer<'_, '_> {
         running.map(|it| (it.id, describe::deed(self.cx, it.action, &it.arguments))).collect()
     }
 
-    fn facts(&self) -> Vec<String> {
-        let names = &self.cx.compiled.play.facts;
-        let relations = self.cx.me.facts.relations();
-        let rows = relations.flat_map(|(fact, rows)| rows.iter().map(move |row| (fact, row)));
-        rows.take(LISTED)
-            .map(|(fact, row)| describe::call(self.cx, &names[fact as usize].0, row))
-            .collect()
+    /// Some of the relations that a test picks out, in words.
+    fn facts(&mut self, is_wanted: impl Fn(Index, &Relation) -> bool) -> Vec<String> {
+        let (play, me) = (&self.cx.compiled.play, Value::from(self.cx.id));
+        let relations = self
+            .cx
+            .me
+            .facts
+            .relations()
+            .filter(|it| is_wanted(it.0, &play.relations[it.0 as usize]));
+        let rows =
+            relations.flat_map(|(fact, rows)| rows.iter().map(move |row| (fact, row.to_vec())));
+        // It lists itself among those who share each of its beliefs.
+        let is_idle = |(fact, row): &(Index, Vec<Value>)| {
+            beliefs::is_shared(play, *fact) && row[row.len() - 2] == me
+        };
+        let rows = Vec::from_iter(rows.filter(|it| !is_idle(it)).take(LISTED));
+        rows.iter().map(|(fact, row)| beliefs::row(self.cx, *fact, row)).collect()
     }
 
     fn acquaintances(&self) -> Vec<Acquaintance> {

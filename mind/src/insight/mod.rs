@@ -1,6 +1,7 @@
 //! Looking into a mind: how a character is, why it does what it does, and why not something else.
 //! Looking changes nothing, not even the dice.
 
+mod beliefs;
 mod cause_log;
 pub(crate) mod describe;
 mod explainer;
@@ -105,7 +106,15 @@ impl DoLine<'_> {
     fn text(&self, sources: &Sources) -> String {
         let words =
             |call: &Call| Vec::from_iter(sources.text(call.span).split_whitespace()).join(" ");
-        format!("`do {}`", Vec::from_iter(self.calls.iter().map(words)).join(", "))
+        let is_planned = self
+            .calls
+            .iter()
+            .any(|it| it.objects.is_empty() && sources.line(it.span).contains("achieve"));
+        format!(
+            "`{} {}`",
+            if is_planned { "achieve … with" } else { "do" },
+            Vec::from_iter(self.calls.iter().map(words)).join(", ")
+        )
     }
 
     pub fn span(&self) -> Span {
@@ -120,6 +129,9 @@ pub(crate) fn ways(goal: &Goal) -> Vec<DoLine<'_>> {
             let with = |test, holds| tests.iter().copied().chain([(test, holds)]).collect();
             match step {
                 Step::Do(calls) => ways.push(DoLine { calls, line: None, tests: tests.clone() }),
+                Step::Achieve(_, calls) => {
+                    ways.push(DoLine { calls, line: None, tests: tests.clone() })
+                }
                 Step::Find(test, _) => tests = with(test, true),
                 Step::While(test, body) => walk(body, with(test, true), ways),
                 Step::If(test, then, otherwise) => {

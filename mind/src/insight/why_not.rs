@@ -6,6 +6,7 @@ use pathema_grammar::play;
 use pathema_grammar::play::{Expr, Form, Index, Trait};
 use pathema_protocol::Name;
 
+use super::cause_log::CauseOf;
 use super::{DoLine, Explainer, Reason, describe, ways};
 use crate::act::activates;
 use crate::state::Value;
@@ -40,7 +41,8 @@ impl Explainer<'_, '_> {
             for way in all.iter().filter(|way| way.calls.iter().any(|call| call.action == action)) {
                 let (line, goal_name) = (way.text(self.sources), self.goal_name(position));
                 let text = format!("{line}, in the goal `{goal_name}`");
-                let obstacle = self.obstacle(position, goal, way, &all);
+                let mut obstacle = self.obstacle(position, goal, way, &all);
+                obstacle.extend(self.recalled(&CauseOf::Plan(position)));
                 reasons.push(self.reason(text, way.span()).because(obstacle));
             }
         }
@@ -82,8 +84,11 @@ impl Explainer<'_, '_> {
             let obstacles = Vec::from_iter(
                 tried.iter().flat_map(|way| self.obstacle(position, goal, way, &all)),
             );
-            let text = format!("the goal `{}`", self.goal_name(position));
-            because.push(self.reason(text, place).because(obstacles));
+            let (text, plan) = (
+                format!("the goal `{}`", self.goal_name(position)),
+                self.recalled(&CauseOf::Plan(position)),
+            );
+            because.push(self.reason(text, place).because(obstacles.into_iter().chain(plan)));
         }
         self.reason(format!("{} is doing nothing", self.cx.name()), None).because(because)
     }

@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use pathema_protocol::Time;
 use smallvec::SmallVec;
 
-use crate::eval::Context;
+use crate::eval::{Context, hearsay};
 use crate::state::{Dependency, Model};
 
 /// Positions among the models, in order.
@@ -82,6 +82,7 @@ pub(crate) fn forget_the_removed(cx: &mut Context<'_>) -> bool {
 #[cold]
 fn forget_the_latest(cx: &mut Context<'_>, removals: usize) {
     let world = cx.world;
+    hearsay::forget_tellers(cx);
     let known = cx.me.facts.count + cx.me.models.list.len();
     let listed = world.latest_removed.len().checked_sub(removals);
     let mut doomed = Positions::new();
@@ -98,6 +99,13 @@ fn forget_the_latest(cx: &mut Context<'_>, removals: usize) {
         cx.me.facts.retain(|value| world.unless_gone(value) == value);
     }
     drop_models(cx, &doomed);
+    if !cx.compiled.weighed.is_empty() {
+        hearsay::weigh_afresh(cx);
+    }
+    for scene in cx.me.recollection.iter_mut().flat_map(|it| &mut it.scenes) {
+        scene.witnesses.retain(|&id| world.is_present(id));
+        scene.values.retain(|it| world.is_present(it.0));
+    }
     cx.unsteady();
     cx.me.claims.retain(|claim| world.is_present(claim.seat));
     if let Some(vision) = &mut cx.me.vision {

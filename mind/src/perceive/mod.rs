@@ -3,6 +3,7 @@
 mod awaited;
 pub(crate) mod forgetting;
 mod noticing;
+mod witnessing;
 
 use std::hint::select_unpredictable;
 
@@ -40,6 +41,9 @@ pub(crate) fn perceive(cx: &mut Context<'_>, due: bool) -> bool {
         drop_old_models(cx);
     } else if !cx.persona.attitudes.is_empty() {
         notice_the_seen(cx);
+    }
+    if !cx.persona.witnessed.is_empty() {
+        witnessing::witness(cx);
     }
     true
 }
@@ -172,6 +176,9 @@ fn update_models(cx: &mut Context<'_>) {
     know_the_seen(cx);
     if cx.persona.keeps_details {
         copy_details(cx);
+        if !cx.compiled.play.local.is_empty() {
+            witnessing::note_the_area(cx);
+        }
     }
     let (world, area) = (cx.world, cx.area());
     for position in 0..cx.scratch.kept.len() {

@@ -2,7 +2,7 @@
 
 use pathema_grammar::play::Emotion;
 
-use crate::eval::{Context, Effect, Observed, Occurrence, Reaction, apply, launch};
+use crate::eval::{Context, Effect, Observed, Occurrence, Reaction, Stirred, apply, launch};
 use crate::state::{Id, Value};
 
 /// Sources from here on are pairs of lines.
@@ -41,9 +41,27 @@ pub(super) fn appraise_events(cx: &mut Context<'_>) {
             causes.push(event.subject);
             causes.extend_from_slice(&event.arguments[..event.objects]);
         }
-        appraise(cx, kept.topic, event, &causes);
+        if cx.persona.is_stirred {
+            appraise_and_remember(cx, kept.topic, event, &causes);
+        } else {
+            appraise(cx, kept.topic, event, &causes);
+        }
     }
     cx.scratch.causes = causes;
+}
+
+#[inline(never)]
+fn appraise_and_remember(
+    cx: &mut Context<'_>,
+    topic: u32,
+    event: Occurrence<'_>,
+    causes: &[Value],
+) {
+    let is_provocation = (topic as usize) < 2 * cx.compiled.actions.len();
+    (cx.is_stirred, cx.scratch.stirred) = (true, Stirred { is_provocation, ..Stirred::default() });
+    appraise(cx, topic, event, causes);
+    cx.is_stirred = false;
+    super::episodes::remember(cx, topic, event, cx.scratch.stirred);
 }
 
 #[inline(always)]

@@ -2,10 +2,12 @@
 
 mod appraisal;
 mod attitudes;
+mod episodes;
 pub(crate) mod goals;
 mod openings;
 pub(crate) mod prospects;
 mod requests;
+mod restarts;
 
 use crate::eval::{Context, fade};
 use crate::perceive::forget_the_removed;
@@ -13,6 +15,7 @@ pub(crate) use appraisal::PAIRS;
 use appraisal::appraise_events;
 pub(crate) use attitudes::ATTITUDES;
 use attitudes::appraise_the_seen;
+pub(crate) use episodes::forget_the_expired;
 pub(crate) use goals::{end_goal, keep_variables, settle_goals};
 pub(crate) use openings::takes_first_role;
 pub(crate) use prospects::weigh_shifted;
@@ -21,10 +24,17 @@ pub(crate) use prospects::weigh_shifted;
 pub(crate) fn react(cx: &mut Context<'_>) {
     fade(cx);
     appraise_the_seen(cx);
+    if cx.persona.reminder.is_some() {
+        episodes::be_reminded(cx);
+    }
     if cx.me.speaker.is_some() {
         requests::answer_requests(cx);
     }
-    settle_goals(cx, true);
+    if cx.persona.restarting.is_empty() {
+        settle_goals(cx, true);
+    } else {
+        restarts::settle_and_restart(cx);
+    }
     if !cx.persona.answering.is_empty() && !cx.scratch.kept.is_empty() {
         requests::note_requests(cx);
     }

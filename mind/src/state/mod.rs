@@ -28,9 +28,11 @@ pub(crate) use character::facts::{Change, Dependency, Matched};
 pub(crate) use character::feelings::{
     EmotionIndex, FAINTEST, Feelings, Felt, HALF_LIFE, Source, key,
 };
-pub(crate) use character::goals::{Claim, GoalState, Holder, Progress, Running};
+pub(crate) use character::goals::{Claim, Detour, GoalState, Holder, Progress, Running};
 pub(crate) use character::models::{Hints, Model};
 pub(crate) use character::notes::{Detail, Note, Sort};
+pub(crate) use character::pursuit::{Deed, Memo, Op, Operator, Pursuit, Task, Term};
+pub(crate) use character::recollection::{Recollection, Scene};
 pub(crate) use character::row_index::{Columns, hash, hashes_alone};
 pub(crate) use character::rows::Rows;
 pub(crate) use character::speech::{Deck, Hold, Offered, Request, Speaker};
@@ -79,4 +81,6 @@ pub(crate) struct State {
     pub absent_watched: Vec<Name>,
     /// The conversations that are going on.
     pub talks: Talks,
+    /// By directive, the ways that the mind has chosen for the body.
+    pub detours: BTreeMap<u64, Detour>,
 }

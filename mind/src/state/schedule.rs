@@ -30,6 +30,10 @@ pub(crate) struct Schedule {
     pub unannounced: u64,
     /// When each directive that was sent again is to end, if the body has not ended it by then.
     pub deadlines: BTreeSet<(Time, u64)>,
+    /// Those who are in the middle of making a plan, and when each is to go on.
+    pub alarms: BTreeSet<(Time, Id)>,
+    /// Whether a door may have been locked since the last cycle.
+    pub has_new_locks: bool,
     /// Whether an input or a happening has called for the next cycle, so that it may not matter to many.
     pub is_prompted: bool,
 }

@@ -69,8 +69,8 @@ fn a_script_gives_its_orders_and_feelings() {
         concat!(
             r#"Direct(Directive { id: 3, text: "[Inês] greet [Rui] haste-2 [BAY]", who: "Inês", "#,
             r#"verb: "greet", objects: [Entity("Rui")], options: {"haste": Number(2.0)}, "#,
-            r#"takes: 4000, goes_to: Some("Rui"), caption: Some("Inês greets Rui"), "#,
-            "under_way: true })"
+            r#"takes: 4000, goes_to: Some("Rui"), via: [], barred: false, "#,
+            r#"caption: Some("Inês greets Rui"), under_way: true })"#
         ),
         "Cancel(2)",
         r#"Enter { who: "shell", character: false, area: "BAY", at: None }"#,

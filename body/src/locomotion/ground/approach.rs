@@ -80,6 +80,16 @@ impl Turn<'_> {
         let near = step.option("near").map(|near| near.max(0.02));
         match target {
             Target::Entity(key) if key == self.key => Ok(true),
+            // A locked door's prop may stand on its far side.
+            Target::Entity(key) if step.option("barred").is_some() => {
+                if step.stage == 0 {
+                    let room = Plot::of_area(&self.lot.areas[self.me().area]).grown(-2.0 * RADIUS);
+                    let spot = room.nearest(self.entities[key].at());
+                    step.point = self.lot.index.map.nearest_free(spot).unwrap_or(spot).extend(0.0);
+                    step.stage = 1;
+                }
+                self.walk_to_point(step, near.unwrap_or(NEAR_PROP) / 2.0)
+            }
             Target::Entity(key) => {
                 let other = &self.entities[key];
                 let usual = match other.sort {

@@ -99,6 +99,7 @@ pathema_protocol::stored! {
         "site" => site: Option<Name>, "areas" => areas: Vec<Area>, "walls" => walls: Vec<Wall>,
         "crowd" => crowd: Crowd, "cast" => cast: Vec<Key>, "props" => props: Vec<Key>,
         "ground" => ground: Option<Ground>, "is_stale" => is_stale: bool,
+        #[serde(default)] "shut" => shut: Vec<[Vec2; 2]>,
         #[serde(skip)] index: LotIndex,
     }
     struct Performance {

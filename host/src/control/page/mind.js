@@ -30,13 +30,19 @@ export function drawMind(parent, { mind, deeds }, room) {
         card("Speech", speech(mind, past, room)),
       card("Goals", goals(mind))),
     h("div.column.wide", {},
-      card("Beliefs", beliefs(mind, room))));
+      card("Beliefs", beliefs(mind, room)),
+      chips("Doubts", mind.doubts),
+      chips("Other minds", mind.minds),
+      chips("Episodes", mind.episodes)));
 }
 
 function card(title, contents, count) {
   const settings = { key: title, id: title.toLowerCase() };
   return h("section.card", settings, h("h2", {}, title, count > 0 && ` · ${count}`), contents);
 }
+
+const chips = (title, texts) => texts.length > 0 &&
+  card(title, h("div.chips", {}, texts.map((text) => h("code.chip", {}, text))), texts.length);
 
 const nothing = (words) => h("p.quiet", {}, words);
 

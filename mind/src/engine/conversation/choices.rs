@@ -189,6 +189,7 @@ impl Engine {
                 options: codes.enumerate().collect(),
                 span: Span::default(),
             },
+            true,
         )
     }
 }

@@ -13,8 +13,8 @@ use crate::eval::{
 };
 use crate::react::{ATTITUDES, PAIRS};
 use crate::state::{
-    Archived, Backlog, Cell, Claim, Felt, GoalState, HeldEvent, Holder, Id, Model, PersonaLayout,
-    Request, Running, Speaker, Value, key,
+    Archived, Backlog, Cell, Character, Claim, Felt, GoalState, HeldEvent, Holder, Id, Model,
+    PersonaLayout, Request, Running, Scene, Speaker, Value, key,
 };
 
 /// One entity as it was, with where it kept things and where it now does.
@@ -54,6 +54,8 @@ impl Engine {
         cx.me.last_cycle = state.last_cycle;
         inherit_feelings(&mut cx, migration, &former, |_| true);
         inherit_facts(&mut cx, migration, &former);
+        crate::eval::hearsay::weigh_afresh(&mut cx);
+        inherit_scenes(&mut cx, migration, state);
         inherit_fired(&mut cx, migration, &former, |_, _| true);
         inherit_models(&mut cx, migration, &former, |_| true);
         let goals = inherit_goals(&mut cx, migration, &former);
@@ -171,6 +173,23 @@ fn inherit_facts(cx: &mut Context<'_>, migration: &mut Migration<'_>, former: &F
     }
 }
 
+fn inherit_scenes(cx: &mut Context<'_>, migration: &Migration<'_>, old: &Character) {
+    for scene in old.scenes() {
+        let values = scene.values.iter().filter_map(|&(whose, name, value)| {
+            Some((
+                migration.id(whose)?,
+                migration.attribute(name)?,
+                migration.value(value, cx.world),
+            ))
+        });
+        let witnesses = scene.witnesses.iter().filter_map(|&id| migration.id(id));
+        let mut scene = Scene { witnesses: witnesses.collect(), values: values.collect() };
+        scene.witnesses.sort_unstable();
+        scene.values.sort_unstable();
+        cx.me.recollection.get_or_insert_default().scenes.push(scene);
+    }
+}
+
 /// Takes the bindings for which its rules have fired, so that they do not fire again.
 pub(super) fn inherit_fired(
     cx: &mut Context<'_>,
@@ -250,6 +269,8 @@ fn inherit_goals(
         };
         let period = if std::ptr::eq(old, new) { state.period } else { Value::NONE };
         cx.me.goals[position] = GoalState { period, ..state.clone() };
+        // It plans again, with the actions as they now are.
+        cx.me.goals[position].plan.iter_mut().for_each(|it| it.pursuit = None);
         let variables = if state.active { old.shape.1 } else { 0 };
         for offset in 0..variables {
             cx.me.kept[new.kept_at + offset] =

@@ -67,6 +67,7 @@ impl Engine {
             resumed.extend(self.restore_awaited(loss, &self.name_table_of(loss.edition), &is));
         }
         self.send_again(&resumed, false);
+        self.state.schedule.has_new_locks = !self.compiled.play.doors.is_empty();
         self.inherit_watched(&old, &migration);
         self.out().lines.clear();
 

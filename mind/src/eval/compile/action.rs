@@ -21,6 +21,10 @@ pub(crate) struct Action {
     pub uninterruptible: bool,
     /// Whether it goes nowhere, requires nothing and has no outcomes.
     pub is_mere_event: bool,
+    /// Whether it goes somewhere, and what it requires is the same wherever its actor is.
+    pub is_guarded: bool,
+    /// Whether it performs `sit`.
+    pub sits: bool,
     pub objects: Vec<Class>,
     /// Each option's name and default.
     pub options: Vec<(Name, Code)>,
@@ -63,6 +67,30 @@ impl Action {
     }
 }
 
+/// The attributes that `area` and `holder` are, and one that stands for having been removed.
+pub(crate) const AREA: Index = play::FACTORS.len() as Index;
+pub(crate) const HOLDER: Index = AREA + 1;
+pub(crate) const GONE: Index = AREA + 2;
+
+/// The attributes that the outcomes of some actions can change.
+pub(crate) fn changed_by(play: &play::Play, actions: &[Index]) -> rustc_hash::FxHashSet<Index> {
+    let mut open =
+        Vec::from_iter(actions.iter().flat_map(|&it| &play.actions[it as usize].outcomes));
+    let mut changed = rustc_hash::FxHashSet::default();
+    while let Some(outcome) = open.pop() {
+        match outcome {
+            play::Outcome::Set(play::Effect::Set(play::Place::Attribute(_, name), ..)) => {
+                changed.extend([*name])
+            }
+            play::Outcome::Put(..) => changed.extend([AREA, HOLDER]),
+            play::Outcome::Remove(_) => changed.extend([GONE]),
+            play::Outcome::If(_, then, otherwise) => open.extend(then.iter().chain(otherwise)),
+            play::Outcome::Set(_) | play::Outcome::Spawn(..) => {}
+        }
+    }
+    changed
+}
+
 impl Compiler<'_> {
     pub fn action(&mut self, action: &play::Action) -> Action {
         let objects = action.objects.iter().map(|object| object.0);
@@ -87,7 +115,19 @@ impl Compiler<'_> {
             }
             Argument::Actor | Argument::Option(_) | Argument::Number(_) => None,
         });
+        let sits = action.verb.perform.iter().flatten().any(|skill| &*skill.name == "sit");
+        let is_placed = |form: &Form| {
+            use play::Function::{Area, Distance, Hops, Route};
+            matches!(
+                form,
+                Form::Sees(_) | Form::Does(_) | Form::Apply(Area | Distance | Hops | Route, _)
+            ) || self.calls_other_code(form)
+        };
+        let is_anywhere = |it: &play::Expr| self.is_pure(it) && !it.holds_any(&is_placed);
         Action {
+            is_guarded: (sits || action.goes_to.is_some())
+                && action.requires.as_ref().is_some_and(is_anywhere),
+            sits,
             performs_at,
             name: action.verb.name.clone(),
             label: Label::of(&[&action.verb.name, " "]),

@@ -3,10 +3,10 @@
 use std::collections::VecDeque;
 
 use glam::DVec3;
-use pathema_grammar::play::{Area, Index};
-use rustc_hash::FxHashSet;
+use pathema_grammar::play::{Index, Play};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::state::World;
+use crate::state::{Id, World};
 
 /// The play's areas and their paths, which never change.
 pub(crate) struct AreaGraph {
@@ -14,10 +14,14 @@ pub(crate) struct AreaGraph {
     centres: Vec<DVec3>,
     /// Areas that two-way paths join have the same number here, which settles most routes at once.
     regions: Vec<Index>,
+    /// By the area that it leads from, and the one that it leads to.
+    doors: std::collections::BTreeMap<[Index; 2], Id>,
 }
 
 impl AreaGraph {
-    pub fn new(areas: &[Area]) -> Self {
+    pub fn new(Play { areas, doors, .. }: &Play) -> Self {
+        let doors =
+            doors.iter().map(|&[from, to, door]| ([from, to], Id::declared(door))).collect();
         let paths: Vec<Vec<Index>> = areas.iter().map(|area| area.paths.clone()).collect();
         let mut regions = vec![Index::MAX; areas.len()];
         for root in 0..areas.len() as Index {
@@ -34,7 +38,50 @@ impl AreaGraph {
         let centres = areas
             .iter()
             .map(|area| area.bounds.map_or(DVec3::ZERO, |(from, to)| (from + to) / 2.0));
-        Self { paths, centres: centres.collect(), regions }
+        Self { paths, centres: centres.collect(), regions, doors }
+    }
+
+    pub fn door(&self, from: Index, to: Index) -> Option<Id> {
+        self.doors.get(&[from, to]).copied()
+    }
+
+    /// One may come twice.
+    pub fn doors(&self) -> impl Iterator<Item = Id> {
+        self.doors.values().copied()
+    }
+
+    /// The areas that can be reached from one past no barred door, each with the one before it.
+    pub fn reach(
+        &self,
+        world: &World,
+        from: Index,
+        is_barred: impl Fn(Id) -> bool,
+    ) -> FxHashMap<Index, Index> {
+        let (mut found, mut open) = (FxHashMap::from_iter([(from, from)]), VecDeque::from([from]));
+        while let Some(area) = open.pop_front() {
+            for &next in self.paths(world, area) {
+                if !found.contains_key(&next) && !self.door(area, next).is_some_and(&is_barred) {
+                    found.insert(next, area);
+                    open.push_back(next);
+                }
+            }
+        }
+        found
+    }
+
+    /// The areas on the shortest such way, with both its ends.
+    pub fn route(
+        &self,
+        world: &World,
+        from: Index,
+        to: Index,
+        is_barred: impl Fn(Id) -> bool,
+    ) -> Option<Vec<Index>> {
+        let before = self.reach(world, from, is_barred);
+        let back = |area: &Index| before.get(area).copied().filter(|_| *area != from);
+        let mut areas = Vec::from_iter(std::iter::successors(Some(to), back));
+        areas.reverse();
+        (areas[0] == from).then_some(areas)
     }
 
     /// The middle of one of the play's areas, or the origin if it has no geometry.

@@ -48,7 +48,7 @@ impl Persona {
         (self.values - values) as u32
     }
 
-    fn take_interest(&mut self, pattern: &Arc<EventPattern>) -> &mut Interest {
+    pub(super) fn take_interest(&mut self, pattern: &Arc<EventPattern>) -> &mut Interest {
         self.is_interested = true;
         self.cues.push((pattern.topic, pattern.cue()));
         let interest = self.interests.entry(pattern.topic);
@@ -130,6 +130,7 @@ impl Persona {
             self.awaits |= is_awaited;
         }
         *self.goal_positions.entry(goal.name) = Some(self.goals.len());
+        self.restarting.extend(goal.restarts.as_ref().map(|_| self.goals.len()));
         self.goals.push(GoalRole {
             goal: Arc::clone(goal),
             kept_at: self.kept,
@@ -213,6 +214,10 @@ impl Compiler<'_> {
             (line.install)(&mut persona);
         }
         persona.polled_openings.sort_unstable();
+        persona.forgets |= (0..self.play.facts.len() as Index)
+            .any(|it| self.play.weighing(it).is_some_and(|it| it.fades.is_some()));
+        persona.witnessed =
+            Vec::from_iter(std::collections::BTreeSet::from_iter(reads.witnessed.drain(..)));
         (persona.keeps_models, persona.keeps_details) = (reads.models, reads.details);
         let questions =
             reads.questions.iter().filter(|it| !it.is_of_memory || persona.memory.is_some());
@@ -283,7 +288,9 @@ impl Compiler<'_> {
             });
         }
         let answers = |role: &GoalRole| {
-            let is_reply = role.goal.plan.is_some() && role.goal.cooldown.is_none();
+            let is_reply = role.goal.plan.is_some()
+                && role.goal.cooldown.is_none()
+                && role.goal.restarts.is_none();
             is_reply
                 && role.activators.is_empty()
                 && role.goal.starts.iter().any(|it| it.asker.is_some())

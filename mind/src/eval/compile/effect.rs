@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 use super::candidates::each_fact;
 use super::pattern::Pattern;
 use crate::eval::opinions::imagine_universal;
-use crate::eval::{Code, Compiler, Context, Observed, launch, set_attribute};
+use crate::eval::{Code, Compiler, Context, Observed, hearsay, launch, set_attribute};
 use crate::state::{Dependency, Rows, Source, Value};
 
 /// A change in a mind.
@@ -19,6 +19,24 @@ pub(crate) enum Effect {
     SetUniversal(Code, Function, Assign, Code),
     Believe(Index, Vec<Code>, Span),
     Forget(Index, Vec<Pattern>),
+    Weighed(Box<Weighed>),
+}
+
+/// One that has to do with the grounds of a belief.
+pub(crate) enum Weighed {
+    Believe(Index, Vec<Code>),
+    /// The fact, the relation of its grounds, and a pattern of those.
+    Forget(Index, Index, Vec<Pattern>),
+    Tell(Code, Index, Vec<Code>),
+    TellNews(Code, Option<(Index, Vec<Pattern>)>),
+    Support(Index, Vec<play::Variable>, Vec<(Index, Vec<Code>)>),
+    Withdraw(Index, play::Variable),
+}
+
+impl From<Weighed> for Effect {
+    fn from(effect: Weighed) -> Self {
+        Self::Weighed(effect.into())
+    }
 }
 
 impl Compiler<'_> {
@@ -53,6 +71,29 @@ impl Compiler<'_> {
                 self.imagined.insert(crate::state::Shown::HOLDER);
                 self.note_jotting(whose);
                 Effect::SetUniversal(self.code(whose), *which, *assign, self.code(value))
+            }
+            play::Effect::Believe(fact, values, _) if self.play.weighing(*fact).is_some() => {
+                Weighed::Believe(*fact, self.codes(values)).into()
+            }
+            play::Effect::Forget(fact, patterns)
+                if let Some(weighing) = self.play.weighing(*fact) =>
+            {
+                let patterns = [patterns, &[const { play::Pattern::ANY }; 3][..]].concat();
+                Weighed::Forget(*fact, weighing.grounds, self.patterns(&patterns)).into()
+            }
+            play::Effect::Tell(hearer, play::Tiding::Fact(fact, values)) => {
+                Weighed::Tell(self.code(hearer), *fact, self.codes(values)).into()
+            }
+            play::Effect::Tell(hearer, play::Tiding::News(about)) => {
+                let about = about.as_ref().map(|(fact, patterns)| (*fact, self.patterns(patterns)));
+                Weighed::TellNews(self.code(hearer), about).into()
+            }
+            play::Effect::Support(relation, variables, beliefs) => {
+                let beliefs = beliefs.iter().map(|(fact, values)| (*fact, self.codes(values)));
+                Weighed::Support(*relation, variables.clone(), beliefs.collect()).into()
+            }
+            play::Effect::Withdraw(relation, number) => {
+                Weighed::Withdraw(*relation, *number).into()
             }
             play::Effect::Believe(fact, values, span) => {
                 Effect::Believe(*fact, self.codes(values), *span)
@@ -98,6 +139,7 @@ fn apply_other(cx: &mut Context<'_>, effect: &Effect, causes: &[Value]) {
             let values = Code::all(values, cx);
             believe(cx, *fact, &values, *span);
         }
+        Effect::Weighed(effect) => apply_weighed(cx, effect),
         Effect::Forget(fact, patterns) => {
             let mut rows = SmallVec::<[usize; 4]>::new();
             each_fact(cx, *fact, patterns, None, |_, _, row| {
@@ -106,6 +148,58 @@ fn apply_other(cx: &mut Context<'_>, effect: &Effect, causes: &[Value]) {
             });
             if let Some(relation) = cx.me.facts.find(*fact) {
                 rows.iter().for_each(|&row| cx.me.facts.remove(relation, row));
+            }
+        }
+    }
+}
+
+fn apply_weighed(cx: &mut Context<'_>, effect: &Weighed) {
+    match effect {
+        Weighed::Believe(fact, values) => {
+            let values = Code::all(values, cx);
+            hearsay::add_ground(cx, *fact, &values, cx.id.into(), 1.0);
+        }
+        Weighed::Forget(fact, grounds, patterns) => {
+            let mut rows = Vec::new();
+            each_fact(cx, *grounds, patterns, None, |cx, _, row| {
+                let found = cx.me.facts.find(*grounds).and_then(|it| cx.me.facts.rows(it).get(row));
+                rows.extend(found.map(|values| (row, values.into())));
+                false
+            });
+            hearsay::drop_grounds(cx, *fact, &rows);
+        }
+        Weighed::Tell(hearer, fact, values) => {
+            let (hearer, values) = (hearer.get(cx), Code::all(values, cx));
+            hearsay::tell(cx, hearer, *fact, values);
+        }
+        Weighed::TellNews(hearer, about) => {
+            let hearer = hearer.get(cx);
+            hearsay::tell_news(cx, hearer, about.as_ref());
+        }
+        Weighed::Support(relation, variables, beliefs) => {
+            // Serial numbers begin again after an edit, and cycles do not.
+            let number =
+                Value::number(((cx.me.cycles << 24) + cx.me.facts.serial % (1 << 24)) as f64);
+            let mut binding = cx.binding(variables);
+            binding.push(number);
+            believe(cx, *relation, &binding, Span::default());
+            for (fact, values) in beliefs {
+                let values = Code::all(values, cx);
+                hearsay::add_ground(cx, *fact, &values, number, 1.0);
+            }
+        }
+        Weighed::Withdraw(relation, number) => {
+            let (play, number) = (&cx.compiled.play, cx.scratch.variables[*number as usize]);
+            let keys = |width| [vec![Value::BLANK; width], vec![number]].concat();
+            for (row, _) in cx.rows(*relation, &keys(play.facts[*relation as usize].1 - 1)) {
+                hearsay::remove_row(cx, *relation, row);
+            }
+            let play::Relation::Support(facts) = &play.relations[*relation as usize] else {
+                return;
+            };
+            for (&fact, weighing) in facts.iter().filter_map(|it| Some((it, play.weighing(*it)?))) {
+                let rows = cx.rows(weighing.grounds, &keys(play.facts[fact as usize].1));
+                hearsay::drop_grounds(cx, fact, &rows);
             }
         }
     }

@@ -84,6 +84,27 @@ impl Compiler<'_> {
                 self.note_attribute(whose, name);
                 unary(self.code(whose), move |cx, whose| cx.attribute(whose, name))
             }
+            &Form::Certainty(fact, ref values) => {
+                let values = self.codes(values);
+                Code::number_fn(move |cx| {
+                    let values = Code::all(&values, cx);
+                    cx.certainty(fact, &values)
+                })
+            }
+            &Form::Witnessed(ref others, ref whose, name) => {
+                self.reads.witnessed.push((
+                    name,
+                    whose
+                        .entity()
+                        .map(crate::state::Id::declared)
+                        .filter(|it| it.slot() < self.play.entities.len()),
+                ));
+                let others = self.codes(others);
+                unary(self.code(whose), move |cx, whose| {
+                    let others = Code::all(&others, cx);
+                    cx.witnessed(&others, whose, name).unwrap_or_default()
+                })
+            }
             Form::Reading(reading) => read(*reading),
             Form::Apply(function, arguments) => self.function(*function, arguments),
             Form::Feels(emotions, toward) => {
@@ -150,6 +171,8 @@ impl Compiler<'_> {
             Abs => unary(first, number(f64::abs)),
             // What equals a whole number has that number as its floor.
             Floor => unary(first, number(|number| (number + TOLERANCE).floor())),
+            Mod => Code::number_fn(move |cx| modulo(first.float(cx), rest[0].float(cx))),
+            News => unary(first, |cx, hearer| Value::number(cx.news(hearer, None).len() as f64)),
             Min | Max => Code::number_fn(move |cx| {
                 rest.iter().fold(first.float(cx), |best, next| match next.float(cx) {
                     next if next.is_nan() || best.is_nan() => f64::NAN,
@@ -227,6 +250,12 @@ impl Compiler<'_> {
     }
 }
 
+/// It has the sign of the divisor. As with `/`, a divisor of 0 gives 0.
+pub(crate) fn modulo(number: f64, by: f64) -> f64 {
+    let whole = pathema_grammar::play::Operator::Divide.apply(number, by);
+    if by == 0.0 { whole } else { number - by * (whole + TOLERANCE / by.abs().max(1.0)).floor() }
+}
+
 fn unary(
     argument: Code,
     apply: impl Fn(&mut Context<'_>, Value) -> Value + Send + Sync + 'static,
@@ -248,6 +277,7 @@ fn read(reading: Reading) -> Code {
     match reading {
         Reading::Time => changing(|cx| seconds(cx.world.now.saturating_sub(cx.world.lag))),
         Reading::Clock => changing(move |cx| clock(cx)),
+        Reading::Day => changing(|cx| ((cx.world.clock + cx.world.now) / crate::state::DAY) as f64),
         Reading::Elapsed => Code::number_fn(|cx| cx.elapsed()),
         Reading::Likelihood => Code::number_fn(|cx| cx.me.goals[cx.goal].likelihood),
         Reading::Said => Code::run(|cx| cx.said()),

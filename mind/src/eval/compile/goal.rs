@@ -37,6 +37,8 @@ pub(crate) struct Goal {
     pub acts: Vec<Act>,
     pub plan: Option<Plan>,
     pub finally: Vec<Effect>,
+    /// By how much another choice must be better, if it restarts.
+    pub restarts: Option<Code>,
 }
 
 /// A goal in one persona, with its links resolved to positions there.
@@ -115,13 +117,26 @@ fn place(step: &Step) -> Option<Span> {
         | Step::Until(expr, _)
         | Step::Wait(expr)
         | Step::While(expr, _)
+        | Step::Achieve(expr, _)
         | Step::Effect(Feel(_, expr, _) | Set(.., expr)) => Some(expr.span),
         Step::Await(.., span) | Step::Effect(Believe(.., span)) => Some(*span),
         _ => None,
     }
 }
 
+/// An `achieve` step.
+pub(crate) struct Achieve {
+    /// As it is written, for the planner to take apart.
+    pub wanted: play::Expr,
+    pub condition: Condition,
+    pub actions: Vec<Index>,
+    /// Where the first of those is named.
+    pub span: Span,
+}
+
 pub(crate) enum Instruction {
+    Achieve(Box<Achieve>),
+    Let(usize, Code),
     Do(Vec<Call>, u64),
     Find(Condition, Choice),
     Claim(Code, Option<Code>),
@@ -200,6 +215,7 @@ impl Compiler<'_> {
             success: self.optional(&goal.success),
             failure: self.optional(&goal.failure),
             uses: goal.uses,
+            restarts: self.optional(&goal.restarts),
             links: goal.links.iter().map(|(link, other)| (self.link(link), *other)).collect(),
             acts,
             plan,
@@ -316,6 +332,24 @@ impl Compiler<'_> {
             }
             Step::Wait(time) => Instruction::Wait(self.code(time)),
             Step::Finish(succeeds) => Instruction::Finish(*succeeds),
+            Step::Let(variable, value) => Instruction::Let(*variable as usize, self.code(value)),
+            Step::Achieve(wanted, calls) => {
+                plan.uses |= self.calls(calls).1;
+                // It plans with all that it knows, and takes on trust the outcomes that it cannot see.
+                self.reads.note_details();
+                self.reads.questions.push(super::selection::Whom::Anyone.asked());
+                let actions = Vec::from_iter(calls.iter().map(|it| it.action));
+                self.imagined.extend(super::action::changed_by(self.play, &actions));
+                self.imagined.insert(crate::state::Shown::HOLDER);
+                let (condition, span) =
+                    (self.condition(wanted), calls.first().map_or(wanted.span, |it| it.span));
+                Instruction::Achieve(Box::new(Achieve {
+                    wanted: wanted.clone(),
+                    condition,
+                    actions,
+                    span,
+                }))
+            }
             Step::Effect(effect) => {
                 let line = self.source();
                 Instruction::Effect(self.effect(effect, line))

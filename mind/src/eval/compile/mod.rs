@@ -65,6 +65,8 @@ pub(crate) struct CompiledPlay {
     /// The attributes of which anyone's picture of what it sees may differ from the truth.
     pub(crate) imagined: FxHashSet<Index>,
     pub(crate) is_tested: bool,
+    /// The facts that have grounds.
+    pub(crate) weighed: Vec<Index>,
     pub(crate) groups: Arc<Groups>,
     /// By topic.
     pub(crate) listeners: Table<Listeners>,
@@ -114,6 +116,8 @@ struct Reads {
     attitudes: Vec<Question>,
     /// Its comparisons of one of its own names with a number.
     limits: Vec<(Index, Limit)>,
+    /// The attributes that it reads after `thinks`, each with whose if that is one entity's.
+    witnessed: Vec<(Index, Option<crate::state::Id>)>,
 }
 
 impl Reads {
@@ -130,6 +134,7 @@ impl Reads {
         self.questions.extend(&other.questions);
         self.attitudes.extend(&other.attitudes);
         self.limits.extend(&other.limits);
+        self.witnessed.extend(&other.witnessed);
     }
 }
 
@@ -160,6 +165,11 @@ impl CompiledPlay {
             let has_more = compiler.opinions.iter().any(|&it| Some(it) != compiler.chief_opinion);
             everyone.details = everyone.impacts || (everyone.details && has_more);
             everyone.add(&captions);
+            for &[.., door] in &play.doors {
+                everyone.note_details();
+                everyone.questions.push(selection::Whom::Entity(door).asked());
+                compiler.imagined.extend(play.locked);
+            }
             everyone.seats = false;
             everyone.limits.clear();
             let mut reads = vec![everyone; play.personas.len()];
@@ -175,7 +185,10 @@ impl CompiledPlay {
                 }));
             drop(traits);
             Self {
-                places: AreaGraph::new(&play.areas),
+                places: AreaGraph::new(&play),
+                weighed: (0..play.facts.len() as Index)
+                    .filter(|&it| play.weighing(it).is_some())
+                    .collect(),
                 terrain: play.terrain(),
                 sources,
                 groups: compiler.groups(&personas).into(),

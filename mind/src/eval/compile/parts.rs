@@ -50,6 +50,7 @@ pub(crate) struct Interest {
     pub ignores: Vec<Arc<Trigger>>,
     /// Each with its number among the persona's.
     pub reactions: Vec<(u32, Arc<Reaction>)>,
+    pub remembers: Vec<Arc<Remembers>>,
     /// Whether a `wait for` names it.
     pub is_awaited: bool,
     /// The conversations that it may start, in written order.
@@ -114,6 +115,13 @@ pub(crate) struct Attitude {
     pub whom: Pattern,
     pub appeal: Code,
     pub when: Condition,
+}
+
+pub(crate) struct Remembers {
+    pub trigger: Trigger,
+    pub relation: Index,
+    pub lasts: Option<Code>,
+    pub reminds: Option<Code>,
 }
 
 pub(crate) struct Reaction {

@@ -355,7 +355,7 @@ impl Compiler<'_> {
 }
 
 /// The variables that an event and a condition bind.
-pub(super) fn bound_by(event: Option<&play::Event>, when: Option<&Expr>) -> Vec<Variable> {
+pub(crate) fn bound_by(event: Option<&play::Event>, when: Option<&Expr>) -> Vec<Variable> {
     let mut patterns: Vec<&play::Pattern> =
         event.into_iter().flat_map(play::Event::patterns).collect();
     let mut open = Vec::from_iter(when);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use pathema_grammar::play;
 use pathema_grammar::play::{Emotion, Index, Trait};
 
-use super::parts::{Attitude, Interest, Measure, Percept};
+use super::parts::{Attitude, Interest, Measure, Percept, Remembers};
 use super::pattern::Pattern;
 use super::selection::{Selection, Whom};
 use super::speech::{Lines, Offer};
@@ -77,6 +77,19 @@ pub(crate) struct Persona {
     /// Whether every fact that an attitude reads names the one whom it is about.
     pub attitudes_are_personal: bool,
     pub reactions: u32,
+    pub trusts: Vec<Arc<Attitude>>,
+    /// The share by which each emotion builds.
+    pub builds: [f64; Emotion::COUNT],
+    /// Whether any does, or it remembers events.
+    pub is_stirred: bool,
+    /// The source of the emotions that episodes bring back, if any do.
+    pub reminder: Option<crate::state::Source>,
+    /// Whether it may have episodes, or hearsay that fades.
+    pub forgets: bool,
+    /// The attributes that it reads after `thinks`, each with whose if that is one entity's.
+    pub witnessed: Vec<(Index, Option<crate::state::Id>)>,
+    /// The positions of the goals that restart.
+    pub restarting: Vec<usize>,
     /// Whether any plan of its has a `wait for`.
     pub awaits: bool,
     /// Whether its goals need to settle again after the rules have run.
@@ -197,11 +210,35 @@ impl<'p> Compiler<'p> {
                     it.temperament = Some(all)
                 })
             }
-            Trait::Emotions(emotions, threshold, fades) => {
+            Trait::Trusts(whom, trust, when) => {
+                let (whom, appeal, when) = (self.pattern(whom), self.code(trust), self.when(when));
+                shared(Attitude { whom, appeal, when }, |it, line| it.trusts.push(line))
+            }
+            Trait::Remembers(line) => {
+                let (source, relation) = (self.source(), line.relation);
+                let (lasts, reminds) = (self.optional(&line.lasts), self.optional(&line.reminds));
+                let pattern = line.trigger.on.as_ref().map(|event| Arc::new(self.interest(event)));
+                let line =
+                    Remembers { trigger: self.trigger(&line.trigger), relation, lasts, reminds };
+                shared(line, move |it, line| {
+                    (it.is_stirred, it.forgets) = (true, true);
+                    it.reminder = it.reminder.or(line.reminds.as_ref().map(|_| source));
+                    pattern
+                        .iter()
+                        .for_each(|pattern| it.take_interest(pattern).remembers.push(line.clone()));
+                })
+            }
+            Trait::Emotions(emotions, threshold, fades, builds) => {
                 let stated = [threshold, fades].map(|expr| {
                     expr.as_ref().map(|expr| (Arc::new(self.code(expr)), expr.is_random()))
                 });
-                Box::new(move |it| it.add_measures(*emotions, &stated))
+                Box::new(move |it| {
+                    it.add_measures(*emotions, &stated);
+                    it.is_stirred |= builds.is_some();
+                    let shares =
+                        it.builds.iter_mut().enumerate().filter(|it| emotions >> it.0 & 1 == 1);
+                    shares.for_each(|(_, share)| *share = builds.unwrap_or(*share));
+                })
             }
             Trait::Attitude(whom, appeal, when) => {
                 self.reads.attitudes.push(Whom::matching(whom).asked());
@@ -229,7 +266,11 @@ impl<'p> Compiler<'p> {
                     *it.slots.entry(*name) = Slot::Feature(feature);
                 })
             }
-            Trait::Rule(rule) => shared(self.rule(rule), |it, rule| it.rules.push(rule)),
+            Trait::Rule(rule) => {
+                let both = [&**rule].into_iter().chain(rule.withdrawal.as_deref());
+                let rules = Vec::from_iter(both.map(|rule| Arc::new(self.rule(rule))));
+                Box::new(move |it| it.rules.extend(rules.iter().cloned()))
+            }
             Trait::Goal(checked) => {
                 let goal::CompiledGoal { goal, interests, acting } = self.goal(checked);
                 let claims = acting.seats;

@@ -100,7 +100,7 @@ impl Compiler<'_> {
             readings: found.readings.iter().flatten().map(|it| self.code(it)).collect(),
             joins,
             reads,
-            writes: writes(&rule.effects),
+            writes: writes(self.play, &rule.effects),
             is_factual: is_factual(&rule.when),
             is_plain_join: rest.iter().all(|it| is_plain(it)),
             is_volatile: found.is_volatile,
@@ -146,6 +146,11 @@ impl Compiler<'_> {
                 });
                 note(Dependency::Fact(*fact), sense, terms.collect());
             }
+            Form::Certainty(fact, _) => self
+                .play
+                .with_parts(*fact)
+                .for_each(|it| note(Dependency::Fact(it), either, Vec::new())),
+            Form::Apply(Function::News, _) => note(Dependency::Anything, either, Vec::new()),
             form if self.calls_other_code(form) => note(Dependency::Anything, either, Vec::new()),
             Form::Own(name, _) => note(Dependency::Attribute(*name), either, Vec::new()),
             Form::Attribute(whose, name) => {
@@ -190,8 +195,9 @@ impl Compiler<'_> {
         };
         for &index in traits {
             match &self.play.traits[index as usize] {
-                play::Trait::Reaction(_, effects) => written.extend(writes(effects)),
-                play::Trait::Rule(rule) => written.extend(writes(&rule.effects)),
+                play::Trait::Reaction(_, effects) => written.extend(writes(self.play, effects)),
+                play::Trait::Remembers(line) => written.extend([Dependency::Fact(line.relation)]),
+                play::Trait::Rule(rule) => written.extend(writes(self.play, &rule.effects)),
                 play::Trait::Goal(goal) => {
                     let conditions = super::goal::triggers(goal).map(|trigger| &trigger.when);
                     let periods = goal.starts.iter().map(|start| &start.every);
@@ -237,10 +243,21 @@ fn is_plain(operand: &Expr) -> bool {
 }
 
 /// What some effects can change.
-fn writes(effects: &[play::Effect]) -> Vec<Dependency> {
+fn writes(play: &play::Play, effects: &[play::Effect]) -> Vec<Dependency> {
+    let facts = |facts: &[Index]| {
+        Vec::from_iter(facts.iter().flat_map(|&it| play.with_parts(it)).map(Dependency::Fact))
+    };
     let writes = effects.iter().flat_map(|effect| match effect {
-        play::Effect::Believe(fact, ..) | play::Effect::Forget(fact, _) => {
-            vec![Dependency::Fact(*fact)]
+        play::Effect::Believe(fact, ..) | play::Effect::Forget(fact, _) => facts(&[*fact]),
+        play::Effect::Tell(..) => {
+            let shared = (0..play.facts.len() as Index).filter_map(|it| play.weighing(it)?.shared);
+            shared.map(Dependency::Fact).collect()
+        }
+        play::Effect::Support(relation, ..) | play::Effect::Withdraw(relation, _) => {
+            let play::Relation::Support(supported) = &play.relations[*relation as usize] else {
+                return Vec::new();
+            };
+            facts(&[supported, &[*relation][..]].concat())
         }
         play::Effect::Set(Place::Attribute(Expr { form: Form::Me, .. }, name), ..) => {
             vec![Dependency::Attribute(*name)]
@@ -267,7 +284,12 @@ fn is_volatile(form: &Form) -> bool {
     match form {
         Form::Apply(function, _) => !matches!(
             function,
-            Function::Min | Function::Max | Function::Abs | Function::Clamp | Function::Floor
+            Function::Min
+                | Function::Max
+                | Function::Abs
+                | Function::Clamp
+                | Function::Floor
+                | Function::Mod
         ),
         _ => !matches!(
             form,

@@ -17,6 +17,8 @@ pub(crate) struct GoalState {
     pub was_likely: bool,
     /// Whether it has been less.
     pub was_unlikely: bool,
+    /// Whether it has started again in this cycle, and has yet to let go of its directives and its seats.
+    pub has_restarted: bool,
     /// The goal under which it started.
     pub activator: Option<u32>,
     /// When it started if it is active. If not, when it last ended, or its owner was created.
@@ -39,6 +41,14 @@ pub(crate) struct GoalState {
     pub plan: Option<Box<Progress>>,
 }
 
+impl GoalState {
+    /// Whether whatever it has issued or claimed is to be given up.
+    #[inline(always)]
+    pub fn lets_go(&self) -> bool {
+        !self.active | self.has_restarted
+    }
+}
+
 /// A character's place in a plan.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Progress {
@@ -58,6 +68,8 @@ pub(crate) struct Progress {
     pub began: [u64; 2],
     /// For each loop, the cycle of its latest turn.
     pub turns: Vec<u64>,
+    /// If the step is an `achieve`.
+    pub pursuit: Option<Box<crate::state::Pursuit>>,
 }
 
 impl Progress {
@@ -89,6 +101,17 @@ pub(crate) struct Running {
     pub goes_to: Value,
     /// The objects, and then every option.
     pub arguments: SmallVec<[Value; 2]>,
+}
+
+/// The way that a directive is to take.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Detour {
+    /// The areas on it.
+    pub via: Vec<Id>,
+    /// The area in which it stops short, if it does.
+    pub stop: Option<Id>,
+    /// The locked door that stops it, unless what its action `requires` does.
+    pub door: Option<Id>,
 }
 
 /// A seat that is held.

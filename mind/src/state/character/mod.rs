@@ -6,6 +6,8 @@ pub(crate) mod goals;
 pub(crate) mod models;
 pub(crate) mod notes;
 mod prefetch;
+pub(crate) mod pursuit;
+pub(crate) mod recollection;
 pub(crate) mod row_index;
 pub(crate) mod rows;
 pub(crate) mod speech;
@@ -67,6 +69,8 @@ pub(crate) struct Character {
     pub backlog: Option<Box<Backlog>>,
     /// What it has said, and whom it is talking with.
     pub speaker: Option<Box<speech::Speaker>>,
+    /// What it has seen in whose company.
+    pub recollection: Option<Box<recollection::Recollection>>,
     pub steadiness: Steadiness,
     /// The crowd that it was in at its last cycle, which stands for the models that it has not made.
     pub company: Option<std::sync::Arc<super::Company>>,
@@ -121,7 +125,15 @@ impl Character {
         let lists = [&self.values[..], &self.kept].into_iter().chain(rows).chain(running);
         let speech = self.speaker.iter().flat_map(|it| it.values());
         let values = lists.chain(heard).chain(deeds).chain(speech).flatten().copied();
-        values.chain(self.models.values()).for_each(visit);
+        let witnessed = self.scenes().flat_map(|it| &it.values).map(|it| it.2);
+        let pursuits = self.goals.iter().filter_map(|it| it.plan.as_ref()?.pursuit.as_ref());
+        let thoughts = witnessed.chain(pursuits.flat_map(|it| it.values()));
+        values.chain(self.models.values()).chain(thoughts).for_each(visit);
+    }
+
+    /// Oldest first.
+    pub fn scenes(&self) -> std::slice::Iter<'_, recollection::Scene> {
+        self.recollection.as_ref().map_or(&[][..], |it| &it.scenes).iter()
     }
 
     /// The entities and areas that it refers to other than by a value. One may come twice.
@@ -136,7 +148,11 @@ impl Character {
         // The serial number of whatever was not spawned is its slot.
         let felt = self.feelings.felt.iter().filter_map(|felt| felt.direction());
         let felt = felt.filter(|&serial| serial < Id::SLOTS).map(Id::declared);
-        let known = self.models.iter().map(|model| model.id);
+        let known = self
+            .models
+            .iter()
+            .map(|model| model.id)
+            .chain(self.scenes().flat_map(|it| it.entities()));
         values.chain(areas).chain(felt).chain(known).chain(self.claims.iter().map(|it| it.seat))
     }
 

@@ -24,6 +24,7 @@ pathema_protocol::stored! {
         "screened" => screened: (u64, Index), "removals" => removals: u64,
         #[serde(default)] "backlog" => backlog: Option<Box<Backlog>>,
         #[serde(default)] "speaker" => speaker: Option<Box<crate::state::Speaker>>,
+        #[serde(default)] "recollection" => recollection: Option<Box<crate::state::Recollection>>,
         #[serde(skip)] steadiness: Steadiness,
         #[serde(skip)] company: Option<std::sync::Arc<crate::state::Company>>,
     }
@@ -47,12 +48,14 @@ pathema_protocol::stored! {
         "likelihood" => likelihood: f64, "shift" => shift: f64, "prospect" => prospect: f64,
         "priority" => priority: f64, "period" => period: Value,
         "plan" => plan: Option<Box<Progress>>,
+        #[serde(skip)] has_restarted: bool,
     }
     struct Progress {
         "step" => step: usize, "is_waiting" => is_waiting: bool, "has_issued" => has_issued: bool,
         "has_failed" => has_failed: bool, "is_holding" => is_holding: bool,
         "deadline" => deadline: Option<Time>, "began" => began: [u64; 2],
         "turns" => turns: Vec<u64>,
+        #[serde(default)] "pursuit" => pursuit: Option<Box<crate::state::Pursuit>>,
     }
     struct Running {
         "id" => id: u64, "cycle" => cycle: u64, #[serde(default)] "ends" => ends: Time,

@@ -6,6 +6,7 @@
 
 mod character;
 mod speech;
+mod thought;
 mod world;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
@@ -52,6 +53,7 @@ pathema_protocol::stored! {
         #[serde(default)] "absent" => absent: Losses,
         #[serde(default)] "absent_watched" => absent_watched: Vec<Name>,
         #[serde(default)] "talks" => talks: super::Talks,
+        #[serde(default)] "detours" => detours: BTreeMap<u64, super::Detour>,
     }
     struct Schedule {
         "cast" => cast: IdList, "sensers" => sensers: IdList, "running" => running: usize,
@@ -59,6 +61,8 @@ pathema_protocol::stored! {
         "woken" => woken: Vec<Id>, "alerted" => alerted: Vec<Id>,
         "history" => history: VecDeque<(Time, Vec<Id>)>, "unheralded" => unannounced: u64,
         #[serde(default)] "deadlines" => deadlines: BTreeSet<(Time, u64)>,
+        #[serde(default)] "alarms" => alarms: BTreeSet<(Time, Id)>,
+        #[serde(default)] "has_new_locks" => has_new_locks: bool,
         #[serde(skip)] is_prompted: bool,
     }
     struct Dormancy {

@@ -1,0 +1,1 @@
+"""A town that remembers and gossips."""

@@ -1,0 +1,1 @@
+"""The planner behind `achieve`, beside pyperplan and Fast Downward."""
