@@ -9,6 +9,7 @@ import math
 import shlex
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from ..programs import run
 from ..table import Row

@@ -12,6 +12,7 @@
 
 mod backoff;
 mod dice;
+mod fault;
 mod frame;
 mod ground;
 mod look;
@@ -36,11 +37,12 @@ mod wire;
 
 pub use backoff::Backoff;
 pub use dice::{Dice, fingerprint};
+pub use fault::Fault;
 pub use frame::{Cue, Effect, EffectKind, Frame, Pose, Sounding};
 pub use ground::{Area, Floor, Ground, Site, Surface, Town, Wall};
 pub use look::{Colour, Look};
 pub use message::Message;
-pub use module::{Fault, Module};
+pub use module::Module;
 pub use posture::{CHANNELS, Channel, Posture};
 pub use programme::{
     Entrance, Gait, Icon, Programme, Role, Sensor, Sight, Style, Terrain, VERSION, Way,

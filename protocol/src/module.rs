@@ -1,11 +1,9 @@
 //! What the host asks of a mind, a body or a stage.
 
-use std::fmt;
-
 use crate::message::Message;
 use crate::programme::Programme;
 use crate::report::Datum;
-use crate::{Snapshot, Time};
+use crate::{Fault, Snapshot, Time};
 
 /// One of the ring's three parts. It reads no clock and does no I/O, so its output is a function of
 /// the programme and of the messages that it has been given.
@@ -42,29 +40,3 @@ pub trait Module: Send {
         Err(Fault::new("this module has nothing to read"))
     }
 }
-
-/// Why something could not be done, in words for the play's author or whoever runs it.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Fault(String);
-
-impl Fault {
-    /// An error with this explanation.
-    pub fn new(explanation: impl fmt::Display) -> Self {
-        Self(explanation.to_string())
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(self.0.trim_end())
-    }
-}
-
-/// The same as `Display`, so that an error returned from `main` can be read.
-impl fmt::Debug for Fault {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, formatter)
-    }
-}
-
-impl std::error::Error for Fault {}

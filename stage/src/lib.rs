@@ -19,7 +19,6 @@ mod orbit;
 mod picture;
 mod shot;
 mod sound;
-mod speech;
 mod steered_camera;
 mod stored;
 mod subjects;

@@ -11,8 +11,8 @@ use crate::cues::{Caption, Cues, Focus, Light};
 use crate::flying_camera::FlyingCamera;
 use crate::module::State;
 use crate::orbit::{Aim, Orbit};
-use crate::speech::Spoken;
 use crate::steered_camera::SteeredCamera;
+use crate::view::Spoken;
 use crate::view::{Figure, Lens, View};
 
 pathema_protocol::stored! {

@@ -123,8 +123,12 @@ impl<'m, 'c> Model<'m, 'c> {
         }
     }
 
-    /// What the first of some steps would change, if all could be done and a condition would then hold.
-    pub fn try_out(mut self, steps: &[Deed], wanted: &Expr) -> Option<Vec<(Id, Index, Value)>> {
+    /// What the first of some steps would change, if all could be done and any condition would then hold.
+    pub fn try_out(
+        mut self,
+        steps: &[Deed],
+        wanted: Option<&Expr>,
+    ) -> Option<Vec<(Id, Index, Value)>> {
         let mut first = None;
         for step in steps {
             let mut after = None;
@@ -138,7 +142,7 @@ impl<'m, 'c> Model<'m, 'c> {
                 .filter_map(|(key, &it)| Some((key.0, key.1, self.terms.value(it)?)));
             first.get_or_insert_with(|| Vec::from_iter(changes));
         }
-        let holds = self.term(wanted);
+        let holds = wanted.map_or(TRUE, |it| self.term(it));
         first.filter(|_| self.terms.truth(holds) == Some(true))
     }
 

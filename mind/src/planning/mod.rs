@@ -21,6 +21,9 @@ use crate::state::{Deed, Pursuit, Task};
 use model::Model;
 use search::{Outcome, Search};
 
+/// A longer plan than this is gone over in full only once in so many steps.
+const SHORT: usize = 16;
+
 /// What a character is to do about an `achieve`.
 pub(crate) enum Next {
     Do(Deed),
@@ -96,7 +99,13 @@ fn think(cx: &mut Context<'_>, achieve: &Achieve, pursuit: &mut Pursuit) -> Next
 /// The first step of its plan, if all of that would still work.
 fn next_step(cx: &mut Context<'_>, achieve: &Achieve, pursuit: &mut Pursuit) -> Option<Deed> {
     let first = pursuit.steps.first()?.clone();
-    pursuit.expected = cx.aside(|cx| Model::fixed(cx).try_out(&pursuit.steps, &achieve.wanted))?;
+    let (steps, wanted) = match pursuit.steps.len() {
+        left if left < SHORT || left.is_multiple_of(SHORT) => {
+            (&pursuit.steps[..], Some(&achieve.wanted))
+        }
+        _ => (&pursuit.steps[..1], None),
+    };
+    pursuit.expected = cx.aside(|cx| Model::fixed(cx).try_out(steps, wanted))?;
     Some(first)
 }
 

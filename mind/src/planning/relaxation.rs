@@ -270,8 +270,8 @@ impl Relaxation {
         plan.clear();
         self.marks.clone_from(&self.blank);
         self.queue.clear();
-        // Those that cost no more than the one being dealt with need no place in the queue.
-        let mut ready = vec![ALWAYS];
+        // Only an `or` that may yet be reached more cheaply needs a place in the queue.
+        let (mut ready, mut level) = (vec![ALWAYS], 0);
         ready.extend(
             state.iter().enumerate().filter_map(|(variable, &value)| self.atom(variable, value)),
         );
@@ -284,6 +284,7 @@ impl Relaxation {
                     if self.marks[next as u32 as usize].cost != (next >> 32) as u32 {
                         continue;
                     }
+                    level = (next >> 32) as u32;
                     next as u32
                 }
             };
@@ -306,9 +307,13 @@ impl Relaxation {
                 } else if cost < mark.cost {
                     *mark = Mark { cost, link: OR | node };
                 } else {
+                    // Ties go the same way in every state, so that the estimates of neighbours can be compared.
+                    if cost == mark.cost {
+                        mark.link = mark.link.min(OR | node);
+                    }
                     continue;
                 }
-                match mark.cost == cost || whole == self.goal {
+                match mark.link & OR == 0 || mark.cost == level {
                     true => ready.push(whole),
                     false => {
                         self.queue.push(Reverse(u64::from(mark.cost) << 32 | u64::from(whole)))

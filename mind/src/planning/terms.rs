@@ -1,5 +1,7 @@
 //! Builds terms, with no two alike and with whatever is constant worked out, and evaluates them.
 
+use std::collections::BTreeSet;
+
 use pathema_grammar::play::Operator;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -38,12 +40,24 @@ pub(super) fn binary(op: Op, left: Value, right: Value) -> Value {
     })
 }
 
-/// Leaves in `values` what each term comes to in a state.
-pub(super) fn evaluate(terms: &[Term], state: &[Value], values: &mut Vec<Value>) {
-    values.clear();
-    for Term { op, parts, value } in terms {
+/// The terms that some depend on, with themselves, in order.
+pub(super) fn needed_by(terms: &[Term], mut open: Vec<T>) -> Box<[T]> {
+    let mut found = BTreeSet::new();
+    while let Some(next) = open.pop() {
+        let Term { op, parts, .. } = &terms[next as usize];
+        if found.insert(next) && *op != Op::Variable {
+            open.extend(parts);
+        }
+    }
+    found.into_iter().collect()
+}
+
+/// Leaves in `values` what some terms come to in a state. Each comes after its parts.
+pub(super) fn evaluate(terms: &[Term], which: &[T], state: &[Value], values: &mut [Value]) {
+    for &term in which {
+        let Term { op, parts, value } = &terms[term as usize];
         let part = |at: usize| values[parts[at] as usize];
-        values.push(match op {
+        values[term as usize] = match op {
             Op::Constant => *value,
             Op::Variable => state[parts[0] as usize],
             Op::Not => Value::truth(!part(0).holds()),
@@ -51,7 +65,7 @@ pub(super) fn evaluate(terms: &[Term], state: &[Value], values: &mut Vec<Value>)
             Op::Any => Value::truth(parts.iter().any(|&it| values[it as usize].holds())),
             Op::If => part(if part(0).holds() { 1 } else { 2 }),
             _ => binary(*op, part(0), part(1)),
-        });
+        };
     }
 }
 

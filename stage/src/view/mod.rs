@@ -1,12 +1,14 @@
 //! One instant of the show: all that a picture needs, and nothing that it must remember.
 
+mod speech;
+
 use std::sync::Arc;
 
 use glam::Vec3;
 use pathema_catalog::joints::person::STRIDE;
 use pathema_protocol::{Colour, Effect, Name, Offer, Pose, Programme, Role, Site, Status, Time};
 
-use crate::speech::Spoken;
+pub(crate) use speech::Spoken;
 
 /// How long an effect stays in the view, in milliseconds. It must have faded by then.
 pub(crate) const EFFECT_LIFE: Time = 4000;

@@ -2,7 +2,7 @@
 
 use pathema_protocol::{Entrance, Name, Offer, Speech, Time};
 
-use crate::view::View;
+use super::View;
 
 /// The most lines that are kept. The oldest makes room for another.
 const MOST_LINES: usize = 256;
