@@ -9,7 +9,7 @@ use crate::look::Colour;
 use crate::posture::{Channels, Posture};
 use crate::programme::Entrance;
 use crate::report::News;
-use crate::script::Status;
+use crate::script::{Change, Status};
 use crate::{Name, Offer, Speech, Time};
 
 /// What the body did in one step.
@@ -173,4 +173,18 @@ pub enum Cue {
     Line(Speech),
     /// Show a player's choices.
     Offer(Offer),
+}
+
+impl Change {
+    /// The cue that carries it to the stage, if it is words for the audience.
+    pub fn words(&self) -> Option<Cue> {
+        match self {
+            Self::Line(speech) => Some(Cue::Line(speech.clone())),
+            Self::Offer(offer) => Some(Cue::Offer(offer.clone())),
+            Self::Caption { who, text } => {
+                Some(Cue::Caption { who: who.clone(), text: text.clone() })
+            }
+            _ => None,
+        }
+    }
 }

@@ -11,7 +11,7 @@ use crate::programme::Entrance;
 use crate::report::Datum;
 use crate::tagged::Tagged;
 use crate::trace::Line;
-use crate::{Cue, Name, Offer, Speech, Time};
+use crate::{Name, Offer, Speech, Time};
 
 /// What the mind has decided since its last script.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -92,20 +92,6 @@ pub enum Change {
         /// The play's words.
         text: String,
     },
-}
-
-impl Change {
-    /// The cue that carries it to the stage, if it is words for the audience.
-    pub fn words(&self) -> Option<Cue> {
-        match self {
-            Self::Line(speech) => Some(Cue::Line(speech.clone())),
-            Self::Offer(offer) => Some(Cue::Offer(offer.clone())),
-            Self::Caption { who, text } => {
-                Some(Cue::Caption { who: who.clone(), text: text.clone() })
-            }
-            _ => None,
-        }
-    }
 }
 
 impl<'de> Tagged<'de> for Change {
