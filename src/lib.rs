@@ -12,5 +12,7 @@ mod cli;
 #[doc(hidden)]
 pub use cli::command_line;
 pub use pathema_host::module;
-pub use pathema_mind::{Directive, Line, Mind, Order, Play, Value};
+pub use pathema_mind::{
+    Directive, Emotion, Goal, Inspection, Line, Mind, Order, Play, Reason, Value,
+};
 pub use pathema_protocol::Fault as Error;

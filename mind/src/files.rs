@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use pathema_grammar::Files;
 use pathema_protocol::Fault as Error;
@@ -75,19 +75,49 @@ impl Files for Origin {
     }
 }
 
+/// A path with `/`, and with no `.` or `..`.
+fn plain(path: &Path) -> String {
+    let mut parts = Vec::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if parts.last().is_some_and(|it| it != "..") => drop(parts.pop()),
+            Component::RootDir => parts.push("".into()),
+            _ => parts.push(part.as_os_str().to_string_lossy()),
+        }
+    }
+    parts.join("/")
+}
+
+/// Files that a game finds.
+pub(crate) struct Assets<F>(pub F);
+
+impl<F: Fn(&str) -> Option<Vec<u8>>> Files for Assets<F> {
+    fn identify(&self, path: &Path) -> io::Result<PathBuf> {
+        Ok(plain(path).into())
+    }
+
+    fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>> {
+        let mut bytes = self.0(&plain(path)).ok_or(io::ErrorKind::NotFound)?;
+        bytes.truncate(most);
+        Ok(bytes)
+    }
+}
+
 /// Files that are in memory, by path.
 pub(crate) struct InMemory<'a>(pub &'a [(&'a str, &'a str)]);
 
 impl InMemory<'_> {
     fn find(&self, path: &Path) -> io::Result<&str> {
-        let found = self.0.iter().find(|(name, _)| Path::new(name) == path);
+        let path = plain(path);
+        let found = self.0.iter().find(|(name, _)| plain(Path::new(name)) == path);
         found.map(|(_, text)| *text).ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 }
 
 impl Files for InMemory<'_> {
     fn identify(&self, path: &Path) -> io::Result<PathBuf> {
-        self.find(path).map(|_| path.to_owned())
+        self.find(path).map(|_| plain(path).into())
     }
 
     fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>> {

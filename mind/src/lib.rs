@@ -50,12 +50,15 @@ mod schedule;
 mod state;
 mod testing;
 mod told;
+mod view;
 
 pub use pathema_protocol::Fault as Error;
 
+pub use insight::Reason;
 pub use mind::Mind;
 pub use order::{Directive, Line, Order, Value};
 pub use play::Play;
+pub use view::{Emotion, Goal, Inspection};
 
 /// What Pathema's own host needs besides. Any release may change it.
 #[doc(hidden)]

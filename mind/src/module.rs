@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use pathema_protocol::{
-    Change, Datum, Directive, Fault, Input, Line, Module, Name, News, Programme, Report, Script,
-    Snapshot, Time, seconds,
+    Change, Control, Datum, Directive, Fault, Input, Line, Module, Name, News, Programme, Report,
+    Script, Snapshot, Time, Wire, seconds,
 };
 use rustc_hash::FxHashSet;
+use serde_json::json;
 
 use crate::act::speech::caption;
 use crate::engine::{Ending, Engine, find};
@@ -16,6 +17,7 @@ use crate::inspector::Inspector;
 use crate::play::Play;
 use crate::state::{Id, NameTable, SNAPSHOT_VERSION, Saved, State, Value, World};
 use crate::told::Told;
+use crate::view::Inspection;
 
 /// The minds of a play's characters, for a body that is somewhere else.
 pub struct MindModule {
@@ -183,6 +185,18 @@ impl MindModule {
     /// A view into its minds.
     pub fn insight(&mut self) -> Inspector<'_> {
         Inspector { engine: &mut self.engine }
+    }
+
+    /// Keeps the causes of what these characters, and some who are `coming`, feel and do from now on.
+    pub(crate) fn explain(
+        &mut self,
+        names: &[impl AsRef<str>],
+        coming: impl Iterator<Item = Name>,
+    ) -> Result<(), Fault> {
+        let mut inspector = self.insight();
+        let names: Result<Vec<_>, _> =
+            names.iter().map(|it| inspector.character(it.as_ref())).collect();
+        names.map(|names| inspector.witness(names.into_iter().chain(coming)))
     }
 
     /// Says whether an input would be refused, as things stand.
@@ -354,5 +368,39 @@ impl Module for MindModule {
 
     fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Fault> {
         self.resume(snapshot).map(drop)
+    }
+
+    fn control(&mut self, request: Control) -> Result<Option<Control>, Fault> {
+        Ok(Some(match request {
+            Control::Read { who, name } => {
+                Control::Value { value: self.read(&who, &name)?, who, name }
+            }
+            Control::Inspect { who } => {
+                Control::Inspection { mind: json!(Inspection::of(self.insight().inspect(&who)?)) }
+            }
+            Control::Explain { names } => {
+                return self.explain(&names, std::iter::empty()).map(|()| None);
+            }
+            Control::Why { who, not } => {
+                let reasons = match not {
+                    Some(verb) => self.insight().why_not(&who, &verb)?,
+                    None => self.insight().why(&who)?,
+                };
+                Control::Reasons {
+                    text: reasons.iter().map(|it| format!("{it}\n")).collect(),
+                    reasons: json!(reasons),
+                }
+            }
+            Control::Reload { files } => {
+                let files = Vec::from_iter(files.iter().map(|(path, text)| (&**path, &**text)));
+                Control::Reloaded { dropped: self.reload(&Play::from_files(&files)?)? }
+            }
+            other => {
+                return Err(Fault::new(format!(
+                    "a `{}` is not for this module",
+                    Wire::Control(other).kind()
+                )));
+            }
+        }))
     }
 }

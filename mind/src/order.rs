@@ -173,6 +173,13 @@ impl Directive {
     }
 }
 
+/// As in the protocol: an entity is `{"name": "Ana"}`.
+impl serde::Serialize for Value {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.datum().serialize(serializer)
+    }
+}
+
 impl Value {
     #[doc(hidden)]
     pub fn of(datum: Datum) -> Self {

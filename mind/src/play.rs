@@ -8,7 +8,8 @@ use pathema_grammar::{Files, Reading, Sources};
 use pathema_protocol::Fault as Error;
 
 use crate::eval::CompiledPlay;
-use crate::files::{ENTRY, InMemory, find};
+use crate::files::{Assets, ENTRY, InMemory, find};
+use crate::rehearsal::Rehearsal;
 
 /// What makes a town's houses.
 #[cfg(feature = "town")]
@@ -43,7 +44,31 @@ impl Play {
 
     /// Loads a play that is all in one text, and so includes no files.
     pub fn from_text(text: &str) -> Result<Self, Error> {
-        Self::compile(read(Path::new(ENTRY), &InMemory(&[(ENTRY, text)])), false)
+        Self::from_files(&[(ENTRY, text)])
+    }
+
+    /// Loads a play from the texts of its files, each after its path. It starts from `main.play`, and its
+    /// translations are such as `locales/pt.po`.
+    pub fn from_files(files: &[(&str, &str)]) -> Result<Self, Error> {
+        Self::compile(read(Path::new(ENTRY), &InMemory(files)), false)
+    }
+
+    /// Loads a play from a game's own assets. `open` gives the bytes of `entry`, and of each file that it
+    /// `use`s, by a path with `/` and no `..`. Such a play has no translations.
+    pub fn from_assets(entry: &str, open: impl Fn(&str) -> Option<Vec<u8>>) -> Result<Self, Error> {
+        Self::compile(read(Path::new(entry), &Assets(open)), false)
+    }
+
+    /// Plays it for some milliseconds with the stand-in body, and gives the story as JSON Lines, as
+    /// `pathema rehearse --trace` does.
+    pub fn rehearse(&self, seed: u64, length: u64) -> Result<String, Error> {
+        let (mut rehearsal, mut story) = (Rehearsal::new(self, seed, 0, true), String::new());
+        while rehearsal.step_before(length.min(1 << 52))? {
+            for line in rehearsal.take_trace() {
+                story += &(serde_json::to_string(&line).map_err(Error::new)? + "\n");
+            }
+        }
+        Ok(story)
     }
 
     /// The checker's warnings, ready to print. Empty if there are none.

@@ -2,7 +2,7 @@
 
 use crate::message::Message;
 use crate::programme::Programme;
-use crate::report::Datum;
+use crate::wire::{Control, Wire};
 use crate::{Fault, Snapshot, Time};
 
 /// One of the ring's three parts. It reads no clock and does no I/O, so its output is a function of
@@ -35,8 +35,8 @@ pub trait Module: Send {
         Err(Fault::new("this module restores no snapshots"))
     }
 
-    /// One of an entity's features, attributes or needs, between ticks. Only a mind has them.
-    fn inspect(&mut self, _who: &str, _name: &str) -> Result<Datum, Fault> {
-        Err(Fault::new("this module has nothing to read"))
+    /// Answers a request that only a mind can, between ticks.
+    fn control(&mut self, request: Control) -> Result<Option<Control>, Fault> {
+        Err(Fault::new(format!("a `{}` is not for this module", Wire::Control(request).kind())))
     }
 }

@@ -136,6 +136,32 @@ pub enum Input {
         /// Its new value.
         value: Datum,
     },
+    /// Brings on an entity, under a name of the sender's own.
+    Spawn {
+        /// Its name, which nothing else may have.
+        who: Name,
+        /// A cast, or a kind that the play spawns.
+        kind: Name,
+        /// An area, or the entity that is to carry it.
+        into: Name,
+        /// Its centre.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[schemars(with = "Option<[f32; 3]>")]
+        at: Option<Vec3>,
+    },
+    /// Takes an entity away.
+    Remove {
+        /// The entity.
+        who: Name,
+    },
+    /// Limits how many characters think at one report. The rest do at the next.
+    Budget {
+        /// How many, or 0 for all.
+        cycles: u32,
+        /// The entity that those who go first are nearest to.
+        #[serde(default)]
+        near: Option<Name>,
+    },
     /// Says all that is being looked at from now on.
     Watch {
         /// Characters, areas and houses.

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde::{Deserialize, Serialize};
 
-use crate::Fault;
+use crate::{Fault, Report};
 
 /// How hard to deflate. More takes twice as long, to save a twentieth.
 const EFFORT: u8 = 3;
@@ -36,6 +36,16 @@ struct Packed<'a> {
 #[derive(Serialize, Deserialize)]
 struct Deflated {
     deflated: String,
+}
+
+/// How a [`WithWaiting`] begins.
+const WITH_WAITING: &str = r#"{"pathema_waiting":"#;
+
+/// A module's state, with what had come for its next report. So is this.
+#[derive(Serialize, Deserialize)]
+struct WithWaiting<R> {
+    pathema_waiting: R,
+    state: String,
 }
 
 impl Default for Snapshot {
@@ -100,7 +110,26 @@ impl Snapshot {
         }
     }
 
-    /// Reads either.
+    /// Its text, with whatever has come for the module's next report.
+    pub fn text_with(&self, waiting: &Report) -> String {
+        let state = self.text();
+        if *waiting == Report::default() {
+            state
+        } else {
+            json(&WithWaiting { pathema_waiting: waiting, state })
+        }
+    }
+
+    /// Reads that.
+    pub fn from_text_with(text: &str) -> Result<(Self, Report), Fault> {
+        if !text.starts_with(WITH_WAITING) {
+            return Ok((Self::from_text(text)?, Report::default()));
+        }
+        let WithWaiting { pathema_waiting, state } = serde_json::from_str(text).map_err(damaged)?;
+        Ok((Self::from_text(&state)?, pathema_waiting))
+    }
+
+    /// Reads its text, or its short text.
     pub fn from_text(text: &str) -> Result<Self, Fault> {
         if let Ok(Packed { version, packed }) = serde_json::from_str(text) {
             return Ok(Self(Form::Packed(version, inflate(&packed)?)));
@@ -115,7 +144,7 @@ impl Snapshot {
 }
 
 fn json(wrapper: &impl Serialize) -> String {
-    // It holds only a number and a text, so this cannot fail.
+    // Every key is a text, so this cannot fail.
     serde_json::to_string(wrapper).unwrap_or_default()
 }
 

@@ -79,6 +79,46 @@ pub enum Control {
         /// Its value, as of the last report.
         value: Datum,
     },
+    /// Asks a mind for an `inspection`.
+    Inspect {
+        /// The character.
+        who: Name,
+    },
+    /// Answers `inspect`.
+    Inspection {
+        /// Its emotions, mood, values, goals, opinions, facts and episodes, as in the library.
+        mind: serde_json::Value,
+    },
+    /// Has a mind keep the causes of what these characters feel and do, and no others'. It has no answer.
+    Explain {
+        /// The characters.
+        names: Vec<Name>,
+    },
+    /// Asks a mind for the `reasons` why a character is doing what it is.
+    Why {
+        /// The character.
+        who: Name,
+        /// An action that it is not doing, to ask why not.
+        #[serde(default)]
+        not: Option<Name>,
+    },
+    /// Answers `why`.
+    Reasons {
+        /// Each has a `text`, a `place`, and the reasons `because` of which it is so.
+        reasons: serde_json::Value,
+        /// The same, for a person to read.
+        text: String,
+    },
+    /// Has a mind go on with another play. It is answered with `reloaded`.
+    Reload {
+        /// The texts of its files, by path. It starts from `main.play`.
+        files: std::collections::BTreeMap<String, String>,
+    },
+    /// Answers `reload`.
+    Reloaded {
+        /// What the new play has no place for.
+        dropped: Vec<String>,
+    },
     /// Something has gone wrong.
     Fault {
         /// What, for a person to read.

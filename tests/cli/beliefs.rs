@@ -47,6 +47,22 @@ fn all_of_it_is_kept_through_an_edit() {
 }
 
 #[test]
+fn a_belief_outlasts_its_rule_being_changed_from_while_to_when() {
+    let play = |word| {
+        ann(
+            &format!("rule r {word} true -> believe wary  goal g {{ do hide when believes wary }}"),
+            "fact wary  action hide  action gossip(?to:character) { tell ?to any }",
+        )
+    };
+    let folder = Folder::with_play(&play("while"));
+    folder.output_of(&format!("{RUN} . --for 5s --save s"));
+    folder.write("main.play", play("when"));
+    assert!(
+        folder.output_of(&format!("{RUN} . --resume s --for 9s")).matches("] hide").count() > 5
+    );
+}
+
+#[test]
 fn why_follows_a_belief_to_its_teller() {
     let folder = Folder::with_play(VILLAGE);
     let why = folder.output_of("why . Ana --at 20s");
@@ -59,6 +75,20 @@ fn mistakes_are_refused_with_their_causes() {
         ("feature f = recalls Ann hum", "action hum", "remembers"),
         ("feature f = disbelieves x(1) from Ann", "fact x(number)", "nothing can disprove"),
         ("goal g { plan { do r } }", "routine r { do r }", "does itself"),
+        ("goal g { do r }", "routine r { wait 1s }", "is a routine"),
+        ("remembers any hum reminds 50", "action hum", "`50%`"),
+        ("emotion anger builds 50", "", "`50%`"),
+        ("rule r while true -> believe x(time)", "fact x(number)", "worked out once"),
+        (
+            "",
+            "area A  area B  prop d in A { has locked = true }  path A <-> B  path A <-> B through d",
+            "joined twice",
+        ),
+        (
+            "",
+            "action hum  kind k { goal g { plan { do hum } } }  area A  character B is k in A { goal g extended { do hum } }",
+            "not both",
+        ),
         ("goal g extended { priority 1 }", "", "extend"),
         ("goal g { plan { achieve true with hmu } }", "action hum", "hum"),
     ] {

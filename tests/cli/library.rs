@@ -1,5 +1,6 @@
 //! The library: the mind alone, and modules in Rust.
 
+mod game;
 mod messages;
 mod modules;
 #[expect(dead_code, reason = "what it tests is that it compiles")]

@@ -214,6 +214,17 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn action_name(&mut self, node: &Node) -> Option<Index> {
+        let (name, declared) = (self.text(node), &self.declared);
+        if declared.routines.names.get(name).is_some() && declared.actions.names.get(name).is_none()
+        {
+            let help = format!("only a step of a plan can do one: `plan {{ do {name} }}`");
+            self.error(
+                node.span,
+                format!("`{name}` is a routine, and an action is wanted here"),
+                help,
+            );
+            return None;
+        }
         self.resolve(node, "action", |checker| &checker.declared.actions.names)
     }
 

@@ -40,9 +40,23 @@ impl Checker<'_> {
         let trigger = self.trigger(node);
         let lasts = self.number_after(node, Rule::FOR);
         let reminds = node.after(Rule::REMINDS).map(|share| self.amount(share));
+        self.warn_of_a_large_share(
+            node.after(Rule::REMINDS),
+            reminds.as_ref().and_then(|it| it.number()),
+        );
         let (relation, ..) = self.episodes(trigger.on.as_ref()?.topic);
         self.usage.believed.insert(relation);
         Some(Trait::Remembers(Box::new(Remembers { trigger, relation, lasts, reminds })))
+    }
+
+    pub(super) fn warn_of_a_large_share(&mut self, node: Option<&Node>, share: Option<f64>) {
+        if let Some((node, share)) = node.zip(share).filter(|it| it.1 > 1.0) {
+            self.warn(
+                node.span,
+                "this share is more than the whole",
+                format!("did you mean `{share}%`?"),
+            );
+        }
     }
 
     pub(super) fn recalls(&mut self, node: &Node) -> Option<Form> {

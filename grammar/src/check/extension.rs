@@ -29,8 +29,8 @@ impl<'a> Checker<'a> {
 /// Whether one clause takes the place of another. `do` lines add up, with the new ones first.
 fn restates(new: &Node, old: &Node) -> bool {
     match (new.rule, old.rule) {
-        (Rule::act, Rule::act) => false,
-        (Rule::act, Rule::plan) | (Rule::plan, Rule::act) => true,
+        (Rule::act, Rule::act | Rule::plan) => false,
+        (Rule::plan, Rule::act) => true,
         (Rule::importance, Rule::importance) => {
             [Rule::SUCCESS, Rule::FAILURE].into_iter().any(|it| new.has(it) && old.has(it))
         }

@@ -155,6 +155,16 @@ impl Checker<'_> {
             let title = "`while` withdraws only beliefs, and this rule has none";
             return self.warn(rule.span, title, "write `when`, or have it `believe` something");
         }
+        let is_fixed =
+            |it: &&Expr| matches!(it.form, Form::Constant(_) | Form::Variable(_) | Form::Me);
+        for value in beliefs.iter().flat_map(|it| &it.1).filter(|it| !is_fixed(it)) {
+            let help = "have the condition bind it, as in `while knows ?a:area and ?a == Rui.area -> believe seen_in(?a)`";
+            self.warn(
+                value.span,
+                "this is worked out once, when the rule fires, and not kept up to date",
+                help,
+            );
+        }
         let facts = Vec::from_iter(beliefs.iter().map(|it| it.0));
         facts.iter().for_each(|&fact| _ = self.weighing(fact));
         let names = Vec::from_iter(facts.iter().map(|&it| &*self.play.facts[it as usize].0));

@@ -112,7 +112,8 @@ impl<'a> Checker<'a> {
                 lineage.insert(0, (if is_cast { CHARACTER } else { PROP }, BUILT_IN_REMOVE));
             }
             let persona = self.add_persona(lineage, 0..0, node);
-            self.play.personas[persona as usize].used = spawned[kind];
+            // A game may spawn more of a cast.
+            self.play.personas[persona as usize].used = spawned[kind] || is_cast;
             self.play.kinds.push(Kind { name: name.into(), persona });
         }
         self.build_entities();

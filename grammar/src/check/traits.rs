@@ -64,13 +64,7 @@ impl Checker<'_> {
             Rule::trusts => {
                 let (whom, when) = (self.sought(&node[1]), self.when(node));
                 let trust = self.amount(&node[2]);
-                if let Some(number) = trust.number().filter(|&it| it > 1.0) {
-                    self.warn(
-                        trust.span,
-                        "trust is at most 1",
-                        format!("did you mean `{number}%`?"),
-                    );
-                }
+                self.warn_of_a_large_share(Some(&node[2]), trust.number());
                 Trait::Trusts(whom, trust, when)
             }
             Rule::believes => Trait::Believes(self.belief(&node[1])?),
@@ -98,7 +92,10 @@ impl Checker<'_> {
                     emotions,
                     self.number_after(node, Rule::THRESHOLD),
                     self.number_after(node, Rule::FADES),
-                    node.after(Rule::BUILDS).and_then(|share| self.fixed_number(share)),
+                    node.after(Rule::BUILDS).and_then(|share| {
+                        self.fixed_number(share)
+                            .inspect(|&it| self.warn_of_a_large_share(Some(share), Some(it)))
+                    }),
                 )
             }
             Rule::attitude => {

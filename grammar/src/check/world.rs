@@ -89,6 +89,11 @@ impl Checker<'_> {
             let through = node.children.get(at + 2).filter(|it| it.rule == Rule::through);
             let door = through.and_then(|it| self.lockable(&it[1]));
             let [Some(from), Some(to)] = *ends else { continue };
+            let has_door = door.is_some() || self.play.doors.iter().any(|it| it[..2] == [from, to]);
+            if has_door && self.play.areas[from as usize].paths.contains(&to) {
+                let help = "for two ways between them, put an area on one, such as a porch";
+                self.error(way.span, "these areas are joined twice, and one way has a door", help);
+            }
             self.play.doors.extend(door.map(|door| [from, to, door]));
             self.play
                 .doors

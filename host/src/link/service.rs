@@ -10,7 +10,6 @@ use pathema_protocol::{
     Change, Control, Datum, Directive, Fault, Message, Misread, Module, Programme, Report,
     Snapshot, Time, VERSION, Wire,
 };
-use serde::{Deserialize, Serialize};
 
 use super::{Access, Address, Link, Listener, Shared, WARNINGS};
 use crate::process::{STACK_BYTES, remark};
@@ -21,16 +20,6 @@ const CLIENTS: usize = 32;
 const WAITING: usize = 100_000;
 /// The latest time, so that sums of times stay within 53 bits.
 const LATEST: Time = 1 << 52;
-
-/// How a [`WithWaiting`] begins.
-const WITH_WAITING: &str = r#"{"pathema_waiting":"#;
-
-/// A module's state, with what had come for its next report. This is a stored format.
-#[derive(Serialize, Deserialize)]
-struct WithWaiting {
-    pathema_waiting: Report,
-    state: String,
-}
 
 /// Where a module is served.
 pub enum Place {
@@ -192,28 +181,18 @@ impl<M: Module> Service<M> {
             Wire::Input(input) if is_mind => self.waiting.inputs.push(input),
             Wire::News(news) if is_mind => self.waiting.news.push(news),
             Wire::Control(Control::Snapshot) => {
-                let mut state = self.module.snapshot()?.text();
-                if self.waiting != Report::default() {
-                    let kept = WithWaiting { pathema_waiting: self.waiting.clone(), state };
-                    state = Snapshot::of(&kept)?.text();
-                }
+                let state = self.module.snapshot()?.text_with(&self.waiting);
                 return Ok(Some(Wire::Control(Control::State { state })));
             }
             Wire::Control(Control::Restore { state }) => {
-                let WithWaiting { pathema_waiting, state } = match state.starts_with(WITH_WAITING) {
-                    true => Snapshot::from_text(&state)?.state()?,
-                    false => WithWaiting { pathema_waiting: Report::default(), state },
-                };
-                self.module.restore(&Snapshot::from_text(&state)?)?;
-                (self.time, self.waiting) = (Some(0), pathema_waiting);
+                let (snapshot, waiting) = Snapshot::from_text_with(&state)?;
+                self.module.restore(&snapshot)?;
+                (self.time, self.waiting) = (Some(0), waiting);
                 return Ok(Some(self.ready()));
-            }
-            Wire::Control(Control::Read { who, name }) => {
-                let value = self.module.inspect(&who, &name)?;
-                return Ok(Some(Wire::Control(Control::Value { who, name, value })));
             }
             // A game may answer the mind's programme as a module would.
             Wire::Control(Control::Ready { .. }) => {}
+            Wire::Control(request) => return Ok(self.module.control(request)?.map(Wire::Control)),
             message => return self.step(now, message),
         }
         Ok(None)

@@ -183,7 +183,12 @@ impl Event {
             Input::Watch { names } => {
                 Self::Watch { names: names.iter().map(|name| name.to_string()).collect() }
             }
-            Input::Steer { .. } | Input::Follow { .. } | Input::Pace { .. } => return None,
+            Input::Spawn { .. }
+            | Input::Remove { .. }
+            | Input::Budget { .. }
+            | Input::Steer { .. }
+            | Input::Follow { .. }
+            | Input::Pace { .. } => return None,
         })
     }
 }

@@ -8,7 +8,7 @@ use pathema_body::Body;
 use pathema_mind::Play;
 use pathema_mind::hosting::MindModule;
 use pathema_protocol::{
-    Datum, Fault, Module, Programme, Report, Script, Snapshot, Time, Wire, excerpt,
+    Control, Fault, Module, Programme, Report, Script, Snapshot, Time, Wire, excerpt,
 };
 
 use crate::failure::Failure;
@@ -120,7 +120,7 @@ impl Module for ServedMind {
         self.mind.restore(snapshot)
     }
 
-    fn inspect(&mut self, who: &str, name: &str) -> Result<Datum, Fault> {
-        self.mind.read(who, name)
+    fn control(&mut self, request: Control) -> Result<Option<Control>, Fault> {
+        self.mind.control(request)
     }
 }

@@ -135,7 +135,7 @@ impl Engine {
         self.character_cycles += (thinkers.len() - std::mem::take(&mut self.out().skipped)) as u64;
         self.set_alarms();
         self.note_under_way();
-        let perceived_before = self.note_cycle(thinkers.clone());
+        let perceived_before = self.note_cycle(thinkers.clone()).min(self.unperceived_since());
         self.tidy(perceived_before);
         Some(thinkers)
     }

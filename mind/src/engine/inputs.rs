@@ -1,7 +1,7 @@
 //! What the outside can do, and what it can ask. It speaks in names, any of which may be wrong.
 
 use glam::Vec3;
-use pathema_grammar::play::{Assign, Function, Index};
+use pathema_grammar::play::{AREA, Assign, Function, Index};
 use pathema_grammar::stand_in::Journey;
 use pathema_grammar::{Span, limits, mend, normalised};
 use pathema_protocol::{Change, Datum, Fault, Input, Name, Status};
@@ -38,6 +38,9 @@ enum Resolved {
     Watch(Watched),
     Choose(Id, Offered),
     Locale(Name),
+    Spawn(Name, Index, Id, Option<Vec3>),
+    Remove(Id),
+    Budget(u32, Option<Id>),
     /// It is for the stage or the host.
     Nothing,
 }
@@ -86,6 +89,19 @@ impl Engine {
             Resolved::Locale(locale) => {
                 self.state.world.locale = locale;
                 self.offer_afresh();
+            }
+            Resolved::Spawn(name, kind, place, at) => {
+                self.state.given_names.insert(name.clone());
+                let id = self.bring_on(name, kind, place, at.map(|it| it.as_dvec3()));
+                self.call_onlookers(id, true);
+            }
+            Resolved::Remove(who) => {
+                self.call_onlookers(who, true);
+                self.remove(who);
+            }
+            Resolved::Budget(cycles, near) => {
+                self.state.schedule.budget = Some(cycles).filter(|&it| it > 0);
+                self.state.schedule.focus = near;
             }
             Resolved::Nothing => {}
             Resolved::Watch(targets) => self.watch(targets)?,
@@ -136,10 +152,59 @@ impl Engine {
                 Resolved::Locale(compiled.play.find_locale(locale).map_err(Fault::new)?)
             }
             Input::Watch { names } => Resolved::Watch(self.targets(names)?),
+            Input::Spawn { who, kind, into, at } => {
+                let (name, kind) = self.resolve_spawn(who, kind)?;
+                Resolved::Spawn(name, kind, self.find(into)?, at.filter(|it| it.is_finite()))
+            }
+            Input::Remove { who } => match self.find(who)? {
+                id if self.state.world.is_area(id) => {
+                    return Err(Fault::new(format!("`{who}` is an area, and cannot be removed")));
+                }
+                id => Resolved::Remove(id),
+            },
+            Input::Budget { .. } if compiled.play.ensemble => {
+                return Err(Fault::new(
+                    "an ensemble thinks all together, so a budget needs `pace solo`",
+                ));
+            }
+            Input::Budget { cycles, near } => {
+                Resolved::Budget(*cycles, near.as_ref().map(|it| self.find(it)).transpose()?)
+            }
             Input::Steer { .. } | Input::Follow { .. } | Input::Pace { .. } => Resolved::Nothing,
             Input::Put { who, into } => Resolved::Put(self.find(who)?, self.find(into)?),
             Input::Set { who, attribute, value } => self.resolve_set(who, attribute, value)?,
         })
+    }
+
+    /// Checks a newcomer's name, and finds its kind.
+    fn resolve_spawn(&mut self, who: &str, kind: &str) -> Result<(Name, Index), Fault> {
+        let (name, compiled) = (normalised(who), self.compiled.clone());
+        let index = find("kind", kind, compiled.play.kinds.iter().map(|it| &it.name))?;
+        let persona = &compiled.play.personas[compiled.play.kinds[index as usize].persona as usize];
+        let is_taken = self.named(&name).is_some()
+            || compiled.declares(&name)
+            || self.dormant_house(&name).is_some();
+        let (world, shown) = (&self.state.world, pathema_protocol::excerpt(who));
+        let why = if name.is_empty()
+            || name.len() > 256
+            || !name.chars().all(|it| it.is_alphanumeric() || "_-.:#/".contains(it))
+        {
+            format!(
+                "`{shown}` cannot be a name, which has up to 256 bytes of letters, digits and `_-.:#/`"
+            )
+        } else if is_taken {
+            format!("the name `{shown}` is taken")
+        } else if !persona.used || persona.is(AREA) {
+            format!(
+                "`{kind}` cannot be spawned; declare a cast of it, as in `cast 0 extra is {kind} in SOMEWHERE`"
+            )
+        } else if let Some(limit) = world.limit_passed(world.entities.len() - world.vacant.len(), 1)
+        {
+            format!("nothing can be spawned: {limit}")
+        } else {
+            return Ok((Name::new(&*name), index));
+        };
+        Err(Fault::new(why))
     }
 
     /// Finds an action, and checks the objects that it is given.

@@ -124,17 +124,22 @@ impl Engine {
             self.context(actor).report(span, true, format!("nothing can be spawned: {limit}"));
             return None;
         }
-        let area = world.entities[place.slot()].area;
         let checked = &compiled.play.kinds[kind as usize];
         let name = loop {
             let number =
                 self.state.world.spawned.entry(kind).and_modify(|last| *last += 1).or_insert(1);
             let name = format!("{}_{number}", checked.name);
-            if !compiled.declares(&name) {
+            if !compiled.declares(&name) && !self.state.given_names.contains(&*name) {
                 break name;
             }
         };
-        let id = self.create(name.into(), checked.persona, area);
+        Some(self.bring_on(name.into(), kind, place, None))
+    }
+
+    pub(super) fn bring_on(&mut self, name: Name, kind: Index, place: Id, at: Option<DVec3>) -> Id {
+        let area = self.state.world.entities[place.slot()].area;
+        let id = self.create(name, self.compiled.play.kinds[kind as usize].persona, area);
+        at.into_iter().for_each(|at| self.state.world.relocate(id, area, at));
         take_starting_values(&mut self.truth(id), &[], &[]);
         self.work_out_cone(id);
         self.publish(id);
@@ -144,7 +149,7 @@ impl Engine {
             self.put(id, place);
         }
         self.wake(id);
-        Some(id)
+        id
     }
 
     /// `put what in place`. Says whether it could be done: nothing can carry itself, or an area.
@@ -176,6 +181,7 @@ impl Engine {
     /// `remove id`. What it carried stays where it is.
     pub(super) fn remove(&mut self, id: Id) {
         self.withdraw(id);
+        self.state.given_names.remove(&self.state.world.entities[id.slot()].name);
         self.state.world.departed.push_back((self.now(), id));
         self.out().orders.push((id, Outgoing::Leave));
     }
@@ -204,6 +210,7 @@ impl Engine {
         world.waiters().release(id);
         let entity = &mut world.entities[id.slot()];
         entity.present = false;
+
         if let Some(names) = &mut self.names {
             names.remove(&entity.name);
         }

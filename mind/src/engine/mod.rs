@@ -1,5 +1,6 @@
 //! All the minds of a play, with their world: what a body, real or stand-in, drives.
 
+mod budget;
 mod conversation;
 mod cycle;
 mod doors;

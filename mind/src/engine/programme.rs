@@ -61,7 +61,9 @@ impl Engine {
         let play = &self.compiled.play;
         let persona = &play.personas[entity.persona as usize];
         let declared = play.entities.get(entity.id.serial() as usize);
-        let is_placed = declared.is_some_and(|declared| declared.at.is_some());
+        let is_placed = declared.is_some_and(|declared| declared.at.is_some())
+            || self.state.given_names.contains(&entity.name)
+                && self.compiled.places.centre(entity.area) != Some(entity.position);
         Entrance {
             name: entity.name.clone(),
             character: persona.is(CHARACTER),

@@ -84,6 +84,7 @@ impl Engine {
             && schedule.running == 0
             && !schedule.is_everyone_due
             && schedule.woken.is_empty()
+            && schedule.put_off.is_empty()
             && self.state.talks.all.is_empty()
             && schedule.cast.iter().all(is_idle)
     }
@@ -94,6 +95,7 @@ impl Engine {
         let world = &self.state.world;
         if schedule.is_everyone_due
             || !schedule.woken.is_empty()
+            || !schedule.put_off.is_empty()
             || !world.strays.is_empty()
             || world.waiters().are_due()
         {
@@ -125,7 +127,13 @@ impl Engine {
                 self.wake(id);
             }
         }
-        let mut called = self.due()?;
+        let schedule = &self.state.schedule;
+        let mut called = if schedule.budget.is_some() || !schedule.put_off.is_empty() {
+            let called = self.due().unwrap_or_default();
+            Some(self.ration(called)).filter(|it| !it.is_empty())?
+        } else {
+            self.due()?
+        };
         if self.has_dormant_areas {
             self.skip_dormant(&mut called);
         }

@@ -320,8 +320,23 @@ fn weigh_all(cx: &mut Context<'_>, fact: Index, grounds: Index) {
     facts.iter().for_each(|values| weigh(cx, fact, values));
 }
 
-/// Keeps what was heard from those who have been removed, with no teller.
+/// Keeps what was heard from those who have been removed, and the episodes that they were in, with `none` for them.
 pub(crate) fn forget_tellers(cx: &mut Context<'_>) {
+    let (play, world) = (&cx.compiled.play, cx.world);
+    let episodes = cx
+        .me
+        .facts
+        .relations()
+        .filter(|it| matches!(play.relations[it.0 as usize], Relation::Episodes(_)));
+    let episodes =
+        episodes.flat_map(|(relation, rows)| rows.iter().map(move |row| (relation, row)));
+    let bereft = episodes.filter(|it| it.1.iter().any(|&it| world.unless_gone(it) != it));
+    let bereft = bereft.map(|(relation, row)| {
+        (relation, Values::from_iter(row.iter().map(|&it| world.unless_gone(it))))
+    });
+    for (relation, row) in Vec::from_iter(bereft) {
+        believe(cx, relation, &row, Span::default());
+    }
     for weighing in cx.compiled.weighed.iter().filter_map(|&it| cx.compiled.play.weighing(it)) {
         for (_, mut cells) in cx.rows(weighing.grounds, &[]) {
             let source = cells.len() - 3;

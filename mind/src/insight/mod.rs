@@ -28,6 +28,7 @@ pub use surroundings::Surroundings;
 
 /// One link in a chain of causes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[non_exhaustive]
 pub struct Reason {
     /// What is so.
     pub text: String,
@@ -50,6 +51,12 @@ pub struct Explained {
     pub text: String,
     /// Why, as things stood then.
     pub reason: Reason,
+}
+
+impl std::fmt::Display for Reason {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str(&self.lines().join("\n"))
+    }
 }
 
 impl Reason {

@@ -109,7 +109,18 @@ impl Explainer<'_, '_> {
         let uses = way.calls.iter().fold(0, |uses, call| uses | actions[call.action as usize].uses);
         if let Some(plan) = &role.goal.plan {
             let step = self.step(position).map(|step| {
-                self.reason(format!("its plan is at `{}`", self.sources.line(step).trim()), step)
+                let pursuit =
+                    self.cx.me.goals[position].plan.as_ref().and_then(|it| it.pursuit.as_ref());
+                match pursuit.and_then(|it| it.task.as_ref()) {
+                    Some((_, states)) => self.reason(
+                        format!("it is working out a plan, and has looked at {states} states"),
+                        step,
+                    ),
+                    None => self.reason(
+                        format!("its plan is at `{}`", self.sources.line(step).trim()),
+                        step,
+                    ),
+                }
             });
             let unmet = self.unmet(way);
             return self.rival(position, plan.uses).into_iter().chain(step).chain(unmet).collect();

@@ -232,8 +232,31 @@ impl<'m, 'c> Model<'m, 'c> {
                     let holder = self.of_entity(place, |it, id| {
                         if world.is_area(id) { NONE } else { it.terms.constant(id.into()) }
                     });
+                    // Nothing goes into itself, or into what it holds.
+                    let outer = self.of_entity(holder, |it, id| it.read(id, HOLDER));
+                    let loops = [holder, outer].map(|it| {
+                        if self.nests && it != NONE {
+                            self.terms.apply(Op::Equal, it, what)
+                        } else {
+                            FALSE
+                        }
+                    });
+                    let is_loop = self.terms.join(Op::Any, &loops);
+                    let is_possible = self.terms.not(is_loop);
+                    let given = self.terms.and(given, is_possible);
                     if self.terms.value(holder) != Some(me.into()) {
                         let area = self.of_entity(place, Self::area);
+                        for id in if self.nests { self.known.clone() } else { Vec::new() } {
+                            let holder = self.read(id, HOLDER);
+                            if holder != NONE {
+                                let (is_inside, it) = (
+                                    self.terms.apply(Op::Equal, holder, what),
+                                    self.terms.constant(id.into()),
+                                );
+                                let given = self.terms.and(given, is_inside);
+                                self.set(it, AREA, given, |_, _, _| area);
+                            }
+                        }
                         self.set(what, AREA, given, |_, _, _| area);
                     }
                     self.set(what, HOLDER, given, |_, _, _| holder);

@@ -44,6 +44,7 @@ pub(crate) fn pursue(
         pursuit.steps.remove(0);
         assume_outcomes(cx, pursuit);
     }
+    pursuit.is_hopeful &= ending != Some(false);
     if achieve.condition.holds(cx) {
         return Next::Done;
     }
@@ -57,8 +58,9 @@ pub(crate) fn pursue(
     pursuit.steps.clear();
     if pursuit.task.is_none() {
         pursuit.plans += 1;
-        let task =
-            cx.aside(|cx| Model::changing(cx, &achieve.actions).task(achieve, &pursuit.barred));
+        let task = cx.aside(|cx| {
+            Model::changing(cx, &achieve.actions, pursuit.is_hopeful).task(achieve, &pursuit.barred)
+        });
         match task {
             _ if pursuit.plans > limits::PLANS => {
                 return give_up(cx, achieve, "too many have come to nothing", None);
@@ -89,6 +91,10 @@ fn think(cx: &mut Context<'_>, achieve: &Achieve, pursuit: &mut Pursuit) -> Next
             // The world may have moved on while it thought.
             next_step(cx, achieve, pursuit).map_or(Next::Think, Next::Do)
         }
+        Some(Outcome::Impossible) if pursuit.plans == 1 && !cx.compiled.play.doors.is_empty() => {
+            pursuit.is_hopeful = true;
+            pursue(cx, achieve, pursuit, None)
+        }
         Some(Outcome::Impossible) => give_up(cx, achieve, "there is none", Some((&task, &search))),
         Some(Outcome::TooHard) => {
             give_up(cx, achieve, &format!("it gave up after {} states", limits::STATES), None)
@@ -105,7 +111,8 @@ fn next_step(cx: &mut Context<'_>, achieve: &Achieve, pursuit: &mut Pursuit) -> 
         }
         _ => (&pursuit.steps[..1], None),
     };
-    pursuit.expected = cx.aside(|cx| Model::fixed(cx).try_out(steps, wanted))?;
+    pursuit.expected =
+        cx.aside(|cx| Model::fixed(cx, pursuit.is_hopeful).try_out(steps, wanted))?;
     Some(first)
 }
 

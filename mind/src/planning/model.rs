@@ -1,6 +1,6 @@
 //! A character's model as terms: constants for what no action changes, and variables for the rest.
 
-use pathema_grammar::play::{Expr, Function, Index};
+use pathema_grammar::play::{Expr, Form, Function, Index, Outcome};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::terms::{FALSE, NONE, T, TRUE, Terms};
@@ -13,6 +13,15 @@ const WORK: i64 = 20_000_000;
 
 /// What the steps so far have set, by whose attribute it is and which.
 pub(super) type Changes = std::collections::BTreeMap<(Id, Index), T>;
+
+/// Whether some outcomes may put a thing in the keeping of another than their actor.
+fn stows(outcomes: &[Outcome]) -> bool {
+    outcomes.iter().any(|it| match it {
+        Outcome::Put(_, place) => !matches!(place.form, Form::Me | Form::Apply(Function::Area, _)),
+        Outcome::If(_, then, otherwise) => stows(then) || stows(otherwise),
+        _ => false,
+    })
+}
 
 pub(super) struct Model<'m, 'c> {
     pub cx: &'m mut Context<'c>,
@@ -30,11 +39,15 @@ pub(super) struct Model<'m, 'c> {
     routes: FxHashMap<(T, T), T>,
     /// How much more it may do.
     pub work: i64,
+    /// Whether it takes the doors that it cannot see to be unlocked.
+    is_hopeful: bool,
+    /// Whether anything but itself may hold a thing.
+    pub nests: bool,
 }
 
 impl<'m, 'c> Model<'m, 'c> {
     /// With no variables, for trying a plan out.
-    pub fn fixed(cx: &'m mut Context<'c>) -> Self {
+    pub fn fixed(cx: &'m mut Context<'c>, is_hopeful: bool) -> Self {
         let models =
             cx.me.models.iter().filter(|it| it.known && cx.world.is_present(it.id)).map(|it| it.id);
         let areas = cx.world.areas_around(cx.area()).map(Id::declared);
@@ -52,11 +65,20 @@ impl<'m, 'c> Model<'m, 'c> {
             opaque,
             routes,
             work: WORK,
+            is_hopeful,
+            nests: true,
         }
     }
 
-    pub fn changing(cx: &'m mut Context<'c>, actions: &[Index]) -> Self {
-        Self { changing: Some(changed_by(&cx.compiled.play, actions)), ..Self::fixed(cx) }
+    pub fn changing(cx: &'m mut Context<'c>, actions: &[Index], is_hopeful: bool) -> Self {
+        let play = &cx.compiled.play;
+        let model =
+            Self { changing: Some(changed_by(play, actions)), ..Self::fixed(cx, is_hopeful) };
+        let is_stowed =
+            |&id: &Id| ![Value::NONE, model.cx.id.into()].contains(&model.believed((id, HOLDER)));
+        let nests = model.known.iter().any(is_stowed)
+            || actions.iter().any(|&it| stows(&play.actions[it as usize].outcomes));
+        Self { nests, ..model }
     }
 
     /// The number of an attribute's variable.
@@ -73,6 +95,13 @@ impl<'m, 'c> Model<'m, 'c> {
             AREA => self.cx.universal(id.into(), Function::Area),
             HOLDER => self.cx.universal(id.into(), Function::Holder),
             GONE => Value::truth(!self.cx.world.is_present(id)),
+            _ if self.is_hopeful
+                && Some(name) == self.cx.compiled.play.locked
+                && self.cx.sighted(id).is_none()
+                && self.cx.compiled.places.doors().any(|it| it == id) =>
+            {
+                Value::FALSE
+            }
             _ => self.cx.attribute(id.into(), name),
         }
     }
@@ -101,14 +130,22 @@ impl<'m, 'c> Model<'m, 'c> {
         }
     }
 
-    /// What it carries goes where it does.
+    /// What it carries goes where it does, as does what that holds.
     pub fn area(&mut self, id: Id) -> T {
         let (me, own) = (self.cx.id, self.read(id, AREA));
         if id == me {
             return own;
         }
         let (holder, mine) = (self.read(id, HOLDER), self.read(me, AREA));
-        let is_carried = self.terms.is(holder, me.into());
+        let mut is_carried = self.terms.is(holder, me.into());
+        if self.nests {
+            for (other, holds_it) in self.entities(holder) {
+                let outer = self.read(other, HOLDER);
+                let is_mine = self.terms.is(outer, me.into());
+                let is_within = self.terms.and(holds_it, is_mine);
+                is_carried = self.terms.or(is_carried, is_within);
+            }
+        }
         self.terms.choose(is_carried, mine, own)
     }
 
@@ -189,7 +226,9 @@ impl<'m, 'c> Model<'m, 'c> {
                 self.work -= far.len() as i64;
                 let Some(&at_door) = reached.get(near).filter(|_| self.work > 0) else { continue };
                 let is_locked = self.read(Id::declared(*door), locked);
-                let is_open = self.terms.not(is_locked);
+                let (is_free, is_gone) =
+                    (self.terms.not(is_locked), self.read(Id::declared(*door), GONE));
+                let is_open = self.terms.or(is_free, is_gone);
                 let through = self.terms.and(at_door, is_open);
                 for &area in far {
                     let known = reached.entry(area).or_insert(FALSE);

@@ -176,6 +176,7 @@ impl Search {
             });
             let mut plan = Vec::from_iter(steps.map(|it| it.1));
             plan.reverse();
+            let plan = self.with_short_cuts(&plan);
             self.best = Some(self.shortened(plan));
             return false;
         }
@@ -259,6 +260,35 @@ impl Search {
             state[variable as usize] = self.values[term as usize];
         }
         can_be_done
+    }
+
+    /// Replaces each run of steps that a single cheaper one would do as well.
+    fn with_short_cuts(&mut self, plan: &[u32]) -> Vec<u32> {
+        let mut states = vec![self.task.start.clone()];
+        for &operator in plan {
+            let mut next = states[states.len() - 1].clone();
+            self.apply(operator, &mut next);
+            states.push(next);
+        }
+        let places = FxHashMap::from_iter(states.iter().zip(0..));
+        let is_affordable = plan.len() * self.relaxation.useful.len() < WORK_PER_CYCLE / 25;
+        let others = if is_affordable { self.relaxation.useful.clone() } else { Vec::new() };
+        let (mut short, mut position) = (Vec::new(), 0);
+        while position < plan.len() {
+            let (mut best, mut state) = ((position + 1, plan[position]), states[position].clone());
+            for &operator in &others {
+                if self.apply(operator, &mut state) {
+                    let place = places.get(&state).copied().filter(|&it| it > best.0);
+                    let place =
+                        place.filter(|&it| self.cost(&[operator]) < self.cost(&plan[position..it]));
+                    best = place.map_or(best, |it| (it, operator));
+                    state.clone_from(&states[position]);
+                }
+            }
+            position = best.0;
+            short.push(best.1);
+        }
+        short
     }
 
     /// Leaves out each step that the plan can do without, along with those that then cannot be done.

@@ -83,4 +83,6 @@ pub(crate) struct State {
     pub talks: Talks,
     /// By directive, the ways that the mind has chosen for the body.
     pub detours: BTreeMap<u64, Detour>,
+    /// The names under which a game has spawned entities that are still in the story.
+    pub given_names: std::collections::BTreeSet<pathema_protocol::Name>,
 }

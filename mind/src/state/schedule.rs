@@ -34,6 +34,11 @@ pub(crate) struct Schedule {
     pub alarms: BTreeSet<(Time, Id)>,
     /// Whether a door may have been locked since the last cycle.
     pub has_new_locks: bool,
+    /// The most characters that think at one instant, and the entity near which they go first.
+    pub budget: Option<u32>,
+    pub focus: Option<Id>,
+    /// Those who did not fit, in cast order: whether each is sure to think, and when it was called.
+    pub put_off: Vec<(Id, bool, Time)>,
     /// Whether an input or a happening has called for the next cycle, so that it may not matter to many.
     pub is_prompted: bool,
 }

@@ -161,10 +161,12 @@ fn inherit_facts(cx: &mut Context<'_>, migration: &mut Migration<'_>, former: &F
     }
     for (old, rows) in former.entity.state.facts.relations().filter(|(_, rows)| rows.len() > 0) {
         let Some(fact) = migration.facts[old as usize] else {
-            migration.drop(
-                format!("the beliefs in `{}`", migration.was.facts[old as usize].0),
-                &former.entity.name,
-            );
+            let name = &migration.was.facts[old as usize].0;
+            let what = match name.split_once(" (holds up") {
+                Some((rule, _)) => format!("what was believed `while` the rule `{rule}` held"),
+                None => format!("the beliefs in `{name}`"),
+            };
+            migration.drop(what, &former.entity.name);
             continue;
         };
         for row in Vec::from_iter(rows.iter().filter_map(|row| migration.values(row, cx.world))) {

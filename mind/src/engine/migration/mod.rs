@@ -32,6 +32,7 @@ impl Engine {
     pub(crate) fn migrate(&mut self, mut old: State, was: Arc<NameTable>) -> Vec<String> {
         let is = self.name_table();
         self.state.edition = old.edition + 1;
+        self.state.given_names = std::mem::take(&mut old.given_names);
         self.state.earlier_tables = std::mem::take(&mut old.earlier_tables);
         self.state.earlier_tables.insert(old.edition, was.clone());
         let mut absent = std::mem::take(&mut old.absent);
@@ -188,6 +189,8 @@ impl Engine {
         for (kind, name) in (0..).zip(&is.kinds) {
             world.spawned.extend(absent.spawned.remove(name).map(|last| (kind, last)));
         }
+        self.state.schedule.budget = old.schedule.budget.filter(|_| !self.compiled.play.ensemble);
+        self.state.schedule.focus = old.schedule.focus.and_then(|it| migration.id(it));
         world.cycles = old.world.cycles;
         world.locale = old.world.locale.clone();
         world.ways = old.world.ways.clone();

@@ -177,6 +177,19 @@ fn persona_layout(
         beliefs: Some(beliefs.collect()),
         values: values.collect(),
         goals: goals.collect(),
-        rules: persona.rules.iter().map(|rule| (rule.name.clone(), rule.variables.len())).collect(),
+        rules: {
+            // A rule with `while` is not the same as one of that name with `when`.
+            let lasting =
+                persona.rules.iter().filter_map(|it| it.name.strip_suffix(", ceasing to hold"));
+            let lasting = rustc_hash::FxHashSet::from_iter(lasting);
+            let name = |name: &pathema_protocol::Name| {
+                if lasting.contains(&**name) {
+                    format!("{name} while").into()
+                } else {
+                    name.clone()
+                }
+            };
+            persona.rules.iter().map(|rule| (name(&rule.name), rule.variables.len())).collect()
+        },
     }
 }

@@ -170,8 +170,9 @@ impl Engine {
     pub(crate) fn respawn(&mut self, migration: &Migration<'_>, old: &Archived) -> Option<Id> {
         let kind = migration.was.personas[old.persona as usize].kind.as_ref()?;
         // A part of a house is not named for its kind, as the spawned are.
-        let number = old.name.strip_prefix(&**kind)?.strip_prefix('_')?.parse::<u64>();
-        let is_spawned = number.is_ok() && old.id.serial() as usize >= migration.was.declared.len();
+        let number = || old.name.strip_prefix(&**kind)?.strip_prefix('_')?.parse::<u64>().ok();
+        let is_spawned = (number().is_some() || self.state.given_names.contains(&old.name))
+            && old.id.serial() as usize >= migration.was.declared.len();
         if !is_spawned || self.named(&old.name).is_some() {
             return None;
         }

@@ -23,6 +23,8 @@ pub(crate) struct Pursuit {
     pub plans: u32,
     /// The problem, while it is being solved, and how many states have been looked at.
     pub task: Option<(Arc<Task>, u64)>,
+    /// Whether it has found no way, and so is to try again the locked doors that it cannot see.
+    pub is_hopeful: bool,
     pub search: Memo,
 }
 

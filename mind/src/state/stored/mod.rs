@@ -54,6 +54,7 @@ pathema_protocol::stored! {
         #[serde(default)] "absent_watched" => absent_watched: Vec<Name>,
         #[serde(default)] "talks" => talks: super::Talks,
         #[serde(default)] "detours" => detours: BTreeMap<u64, super::Detour>,
+        #[serde(default)] "given_names" => given_names: BTreeSet<Name>,
     }
     struct Schedule {
         "cast" => cast: IdList, "sensers" => sensers: IdList, "running" => running: usize,
@@ -63,6 +64,8 @@ pathema_protocol::stored! {
         #[serde(default)] "deadlines" => deadlines: BTreeSet<(Time, u64)>,
         #[serde(default)] "alarms" => alarms: BTreeSet<(Time, Id)>,
         #[serde(default)] "has_new_locks" => has_new_locks: bool,
+        #[serde(default)] "budget" => budget: Option<u32>, #[serde(default)] "focus" => focus: Option<Id>,
+        #[serde(default)] "put_off" => put_off: Vec<(Id, bool, Time)>,
         #[serde(skip)] is_prompted: bool,
     }
     struct Dormancy {

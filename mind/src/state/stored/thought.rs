@@ -16,7 +16,8 @@ pathema_protocol::stored! {
     struct Pursuit {
         "steps" => steps: Vec<Deed>, "expected" => expected: Vec<(Id, Index, Value)>,
         "barred" => barred: Vec<Deed>, "plans" => plans: u32,
-        "task" => task: Option<(Arc<Task>, u64)>, #[serde(skip)] search: Memo,
+        "task" => task: Option<(Arc<Task>, u64)>, "is_hopeful" => is_hopeful: bool,
+        #[serde(skip)] search: Memo,
     }
     struct Task {
         "terms" => terms: Vec<Term>, "start" => start: Vec<Value>,
