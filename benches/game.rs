@@ -25,10 +25,11 @@ fn main() -> Result<(), pathema::Error> {
         String::from_iter(areas.iter().map(|it| format!("area {it}\n"))),
         areas.join(", "),
     ))?;
-    println!("| Budget | Mean step | Worst step | Save | Saved bytes |\n|---|---|---|---|---|");
+    println!("| Budget | Mean step | Worst step | Directives | Save |\n|---|---|---|---|---|");
     for budget in [0, 400] {
         let (mut mind, mut running, mut steps) = (Mind::new(&play, 0), VecDeque::new(), Vec::new());
         mind.set_budget(budget, Some("Player"))?;
+        let mut directives = 0;
         for frame in 0..FRAMES {
             let (start, time) = (Instant::now(), frame * 1000 / 60);
             while let Some((_, id)) = running.pop_front_if(|it: &mut (u64, u64)| it.0 <= time) {
@@ -40,14 +41,18 @@ fn main() -> Result<(), pathema::Error> {
             for order in mind.step(time) {
                 if let Order::Direct(it) = order {
                     running.push_back((time + it.takes, it.id));
+                    directives += 1;
                 }
             }
             steps.extend((frame >= WARM_UP).then(|| start.elapsed()));
         }
         let mean = steps.iter().sum::<Duration>() / steps.len() as u32;
         let (worst, start) = (steps.iter().max().copied().unwrap_or_default(), Instant::now());
-        let bytes = mind.save()?.len();
-        println!("| {budget} | {mean:.2?} | {worst:.2?} | {:.1?} | {bytes} |", start.elapsed());
+        mind.save()?;
+        println!(
+            "| {budget} | {mean:.2?} | {worst:.2?} | {directives} | {:.1?} |",
+            start.elapsed()
+        );
     }
     Ok(())
 }

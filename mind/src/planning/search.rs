@@ -176,7 +176,6 @@ impl Search {
             });
             let mut plan = Vec::from_iter(steps.map(|it| it.1));
             plan.reverse();
-            let plan = self.with_short_cuts(&plan);
             self.best = Some(self.shortened(plan));
             return false;
         }
@@ -195,11 +194,17 @@ impl Search {
     fn visit(&mut self, state: Arc<[Value]>, from: Option<(u32, u32)>, cost: u64) -> Option<Entry> {
         let (so_far, to_come) = PASSES[self.stage.0];
         let is_beaten = self.best.as_ref().is_some_and(|best| cost >= self.cost(best));
-        let known = self.pass.known.get(&state).map(|&it| &self.pass.nodes[it as usize]);
-        if is_beaten
-            || known.is_some_and(|it| it.cost <= cost || so_far == 0 || it.estimate == u32::MAX)
-        {
+        if is_beaten {
             return None;
+        } else if let Some(&known) = self.pass.known.get(&state) {
+            let known = &mut self.pass.nodes[known as usize];
+            if known.cost <= cost || known.estimate == u32::MAX {
+                return None;
+            } else if so_far == 0 {
+                // The greedy pass looks at no state twice, but can still take the shorter way to it.
+                (known.from, known.cost) = (from, cost);
+                return None;
+            }
         }
         self.states += 1;
         let mut helpful = Vec::new();
@@ -260,35 +265,6 @@ impl Search {
             state[variable as usize] = self.values[term as usize];
         }
         can_be_done
-    }
-
-    /// Replaces each run of steps that a single cheaper one would do as well.
-    fn with_short_cuts(&mut self, plan: &[u32]) -> Vec<u32> {
-        let mut states = vec![self.task.start.clone()];
-        for &operator in plan {
-            let mut next = states[states.len() - 1].clone();
-            self.apply(operator, &mut next);
-            states.push(next);
-        }
-        let places = FxHashMap::from_iter(states.iter().zip(0..));
-        let is_affordable = plan.len() * self.relaxation.useful.len() < WORK_PER_CYCLE / 25;
-        let others = if is_affordable { self.relaxation.useful.clone() } else { Vec::new() };
-        let (mut short, mut position) = (Vec::new(), 0);
-        while position < plan.len() {
-            let (mut best, mut state) = ((position + 1, plan[position]), states[position].clone());
-            for &operator in &others {
-                if self.apply(operator, &mut state) {
-                    let place = places.get(&state).copied().filter(|&it| it > best.0);
-                    let place =
-                        place.filter(|&it| self.cost(&[operator]) < self.cost(&plan[position..it]));
-                    best = place.map_or(best, |it| (it, operator));
-                    state.clone_from(&states[position]);
-                }
-            }
-            position = best.0;
-            short.push(best.1);
-        }
-        short
     }
 
     /// Leaves out each step that the plan can do without, along with those that then cannot be done.
