@@ -1,5 +1,7 @@
 //! A game at 60 Hz, with 5,000 characters in 100 areas and a player who acts every second.
 
+#![expect(clippy::disallowed_methods, reason = "a benchmark reads the clock")]
+
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 

@@ -9,7 +9,6 @@ use pathema_protocol::Fault as Error;
 
 use crate::eval::CompiledPlay;
 use crate::files::{Assets, ENTRY, InMemory, find};
-use crate::rehearsal::Rehearsal;
 
 /// What makes a town's houses.
 #[cfg(feature = "town")]
@@ -57,18 +56,6 @@ impl Play {
     /// `use`s, by a path with `/` and no `..`. Such a play has no translations.
     pub fn from_assets(entry: &str, open: impl Fn(&str) -> Option<Vec<u8>>) -> Result<Self, Error> {
         Self::compile(read(Path::new(entry), &Assets(open)), false)
-    }
-
-    /// Plays it for some milliseconds with the stand-in body, and gives the story as JSON Lines, as
-    /// `pathema rehearse --trace` does.
-    pub fn rehearse(&self, seed: u64, length: u64) -> Result<String, Error> {
-        let (mut rehearsal, mut story) = (Rehearsal::new(self, seed, 0, true), String::new());
-        while rehearsal.step_before(length.min(1 << 52))? {
-            for line in rehearsal.take_trace() {
-                story += &(serde_json::to_string(&line).map_err(Error::new)? + "\n");
-            }
-        }
-        Ok(story)
     }
 
     /// The checker's warnings, ready to print. Empty if there are none.

@@ -170,3 +170,17 @@ impl Rehearsal {
         verbs.zip(self.counts.iter().copied()).filter(|&(_, count)| count > 0).collect()
     }
 }
+
+impl Play {
+    /// Plays it for some milliseconds with the stand-in body, and gives the story as JSON Lines, as
+    /// `pathema rehearse --trace` does.
+    pub fn rehearse(&self, seed: u64, length: u64) -> Result<String, Fault> {
+        let (mut rehearsal, mut story) = (Rehearsal::new(self, seed, 0, true), String::new());
+        while rehearsal.step_before(length.min(1 << 52))? {
+            for line in rehearsal.take_trace() {
+                story += &(serde_json::to_string(&line).map_err(Fault::new)? + "\n");
+            }
+        }
+        Ok(story)
+    }
+}
