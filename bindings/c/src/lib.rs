@@ -10,6 +10,9 @@
 )]
 
 mod data;
+/// cbindgen:ignore
+#[cfg(target_family = "wasm")]
+mod wasm;
 
 use std::ffi::CString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
