@@ -29,7 +29,8 @@ async function exercise(address) {
     mind.step(1);
     return mind.read("Ann", "friend");
   });
-  const refusals = [() => Play.fromText(`area A { has x = ${"(1+".repeat(999)}1${")".repeat(999)} }`), () => {
+  const deep = `${"(1+".repeat(999)}1${")".repeat(999)}`;
+  const refusals = [() => Play.fromText(`area A { has x = ${deep} }`), () => {
     mind.free();
     mind.step(2);
   }].map((mistake) => {
