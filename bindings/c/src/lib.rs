@@ -9,7 +9,7 @@
     reason = "each function is no more than a reading of its pointers"
 )]
 
-mod data;
+mod convert;
 /// cbindgen:ignore
 #[cfg(target_family = "wasm")]
 mod wasm;
@@ -18,7 +18,7 @@ use std::ffi::CString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bumpalo::Bump;
-use data::{Order, Text, Value, array, lend, text, texts};
+use convert::{Order, Text, Value, array, lend, text, texts};
 use pathema_mind as rust;
 
 /// Why a call failed. Free it with `pathema_error_free`.

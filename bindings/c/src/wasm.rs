@@ -2,7 +2,7 @@
 
 use std::mem::offset_of;
 
-use crate::data::{Order, Value};
+use crate::convert::{Order, Value};
 
 // bindings/js/pathema.js reads these by their offsets.
 const _: () = assert!(

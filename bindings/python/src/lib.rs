@@ -1,12 +1,12 @@
 //! Pathema's mind, for Python. Each method is the Rust method of the same name.
 
-mod data;
+mod convert;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use data::{Value, to_python, to_rust};
+use convert::{Value, to_python, to_rust};
 use pathema_mind as rust;
 use pyo3::prelude::*;
 
@@ -128,7 +128,7 @@ impl Mind {
 
     /// Moves on to a time in milliseconds, lets whoever is due think, and gives the orders.
     fn step(&mut self, py: Python<'_>, time: u64) -> PyResult<Vec<Py<PyAny>>> {
-        self.mind().step(time).into_iter().filter_map(|it| data::order(py, it)).collect()
+        self.mind().step(time).into_iter().filter_map(|it| convert::order(py, it)).collect()
     }
 
     /// The time of the last step.
@@ -266,7 +266,7 @@ impl Mind {
 #[pymodule]
 mod pathema {
     #[pymodule_export]
-    use super::data::{Cancel, Caption, Direct, Enter, Entity, Leave, Offer, Put, Say};
+    use super::convert::{Cancel, Caption, Direct, Enter, Entity, Leave, Offer, Put, Say};
     #[pymodule_export]
     use super::{Error, Mind, Play, Reason};
 }

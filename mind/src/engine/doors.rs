@@ -21,13 +21,13 @@ impl Engine {
     }
 
     pub(crate) fn locked_doors(&self) -> impl Iterator<Item = Id> {
-        self.compiled.places.doors().filter(|&it| self.is_locked(it))
+        self.compiled.places.all_doors.iter().copied().filter(|&it| self.is_locked(it))
     }
 
     /// The doors that a character believes to be locked.
     fn locks_known_to(&mut self, who: Id) -> Vec<Id> {
         let cx = self.context(who);
-        let (play, doors) = (&cx.compiled.play, cx.compiled.places.doors());
+        let (play, doors) = (&cx.compiled.play, cx.compiled.places.all_doors.iter().copied());
         doors
             .filter(|&it| play.locked.is_some_and(|locked| cx.attribute(it.into(), locked).holds()))
             .collect()
@@ -68,7 +68,8 @@ impl Engine {
         if let Some(&Entity { id, area, .. }) = target.entity().and_then(|it| world.present(it)) {
             let here = world.entities[who.slot()].area;
             let places = &self.compiled.places;
-            if places.route(world, here, area, |door| self.is_locked(door)).is_none()
+            if self.locked_doors().next().is_some()
+                && places.route(world, here, area, |door| self.is_locked(door)).is_none()
                 && let Some(areas) = places.route(world, here, area, |_| false)
                 && let Some(door) = areas
                     .array_windows()
@@ -212,6 +213,6 @@ impl Engine {
 
     /// Whether an entity is on a path.
     pub(super) fn is_door(&self, id: Id) -> bool {
-        self.compiled.play.doors.iter().any(|it| it[2] == id.slot() as Index)
+        self.compiled.places.all_doors.contains(&id)
     }
 }

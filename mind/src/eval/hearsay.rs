@@ -321,7 +321,7 @@ fn weigh_all(cx: &mut Context<'_>, fact: Index, grounds: Index) {
 }
 
 /// Keeps what was heard from those who have been removed, and the episodes that they were in, with `none` for them.
-pub(crate) fn forget_tellers(cx: &mut Context<'_>) {
+pub(crate) fn keep_what_names_the_removed(cx: &mut Context<'_>) {
     let (play, world) = (&cx.compiled.play, cx.world);
     let episodes = cx
         .me

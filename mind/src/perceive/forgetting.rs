@@ -82,7 +82,7 @@ pub(crate) fn forget_the_removed(cx: &mut Context<'_>) -> bool {
 #[cold]
 fn forget_the_latest(cx: &mut Context<'_>, removals: usize) {
     let world = cx.world;
-    hearsay::forget_tellers(cx);
+    hearsay::keep_what_names_the_removed(cx);
     let known = cx.me.facts.count + cx.me.models.list.len();
     let listed = world.latest_removed.len().checked_sub(removals);
     let mut doomed = Positions::new();

@@ -58,13 +58,13 @@ pub(crate) fn pursue(
     pursuit.steps.clear();
     if pursuit.task.is_none() {
         pursuit.plans += 1;
+        if pursuit.plans > limits::PLANS {
+            return give_up(cx, achieve, "too many have come to nothing", None);
+        }
         let task = cx.aside(|cx| {
             Model::changing(cx, &achieve.actions, pursuit.is_hopeful).task(achieve, &pursuit.barred)
         });
         match task {
-            _ if pursuit.plans > limits::PLANS => {
-                return give_up(cx, achieve, "too many have come to nothing", None);
-            }
             None => return give_up(cx, achieve, "its actions can be done in too many ways", None),
             Some(task) => pursuit.task = Some((task.into(), 0)),
         }

@@ -98,7 +98,7 @@ impl<'m, 'c> Model<'m, 'c> {
             _ if self.is_hopeful
                 && Some(name) == self.cx.compiled.play.locked
                 && self.cx.sighted(id).is_none()
-                && self.cx.compiled.places.doors().any(|it| it == id) =>
+                && self.cx.compiled.places.all_doors.contains(&id) =>
             {
                 Value::FALSE
             }

@@ -1,6 +1,6 @@
 //! The graph of areas.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use glam::DVec3;
 use pathema_grammar::play::{Index, Play};
@@ -15,12 +15,14 @@ pub(crate) struct AreaGraph {
     /// Areas that two-way paths join have the same number here, which settles most routes at once.
     regions: Vec<Index>,
     /// By the area that it leads from, and the one that it leads to.
-    doors: std::collections::BTreeMap<[Index; 2], Id>,
+    doors: BTreeMap<[Index; 2], Id>,
+    /// Each of those once.
+    pub all_doors: BTreeSet<Id>,
 }
 
 impl AreaGraph {
     pub fn new(Play { areas, doors, .. }: &Play) -> Self {
-        let doors =
+        let doors: BTreeMap<_, _> =
             doors.iter().map(|&[from, to, door]| ([from, to], Id::declared(door))).collect();
         let paths: Vec<Vec<Index>> = areas.iter().map(|area| area.paths.clone()).collect();
         let mut regions = vec![Index::MAX; areas.len()];
@@ -38,16 +40,12 @@ impl AreaGraph {
         let centres = areas
             .iter()
             .map(|area| area.bounds.map_or(DVec3::ZERO, |(from, to)| (from + to) / 2.0));
-        Self { paths, centres: centres.collect(), regions, doors }
+        let all_doors = doors.values().copied().collect();
+        Self { paths, centres: centres.collect(), regions, doors, all_doors }
     }
 
     pub fn door(&self, from: Index, to: Index) -> Option<Id> {
         self.doors.get(&[from, to]).copied()
-    }
-
-    /// One may come twice.
-    pub fn doors(&self) -> impl Iterator<Item = Id> {
-        self.doors.values().copied()
     }
 
     /// The areas that can be reached from one past no barred door, each with the one before it.
