@@ -108,7 +108,10 @@ scene("why and why not", async (page) => {
 scene("the inn is played by its choices, in either language", async (page) => {
   await page.selectOption("#plays", "The inn");
   await page.selectOption("#speed", "60");
+  await sees(page, "#choices", "Go to the kitchen");
+  await page.selectOption("#speed", "10");
   await click(page, "Go to the kitchen");
+  await sees(page, "#story", "Go to the kitchen");
   await click(page, "Talk to Marta");
   await sees(page, "#story .line", /Marta:/);
   await page.selectOption("#locale", "pt");

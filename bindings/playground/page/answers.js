@@ -1,6 +1,6 @@
 // The pane under the editor, which has the results of the tests or the answer to a why.
 
-import { byId, counted, make } from "./dom.js";
+import { byId, counted, make, withCode } from "./dom.js";
 import { placeLink } from "./problems.js";
 
 /** @import { Reason } from "../../js/pathema.js" */
@@ -37,9 +37,9 @@ export function showTests(tests) {
 /** @param {Reason[]} reasons @param {Reveal} reveal @returns {HTMLElement} */
 export function reasonTree(reasons, reveal) {
   return make("ul", { className: "reasons" }, ...reasons.map(({ text, place, because }) => {
-    const words = text.split("`").map((it, index) => index % 2 ? make("code", {}, it) : it);
     const [, path, line, column] = /^(.*):(\d+):(\d+)$/.exec(place ?? "") ?? [];
     const link = path ? placeLink(path, { line: +line, column: +column, length: 0 }, reveal) : "";
-    return make("li", {}, ...words, " ", link, because.length ? reasonTree(because, reveal) : "");
+    const causes = because.length ? reasonTree(because, reveal) : "";
+    return make("li", {}, ...withCode(text), " ", link, causes);
   }));
 }

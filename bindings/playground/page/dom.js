@@ -16,6 +16,10 @@ export function make(tag, properties, ...children) {
   return element;
 }
 
+/** One of the engine's messages, which has code between backticks. @param {string} text */
+export const withCode = (text) =>
+  text.split("`").map((it, index) => index % 2 ? make("code", {}, it) : it);
+
 /** @type {WeakMap<Element, string>} */
 const drawn = new WeakMap();
 

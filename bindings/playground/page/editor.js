@@ -45,6 +45,10 @@ export class Editor {
     this.#onEdit = onEdit;
     byId("add-file").onclick = () => this.#add();
     byId("remove-file").onclick = () => this.#remove();
+    // The list of mistakes takes its room from the editor, and must not cover the cursor.
+    new ResizeObserver(() => {
+      if (this.#view.hasFocus) this.#view.dispatch({ scrollIntoView: true });
+    }).observe(byId("editor"));
   }
 
   /** @param {Files} files */

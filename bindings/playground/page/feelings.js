@@ -30,7 +30,7 @@ export class Feelings {
     this.chosen = chosen;
     [...this.#minds].forEach(([who, { emotions }], index) => {
       const button = byId("cast").children[index];
-      const name = emotions.toSorted((a, b) => b.intensity - a.intensity)[0]?.name ?? "";
+      const name = emotions.at(0)?.name ?? "";
       button.ariaPressed = String(who === chosen);
       button.children[1].className = toneOf(name);
       redraw(button.children[1], name, () => [name]);

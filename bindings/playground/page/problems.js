@@ -1,6 +1,6 @@
 // The list of mistakes and warnings.
 
-import { byId, counted, make } from "./dom.js";
+import { byId, counted, make, withCode } from "./dom.js";
 
 /** @typedef {import("../../js/pathema.js").Problem} Problem */
 /** @typedef {(path: string, place: import("./places.js").Place) => void} Reveal */
@@ -12,9 +12,10 @@ export function showProblems(problems, reveal) {
   byId("verdict").className = errors ? "error" : warnings ? "warning" : "good";
   byId("verdict").textContent = (errors ? counted(errors, "mistake") : "No mistakes") +
     (warnings ? `, ${counted(warnings, "warning")}` : "");
-  byId("problems").replaceChildren(...problems.map(({ error, message, file, ...place }) => make(
+  const sorted = problems.toSorted((a, b) => Number(b.error) - Number(a.error));
+  byId("problems").replaceChildren(...sorted.map(({ error, message, file, ...place }) => make(
     "li", { className: error ? "error" : "warning" },
-    file ? placeLink(file, place, reveal) : "", " ", message,
+    file ? placeLink(file, place, reveal) : "", " ", ...withCode(message.replaceAll("\n", " — ")),
   )));
 }
 

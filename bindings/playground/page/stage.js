@@ -61,7 +61,10 @@ export class Stage {
     this.#draw({ time: 0, story: [], offers: [], minds: new Map(), unwatched: 0 });
     if (!files) return;
     this.#attend(async () => {
-      this.#outline(await this.#engine.call("open", files));
+      this.#outline(await this.#engine.call("open", files).catch((error) => {
+        if (!(error instanceof Interrupted)) this.#isOpen = false;
+        throw error;
+      }));
       const locale = menuById("locale");
       if (locale.selectedIndex > 0) await this.#engine.call("setLocale", locale.value);
       await this.#advance(0);

@@ -34,7 +34,7 @@ const calls = {
   advance: (/** @type {number} */ length) => show.advance(length),
   press: (/** @type {string} */ sensor) => show.press(sensor),
   /** @param {string} who @param {string} text */
-  choose: (who, text) => show.mind.choose(who, text),
+  choose: (who, text) => show.choose(who, text),
   setLocale: (/** @type {string} */ locale) => show.mind.setLocale(locale),
   /** @param {string} who @param {string} verb Empty to ask why, and else why not. */
   why: (who, verb) => verb ? show.mind.whyNot(who, verb) : show.mind.why(who),

@@ -6,7 +6,7 @@ import { Body } from "./body.js";
 /** @import { Inspection, Order, Play } from "../../js/pathema.js" */
 /**
  * One thing in the story.
- * @typedef {{ sort: "line" | "caption" | "action" | "press" | "error" | "note", time: number,
+ * @typedef {{ sort: "line" | "caption" | "action" | "input" | "error" | "note", time: number,
  *   who: string, text: string }} Entry
  */
 
@@ -44,7 +44,13 @@ export class Show {
   /** @param {string} sensor */
   press(sensor) {
     this.mind.press(sensor);
-    this.#tell("press", "", `You press ${sensor}.`);
+    this.#tell("input", "", `You press ${sensor}.`);
+  }
+
+  /** @param {string} who @param {string} text */
+  choose(who, text) {
+    this.mind.choose(who, text);
+    this.#tell("input", who, text);
   }
 
   /** Plays on for up to so many milliseconds, and says how things stand. @param {number} length */
@@ -76,11 +82,17 @@ export class Show {
     switch (order.type) {
       case "direct": {
         const isSpoken = next?.type === "say" && next.who === order.who;
+        const isWatched = this.#watched.includes(order.who);
         if (order.caption) this.#tell("caption", order.who, order.caption);
-        else if (!isSpoken) this.#tell("action", order.who, callOf(order));
+        else if (isWatched && !isSpoken) this.#tell("action", order.who, callOf(order));
         break;
       }
-      case "say": return this.#tell("line", order.called, order.text);
+      case "say": {
+        // A choice that is then spoken is told once.
+        const last = this.#story.at(-1);
+        if (last?.sort === "input" && last.text === order.text) this.#story.pop();
+        return this.#tell("line", order.called, order.text);
+      }
       case "caption": return this.#tell("caption", order.who, order.text);
       case "offer": return void this.#offers.set(order.who, order.choices);
       case "enter": return void (order.character && this.#characters.add(order.who));
