@@ -11,8 +11,9 @@ mod cli;
 
 #[doc(hidden)]
 pub use cli::command_line;
-pub use pathema_host::module;
+pub use pathema_host::{module, open_control_room};
 pub use pathema_mind::{
-    Directive, Emotion, Goal, Inspection, Line, Mind, Order, Play, Reason, Value,
+    Directive, Emotion, Goal, Handle, Inspection, Line, Mind, Order, Outline, Play, Problem,
+    Reason, TestResult, Value,
 };
 pub use pathema_protocol::Fault as Error;

@@ -19,6 +19,12 @@
  *   | { type: "caption", who: string, text: string }} Order
  */
 /**
+ * An error or a warning. Lines and columns count from 1, and lengths are in code points.
+ * @typedef {{ error: boolean, message: string, file: string | null, line: number, column: number,
+ *   length: number }} Problem
+ */
+
+/**
  * One link in a chain of causes.
  * @typedef {{ text: string, place: string | null, because: Reason[] }} Reason
  */
@@ -112,7 +118,12 @@ function lend(bytes) {
   return at;
 }
 
-const lendText = (/** @type {string} */ text) => lend(encoder.encode(text));
+/** @param {string} text */
+function lendText(text) {
+  if (text.includes("\0")) throw new PathemaError("a text has a zero in it");
+  return lend(encoder.encode(text));
+}
+
 const lendTexts = (/** @type {string[]} */ texts) =>
   lend(new Uint8Array(Uint32Array.from(texts, lendText).buffer));
 
@@ -132,8 +143,16 @@ function lendValues(values) {
 /** @param {string} name @param {(string | number | bigint)[]} given */
 function call(name, ...given) {
   const passed = given.map((it) => typeof it === "string" ? lendText(it) : it);
-  const error = c[`pathema_${name}`](...passed);
-  lent.splice(0).forEach(([at, words]) => c.pathema_dealloc(at, words));
+  let error;
+  try {
+    error = c[`pathema_${name}`](...passed);
+  } catch (why) {
+    // The engine's own stack cannot be measured or grown from inside, as it is elsewhere.
+    const isTooDeep = why instanceof Error && /^(RangeError|InternalError)$/.test(why.name);
+    throw isTooDeep ? new PathemaError("error: the play is nested too deeply") : why;
+  } finally {
+    lent.splice(0).forEach(([at, words]) => c.pathema_dealloc(at, words));
+  }
   if (error) {
     const message = textAt(c.pathema_error_message(error));
     c.pathema_error_free(error);
@@ -146,6 +165,18 @@ function ask(name, ...given) {
   call(name, ...given, out);
   return textAt(word(out));
 }
+
+/** Calls a function that answers about a play. @type {(...given: Parameters<call>) => any} */
+function askJson(name, ...given) {
+  call(name, ...given, out);
+  const text = textAt(c.pathema_json_text(word(out)));
+  c.pathema_json_free(word(out));
+  return JSON.parse(text);
+}
+
+/** @param {Record<string, string>} files */
+const lendFiles = (files) =>
+  [lendTexts(Object.keys(files)), lendTexts(Object.values(files)), Object.keys(files).length];
 
 const lines = (/** @type {string} */ text) => text.split("\n").filter(Boolean);
 
@@ -189,23 +220,38 @@ export class Play {
    * @param {Record<string, string>} files
    */
   static fromFiles(files) {
-    const [paths, texts] = [Object.keys(files), Object.values(files)];
-    call("play_from_files", lendTexts(paths), lendTexts(texts), paths.length, out);
+    call("play_from_files", ...lendFiles(files), out);
     return own(new Play(), "play");
   }
 
   /**
-   * Loads one of the plays that come with Pathema, such as `inn`.
-   * @param {string} name
+   * Every error and warning in such files.
+   * @param {Record<string, string>} files @returns {Problem[]}
    */
-  static load(name) {
-    call("play_load", name, out);
-    return own(new Play(), "play");
+  static check(files) {
+    return askJson("play_check", ...lendFiles(files));
   }
 
   /** The checker's warnings. Empty if there are none. */
   warnings() {
     return textAt(c.pathema_play_warnings(pointerOf(this)));
+  }
+
+  /**
+   * Runs its tests.
+   * @returns {{ name: string, failure: string | null }[]}
+   */
+  test() {
+    return askJson("play_test", pointerOf(this));
+  }
+
+  /**
+   * Its title, and the names that it declares.
+   * @returns {{ title: string, characters: string[], areas: string[], sensors: string[],
+   *   actions: string[], locales: string[] }}
+   */
+  outline() {
+    return askJson("play_outline", pointerOf(this));
   }
 
   /** Frees it now, and not when it is collected. Its minds go on. */
@@ -300,6 +346,50 @@ export class Mind {
   }
 
   /**
+   * A number that stands for the name of an entity, or of a feature, an attribute or a need.
+   * @param {string} name
+   */
+  handle(name) {
+    call("mind_handle", pointerOf(this), name, out);
+    return word(out);
+  }
+
+  /**
+   * `moved` for some entities, by their handles. There are three numbers for each.
+   * @param {ArrayLike<number>} who @param {ArrayLike<number>} points
+   */
+  movedAll(who, points) {
+    if (points.length !== 3 * who.length) throw new PathemaError("each needs three numbers");
+    const lists = [new Uint32Array(who), new Float32Array(points)];
+    const passed = lists.map((it) => lend(new Uint8Array(it.buffer)));
+    call("mind_moved_all", pointerOf(this), ...passed, who.length);
+  }
+
+  /**
+   * Adds an area at once, with the traits of one that the play declares.
+   * @param {string} name @param {string} like @param {[number, number, number]} [centre]
+   */
+  addArea(name, like, centre = [0, 0, 0]) {
+    call("mind_add_area", pointerOf(this), name, like, ...centre);
+  }
+
+  /**
+   * Adds a two-way path between two areas at once, or removes one.
+   * @param {string} from @param {string} to @param {boolean} open
+   */
+  setPath(from, to, open) {
+    call("mind_set_path", pointerOf(this), from, to, Number(open));
+  }
+
+  /**
+   * Has characters over `beyond` metres from `near` think once in `every` milliseconds at most.
+   * @param {string} near @param {number} beyond @param {number} every
+   */
+  throttle(near, beyond, every) {
+    call("mind_throttle", pointerOf(this), near, beyond, BigInt(Math.max(0, Math.floor(every))));
+  }
+
+  /**
    * An entity has come into an area by itself.
    * @param {string} who @param {string} area
    */
@@ -325,7 +415,7 @@ export class Mind {
   }
 
   /**
-   * Takes an entity away.
+   * Takes an entity away, or an area that was added, with all that is in it.
    * @param {string} who
    */
   remove(who) {
@@ -402,6 +492,15 @@ export class Mind {
    */
   read(who, name) {
     call("mind_read", pointerOf(this), who, name, out);
+    return valueAt(out);
+  }
+
+  /**
+   * The same, by handles.
+   * @param {number} who @param {number} name
+   */
+  readByHandle(who, name) {
+    call("mind_read_by_handle", pointerOf(this), who, name, out);
     return valueAt(out);
   }
 

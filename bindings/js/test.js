@@ -9,28 +9,26 @@ import { chromium } from "playwright-core";
 
 async function exercise(address) {
   const { Mind, Play, PathemaError } = await import(address);
-  const inn = new Mind(Play.load("inn"));
-  inn.setLocale("pt");
-  const line = Array.from({ length: 5 }, (_, time) => inn.step(time).map((order) => {
-    if (order.type === "direct") inn.done(order.id);
-    return order;
-  })).flat().find((order) => order.type === "say");
-
-  const mind = new Mind(Play.fromFiles({ "main.play": `area A  action hum(?to:character, pitch: 2)
+  const mind = new Mind(Play.fromFiles({
+    "locales/pt.po": 'msgid "Hum"\nmsgstr "Cantarolar"\n', "main.play": `area A  action hum(?to:character, pitch: 2)
     cast 0 bee in A
     character Ann in A {
       has friend:any = none  goal g { do hum(self) }  offers hum(self) "Hum"
     }` }));
   mind.spawn("b", "bee", "A");
-  mind.moved("b", [1, 2, 3]);
+  mind.movedAll([mind.handle("b")], [1, 2, 3]);
+  mind.setLocale("pt");
+  mind.addArea("B", "A");
+  mind.setPath("A", "B", true);
+  mind.throttle("Ann", 50, 1000);
   const orders = Object.fromEntries(mind.step(0.5).map((order) => [order.type, order]));
   const values = [true, 1.5, "é", { name: "Ann" }, null].map((value) => {
     mind.set("Ann", "friend", value);
     mind.step(1);
-    return mind.read("Ann", "friend");
+    return mind.readByHandle(mind.handle("Ann"), mind.handle("friend"));
   });
-  const deep = `${"(1+".repeat(999)}1${")".repeat(999)}`;
-  const refusals = [() => Play.fromText(`area A { has x = ${deep} }`), () => {
+  const deep = () => Play.fromText(`area A { has x = ${"(".repeat(99999)} }`);
+  const refusals = [...Array(200).fill(deep), () => Play.fromText("area A\0 junk"), () => {
     mind.free();
     mind.step(2);
   }].map((mistake) => {
@@ -41,11 +39,12 @@ async function exercise(address) {
     }
   });
   const { direct: { objects, options }, enter: { at }, offer: { choices } } = orders;
-  return [line.text.split(" ")[0], objects, options, at, choices, values, refusals];
+  const [{ line }] = Play.check({ "main.play": "area A\nprop p in B" });
+  return [line, objects, options, at, choices, values, [...new Set(refusals)]];
 }
 
-const expected = ["Ladrões!", [{ name: "Ann" }], { pitch: 2 }, [1, 2, 3], ["Hum"],
-  [true, 1.5, "é", { name: "Ann" }, null], [true, true]];
+const expected = [2, [{ name: "Ann" }], { pitch: 2 }, [1, 2, 3], ["Cantarolar"],
+  [true, 1.5, "é", { name: "Ann" }, null], [true]];
 const read = (name) => readFileSync(new URL(name, import.meta.url));
 assert.deepEqual(await exercise("./pathema.js"), expected);
 

@@ -1,11 +1,11 @@
 //! What the built-in shapes make of a look's details.
 
 use pathema_protocol::{Colour, Look};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The details of a look that the stage understands.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 pub struct Details {
     /// Its thickness, as a multiple of what is usual for the shape.
     pub girth: f32,
@@ -21,7 +21,8 @@ pub struct Details {
 }
 
 /// How a person differs from others. Whatever is left out is chosen by the person's name.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Costume {
     /// The colour of the shirt.

@@ -6,6 +6,8 @@
 //! This crate is a part of `pathema`, which is the crate to depend on. Its own items may change in
 //! any release.
 
+#![cfg_attr(not(feature = "wire"), allow(dead_code, reason = "the schema reads some tables"))]
+
 /// Declares an enum from rows of a variant, its name in a play, its description and its data.
 macro_rules! table {
     ($(#[$doc:meta])* $table:ident: $row:ty {
@@ -13,7 +15,8 @@ macro_rules! table {
     }) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        #[derive(serde::Serialize, serde::Deserialize, schemars::JsonSchema)]
+        #[derive(serde::Serialize, serde::Deserialize)]
+        #[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
         pub enum $table {
             $(#[doc = $help] #[serde(rename = $name)] $variant,)*
         }
@@ -55,6 +58,7 @@ macro_rules! table {
 
 mod details;
 pub mod joints;
+#[cfg(feature = "wire")]
 mod schema;
 mod seats;
 mod shapes;
@@ -62,6 +66,7 @@ pub mod skills;
 mod solid;
 
 pub use details::{Costume, Details, colour};
+#[cfg(feature = "wire")]
 pub use schema::schema;
 pub use seats::{Seat, half_size, seat};
 pub use shapes::{Piece, Seating, Shape};

@@ -2,6 +2,7 @@
 
 use std::io;
 
+#[cfg(feature = "encodings")]
 use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use unicode_normalization::char::canonical_combining_class;
 use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
@@ -22,11 +23,21 @@ fn plain(mut text: String) -> String {
 }
 
 /// The encoding of bytes with no byte-order mark: UTF-8, or Windows-1252 if none of them is that.
+#[cfg(feature = "encodings")]
 fn unmarked(bytes: &[u8]) -> &'static Encoding {
     let is_utf_8 = |chunk: std::str::Utf8Chunk<'_>| !chunk.valid().is_ascii();
     if bytes.is_ascii() || bytes.utf8_chunks().any(is_utf_8) { UTF_8 } else { WINDOWS_1252 }
 }
 
+#[cfg(not(feature = "encodings"))]
+fn characters(bytes: &[u8]) -> io::Result<String> {
+    let why = "it is not UTF-8; save it again as that, or turn on the mind's feature `encodings`";
+    let text = str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+    let text = text.ok_or_else(|| io::Error::new(io::ErrorKind::InvalidData, why))?;
+    Ok(text.strip_prefix('\u{FEFF}').unwrap_or(text).into())
+}
+
+#[cfg(feature = "encodings")]
 fn characters(bytes: &[u8]) -> io::Result<String> {
     let (text, encoding, is_broken) = unmarked(bytes).decode(bytes);
     let cause = if text.contains('\0') {
@@ -59,6 +70,7 @@ impl Text {
     }
 
     /// A text, in the encoding and with the mark of the bytes that this was read from.
+    #[cfg(feature = "encodings")]
     pub fn encode_like(text: &str, original: &[u8]) -> Vec<u8> {
         let (encoding, mark) = Encoding::for_bom(original).unwrap_or((unmarked(original), 0));
         let units = text.encode_utf16();

@@ -5,6 +5,8 @@
 //! This crate is a part of `pathema`, which is the crate to depend on. Its own items may change in
 //! any release.
 
+#![cfg_attr(not(feature = "full"), allow(dead_code, reason = "features read some of the notes"))]
+
 mod check;
 mod decode;
 mod diagnostic;
@@ -47,7 +49,8 @@ pub struct Reading {
 
 /// Reads and checks the play whose entry file is at `path`. With no builder it can have no town.
 pub fn read(path: &Path, files: &dyn Files, builder: Option<play::town::Builder>) -> Reading {
-    stacker::grow(STACK_BYTES, || {
+    // A browser that runs out of its own stack abandons this one, which the next readings then go on in.
+    stacker::maybe_grow(STACK_BYTES, 2 * STACK_BYTES, || {
         let mut sources = Sources::default();
         let mut diagnostics = Diagnostics::default();
         let syntax = syntax::read(path, files, &mut sources, &mut diagnostics);

@@ -115,10 +115,25 @@ impl Sources {
         self.place(span).text
     }
 
+    /// The path and the text of each file.
+    pub fn files(&self) -> impl Iterator<Item = (&Path, &str)> {
+        let ends = self.files.iter().skip(1).map(|it| it.1).chain([self.text.len()]);
+        self.files
+            .iter()
+            .zip(ends)
+            .map(|((path, start), end)| (&**path, &self.text[*start..end - 1]))
+    }
+
+    /// The file, and the line and the column from 1, at which a span starts.
+    pub fn position(&self, span: Span) -> (&Path, usize, usize) {
+        let place = self.place(span);
+        (place.path, place.line, place.column())
+    }
+
     /// `file:line:column`.
     pub fn locate(&self, span: Span) -> String {
-        let place = self.place(span);
-        format!("{}:{}:{}", place.path.display(), place.line, place.column())
+        let (path, line, column) = self.position(span);
+        format!("{}:{line}:{column}", path.display())
     }
 
     pub(crate) fn place(&self, span: Span) -> Place<'_> {

@@ -33,6 +33,9 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         let stem =
             length.min(other) >= 4 && (folded.starts_with(&word) || word.starts_with(&folded));
         let near = length.abs_diff(other) <= allowed;
+        #[cfg(not(feature = "diagnostics"))]
+        let distance = (near && word == folded).then_some(0);
+        #[cfg(feature = "diagnostics")]
         let distance = near.then(|| strsim::osa_distance(&word, &folded));
         let distance = distance.filter(|&distance| distance <= allowed && distance < length);
         Some((distance.or(stem.then_some(allowed + 1))?, candidate))

@@ -35,6 +35,7 @@ mod vitals;
 pub mod why;
 
 pub use conform::Part;
+pub use control::open_control_room;
 pub use duration::duration;
 pub use failure::Failure;
 pub use link::access::{Access, Address};

@@ -28,18 +28,26 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
+//! | `diagnostics` | Errors that quote their line, and suggest a near name. Without it they give the place and the cause. |
+//! | `encodings` | Files in UTF-16 and Windows-1252. Without it those are refused. |
+//! | `translations` | A play's `locales/`. Without it each is a warning. |
 //! | `town` | Plays that declare a `town` |
-//! | `built-in` | That, and the plays that come with Pathema |
+//! | `built-in` | Those two, and the plays that come with Pathema |
+//! | `ground` | Warnings of ways that the built-in body could not walk, and `route` over ground that it has surveyed |
+//! | `prefetch` | Some speed in large casts, on x86-64 |
+//! | `full` | All of those |
 
 mod act;
 mod engine;
 mod eval;
 mod files;
+mod handle;
 mod insight;
 mod inspector;
 mod mind;
 mod module;
 mod order;
+mod outline;
 mod perceive;
 mod planning;
 mod play;
@@ -54,9 +62,11 @@ mod view;
 
 pub use pathema_protocol::Fault as Error;
 
+pub use handle::Handle;
 pub use insight::Reason;
 pub use mind::Mind;
 pub use order::{Directive, Line, Order, Value};
+pub use outline::{Outline, Problem, TestResult};
 pub use play::Play;
 pub use view::{Emotion, Goal, Inspection};
 
@@ -67,6 +77,7 @@ pub mod hosting {
     pub use crate::files::{Origin, find};
     pub use crate::insight::{Explained, GoalSummary, Inspection, Reason, Sample, Surroundings};
     pub use crate::inspector::{Firings, Inspector};
+    pub use crate::mind::Visitor;
     pub use crate::module::MindModule;
     pub use crate::play::read;
     pub use crate::rehearsal::Rehearsal;

@@ -1,12 +1,17 @@
 //! The mind as a library.
 
-use pathema_protocol::{Datum, Fault as Error, Input, Module, Name, News, Report, Snapshot};
+use glam::Vec3;
+use pathema_protocol::{
+    Datum, Fault as Error, Input, LATEST, Module, Name, News, Report, Snapshot,
+};
 use rustc_hash::FxHashMap;
 
+use crate::handle::{Handle, Handles};
 use crate::insight::Reason;
-use crate::module::MindModule;
+use crate::module::{MindModule, read};
 use crate::order::{Order, Value};
 use crate::play::Play;
+use crate::state::Id;
 use crate::view::Inspection;
 
 /// The minds of all a play's characters.
@@ -15,12 +20,23 @@ use crate::view::Inspection;
 /// Whatever it is told happens at the next [`step`](Self::step): moves and outcomes first, and then
 /// inputs, in the order told.
 pub struct Mind {
+    play: Play,
     module: MindModule,
     report: Report,
+    /// The moves of the next step. There may be one for everyone, so they are kept apart, with no names.
+    moves: Vec<(Id, Vec3)>,
+    handles: Handles,
+    visitor: Option<Box<dyn Visitor>>,
     errors: Vec<String>,
     dropped: Vec<String>,
     /// Those who are to be spawned or removed at the next step, each with the position of its last such input.
     newcomers: FxHashMap<Name, usize>,
+}
+
+/// What looks into a game's mind before each step, as the control room does.
+pub trait Visitor: Send + Sync {
+    /// It may tell the mind things, as the game does.
+    fn visit(&mut self, mind: &mut Mind);
 }
 
 /// The entities that an input names.
@@ -29,7 +45,7 @@ fn names_in(input: &Input) -> impl Iterator<Item = &Name> {
         Input::Make { who, objects, .. } => ([Some(who), None], objects),
         Input::Set { who, value, .. } => ([Some(who), None], std::slice::from_ref(value)),
         Input::Put { who, into } | Input::Spawn { who, into, .. } => ([Some(who), Some(into)], &[]),
-        Input::Remove { who } => ([Some(who), None], &[]),
+        Input::Remove { who } | Input::Throttle { near: who, .. } => ([Some(who), None], &[]),
         Input::Budget { near, .. } => ([near.as_ref(), None], &[]),
         _ => ([None; 2], &[]),
     };
@@ -39,12 +55,28 @@ fn names_in(input: &Input) -> impl Iterator<Item = &Name> {
     names.into_iter().flatten().chain(values)
 }
 
+/// Whether a save could hold an input.
+fn is_finite(input: &Input) -> bool {
+    let fits = |value: &Datum| !matches!(value, Datum::Number(it) if !it.is_finite());
+    match input {
+        Input::Make { objects, .. } => objects.iter().all(fits),
+        Input::Set { value, .. } => fits(value),
+        Input::Throttle { beyond, .. } => beyond.is_finite(),
+        _ => true,
+    }
+}
+
 impl Mind {
     /// Opens a play at time 0.
     pub fn new(play: &Play, seed: u64) -> Self {
-        let module = MindModule::new(play, seed, 0, false);
+        let mut module = MindModule::new(play, seed, 0, false);
+        module.has_body = false;
         Self {
+            play: play.clone(),
             module,
+            moves: Vec::new(),
+            handles: Handles::default(),
+            visitor: None,
             report: Report::default(),
             errors: Vec::new(),
             dropped: Vec::new(),
@@ -54,10 +86,25 @@ impl Mind {
 
     /// Moves on to a time, in milliseconds, and lets whoever is due think. Time never goes back.
     pub fn step(&mut self, time: u64) -> Vec<Order> {
-        let script = self.module.write(time.min(1 << 52), std::mem::take(&mut self.report));
+        if let Some(mut visitor) = self.visitor.take() {
+            visitor.visit(self);
+            self.visitor = Some(visitor);
+        }
+        let (time, engine) = (time.min(LATEST), &mut self.module.engine);
+        for (id, at) in self.moves.drain(..) {
+            if engine.state.world.is_present(id) {
+                engine.place(id, None, Some(at));
+            }
+        }
+        let script = self.module.answer(time, &mut self.report);
         self.errors = script.errors;
         self.newcomers.clear();
         script.changes.into_iter().filter_map(Order::of).collect()
+    }
+
+    /// The play that it has now.
+    pub fn play(&self) -> &Play {
+        &self.play
     }
 
     /// The time of the last step, from which a mind that has been restored goes on.
@@ -68,7 +115,9 @@ impl Mind {
     /// Its whole state, with what it has been told since the last step. Every later release opens it, as do
     /// `pathema mind` and each binding.
     pub fn save(&self) -> Result<Vec<u8>, Error> {
-        Ok(self.module.snapshot()?.text_with(&self.report).into_bytes())
+        let mut report = self.report.clone();
+        report.news.extend(self.moves_by_name());
+        Ok(self.module.snapshot()?.text_with(&report).into_bytes())
     }
 
     /// Goes on from what [`save`](Self::save) gave, with the directives that were running. Under the same play it
@@ -77,16 +126,20 @@ impl Mind {
         let text = str::from_utf8(data).map_err(|_| Error::new("this is not a saved mind"))?;
         let (snapshot, report) = Snapshot::from_text_with(text)?;
         let mut mind = Self::new(play, 0);
-        mind.report.news = report.news;
         report.inputs.into_iter().for_each(|input| mind.queue(input));
         mind.dropped = mind.module.resume(&snapshot)?.unwrap_or_default();
+        mind.hear(report.news);
         Ok(mind)
     }
 
     /// Goes on with another play, keeping all that the two share by name: places, values, feelings, beliefs, and
     /// goals in which only numbers have changed. The next step cancels the directives of the other goals.
     pub fn reload(&mut self, play: &Play) -> Result<(), Error> {
-        self.module.reload(play).map(|dropped| self.dropped = dropped)
+        let moves = Vec::from_iter(self.moves_by_name());
+        self.moves.clear();
+        (self.play, self.dropped) = (play.clone(), self.module.reload(play));
+        self.hear(moves);
+        Ok(())
     }
 
     /// What the play had no place for at the last `restore` or `reload`. It comes back if a later play has.
@@ -112,11 +165,43 @@ impl Mind {
 
     /// An entity is now at a point, in metres with y up. `distance` is measured between these.
     pub fn moved(&mut self, who: &str, to: [f32; 3]) -> Result<(), Error> {
+        if !Vec3::from(to).is_finite() {
+            return Err(Error::new(format!(
+                "the point of `{}` must be finite",
+                who.escape_debug()
+            )));
+        }
         match self.newcomer(who) {
             Some(Input::Spawn { at, .. }) => *at = Some(to.into()),
-            _ => self.report.news.push(News::Moved { who: self.module.name(who)?, at: to.into() }),
+            _ => self.moves.push((self.module.engine.find(who)?, to.into())),
         }
         Ok(())
+    }
+
+    /// The same for many. A wrong name does not stop the rest, and the error has a line for each.
+    pub fn moved_all(
+        &mut self,
+        moves: impl IntoIterator<Item = (Handle, [f32; 3])>,
+    ) -> Result<(), Error> {
+        let mut refused = Vec::new();
+        for (who, to) in moves {
+            let is_plain = self.newcomers.is_empty() && Vec3::from(to).is_finite();
+            match self.handles.entity(who, &mut self.module.engine).filter(|_| is_plain) {
+                Some(id) => self.moves.push((id, to.into())),
+                None => {
+                    let moved = self.handles.name(who).and_then(|name| self.moved(&name, to));
+                    refused.extend(moved.err().map(|why| why.to_string()));
+                }
+            }
+        }
+        if refused.is_empty() { Ok(()) } else { Err(Error::new(refused.join("\n"))) }
+    }
+
+    /// A number that stands for the name of an entity, or of a feature, an attribute or a need, in
+    /// [`moved_all`](Self::moved_all) and [`read_by_handle`](Self::read_by_handle). It lasts as long as this mind, through reloads, and
+    /// need not name anything yet.
+    pub fn handle(&mut self, name: &str) -> Handle {
+        self.handles.add(name)
     }
 
     /// An entity has come into an area by itself. Say so before a directive that took it there is done.
@@ -145,7 +230,17 @@ impl Mind {
         self.input(Input::Spawn { who: who.into(), kind: kind.into(), into: into.into(), at: None })
     }
 
-    /// Takes an entity away. Everyone forgets it.
+    /// Adds an area at once, under a name of the game's own, with the traits of one that the play declares.
+    pub fn add_area(&mut self, name: &str, like: &str, centre: [f32; 3]) -> Result<(), Error> {
+        self.module.engine.add_area(name, like, centre.into())
+    }
+
+    /// Adds a two-way path between two areas at once, or removes one, even of the play's.
+    pub fn set_path(&mut self, from: &str, to: &str, open: bool) -> Result<(), Error> {
+        self.module.engine.set_path(from, to, open)
+    }
+
+    /// Takes an entity away, and everyone forgets it. An area that was added goes with all that is in it.
     pub fn remove(&mut self, who: &str) -> Result<(), Error> {
         self.input(Input::Remove { who: who.into() })
     }
@@ -154,6 +249,12 @@ impl Mind {
     /// no event. Those who are nearest to `near`, and those who have waited longest, go first.
     pub fn set_budget(&mut self, cycles: u32, near: Option<&str>) -> Result<(), Error> {
         self.input(Input::Budget { cycles, near: near.map(Into::into) })
+    }
+
+    /// Has characters that are more than `beyond` metres from `near` think once in `every` milliseconds at most, or
+    /// lifts that limit if it is 0. Being in another area counts as 50 m more. They miss no event.
+    pub fn throttle(&mut self, near: &str, beyond: f32, every: u64) -> Result<(), Error> {
+        self.input(Input::Throttle { near: near.into(), beyond, every })
     }
 
     /// Fires a sensor.
@@ -205,6 +306,16 @@ impl Mind {
         self.module.read(who, name).map(Value::of)
     }
 
+    /// The same, by handles.
+    pub fn read_by_handle(&mut self, who: Handle, name: Handle) -> Result<Value, Error> {
+        let (handles, engine) = (&mut self.handles, &mut self.module.engine);
+        let datum = match handles.entity(who, engine) {
+            Some(id) => handles.attribute(name, engine).and_then(|index| read(engine, id, index)),
+            None => self.module.read(&handles.name(who)?, &handles.name(name)?),
+        };
+        datum.map(Value::of)
+    }
+
     /// A character's emotions, mood, values, goals, opinions, facts and episodes, as of the last step.
     pub fn inspect(&mut self, who: &str) -> Result<Inspection, Error> {
         self.module.insight().inspect(who).map(Inspection::of)
@@ -228,13 +339,46 @@ impl Mind {
         self.module.insight().why_not(who, verb)
     }
 
+    fn moves_by_name(&self) -> impl Iterator<Item = News> {
+        let world = &self.module.engine.state.world;
+        self.moves
+            .iter()
+            .filter_map(|&(id, at)| Some(News::Moved { who: world.present(id)?.name.clone(), at }))
+    }
+
+    /// Takes back news that had yet to be heard. Whoever is no longer in the play is left out.
+    fn hear(&mut self, news: Vec<News>) {
+        for item in news {
+            match item {
+                News::Moved { who, at } => {
+                    self.moves.extend(self.module.engine.named(&who).map(|id| (id, at)))
+                }
+                other => self.report.news.push(other),
+            }
+        }
+    }
+
     /// The input that is to spawn someone at the next step.
     fn newcomer(&mut self, name: &str) -> Option<&mut Input> {
         let position = *self.newcomers.get(name)?;
         self.report.inputs.get_mut(position).filter(|it| matches!(it, Input::Spawn { .. }))
     }
 
-    fn input(&mut self, input: Input) -> Result<(), Error> {
+    #[doc(hidden)]
+    pub fn set_visitor(&mut self, visitor: Box<dyn Visitor>) {
+        self.visitor = Some(visitor);
+    }
+
+    #[doc(hidden)]
+    pub fn module(&mut self) -> &mut MindModule {
+        &mut self.module
+    }
+
+    #[doc(hidden)]
+    pub fn input(&mut self, input: Input) -> Result<(), Error> {
+        if !is_finite(&input) {
+            return Err(Error::new("a number must be finite"));
+        }
         // What names one who is yet to come or go can be checked only at the step.
         if !names_in(&input).any(|it| self.newcomers.contains_key(it)) {
             self.module.check(&input)?;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use pathema_grammar::play::Index;
 use pathema_protocol::{
     Change, Control, Datum, Directive, Fault, Input, Line, Module, Name, News, Programme, Report,
     Script, Snapshot, Time, Wire, seconds,
@@ -12,32 +13,35 @@ use serde_json::json;
 use crate::act::speech::caption;
 use crate::engine::{Ending, Engine, find};
 use crate::eval::Outgoing;
-use crate::insight::CauseLog;
 use crate::inspector::Inspector;
 use crate::play::Play;
 use crate::state::{Id, NameTable, SNAPSHOT_VERSION, Saved, State, Value, World};
 use crate::told::Told;
 use crate::view::Inspection;
 
+/// The most wrong names in news that are reported.
+const WRONG_NEWS: usize = 200;
+
 /// The minds of a play's characters, for a body that is somewhere else.
 pub struct MindModule {
     pub(crate) engine: Engine,
-    threads: usize,
-    /// Whether it has said that the body gave a wrong name. Such a body does so in every tick.
-    has_warned: bool,
+    /// The wrong names that the body has given. Such a body does so in every tick, and each is reported once.
+    wrong_news: FxHashSet<String>,
     told: Told,
+    /// Whether feelings and statuses are wanted. A game reads them when it likes.
+    pub(crate) has_body: bool,
 }
 
 impl MindModule {
     /// Opens a play at a story time. With `trace`, its scripts carry the story.
     pub fn new(play: &Play, seed: u64, start: Time, trace: bool) -> Self {
         let engine = Engine::new(play.compiled.clone(), seed, start, trace);
-        Self { engine, threads: 1, has_warned: false, told: Told::default() }
+        Self { engine, wrong_news: FxHashSet::default(), told: Told::default(), has_body: true }
     }
 
     /// Sets how many threads think. It never changes a result.
+    #[cfg(feature = "threads")]
     pub fn set_threads(&mut self, threads: usize) -> Result<(), Fault> {
-        self.threads = threads;
         self.engine.set_threads(threads)
     }
 
@@ -47,16 +51,21 @@ impl MindModule {
     }
 
     /// Takes a report, lets whoever is due think, and gives what they decide.
-    pub fn write(&mut self, time: Time, report: Report) -> Script {
+    pub fn write(&mut self, time: Time, mut report: Report) -> Script {
+        self.answer(time, &mut report)
+    }
+
+    /// The same, leaving the report empty, to be filled again.
+    pub(crate) fn answer(&mut self, time: Time, report: &mut Report) -> Script {
         let mut script = Script { time, viewpoint: report.viewpoint, ..Script::default() };
         self.engine.advance_to(time);
-        if !report.news.is_empty()
-            && let Some(fault) = self.hear(report.news)
-            && !self.has_warned
-        {
-            self.has_warned = true;
-            let warning = "warning: some of the body's news was ignored, and more may be";
-            script.errors.push(format!("{warning}: {fault}"));
+        if !report.news.is_empty() {
+            for fault in self.hear(&mut report.news) {
+                if self.wrong_news.len() < WRONG_NEWS && self.wrong_news.insert(fault.to_string()) {
+                    let warning = "warning: some of the body's news was ignored, and more may be";
+                    script.errors.push(format!("{warning}: {fault}"));
+                }
+            }
         }
         // An input or the cycle may give up the slot of one who has gone, so the body is told first.
         self.write_orders(&mut script);
@@ -81,6 +90,7 @@ impl MindModule {
         for id in statuses {
             script.changes.push(Change::Status(self.engine.status(id)));
         }
+        report.inputs.clear();
         script.curtain = self.engine.is_over();
         for (_, what) in self.engine.out().lines.drain(..) {
             script.trace.push(Line { time: seconds(time), what });
@@ -101,7 +111,8 @@ impl MindModule {
         self.engine.end_resumed();
         self.write_orders(script);
         statuses.retain(|&id| self.engine.state.world.is_present(id));
-        for id in self.engine.cycle().unwrap_or_default() {
+        let Some(thinkers) = self.engine.cycle() else { return self.write_orders(script) };
+        for &id in thinkers.iter().filter(|_| self.has_body) {
             let mut cx = self.engine.context(id);
             cx.has_perceived = true;
             script.changes.extend(self.told.update(&mut cx));
@@ -109,6 +120,7 @@ impl MindModule {
                 statuses.push(id);
             }
         }
+        self.engine.recycle(thinkers);
         self.write_orders(script);
     }
 
@@ -127,7 +139,7 @@ impl MindModule {
             self.told = Told::of(felt);
             None
         } else {
-            Some(self.migrate(state, name_table.into())?)
+            Some(self.migrate(state, name_table.into()))
         };
         if version == 1 {
             self.engine.time_directives();
@@ -139,34 +151,34 @@ impl MindModule {
     /// feelings, beliefs, opinions, and the goals in which only numbers have changed. Gives what it
     /// had to drop, in words. The body may carry on if the two programmes are the same; if not, see
     /// [`Self::restage`].
-    pub fn reload(&mut self, play: &Play) -> Result<Vec<String>, Fault> {
+    pub fn reload(&mut self, play: &Play) -> Vec<String> {
         let name_table = self.engine.name_table();
         let state = std::mem::take(&mut self.engine.state);
         self.engine.compiled = play.compiled.clone();
         self.migrate(state, name_table)
     }
 
-    fn migrate(&mut self, old: State, name_table: Arc<NameTable>) -> Result<Vec<String>, Fault> {
+    fn migrate(&mut self, old: State, name_table: Arc<NameTable>) -> Vec<String> {
         let compiled = Arc::clone(&self.engine.compiled);
         let tracing = self.engine.scratch.out.tracing;
         let World { seed, now, lag, .. } = old.world;
         let mut engine = Engine::with_lag(compiled, seed, now, lag, tracing);
         let dropped = engine.migrate(old, name_table);
-        self.replace_engine(engine).map(|()| dropped)
+        self.replace_engine(engine);
+        dropped
     }
 
     /// Begins the play again, as it opened at `start`. Story time goes on. If it `remembers`, its
     /// characters keep all but their places and their goals. The body must be given [`Self::restage`].
-    pub fn restart(&mut self, start: Time, remembers: bool) -> Result<(), Fault> {
+    pub fn restart(&mut self, start: Time, remembers: bool) {
         let engine = self.engine.restart(start, remembers);
-        self.replace_engine(engine)
+        self.replace_engine(engine);
     }
 
-    fn replace_engine(&mut self, mut engine: Engine) -> Result<(), Fault> {
-        engine.causes = self.engine.causes.take().map(CauseLog::again);
+    fn replace_engine(&mut self, mut engine: Engine) {
+        engine.succeed(&mut self.engine);
         self.engine = engine;
         self.told = Told::default();
-        self.engine.set_threads(self.threads)
     }
 
     /// The programme for a body and a stage that are to open afresh, with everyone where they are
@@ -214,26 +226,27 @@ impl MindModule {
         self.engine.visit(who, false, |engine| {
             let id = engine.find(who)?;
             let index = find("feature or attribute", name, engine.compiled.play.attributes.iter())?;
-            match engine.peek(id, &[index])[..] {
-                [value] if value != Value::BLANK => Ok(engine.state.world.datum(value)),
-                _ => Err(Fault::new(format!("`{who}` has no feature or attribute `{name}`"))),
-            }
+            read(engine, id, index)
         })?
     }
 
     /// Moves come first, since `requires` asks where things are when a directive ends. Gives the
-    /// first wrong name.
-    fn hear(&mut self, news: Vec<News>) -> Option<Fault> {
-        let (mut endings, mut fault) = (Vec::new(), None);
-        for item in news {
+    /// wrong names.
+    fn hear(&mut self, news: &mut Vec<News>) -> Vec<Fault> {
+        let (mut endings, mut faults) = (Vec::new(), Vec::new());
+        for item in news.drain(..) {
             match item {
                 News::Crossed { who, area } => {
-                    fault = fault.or(self.engine.locate(&who, Some(&area), None).err())
+                    faults.extend(self.engine.locate(&who, Some(&area), None).err())
                 }
                 News::Moved { who, at } => {
-                    fault = fault.or(self.engine.locate(&who, None, Some(at)).err())
+                    faults.extend(self.engine.locate(&who, None, Some(at)).err())
                 }
-                News::Saw { who, gained, lost } => self.engine.see(&who, &gained, &lost),
+                News::Saw { who, gained, lost } => {
+                    let names = [&who].into_iter().filter(|it| !it.is_empty()).chain(&gained);
+                    faults.extend(names.filter_map(|it| self.engine.find_unless_gone(it).err()));
+                    self.engine.see(&who, &gained, &lost);
+                }
                 News::Surveyed { site, ground } => self.engine.state.world.ways.learn(site, ground),
                 News::Done { id } => endings.push((id, Ending::Done)),
                 News::Failed { id, reason } => endings.push((id, Ending::Failed(reason))),
@@ -245,7 +258,7 @@ impl MindModule {
         let ids = Vec::from_iter(endings.iter().map(|ending| ending.0));
         self.engine
             .settle(&ids, |position| std::mem::replace(&mut endings[position].1, Ending::Done));
-        fault
+        faults
     }
 
     fn write_orders(&mut self, script: &mut Script) {
@@ -332,6 +345,20 @@ impl MindModule {
     }
 }
 
+/// One of an entity's own features, attributes or needs, now.
+pub(crate) fn read(engine: &mut Engine, id: Id, index: Index) -> Result<Datum, Fault> {
+    match engine.peek(id, &[index])[..] {
+        [value] if value != Value::BLANK => Ok(engine.state.world.datum(value)),
+        _ => {
+            let (who, name) = (
+                &engine.state.world.entities[id.slot()].name,
+                &engine.compiled.play.attributes[index as usize],
+            );
+            Err(Fault::new(format!("`{who}` has no feature or attribute `{name}`")))
+        }
+    }
+}
+
 /// The whole state of a mind.
 pub(crate) fn snapshot(engine: &Engine, told: &Told) -> Result<Snapshot, Fault> {
     let (name_table, state) = (engine.name_table(), &engine.state);
@@ -351,8 +378,8 @@ impl Module for MindModule {
             && engine.state.world.cycles == 0;
         if !is_just_opened {
             let Programme { seed, start, trace, .. } = *programme;
-            self.has_warned = false;
-            self.replace_engine(Engine::new(Arc::clone(&engine.compiled), seed, start, trace))?;
+            self.wrong_news.clear();
+            self.replace_engine(Engine::new(Arc::clone(&engine.compiled), seed, start, trace));
         }
         let locale = programme.locale.clone();
         locale.map_or(Ok(()), |locale| self.engine.input(&Input::Locale { locale }))
@@ -393,14 +420,15 @@ impl Module for MindModule {
             }
             Control::Reload { files } => {
                 let files = Vec::from_iter(files.iter().map(|(path, text)| (&**path, &**text)));
-                Control::Reloaded { dropped: self.reload(&Play::from_files(&files)?)? }
+                Control::Reloaded { dropped: self.reload(&Play::from_files(&files)?) }
             }
-            other => {
-                return Err(Fault::new(format!(
-                    "a `{}` is not for this module",
-                    Wire::Control(other).kind()
-                )));
+            Control::AddArea { name, like, at } => {
+                return self.engine.add_area(&name, &like, at.into()).map(|()| None);
             }
+            Control::SetPath { from, to, open } => {
+                return self.engine.set_path(&from, &to, open).map(|()| None);
+            }
+            other => return Err(Wire::Control(other).misdirected()),
         }))
     }
 }

@@ -82,6 +82,11 @@ impl Play {
         Self { compiled: self.tested.get_or_init(compile).clone(), ..self.clone() }
     }
 
+    /// Whether another is a clone of it.
+    pub fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.compiled, &other.compiled)
+    }
+
     /// It as the checker gave it.
     pub fn checked(&self) -> &pathema_grammar::play::Play {
         &self.compiled.play

@@ -69,6 +69,7 @@ impl Rehearsal {
     }
 
     /// Sets how many threads think. It never changes a result.
+    #[cfg(feature = "threads")]
     pub fn set_threads(&mut self, threads: usize) -> Result<(), Fault> {
         self.engine.set_threads(threads)
     }
@@ -176,7 +177,7 @@ impl Play {
     /// `pathema rehearse --trace` does.
     pub fn rehearse(&self, seed: u64, length: u64) -> Result<String, Fault> {
         let (mut rehearsal, mut story) = (Rehearsal::new(self, seed, 0, true), String::new());
-        while rehearsal.step_before(length.min(1 << 52))? {
+        while rehearsal.step_before(length.min(pathema_protocol::LATEST))? {
             for line in rehearsal.take_trace() {
                 story += &(serde_json::to_string(&line).map_err(Fault::new)? + "\n");
             }

@@ -27,3 +27,17 @@ impl fmt::Debug for Fault {
 }
 
 impl std::error::Error for Fault {}
+
+/// The start of someone else's text, made safe for a terminal.
+pub fn excerpt(text: &str) -> String {
+    shortened(text, 80)
+}
+
+/// The same, up to a number of characters.
+pub fn shortened(text: &str, most: usize) -> String {
+    let mut shown = String::new();
+    for c in text.chars().take(most) {
+        if c.is_control() { shown.extend(c.escape_default()) } else { shown.push(c) }
+    }
+    shown + if text.chars().nth(most).is_some() { "…" } else { "" }
+}

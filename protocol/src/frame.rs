@@ -1,19 +1,19 @@
 //! From the body to the stage.
 
 use glam::{EulerRot, Quat, Vec3};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::ground::Site;
 use crate::look::Colour;
-use crate::posture::{Channels, Posture};
+use crate::posture::Posture;
 use crate::programme::Entrance;
 use crate::report::News;
 use crate::script::{Change, Status};
 use crate::{Name, Offer, Speech, Time};
 
 /// What the body did in one step.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Frame {
     /// The instant that the poses are for.
@@ -54,13 +54,14 @@ impl Frame {
 }
 
 /// Where an entity is, and how it holds itself.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Pose {
     /// The entity.
     pub who: Name,
     /// Its centre.
-    #[schemars(with = "[f32; 3]")]
+    #[cfg_attr(feature = "wire", schemars(with = "[f32; 3]"))]
     pub position: Vec3,
     /// Its turn about y: 0 faces +z, and a quarter turn faces +x.
     pub heading: f32,
@@ -69,7 +70,7 @@ pub struct Pose {
     /// Left side up.
     pub roll: f32,
     /// Its joints.
-    #[schemars(with = "Channels")]
+    #[cfg_attr(feature = "wire", schemars(with = "crate::posture::Channels"))]
     pub posture: Posture,
 }
 
@@ -81,38 +82,41 @@ impl Pose {
 }
 
 /// A sound as it begins.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 pub struct Sounding {
     /// Who makes it.
     pub who: Name,
     /// One of its maker's sounds, or else one of the play's. If neither has it, nothing is heard.
     pub sound: Name,
     /// Where it is made.
-    #[schemars(with = "[f32; 3]")]
+    #[cfg_attr(feature = "wire", schemars(with = "[f32; 3]"))]
     pub at: Vec3,
     /// From faint, 0, to full, 1.
     pub strength: f32,
 }
 
 /// A passing mark in the water.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 pub struct Effect {
     /// What it is.
     pub kind: EffectKind,
     /// When it began.
     pub time: Time,
     /// Where it began.
-    #[schemars(with = "[f32; 3]")]
+    #[cfg_attr(feature = "wire", schemars(with = "[f32; 3]"))]
     pub at: Vec3,
     /// The unit direction in which it was sent.
-    #[schemars(with = "[f32; 3]")]
+    #[cfg_attr(feature = "wire", schemars(with = "[f32; 3]"))]
     pub toward: Vec3,
     /// From slight, 0, to full, 1.
     pub strength: f32,
 }
 
 /// The marks that the stage can draw.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum EffectKind {
     /// Spray above the surface, and a plume of bubbles under it.
@@ -134,7 +138,8 @@ pub enum EffectKind {
 }
 
 /// A request to the camera, the lights or the captions.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Cue {
     /// Cut to a named camera.

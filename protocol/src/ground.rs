@@ -1,14 +1,14 @@
 //! Floors and walls. On the ground a point is its x and its z.
 
 use glam::{Vec2, Vec3};
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Name;
 use crate::look::Colour;
 
 /// What an area is paved with.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 pub struct Floor {
     /// What it is made of.
     pub surface: Surface,
@@ -17,7 +17,8 @@ pub struct Floor {
 }
 
 /// What a floor is made of.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Surface {
     /// Plain, with a faint pattern.
@@ -48,13 +49,14 @@ impl Surface {
 }
 
 /// A straight piece of wall. Its doors have been cut out, so they are the gaps between pieces.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 pub struct Wall {
     /// One end of its middle line. It reaches no further.
-    #[schemars(with = "[f32; 2]")]
+    #[cfg_attr(feature = "wire", schemars(with = "[f32; 2]"))]
     pub from: Vec2,
     /// The other end.
-    #[schemars(with = "[f32; 2]")]
+    #[cfg_attr(feature = "wire", schemars(with = "[f32; 2]"))]
     pub to: Vec2,
     /// Its thickness.
     pub thickness: f32,
@@ -68,7 +70,8 @@ pub struct Wall {
 
 /// A piece of the set that comes and goes as a whole, such as a house. No one walks from one site
 /// to another.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Site {
     /// Its name.
@@ -80,20 +83,22 @@ pub struct Site {
 }
 
 /// Where a walker can go. The body tells the mind, which measures `route` over it.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Ground {
     /// Rectangles that can be walked on, each by its least and its greatest corner. They may touch
     /// and overlap.
-    #[schemars(with = "Vec<[[f32; 2]; 2]>")]
+    #[cfg_attr(feature = "wire", schemars(with = "Vec<[[f32; 2]; 2]>"))]
     pub floors: Vec<[Vec2; 2]>,
     /// What must be walked round: convex shapes, each by its four corners in order.
-    #[schemars(with = "Vec<[[f32; 2]; 4]>")]
+    #[cfg_attr(feature = "wire", schemars(with = "Vec<[[f32; 2]; 4]>"))]
     pub barriers: Vec<[Vec2; 4]>,
 }
 
 /// Lots in rows, with a house on each. A house is a site while it is watched.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 pub struct Town {
     /// The houses are this name, `_` and a number from 1.
     pub name: Name,
@@ -102,20 +107,21 @@ pub struct Town {
     /// How many are in a row. Rows run along +x from the origin, and follow one another along +z.
     pub columns: u64,
     /// The width and the depth of a lot, with its share of the street.
-    #[schemars(with = "[f32; 2]")]
+    #[cfg_attr(feature = "wire", schemars(with = "[f32; 2]"))]
     pub lot: Vec2,
 }
 
 /// A box of space with a name.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 pub struct Area {
     /// Its name.
     pub name: Name,
     /// The corner with the least x, y and z.
-    #[schemars(with = "[f32; 3]")]
+    #[cfg_attr(feature = "wire", schemars(with = "[f32; 3]"))]
     pub from: Vec3,
     /// The opposite corner.
-    #[schemars(with = "[f32; 3]")]
+    #[cfg_attr(feature = "wire", schemars(with = "[f32; 3]"))]
     pub to: Vec3,
     /// The areas that a path leads to from here.
     #[serde(default)]

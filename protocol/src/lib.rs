@@ -20,6 +20,7 @@ mod message;
 mod module;
 mod posture;
 mod programme;
+#[cfg(feature = "wire")]
 mod reading;
 mod report;
 mod scene;
@@ -31,13 +32,14 @@ mod speech;
 pub mod stored;
 mod tagged;
 mod trace;
+#[cfg(feature = "wire")]
 mod unknown;
 mod verb;
 mod wire;
 
 pub use backoff::Backoff;
 pub use dice::{Dice, fingerprint};
-pub use fault::Fault;
+pub use fault::{Fault, excerpt, shortened};
 pub use frame::{Cue, Effect, EffectKind, Frame, Pose, Sounding};
 pub use ground::{Area, Floor, Ground, Site, Surface, Town, Wall};
 pub use look::{Colour, Look};
@@ -47,12 +49,13 @@ pub use posture::{CHANNELS, Channel, Posture};
 pub use programme::{
     Entrance, Gait, Icon, Programme, Role, Sensor, Sight, Style, Terrain, VERSION, Way,
 };
-pub use reading::{Misread, excerpt, shortened};
+#[cfg(feature = "wire")]
+pub use reading::Misread;
 pub use report::{Datum, Input, News, Report};
 pub use scene::{Lens, Scene};
 pub use script::{Change, Directive, Script, Status};
 pub use setting::{Camera, Scenery, SceneryKind, Shot, Water};
-pub use snapshot::Snapshot;
+pub use snapshot::{Snapshot, read_json};
 pub use sound::{Sound, Timbre};
 pub use speech::{Offer, Speech};
 pub use trace::{ConversationChange, GoalChange, Happened, Line, Outcome};
@@ -61,6 +64,9 @@ pub use wire::{Control, GREATEST_WHOLE, Wire};
 
 /// Story time, in milliseconds. Seconds in an `f32` would be a whole second coarse in four months.
 pub type Time = u64;
+
+/// The latest story time, so that sums of times cannot overflow.
+pub const LATEST: Time = 1 << 52;
 
 /// The name of an entity, an area, a verb or a sensor. Cloning one allocates nothing, nor does making one
 /// of up to 23 bytes.
@@ -72,9 +78,9 @@ pub fn seconds(time: Time) -> f64 {
 }
 
 /// Seconds as story time, to the nearest millisecond. What is not positive gives 0, and the result
-/// is capped at 2^52 so that sums of times cannot overflow.
+/// is capped at [`LATEST`].
 pub fn milliseconds(seconds: f64) -> Time {
-    ((seconds * 1000.0).round() as Time).min(1 << 52)
+    ((seconds * 1000.0).round() as Time).min(LATEST)
 }
 
 /// Story time in hours, minutes, seconds and tenths, as a story or a reason gives it.

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Map, Value, json};
 
@@ -13,7 +12,8 @@ pub type Colour = [u8; 3];
 
 /// An entity's appearance. In a shape's own space its centre is the origin, +z is ahead, +y is up
 /// and +x is to its left.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Look {
     /// What it is drawn as.
@@ -33,7 +33,7 @@ pub struct Look {
     pub heading: f32,
     /// Whatever else its shape is drawn by.
     #[serde(flatten, deserialize_with = "with_usual_details")]
-    #[schemars(skip)]
+    #[cfg_attr(feature = "wire", schemars(skip))]
     pub details: Map<String, Value>,
 }
 

@@ -37,6 +37,6 @@ pub trait Module: Send {
 
     /// Answers a request that only a mind can, between ticks.
     fn control(&mut self, request: Control) -> Result<Option<Control>, Fault> {
-        Err(Fault::new(format!("a `{}` is not for this module", Wire::Control(request).kind())))
+        Err(Wire::Control(request).misdirected())
     }
 }

@@ -3,7 +3,6 @@
 
 use std::ops::{Index, IndexMut};
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// The first list is always written, and the second where it is not 0.
@@ -13,7 +12,8 @@ macro_rules! channels {
         pub const CHANNELS: &[&str] = &[$(stringify!($always),)* $(stringify!($optional)),*];
 
         /// The joints of an entity. All are 0 at rest.
-        #[derive(Default, Serialize, Deserialize, JsonSchema)]
+        #[derive(Default, Serialize, Deserialize)]
+        #[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
         #[serde(default, rename = "Posture")]
         pub(crate) struct Channels {
             $($always: f32,)*

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::ground::{Area, Town, Wall};
@@ -17,7 +16,8 @@ use crate::{Name, Time};
 pub const VERSION: u32 = 1;
 
 /// A play as the body and the stage need it, so that neither ever parses one.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Programme {
     /// The version of the protocol, which is 1.
@@ -42,7 +42,7 @@ pub struct Programme {
     pub town: Option<Town>,
     /// Whether the play has walkers or drivers. If so, everyone keeps to its floors and walls.
     #[serde(rename = "on_foot")]
-    #[schemars(with = "bool")]
+    #[cfg_attr(feature = "wire", schemars(with = "bool"))]
     pub terrain: Terrain,
     /// The props and characters present at the start, in cast order.
     pub cast: Vec<Entrance>,
@@ -93,7 +93,8 @@ impl From<Terrain> for bool {
 }
 
 /// An entity as it comes on.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 pub struct Entrance {
     /// Its name.
     pub name: Name,
@@ -102,7 +103,7 @@ pub struct Entrance {
     /// The area that it is in.
     pub area: Name,
     /// Its centre, if the play says. Otherwise the body finds it a place in the area.
-    #[schemars(with = "Option<[f32; 3]>")]
+    #[cfg_attr(feature = "wire", schemars(with = "Option<[f32; 3]>"))]
     pub at: Option<Vec3>,
     /// How it looks, moves and sounds.
     #[serde(default)]
@@ -113,7 +114,8 @@ pub struct Entrance {
 }
 
 /// A cone of vision.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 pub struct Sight {
     /// The whole angle, from one side to the other.
     pub angle: f32,
@@ -122,7 +124,8 @@ pub struct Sight {
 }
 
 /// How an entity looks, moves and sounds. A whole cast shares one.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Role {
     /// Its appearance.
@@ -151,7 +154,8 @@ impl Role {
 }
 
 /// How fast an actor moves, in metres a second.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Gait {
     /// How it gets about.
@@ -163,7 +167,8 @@ pub struct Gait {
 }
 
 /// The ways of getting about.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Way {
     /// Through the water, or over the floors of a play that has no walkers.
@@ -181,7 +186,8 @@ impl Default for Gait {
 }
 
 /// A way in which a feature colours every movement.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Style {
     /// Quick, rolling and bouncing.
@@ -195,7 +201,8 @@ pub enum Style {
 }
 
 /// A button.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 pub struct Sensor {
     /// Its name.
     pub name: Name,
@@ -208,7 +215,8 @@ pub struct Sensor {
 }
 
 /// A wordless picture for a sensor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Icon {
     /// A smiling face.

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::fault::{excerpt, shortened};
 use crate::programme::VERSION;
 use crate::wire::{GREATEST_WHOLE, Wire};
 
@@ -81,20 +82,6 @@ impl Wire {
         }
         .map_err(|why| Misread::Malformed(format!("a `{kind}` {}", shortened(&why, 300))))
     }
-}
-
-/// The start of someone else's text, made safe for a terminal.
-pub fn excerpt(text: &str) -> String {
-    shortened(text, 80)
-}
-
-/// The same, up to a number of characters.
-pub fn shortened(text: &str, most: usize) -> String {
-    let mut shown = String::new();
-    for c in text.chars().take(most) {
-        if c.is_control() { shown.extend(c.escape_default()) } else { shown.push(c) }
-    }
-    shown + if text.chars().nth(most).is_some() { "…" } else { "" }
 }
 
 fn stray(text: &str) -> Misread {

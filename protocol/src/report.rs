@@ -1,14 +1,14 @@
 //! From the stage to the mind.
 
 use glam::Vec3;
-use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::ground::Ground;
 use crate::{Name, Time};
 
 /// What has happened since the last report.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Report {
     /// The time now.
@@ -19,7 +19,7 @@ pub struct Report {
     /// From the outside, in order.
     pub inputs: Vec<Input>,
     /// Where the audience is. It reaches the body with the next script.
-    #[schemars(with = "Option<[f32; 3]>")]
+    #[cfg_attr(feature = "wire", schemars(with = "Option<[f32; 3]>"))]
     pub viewpoint: Option<Vec3>,
 }
 
@@ -35,7 +35,8 @@ impl<'de> crate::tagged::Tagged<'de> for News {
 }
 
 /// Something that the body has to tell.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum News {
     /// A directive has been carried out.
@@ -63,7 +64,7 @@ pub enum News {
         /// The entity.
         who: Name,
         /// Its centre.
-        #[schemars(with = "[f32; 3]")]
+        #[cfg_attr(feature = "wire", schemars(with = "[f32; 3]"))]
         at: Vec3,
     },
     /// What a character with a cone of vision sees has changed. After the first such news, of anyone,
@@ -90,7 +91,8 @@ pub enum News {
 }
 
 /// Something that the outside does.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Input {
     /// Fires a sensor.
@@ -146,10 +148,10 @@ pub enum Input {
         into: Name,
         /// Its centre.
         #[serde(default, skip_serializing_if = "Option::is_none")]
-        #[schemars(with = "Option<[f32; 3]>")]
+        #[cfg_attr(feature = "wire", schemars(with = "Option<[f32; 3]>"))]
         at: Option<Vec3>,
     },
-    /// Takes an entity away.
+    /// Takes an entity away, or an area that was added, with all that is in it.
     Remove {
         /// The entity.
         who: Name,
@@ -161,6 +163,15 @@ pub enum Input {
         /// The entity that those who go first are nearest to.
         #[serde(default)]
         near: Option<Name>,
+    },
+    /// Has characters that are far from an entity think less often.
+    Throttle {
+        /// The entity.
+        near: Name,
+        /// How far, in metres. Being in another area counts as 50 more.
+        beyond: f32,
+        /// The least time between two of their cycles, or 0 for no limit.
+        every: Time,
     },
     /// Says all that is being looked at from now on.
     Watch {
@@ -192,7 +203,8 @@ pub enum Input {
 }
 
 /// A value of the play language, outside the mind.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(untagged)]
 pub enum Datum {
     /// `none`.

@@ -1,7 +1,6 @@
 //! From the host to a stage that is outside it.
 
 use glam::Vec3;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Time;
@@ -12,7 +11,8 @@ use crate::programme::Entrance;
 
 /// One instant of the show. With the programme it is all that a picture needs, so a stage that
 /// misses some scenes loses nothing that lasts.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Scene {
     /// The instant.
@@ -46,14 +46,15 @@ pub struct Scene {
 }
 
 /// Where the camera is and what it looks at. It never rolls.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Lens {
     /// Where it is.
-    #[schemars(with = "[f32; 3]")]
+    #[cfg_attr(feature = "wire", schemars(with = "[f32; 3]"))]
     pub eye: Vec3,
     /// The point in the middle of the picture.
-    #[schemars(with = "[f32; 3]")]
+    #[cfg_attr(feature = "wire", schemars(with = "[f32; 3]"))]
     pub target: Vec3,
     /// The angle from the top of the picture to the bottom.
     pub field: f32,

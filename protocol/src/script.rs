@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::ground::Site;
@@ -14,7 +13,8 @@ use crate::trace::Line;
 use crate::{Name, Offer, Speech, Time};
 
 /// What the mind has decided since its last script.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Script {
     /// When it was written.
@@ -23,7 +23,7 @@ pub struct Script {
     #[serde(deserialize_with = "crate::tagged::list")]
     pub changes: Vec<Change>,
     /// Where the audience is, as the stage last reported.
-    #[schemars(with = "Option<[f32; 3]>")]
+    #[cfg_attr(feature = "wire", schemars(with = "Option<[f32; 3]>"))]
     pub viewpoint: Option<Vec3>,
     /// The story, if the programme asks for it.
     pub trace: Vec<Line>,
@@ -37,7 +37,8 @@ pub struct Script {
 }
 
 /// One thing that the body is told.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Change {
     /// An actor is to do something.
@@ -118,7 +119,8 @@ impl<'de> Tagged<'de> for Change {
 }
 
 /// A character's state of mind, for the audience.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Status {
     /// The character.
@@ -136,7 +138,8 @@ pub struct Status {
 }
 
 /// An instruction to an actor, with the values that only the mind can work out.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(default)]
 pub struct Directive {
     /// Names it in its outcome. Less than 2^53.

@@ -1,14 +1,14 @@
 //! The water, the scenery and the cameras.
 
 use glam::Vec3;
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Name;
 use crate::look::Colour;
 
 /// A sea whose surface is y = 0.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 pub struct Water {
     /// Metres down to the seabed. Its dunes rise no more than [`Water::DUNES`] above that.
     pub depth: f32,
@@ -33,7 +33,8 @@ impl Water {
 }
 
 /// A scattering of things that belong to the stage alone.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 pub struct Scenery {
     /// What they are.
     pub kind: SceneryKind,
@@ -44,14 +45,15 @@ pub struct Scenery {
     /// Their colour.
     pub colour: Colour,
     /// The middle of the patch. What grows on the seabed ignores its y.
-    #[schemars(with = "[f32; 3]")]
+    #[cfg_attr(feature = "wire", schemars(with = "[f32; 3]"))]
     pub at: Vec3,
     /// The patch's radius, in metres.
     pub spread: f32,
 }
 
 /// The kinds of scenery.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum SceneryKind {
     /// Tufts of swaying blades.
@@ -63,7 +65,8 @@ pub enum SceneryKind {
 }
 
 /// A camera that a play can cut to.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 pub struct Camera {
     /// Its name.
     pub name: Name,
@@ -72,7 +75,8 @@ pub struct Camera {
 }
 
 /// What a camera does.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Shot {
     /// Keeps some entities in view, or the first when it cannot keep them all.
@@ -83,7 +87,7 @@ pub enum Shot {
     /// Stands still, and turns to watch an entity or an area.
     Fixed {
         /// Where it stands.
-        #[schemars(with = "[f32; 3]")]
+        #[cfg_attr(feature = "wire", schemars(with = "[f32; 3]"))]
         at: Vec3,
         /// What it watches.
         toward: Name,

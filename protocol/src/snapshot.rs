@@ -63,8 +63,8 @@ impl Snapshot {
     /// The state that was captured.
     pub fn state<State: DeserializeOwned>(&self) -> Result<State, Fault> {
         match &self.0 {
-            Form::Json(text) => serde_json::from_str(text).map_err(damaged),
-            Form::Packed(_, bytes) => rmp_serde::from_slice(bytes).map_err(damaged),
+            Form::Json(text) => read_json(text),
+            Form::Packed(_, bytes) => read(&mut rmp_serde::Deserializer::from_read_ref(bytes)),
         }
     }
 
@@ -125,7 +125,7 @@ impl Snapshot {
         if !text.starts_with(WITH_WAITING) {
             return Ok((Self::from_text(text)?, Report::default()));
         }
-        let WithWaiting { pathema_waiting, state } = serde_json::from_str(text).map_err(damaged)?;
+        let WithWaiting { pathema_waiting, state } = read_json(text)?;
         Ok((Self::from_text(&state)?, pathema_waiting))
     }
 
@@ -141,6 +141,20 @@ impl Snapshot {
         let bytes = inflate(&snapshot.state::<Deflated>()?.deflated)?;
         String::from_utf8(bytes).map(|text| Self(Form::Json(text))).map_err(damaged)
     }
+}
+
+/// Reads some of a stored state that is JSON.
+pub fn read_json<'de, T: Deserialize<'de>>(text: &'de str) -> Result<T, Fault> {
+    let mut json = serde_json::Deserializer::from_str(text);
+    read(&mut json).and_then(|state| json.end().map(|()| state).map_err(damaged))
+}
+
+fn read<'de, T: Deserialize<'de>>(from: impl serde::Deserializer<'de>) -> Result<T, Fault> {
+    // Code for each type in each format would be a fifth of what a browser has to download.
+    #[cfg(target_family = "wasm")]
+    let from =
+        &mut <dyn erased_serde::Deserializer>::erase(from) as &mut dyn erased_serde::Deserializer;
+    T::deserialize(from).map_err(damaged)
 }
 
 fn json(wrapper: &impl Serialize) -> String {

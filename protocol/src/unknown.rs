@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::reading::{Misread, excerpt};
+use crate::fault::excerpt;
+use crate::reading::Misread;
 use crate::wire::Wire;
 
 /// The schema says where a type or a word may stand, and which are known.

@@ -1,6 +1,5 @@
 //! The messages as they pass between processes: each is one JSON object with a `type`.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::frame::Frame;
@@ -14,9 +13,10 @@ use crate::{Name, Time};
 pub const GREATEST_WHOLE: u64 = (1 << 53) - 1;
 
 /// A message between the host and a module, in version 1 of Pathema's protocol.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[schemars(title = "Pathema's protocol")]
+#[cfg_attr(feature = "wire", schemars(title = "Pathema's protocol"))]
 pub enum Wire {
     /// To every module, first. It is answered with `ready`.
     Programme(Box<Programme>),
@@ -40,7 +40,8 @@ pub enum Wire {
 }
 
 /// A message about the conversation, not the show.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Control {
     /// A module has taken the programme, or has restored a state.
@@ -119,6 +120,25 @@ pub enum Control {
         /// What the new play has no place for.
         dropped: Vec<String>,
     },
+    /// Adds an area to a mind that a game drives. It has no answer.
+    AddArea {
+        /// Its name, which nothing else may have.
+        name: Name,
+        /// An area of the play's, whose traits it has.
+        like: Name,
+        /// Its centre.
+        #[serde(default)]
+        at: [f32; 3],
+    },
+    /// Adds a two-way path to such a mind, or removes one. It has no answer.
+    SetPath {
+        /// The area at one end.
+        from: Name,
+        /// That at the other.
+        to: Name,
+        /// Whether there is to be a path.
+        open: bool,
+    },
     /// Something has gone wrong.
     Fault {
         /// What, for a person to read.
@@ -139,6 +159,7 @@ pub enum Control {
 
 impl Wire {
     /// The JSON Schema of every message.
+    #[cfg(feature = "wire")]
     pub fn schema() -> serde_json::Value {
         schemars::schema_for!(Self).to_value()
     }
@@ -152,6 +173,11 @@ impl Wire {
     /// A `fault`.
     pub fn fault(message: impl ToString) -> Self {
         Self::Control(Control::Fault { message: message.to_string() })
+    }
+
+    /// The fault of a module that has been sent this, and takes nothing of its type.
+    pub fn misdirected(&self) -> crate::Fault {
+        crate::Fault::new(format!("a `{}` is not for this module", self.kind()))
     }
 
     /// The time of one of the ring's messages.

@@ -5,6 +5,7 @@ mod messages;
 mod modules;
 #[expect(dead_code, reason = "what it tests is that it compiles")]
 mod promised;
+mod streaming;
 
 use pathema::{Mind, Play, Value};
 

@@ -62,6 +62,9 @@ typedef uint32_t PathemaValueType;
 // Why a call failed. Free it with `pathema_error_free`.
 typedef struct PathemaError PathemaError;
 
+// An answer about a play. Free it with `pathema_json_free`.
+typedef struct PathemaJson PathemaJson;
+
 // The minds of all a play's characters.
 typedef struct PathemaMind PathemaMind;
 
@@ -140,6 +143,25 @@ struct PathemaError *pathema_play_from_files(const PathemaText *paths,
                                              size_t count,
                                              struct PathemaPlay **play);
 
+// Every error and warning in such files, each with its place, as JSON.
+struct PathemaError *pathema_play_check(const PathemaText *paths,
+                                        const PathemaText *sources,
+                                        size_t count,
+                                        struct PathemaJson **json);
+
+// Runs a play's tests, and gives the name and any failure of each, as JSON.
+struct PathemaError *pathema_play_test(const struct PathemaPlay *play, struct PathemaJson **json);
+
+// A play's title, and the names of its characters, areas, sensors, actions and locales, as JSON.
+struct PathemaError *pathema_play_outline(const struct PathemaPlay *play,
+                                          struct PathemaJson **json);
+
+// Its text, which lasts as long as it does.
+PathemaText pathema_json_text(const struct PathemaJson *json);
+
+// Frees an answer, or NULL.
+void pathema_json_free(struct PathemaJson *json);
+
 // The checker's warnings, which may be empty. They last as long as the play.
 PathemaText pathema_play_warnings(const struct PathemaPlay *play);
 
@@ -196,6 +218,43 @@ struct PathemaError *pathema_mind_moved(struct PathemaMind *mind,
                                         float y,
                                         float z);
 
+// A number that stands for the name of an entity, or of a feature, an attribute or a need, as long as the mind lasts.
+struct PathemaError *pathema_mind_handle(struct PathemaMind *mind,
+                                         PathemaText name,
+                                         uint32_t *handle);
+
+// `pathema_mind_moved` for some entities, by their handles. There are three numbers for each.
+struct PathemaError *pathema_mind_moved_all(struct PathemaMind *mind,
+                                            const uint32_t *who,
+                                            const float *points,
+                                            size_t count);
+
+// `pathema_mind_read`, by handles.
+struct PathemaError *pathema_mind_read_by_handle(struct PathemaMind *mind,
+                                                 uint32_t who,
+                                                 uint32_t name,
+                                                 struct PathemaValue *value);
+
+// Adds an area at once, with the traits of one that the play declares, and its centre at a point.
+struct PathemaError *pathema_mind_add_area(struct PathemaMind *mind,
+                                           PathemaText name,
+                                           PathemaText like,
+                                           float x,
+                                           float y,
+                                           float z);
+
+// Adds a two-way path between two areas at once, or removes one.
+struct PathemaError *pathema_mind_set_path(struct PathemaMind *mind,
+                                           PathemaText from,
+                                           PathemaText to,
+                                           bool open);
+
+// Has characters that are over `beyond` metres from `focus` think once in `every` milliseconds at most.
+struct PathemaError *pathema_mind_throttle(struct PathemaMind *mind,
+                                           PathemaText focus,
+                                           float beyond,
+                                           uint64_t every);
+
 // An entity has come into an area by itself.
 struct PathemaError *pathema_mind_crossed(struct PathemaMind *mind,
                                           PathemaText who,
@@ -215,7 +274,7 @@ struct PathemaError *pathema_mind_spawn(struct PathemaMind *mind,
                                         PathemaText kind,
                                         PathemaText into);
 
-// Takes an entity away.
+// Takes an entity away, or an area that was added, with all that is in it.
 struct PathemaError *pathema_mind_remove(struct PathemaMind *mind, PathemaText who);
 
 // Lets at most so many characters think in a step, or all if it is 0. `focus` may be NULL.

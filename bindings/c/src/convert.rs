@@ -125,6 +125,14 @@ pub unsafe fn texts<'a>(first: *const Text, count: usize) -> Result<Vec<&'a str>
     unsafe { array(first, count)?.iter().map(|&it| text(it)).collect() }
 }
 
+pub unsafe fn files<'a>(
+    paths: *const Text,
+    sources: *const Text,
+    count: usize,
+) -> Result<Vec<(&'a str, &'a str)>, rust::Error> {
+    unsafe { Ok(texts(paths, count)?.into_iter().zip(texts(sources, count)?).collect()) }
+}
+
 impl Value {
     pub fn of(arena: &Bump, value: &rust::Value) -> Self {
         let (kind, number, text) = match value {
@@ -149,11 +157,14 @@ impl Value {
 }
 
 impl Order {
+    /// cbindgen:ignore
+    // SAFETY: all zeros is a directive with no parts.
+    pub const BLANK: Self = unsafe { std::mem::zeroed() };
+
     pub fn of(arena: &Bump, order: &rust::Order) -> Option<Self> {
         let lend = |text: &str| lend(arena, text);
         let maybe = |text: &Option<String>| text.as_deref().map_or(null(), lend);
-        // SAFETY: all zeros is a directive with no parts.
-        let blank: Self = unsafe { std::mem::zeroed() };
+        let blank = Self::BLANK;
         let of = |kind, who: &str| Self { kind, who: lend(who), ..blank };
         Some(match order {
             rust::Order::Direct(it) => Self {

@@ -18,14 +18,24 @@ use std::ffi::CString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bumpalo::Bump;
-use convert::{Order, Text, Value, array, lend, text, texts};
+use convert::{Order, Text, Value, array, files, lend, text, texts};
 use pathema_mind as rust;
+use serde_json::json;
 
 /// Why a call failed. Free it with `pathema_error_free`.
 pub struct Error(CString);
 
 /// A play that has been checked and compiled.
 pub struct Play(rust::Play, CString);
+
+/// An answer about a play. Free it with `pathema_json_free`.
+pub struct Json(CString);
+
+impl Json {
+    fn of(value: serde_json::Value) -> Self {
+        Self(owned(&value.to_string()))
+    }
+}
 
 /// The minds of all a play's characters.
 pub struct Mind {
@@ -135,10 +145,45 @@ pub unsafe extern "C" fn pathema_play_from_files(
     count: usize,
     play: *mut *mut Play,
 ) -> *mut Error {
-    create(play, || {
-        let files = Vec::from_iter(texts(paths, count)?.into_iter().zip(texts(sources, count)?));
-        Ok(rust::Play::from_files(&files)?.into())
-    })
+    create(play, || Ok(rust::Play::from_files(&files(paths, sources, count)?)?.into()))
+}
+
+/// Every error and warning in such files, each with its place, as JSON.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pathema_play_check(
+    paths: *const Text,
+    sources: *const Text,
+    count: usize,
+    json: *mut *mut Json,
+) -> *mut Error {
+    create(json, || Ok(Json::of(json!(rust::Play::check(&files(paths, sources, count)?)))))
+}
+
+/// Runs a play's tests, and gives the name and any failure of each, as JSON.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pathema_play_test(play: *const Play, json: *mut *mut Json) -> *mut Error {
+    create(json, || Ok(Json::of(json!(given(play.as_ref())?.0.test()))))
+}
+
+/// A play's title, and the names of its characters, areas, sensors, actions and locales, as JSON.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pathema_play_outline(
+    play: *const Play,
+    json: *mut *mut Json,
+) -> *mut Error {
+    create(json, || Ok(Json::of(json!(given(play.as_ref())?.0.outline()))))
+}
+
+/// Its text, which lasts as long as it does.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pathema_json_text(json: *const Json) -> Text {
+    json.as_ref().map_or(c"", |it| &it.0).as_ptr()
+}
+
+/// Frees an answer, or NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pathema_json_free(json: *mut Json) {
+    free(json);
 }
 
 /// The checker's warnings, which may be empty. They last as long as the play.
@@ -195,11 +240,14 @@ pub unsafe extern "C" fn pathema_mind_step(
             given(std::ptr::NonNull::new(count))?,
         );
         it.orders.reset();
-        let all = Vec::from_iter(
-            it.mind.step(time).iter().filter_map(|order| Order::of(&it.orders, order)),
-        );
-        first.write(it.orders.alloc_slice_copy(&all).as_ptr());
-        count.write(all.len());
+        let (given, mut written) = (it.mind.step(time), 0);
+        let all = it.orders.alloc_slice_fill_copy(given.len(), Order::BLANK);
+        for order in given.into_iter().filter_map(|order| Order::of(&it.orders, &order)) {
+            all[written] = order;
+            written += 1;
+        }
+        first.write(all.as_ptr());
+        count.write(written);
         Ok(())
     })
 }
@@ -265,6 +313,79 @@ pub unsafe extern "C" fn pathema_mind_moved(
     with(mind, |it| it.moved(text(who)?, [x, y, z]))
 }
 
+/// A number that stands for the name of an entity, or of a feature, an attribute or a need, as long as the mind lasts.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pathema_mind_handle(
+    mind: *mut Mind,
+    name: Text,
+    handle: *mut u32,
+) -> *mut Error {
+    with(mind, |it| {
+        given(std::ptr::NonNull::new(handle))?.write(it.handle(text(name)?).into());
+        Ok(())
+    })
+}
+
+/// `pathema_mind_moved` for some entities, by their handles. There are three numbers for each.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pathema_mind_moved_all(
+    mind: *mut Mind,
+    who: *const u32,
+    points: *const f32,
+    count: usize,
+) -> *mut Error {
+    with(mind, |it| {
+        let moves = array(who, count)?.iter().zip(array(points.cast::<[f32; 3]>(), count)?);
+        it.moved_all(moves.map(|(&who, &to)| (who.into(), to)))
+    })
+}
+
+/// `pathema_mind_read`, by handles.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pathema_mind_read_by_handle(
+    mind: *mut Mind,
+    who: u32,
+    name: u32,
+    value: *mut Value,
+) -> *mut Error {
+    ask(mind, value, |it, arena| Ok(Value::of(arena, &it.read_by_handle(who.into(), name.into())?)))
+}
+
+/// Adds an area at once, with the traits of one that the play declares, and its centre at a point.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pathema_mind_add_area(
+    mind: *mut Mind,
+    name: Text,
+    like: Text,
+    x: f32,
+    y: f32,
+    z: f32,
+) -> *mut Error {
+    with(mind, |it| it.add_area(text(name)?, text(like)?, [x, y, z]))
+}
+
+/// Adds a two-way path between two areas at once, or removes one.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pathema_mind_set_path(
+    mind: *mut Mind,
+    from: Text,
+    to: Text,
+    open: bool,
+) -> *mut Error {
+    with(mind, |it| it.set_path(text(from)?, text(to)?, open))
+}
+
+/// Has characters that are over `beyond` metres from `focus` think once in `every` milliseconds at most.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn pathema_mind_throttle(
+    mind: *mut Mind,
+    focus: Text,
+    beyond: f32,
+    every: u64,
+) -> *mut Error {
+    with(mind, |it| it.throttle(text(focus)?, beyond, every))
+}
+
 /// An entity has come into an area by itself.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pathema_mind_crossed(
@@ -299,7 +420,7 @@ pub unsafe extern "C" fn pathema_mind_spawn(
     with(mind, |it| it.spawn(text(who)?, text(kind)?, text(into)?))
 }
 
-/// Takes an entity away.
+/// Takes an entity away, or an area that was added, with all that is in it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn pathema_mind_remove(mind: *mut Mind, who: Text) -> *mut Error {
     with(mind, |it| it.remove(text(who)?))

@@ -6,6 +6,9 @@ using static Pathema.PathemaException;
 
 namespace Pathema
 {
+    /// <summary>Stands for a name in the mind that gave it.</summary>
+    public enum Handle : uint { }
+
     /// <summary>The minds of all a play's characters. One thread at a time may use it.</summary>
     public sealed unsafe class Mind : IDisposable
     {
@@ -83,6 +86,53 @@ namespace Pathema
             Check(pathema_mind_moved(handle, args.Text(who), x, y, z));
         }
 
+        /// <summary>Stands for the name of an entity, or of a feature, an attribute or a need, in this mind.</summary>
+        public Handle Handle(string name)
+        {
+            using var args = new Scratch(stackalloc long[Scratch.Words]);
+            Check(pathema_mind_handle(handle, args.Text(name), out Handle given));
+            return given;
+        }
+
+        /// <summary>Some entities are now at some points. There are three numbers for each.</summary>
+        public void MovedAll(ReadOnlySpan<Handle> who, ReadOnlySpan<float> points)
+        {
+            if (points.Length != 3L * who.Length) throw new ArgumentException("each needs three numbers");
+            fixed (Handle* first = who)
+            fixed (float* numbers = points)
+                Check(pathema_mind_moved_all(handle, first, numbers, (nuint)who.Length));
+        }
+
+        /// <summary>A feature, an attribute or a need, by handles.</summary>
+        public Value Read(Handle who, Handle name)
+        {
+            Check(pathema_mind_read_by_handle(handle, (uint)who, (uint)name, out LentValue value));
+            Value copy = value.ToValue();
+            GC.KeepAlive(handle);
+            return copy;
+        }
+
+        /// <summary>Adds an area at once, with the traits of one that the play declares.</summary>
+        public void AddArea(string name, string like, float x = 0, float y = 0, float z = 0)
+        {
+            using var args = new Scratch(stackalloc long[Scratch.Words]);
+            Check(pathema_mind_add_area(handle, args.Text(name), args.Text(like), x, y, z));
+        }
+
+        /// <summary>Adds a two-way path between two areas at once, or removes one.</summary>
+        public void SetPath(string from, string to, bool open)
+        {
+            using var args = new Scratch(stackalloc long[Scratch.Words]);
+            Check(pathema_mind_set_path(handle, args.Text(from), args.Text(to), open));
+        }
+
+        /// <summary>Has those over some metres from the focus think once in some milliseconds at most.</summary>
+        public void Throttle(string focus, float beyond, ulong every)
+        {
+            using var args = new Scratch(stackalloc long[Scratch.Words]);
+            Check(pathema_mind_throttle(handle, args.Text(focus), beyond, every));
+        }
+
         /// <summary>An entity has come into an area by itself.</summary>
         public void Crossed(string who, string area)
         {
@@ -106,7 +156,7 @@ namespace Pathema
             Check(pathema_mind_spawn(handle, args.Text(who), args.Text(kind), args.Text(into)));
         }
 
-        /// <summary>Takes an entity away.</summary>
+        /// <summary>Takes an entity away, or an area that was added, with all that is in it.</summary>
         public void Remove(string who)
         {
             using var args = new Scratch(stackalloc long[Scratch.Words]);

@@ -4,7 +4,7 @@ using System.Runtime.InteropServices;
 
 namespace Pathema
 {
-    /// <summary>The functions of pathema.h, in its order.</summary>
+    /// <summary>Functions of pathema.h.</summary>
     internal static unsafe class Native
     {
         private const string Library = "pathema_c";
@@ -67,6 +67,27 @@ namespace Pathema
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern IntPtr pathema_mind_moved(MindHandle mind, byte* who, float x, float y, float z);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern IntPtr pathema_mind_handle(MindHandle mind, byte* name, out Handle handle);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern IntPtr pathema_mind_moved_all(MindHandle mind, Handle* who, float* points, nuint count);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern IntPtr pathema_mind_read_by_handle(
+            MindHandle mind, uint who, uint name, out LentValue value);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern IntPtr pathema_mind_add_area(
+            MindHandle mind, byte* name, byte* like, float x, float y, float z);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern IntPtr pathema_mind_set_path(
+            MindHandle mind, byte* from, byte* to, [MarshalAs(UnmanagedType.U1)] bool open);
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
+        internal static extern IntPtr pathema_mind_throttle(MindHandle mind, byte* focus, float beyond, ulong every);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl)]
         internal static extern IntPtr pathema_mind_crossed(MindHandle mind, byte* who, byte* area);

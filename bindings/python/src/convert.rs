@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use pathema_mind as rust;
 use pyo3::IntoPyObjectExt;
+use pyo3::buffer::{Element, PyBuffer};
 use pyo3::prelude::*;
 
 /// A character, a prop or an area, as a value. A plain `str` is a text.
@@ -24,6 +25,13 @@ impl Entity {
     fn __repr__(&self) -> String {
         format!("Entity({:?})", self.name)
     }
+}
+
+/// Copies an array of just this type at once, and any other sequence an item at a time.
+pub fn numbers<T: Element + for<'a, 'py> FromPyObject<'a, 'py>>(
+    given: &Bound<'_, PyAny>,
+) -> PyResult<Vec<T>> {
+    PyBuffer::<T>::get(given).map_or_else(|_| given.extract(), |it| it.to_vec(given.py()))
 }
 
 /// A value that is not `None`.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
-use convert::{Value, to_python, to_rust};
+use convert::{Value, numbers, to_python, to_rust};
 use pathema_mind as rust;
 use pyo3::prelude::*;
 
@@ -82,6 +82,23 @@ impl Play {
     fn from_files(files: BTreeMap<String, String>) -> PyResult<Self> {
         let files = Vec::from_iter(files.iter().map(|(path, text)| (&**path, &**text)));
         rust::Play::from_files(&files).map(Self).map_err(raise)
+    }
+
+    /// Every error and warning in such files, each with its place.
+    #[staticmethod]
+    fn check(py: Python<'_>, files: BTreeMap<String, String>) -> PyResult<Bound<'_, PyAny>> {
+        let files = Vec::from_iter(files.iter().map(|(path, text)| (&**path, &**text)));
+        loads(py, &serde_json::json!(rust::Play::check(&files)).to_string())
+    }
+
+    /// Runs its tests, and gives the name and any failure of each.
+    fn test<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        loads(py, &serde_json::json!(py.detach(|| self.0.test())).to_string())
+    }
+
+    /// Its title, and the names that it declares.
+    fn outline<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        loads(py, &serde_json::json!(self.0.outline()).to_string())
     }
 
     /// The checker's warnings. Empty if there are none.
@@ -171,6 +188,37 @@ impl Mind {
         self.mind().moved(who, to).map_err(raise)
     }
 
+    /// The same for many, by their handles. There are three numbers for each, in a list or in a buffer of float32.
+    fn moved_all(&mut self, who: &Bound<'_, PyAny>, points: &Bound<'_, PyAny>) -> PyResult<()> {
+        let (who, points): (Vec<u32>, Vec<f32>) = (numbers(who)?, numbers(points)?);
+        if points.len() != 3 * who.len() {
+            return Err(Error::new_err("each needs three numbers"));
+        }
+        let moves = who.into_iter().map(Into::into).zip(points.as_chunks().0.iter().copied());
+        self.mind().moved_all(moves).map_err(raise)
+    }
+
+    /// A number that stands for the name of an entity, or of a feature, an attribute or a need.
+    fn handle(&mut self, name: &str) -> u32 {
+        self.mind().handle(name).into()
+    }
+
+    /// Adds an area at once, with the traits of one that the play declares.
+    #[pyo3(signature = (name, like, centre = [0.0; 3]))]
+    fn add_area(&mut self, name: &str, like: &str, centre: [f32; 3]) -> PyResult<()> {
+        self.mind().add_area(name, like, centre).map_err(raise)
+    }
+
+    /// Adds a two-way path between two areas at once, or removes one.
+    fn set_path(&mut self, start: &str, end: &str, open: bool) -> PyResult<()> {
+        self.mind().set_path(start, end, open).map_err(raise)
+    }
+
+    /// Has characters that are over `beyond` metres from `near` think once in `every` milliseconds at most.
+    fn throttle(&mut self, near: &str, beyond: f32, every: u64) -> PyResult<()> {
+        self.mind().throttle(near, beyond, every).map_err(raise)
+    }
+
     /// An entity has come into an area by itself.
     fn crossed(&mut self, who: &str, area: &str) -> PyResult<()> {
         self.mind().crossed(who, area).map_err(raise)
@@ -187,7 +235,7 @@ impl Mind {
         self.mind().spawn(who, kind, into).map_err(raise)
     }
 
-    /// Takes an entity away.
+    /// Takes an entity away, or an area that was added, with all that is in it.
     fn remove(&mut self, who: &str) -> PyResult<()> {
         self.mind().remove(who).map_err(raise)
     }
@@ -239,6 +287,11 @@ impl Mind {
     /// A feature, an attribute or a need, or an entity's `area` or `holder`.
     fn read(&mut self, who: &str, name: &str) -> PyResult<Option<Value>> {
         self.mind().read(who, name).map(to_python).map_err(raise)
+    }
+
+    /// The same, by handles.
+    fn read_by_handle(&mut self, who: u32, name: u32) -> PyResult<Option<Value>> {
+        self.mind().read_by_handle(who.into(), name.into()).map(to_python).map_err(raise)
     }
 
     /// A character's emotions, mood, values, goals, opinions, facts and episodes.

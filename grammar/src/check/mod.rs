@@ -33,6 +33,7 @@ mod pattern;
 mod perform;
 mod personas;
 mod plan;
+#[cfg(feature = "ground")]
 mod reachability;
 mod resources;
 mod routine;
@@ -103,6 +104,7 @@ pub(crate) fn check(
     if checker.diagnostics.errors() == 0 {
         checker.warn_of_what_never_happens();
         checker.warn_of_stray_texts();
+        #[cfg(feature = "ground")]
         checker.warn_of_false_routes();
     }
     checker.note_declarations();

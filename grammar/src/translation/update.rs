@@ -5,7 +5,7 @@ use std::path::Path;
 use ferrocat_po::{Header, MsgStr, PoFile, PoItem, SerializeOptions};
 use rustc_hash::FxHashMap;
 
-use super::{header, is_fuzzy, is_translated};
+use super::gettext::{header, is_fuzzy, is_translated};
 use crate::play::{Phrase, Play};
 use crate::plural::PluralRule;
 use crate::source::Sources;
@@ -29,7 +29,7 @@ pub struct Updated {
 
 /// The file for a locale, given its old text, which may be empty. The error has the line and the cause.
 pub fn update(play: &Play, sources: &Sources, locale: &str, old: &str) -> Result<Updated, String> {
-    let mut file = super::parse(old).map_err(|(at, why)| {
+    let mut file = super::gettext::parse(old).map_err(|(at, why)| {
         format!("line {}: {why}", old.bytes().take(at).filter(|&it| it == b'\n').count() + 1)
     })?;
     complete_headers(&mut file, &play.title, locale);

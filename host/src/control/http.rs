@@ -2,10 +2,14 @@
 
 use std::collections::VecDeque;
 use std::io::{Read, Write};
-use std::net::{Shutdown, TcpListener, TcpStream};
+use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
+use crossbeam_channel::{Receiver, bounded};
+use pathema_protocol::Fault;
 use tungstenite::http;
 use tungstenite::http::StatusCode;
 
@@ -55,13 +59,41 @@ impl Response {
     }
 }
 
-/// Answers requests until the process ends.
-pub(super) fn serve(
-    listener: &TcpListener,
+/// Closes a server when it is dropped.
+pub(super) struct Stopper(Arc<AtomicBool>, SocketAddr, Receiver<()>);
+
+impl Drop for Stopper {
+    fn drop(&mut self) {
+        self.0.store(true, SeqCst);
+        // A caller ends its wait for one. Once it has ended, the port can be taken again.
+        if TcpStream::connect_timeout(&self.1, PATIENCE).is_ok() {
+            let _ = self.2.recv_timeout(PATIENCE);
+        }
+    }
+}
+
+/// Answers requests, on threads of its own.
+pub(super) fn start(
+    listener: TcpListener,
+    answer: impl Fn(&Request) -> Response + Send + Sync + 'static,
+) -> Result<Stopper, Fault> {
+    let address = listener.local_addr().map_err(|why| Fault::new(why.to_string()))?;
+    let (stop, (ends, ended)) = (Arc::new(AtomicBool::new(false)), bounded(0));
+    let stops = stop.clone();
+    detach("control", move || {
+        serve(listener, &stops, answer);
+        drop(ends);
+    })?;
+    Ok(Stopper(stop, address, ended))
+}
+
+fn serve(
+    listener: TcpListener,
+    stop: &AtomicBool,
     answer: impl Fn(&Request) -> Response + Send + Sync + 'static,
 ) {
     let (answer, mut open) = (Arc::new(answer), VecDeque::<Weak<TcpStream>>::new());
-    for socket in listener.incoming() {
+    for socket in listener.incoming().take_while(|_| !stop.load(SeqCst)) {
         let Ok(socket) = socket.map(Arc::new) else {
             // As when the process has too many files open, which takes time to change.
             std::thread::sleep(Duration::from_millis(100));

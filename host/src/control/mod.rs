@@ -2,6 +2,7 @@
 //!
 //! Nothing here runs on the ring's threads but short requests, which the mind takes between its steps.
 
+mod game;
 mod history;
 mod http;
 mod operator;
@@ -18,10 +19,11 @@ use crossbeam_channel::Sender;
 use pathema_protocol::{Fault, Input, Programme};
 
 use crate::link::{Access, Address};
-use crate::process::{detach, remark};
+use crate::process::remark;
 use crate::reload::Reloader;
 use crate::ring::RingHandle;
 use crate::vitals::Vitals;
+pub use game::open_control_room;
 use operator::Operator;
 use room::Room;
 use routes::Routes;
@@ -56,8 +58,9 @@ impl ControlServer {
     ) -> Result<(), Fault> {
         let Self { listener, access } = self;
         let operator = Operator::open(vitals, handle.clone(), reloader.clone(), programme)?;
-        let room = reloader.map(|reloader| Room::open(handle, reloader, touches)).transpose()?;
-        let routes = Routes { access, operator, room };
-        detach("control", move || http::serve(&listener, move |request| routes.answer(request)))
+        let room =
+            reloader.map(|reloader| Room::open(handle, reloader, touches, true)).transpose()?;
+        let routes = Routes { access, operator: Some(operator), room };
+        http::start(listener, move |request| routes.answer(request)).map(std::mem::forget)
     }
 }

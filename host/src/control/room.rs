@@ -33,6 +33,8 @@ pub(super) struct Room {
     sampler: Arc<Sampler>,
     /// The way to the stage, for presses.
     touches: Sender<Input>,
+    /// Whether the clock is the host's, and not a game's.
+    has_clock: bool,
     /// How many calls are under way.
     under_way: AtomicUsize,
 }
@@ -81,10 +83,17 @@ impl Room {
         handle: RingHandle,
         reloader: Arc<Reloader>,
         touches: Sender<Input>,
+        has_clock: bool,
     ) -> Result<Self, Fault> {
         let sampler = Arc::new(Sampler::new(handle.clone()));
-        let room =
-            Self { handle, reloader, sampler: sampler.clone(), touches, under_way: 0.into() };
+        let room = Self {
+            handle,
+            reloader,
+            sampler: sampler.clone(),
+            touches,
+            has_clock,
+            under_way: 0.into(),
+        };
         detach("sampler", move || _ = sampler.work()).map(|()| room)
     }
 
@@ -108,6 +117,11 @@ impl Room {
             Call::WhyNot { who, verb } => {
                 let reasons = handle.ask(move |mind| mind.insight().why_not(&who, &verb))?;
                 Ok(json!({ "reasons": reasons? }))
+            }
+            Call::Pause | Call::Resume | Call::Step { .. } | Call::Speed { .. }
+                if !self.has_clock =>
+            {
+                Err(Fault::new("the game keeps the clock"))
             }
             Call::Pause | Call::Resume => {
                 handle.clock.set_paused(matches!(call, Call::Pause));
@@ -149,6 +163,7 @@ impl Room {
             "sensors": programme.sensors,
             "verbs": Vec::from_iter(programme.verbs.iter().map(|verb| &verb.name)),
             "has_files": self.reloader.has_files,
+            "has_clock": self.has_clock,
             "tuned": notice.tuned,
             "errors": notice.errors,
             "news": notice.news,

@@ -37,7 +37,8 @@ const PARTS: &[(&str, &str, &str)] = &[
 pub(super) struct Routes {
     /// Who may ask.
     pub access: Access,
-    pub operator: Operator,
+    /// There is none for a mind in a game.
+    pub operator: Option<Operator>,
     /// There is none for a mind in another process.
     pub room: Option<Room>,
 }
@@ -45,35 +46,37 @@ pub(super) struct Routes {
 impl Routes {
     pub fn answer(&self, request: &Request) -> Response {
         let method = if request.method() == "HEAD" { "GET" } else { request.method().as_str() };
-        let (path, operator) = (request.uri().path(), &self.operator);
+        let path = request.uri().path();
         if let ("GET", Some((_, sort, text))) = (method, PARTS.iter().find(|part| part.0 == path)) {
             return Response::found(sort, *text);
         }
         if let Err(refusal) = self.access.admit(request) {
             return Response::refusal(refusal.0, refusal.1);
         }
-        match (method, path) {
-            ("GET", "/") if self.room.is_some() => Response::found("text/html", ROOM),
-            ("GET", "/" | "/operator") => Response::found("text/html", OPERATOR),
-            ("GET", "/status") => json(Ok(operator.status())),
-            ("GET", "/presses-by-hour.csv") => {
+        match (method, path, &self.operator) {
+            ("GET", "/", _) if self.room.is_some() => Response::found("text/html", ROOM),
+            ("GET", "/" | "/operator", Some(_)) => Response::found("text/html", OPERATOR),
+            ("GET", "/status", Some(operator)) => json(Ok(operator.status())),
+            ("GET", "/presses-by-hour.csv", Some(operator)) => {
                 Response::found("text/csv", presses::by_hour(&operator.vitals.tally()))
             }
-            ("GET", "/presses-by-day.csv") => {
+            ("GET", "/presses-by-day.csv", Some(operator)) => {
                 Response::found("text/csv", presses::by_day(&operator.vitals.tally()))
             }
-            ("POST", "/restart") => match operator.restart() {
+            ("POST", "/restart", Some(operator)) => match operator.restart() {
                 Ok(()) => Response {
                     status: StatusCode::ACCEPTED,
                     ..Response::found("text/plain", "the show is restarting")
                 },
                 Err(why) => Response::refusal(StatusCode::CONFLICT, why),
             },
-            ("POST", "/api") => call(request, |call| match &self.room {
+            ("POST", "/api", _) => call(request, |call| match &self.room {
                 Some(room) => room.call(call),
                 None => Err(Fault::new("the control room can look only into the built-in mind")),
             }),
-            ("POST", "/api/operator") => call(request, |period| operator.page(period)),
+            ("POST", "/api/operator", Some(operator)) => {
+                call(request, |period| operator.page(period))
+            }
             _ => {
                 let why = format!("there is nothing to {} at {}", excerpt(method), excerpt(path));
                 Response::refusal(StatusCode::NOT_FOUND, why)

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use pathema_grammar::directive::Sentence;
 use pathema_protocol::{
-    Change, Control, Datum, Directive, Fault, Message, Misread, Module, Programme, Report,
+    Change, Control, Datum, Directive, Fault, LATEST, Message, Misread, Module, Programme, Report,
     Snapshot, Time, VERSION, Wire,
 };
 
@@ -18,8 +18,6 @@ use crate::process::{STACK_BYTES, remark};
 const CLIENTS: usize = 32;
 /// How many inputs and pieces of news may wait for a report.
 const WAITING: usize = 100_000;
-/// The latest time, so that sums of times stay within 53 bits.
-const LATEST: Time = 1 << 52;
 
 /// Where a module is served.
 pub enum Place {
@@ -209,8 +207,7 @@ impl<M: Module> Service<M> {
             self.waiting.merge(std::mem::take(report));
             *report = std::mem::take(&mut self.waiting);
         }
-        let input = M::Input::try_from(message)
-            .map_err(|other| Fault::new(format!("a `{}` is not for this module", other.kind())))?;
+        let input = M::Input::try_from(message).map_err(|other| other.misdirected())?;
         self.time = Some(time);
         let mut answer: Wire = self.module.step(time, input)?.into();
         answer.time_mut().into_iter().for_each(|stamp| *stamp = time);

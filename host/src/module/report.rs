@@ -186,6 +186,7 @@ impl Event {
             Input::Spawn { .. }
             | Input::Remove { .. }
             | Input::Budget { .. }
+            | Input::Throttle { .. }
             | Input::Steer { .. }
             | Input::Follow { .. }
             | Input::Pace { .. } => return None,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
-use pathema_grammar::{Files, Reading, Text};
+use pathema_grammar::{Files, Reading, Sources, Text};
 use pathema_mind::hosting::Origin;
 use pathema_protocol::Time;
 use serde::{Deserialize, Serialize};
@@ -25,6 +25,8 @@ pub(crate) struct PlayFiles {
     identities: BTreeMap<PathBuf, PathBuf>,
     /// The milliseconds of each recorded voice.
     lengths: BTreeMap<PathBuf, Time>,
+    /// Whether sounds and models are taken to be there, as a game's are.
+    trusts: bool,
 }
 
 /// A play's files as a state or a recording holds them: in UTF-8, whatever they were in.
@@ -58,6 +60,16 @@ struct CopyingReader {
 }
 
 impl PlayFiles {
+    /// The text of a play that a game has loaded.
+    pub fn of(sources: &Sources) -> Self {
+        Self {
+            entry: sources.paths().next().map(Path::to_owned).unwrap_or_default(),
+            contents: sources.files().map(|(path, text)| (path.into(), text.into())).collect(),
+            trusts: true,
+            ..Self::default()
+        }
+    }
+
     /// Reads a play.
     pub fn take(entry: &Path, origin: Origin) -> (Reading, Self, Stamps) {
         let reader = CopyingReader { origin, kept: RefCell::default() };
@@ -107,6 +119,7 @@ impl From<Stored> for PlayFiles {
     fn from(Stored { entry, home, files, identities, lengths }: Stored) -> Self {
         Self {
             lengths: lengths.into_iter().map(|(path, length)| (path.into(), length)).collect(),
+            trusts: false,
             entry: entry.into(),
             home: home.map(PathBuf::from),
             contents: files.into_iter().map(|(path, text)| (path.into(), text.into())).collect(),
@@ -120,7 +133,11 @@ impl From<Stored> for PlayFiles {
 
 impl Files for PlayFiles {
     fn identify(&self, path: &Path) -> io::Result<PathBuf> {
-        self.identities.get(path).cloned().ok_or_else(|| io::ErrorKind::NotFound.into())
+        self.identities
+            .get(path)
+            .cloned()
+            .or(self.trusts.then(|| path.into()))
+            .ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 
     fn read(&self, path: &Path, most: usize) -> io::Result<Vec<u8>> {
@@ -133,7 +150,11 @@ impl Files for PlayFiles {
     }
 
     fn sound_length(&self, path: &Path) -> io::Result<Time> {
-        self.lengths.get(path).copied().ok_or_else(|| io::ErrorKind::NotFound.into())
+        self.lengths
+            .get(path)
+            .copied()
+            .or(self.trusts.then_some(0))
+            .ok_or_else(|| io::ErrorKind::NotFound.into())
     }
 }
 

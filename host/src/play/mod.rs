@@ -25,6 +25,11 @@ impl PlayWithFiles {
         Self::from_reading(hosting::read(&files.entry, &*files), files, colour)
     }
 
+    /// One that a game has loaded, from files that are not known.
+    pub fn of(play: Play) -> Self {
+        Self { files: PlayFiles::of(play.sources()).into(), play }
+    }
+
     pub fn from_reading(
         reading: Reading,
         files: Arc<PlayFiles>,

@@ -133,6 +133,17 @@ impl Reloader {
         })
     }
 
+    /// A game has given its mind another play, and any tuning is over.
+    pub fn adopt(&self, play: PlayWithFiles, opening: Programme) {
+        let versions = &mut *locked(&self.versions);
+        versions.edition = Edition::new(versions.edition.number + 1, play.clone());
+        (versions.running, versions.tuning, versions.opening) =
+            (play, Tuning::new(), opening.into());
+        self.announce(versions, |notice| {
+            notice.news = Some("the game has reloaded the play".into())
+        });
+    }
+
     pub fn notice(&self) -> Notice {
         locked(&self.notice).clone()
     }

@@ -138,6 +138,18 @@ impl Clock {
 }
 
 impl RingInbox {
+    /// Takes one request for a mind that is in a game, and in no ring.
+    pub fn serve_game(&self, mind: &mut pathema_mind::Mind) {
+        self.handle.clock.set_time(mind.time());
+        match self.mind_requests.try_recv() {
+            Ok(MindRequest::Ask(question)) => question(mind.module()),
+            Ok(MindRequest::Edit(edit, reply)) if mind.reload(&edit.play).is_ok() => {
+                _ = reply.send(mind.dropped().to_vec())
+            }
+            _ => {}
+        }
+    }
+
     pub fn new(start: Time) -> Self {
         let clock = Arc::new(Clock {
             pace: 1.into(),

@@ -140,9 +140,10 @@ impl MindStation {
     ) -> Result<(Packet<Script>, Vec<String>), Fault> {
         let why = || Fault::new("only the built-in mind can take up another play");
         let built_in = self.mind.built_in().ok_or_else(why)?;
-        let dropped = built_in.reload(&edit.play)?;
-        edit.restart
-            .map_or(Ok(()), |restart| built_in.restart(restart.start, restart.remembers))?;
+        let dropped = built_in.reload(&edit.play);
+        if let Some(restart) = edit.restart {
+            built_in.restart(restart.start, restart.remembers);
+        }
         if edit.restages {
             self.staging = built_in.restage().into();
         }

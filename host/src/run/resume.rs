@@ -77,7 +77,7 @@ fn is_spent(state: &State, play: &PlayWithFiles) -> Result<bool, Fault> {
     let is_over = |remembers| -> Result<bool, Fault> {
         let mut mind = MindModule::new(play, state.info.seed, state.info.start, false);
         mind.resume(&state.mind)?;
-        mind.restart(state.info.start, remembers)?;
+        mind.restart(state.info.start, remembers);
         Ok(mind.write(state.times.last(), Report::default()).curtain)
     };
     Ok(is_over(true)? && !is_over(false)?)

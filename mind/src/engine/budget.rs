@@ -3,46 +3,60 @@
 use pathema_protocol::Time;
 
 use super::Engine;
-use crate::state::Id;
+use crate::state::{Entity, Id};
 
-/// The milliseconds of waiting that make up for a metre's distance from the focus, and for being in another area.
+/// The metres that being in another area counts for.
+const ELSEWHERE: f64 = 50.0;
+/// The milliseconds of waiting that make up for a metre's distance from the focus.
 const A_METRE: f64 = 10.0;
-const ELSEWHERE: f64 = 500.0;
 /// Distance counts for no more than this, so that no one waits for ever.
 const FARTHEST: f64 = 1000.0;
 
+fn distance(one: &Entity, other: &Entity) -> f64 {
+    one.position.distance(other.position) + ELSEWHERE * f64::from(one.area != other.area)
+}
+
 impl Engine {
-    /// Keeps of those who are called, or were put off before, as many as the budget allows. The rest are put off.
+    /// Keeps of those who are called, or were put off before, as many as the throttle and the budget allow. The rest are put off.
     #[inline(never)]
-    pub(super) fn ration(&mut self, called: Vec<(Id, bool)>) -> Vec<(Id, bool)> {
+    pub(super) fn ration(&mut self, called: &mut Vec<(Id, bool)>) {
         let (schedule, world) = (&mut self.state.schedule, &self.state.world);
-        let mut all = std::mem::take(&mut schedule.put_off);
+        let all = &mut schedule.put_off;
         all.retain(|it| world.is_present(it.0));
-        all.extend(called.into_iter().map(|(id, is_due)| (id, is_due, world.now)));
-        // Both runs are in order, and the older comes first.
-        all.sort_by_key(|it| it.0);
-        all.dedup_by(|new, old| {
-            old.1 |= new.0 == old.0 && new.1;
-            new.0 == old.0
-        });
-        let focus = schedule.focus.and_then(|it| world.present(it));
-        let most = schedule.budget.map_or(usize::MAX, |it| it as usize);
-        if all.len() > most {
-            let rank = |&(id, _, since): &(Id, bool, Time)| {
-                let it = &world.entities[id.slot()];
-                let far = focus.map_or(0.0, |focus| {
-                    A_METRE * focus.position.distance(it.position)
-                        + ELSEWHERE * f64::from(focus.area != it.area)
-                });
-                (since + far.min(FARTHEST) as Time, id)
-            };
-            let ranks = Vec::from_iter(all.iter().map(rank));
-            let first_out = *ranks.clone().select_nth_unstable(most).1;
-            let mut ranks = ranks.into_iter();
-            schedule.put_off =
-                all.extract_if(.., |_| ranks.next().is_some_and(|it| it >= first_out)).collect();
+        if !called.is_empty() {
+            all.extend(called.drain(..).map(|(id, is_due)| (id, is_due, world.now)));
+            all.sort_unstable_by_key(|it| (it.0, it.2));
+            all.dedup_by(|new, old| {
+                old.1 |= new.0 == old.0 && new.1;
+                new.0 == old.0
+            });
         }
-        all.into_iter().map(|(id, is_due, _)| (id, is_due)).collect()
+        let throttle = schedule
+            .throttle
+            .and_then(|(near, beyond, every)| Some((world.present(near)?, beyond, every)));
+        let is_resting = |id: Id| {
+            throttle.is_some_and(|(near, beyond, every)| {
+                let character = &self.state.characters[id.slot()];
+                character.cycles > 0
+                    && world.now < character.last_cycle + every
+                    && distance(near, &world.entities[id.slot()]) > beyond
+            })
+        };
+        let focus = schedule.focus.and_then(|it| world.present(it));
+        let rank = |&(id, _, since): &(Id, bool, Time)| {
+            let far =
+                focus.map_or(0.0, |focus| A_METRE * distance(focus, &world.entities[id.slot()]));
+            (since + far.min(FARTHEST) as Time, id)
+        };
+        let most = schedule.budget.map_or(usize::MAX, |it| it as usize);
+        self.ranks.clear();
+        if all.len() > most {
+            self.ranks.extend(all.iter().filter(|it| !is_resting(it.0)).map(rank));
+        }
+        let first_out = (self.ranks.len() > most).then(|| *self.ranks.select_nth_unstable(most).1);
+        let goes = all
+            .extract_if(.., |it| !is_resting(it.0) && first_out.is_none_or(|out| rank(it) < out));
+        called.extend(goes.map(|(id, is_due, _)| (id, is_due)));
     }
 
     /// The time from which events must be kept for those who have been put off.

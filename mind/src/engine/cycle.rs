@@ -1,29 +1,21 @@
 //! A cycle: everyone who is due thinks, and then the world hears what they decided.
 
-use std::sync::{Arc, OnceLock};
-
 use pathema_protocol::Time;
-use rayon::prelude::*;
 
 use super::Engine;
 use crate::act::act;
 use crate::eval::{
-    Action, CompiledPlay, Context, Observer, Outgoing, Scratch, Share, Waiting, fade, in_cast_order,
+    Action, CompiledPlay, Context, Observer, Outgoing, Scratch, Waiting, fade, in_cast_order,
 };
 use crate::perceive::{perceive, refill_memory};
 use crate::react::{forget_the_expired, react};
 use crate::reason::Agendas;
 use crate::state::{Character, Id, Value, World};
 
-/// A smaller share of a cycle is not worth handing to another thread.
-const LEAST_SHARE: usize = 32;
-/// Shares for each thread, so that one that is held up does not hold up the cycle.
-const SHARES_PER_THREAD: usize = 32;
-
 /// What all who think in a cycle share.
 #[derive(Clone, Copy)]
-struct Shared<'a> {
-    compiled: &'a CompiledPlay,
+pub(super) struct Shared<'a> {
+    pub compiled: &'a CompiledPlay,
     world: &'a World,
     observer: Option<&'a dyn Observer>,
     /// Whether it is worth asking of each if thinking could matter.
@@ -91,7 +83,7 @@ fn close_cycle(cx: &mut Context<'_>) {
 }
 
 /// Does all that some characters can do without waiting their turn. `characters` starts at slot `first`.
-fn think_apart(
+pub(super) fn think_apart(
     Shared { compiled, world, observer, is_prompted }: Shared<'_>,
     called: &[(Id, bool)],
     characters: &mut [Character],
@@ -124,23 +116,25 @@ impl Engine {
         if std::mem::take(&mut self.state.schedule.has_new_locks) {
             crate::eval::stack::to_think(|| self.heed_new_locks());
         }
-        let called = self.who_is_due()?;
+        let mut called = self.who_is_due()?;
         self.state.world.cycles += 1;
         self.file_events();
-        crate::eval::stack::to_think(|| self.think_and_commit(called));
-        let thinkers = std::mem::take(&mut self.out().thinkers);
+        crate::eval::stack::to_think(|| self.think_and_commit(&mut called));
+        self.called = called;
+        let spare = self.spare.pop().unwrap_or_default();
+        let thinkers = std::mem::replace(&mut self.out().thinkers, spare);
         if thinkers.is_empty() && !self.compiled.play.ensemble {
             self.state.world.cycles -= 1;
         }
         self.character_cycles += (thinkers.len() - std::mem::take(&mut self.out().skipped)) as u64;
         self.set_alarms();
         self.note_under_way();
-        let perceived_before = self.note_cycle(thinkers.clone()).min(self.unperceived_since());
+        let perceived_before = self.note_cycle(&thinkers).min(self.unperceived_since());
         self.tidy(perceived_before);
         Some(thinkers)
     }
 
-    fn think_and_commit(&mut self, called: Vec<(Id, bool)>) {
+    fn think_and_commit(&mut self, called: &mut [(Id, bool)]) {
         let out = self.out();
         let orders = out.orders.len();
         let lines = out.lines.len();
@@ -169,45 +163,28 @@ impl Engine {
         }
     }
 
-    fn think_in_parallel(&mut self, mut called: Vec<(Id, bool)>) {
+    fn think_in_parallel(&mut self, called: &mut [(Id, bool)]) {
         let observer = self.causes.as_ref().map(|causes| causes as &dyn Observer);
         let is_prompted = std::mem::take(&mut self.state.schedule.is_prompted);
         let compiled = &*self.compiled;
         let shared = Shared { compiled, world: &self.state.world, observer, is_prompted };
-        called.sort_by_key(|(id, _)| id.slot());
-        let Some(pool) = self.pool.as_ref().filter(|_| called.len() >= 2 * LEAST_SHARE) else {
-            let room = (&mut self.scratch, &mut self.agendas);
-            return think_apart(shared, &called, &mut self.state.characters, 0, room);
-        };
-        let size =
-            called.len().div_ceil(pool.current_num_threads() * SHARES_PER_THREAD).max(LEAST_SHARE);
-        let tracing = self.scratch.out.tracing;
-        self.workers.resize_with(self.workers.len().max(called.len().div_ceil(size)), || {
-            (Scratch::new(compiled, tracing), Agendas::default())
-        });
-        let mut rest = &mut self.state.characters[..];
-        let mut first = 0;
-        let mut shares = Vec::new();
-        let cells = Arc::<[_]>::from_iter(called.chunks(size).map(|_| OnceLock::new()));
-        for (called, scratch) in called.chunks(size).zip(&mut self.workers) {
-            scratch.0.share = Some(Share(cells.clone(), shares.len()));
-            let end = called.last().map_or(first, |(id, _)| id.slot() + 1);
-            let (characters, later) = rest.split_at_mut(end - first);
-            shares.push((called, characters, first, scratch));
-            rest = later;
-            first = end;
+        called.sort_unstable_by_key(|(id, _)| id.slot());
+        #[cfg(feature = "threads")]
+        if let Some(workers) = self.workers.as_mut().filter(|it| it.is_worth_it(called)) {
+            return workers.think(
+                shared,
+                called,
+                &mut self.state.characters,
+                &mut self.scratch.out,
+            );
         }
-        // They are begun in order, since one may wait for those before it.
-        let shares = shares.into_iter().par_bridge();
-        pool.install(|| {
-            shares.for_each(|(called, characters, first, (scratch, agendas))| {
-                think_apart(shared, called, characters, first, (scratch, agendas));
-                scratch.share = None;
-            })
-        });
-        for (scratch, _) in &mut self.workers {
-            self.scratch.out.append(&mut scratch.out);
-        }
+        think_apart(
+            shared,
+            called,
+            &mut self.state.characters,
+            0,
+            (&mut self.scratch, &mut self.agendas),
+        );
     }
 
     /// Takes account of one order, and works out what in it needs the truth.

@@ -68,7 +68,7 @@ impl Engine {
         let lit = &self.state.dormancy.lit;
         let area = entities[id.slot()].area;
         self.compiled.play.personas[entities[area as usize].persona as usize].is_dormant
-            && (area as usize) < self.state.world.areas
+            && self.state.world.is_outdoors(area)
             && lit.binary_search(&area).is_err()
     }
 

@@ -4,7 +4,8 @@ use glam::Vec3;
 use pathema_grammar::play::{AREA, Assign, Function, Index};
 use pathema_grammar::stand_in::Journey;
 use pathema_grammar::{Span, limits, mend, normalised};
-use pathema_protocol::{Change, Datum, Fault, Input, Name, Status};
+use pathema_protocol::{Change, Datum, Fault, Input, LATEST, Name, Status, Time};
+use smallvec::SmallVec;
 
 use super::watch::Watched;
 use super::{Engine, UNPUTTABLE};
@@ -20,7 +21,8 @@ pub(crate) fn find<'n>(
     name: &str,
     names: impl Iterator<Item = &'n Name> + Clone,
 ) -> Result<Index, Fault> {
-    let name = normalised(name);
+    let name =
+        if name.is_ascii() { std::borrow::Cow::Borrowed(name) } else { normalised(name).into() };
     if let Some(position) = names.clone().position(|known| **known == *name) {
         return Ok(position as Index);
     }
@@ -41,6 +43,7 @@ enum Resolved {
     Spawn(Name, Index, Id, Option<Vec3>),
     Remove(Id),
     Budget(u32, Option<Id>),
+    Throttle(Option<(Id, f64, Time)>),
     /// It is for the stage or the host.
     Nothing,
 }
@@ -95,6 +98,8 @@ impl Engine {
                 let id = self.bring_on(name, kind, place, at.map(|it| it.as_dvec3()));
                 self.call_onlookers(id, true);
             }
+            Resolved::Throttle(throttle) => self.state.schedule.throttle = throttle,
+            Resolved::Remove(area) if self.state.world.is_area(area) => self.remove_area(area),
             Resolved::Remove(who) => {
                 self.call_onlookers(who, true);
                 self.remove(who);
@@ -153,22 +158,33 @@ impl Engine {
             }
             Input::Watch { names } => Resolved::Watch(self.targets(names)?),
             Input::Spawn { who, kind, into, at } => {
-                let (name, kind) = self.resolve_spawn(who, kind)?;
+                let (kind, name) = (self.spawnable(kind)?, self.new_name(who)?);
                 Resolved::Spawn(name, kind, self.find(into)?, at.filter(|it| it.is_finite()))
             }
             Input::Remove { who } => match self.find(who)? {
-                id if self.state.world.is_area(id) => {
-                    return Err(Fault::new(format!("`{who}` is an area, and cannot be removed")));
+                id if self.state.world.is_area(id)
+                    && !self.state.world.added.contains(&(id.slot() as Index)) =>
+                {
+                    return Err(Fault::new(format!(
+                        "`{who}` is an area of the play's, and cannot be removed"
+                    )));
                 }
                 id => Resolved::Remove(id),
             },
-            Input::Budget { .. } if compiled.play.ensemble => {
+            Input::Budget { .. } | Input::Throttle { .. } if compiled.play.ensemble => {
                 return Err(Fault::new(
-                    "an ensemble thinks all together, so a budget needs `pace solo`",
+                    "an ensemble thinks all together, so a budget or a throttle needs `pace solo`",
                 ));
             }
             Input::Budget { cycles, near } => {
                 Resolved::Budget(*cycles, near.as_ref().map(|it| self.find(it)).transpose()?)
+            }
+            Input::Throttle { beyond, .. } if !(0.0..f32::INFINITY).contains(beyond) => {
+                return Err(Fault::new("a distance is a finite number from 0"));
+            }
+            &Input::Throttle { ref near, beyond, every } => {
+                let throttle = (self.find(near)?, beyond.into(), every.min(LATEST));
+                Resolved::Throttle((every > 0).then_some(throttle))
             }
             Input::Steer { .. } | Input::Follow { .. } | Input::Pace { .. } => Resolved::Nothing,
             Input::Put { who, into } => Resolved::Put(self.find(who)?, self.find(into)?),
@@ -176,15 +192,13 @@ impl Engine {
         })
     }
 
-    /// Checks a newcomer's name, and finds its kind.
-    fn resolve_spawn(&mut self, who: &str, kind: &str) -> Result<(Name, Index), Fault> {
-        let (name, compiled) = (normalised(who), self.compiled.clone());
-        let index = find("kind", kind, compiled.play.kinds.iter().map(|it| &it.name))?;
-        let persona = &compiled.play.personas[compiled.play.kinds[index as usize].persona as usize];
+    /// Checks that there is room for a newcomer, and that it may have a name.
+    pub(super) fn new_name(&mut self, who: &str) -> Result<Name, Fault> {
+        let (name, shown) = (normalised(who), pathema_protocol::excerpt(who));
         let is_taken = self.named(&name).is_some()
-            || compiled.declares(&name)
+            || self.compiled.declares(&name)
             || self.dormant_house(&name).is_some();
-        let (world, shown) = (&self.state.world, pathema_protocol::excerpt(who));
+        let world = &self.state.world;
         let why = if name.is_empty()
             || name.len() > 256
             || !name.chars().all(|it| it.is_alphanumeric() || "_-.:#/".contains(it))
@@ -194,17 +208,26 @@ impl Engine {
             )
         } else if is_taken {
             format!("the name `{shown}` is taken")
-        } else if !persona.used || persona.is(AREA) {
-            format!(
-                "`{kind}` cannot be spawned; declare a cast of it, as in `cast 0 extra is {kind} in SOMEWHERE`"
-            )
         } else if let Some(limit) = world.limit_passed(world.entities.len() - world.vacant.len(), 1)
         {
             format!("nothing can be spawned: {limit}")
         } else {
-            return Ok((Name::new(&*name), index));
+            return Ok(Name::new(&*name));
         };
         Err(Fault::new(why))
+    }
+
+    /// Finds a kind that can be spawned.
+    fn spawnable(&self, kind: &str) -> Result<Index, Fault> {
+        let play = &self.compiled.play;
+        let index = find("kind", kind, play.kinds.iter().map(|it| &it.name))?;
+        let persona = &play.personas[play.kinds[index as usize].persona as usize];
+        if !persona.used || persona.is(AREA) {
+            return Err(Fault::new(format!(
+                "`{kind}` cannot be spawned; declare a cast of it, as in `cast 0 extra is {kind} in SOMEWHERE`"
+            )));
+        }
+        Ok(index)
     }
 
     /// Finds an action, and checks the objects that it is given.
@@ -322,7 +345,13 @@ impl Engine {
         at: Option<Vec3>,
     ) -> Result<(), Fault> {
         let area = area.map(|area| self.find_unless_gone(area)).transpose()?.flatten();
-        let Some(id) = self.find_unless_gone(who)? else { return Ok(()) };
+        self.find_unless_gone(who)?.into_iter().for_each(|id| self.place(id, area, at));
+        Ok(())
+    }
+
+    /// The same, for one who is present.
+    #[inline]
+    pub(crate) fn place(&mut self, id: Id, area: Option<Id>, at: Option<Vec3>) {
         let world = &mut self.state.world;
         let entity = &world.entities[id.slot()];
         if entity.holder.is_none() && !world.is_area(id) {
@@ -332,12 +361,11 @@ impl Engine {
             let at = at.filter(|at| at.is_finite()).map_or(entity.position, |at| at.as_dvec3());
             world.relocate(id, area, at);
         }
-        Ok(())
     }
 
     /// A body may have news of one that the mind has since removed. A name that no one can ever have
     /// had is a fault.
-    fn find_unless_gone(&mut self, name: &str) -> Result<Option<Id>, Fault> {
+    pub(crate) fn find_unless_gone(&mut self, name: &str) -> Result<Option<Id>, Fault> {
         if let Some(id) = self.named(name) {
             return Ok(Some(id));
         }
@@ -355,7 +383,7 @@ impl Engine {
 
     /// Some of an entity's own attributes, needs or features, with `BLANK` for one that it lacks.
     /// Looking changes nothing, not even the dice.
-    pub(crate) fn peek(&mut self, id: Id, names: &[Index]) -> Vec<Value> {
+    pub(crate) fn peek(&mut self, id: Id, names: &[Index]) -> SmallVec<[Value; 2]> {
         self.context(id).aside(|cx| {
             let value = |&name: &Index| match Function::of_attribute(name) {
                 Some(which) => cx.universal(id.into(), which),

@@ -1,5 +1,6 @@
 //! All the minds of a play, with their world: what a body, real or stand-in, drives.
 
+mod areas;
 mod budget;
 mod conversation;
 mod cycle;
@@ -20,11 +21,13 @@ mod starting_values;
 mod town;
 mod watch;
 mod witnesses;
+#[cfg(feature = "threads")]
+mod workers;
 
 use std::sync::{Arc, OnceLock};
 
 use pathema_grammar::Span;
-use pathema_protocol::{Fault, Name, Time};
+use pathema_protocol::{Name, Time};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::eval::{CompiledPlay, Context, Others, Output, Problem, Scratch};
@@ -50,10 +53,12 @@ pub(crate) struct Engine {
     /// The working space for whatever is done in turn. Its output is the engine's.
     pub scratch: Scratch,
     agendas: Agendas,
-    /// The same two for each share of a cycle that is done in parallel.
-    workers: Vec<(Scratch, Agendas)>,
-    /// The threads that think, if there are several.
-    pool: Option<rayon::ThreadPool>,
+    #[cfg(feature = "threads")]
+    workers: Option<workers::Workers>,
+    /// Lists that are used again, so that a cycle need not allocate.
+    called: Vec<(Id, bool)>,
+    ranks: Vec<(Time, Id)>,
+    spare: Vec<Vec<Id>>,
     /// Who has each name. It is built when first needed, which a rehearsal may never do.
     names: Option<FxHashMap<Name, Id>>,
     /// The places whose problems have been reported, so that months of them fill no disk.
@@ -100,8 +105,11 @@ impl Engine {
             agendas: Agendas::default(),
             name_table: OnceLock::new(),
             state,
-            workers: Vec::new(),
-            pool: None,
+            #[cfg(feature = "threads")]
+            workers: None,
+            ranks: Vec::new(),
+            called: Vec::new(),
+            spare: Vec::new(),
             names: None,
             reported: FxHashSet::default(),
             character_cycles: 0,
@@ -111,15 +119,19 @@ impl Engine {
     }
 
     /// Sets how many threads think. It never changes a result.
-    pub fn set_threads(&mut self, threads: usize) -> Result<(), Fault> {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .stack_size(crate::eval::stack::THINKING);
-        self.pool = (threads > 1)
-            .then(|| pool.build())
-            .transpose()
-            .map_err(|why| Fault::new(format!("cannot start {threads} threads: {why}")))?;
+    #[cfg(feature = "threads")]
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), pathema_protocol::Fault> {
+        self.workers = (threads > 1).then(|| workers::Workers::new(threads)).transpose()?;
         Ok(())
+    }
+
+    /// Takes over what is no part of the story from the engine that it replaces.
+    pub fn succeed(&mut self, old: &mut Self) {
+        self.causes = old.causes.take().map(CauseLog::again);
+        #[cfg(feature = "threads")]
+        {
+            self.workers = old.workers.take().map(workers::Workers::emptied);
+        }
     }
 
     /// What the numbers in its state stand for.
@@ -193,6 +205,7 @@ impl Engine {
         }
         self.state = state;
         self.names = None;
+        self.list_added_areas();
         self.scratch = Scratch::new(&self.compiled, self.scratch.out.tracing);
     }
 }

@@ -13,6 +13,8 @@ const PAUSE: Time = 1000;
 
 /// The time between the cycles of one who is making a plan.
 const PLANNING: Time = 100;
+/// The most lists that are kept to be used again.
+const SPARE: usize = 64;
 
 impl Engine {
     /// Has those who are in the middle of a search go on with it soon.
@@ -127,20 +129,27 @@ impl Engine {
                 self.wake(id);
             }
         }
+        let mut called = std::mem::take(&mut self.called);
+        called.clear();
+        let mut is_cycle = self.list_due(&mut called);
         let schedule = &self.state.schedule;
-        let mut called = if schedule.budget.is_some() || !schedule.put_off.is_empty() {
-            let called = self.due().unwrap_or_default();
-            Some(self.ration(called)).filter(|it| !it.is_empty())?
-        } else {
-            self.due()?
-        };
+        if schedule.budget.is_some() || schedule.throttle.is_some() || !schedule.put_off.is_empty()
+        {
+            self.ration(&mut called);
+            is_cycle = !called.is_empty();
+        }
+        if !is_cycle {
+            self.called = called;
+            return None;
+        }
         if self.has_dormant_areas {
             self.skip_dormant(&mut called);
         }
         Some(called)
     }
 
-    fn due(&mut self) -> Option<Vec<(Id, bool)>> {
+    /// Says whether there is to be a cycle.
+    fn list_due(&mut self, called: &mut Vec<(Id, bool)>) -> bool {
         let schedule = &mut self.state.schedule;
         let world = &self.state.world;
         let play = &self.compiled.play;
@@ -151,28 +160,37 @@ impl Engine {
         {
             schedule.woken.clear();
             schedule.history.clear();
-            return Some(schedule.cast.iter().map(|&id| (id, true)).collect());
+            called.extend(schedule.cast.iter().map(|&id| (id, true)));
+            return true;
         }
         if play.ensemble {
-            return None;
+            return false;
         }
-        let mut called: Vec<(Id, bool)> = schedule.woken.drain(..).map(|id| (id, true)).collect();
+        called.extend(schedule.woken.drain(..).map(|id| (id, true)));
+        let (now, every) = (world.now, play.every);
         while let Some((time, thinkers)) =
-            schedule.history.pop_front_if(|(time, _)| *time + play.every <= world.now)
+            self.state.schedule.history.pop_front_if(|(time, _)| *time + every <= now)
         {
-            let is_due = |id: &Id| self.state.characters[id.slot()].last_cycle == time;
-            called.extend(thinkers.into_iter().filter(is_due).map(|id| (id, true)));
+            let is_due = |id: &&Id| self.state.characters[id.slot()].last_cycle == time;
+            called.extend(thinkers.iter().filter(is_due).map(|&id| (id, true)));
+            self.recycle(thinkers);
         }
         called.extend(alerted.into_iter().map(|id| (id, false)));
         called.extend(self.witnesses(unannounced).into_iter().map(|id| (id, false)));
-        called.retain(|&(id, _)| world.is_present(id));
+        called.retain(|&(id, _)| self.state.world.is_present(id));
         called.sort_unstable_by_key(|&(id, is_due)| (id, !is_due));
         called.dedup_by_key(|called| called.0);
-        (!called.is_empty()).then_some(called)
+        !called.is_empty()
+    }
+
+    /// Takes back a list of thinkers.
+    pub(crate) fn recycle(&mut self, mut list: Vec<Id>) {
+        list.clear();
+        self.spare.extend((self.spare.len() < SPARE).then_some(list));
     }
 
     /// Notes who has thought. Gives the time before which everyone has perceived everything.
-    pub(super) fn note_cycle(&mut self, thinkers: Vec<Id>) -> Time {
+    pub(super) fn note_cycle(&mut self, thinkers: &[Id]) -> Time {
         let schedule = &mut self.state.schedule;
         let play = &self.compiled.play;
         let now = self.state.world.now;
@@ -181,7 +199,11 @@ impl Engine {
             schedule.latest =
                 now + if schedule.running == 0 { PAUSE.min(play.every) } else { play.every };
         } else if !thinkers.is_empty() {
-            schedule.history.push_back((now, thinkers));
+            // One that is much longer than need be would be held for a whole period.
+            let fits = |it: &mut Vec<Id>| it.capacity() <= 4 * thinkers.len().max(16);
+            let mut list = self.spare.pop_if(fits).unwrap_or_default();
+            list.extend(thinkers);
+            schedule.history.push_back((now, list));
         }
         if everyone { Time::MAX } else { now.saturating_sub(play.every) }
     }

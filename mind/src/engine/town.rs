@@ -42,8 +42,7 @@ impl Engine {
         self.close_house(number);
         // An action that has ended there may have changed something outside it.
         let (world, orders_since) = (&self.state.world, self.scratch.out.orders.split_off(orders));
-        let is_outside =
-            |id: Id| world.entity(id).is_some_and(|it| (it.area as usize) < world.areas);
+        let is_outside = |id: Id| world.entity(id).is_some_and(|it| world.is_outdoors(it.area));
         self.scratch.out.orders.extend(orders_since.into_iter().filter(
             |(who, order)| match order {
                 Outgoing::Enter | Outgoing::Leave => is_outside(*who),

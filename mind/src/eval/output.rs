@@ -118,6 +118,7 @@ impl Output {
     }
 
     /// Moves everything from another to the end of this one.
+    #[cfg(feature = "threads")]
     pub fn append(&mut self, other: &mut Self) {
         let offset = self.text.len();
         self.text.append(&mut other.text);

@@ -65,7 +65,7 @@ impl Archive {
             });
             archive.name(world, [id, area].into_iter().chain(entity.holder));
             archive.name(world, state.acquaintances());
-            let is_indoors = area.slot() >= world.areas;
+            let is_indoors = !world.is_outdoors(area.slot() as Index);
             let origin =
                 if is_indoors { world.entities[area.slot()].position } else { DVec3::ZERO };
             archive.entities.push(Archived {
@@ -108,7 +108,9 @@ impl Archive {
 impl Packed {
     /// Nothing comes of one that has been tampered with.
     pub fn unpack(&self) -> Option<Archive> {
-        serde_json::from_slice(&miniz_oxide::inflate::decompress_to_vec(&self.0).ok()?).ok()
+        let json =
+            String::from_utf8(miniz_oxide::inflate::decompress_to_vec(&self.0).ok()?).ok()?;
+        pathema_protocol::read_json(&json).ok()
     }
 }
 

@@ -84,5 +84,19 @@ pub(crate) struct State {
     /// By directive, the ways that the mind has chosen for the body.
     pub detours: BTreeMap<u64, Detour>,
     /// The names under which a game has spawned entities that are still in the story.
-    pub given_names: std::collections::BTreeSet<pathema_protocol::Name>,
+    pub given_names: std::collections::BTreeSet<Name>,
+    /// The areas that a game has ever added.
+    pub added_areas: BTreeMap<Name, AddedArea>,
+    /// The paths that it has added or removed, by each of their ends.
+    pub changed_paths: BTreeMap<Name, BTreeMap<Name, bool>>,
+}
+
+/// An area of a game's own.
+pub(crate) struct AddedArea {
+    /// The declared area whose traits it has.
+    pub like: Name,
+    pub centre: [f64; 3],
+    /// An area's key is its slot, so no other area has this one, and what is believed of it stays true.
+    pub slot: Option<pathema_grammar::play::Index>,
+    pub is_present: bool,
 }

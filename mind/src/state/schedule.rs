@@ -37,6 +37,8 @@ pub(crate) struct Schedule {
     /// The most characters that think at one instant, and the entity near which they go first.
     pub budget: Option<u32>,
     pub focus: Option<Id>,
+    /// Those who are more than so many metres from an entity think once in so long at most.
+    pub throttle: Option<(Id, f64, Time)>,
     /// Those who did not fit, in cast order: whether each is sure to think, and when it was called.
     pub put_off: Vec<(Id, bool, Time)>,
     /// Whether an input or a happening has called for the next cycle, so that it may not matter to many.

@@ -114,7 +114,7 @@ fn a_body_with_no_host_takes_its_play_from_the_command_line() {
 }
 
 #[test]
-fn news_with_a_wrong_name_is_warned_of_once() {
+fn each_wrong_name_in_news_is_warned_of_once() {
     let report = |time: u32, news: Value| {
         json!({"type": "report", "time": time, "news": [news]}).to_string()
     };
@@ -122,11 +122,13 @@ fn news_with_a_wrong_name_is_warned_of_once() {
         report(0, json!({"type": "crossed", "who": "Rex", "area": "HOUSE"})),
         report(10, json!({"type": "crossed", "who": "Rex", "area": "HOSE"})),
         report(20, json!({"type": "moved", "who": "Rx", "at": [0, 0, 0]})),
+        report(30, json!({"type": "moved", "who": "Rx", "at": [0, 0, 0]})),
     ];
     let (_, answers) = converse("mind .", &lines.each_ref().map(String::as_str));
     let scripts = answers.iter().filter(|answer| answer["type"] == "script");
     let errors = Vec::from_iter(scripts.map(|script| script["errors"].to_string()));
-    assert_eq!([&errors[0], &errors[2]], ["[]", "[]"]);
+    assert_eq!([&errors[0], &errors[3]], ["[]", "[]"]);
+    assert!(errors[2].contains("`Rx`"), "{errors:?}");
     assert!(errors[1].contains("`HOSE`") && errors[1].contains("`HOUSE`"), "{errors:?}");
 }
 

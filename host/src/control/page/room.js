@@ -81,18 +81,20 @@ function drawDesk() {
   draw(part("desk"),
     h("div.name", {},
       h("span.title", {}, play.title || "Pathema"),
-      h("a", { href: address("operator") }, "Operator’s page")),
+      play.has_clock && h("a", { href: address("operator") }, "Operator’s page")),
     h("div.row.transport", {},
       h("span.clock", { class: state.paused && "paused" }, clock(state.time, state.paused ? 2 : 1)),
-      h("button.chief", { onclick: order(state.paused ? "resume" : "pause") },
-        state.paused ? "Play" : "Pause"),
-      h("button", { title: `One tick: ${play.tick} ms`, onclick: order("step", { ticks: 1 }) },
-        "Step"),
-      h("button", { onclick: order("step", { ticks: Math.ceil(1000 / play.tick) }) }, "+1 s"),
-      h("select", { "aria-label": "Speed", value: state.speed, onchange },
-        speeds.map((speed) => h("option", { key: speed, value: speed },
-          speed === state.speed && state.reached
-            ? `${speed}× (reaching ${state.reached}×)` : `${speed}×`)))),
+      play.has_clock && [
+        h("button.chief", { onclick: order(state.paused ? "resume" : "pause") },
+          state.paused ? "Play" : "Pause"),
+        h("button", { title: `One tick: ${play.tick} ms`, onclick: order("step", { ticks: 1 }) },
+          "Step"),
+        h("button", { onclick: order("step", { ticks: Math.ceil(1000 / play.tick) }) }, "+1 s"),
+        h("select", { "aria-label": "Speed", value: state.speed, onchange },
+          speeds.map((speed) => h("option", { key: speed, value: speed },
+            speed === state.speed && state.reached
+              ? `${speed}× (reaching ${state.reached}×)` : `${speed}×`))),
+      ]),
     h("div.row.sensors", { role: "group", "aria-label": "Sensors" }, play.sensors.map(sensor)));
 }
 

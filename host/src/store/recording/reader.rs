@@ -5,7 +5,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pathema_protocol::{Line, Time, shortened};
+use pathema_protocol::{LATEST, Line, Time, shortened};
 use serde::de::DeserializeOwned;
 
 use super::checksum::Seal;
@@ -17,8 +17,6 @@ use crate::tick::Tick;
 
 /// The most bytes in a line.
 const LONGEST: u64 = 1 << 30;
-/// The latest time, so that sums of times cannot overflow.
-const LATEST: Time = 1 << 52;
 /// The lines of a state.
 const STATE_LINES: usize = 6;
 

@@ -42,6 +42,7 @@ impl Engine {
         migration.is_live = true;
 
         self.keep_removals(&old, &was, &mut absent);
+        self.inherit_added_areas(&mut old);
         self.find_names(&mut migration);
         let mut notes = Vec::from_iter(self.inherit_town(&mut old, records, &migration));
         for entity in &archive.entities {
@@ -191,6 +192,9 @@ impl Engine {
         }
         self.state.schedule.budget = old.schedule.budget.filter(|_| !self.compiled.play.ensemble);
         self.state.schedule.focus = old.schedule.focus.and_then(|it| migration.id(it));
+        let throttle = old.schedule.throttle.filter(|_| !self.compiled.play.ensemble);
+        self.state.schedule.throttle =
+            throttle.and_then(|(near, beyond, every)| Some((migration.id(near)?, beyond, every)));
         world.cycles = old.world.cycles;
         world.locale = old.world.locale.clone();
         world.ways = old.world.ways.clone();

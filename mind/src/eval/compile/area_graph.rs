@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::state::{Id, World};
 
-/// The play's areas and their paths, which never change.
+/// The play's areas and their paths. The world has what a game changes of them.
 pub(crate) struct AreaGraph {
     paths: Vec<Vec<Index>>,
     centres: Vec<DVec3>,
@@ -87,8 +87,13 @@ impl AreaGraph {
         self.centres.get(area as usize).copied()
     }
 
-    fn paths<'a>(&'a self, world: &'a World, from: Index) -> &'a [Index] {
-        let paths = self.paths.get(from as usize).or_else(|| Some(&world.rooms.get(&from)?.paths));
+    /// Where paths lead from an area, in order.
+    pub fn paths<'a>(&'a self, world: &'a World, from: Index) -> &'a [Index] {
+        let paths = world
+            .paths
+            .get(&from)
+            .or(self.paths.get(from as usize))
+            .or_else(|| Some(&world.rooms.get(&from)?.paths));
         paths.map_or(&[], Vec::as_slice)
     }
 
@@ -120,6 +125,7 @@ impl AreaGraph {
         let region = |area: Index| {
             self.regions.get(area as usize).or_else(|| world.rooms.get(&area)?.house.first())
         };
-        region(from) == region(to) || self.hops(world, from, to).is_some()
+        (world.paths.is_empty() && region(from) == region(to))
+            || self.hops(world, from, to).is_some()
     }
 }

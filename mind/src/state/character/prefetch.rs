@@ -8,9 +8,9 @@ const LINE: usize = 64;
 
 #[inline(always)]
 fn fetch<T>(item: &T) {
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(feature = "prefetch", target_arch = "x86_64"))]
     safe_arch::prefetch_t0(item);
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(not(all(feature = "prefetch", target_arch = "x86_64")))]
     let _ = item;
 }
 

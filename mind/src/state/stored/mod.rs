@@ -20,8 +20,9 @@ use super::archive::Packed;
 use super::schedule::{Dormancy, Schedule};
 use super::town::Town;
 use super::{
-    Archive, ArchivePart, Archived, Cell, Character, Entry, GoalLayout, Happening, Household, Id,
-    IdList, Loss, Losses, Lost, NameTable, PersonaLayout, Record, State, Value, World,
+    AddedArea, Archive, ArchivePart, Archived, Cell, Character, Entry, GoalLayout, Happening,
+    Household, Id, IdList, Loss, Losses, Lost, NameTable, PersonaLayout, Record, State, Value,
+    World,
 };
 
 /// The version that this release writes. A game may keep a snapshot for good, so all are read.
@@ -55,6 +56,12 @@ pathema_protocol::stored! {
         #[serde(default)] "talks" => talks: super::Talks,
         #[serde(default)] "detours" => detours: BTreeMap<u64, super::Detour>,
         #[serde(default)] "given_names" => given_names: BTreeSet<Name>,
+        #[serde(default)] "added_areas" => added_areas: BTreeMap<Name, AddedArea>,
+        #[serde(default)] "changed_paths" => changed_paths: BTreeMap<Name, BTreeMap<Name, bool>>,
+    }
+    struct AddedArea {
+        "like" => like: Name, "centre" => centre: [f64; 3], "slot" => slot: Option<Index>,
+        "is_present" => is_present: bool,
     }
     struct Schedule {
         "cast" => cast: IdList, "sensers" => sensers: IdList, "running" => running: usize,
@@ -66,6 +73,7 @@ pathema_protocol::stored! {
         #[serde(default)] "has_new_locks" => has_new_locks: bool,
         #[serde(default)] "budget" => budget: Option<u32>, #[serde(default)] "focus" => focus: Option<Id>,
         #[serde(default)] "put_off" => put_off: Vec<(Id, bool, Time)>,
+        #[serde(default)] "throttle" => throttle: Option<(Id, f64, Time)>,
         #[serde(skip)] is_prompted: bool,
     }
     struct Dormancy {

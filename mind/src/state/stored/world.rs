@@ -1,10 +1,9 @@
 //! The stored form of the world.
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use glam::{DVec3, Vec2};
-use pathema_crowd::Map;
 use pathema_grammar::play::Index;
 use pathema_protocol::{Ground, Name, Time};
 use rustc_hash::FxHashMap;
@@ -12,6 +11,7 @@ use serde::Deserialize;
 use smallvec::SmallVec;
 
 use crate::state::world::events::Filed;
+use crate::state::world::surveys::LazyMap;
 use crate::state::world::{Blocks, Changes, Companies, Members, Sifted, Survey, Surveys, Waiters};
 use crate::state::{
     Entity, Event, Happening, Id, IdList, Label, Log, Room, Shown, StoredCompany, Texts, Value,
@@ -36,7 +36,8 @@ pathema_protocol::stored! {
         #[serde(default)] "locale" => locale: Name,
         #[serde(skip)] members: Members, #[serde(skip)] changes: Changes,
         #[serde(skip)] latest_removed: VecDeque<Id>, #[serde(skip)] sifted: Mutex<Sifted>,
-        #[serde(skip)] companies: Mutex<Companies>,
+        #[serde(skip)] companies: Mutex<Companies>, #[serde(skip)] added: BTreeSet<Index>,
+        #[serde(skip)] paths: FxHashMap<Index, Vec<Index>>,
     }
     struct StoredCompany {
         "area" => area: Index, "changes" => changes: Vec<(Id, Option<Shown>)>,
@@ -76,7 +77,7 @@ pathema_protocol::stored! {
     }
     struct Survey {
         "site" => site: Option<Name>, "ground" => ground: Ground, "bounds" => bounds: [Vec2; 2],
-        #[serde(skip)] map: Arc<OnceLock<Map>>,
+        #[serde(skip)] map: LazyMap,
     }
 }
 

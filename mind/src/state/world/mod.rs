@@ -46,6 +46,10 @@ pub(crate) struct World {
     pub areas: usize,
     /// The other areas, by slot: the rooms of the houses that are watched.
     pub rooms: BTreeMap<Index, Room>,
+    /// And those that a game has added.
+    pub added: BTreeSet<Index>,
+    /// Where paths lead from each area whose paths a game has changed, in order.
+    pub paths: FxHashMap<Index, Vec<Index>>,
     /// By the slot of each area, who is in it, in cast order.
     pub occupants: Vec<IdList>,
     /// Those who have been moved to another area as they dozed.
@@ -220,16 +224,21 @@ impl World {
         id.slot() < self.areas || (id.slot() < self.occupants.len() && is_room())
     }
 
-    /// The areas that can be known from one: the play's, and the rooms of the same house.
+    /// The areas that can be known from one: the play's, the game's, and the rooms of the same house.
     pub fn areas_around(&self, area: Index) -> impl Iterator<Item = Index> {
         let rooms = self.rooms.get(&area).into_iter().flat_map(|room| room.house.iter().copied());
-        (0..self.areas as Index).chain(rooms)
+        (0..self.areas as Index).chain(self.added.iter().copied()).chain(rooms)
+    }
+
+    /// Whether an area is the play's or the game's, and not a room of a house.
+    #[inline]
+    pub fn is_outdoors(&self, area: Index) -> bool {
+        (area as usize) < self.areas || self.added.contains(&area)
     }
 
     /// Whether one area is among those around another.
     pub fn is_around(&self, from: Index, area: Index) -> bool {
-        (area as usize) < self.areas
-            || self.rooms.get(&from).is_some_and(|it| it.house.contains(&area))
+        self.is_outdoors(area) || self.rooms.get(&from).is_some_and(|it| it.house.contains(&area))
     }
 
     /// Those of a group who are in an area, in cast order. If it is not crowded, there may be others.
@@ -297,7 +306,7 @@ impl World {
                 if entity.is_dozing {
                     self.strays.push(id);
                 }
-                if (from as usize) < self.areas && area as usize >= self.areas {
+                if !self.is_outdoors(area) && self.is_outdoors(from) {
                     self.guests.insert(id);
                 }
                 self.note_move(id, from, false);

@@ -1,11 +1,13 @@
 //! The ground as the body has reported it, over which `route` is measured.
 
-use std::sync::{Arc, OnceLock};
-
-use glam::{DVec3, Vec2, Vec3Swizzles};
-use pathema_crowd::Map;
+use glam::{DVec3, Vec2};
 use pathema_protocol::{Ground, Name};
 use serde::{Deserialize, Serialize};
+
+#[cfg(feature = "ground")]
+pub(crate) type LazyMap = std::sync::Arc<std::sync::OnceLock<pathema_crowd::Map>>;
+#[cfg(not(feature = "ground"))]
+pub(crate) type LazyMap = std::marker::PhantomData<()>;
 
 /// The survey of each site.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -19,7 +21,7 @@ pub(crate) struct Survey {
     /// The least and the greatest corners of its floors.
     pub bounds: [Vec2; 2],
     /// Made when it is first needed, which in most plays is never.
-    pub map: Arc<OnceLock<Map>>,
+    pub map: LazyMap,
 }
 
 impl Surveys {
@@ -31,7 +33,7 @@ impl Surveys {
         ground.barriers.retain(|corners| corners.iter().all(|corner| corner.is_finite()));
         let corners = || ground.floors.iter().flatten().copied();
         if let Some((low, high)) = corners().reduce(Vec2::min).zip(corners().reduce(Vec2::max)) {
-            self.0.push(Survey { site, ground, bounds: [low, high], map: Arc::default() });
+            self.0.push(Survey { site, ground, bounds: [low, high], map: LazyMap::default() });
         }
     }
 
@@ -42,7 +44,9 @@ impl Surveys {
 
     /// Metres by the way from one point to another, or `None` if there is no way. Off any ground
     /// that has been surveyed, the way is straight.
+    #[cfg(feature = "ground")]
     pub fn route(&self, from: DVec3, to: DVec3) -> Option<f64> {
+        use glam::Vec3Swizzles;
         let start = from.xz().as_vec2();
         let holds = |survey: &&Survey| start.clamp(survey.bounds[0], survey.bounds[1]) == start;
         // A site lies over the programme's set, and is surveyed after it.
@@ -50,7 +54,13 @@ impl Surveys {
         else {
             return Some(from.distance(to));
         };
-        let map = survey.map.get_or_init(|| Map::new(&survey.ground));
+        let map = survey.map.get_or_init(|| pathema_crowd::Map::new(&survey.ground));
         map.route(start, to.xz().as_vec2()).map(f64::from)
+    }
+
+    /// A game surveys nothing.
+    #[cfg(not(feature = "ground"))]
+    pub fn route(&self, from: DVec3, to: DVec3) -> Option<f64> {
+        Some(from.distance(to))
     }
 }

@@ -1,13 +1,13 @@
-//! gettext's `Plural-Forms`: an expression in C that says which form goes with a number.
+//! Reads a rule from its header.
 
 use winnow::ascii::{dec_uint, space0};
 use winnow::combinator::{alt, delimited, opt, preceded};
 use winnow::{Parser, Result};
 
+use super::{Apply, PluralRule, Term};
+
 /// The longest rule that is read, which also bounds its depth. Arabic's has 110 bytes.
 const LONGEST: usize = 400;
-
-type Apply = fn(u64, u64) -> u64;
 
 /// The operators, loosest first.
 const LEVELS: [&[(&str, Apply)]; 6] = [
@@ -27,22 +27,6 @@ const LEVELS: [&[(&str, Apply)]; 6] = [
         ("%", |a, b| a.checked_rem(b).unwrap_or(0)),
     ],
 ];
-
-/// Which of a language's forms goes with each number.
-#[derive(Debug)]
-pub struct PluralRule {
-    /// How many forms there are.
-    pub forms: usize,
-    choice: Term,
-}
-
-#[derive(Debug)]
-enum Term {
-    Count,
-    Number(u64),
-    Apply(Apply, Box<[Term; 2]>),
-    If(Box<[Term; 3]>),
-}
 
 impl PluralRule {
     /// The header for a language, as far as its family is known here.
@@ -74,23 +58,6 @@ impl PluralRule {
             field("nplurals")?.trim().parse().ok().filter(|forms| (1..=16).contains(forms))?;
         let choice = choice.parse(field("plural").filter(|it| it.len() <= LONGEST)?).ok()?;
         Some(Self { forms, choice })
-    }
-
-    /// The form for a number. A fraction takes that of 2.
-    pub fn form(&self, count: f64) -> usize {
-        let whole = if count.fract() == 0.0 { count.abs() as u64 } else { 2 };
-        (self.choice.of(whole) as usize).min(self.forms - 1)
-    }
-}
-
-impl Term {
-    fn of(&self, count: u64) -> u64 {
-        match self {
-            Self::Count => count,
-            Self::Number(number) => *number,
-            Self::Apply(apply, terms) => apply(terms[0].of(count), terms[1].of(count)),
-            Self::If(terms) => terms[if terms[0].of(count) != 0 { 1 } else { 2 }].of(count),
-        }
     }
 }
 

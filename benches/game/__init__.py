@@ -1,0 +1,1 @@
+"""A game at 60 Hz, through each binding."""
