@@ -151,8 +151,7 @@ fn crowd(people: u32) -> (Programme, Frame) {
         frame.poses.extend(character.then_some(pose));
         programme.cast.push(entrance);
     }
-    let (side, floor) =
-        (columns as f32 * pitch, Floor { surface: Surface::Carpet, colour: [128, 44, 56] });
+    let (side, floor) = (columns as f32 * pitch, Floor::new(Surface::Carpet, [128, 44, 56]));
     let (from, to) = ([0.0; 3].into(), [side, 3.0, side * 1.1].into());
     programme.areas.push(Area { name: "hall".into(), from, to, paths: vec![], floor: Some(floor) });
     (programme, frame)

@@ -116,7 +116,7 @@ def perform(program: Path, folder: Path) -> bytes:
     verbs = {json.loads(line).get("verb") for line in trace.splitlines()}
     require("rejoice" in verbs, "Isolda did not answer the button")
     check_picture(folder / "sea.png")
-    for play in ("casino", "park", "street"):
+    for play in ("glade", "casino", "park", "street"):
         run(folder, program, "check", play)
     return trace
 

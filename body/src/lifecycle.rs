@@ -13,8 +13,9 @@ use crate::state::{Actor, Entity, Eyes, Sort, State, all_held, holders};
 pub(crate) fn enter(state: &mut State, entrance: &Entrance, serial: u64) {
     let is_new = !state.keys.contains_key(&entrance.name);
     let Some(&place) = state.areas.get(&entrance.area).filter(|_| is_new) else { return };
-    let sort = state.sort_in(place, !entrance.character, entrance.role.gait);
-    let key = state.entities.insert(Entity::new(entrance, serial, sort, place));
+    let role = state.suited(&entrance.role, place);
+    let sort = state.sort_in(place, !entrance.character, role.gait);
+    let key = state.entities.insert(Entity { role, ..Entity::new(entrance, serial, sort, place) });
     state.keys.insert(entrance.name.clone(), key);
     let locomotion = locomotion::of(&state.entities[key]);
     let mut dice = Dice::new(state.seed, "body", &entrance.name);
@@ -44,7 +45,7 @@ pub(crate) fn leave(state: &mut State, who: &Name, frame: &mut Frame) {
     }
     for held in state.entities.remove(key).map(|entity| entity.load).unwrap_or_default() {
         let entity = &mut state.entities[held];
-        entity.holder = None;
+        (entity.holder, entity.pose.holder) = (None, None);
         let below = Spot { at: entity.pose.position.with_y(0.0), heading: entity.pose.heading };
         let (name, locomotion) = (entity.pose.who.clone(), locomotion::of(entity));
         locomotion.stand(state, held, locomotion.room_beside(state, held).unwrap_or(below));
@@ -56,7 +57,9 @@ pub(crate) fn leave(state: &mut State, who: &Name, frame: &mut Frame) {
 
 /// Takes a site down, with whatever has been left in it.
 pub(crate) fn strike(state: &mut State, site: &Name, frame: &mut Frame) {
-    let Some(&key) = state.sites.get(site).filter(|_| !site.is_empty()) else { return };
+    let Some(&key) = state.sites.get(site).filter(|&&it| state.lots[it].site.is_some()) else {
+        return;
+    };
     let lot = &state.lots[key];
     let left = lot.cast.iter().chain(&lot.props);
     let left = left.flat_map(|&key| all_held(&state.entities, key).into_iter().rev().chain([key]));
@@ -103,6 +106,8 @@ fn give(state: &mut State, key: Key, holder: Key, frame: &mut Frame) {
     lift(state, key);
     transfer(state, key, (state.entities[holder].lot, state.entities[holder].area), frame);
     locomotion::of(&state.entities[holder]).receive(state, holder, key);
+    let model = Some(&state.entities[holder]).filter(|it| it.role.look.file.is_some());
+    state.entities[key].pose.holder = model.map(|it| it.pose.who.clone());
     state.entities[key].holder = Some(holder);
     state.entities[holder].load.push(key);
     state.placed.push(key);
@@ -115,6 +120,7 @@ fn give(state: &mut State, key: Key, holder: Key, frame: &mut Frame) {
 /// Takes an entity from where it stands, or from its holder.
 fn lift(state: &mut State, key: Key) {
     locomotion::of(&state.entities[key]).lift(state, key);
+    state.entities[key].pose.holder = None;
     if let Some(holder) = state.entities[key].holder.take() {
         state.entities[holder].load.retain(|&held| held != key);
     }
@@ -124,6 +130,7 @@ fn lift(state: &mut State, key: Key) {
 /// another lot, or into or out of the water, can no longer do what it was doing.
 fn transfer(state: &mut State, key: Key, (lot, area): (LotKey, usize), frame: &mut Frame) {
     for key in all_held(&state.entities, key).into_iter().chain([key]) {
+        state.entities[key].role = state.suited(&state.entities[key].role, (lot, area));
         let entity = &state.entities[key];
         let sort = state.sort_in((lot, area), entity.is_prop(), entity.role.gait);
         if (entity.lot, entity.sort) != (lot, sort) {

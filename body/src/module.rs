@@ -9,7 +9,7 @@ use pathema_protocol::{
 use crate::lifecycle::{enter, leave, put, strike};
 use crate::locomotion;
 use crate::locomotion::ground;
-use crate::skills::{Planner, Target, Verbs};
+use crate::skills::{Planner, Target, Verbs, fade_blends};
 use crate::state::{Entity, Set, Sort, State, sight};
 
 /// The milliseconds between reports of where a character is.
@@ -18,6 +18,8 @@ const REPORT_EVERY: Time = 200;
 const LOOK_EVERY: Time = 500;
 /// Over how many steps the looks and reports of those on the ground are spread.
 const MOMENTS: u64 = 10;
+/// The metres that are allowed for getting to another level or element.
+const A_CROSSING: f32 = 20.0;
 
 /// The director and the actors.
 #[derive(Default)]
@@ -44,8 +46,7 @@ impl Module for Body {
         };
         *self = Self { verbs: Verbs::of(programme), state };
         let state = &mut self.state;
-        let lot = state.build(None, programme.areas.clone(), programme.walls.clone());
-        state.lots[lot].is_stale = has_floors;
+        state.build_set(&programme.walls, has_floors);
         // Those with a point of their own come first, and then the props, so that the rest can be
         // placed clear of them.
         let mut cast = Vec::from_iter(programme.cast.iter().zip(0..));
@@ -121,6 +122,12 @@ impl Body {
                 put(state, &who, &into, frame);
                 state.relist(&who);
             }
+            Change::Lead { who, to } => {
+                let actor = state.keys.get(&who).and_then(|&key| state.actors.get_mut(key));
+                actor.into_iter().for_each(|it| {
+                    it.led_to = Some(glam::Vec2::from(to)).filter(|it| it.is_finite())
+                });
+            }
             Change::Status(status) => frame.cues.push(Cue::Status(status)),
             Change::Line(_) | Change::Offer(_) | Change::Caption { .. } => {
                 frame.cues.extend(change.words())
@@ -154,15 +161,28 @@ impl Body {
         let find = |name: &str| match state.keys.get(name) {
             Some(&key) => Some(Ok(Target::Entity(key))),
             None => state.areas.get(name).map(|&(lot, area)| {
-                if lot == me.lot { Ok(Target::Area(area)) } else { Err(NO_ROUTE) }
+                if state.are_joined(lot, me.lot) { Ok(Target::Area(area)) } else { Err(NO_ROUTE) }
             }),
         };
-        let planner = Planner { find: &find, sentence: &sentence, directive };
-        let mut performance =
-            planner.plan(&self.verbs, state.now, |target| match target.entity() {
-                Some(other) if state.entities[other].lot != me.lot => Err(NO_ROUTE),
-                _ => Ok(locomotion.distance_to(state, me, target)? / me.role.gait.cruise),
-            })?;
+        let planner = Planner { find: &find, sentence: &sentence, directive, look: &me.role.look };
+        let mut performance = planner.plan(&self.verbs, state.now, |target| {
+            let (lot, area) = match target {
+                Target::Entity(other) => (state.entities[other].lot, state.entities[other].area),
+                Target::Area(area) if state.lots[me.lot].site.is_none() => {
+                    (state.lot_of(area), area)
+                }
+                _ => (me.lot, me.area),
+            };
+            let metres = match me.role.other_gait {
+                _ if !state.are_joined(lot, me.lot) => return Err(NO_ROUTE),
+                _ if state.lots[lot].site.is_some() => locomotion.distance_to(state, me, target)?,
+                other if lot != me.lot || other.is_some_and(|it| state.set.suits(it.way, area)) => {
+                    state.set.areas[area].centre().distance(me.pose.position) + A_CROSSING
+                }
+                _ => locomotion.distance_to(state, me, target)?,
+            };
+            Ok(metres / me.role.gait.cruise)
+        })?;
         frame.cues.extend(planner.caption());
         if directive.under_way {
             locomotion.catch_up(state, key, &mut performance);
@@ -191,6 +211,10 @@ fn report(state: &mut State, began: Time, frame: &mut Frame) {
         }
         looking.extend((actor.eyes.is_some() && is_due(LOOK_EVERY)).then_some(key));
         actor.is_due = false;
+        if entity.role.look.file.is_some() {
+            let seconds = pathema_protocol::seconds(*now - began) as f32;
+            fade_blends(&mut entity.pose.blends, &actor.mood.blends, &actor.performances, seconds);
+        }
         frame.poses.push(entity.pose.clone());
     }
     placed.retain(|&key| entities.get(key).is_some_and(Entity::is_prop));

@@ -121,7 +121,7 @@ impl StandIn {
                 }
                 frame.strike(site);
             }
-            Change::Feel { .. } => {}
+            Change::Feel { .. } | Change::Lead { .. } => {}
         }
     }
 

@@ -31,7 +31,14 @@ joints! {
 }
 
 joints! {
-    /// The joints of a person.
+    /// Those that a bird has besides a dolphin's, whose `stroke` and `sweep` are its wings' while it flies.
+    bird {
+        ALOFT, "aloft", "from standing with the wings folded, 0, to flying, 1.";
+    }
+}
+
+joints! {
+    /// The joints of a person, and of an animal on four legs, which also has a dolphin's `tail`.
     person {
         STRIDE, "stroke", "the phase of the stride, 0..1.";
         SWING, "sweep", "the size of the stride: 1 for a walk, and 2 for a run.";

@@ -58,6 +58,8 @@ macro_rules! table {
 
 mod details;
 pub mod joints;
+pub mod landscape;
+pub mod rig;
 #[cfg(feature = "wire")]
 mod schema;
 mod seats;
@@ -70,4 +72,4 @@ pub use details::{Costume, Details, colour};
 pub use schema::schema;
 pub use seats::{Seat, half_size, seat};
 pub use shapes::{Piece, Seating, Shape};
-pub use solid::{Solid, solids};
+pub use solid::{Solid, perch, solids, standing_solids};

@@ -5,7 +5,7 @@ use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
 
 use crate::details::Details;
-use crate::joints::{dolphin, person};
+use crate::joints::{bird, dolphin, person};
 use crate::shapes::Shape;
 
 /// The JSON Schema of every message.
@@ -27,7 +27,7 @@ pub fn schema() -> Value {
         definitions[name] = definition;
     }
     for channel in CHANNELS {
-        let all = [("A dolphin", dolphin::ALL), ("A person", person::ALL)];
+        let all = [("A dolphin", dolphin::ALL), ("A person", person::ALL), ("A bird", bird::ALL)];
         let uses = all.into_iter().filter_map(|(creature, joints)| {
             Some(format!("{creature}: {}", joints.iter().find(|joint| joint.0 == *channel)?.1))
         });

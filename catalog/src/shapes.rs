@@ -35,6 +35,8 @@ table! {
             free(1.0);
         Dolphin, "dolphin", "A dolphin.", free(2.5);
         Fish, "fish", "A small fish.", free(0.45);
+        Bird, "bird", "A bird.", ShapeRow { size: [0.6, 0.14, 0.3], piece: None };
+        Quadruped, "quadruped", "An animal on four legs, such as a fox or a dog.", ShapeRow { size: [0.2, 0.52, 1.0], piece: None };
         Plane, "plane", "A wrecked twin-engined aeroplane that has lost its right wing.",
             free(14.0);
         Wing, "wing", "That wing, with its span along z.", free(6.0);

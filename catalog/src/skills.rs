@@ -13,6 +13,8 @@ pub enum Takes {
     Gesture,
     /// One of [`EFFECTS`].
     Effect,
+    /// A clip of the actor's model.
+    Clip,
     /// A sound of the play's.
     Sound,
     /// A camera of the play's.
@@ -78,6 +80,10 @@ table! {
             travel(Takes::Target, &["speed", "lasts"], Ends::OnTime, !JOINS);
         Wander, "wander", "Roams its area.",
             travel(Takes::Nothing, &["speed", "lasts"], Ends::OnTime, !JOINS);
+        Flock, "flock", "Sweeps about its area together with all who do the same.",
+            travel(Takes::Nothing, &["spread", "lasts"], Ends::OnTime, !JOINS);
+        Perch, "perch", "Lands on a prop, or in an area, and stays until it next sets out.",
+            travel(Takes::Target, &["speed", "lasts"], Ends::OnArrival, JOINS);
         Hold, "hold", "Stays where it is.",
             travel(Takes::Nothing, &["lasts"], Ends::OnTime, !JOINS);
         Surface, "surface", "Rises until its back breaks the surface.",
@@ -108,6 +114,8 @@ table! {
     Signal: SkillRow {
         Gesture, "gesture", "Plays a gesture, such as `nod` or `wave`.",
             signal(Takes::Gesture, &["strength", "lasts"]);
+        Clip, "clip", "Plays a clip of the actor's model: once, or again for `lasts`.",
+            signal(Takes::Clip, &["strength", "lasts"]);
         Emit, "emit", "Leaves an effect, such as `bubbles`.",
             signal(Takes::Effect, &["strength", "lasts"]);
         Sound, "sound", "Starts one of the play's sounds, and does not wait for it.",
@@ -165,6 +173,11 @@ pub const EFFECTS: [(&str, EffectKind); 7] = [
 ];
 
 impl Travel {
+    /// Whether it leaves the actor with its target.
+    pub fn joins(self) -> bool {
+        self.row().joins
+    }
+
     /// Whether it goes on until its time is up.
     pub fn is_sustained(self) -> bool {
         self.row().ends == Ends::OnTime

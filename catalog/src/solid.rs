@@ -30,6 +30,35 @@ impl Solid {
     }
 }
 
+/// The same for a prop that stands on a floor, as fliers keep out of it.
+pub fn standing_solids(look: &Look, centre: Vec3) -> Vec<Solid> {
+    let foot = centre - Vec3::Y * look.height / 2.0;
+    let upright = |low: f32, high: f32, radius| Solid {
+        from: foot + Vec3::Y * low,
+        to: foot + Vec3::Y * high,
+        radius,
+    };
+    let (height, radius) =
+        (look.height, look.width.min(crate::rig::depth(look)).min(look.height) / 2.0);
+    match Shape::of(look) {
+        Shape::Tree => vec![
+            upright(0.0, 0.6 * height, radius),
+            upright(0.68 * height, 0.68 * height, 0.31 * height),
+        ],
+        _ => vec![upright(0.0, height - radius, radius)],
+    }
+}
+
+/// A point on top of a prop, from its centre, for an angle round it and a share of the way out.
+pub fn perch(look: &Look, angle: f32, out: f32) -> Vec3 {
+    let (way, top) = (Quat::from_rotation_y(angle) * Vec3::Z * out, Vec3::Y * look.height / 2.0);
+    match Shape::of(look) {
+        Shape::Tree => top + (way * 0.21 - Vec3::Y * 0.11 * out * out) * look.height,
+        Shape::Rock => top * 0.7 + way * 0.15 * look.length,
+        _ => top + way * 0.35 * look.width.min(crate::rig::depth(look)),
+    }
+}
+
 /// Capsules that hold the whole of a prop with a look. Actors and the camera keep out of
 /// them, and the stage draws inside them.
 pub fn solids(look: &Look, centre: Vec3, heading: f32) -> Vec<Solid> {

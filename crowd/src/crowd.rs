@@ -132,6 +132,16 @@ impl Crowd {
         }
     }
 
+    /// Moves it a little, and it goes on as it was.
+    pub fn shift(&mut self, walker: Walker, position: Vec2) {
+        if let Some(position) = bounded(position)
+            && let Some(person) = self.change(walker)
+        {
+            person.position = position;
+            self.by_place.take();
+        }
+    }
+
     /// Sets how a walker counts for the others. Unless it is afoot, its errand waits.
     pub fn set_presence(&mut self, walker: Walker, presence: Presence) {
         if self.person(walker).is_some_and(|person| person.presence != presence)

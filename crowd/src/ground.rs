@@ -1,10 +1,11 @@
 //! Works out where one can walk, from areas, walls and props.
 
 use glam::{Vec2, vec2};
-use pathema_catalog::{Shape, half_size};
+use pathema_catalog::landscape::less;
+use pathema_catalog::{Shape, half_size, rig};
 use pathema_protocol::{Area, Ground, Look, Surface, Wall};
 
-use crate::plot::{Bounds, Plot, bounds_of};
+use crate::plot::{Plot, bounds_of};
 
 /// A prop that is not furniture is stepped over if it is shorter than this many metres.
 const SMALL: f32 = 0.3;
@@ -35,7 +36,7 @@ pub fn bears(area: &Area) -> bool {
 pub fn bars(areas: &[Area], walls: &[Wall]) -> Vec<Bar> {
     let wall = |wall| Bar { plot: Plot::of_wall(wall), is_road: false };
     let mut bars = Vec::from_iter(walls.iter().map(wall));
-    for area in areas.iter().filter(|area| !bears(area)) {
+    for area in areas.iter().filter(|area| !bears(area) && area.surface() != Some(Surface::Air)) {
         let bridges = areas.iter().filter(|other| bears(other) && size(other) < size(area));
         let pieces = bridges.fold(vec![bounds_of(area)], |pieces, bridge| {
             pieces.into_iter().flat_map(|piece| less(piece, bounds_of(bridge))).collect()
@@ -46,24 +47,13 @@ pub fn bars(areas: &[Area], walls: &[Wall]) -> Vec<Bar> {
     bars
 }
 
-/// What is left of one rectangle when another is cut out of it.
-fn less([least, most]: Bounds, hole: Bounds) -> Vec<Bounds> {
-    let (low, high) = (hole[0].max(least), hole[1].min(most));
-    if low.cmpge(high).any() {
-        return vec![[least, most]];
-    }
-    let pieces = [
-        [least, vec2(low.x, most.y)],
-        [vec2(high.x, least.y), most],
-        [vec2(low.x, least.y), vec2(high.x, low.y)],
-        [vec2(low.x, high.y), vec2(high.x, most.y)],
-    ];
-    pieces.into_iter().filter(|[least, most]| least.cmplt(*most).all()).collect()
-}
-
 /// Half the width and half the length of the ground that a prop or a car covers.
 pub fn footprint(look: &Look) -> Vec2 {
-    if Shape::of(look).piece().is_some() { half_size(look) } else { Vec2::splat(look.length / 2.0) }
+    match Shape::of(look) {
+        shape if shape.piece().is_some() => half_size(look),
+        Shape::Model => vec2(look.width, rig::depth(look)).max(Vec2::splat(0.05)) / 2.0,
+        _ => Vec2::splat(look.length / 2.0),
+    }
 }
 
 /// Whether walkers must go round a prop whose underside is at some height.

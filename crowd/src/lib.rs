@@ -7,6 +7,7 @@
 //! This crate is a part of `pathema`, which is the crate to depend on. Its own items may change in
 //! any release.
 
+mod costs;
 mod course;
 mod courtesy;
 mod crowd;
@@ -31,6 +32,7 @@ mod survey;
 mod tree;
 mod vehicle;
 
+pub use costs::Costs;
 pub use crowd::{Crowd, Walker};
 pub use errand::{Errand, Presence, Progress};
 pub use map::Map;

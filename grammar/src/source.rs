@@ -21,6 +21,11 @@ pub trait Files {
     fn sound_length(&self, _path: &Path) -> io::Result<u64> {
         Ok(0)
     }
+
+    /// What a model holds. Without it, a model is taken to be a cube, and its names are not checked.
+    fn model(&self, _path: &Path) -> io::Result<Option<pathema_catalog::rig::ModelInfo>> {
+        Ok(None)
+    }
 }
 
 /// A stretch of a play's text. Offsets run on from one file to the next.

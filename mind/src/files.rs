@@ -34,7 +34,7 @@ pub fn find(path: &Path) -> Result<(PathBuf, Origin), Error> {
         }
         _ if BUILT_IN.is_empty() => format!("error: there is no play `{shown}`\n"),
         _ => format!(
-            "error: there is no play `{shown}`; give a .play file, a folder with a `{ENTRY}`, or one of `dolphins`, `casino`, `park`, `street` and `inn`\n"
+            "error: there is no play `{shown}`; give a .play file, a folder with a `{ENTRY}`, or one of `dolphins`, `glade`, `casino`, `park`, `street` and `inn`\n"
         ),
     }))
 }

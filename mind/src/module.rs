@@ -69,6 +69,8 @@ impl MindModule {
         }
         // An input or the cycle may give up the slot of one who has gone, so the body is told first.
         self.write_orders(&mut script);
+        self.engine.dismiss_untracked();
+        self.write_orders(&mut script);
         let (mut statuses, mut unheeded) = (Vec::new(), FxHashSet::default());
         for input in &report.inputs {
             // A value that comes and goes within one report is still noticed.

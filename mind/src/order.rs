@@ -139,7 +139,11 @@ impl Order {
                 Self::Offer { who: offer.who.to_string(), choices: offer.choices }
             }
             Change::Caption { who, text } => Self::Caption { who: who.to_string(), text },
-            Change::Feel { .. } | Change::Build(_) | Change::Strike { .. } | Change::Status(_) => {
+            Change::Feel { .. }
+            | Change::Lead { .. }
+            | Change::Build(_)
+            | Change::Strike { .. }
+            | Change::Status(_) => {
                 return None;
             }
         })

@@ -33,7 +33,7 @@ pub fn read(entry: &Path, files: &dyn Files) -> Reading {
 
 impl Play {
     /// Loads a `.play` file, a folder that holds a `main.play`, or one that is built in:
-    /// `dolphins`, `casino`, `park`, `street` or `inn`.
+    /// `dolphins`, `glade`, `casino`, `park`, `street` or `inn`.
     ///
     /// The error lists all that is wrong with the play, as `pathema check` does.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {

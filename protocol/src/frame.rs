@@ -72,6 +72,24 @@ pub struct Pose {
     /// Its joints.
     #[cfg_attr(feature = "wire", schemars(with = "crate::posture::Channels"))]
     pub posture: Posture,
+    /// The clips and the morph targets that its model shows, besides those of its gait.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub blends: Vec<Blend>,
+    /// Its holder, if that is a model, so that it can follow a bone.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub holder: Option<Name>,
+}
+
+/// How far a model shows a clip or a morph target.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
+pub struct Blend {
+    /// Which it is. A model that has none of this name shows nothing.
+    pub name: Name,
+    /// From 0 to 1.
+    pub weight: f32,
+    /// The seconds for which it has been shown. A clip goes round again after its end.
+    pub time: f32,
 }
 
 impl Pose {

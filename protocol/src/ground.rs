@@ -14,6 +14,39 @@ pub struct Floor {
     pub surface: Surface,
     /// Its colour.
     pub colour: Colour,
+    /// How many metres of another floor a walker would rather go than one of this.
+    #[serde(default = "usual_cost", skip_serializing_if = "is_usual_cost")]
+    pub cost: f32,
+    /// Its y, or that of its foot if it slopes.
+    #[serde(default, skip_serializing_if = "crate::is_zero")]
+    pub level: f32,
+    /// The metres that it rises from its least x to its greatest, and likewise in z. One of them is 0.
+    #[serde(default, skip_serializing_if = "is_level")]
+    pub rise: [f32; 2],
+}
+
+fn usual_cost() -> f32 {
+    1.0
+}
+
+fn is_usual_cost(cost: &f32) -> bool {
+    *cost == usual_cost()
+}
+
+fn is_level(rise: &[f32; 2]) -> bool {
+    *rise == [0.0; 2]
+}
+
+impl Floor {
+    /// One on the ground.
+    pub fn new(surface: Surface, colour: Colour) -> Self {
+        Self { surface, colour, cost: usual_cost(), level: 0.0, rise: [0.0; 2] }
+    }
+
+    /// The y of its highest edge.
+    pub fn top(&self) -> f32 {
+        self.level + (self.rise[0] + self.rise[1]).abs()
+    }
 }
 
 /// What a floor is made of.
@@ -39,12 +72,25 @@ pub enum Surface {
     Crossing,
     /// Water, for no one.
     Pond,
+    /// Water, for swimmers. Its surface is y = 0.
+    Water,
+    /// No floor at all, but room for fliers.
+    Air,
+    /// Steps from one level to another.
+    Stairs,
+    /// A slope, likewise.
+    Ramp,
 }
 
 impl Surface {
     /// Whether a walker may step on it.
     pub fn bears_walkers(self) -> bool {
-        !matches!(self, Self::Road | Self::Pond)
+        !matches!(self, Self::Road | Self::Pond | Self::Water | Self::Air)
+    }
+
+    /// Whether it leads from one level to another.
+    pub fn is_sloped(self) -> bool {
+        matches!(self, Self::Stairs | Self::Ramp)
     }
 }
 
@@ -66,6 +112,22 @@ pub struct Wall {
     pub colour: Colour,
     /// Whether it can be seen through, as a window or a fence can.
     pub clear: bool,
+    /// The level of the floor that it stands on.
+    #[serde(default, skip_serializing_if = "crate::is_zero")]
+    pub level: f32,
+}
+
+impl Wall {
+    /// One that is only in the way: it has no height, and is not drawn.
+    pub const UNSEEN: Self = Self {
+        from: Vec2::ZERO,
+        to: Vec2::ZERO,
+        thickness: 0.05,
+        height: 0.0,
+        colour: [0; 3],
+        clear: true,
+        level: 0.0,
+    };
 }
 
 /// A piece of the set that comes and goes as a whole, such as a house. No one walks from one site
@@ -132,6 +194,20 @@ pub struct Area {
 }
 
 impl Area {
+    /// What it is paved with.
+    pub fn surface(&self) -> Option<Surface> {
+        self.floor.map(|it| it.surface)
+    }
+
+    /// The y of its floor, at a point on it.
+    pub fn height_at(&self, at: Vec2) -> f32 {
+        let Some(Floor { level, rise, .. }) = self.floor else { return 0.0 };
+        let (least, most) = (Vec2::new(self.from.x, self.from.z), Vec2::new(self.to.x, self.to.z));
+        let share =
+            ((at - least) / (most - least).max(Vec2::splat(1e-3))).clamp(Vec2::ZERO, Vec2::ONE);
+        level + share.dot(rise.into()) - (rise[0] + rise[1]).min(0.0)
+    }
+
     /// Its middle.
     pub fn centre(&self) -> Vec3 {
         (self.from + self.to) / 2.0

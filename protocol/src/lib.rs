@@ -40,7 +40,7 @@ mod wire;
 pub use backoff::Backoff;
 pub use dice::{Dice, fingerprint};
 pub use fault::{Fault, excerpt, shortened};
-pub use frame::{Cue, Effect, EffectKind, Frame, Pose, Sounding};
+pub use frame::{Blend, Cue, Effect, EffectKind, Frame, Pose, Sounding};
 pub use ground::{Area, Floor, Ground, Site, Surface, Town, Wall};
 pub use look::{Colour, Look};
 pub use message::Message;
@@ -54,7 +54,7 @@ pub use reading::Misread;
 pub use report::{Datum, Input, News, Report};
 pub use scene::{Lens, Scene};
 pub use script::{Change, Directive, Script, Status};
-pub use setting::{Camera, Scenery, SceneryKind, Shot, Water};
+pub use setting::{Camera, Scenery, SceneryKind, Shot, Sky, Water};
 pub use snapshot::{Snapshot, read_json};
 pub use sound::{Sound, Timbre};
 pub use speech::{Offer, Speech};
@@ -71,6 +71,10 @@ pub const LATEST: Time = 1 << 52;
 /// The name of an entity, an area, a verb or a sensor. Cloning one allocates nothing, nor does making one
 /// of up to 23 bytes.
 pub type Name = smol_str::SmolStr;
+
+fn is_zero(number: &f32) -> bool {
+    *number == 0.0
+}
 
 /// Story time in seconds, for arithmetic and for people to read.
 pub fn seconds(time: Time) -> f64 {

@@ -17,7 +17,7 @@ macro_rules! channels {
         #[serde(default, rename = "Posture")]
         pub(crate) struct Channels {
             $($always: f32,)*
-            $(#[serde(skip_serializing_if = "is_zero")] $optional: f32,)*
+            $(#[serde(skip_serializing_if = "crate::is_zero")] $optional: f32,)*
         }
 
         impl From<Posture> for Channels {
@@ -36,11 +36,7 @@ macro_rules! channels {
 
 channels! {
     stroke sweep bend arch ess nod turn jaw eyes left_fin right_fin tail;
-    left_elbow right_elbow sit lie
-}
-
-fn is_zero(channel: &f32) -> bool {
-    *channel == 0.0
+    left_elbow right_elbow sit lie aloft
 }
 
 /// The joints of an entity, each in one of the [`CHANNELS`].

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::ground::{Area, Town, Wall};
 use crate::look::{Colour, Look};
-use crate::setting::{Camera, Scenery, Water};
+use crate::setting::{Camera, Scenery, Sky, Water};
 use crate::sound::Sound;
 use crate::verb::Verb;
 use crate::{Name, Time};
@@ -56,6 +56,12 @@ pub struct Programme {
     pub water: Option<Water>,
     /// What the stage shows that no character cares about.
     pub scenery: Vec<Scenery>,
+    /// The light and the air over land, if the play says.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sky: Option<Sky>,
+    /// The area that visitors come into, if the play has any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tracked: Option<Name>,
     /// The sounds that anyone can make. The one called `ambience` plays throughout.
     pub sounds: BTreeMap<Name, Sound>,
     /// If the play has translations, the language that it is written in, and then theirs.
@@ -67,6 +73,17 @@ pub struct Programme {
     /// Whether any line has a recording.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub voices: bool,
+}
+
+impl Programme {
+    /// The file of each model in its cast and its scenery.
+    pub fn models(&self) -> impl Iterator<Item = &std::path::PathBuf> {
+        self.cast
+            .iter()
+            .map(|it| &it.role.look.file)
+            .chain(self.scenery.iter().map(|it| &it.file))
+            .flatten()
+    }
 }
 
 /// What a set is made of.
@@ -132,6 +149,12 @@ pub struct Role {
     pub look: Look,
     /// Its speeds.
     pub gait: Gait,
+    /// Those in its other element, if it has two.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other_gait: Option<Gait>,
+    /// The feature that drives each of some of its model's morph targets and clips.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub blends: BTreeMap<Name, Name>,
     /// Its `seats`, if the play gives it any.
     pub seats: Option<u32>,
     /// Its own sounds, which come before the play's of the same name.
@@ -147,6 +170,11 @@ pub struct Role {
 }
 
 impl Role {
+    /// Whether either of its gaits is of a way.
+    pub fn has_way(&self, way: Way) -> bool {
+        self.gait.way == way || self.other_gait.is_some_and(|it| it.way == way)
+    }
+
     /// What it is `called` in a language.
     pub fn name_in(&self, locale: &str) -> Option<&str> {
         self.called.get(locale).or(self.called.get("")).map(String::as_str)
@@ -177,6 +205,12 @@ pub enum Way {
     Walking,
     /// On wheels, stopping for whatever is ahead.
     Driving,
+    /// As a walker does, but turning as an animal has to.
+    FourLegged,
+    /// Through the air.
+    Flying,
+    /// To wherever it is led: it is a visitor.
+    Tracked,
 }
 
 impl Default for Gait {

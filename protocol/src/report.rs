@@ -156,6 +156,14 @@ pub enum Input {
         /// The entity.
         who: Name,
     },
+    /// Says where a visitor is. It comes on if it is new, and goes if this is not said again within five seconds.
+    Track {
+        /// Its name.
+        who: Name,
+        /// Its x and its z. Without them, it has gone.
+        #[serde(default)]
+        at: Option<[f32; 2]>,
+    },
     /// Limits how many characters think at one report. The rest do at the next.
     Budget {
         /// How many, or 0 for all.

@@ -62,6 +62,13 @@ pub enum Change {
         /// The area or the holder.
         into: Name,
     },
+    /// A visitor is to go to a point.
+    Lead {
+        /// The visitor.
+        who: Name,
+        /// Its x and its z.
+        to: [f32; 2],
+    },
     /// A character's features or mood have changed.
     Feel {
         /// The character.

@@ -32,6 +32,19 @@ impl Water {
     }
 }
 
+/// The light and the air over land.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
+#[serde(default)]
+pub struct Sky {
+    /// The hour that it always is, from 0 to 24. Without one, it follows the play's clock.
+    pub hour: Option<f32>,
+    /// The heading of the sun. Without one, it goes round with the hour.
+    pub sun: Option<f32>,
+    /// The metres at which things are lost in fog.
+    pub fog: Option<f32>,
+}
+
 /// A scattering of things that belong to the stage alone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "wire", derive(schemars::JsonSchema))]
@@ -49,6 +62,15 @@ pub struct Scenery {
     pub at: Vec3,
     /// The patch's radius, in metres.
     pub spread: f32,
+    /// On land, the radius that is left empty in its middle.
+    #[serde(default, skip_serializing_if = "crate::is_zero")]
+    pub beyond: f32,
+    /// The way that one alone faces.
+    #[serde(default, skip_serializing_if = "crate::is_zero")]
+    pub heading: f32,
+    /// The glTF file of a `model`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub file: Option<std::path::PathBuf>,
 }
 
 /// The kinds of scenery.
@@ -62,6 +84,14 @@ pub enum SceneryKind {
     Stones,
     /// Small fish that swim together, and part for an actor.
     School,
+    /// Trees.
+    Trees,
+    /// Tufts of grass.
+    Grass,
+    /// Ground that rises round the set, to `size` metres within `spread`.
+    Hills,
+    /// Copies of a model.
+    Model,
 }
 
 /// A camera that a play can cut to.
@@ -91,5 +121,14 @@ pub enum Shot {
         at: Vec3,
         /// What it watches.
         toward: Name,
+    },
+    /// Stands still, and looks at a point.
+    Still {
+        /// Where it stands.
+        #[cfg_attr(feature = "wire", schemars(with = "[f32; 3]"))]
+        at: Vec3,
+        /// What it looks at.
+        #[cfg_attr(feature = "wire", schemars(with = "[f32; 3]"))]
+        toward: Vec3,
     },
 }

@@ -24,7 +24,7 @@ use self::options::PLAY_HELP;
 #[command(
     name = "pathema",
     version,
-    after_help = "PLAY is a .play file, a folder with a main.play, or a built-in play: dolphins, casino, park, street or inn."
+    after_help = "PLAY is a .play file, a folder with a main.play, or a built-in play: dolphins, glade, casino, park, street or inn."
 )]
 struct Arguments {
     #[command(subcommand)]

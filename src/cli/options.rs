@@ -11,8 +11,7 @@ use pathema_stage::Quality;
 
 use super::values::{QUALITIES, one_of, patience, press, rate, size, watch};
 
-pub(super) const PLAY_HELP: &str =
-    "A .play file, a folder with a main.play, or one of dolphins, casino, park, street and inn";
+pub(super) const PLAY_HELP: &str = "A .play file, a folder with a main.play, or one of dolphins, glade, casino, park, street and inn";
 
 pub(super) const LOCALE_HELP: &str =
     "The language of lines, choices and captions, such as pt for the play's locales/pt.po";

@@ -6,10 +6,12 @@
 //! This crate is a part of `pathema`, which is the crate to depend on. Its own items may change in
 //! any release.
 
+mod catch_panic;
 mod catch_up;
 mod cues;
 mod flying_camera;
 mod lots;
+mod model;
 mod module;
 mod name_index;
 mod obstacles;
@@ -27,6 +29,7 @@ mod tests;
 mod touch;
 mod view;
 
+pub use model::model_info;
 pub use module::{Sighting, Stage};
 pub use options::{Options, Quality};
 pub use sound::{Mixer, sound_length};

@@ -144,13 +144,13 @@ impl Stage {
         }
     }
 
-    fn update_figures(&mut self, frame: &mut Frame) {
+    fn update_figures(&mut self, frame: &mut Frame, elapsed: f32) {
         let figures = &mut self.state.view.figures;
         self.index.dismiss(figures, &frame.left);
         for entrance in &frame.entered {
             self.index.admit(figures, entrance);
         }
-        let has_moved_a_prop = self.index.pose(figures, std::mem::take(&mut frame.poses));
+        let has_moved_a_prop = self.index.pose(figures, std::mem::take(&mut frame.poses), elapsed);
         if has_moved_a_prop || !frame.left.is_empty() || !frame.entered.is_empty() {
             self.list_obstacles();
         }
@@ -317,7 +317,7 @@ impl Module for Stage {
     fn step(&mut self, time: Time, mut frame: Frame) -> Result<Report, Fault> {
         let elapsed = seconds(time.saturating_sub(self.state.view.time)) as f32;
         self.state.view.time = time;
-        self.update_figures(&mut frame);
+        self.update_figures(&mut frame, elapsed);
         self.update_sites(&mut frame);
         self.update_effects(&mut frame);
         self.state.view.age_speech(&frame.left);

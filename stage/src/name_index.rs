@@ -34,6 +34,8 @@ impl NameIndex {
                 ..Pose::default()
             },
             status: None,
+            travelled: 0.0,
+            speed: 0.0,
         };
         self.0.insert(entrance.name.clone(), figure.serial);
         match known {
@@ -43,7 +45,7 @@ impl NameIndex {
     }
 
     /// Gives the figures their poses, and says whether any of those was a prop's.
-    pub fn pose(&self, figures: &mut [Figure], poses: Vec<Pose>) -> bool {
+    pub fn pose(&self, figures: &mut [Figure], poses: Vec<Pose>, seconds: f32) -> bool {
         let mut has_moved_a_prop = false;
         let mut next = 0;
         for pose in poses.into_iter().filter(|pose| pose.position.is_finite()) {
@@ -52,7 +54,7 @@ impl NameIndex {
             let position = if is_next { Some(next) } else { self.position(figures, &pose.who) };
             let Some(position) = position else { continue };
             has_moved_a_prop |= !figures[position].character;
-            figures[position].pose = pose;
+            figures[position].move_to(pose, seconds);
             next = position + 1;
         }
         has_moved_a_prop

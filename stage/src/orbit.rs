@@ -137,7 +137,7 @@ impl Orbit {
     pub fn step(&mut self, aim: Aim, seconds: f32, is_cut: bool) -> Lens {
         let usual = aim.distance.max(0.1);
         let distance = (usual / self.zoom.exp2()).min(FARTHEST.max(2.0 * usual)).max(NEAREST);
-        let tilt = (aim.tilt + self.raised).clamp(TILTS[0], TILTS[1]);
+        let tilt = (aim.tilt + self.raised).clamp(TILTS[0].min(aim.tilt), TILTS[1]);
         self.aim = aim;
         self.zoom = (usual / distance).log2();
         let reach = LONGEST_FLIGHT * distance.max(self.distance);

@@ -38,6 +38,9 @@ pub(crate) fn request<'a>(
     let bodies = in_the_way(solids.bulky.iter().map(subject), subjects.view.lens.eye);
     let (stand, mut wanted) = match shot(subjects, cues) {
         Some(Shot::Fixed { at, toward }) => (Some(*at), Vec::from_iter(subjects.subject(toward))),
+        Some(&Shot::Still { at, toward }) => {
+            (Some(at), vec![Subject { at: toward, heading: 0.0, length: 1.0 }])
+        }
         Some(Shot::Follows { names }) => {
             (None, names.iter().filter_map(|name| subjects.subject(name)).collect())
         }
@@ -71,6 +74,7 @@ pub(crate) fn aim(subjects: &Subjects<'_>, cues: &Cues) -> Option<Aim> {
     let place = |name: &Name| subjects.subject(name).map(|subject| subject.at);
     match shot(subjects, cues)? {
         Shot::Fixed { at, toward } => Some(Aim::between(*at, place(toward)?)),
+        Shot::Still { at, toward } => Some(Aim::between(*at, *toward)),
         Shot::Follows { names } => {
             let places = names.iter().filter_map(place).map(|at| (at, at));
             let (low, high) = places.reduce(|all, at| (all.0.min(at.0), all.1.max(at.1)))?;

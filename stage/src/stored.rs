@@ -40,6 +40,7 @@ pathema_protocol::stored! {
     struct Figure {
         "serial" => serial: u64, "character" => character: bool, "role" => role: Arc<Role>,
         "pose" => pose: Pose, "status" => status: Option<Arc<Status>>,
+        #[serde(default)] "travelled" => travelled: f64, #[serde(default)] "speed" => speed: f32,
     }
     struct Lens { "eye" => eye: Vec3, "target" => target: Vec3, }
     struct Cues {

@@ -6,6 +6,7 @@ mod control;
 mod crowds;
 mod docs;
 mod editor;
+mod elements;
 mod examples;
 #[cfg(target_os = "linux")]
 mod exhibit;

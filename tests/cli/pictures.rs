@@ -1,5 +1,7 @@
 //! The stages that draw. These need a graphics adapter, which may be Mesa's software one.
 
+mod models;
+
 use std::path::Path;
 use std::process::Command;
 

@@ -7,5 +7,6 @@ mod osc;
 mod packet;
 #[cfg(unix)]
 mod serial;
+mod tracker;
 #[cfg(all(feature = "graphics", target_os = "linux"))]
 mod window;

@@ -17,6 +17,8 @@ use crate::room::Room;
 const HEIGHT: f32 = 2.4;
 /// Centimetres from the front wall to the end of the garden, and to the far side of the pavement.
 const GROUNDS: [(Use, i32, i32); 2] = [(Use::Garden, 0, 300), (Use::Away, 300, 450)];
+/// The metres beyond their house that residents walk along the pavement when they go out.
+const STREET: f32 = 16.0;
 const PLASTERS: [Colour; 5] =
     [[236, 228, 212], [232, 214, 190], [214, 224, 226], [226, 226, 206], [234, 212, 204]];
 const GLASS: Colour = [170, 210, 230];
@@ -97,18 +99,21 @@ impl House {
         let at_height = |at: Vec2, y: f32| -> Vec3 { vec3(at.x, y, at.y) };
         let areas = self.places(census).into_iter().enumerate().map(|(position, room)| {
             let doors = parts[position].doors.iter();
+            let floor = census.rooms[room.kind].floor;
+            let street = if room.used_as == Use::Away && floor.is_none() { STREET } else { 0.0 };
             Area {
                 name: parts[position].name.clone(),
                 from: at_height(point(room.rect.from), 0.0),
-                to: at_height(point(room.rect.to), HEIGHT),
+                to: at_height(point(room.rect.to) + Vec2::X * street, HEIGHT),
                 paths: doors.map(|&room| parts[room].name.clone()).collect(),
-                floor: census.rooms[room.kind].floor,
+                floor,
             }
         });
         let plaster = PLASTERS[(self.seed % PLASTERS.len() as u64) as usize];
         let solid = self.plan.walls().into_iter().map(|wall| (wall, false));
         let glazed = self.plan.windows.iter().map(|window| (window.rect, true));
         let walls = solid.chain(glazed).map(|(wall, clear)| Wall {
+            level: 0.0,
             from: point(wall.from),
             to: point(wall.to),
             thickness: metres(2 * HALF_WALL) as f32,

@@ -9,6 +9,7 @@ use crate::state::{Entity, Sort, State, all_held};
 use ground::OverGround;
 use swim::Swim;
 
+mod crossings;
 pub(crate) mod ground;
 pub(crate) mod swim;
 
@@ -73,13 +74,19 @@ pub(crate) fn of(entity: &Entity) -> &'static dyn Locomotion {
 
 /// Moves everyone on to a time, in steps that are short enough for all.
 pub(crate) fn advance(state: &mut State, time: Time, frame: &mut Frame) {
-    let swims = |key: &Key| state.entities[*key].sort == Sort::Swimmer;
-    let cast = state.cast.iter().copied().filter(|_| !state.swimmers.is_empty());
-    let swimmers = Vec::from_iter(cast.filter(swims));
+    let list = |state: &State| {
+        let cast = state.cast.iter().copied().filter(|_| !state.swimmers.is_empty());
+        Vec::from_iter(cast.filter(|&key| state.entities[key].sort == Sort::Swimmer))
+    };
+    let mut swimmers = list(state);
     let lots = state.sites.values().copied().filter(|&it| state.lots[it].is_mapped());
     let lots = smallvec::SmallVec::<[_; 8]>::from_iter(lots);
     let leap = time.saturating_sub(state.now).saturating_sub(LONGEST_WALK).div_ceil(LEAPS);
     while state.now < time {
+        if state.set.has_crossings {
+            crossings::cross(state);
+            swimmers = list(state);
+        }
         let leaps = swimmers.is_empty() && time - state.now > LONGEST_WALK;
         let longest = if swimmers.is_empty() { ground::LONGEST_STEP } else { swim::LONGEST_STEP };
         let part = (time - state.now).min(if leaps { leap } else { longest });

@@ -3,6 +3,7 @@
 //! `planner` reads a directive into lines of each `skill`, and `performance` plays those lines
 //! through a [`Performer`]. `gesture` and `mood` say what the joints are to do.
 
+mod blends;
 mod easing;
 mod gesture;
 pub(crate) mod mood;
@@ -10,6 +11,7 @@ mod performance;
 mod planner;
 mod skill;
 
+pub(crate) use blends::fade_blends;
 pub(crate) use easing::{ease, wrapped};
 pub(crate) use gesture::Expression;
 pub(crate) use mood::{Mood, Temper};

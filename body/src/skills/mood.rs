@@ -23,6 +23,8 @@ pub(crate) struct Mood {
     pub shown: Temper,
     /// Runs round 0..1 in a few seconds, for slow rhythms.
     pub phase: f32,
+    /// How strongly its features ask for each of its model's morph targets and clips.
+    pub blends: Vec<(Name, f32)>,
 }
 
 /// The strength of each [`Style`], from 0 to 1, and the mood.
@@ -61,18 +63,27 @@ impl Mood {
         let mood = |value: f64| if value.is_finite() { value.clamp(-1.0, 1.0) as f32 } else { 0.0 };
         self.told =
             Temper { valence: mood(valence), activity: mood(activity), ..Temper::default() };
-        for (feature, &style) in &role.shows {
+        let shown = |feature: &Name| {
             let value = features
                 .get(feature)
                 .filter(|&&value| value > 0.0)
                 .map_or(0.0, |&value| value.min(1e6) as f32);
+            value / (value + HALF_SHOWN)
+        };
+        // A face is whole when a style is at half strength.
+        let blends = role
+            .blends
+            .iter()
+            .map(|(name, feature)| (name.clone(), (2.0 * shown(feature)).min(1.0)));
+        self.blends = blends.filter(|it| it.1 > 0.0).collect();
+        for (feature, &style) in &role.shows {
             let strength = match style {
                 Style::Playful => &mut self.told.playful,
                 Style::Tense => &mut self.told.tense,
                 Style::Tender => &mut self.told.tender,
                 Style::Timid => &mut self.told.timid,
             };
-            *strength = strength.max(value / (value + HALF_SHOWN));
+            *strength = strength.max(shown(feature));
         }
     }
 

@@ -188,6 +188,9 @@ fn play_move(
             beat(gesture, step.strength(), clock, performer, frame);
             lasts.or(partner.is_none().then_some(*gesture.row()))
         }
+        Kind::Clip(_) => {
+            lasts.or(partner.is_none().then(|| step.option("length").unwrap_or(clock.takes)))
+        }
         Kind::Wait => Some(clock.takes),
         Kind::Emit(_)
         | Kind::Sound(_)
@@ -254,7 +257,7 @@ fn signal(step: &mut Move, clock: Clock, performer: &impl Performer, frame: &mut
                 frame.cues.push(Cue::Focus { on, close, lasts: time });
             }
         }
-        Kind::Travel(_) | Kind::Gesture(_) | Kind::Wait => return,
+        Kind::Travel(_) | Kind::Gesture(_) | Kind::Clip(_) | Kind::Wait => return,
     }
     step.is_over = true;
 }

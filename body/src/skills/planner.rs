@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
+use pathema_catalog::rig::Rig;
 use pathema_catalog::skills;
 use pathema_catalog::skills::{AUDIENCE, EFFECTS, Gesture, Signal, Takes, Travel};
 use pathema_grammar::directive::Sentence;
@@ -53,6 +54,8 @@ pub(crate) struct Planner<'a> {
     pub sentence: &'a Sentence,
     /// The directive, with the values that come beside its text.
     pub directive: &'a Directive,
+    /// The actor's look, which has the lengths of its clips.
+    pub look: &'a pathema_protocol::Look,
 }
 
 impl Planner<'_> {
@@ -77,7 +80,11 @@ impl Planner<'_> {
             Datum::Entity { name } => (self.find)(name)?.ok()?.entity(),
             _ => None,
         });
-        let stated: f32 = lines.iter().flatten().filter_map(|step| step.option("lasts")).sum();
+        let stated: f32 = lines
+            .iter()
+            .flatten()
+            .filter_map(|step| step.option("lasts").or(step.option("length")))
+            .sum();
         let needed = takes
             .saturating_mul(lines.len() as Time)
             .saturating_add(milliseconds(f64::from(stated + journey(destination)?)));
@@ -178,6 +185,7 @@ impl Planner<'_> {
             Some(Signal::Light) => {
                 named("colour", |it| pathema_catalog::colour(it).map(Kind::Light))?
             }
+            Some(Signal::Clip) => Kind::Clip(word()?),
             Some(Signal::Sound) => Kind::Sound(word()?),
             Some(Signal::Cut) => Kind::Cut(word()?),
             Some(Signal::Sonar) => Kind::Sonar,
@@ -194,6 +202,11 @@ impl Planner<'_> {
                 }
                 _ => None,
             });
-        Ok(Move { options: options.collect(), ..Move::new(kind, target) })
+        let length =
+            if let Kind::Clip(clip) = &kind { Rig::of(self.look).length(clip) } else { None };
+        Ok(Move {
+            options: options.chain(length.map(|it| ("length".into(), it))).collect(),
+            ..Move::new(kind, target)
+        })
     }
 }

@@ -70,6 +70,8 @@ pub(crate) enum Kind {
     Travel(Travel),
     /// Moves its joints.
     Gesture(Gesture),
+    /// Plays the clip with this name.
+    Clip(Name),
     /// Lets the action's time pass.
     #[default]
     Wait,

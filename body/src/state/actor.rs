@@ -6,7 +6,7 @@ use pathema_crowd::plot::{Bounds, Plot};
 use pathema_crowd::{Errand, Walker};
 use pathema_protocol::{Dice, Time};
 
-use super::{Eyes, Place};
+use super::{Entity, Eyes, Medium, Place, Set};
 use crate::skills::{Key, Mood, Performance};
 
 /// Any character.
@@ -20,6 +20,8 @@ pub(crate) struct Actor {
     pub eyes: Option<Eyes>,
     /// Whether it has been placed, or a directive has ended, so that the mind needs all its news.
     pub is_due: bool,
+    /// Where it is to go, if it is a visitor.
+    pub led_to: Option<Vec2>,
 }
 
 /// An entity in open space.
@@ -30,6 +32,10 @@ pub(crate) struct Swimmer {
     pub bound_for: Option<usize>,
     /// The two ends of the route that it last looked up, and the area that is next on that.
     pub route: Option<([usize; 2], Option<usize>)>,
+    /// Where it has landed, and in what area.
+    pub perch: Option<(Vec3, usize)>,
+    /// The water that it has just slipped into, until it is found to be there.
+    pub pool: Option<usize>,
     /// Where it was when the step began.
     pub was_at: Vec3,
     /// Its own, so that no other actor changes its luck.
@@ -37,8 +43,21 @@ pub(crate) struct Swimmer {
 }
 
 impl Swimmer {
+    /// What it is moving in.
+    pub fn medium(&self, me: &Entity, set: &Set) -> Option<Medium> {
+        set.medium(me, [self.pool.unwrap_or(me.area)].into_iter().chain(self.bound_for))
+    }
+
     pub fn new(dice: Dice) -> Self {
-        Self { drift_to: None, bound_for: None, route: None, was_at: Vec3::ZERO, dice }
+        Self {
+            drift_to: None,
+            bound_for: None,
+            route: None,
+            perch: None,
+            pool: None,
+            was_at: Vec3::ZERO,
+            dice,
+        }
     }
 }
 
@@ -68,6 +87,8 @@ pub(crate) struct Legs {
     pub waited: f32,
     /// How its last approach ended, if it has walked nowhere since.
     pub arrival: Option<Arrival>,
+    /// The goal that it last found the cheapest way to, and the points of that way that are left, last first.
+    pub via: Option<(Vec2, Vec<Vec2>)>,
     /// Its own luck. It is boxed, since it is large and seldom used.
     pub dice: Box<Dice>,
 }
@@ -130,6 +151,7 @@ impl Legs {
             patient_until: 0,
             waited: 0.0,
             arrival: None,
+            via: None,
             dice: Box::new(dice),
         }
     }

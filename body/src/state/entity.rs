@@ -152,6 +152,11 @@ impl Entity {
         self.role.look.length
     }
 
+    /// How high a pawn's centre is above its floor.
+    pub fn standing(&self) -> f32 {
+        if self.shape() == Shape::Model { self.height() / 2.0 } else { self.length() / 2.0 }
+    }
+
     /// Half a swimmer's thickness, with a little to spare.
     pub fn radius(&self) -> f32 {
         self.length() * if self.shape() == Shape::Token { 0.28 } else { 0.15 }

@@ -4,7 +4,7 @@ use glam::Vec2;
 use pathema_catalog::Shape;
 use pathema_crowd::ground::Bar;
 use pathema_crowd::plot::{Bounds, Plot, around, bounds_of, union};
-use pathema_crowd::{Crowd, Map, RADIUS, Screens, ground};
+use pathema_crowd::{Costs, Crowd, Map, RADIUS, Screens, ground};
 use pathema_protocol::{Area, Ground, Name, News, Surface, Wall};
 
 use super::entity::EYE_LEVEL;
@@ -31,6 +31,8 @@ slotmap::new_key_type! {
 pub(crate) struct Lot {
     /// Its name, unless it is the programme's.
     pub site: Option<Name>,
+    /// The height of its floors. Each level of the programme's set is a lot.
+    pub level: f32,
     /// Its floors.
     pub areas: Vec<Area>,
     /// Its walls.
@@ -56,6 +58,10 @@ pub(crate) struct Lot {
 pub(crate) struct LotIndex {
     /// Where a walker fits, and the ways between.
     pub map: Map,
+    /// Which floors walkers prefer.
+    pub costs: Costs,
+    /// Whether any floor slopes.
+    has_slopes: bool,
     /// What cannot be seen through.
     pub screens: Screens,
     /// What cannot be reached through.
@@ -102,6 +108,8 @@ impl Lot {
         let bounds = self.areas.iter().map(bounds_of).reduce(union).unwrap_or_default();
         let mut index = LotIndex {
             walls: Screens::new(self.walls.iter().map(|wall| [wall.from, wall.to])),
+            costs: Costs::new(&self.areas),
+            has_slopes: self.areas.iter().any(|it| it.surface().is_some_and(Surface::is_sloped)),
             areas: Grid::over(bounds),
             bars: Grid::over(bounds),
             jambs: Grid::over(bounds),
@@ -110,7 +118,9 @@ impl Lot {
             characters: Grid::over(bounds),
             ..LotIndex::default()
         };
-        let mut areas = Vec::from_iter(self.areas.iter().enumerate());
+        let mut areas = Vec::from_iter(
+            self.areas.iter().enumerate().filter(|it| it.1.surface() != Some(Surface::Air)),
+        );
         areas.sort_by(|one, other| ground::size(one.1).total_cmp(&ground::size(other.1)));
         for (number, area) in areas {
             index.areas.insert(bounds_of(area), number);
@@ -153,7 +163,8 @@ impl Lot {
         for &key in &self.props {
             entities[key].line.clear();
         }
-        Some(News::Surveyed { site: self.site.clone(), ground })
+        // The mind measures `route` on one level.
+        (self.level == 0.0).then(|| News::Surveyed { site: self.site.clone(), ground })
     }
 
     /// Shuts the doorways that are beside some points, and opens all others.
@@ -235,14 +246,16 @@ impl Lot {
     }
 
     pub fn surface(&self, area: usize) -> Option<Surface> {
-        self.areas[area].floor.map(|floor| floor.surface)
+        self.areas[area].surface()
     }
 
     /// The height of what someone stands on at a point.
-    pub fn level(&self, point: Vec2) -> f32 {
+    pub fn height_at(&self, point: Vec2) -> f32 {
+        let slope = self.index.has_slopes.then(|| self.area_at(point)).flatten();
+        let floor = slope.map_or(self.level, |area| self.areas[area].height_at(point));
         let under =
             self.index.platforms.at(point).filter(|(_, plot, _)| plot.distance(point) == 0.0);
-        under.map(|platform| platform.2).fold(0.0, f32::max)
+        under.map(|platform| platform.2).fold(floor, f32::max)
     }
 
     pub fn is_by_a_door(&self, plot: Plot) -> bool {

@@ -12,11 +12,13 @@ pub(crate) mod set;
 pub(crate) mod sight;
 mod solids;
 pub(crate) mod stored;
+pub(crate) mod storeys;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::Vec3;
-use pathema_protocol::{Area, Gait, Name, Time, Wall, Way};
+use pathema_protocol::{Area, Gait, Name, Role, Time, Wall, Way};
 use slotmap::{SecondaryMap, SlotMap};
 
 use crate::skills::Key;
@@ -24,7 +26,7 @@ pub(crate) use actor::{Actor, Arrival, Intent, Legs, Stance, Station, Swimmer};
 pub(crate) use entity::{Entities, Entity, Place, Sort, User, all_held, bearer, holders, name_of};
 pub(crate) use lot::Lot;
 use lot::LotKey;
-pub(crate) use set::Set;
+pub(crate) use set::{Medium, Set};
 pub(crate) use sight::Eyes;
 pub(crate) use solids::nearest;
 
@@ -85,23 +87,85 @@ impl State {
         lot
     }
 
-    /// How an entity gets about in an area. Where there are floors, only a swimmer in water swims.
+    /// Lays out the programme's own set, with a lot for each of its levels.
+    pub fn build_set(&mut self, walls: &[Wall], has_floors: bool) {
+        let (areas, walls_below) = storeys::storey(&self.set.areas, walls, 0.0);
+        let ground = self.build(None, areas, walls_below);
+        self.lots[ground].is_stale = has_floors;
+        for level in self.set.levels.clone().into_iter().filter(|&it| has_floors && it != 0.0) {
+            let (areas, walls) = storeys::storey(&self.set.areas, walls, level);
+            let lot =
+                self.lots.insert(Lot { level, areas, walls, is_stale: true, ..Lot::default() });
+            self.lots[lot].reindex(&self.entities);
+            self.sites.insert(format!(" level {level}").into(), lot);
+            let own = self
+                .set
+                .areas
+                .iter()
+                .enumerate()
+                .filter(|it| it.1.floor.is_some_and(|it| it.level == level));
+            self.areas.extend(own.map(|(number, area)| (area.name.clone(), (lot, number))));
+        }
+    }
+
+    /// The lot of the programme's ground.
+    pub fn ground(&self) -> LotKey {
+        self.sites.get("").copied().unwrap_or_default()
+    }
+
+    /// That of one of the programme's areas.
+    pub fn lot_of(&self, area: usize) -> LotKey {
+        self.areas.get(&self.set.areas[area].name).map_or(self.ground(), |it| it.0)
+    }
+
+    /// That of one of its levels.
+    pub fn storey(&self, level: f32) -> Option<LotKey> {
+        Some(
+            self.lots
+                .iter()
+                .find(|it| it.1.site.is_none() && storeys::is_level(it.1.level, level))?
+                .0,
+        )
+    }
+
+    /// Whether there may be a way between two lots.
+    pub fn are_joined(&self, one: LotKey, other: LotKey) -> bool {
+        one == other || self.lots[one].site.is_none() && self.lots[other].site.is_none()
+    }
+
+    /// A role with whichever of its gaits suits an area first.
+    pub fn suited(&self, role: &Arc<Role>, (lot, area): (LotKey, usize)) -> Arc<Role> {
+        let suits = |gait: Gait| self.lots[lot].site.is_some() || self.set.suits(gait.way, area);
+        match role.other_gait.filter(|&other| !suits(role.gait) && suits(other)) {
+            Some(gait) => Role { gait, other_gait: Some(role.gait), ..Role::clone(role) }.into(),
+            None => role.clone(),
+        }
+    }
+
+    /// How an entity gets about in an area. Where there are floors, only a flier, and a swimmer in water, do not walk.
     pub fn sort_in(&self, (lot, area): (LotKey, usize), is_prop: bool, gait: Gait) -> Sort {
-        let is_in_water = self.lots[lot].site.is_none() && self.set.is_submerged(area);
-        let is_open = !self.lots[lot].is_mapped() || is_in_water && gait.way == Way::Swimming;
+        let is_in_set = self.lots[lot].site.is_none();
+        let is_free = is_in_set
+            && (gait.way == Way::Flying
+                || gait.way == Way::Swimming && self.set.is_submerged(area));
+        let is_open = !self.lots[lot].is_mapped() || is_free;
         match (is_open, is_prop, gait.way) {
             (true, true, _) => Sort::OpenProp,
             (true, false, _) => Sort::Swimmer,
             (false, true, _) => Sort::Prop,
             (false, false, Way::Driving) => Sort::Driver,
-            (false, false, Way::Walking | Way::Swimming) => Sort::Walker,
+            (false, false, _) => Sort::Walker,
         }
     }
 
     /// Lists again the props that stand in the way of swimmers.
     pub fn list_solids(&mut self) {
         self.set.solids = solids::Solids::default();
-        for key in Vec::from_iter(self.swimmers.keys()) {
+        let all = self
+            .entities
+            .keys()
+            .filter(|&key| self.set.has_fliers || self.swimmers.contains_key(key));
+        for key in Vec::from_iter(all) {
             let who = self.entities[key].pose.who.clone();
             self.relist(&who);
         }
@@ -109,11 +173,24 @@ impl State {
 
     /// The same for one entity, which may have come, gone, moved or changed hands.
     pub fn relist(&mut self, who: &Name) {
-        let key = self.keys.get(who).filter(|&&key| self.swimmers.contains_key(key));
-        let entity = key.map(|&key| &self.entities[key]);
-        let prop = entity.filter(|it| it.is_prop() && it.holder.is_none());
-        let parts = prop
-            .map(|it| pathema_catalog::solids(&it.role.look, it.pose.position, it.pose.heading));
+        let key = self
+            .keys
+            .get(who)
+            .filter(|&&key| self.set.has_fliers || self.swimmers.contains_key(key));
+        let parts =
+            key.map(|&key| &self.entities[key]).filter(|it| it.holder.is_none()).and_then(|it| {
+                match it.sort {
+                    Sort::OpenProp => Some(pathema_catalog::solids(
+                        &it.role.look,
+                        it.pose.position,
+                        it.pose.heading,
+                    )),
+                    Sort::Prop => it
+                        .blocks()
+                        .then(|| pathema_catalog::standing_solids(&it.role.look, it.pose.position)),
+                    _ => None,
+                }
+            });
         self.set.solids.file(who, &parts.unwrap_or_default());
     }
 

@@ -48,8 +48,35 @@ impl<'n> Description<'n> {
         usual: f32,
         range: RangeInclusive<f64>,
     ) -> f32 {
-        let number = self.option(checker, name).and_then(|node| checker.number_within(node, range));
-        number.map_or(usual, |number| number as f32)
+        self.maybe(checker, name, range).unwrap_or(usual)
+    }
+
+    /// A number that has no usual value.
+    pub fn maybe(
+        &mut self,
+        checker: &mut Checker<'_>,
+        name: &'static str,
+        range: RangeInclusive<f64>,
+    ) -> Option<f32> {
+        Some(self.option(checker, name).and_then(|node| checker.number_within(node, range))? as f32)
+    }
+
+    /// A text in quotes, and its place.
+    pub fn text(
+        &mut self,
+        checker: &mut Checker<'_>,
+        name: &'static str,
+    ) -> Option<(String, crate::Span)> {
+        let node = self.option(checker, name)?;
+        if node.rule != Rule::string {
+            checker.error(
+                node.span,
+                format!("`{name}` needs a name in quotes"),
+                format!("write `{name}: \"...\"`"),
+            );
+            return None;
+        }
+        Some((syntax::plain_text(node, checker.sources), node.span))
     }
 
     pub fn colour(&mut self, checker: &mut Checker<'_>, name: &'static str) -> Option<Colour> {

@@ -14,7 +14,7 @@ use crate::source::Span;
 use crate::syntax::{Node, Rule};
 
 /// Each floor, with its usual colour.
-pub(super) const FLOORS: [(&str, Surface, Colour); 9] = [
+pub(super) const FLOORS: [(&str, Surface, Colour); 13] = [
     ("carpet", Surface::Carpet, [128, 44, 56]),
     ("tiles", Surface::Tiles, [208, 212, 210]),
     ("boards", Surface::Boards, [172, 128, 84]),
@@ -24,6 +24,10 @@ pub(super) const FLOORS: [(&str, Surface, Colour); 9] = [
     ("road", Surface::Road, [66, 68, 74]),
     ("crossing", Surface::Crossing, [66, 68, 74]),
     ("pond", Surface::Pond, [70, 140, 180]),
+    ("water", Surface::Water, [58, 122, 150]),
+    ("air", Surface::Air, [0; 3]),
+    ("stairs", Surface::Stairs, [176, 150, 116]),
+    ("ramp", Surface::Ramp, [168, 166, 158]),
 ];
 
 const PLASTER: Material =
@@ -63,13 +67,21 @@ struct UncutWalls {
     runs: Vec<Run>,
     /// What each run is made of, and where it is declared.
     materials: Vec<(Material, Span)>,
+    /// The level of each.
+    levels: Vec<f32>,
     /// Each area that has walls of its own, and which runs those are.
     rooms: Vec<(usize, Range<usize>)>,
 }
 
+/// Each level is set far from the others while doors are cut, so that a door cuts the walls of its own alone.
+fn apart(level: f32) -> DVec2 {
+    dvec2(f64::from(level) * 1e5, 0.0)
+}
+
 impl UncutWalls {
     /// Adds a wall through some corners. Its runs go on past each bend, to fill it on the outside.
-    fn add(&mut self, corners: &[DVec2], material: Material, span: Span) {
+    fn add(&mut self, corners: &[DVec2], level: f32, material: Material, span: Span) {
+        let corners = Vec::from_iter(corners.iter().map(|&it| it + apart(level)));
         let ways =
             Vec::from_iter(corners.windows(2).map(|ends| (ends[1] - ends[0]).normalize_or_zero()));
         let (count, closed) = (ways.len(), corners.first() == corners.last());
@@ -84,6 +96,7 @@ impl UncutWalls {
             let from = corners[index] - way * mitre(index);
             self.runs.push(Run { from, to: corners[index + 1] + way * mitre(index + 1), half });
             self.materials.push((material, span));
+            self.levels.push(level);
         }
     }
 }
@@ -91,7 +104,8 @@ impl UncutWalls {
 impl Checker<'_> {
     pub(super) fn flooring(&mut self, index: usize, mut given: Description<'_>) -> Flooring {
         let (_, surface, colour) = FLOORS[index];
-        let floor = Floor { surface, colour: given.colour(self, "colour").unwrap_or(colour) };
+        let floor = Floor::new(surface, given.colour(self, "colour").unwrap_or(colour));
+        let floor = Floor { cost: given.number(self, "cost", 1.0, 1.0..=100.0), ..floor };
         let walls = given.number(self, "walls", 0.0, 0.0..=100.0);
         given.finish(self);
         Flooring { floor, walls }
@@ -100,6 +114,9 @@ impl Checker<'_> {
     /// Paves the areas, and builds the walls. `floors` has each persona's.
     pub(super) fn check_ground(&mut self, floors: &[Option<Flooring>]) {
         let (mut uncut, warnings) = (UncutWalls::default(), self.diagnostics.warnings());
+        let floor = |index: usize| floors[self.play.entities[index].persona as usize];
+        self.staged.has_stairs =
+            (0..self.play.areas.len()).filter_map(floor).any(|it| it.floor.surface.is_sloped());
         for index in 0..self.play.areas.len() {
             if let Some(flooring) = floors[self.play.entities[index].persona as usize] {
                 self.pave(index, flooring, &mut uncut);
@@ -107,10 +124,11 @@ impl Checker<'_> {
         }
         for node in self.declarations(Rule::wall) {
             let material = node.after(Rule::LOOK).map_or(PLASTER, |call| self.material(call));
-            if let Some(corners) = self.corners(node, "wall") {
-                uncut.add(&corners, material, node[0].span);
+            if let Some((corners, level)) = self.corners(node, "wall") {
+                uncut.add(&corners, level, material, node[0].span);
             }
         }
+        self.check_elements();
         self.cut_doors(&uncut);
         if self.play.terrain() == Terrain::Floors {
             self.warn_of_walking();
@@ -125,7 +143,10 @@ impl Checker<'_> {
 
     fn pave(&mut self, index: usize, flooring: Flooring, uncut: &mut UncutWalls) {
         let name = &self.declared.entities[index].node[1];
-        self.play.areas[index].floor = Some(flooring.floor);
+        let is_raised = self.staged.has_stairs && flooring.floor.surface.bears_walkers();
+        let level =
+            self.play.areas[index].bounds.filter(|_| is_raised).map_or(0.0, |it| it.0.y as f32);
+        self.play.areas[index].floor = Some(Floor { level, ..flooring.floor });
         if flooring.walls == 0.0 {
             return;
         }
@@ -134,7 +155,12 @@ impl Checker<'_> {
             Some((from, to)) => {
                 let corners = [from, dvec2(to.x, from.y), to, dvec2(from.x, to.y), from];
                 let first = uncut.runs.len();
-                uncut.add(&corners, Material { height: flooring.walls, ..PLASTER }, name.span);
+                uncut.add(
+                    &corners,
+                    level,
+                    Material { height: flooring.walls, ..PLASTER },
+                    name.span,
+                );
                 uncut.rooms.push((index, first..uncut.runs.len()));
             }
             None => self.error(
@@ -160,9 +186,13 @@ impl Checker<'_> {
         material
     }
 
-    /// The points of a wall or a door, on the ground, unless there is something wrong with them.
-    fn corners(&mut self, node: &Node, what: &str) -> Option<Vec<DVec2>> {
+    /// The points of a wall or a door, on the ground, and its level, unless there is something wrong with them.
+    fn corners(&mut self, node: &Node, what: &str) -> Option<(Vec<DVec2>, f32)> {
         let errors = self.diagnostics.errors();
+        let level = node
+            .child(Rule::point)
+            .filter(|_| self.staged.has_stairs)
+            .map_or(0.0, |it| self.fixed_point(it).y as f32);
         let mut corners = Vec::<DVec2>::new();
         for point in node.all(Rule::point) {
             let corner = self.fixed_point(point).xz();
@@ -174,18 +204,18 @@ impl Checker<'_> {
             }
             corners.push(corner);
         }
-        (self.diagnostics.errors() == errors).then_some(corners)
+        (self.diagnostics.errors() == errors).then_some((corners, level))
     }
 
     fn cut_doors(&mut self, uncut: &UncutWalls) {
         let (mut doors, mut spans) = (Vec::new(), Vec::new());
         for node in self.declarations(Rule::door) {
-            if let Some(ends) = self.corners(node, "door") {
+            if let Some((ends, level)) = self.corners(node, "door") {
                 if ends[0].distance(ends[1]) <= NARROW && self.play.terrain() == Terrain::Floors {
                     let help = "a walker is 0.5 m wide, and a usual door 0.8 m or more";
                     self.warn(node[0].span, "this door is too narrow to walk through", help);
                 }
-                doors.push(Door { from: ends[0], to: ends[1] });
+                doors.push(Door { from: ends[0] + apart(level), to: ends[1] + apart(level) });
                 spans.push(node.span);
             }
         }
@@ -207,7 +237,9 @@ impl Checker<'_> {
         }
         self.play.walls = Vec::from_iter(cut.pieces.into_iter().map(|(run, from, to)| {
             let (Material { thickness, height, colour, clear }, _) = uncut.materials[run];
-            Wall { from: from.as_vec2(), to: to.as_vec2(), thickness, height, colour, clear }
+            let level = uncut.levels[run];
+            let [from, to] = [from, to].map(|it| (it - apart(level)).as_vec2());
+            Wall { from, to, thickness, height, colour, clear, level }
         }));
     }
 

@@ -1,6 +1,7 @@
 //! The traits `look` and `moves`.
 
-use pathema_catalog::{Costume, Details, Shape};
+use pathema_catalog::rig::Rig;
+use pathema_catalog::{Costume, Details, Shape, rig};
 use pathema_protocol::{Gait, Look, Way};
 
 use super::Checker;
@@ -11,6 +12,10 @@ use crate::syntax::Node;
 const WALKING: Gait = Gait { way: Way::Walking, cruise: 1.34, top: 2.0 };
 const DRIVING: Gait = Gait { way: Way::Driving, cruise: 8.0, top: 12.0 };
 
+const FOUR_LEGGED: Gait = Gait { way: Way::FourLegged, cruise: 1.0, top: 5.0 };
+const FLYING: Gait = Gait { way: Way::Flying, cruise: 5.0, top: 10.0 };
+const TRACKED: Gait = Gait { way: Way::Tracked, cruise: 1.34, top: 4.0 };
+
 /// What a `look` line describes.
 pub(super) enum Looks {
     /// A prop or a character.
@@ -19,11 +24,23 @@ pub(super) enum Looks {
     Floor(Flooring),
 }
 
-/// How a character of some shape gets about, if it has no `moves`.
-pub(super) fn usual_gait(shape: Shape) -> Gait {
-    match shape {
+/// How a character with some look gets about, if it has no `moves`. Out of the sea, a model does what it has a clip for.
+pub(super) fn usual_gait(look: &Look, is_at_sea: bool) -> Gait {
+    let rig = Rig::of(look);
+    let can = |purpose| !is_at_sea && rig.serving(purpose, rig.clips.keys()).is_some();
+    match Shape::of(look) {
         Shape::Person => WALKING,
         Shape::Car => DRIVING,
+        Shape::Quadruped => FOUR_LEGGED,
+        Shape::Bird => FLYING,
+        Shape::Model if can("fly") => FLYING,
+        Shape::Model if can("walk") || can("run") => {
+            if rig::depth(look) > look.height {
+                FOUR_LEGGED
+            } else {
+                WALKING
+            }
+        }
         _ => Gait::default(),
     }
 }
@@ -37,7 +54,11 @@ impl Checker<'_> {
         let mut look = match Shape::ALL.get(index) {
             Some(Shape::Person) => self.person(&mut given),
             Some(&shape) if shape.piece().is_some() => self.piece(shape.look(), &mut given),
-            Some(&shape) => self.swimmer(shape, &mut given)?,
+            Some(Shape::Model) => {
+                let look = self.creature(Shape::Model, &mut given)?;
+                self.model(look, &mut given, call.span)
+            }
+            Some(&shape) => self.creature(shape, &mut given)?,
             None => return Some(Looks::Floor(self.flooring(index - Shape::ALL.len(), given))),
         };
         look.heading = given.number(self, "heading", 0.0, -360.0..=360.0).to_radians();
@@ -45,7 +66,7 @@ impl Checker<'_> {
         Some(Looks::Thing(look))
     }
 
-    fn swimmer(&mut self, shape: Shape, given: &mut Description<'_>) -> Option<Look> {
+    fn creature(&mut self, shape: Shape, given: &mut Description<'_>) -> Option<Look> {
         let (look, usual) = (shape.look(), Details::of(&shape.look()));
         let file = if shape == Shape::Model { Some(given.file(self)?) } else { None };
         let length = given.number(self, "length", look.length, 0.01..=1000.0);
@@ -55,7 +76,8 @@ impl Checker<'_> {
         let belly = given.colour(self, "belly").unwrap_or(usual.belly);
         let details =
             Details { girth, beak, belly, hourglass: given.colour(self, "hourglass"), ..usual };
-        Some(details.on(Look { file, length, width: length, height: length, colour, ..look }))
+        let [width, height] = [look.width, look.height].map(|it| it / look.length * length);
+        Some(details.on(Look { file, length, width, height, colour, ..look }))
     }
 
     fn piece(&mut self, usual: Look, given: &mut Description<'_>) -> Look {
@@ -85,9 +107,16 @@ impl Checker<'_> {
     }
 
     pub(super) fn gait(&mut self, call: &Node) -> Option<Gait> {
-        let way = self.one_of(&call[0], "way of moving", &["swimming", "walking", "driving"])?;
-        let usual = [Gait::default(), WALKING, DRIVING][way];
+        let way = self.one_of(
+            &call[0],
+            "way of moving",
+            &["swimming", "walking", "driving", "flying", "tracked"],
+        )?;
+        let mut usual = [Gait::default(), WALKING, DRIVING, FLYING, TRACKED][way];
         let mut given = Description::of(call);
+        if usual == WALKING && given.number(self, "legs", 2.0, 2.0..=8.0) > 2.0 {
+            usual = FOUR_LEGGED;
+        }
         let cruise = given.number(self, "cruise", usual.cruise, 0.01..=100.0);
         let top = match usual.way {
             Way::Swimming => cruise * 3.0,

@@ -114,7 +114,7 @@ impl Checker<'_> {
             Takes::Effect => built_in("effect", &EFFECTS.map(|effect| effect.0)),
             Takes::Sound => self.sounds_declared(),
             Takes::Camera => declared(&self.declared.cameras.names),
-            Takes::Nothing | Takes::Colour => Vec::new(),
+            Takes::Nothing | Takes::Colour | Takes::Clip => Vec::new(),
         };
         let bound = self.scope.bound.iter().map(|bound| (bound.name.to_owned(), "", bound.span));
         let (objects, options): (Vec<_>, Vec<_>) = bound.partition(|b| b.0.starts_with('?'));
@@ -174,6 +174,7 @@ impl Checker<'_> {
             {
                 return;
             }
+            Takes::Clip => return self.check_blend(word, None, node.span),
             Takes::Colour | Takes::Nothing => ("colour", vec!["\"#ffcc66\""]),
             Takes::Target => {
                 let entities = self.declared.entities.iter().map(|entity| &*entity.name);

@@ -28,9 +28,15 @@ type Pieces = BTreeMap<u32, Vec2>;
 impl Checker<'_> {
     pub(super) fn warn_of_false_routes(&mut self) {
         let play = &self.play;
-        let walks = play.personas.iter().any(|it| it.used && it.role.gait.way == Way::Walking);
+        let walks = play
+            .personas
+            .iter()
+            .any(|it| it.used && matches!(it.role.gait.way, Way::Walking | Way::FourLegged));
         // A mistake in the set that has been pointed out would be again, in other words.
-        if !walks || self.staged.is_flawed {
+        // One map cannot tell of several levels, or of those who have more than legs.
+        let is_plain = !self.staged.has_stairs
+            && !play.personas.iter().any(|it| it.used && it.role.other_gait.is_some());
+        if !walks || !is_plain || self.staged.is_flawed {
             return;
         }
         let props = self.fixed_props();
@@ -56,8 +62,14 @@ impl Checker<'_> {
         let paths =
             paths.flat_map(|(from, area)| area.paths.iter().map(move |&to| [from, to as usize]));
         // A path from where walkers are, over a road or a pond, is one to the other side.
-        let over =
-            paths.clone().filter(|&[from, to]| starts.contains(&from) && pieces[to].is_empty());
+        let is_for_others = |area: usize| {
+            play.areas[area]
+                .floor
+                .is_some_and(|it| matches!(it.surface, Surface::Air | Surface::Water))
+        };
+        let over = paths.clone().filter(|&[from, to]| {
+            starts.contains(&from) && pieces[to].is_empty() && !is_for_others(to)
+        });
         let over = over.flat_map(|[from, to]| {
             play.areas[to].paths.iter().map(move |&far| [from, far as usize])
         });
@@ -84,7 +96,10 @@ impl Checker<'_> {
 
     fn walkers(&self) -> impl Iterator<Item = &Entity> {
         let way = |entity: &Entity| self.play.personas[entity.persona as usize].role.gait.way;
-        self.play.entities.iter().filter(move |entity| way(entity) == Way::Walking)
+        self.play
+            .entities
+            .iter()
+            .filter(move |entity| matches!(way(entity), Way::Walking | Way::FourLegged))
     }
 
     /// The props that stand in the way at a known point, and that no action can move.

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use pathema_catalog::Shape;
 use pathema_protocol::{
-    Camera, Gait, Icon, Name, Role, Scenery, SceneryKind, Sensor, Shot, Sound, Style, Terrain,
-    Timbre, Water,
+    Camera, Gait, Icon, Name, Role, Sensor, Shot, Sound, Style, Terrain, Timbre, Way,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -26,15 +25,24 @@ use crate::{limits, syntax};
 pub(super) struct Staged {
     /// Whether anything has been said against the ground.
     pub is_flawed: bool,
+    /// Whether the set has stairs or a ramp. If not, every floor is on the ground.
+    pub has_stairs: bool,
     /// The name of every sound, whoever has it.
     pub sounds: FxHashSet<Name>,
+    /// What each model's file holds, if that can be told.
+    pub models:
+        std::collections::BTreeMap<std::path::PathBuf, Option<pathema_catalog::rig::ModelInfo>>,
+    /// One for each of the play's scatterings.
+    pub scenery: Vec<super::scenery::Declared>,
 }
 
 /// One trait's part in a role.
 enum Part {
     Look(Looks),
     Seats(u32),
-    Gait(Gait),
+    Gait(Gait, Option<Gait>),
+    /// A feature, and the clip or the morph target that it drives.
+    Blend(Name, Name, crate::Span),
     Sound(Name, Sound),
     Shows(Name, Style),
 }
@@ -42,8 +50,12 @@ enum Part {
 impl Checker<'_> {
     pub(super) fn check_staging(&mut self) {
         self.enter(Context::World, Who::Anyone);
+        for node in self.declarations(Rule::scenery) {
+            self.scenery(node);
+        }
         let floors = self.roles();
         self.check_ground(&floors);
+        self.settle_scenery();
         self.check_town(&floors);
         if self.play.tick == 0 {
             self.play.tick = if self.play.terrain() == Terrain::Floors { 100 } else { 20 };
@@ -51,9 +63,6 @@ impl Checker<'_> {
         for node in self.declared.sounds.nodes.clone() {
             let sound = self.sound(node);
             self.play.sounds.extend(sound);
-        }
-        for node in self.declarations(Rule::scenery) {
-            self.scenery(node);
         }
         for node in self.declared.cameras.nodes.clone() {
             let camera =
@@ -77,9 +86,11 @@ impl Checker<'_> {
         let traits = self.personas.traits.clone();
         let parts = Vec::from_iter(traits.into_iter().map(|(node, owner)| self.part(node, owner)));
         let (plain, mut floors) = (Arc::new(Role::default()), Vec::new());
-        let mut misfits = Vec::new();
+        let (mut misfits, mut blends, is_at_sea) =
+            (Vec::new(), Vec::new(), self.play.water.is_some());
         for persona in &mut self.play.personas {
             let (mut role, mut gait, mut floor) = (Role::default(), None, None);
+            let mut spans = Vec::new();
             for &index in &persona.traits {
                 let Some(part) = &parts[index as usize] else { continue };
                 match part {
@@ -88,16 +99,41 @@ impl Checker<'_> {
                     Part::Look(_) => {
                         misfits.extend(persona.used.then_some((index, persona.is(AREA))))
                     }
-                    Part::Gait(given) => gait = Some(*given),
+                    Part::Gait(given, other) => (gait, role.other_gait) = (Some(*given), *other),
+                    Part::Blend(feature, name, span) => {
+                        role.blends.insert(name.clone(), feature.clone());
+                        spans.push((name, *span));
+                    }
                     Part::Seats(seats) => role.seats = Some(*seats),
                     Part::Sound(name, sound) => _ = role.sounds.insert(name.clone(), sound.clone()),
                     Part::Shows(feature, style) => _ = role.shows.insert(feature.clone(), *style),
                 }
             }
-            let implied = persona.is(CHARACTER).then(|| looks::usual_gait(Shape::of(&role.look)));
+            let implied = persona.is(CHARACTER).then(|| looks::usual_gait(&role.look, is_at_sea));
             role.gait = gait.or(implied).unwrap_or_default();
+            if implied.is_some_and(|it| it.way == Way::FourLegged)
+                && Shape::of(&role.look) == Shape::Quadruped
+            {
+                for gait in [&mut role.gait]
+                    .into_iter()
+                    .chain(&mut role.other_gait)
+                    .filter(|it| it.way == Way::Walking)
+                {
+                    gait.way = Way::FourLegged;
+                }
+            }
+            let file = role.look.file.clone().unwrap_or_default();
+            blends.extend(
+                spans
+                    .into_iter()
+                    .filter(|_| persona.used)
+                    .map(|(name, span)| (name, file.clone(), span)),
+            );
             persona.role = if role == *plain { Arc::clone(&plain) } else { Arc::new(role) };
             floors.push(floor);
+        }
+        for (name, file, span) in blends {
+            self.check_blend(name, Some(&file), span);
         }
         for (index, is_area) in misfits {
             self.warn_of_look(index, is_area);
@@ -118,7 +154,10 @@ impl Checker<'_> {
         match node.rule {
             Rule::look => self.look(&node[1]).map(Part::Look),
             Rule::sound => self.sound(node).map(|(name, sound)| Part::Sound(name, sound)),
-            Rule::moves => self.gait(&node[1]).map(Part::Gait),
+            Rule::moves => Some(Part::Gait(
+                self.gait(&node[1])?,
+                node.children.get(2).and_then(|it| self.gait(it)),
+            )),
             Rule::seats => Some(Part::Seats(self.literal(&node[1]) as u32)),
             Rule::shows => {
                 let is_feature =
@@ -129,6 +168,14 @@ impl Checker<'_> {
                     |checker| &checker.members.attributes,
                     &is_feature,
                 );
+                if node[3].rule == Rule::string {
+                    let name = syntax::plain_text(&node[3], self.sources).into();
+                    return Some(Part::Blend(
+                        self.play.attributes[feature? as usize].clone(),
+                        name,
+                        node[3].span,
+                    ));
+                }
                 let style =
                     self.one_of(&node[3], "style", &["playful", "tense", "tender", "timid"])?;
                 let style = [Style::Playful, Style::Tense, Style::Tender, Style::Timid][style];
@@ -173,42 +220,12 @@ impl Checker<'_> {
         Some((name, Sound { timbre, volume }))
     }
 
-    fn scenery(&mut self, node: &Node) {
-        let mut given = Description::of(&node[1]);
-        let (kind, size, colour) =
-            match self.one_of(&node[1][0], "scenery", &["seagrass", "stones", "school", "water"]) {
-                Some(0) => (SceneryKind::Seagrass, 1.4, [62, 140, 84]),
-                Some(1) => (SceneryKind::Stones, 0.6, [120, 122, 116]),
-                Some(2) => (SceneryKind::School, 0.2, [200, 214, 220]),
-                Some(_) => {
-                    self.play.water = Some(Water {
-                        depth: given.number(self, "depth", 12.0, 2.0..=1000.0),
-                        colour: given.colour(self, "colour").unwrap_or([42, 157, 184]),
-                        deep: given.colour(self, "deep").unwrap_or([7, 58, 92]),
-                        sand: given.colour(self, "sand").unwrap_or([205, 191, 148]),
-                        visibility: given.number(self, "visibility", 38.0, 1.0..=1000.0),
-                    });
-                    return given.finish(self);
-                }
-                None => return,
-            };
-        let scenery = Scenery {
-            kind,
-            count: given.number(self, "count", 100.0, 0.0..=limits::SCENERY) as u32,
-            size: given.number(self, "size", size, 0.01..=100.0),
-            colour: given.colour(self, "colour").unwrap_or(colour),
-            spread: given.number(self, "spread", 5.0, 0.1..=1000.0),
-            at: node
-                .after(Rule::AT)
-                .map(|point| self.fixed_point(point).as_vec3())
-                .unwrap_or_default(),
-        };
-        given.finish(self);
-        self.play.scenery.push(scenery);
-    }
-
     fn shot(&mut self, camera: &Node) -> Option<Shot> {
         let at = camera.after(Rule::AT).map(|point| self.fixed_point(point).as_vec3());
+        let toward = camera.after(Rule::TOWARD).filter(|it| it.rule == Rule::point);
+        if let Some((at, toward)) = at.zip(toward) {
+            return Some(Shot::Still { at, toward: self.fixed_point(toward).as_vec3() });
+        }
         let mut name = |node: &Node| {
             self.entity(node, None).map(|entity| self.play.entities[entity as usize].name.clone())
         };

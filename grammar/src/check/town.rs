@@ -57,7 +57,14 @@ impl<'a> Checker<'a> {
         }
         // With no houses, the tests' names for them are neither looked up nor reported.
         let houses = if is_sound(self) { census.houses } else { 0 };
+        let mut first_names = [Vec::new(), Vec::new()];
+        for line in node.lines(Rule::first_names) {
+            if let Some(gender) = self.one_of(&line[1], "gender", &["female", "male"]) {
+                first_names[gender].extend(line[2].children.iter().map(|it| self.text(it).into()));
+            }
+        }
         if let Some(town) = &mut self.play.town {
+            town.first_names = first_names;
             town.census = Census { houses, ..census };
         }
     }

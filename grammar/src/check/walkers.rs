@@ -80,7 +80,8 @@ impl Checker<'_> {
     fn warn_if_off_ground(&mut self, index: usize) {
         let entity = &self.play.entities[index];
         let shape = Shape::of(&self.play.personas[entity.persona as usize].role.look);
-        if !matches!(shape.seating(), Seating::Standing | Seating::Within)
+        if !self.staged.has_stairs
+            && !matches!(shape.seating(), Seating::Standing | Seating::Within)
             && entity.at.as_ref().and_then(|at| at[1].number()).is_some_and(|y| y.abs() > LEEWAY)
             && let Some(point) = self.declared.entities[index].node.after(Rule::AT)
         {

@@ -169,7 +169,7 @@ impl Checker<'_> {
         }
     }
 
-    fn areas_of(&mut self, node: &Node) -> Vec<Index> {
+    pub(super) fn areas_of(&mut self, node: &Node) -> Vec<Index> {
         let Some(place) = node.after(Rule::IN) else { return Vec::new() };
         let names = if place.rule == Rule::names {
             &place.children[..]

@@ -109,6 +109,10 @@ pub struct Play {
     pub water: Option<Water>,
     /// The scenery.
     pub scenery: Vec<Scenery>,
+    /// The light and the air over land.
+    pub sky: Option<pathema_protocol::Sky>,
+    /// The kind that visitors are, and the area that they come into.
+    pub tracked: Option<[Index; 2]>,
     /// The sounds declared outside any kind.
     pub sounds: BTreeMap<Name, Sound>,
     /// Every string that the audience sees.
@@ -142,10 +146,21 @@ impl Play {
             format!("the play has no `locales/{wanted}.po`; it is in {}", known.join(", "))
         })
     }
-    /// A play in which anyone walks or drives has floors.
+    /// A play has floors if anyone walks or drives, or if it has no sea, and has fliers, or water or scenery of the land's.
     pub fn terrain(&self) -> Terrain {
-        let needs_floors = |it: &Persona| it.used && it.role.gait.way != Way::Swimming;
-        self.personas.iter().any(needs_floors).into()
+        use pathema_protocol::{SceneryKind, Surface};
+        let any = |way: Way| self.personas.iter().any(|it| it.used && it.role.has_way(way));
+        let is_of_land = |kind| {
+            !matches!(kind, SceneryKind::Seagrass | SceneryKind::Stones | SceneryKind::School)
+        };
+        let is_land = any(Way::Flying)
+            || any(Way::Tracked)
+            || self.sky.is_some()
+            || self.scenery.iter().any(|it| is_of_land(it.kind))
+            || self.areas.iter().any(|it| it.floor.is_some_and(|it| it.surface == Surface::Water));
+        ([Way::Walking, Way::FourLegged, Way::Driving].into_iter().any(any)
+            || is_land && self.water.is_none())
+        .into()
     }
 }
 

@@ -21,6 +21,8 @@ pub struct Town {
     pub personas: BTreeMap<Name, Index>,
     /// What the tests name in the houses. They number these on from the last of the entities.
     pub named: Vec<Name>,
+    /// The first names of female residents, and of male ones.
+    pub first_names: [Vec<Name>; 2],
 }
 
 /// What makes houses from a census. Whoever reads a play hands it in.
@@ -62,6 +64,16 @@ pub struct Part {
 }
 
 impl Town {
+    /// What a member of a family is called. No two in it share a name, if there are enough.
+    pub fn first_name(&self, family: &Family, position: usize) -> Option<&Name> {
+        let gender = family.members[position].gender;
+        let names = &self.first_names[usize::from(gender == super::census::Gender::Male)];
+        let alike = || family.members.iter().enumerate().filter(|it| it.1.gender == gender);
+        let turn = alike().take_while(|it| it.0 < position).count() as u64;
+        let first = alike().next()?.1.seed >> 1;
+        names.get((first + turn).checked_rem(names.len() as u64)? as usize)
+    }
+
     /// The house of some number, in the town of some seed.
     pub fn house(&self, seed: u64, number: u64) -> Result<House, Fault> {
         let builder = self.builder.ok_or_else(|| Fault::new("this program cannot build a town"))?;

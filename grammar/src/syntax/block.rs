@@ -107,7 +107,7 @@ impl Block {
                 "start priority cooldown patience uses once resuming abandoned if do wait again end"
             }
             Self::Menu => "option",
-            Self::Town => "houses room layout family member schedule bedrooms",
+            Self::Town => "houses room layout family member schedule bedrooms names",
         };
         let traits = TRAITS.iter().filter(move |_| self == Self::Traits).map(|row| row.keyword);
         words.split_whitespace().chain(traits)

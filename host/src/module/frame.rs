@@ -33,6 +33,8 @@ impl Frame {
             pitch: pose.pitch,
             roll: pose.roll,
             posture: Posture::default(),
+            blends: Default::default(),
+            holder: None,
         });
     }
 

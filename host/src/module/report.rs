@@ -187,6 +187,7 @@ impl Event {
             | Input::Remove { .. }
             | Input::Budget { .. }
             | Input::Throttle { .. }
+            | Input::Track { .. }
             | Input::Steer { .. }
             | Input::Follow { .. }
             | Input::Pace { .. } => return None,

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
+use pathema_catalog::rig::ModelInfo;
 use pathema_grammar::{Files, Reading, Sources, Text};
 use pathema_mind::hosting::Origin;
 use pathema_protocol::Time;
@@ -25,6 +26,8 @@ pub(crate) struct PlayFiles {
     identities: BTreeMap<PathBuf, PathBuf>,
     /// The milliseconds of each recorded voice.
     lengths: BTreeMap<PathBuf, Time>,
+    /// What each model holds.
+    models: BTreeMap<PathBuf, ModelInfo>,
     /// Whether sounds and models are taken to be there, as a game's are.
     trusts: bool,
 }
@@ -38,6 +41,8 @@ struct Stored {
     identities: BTreeMap<String, String>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     lengths: BTreeMap<String, Time>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    models: BTreeMap<String, ModelInfo>,
 }
 
 /// Each file that a reading looked for, as it found it. One that was missing has no stamp.
@@ -104,6 +109,7 @@ impl From<PlayFiles> for Stored {
         Self {
             entry: name(&files.entry),
             lengths: files.lengths.iter().map(|(path, &length)| (name(path), length)).collect(),
+            models: files.models.iter().map(|(path, info)| (name(path), info.clone())).collect(),
             home: files.home.as_ref().map(name),
             files: files.contents.iter().map(|(path, bytes)| (name(path), text(bytes))).collect(),
             identities: files
@@ -116,8 +122,9 @@ impl From<PlayFiles> for Stored {
 }
 
 impl From<Stored> for PlayFiles {
-    fn from(Stored { entry, home, files, identities, lengths }: Stored) -> Self {
+    fn from(Stored { entry, home, files, identities, lengths, models }: Stored) -> Self {
         Self {
+            models: models.into_iter().map(|(path, info)| (path.into(), info)).collect(),
             lengths: lengths.into_iter().map(|(path, length)| (path.into(), length)).collect(),
             trusts: false,
             entry: entry.into(),
@@ -132,6 +139,10 @@ impl From<Stored> for PlayFiles {
 }
 
 impl Files for PlayFiles {
+    fn model(&self, path: &Path) -> io::Result<Option<ModelInfo>> {
+        Ok(self.models.get(path).cloned())
+    }
+
     fn identify(&self, path: &Path) -> io::Result<PathBuf> {
         self.identities
             .get(path)
@@ -159,6 +170,12 @@ impl Files for PlayFiles {
 }
 
 impl Files for CopyingReader {
+    fn model(&self, path: &Path) -> io::Result<Option<ModelInfo>> {
+        let info = pathema_stage::model_info(path).map_err(io::Error::other)?;
+        self.kept.borrow_mut().0.models.insert(path.to_owned(), info.clone());
+        Ok(Some(info))
+    }
+
     fn identify(&self, path: &Path) -> io::Result<PathBuf> {
         let (files, stamps) = &mut *self.kept.borrow_mut();
         // It is stamped before it is read, so that a save in between is not missed.

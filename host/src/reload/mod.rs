@@ -237,11 +237,8 @@ fn try_files(new: &Programme, old: &Programme) -> Result<(), Fault> {
     }
     #[cfg(feature = "graphics")]
     {
-        let models = |programme: &Programme| {
-            let files = programme.cast.iter().filter_map(|it| it.role.look.file.clone());
-            std::collections::BTreeSet::from_iter(files)
-        };
-        models(new).difference(&models(old)).try_for_each(|it| pathema_stage::check_model(it))?;
+        let [new, old] = [new, old].map(|it| std::collections::BTreeSet::from_iter(it.models()));
+        new.difference(&old).try_for_each(|it| pathema_stage::check_model(it))?;
     }
     Ok(())
 }

@@ -8,15 +8,20 @@ mod address;
 mod button;
 mod dial;
 mod file;
+#[cfg(feature = "controllers")]
+mod gamepad;
 pub(crate) mod hours;
 mod lights;
 mod lines;
+#[cfg(feature = "controllers")]
+mod midi;
 mod monitor;
 mod osc;
 mod panel;
 mod rate_limit;
 mod scale;
 mod serial;
+mod tracker;
 mod wiring;
 
 use std::collections::BTreeMap;
@@ -31,6 +36,35 @@ pub(crate) use wiring::Wiring;
 /// The waits before a device is tried again. Whoever has just plugged it in is still watching.
 const RETRY: pathema_protocol::Backoff = pathema_protocol::Backoff::new(250, 4000);
 
+/// The buttons and the axes of the usual gamepad.
+const GAMEPAD: [&str; 25] = [
+    "south",
+    "east",
+    "north",
+    "west",
+    "c",
+    "z",
+    "left_trigger",
+    "left_trigger_2",
+    "right_trigger",
+    "right_trigger_2",
+    "select",
+    "start",
+    "mode",
+    "left_thumb",
+    "right_thumb",
+    "dpad_up",
+    "dpad_down",
+    "dpad_left",
+    "dpad_right",
+    "left_stick_x",
+    "left_stick_y",
+    "left_z",
+    "right_stick_x",
+    "right_stick_y",
+    "right_z",
+];
+
 /// A venue file that has been checked against its play.
 #[derive(Default)]
 pub struct Venue {
@@ -44,6 +78,9 @@ pub struct Venue {
     /// Where OSC is listened for.
     listeners: Vec<(SocketAddr, Layout)>,
     boards: Vec<(serial::Port, Layout)>,
+    /// Each with some of its port's name.
+    instruments: Vec<(String, Layout)>,
+    gamepad: Option<Layout>,
     desks: Vec<lights::Desk>,
     /// When it is open, if the file says.
     pub hours: Option<Hours>,
@@ -58,6 +95,7 @@ struct Layout {
     timing: button::Timing,
     /// Whether it never says that a button is up, so that each down is a whole press.
     only_taps: bool,
+    tracker: tracker::Settings,
 }
 
 /// A part of the screen that is a button.

@@ -10,6 +10,7 @@ use rosc::{OscMessage, OscPacket, OscType};
 
 use super::RETRY;
 use super::panel::Panel;
+use super::tracker::Tracker;
 use super::wiring::PanelHandle;
 use crate::process::remark;
 
@@ -73,15 +74,19 @@ fn deliver(packet: &[u8], depth: usize, panel: &mut Panel, now: Duration) {
             (element, rest) = after.split_at(after.len().min(u32::from_be_bytes(*length) as usize));
             deliver(element, depth - 1, panel, now);
         }
-    } else if let Some(OscMessage { addr, args }) = message(packet) {
-        panel.hear(&addr, args.first().and_then(number), now);
+    } else if let Some(OscMessage { addr, args }) = message(packet, &panel.tracker) {
+        if panel.tracker.listens_at(&addr) {
+            panel.track(&addr, &args, now);
+        } else {
+            panel.hear(&addr, args.first().and_then(number), now);
+        }
     } else {
         panel.ignore("", &format!("a packet of {} bytes is not OSC", packet.len()), now);
     }
 }
 
-/// A message, with its first argument alone.
-fn message(packet: &[u8]) -> Option<OscMessage> {
+/// A message, with its first argument alone unless it is a tracker's.
+fn message(packet: &[u8], tracker: &Tracker) -> Option<OscMessage> {
     let mut bytes = packet.starts_with(b"/").then(|| packet.to_vec())?;
     let end = bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len());
     let types = bytes.get_mut((end + 1).next_multiple_of(4)..).unwrap_or_default();
@@ -91,12 +96,15 @@ fn message(packet: &[u8]) -> Option<OscMessage> {
         return (!addr.contains('\0')).then(|| OscMessage { addr: addr.into(), args: Vec::new() });
     }
     // rosc refuses a type that it does not know. A symbol is laid out as a string is, and nil has no bytes.
-    for (position, tag) in types[1..].iter_mut().take_while(|tag| **tag != 0).enumerate() {
-        *tag = match (position, *tag) {
-            (0, b'S') => b's',
-            (0, known @ (b'i' | b'h' | b'f' | b'd' | b's' | b'T' | b'F')) => known,
+    let is_tracked = str::from_utf8(&packet[..end]).is_ok_and(|it| tracker.listens_at(it));
+    let mut is_wanted = true;
+    for tag in types[1..].iter_mut().take_while(|tag| **tag != 0) {
+        *tag = match *tag {
+            b'S' if is_wanted => b's',
+            b'i' | b'h' | b'f' | b'd' | b's' | b'T' | b'F' if is_wanted => *tag,
             _ => b'N',
         };
+        is_wanted &= is_tracked && *tag != b'N';
     }
     match rosc::decoder::decode_udp(&bytes).ok()?.1 {
         OscPacket::Message(message) => Some(message),
@@ -104,7 +112,7 @@ fn message(packet: &[u8]) -> Option<OscMessage> {
     }
 }
 
-fn number(argument: &OscType) -> Option<f64> {
+pub(super) fn number(argument: &OscType) -> Option<f64> {
     match argument {
         OscType::Int(number) => Some((*number).into()),
         OscType::Long(number) => Some(*number as f64),

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crossbeam_channel::Sender;
 use pathema_grammar::nearest;
-use pathema_protocol::{Input, Name, Programme, Sensor, excerpt};
+use pathema_protocol::{Area, Input, Name, Programme, Sensor, excerpt};
 
 use super::Layout;
 use super::address::address;
@@ -14,6 +14,7 @@ use super::button::Button;
 use super::dial::DialState;
 use super::monitor::Monitor;
 use super::rate_limit::RateLimit;
+use super::tracker::Tracker;
 use crate::vitals::{Health, Vitals};
 
 /// The presses that are taken from one device in a second.
@@ -28,6 +29,8 @@ pub(super) enum Device {
     Touch,
     Osc,
     Serial,
+    /// MIDI, or a gamepad.
+    Controller,
 }
 
 /// Where every panel's work goes.
@@ -47,6 +50,7 @@ pub(super) struct Panel {
     /// Each button by the device's name for it, with the sensor that it presses.
     buttons: BTreeMap<String, (Name, Button)>,
     dials: BTreeMap<String, DialState>,
+    pub tracker: Tracker,
     /// The buttons that have been reported as stuck.
     stuck: Vec<String>,
     /// A sensor that one of its buttons presses, and that an edit has taken out of the play.
@@ -72,6 +76,7 @@ impl Device {
             Self::Keyboard => sensor.key.clone(),
             Self::Touch | Self::Serial => Some(sensor.name.to_string()),
             Self::Osc => Some(address(&["press", &sensor.name])),
+            Self::Controller => None,
         }
     }
 }
@@ -84,6 +89,7 @@ impl Panel {
             name,
             device,
             dials: layout.dials.keys().map(|name| (name.clone(), DialState::default())).collect(),
+            tracker: Tracker::new(layout.tracker.clone()),
             layout,
             buttons: BTreeMap::new(),
             stuck: Vec::new(),
@@ -106,6 +112,8 @@ impl Panel {
             (name, (sensor, button))
         });
         self.buttons = buttons.collect();
+        let is_tracked = |area: &&Area| Some(&area.name) == programme.tracked.as_ref();
+        self.tracker.area = programme.areas.iter().find(is_tracked).cloned();
         let is_lost = |sensor: &&Name| programme.sensors.iter().all(|it| it.name != **sensor);
         self.lost = self.layout.buttons.values().find(is_lost).cloned();
     }
@@ -133,6 +141,17 @@ impl Panel {
             self.work_button(name, number, &said, now);
         } else {
             self.ignore(name, &format!("{said} is not mapped"), now);
+        }
+    }
+
+    /// A tracker has sent a message.
+    pub fn track(&mut self, address: &str, arguments: &[rosc::OscType], now: Duration) {
+        match self.tracker.hear(address, arguments, now) {
+            Ok(Some([x, y])) => {
+                self.monitor.show(&format!("`{address}` has someone at x {x}, y {y}"), false, now);
+            }
+            Ok(None) => {}
+            Err(why) => self.ignore(address, &format!("`{address}` {why}"), now),
         }
     }
 
@@ -202,6 +221,15 @@ impl Panel {
             self.dials.values_mut().for_each(DialState::forget_swing);
         } else {
             self.pass_dials_on(now);
+        }
+        let (before, Outlets { touches, vitals, .. }) = (self.tracker.count(), &self.outlets);
+        let mut is_told = false;
+        self.tracker.pass_on(now, |input| {
+            is_told = true;
+            vitals.is_dark() || touches.try_send(input).is_ok()
+        });
+        if is_told || before != self.tracker.count() {
+            self.news = Some(format!("visitors: {}", self.tracker.count()));
         }
         if self.flooded.take_if(|last| now >= *last + CALM).is_some() {
             self.news = Some("no more presses are being dropped".into());

@@ -33,6 +33,7 @@ struct Devices {
 }
 
 /// How a device's thread reaches its panel. It does not keep the wiring alive.
+#[derive(Clone)]
 pub(super) struct PanelHandle {
     panel: Weak<Mutex<Panel>>,
     began: Instant,
@@ -52,6 +53,17 @@ impl PanelHandle {
     pub fn now(&self) -> Duration {
         self.began.elapsed()
     }
+}
+
+/// Listens to a MIDI port, or else to the gamepads.
+#[cfg(feature = "controllers")]
+fn listen_to_controller(port: Option<&str>, handle: &PanelHandle) -> Option<()> {
+    port.map_or_else(|| super::gamepad::run(handle), |port| super::midi::run(port, handle))
+}
+
+#[cfg(not(feature = "controllers"))]
+fn listen_to_controller(_: Option<&str>, handle: &PanelHandle) -> Option<()> {
+    handle.link(Err("this Pathema was built without the feature `controllers`".into()))
 }
 
 impl Wiring {
@@ -82,6 +94,16 @@ impl Wiring {
         for (port, layout) in venue.boards.iter().cloned() {
             let handle = handle(&add(format!("serial {}", port.path), Device::Serial, &layout));
             detach("serial", move || _ = serial::run(&port, &handle))?;
+        }
+        for (port, layout) in &venue.instruments {
+            let port = port.clone();
+            let name = format!("MIDI {port}").trim_end().into();
+            let handle = handle(&add(name, Device::Controller, layout));
+            detach("MIDI", move || _ = listen_to_controller(Some(&port), &handle))?;
+        }
+        if let Some(layout) = &venue.gamepad {
+            let handle = handle(&add("gamepad".into(), Device::Controller, layout));
+            detach("gamepad", move || _ = listen_to_controller(None, &handle))?;
         }
         let handles = Vec::from_iter(panels.iter().map(handle));
         detach("venue", move || {

@@ -42,6 +42,7 @@ enum Resolved {
     Locale(Name),
     Spawn(Name, Index, Id, Option<Vec3>),
     Remove(Id),
+    Track(Name, Option<[f32; 2]>),
     Budget(u32, Option<Id>),
     Throttle(Option<(Id, f64, Time)>),
     /// It is for the stage or the host.
@@ -108,6 +109,7 @@ impl Engine {
                 self.state.schedule.budget = Some(cycles).filter(|&it| it > 0);
                 self.state.schedule.focus = near;
             }
+            Resolved::Track(who, at) => self.track(who, at),
             Resolved::Nothing => {}
             Resolved::Watch(targets) => self.watch(targets)?,
             Resolved::Set(who, name, value) => {
@@ -161,6 +163,7 @@ impl Engine {
                 let (kind, name) = (self.spawnable(kind)?, self.new_name(who)?);
                 Resolved::Spawn(name, kind, self.find(into)?, at.filter(|it| it.is_finite()))
             }
+            Input::Track { who, at } => Resolved::Track(self.visitor(who, *at)?, *at),
             Input::Remove { who } => match self.find(who)? {
                 id if self.state.world.is_area(id)
                     && !self.state.world.added.contains(&(id.slot() as Index)) =>

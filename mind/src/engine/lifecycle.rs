@@ -217,6 +217,7 @@ impl Engine {
     }
 
     fn withdraw(&mut self, id: Id) {
+        self.state.world.first_names.remove(&id);
         self.state.schedule.running -= self.state.characters[id.slot()].running.len();
         let mut cx = self.context(id);
         while !cx.me.running.is_empty() {

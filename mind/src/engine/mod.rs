@@ -19,6 +19,7 @@ mod settle;
 mod sight;
 mod starting_values;
 mod town;
+mod tracking;
 mod watch;
 mod witnesses;
 #[cfg(feature = "threads")]

@@ -46,6 +46,8 @@ impl Engine {
             cameras: play.cameras.clone(),
             water: play.water.clone(),
             scenery: play.scenery.clone(),
+            sky: play.sky,
+            tracked: play.tracked.map(|[_, area]| name(area as usize)),
             sounds: play.sounds.clone(),
             locale: Some(self.state.world.locale.clone()).filter(|it| !it.is_empty()),
             voices: play.phrases.iter().any(|phrase| phrase.voice.is_some()),

@@ -99,6 +99,13 @@ impl Engine {
                 }
             } else {
                 let member = &family.members[position - household.residents];
+                let town = self.compiled.play.town.as_ref();
+                if let Some(name) =
+                    town.and_then(|it| it.first_name(&family, position - household.residents))
+                {
+                    role.called = [("".into(), name.to_string())].into();
+                    self.state.world.first_names.insert(id, name.clone());
+                }
                 let mut details = Details::of(&role.look);
                 details.costume.get_or_insert_default().female =
                     Some(member.gender == Gender::Female);

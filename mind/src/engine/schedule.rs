@@ -110,7 +110,7 @@ impl Engine {
         };
         let deadline = schedule.deadlines.first().map(|deadline| deadline.0);
         let alarm = schedule.alarms.first().map(|alarm| alarm.0);
-        [cycle, self.next_happening(), deadline, alarm]
+        [cycle, self.next_happening(), deadline, alarm, self.next_dismissal()]
             .into_iter()
             .flatten()
             .min()

@@ -86,7 +86,8 @@ impl Context<'_> {
     pub fn write_called(&self, text: &mut String, value: Value, locale: &str) {
         let entity = value.entity().and_then(|id| self.world.entity(id));
         let role = entity.map(|it| &self.compiled.play.personas[it.persona as usize].role);
-        match role.and_then(|role| role.name_in(locale)) {
+        let first_name = || Some(&**self.world.first_names.get(&value.entity()?)?);
+        match first_name().or_else(|| role?.name_in(locale)) {
             Some(name) => text.push_str(name),
             None => self.write(text, value),
         }

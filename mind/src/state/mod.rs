@@ -89,6 +89,8 @@ pub(crate) struct State {
     pub added_areas: BTreeMap<Name, AddedArea>,
     /// The paths that it has added or removed, by each of their ends.
     pub changed_paths: BTreeMap<Name, BTreeMap<Name, bool>>,
+    /// When each visitor was last heard of.
+    pub tracked: BTreeMap<Name, pathema_protocol::Time>,
 }
 
 /// An area of a game's own.

@@ -19,7 +19,7 @@ pub(super) enum Authoring {
         #[arg(value_hint = clap::ValueHint::DirPath)]
         dir: PathBuf,
         /// Start from a copy of a built-in play instead
-        #[arg(long, value_name = "PLAY", value_parser = ["dolphins", "casino", "park", "street", "inn"])]
+        #[arg(long, value_name = "PLAY", value_parser = ["dolphins", "glade", "casino", "park", "street", "inn"])]
         from: Option<String>,
     },
     /// Tidy the indentation and spacing of plays, and list those that changed

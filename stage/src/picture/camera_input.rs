@@ -71,7 +71,7 @@ impl CameraInput {
                 let Drag { pixel, travelled, .. } = self.drag.take_if(|drag| drag.id == id)?;
                 return (id != RIGHT && travelled <= SLACK).then_some(Command::Click(pixel));
             }
-            Event::Close => {}
+            Event::Close | Event::Leave => {}
         }
         None
     }

@@ -1,14 +1,13 @@
 //! Draws the characters and the props.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-
 use glam::Vec3;
+use pathema_catalog::joints::bird::ALOFT;
 use pathema_catalog::joints::dolphin::{
     ARCH, BEND, EYES, JAW, LEFT_FLIPPER, NOD, RIGHT_FLIPPER, S_POSTURE, STROKE, SWEEP, TAIL, TURN,
 };
+use pathema_catalog::joints::person::SIT;
 use pathema_catalog::{Details, Shape, Solid, solids};
-use pathema_protocol::{Dice, Fault, Look, Pose, Posture};
+use pathema_protocol::{Dice, Look, Pose, Posture};
 
 use super::batch::{Batches, Instance, instance, rgb};
 use super::gpu::{Buffers, Gpu};
@@ -17,9 +16,6 @@ use super::scene::Scene;
 use super::technique::Technique;
 use super::{land, shapes};
 use crate::view::{Figure, View};
-
-/// How far outside the picture a figure may be and still cast a shadow into it, in metres.
-const SHADOW_REACH: f32 = 10.0;
 
 /// The meshes of every shape.
 pub(super) struct Cast {
@@ -41,8 +37,8 @@ pub(super) struct Cast {
     block: Buffers,
     /// A soft shadow.
     blob: Buffers,
-    /// The parts of each model that has been read.
-    models: BTreeMap<PathBuf, Vec<Buffers>>,
+    bird: Buffers,
+    quadruped: Buffers,
 }
 
 impl Cast {
@@ -58,45 +54,30 @@ impl Cast {
             pawn: gpu.upload(&shapes::pawn()),
             block: gpu.upload(&shapes::block()),
             blob: gpu.upload(&Mesh::grid(6, 6)),
-            models: BTreeMap::new(),
+            bird: gpu.upload(&shapes::bird()),
+            quadruped: gpu.upload(&shapes::quadruped()),
         }
-    }
-
-    /// Reads a look's model, if it has one that has not been read.
-    pub fn admit(&mut self, gpu: &Gpu, look: &Look) -> Result<(), Fault> {
-        if let Some(path) = &look.file
-            && !self.models.contains_key(path)
-        {
-            let parts = shapes::model(path)?.iter().map(|part| gpu.upload(part)).collect();
-            self.models.insert(path.clone(), parts);
-        }
-        Ok(())
     }
 
     /// Adds the figures that can be seen: characters first, since they are usually the nearer.
     pub fn add_figures<'a>(&'a self, batches: &mut Batches<'a>, view: &View, scene: &Scene) {
-        let margin = if self.shadowed { SHADOW_REACH } else { 0.0 };
         let is_on_land = scene.daylight.is_some();
         let is_ours = |figure: &&Figure| !(is_on_land && land::draws(&figure.role.look));
         let props = view.figures.iter().filter(|figure| !figure.character);
         for figure in view.characters().chain(props).filter(is_ours) {
             let look = &figure.role.look;
-            if !scene.sees(figure.pose.position, look.length * 0.9 + margin) {
+            if look.file.is_some() || !scene.shows(figure) {
                 continue;
             }
             let posture = if figure.character { figure.pose.posture } else { Posture::default() };
-            let mut position = figure.pose.position - scene.origin;
-            if is_on_land && figure.character {
-                // Water cannot be seen into here, so a swimmer is shown at its surface.
-                position.y = position.y.max(0.0);
-            }
-            let pose = Pose { position, ..figure.pose.clone() };
-            let posed = posed(look, &pose, posture);
-            let (technique, parts) = self.parts(figure);
-            let technique = if is_on_land { technique.on_land() } else { technique };
-            for part in parts {
-                batches.add(technique, part, [posed]);
-            }
+            let pose =
+                Pose { position: figure.pose.position - scene.origin, ..figure.pose.clone() };
+            let (technique, mesh) = self.mesh(figure);
+            batches.add(
+                if is_on_land { technique.on_land() } else { technique },
+                mesh,
+                [posed(look, &pose, posture)],
+            );
         }
     }
 
@@ -125,22 +106,19 @@ impl Cast {
         }
     }
 
-    /// How a figure is drawn, and its meshes.
-    fn parts(&self, figure: &Figure) -> (Technique, &[Buffers]) {
-        let (technique, mesh) = match Shape::of(&figure.role.look) {
+    /// How a figure is drawn, and its mesh.
+    fn mesh(&self, figure: &Figure) -> (Technique, &Buffers) {
+        match Shape::of(&figure.role.look) {
             Shape::Token if figure.character => (Technique::PLAIN, &self.pawn),
             Shape::Dolphin => (Technique::DOLPHIN, &self.dolphin),
             Shape::Fish => (Technique::FISH, &self.fish),
             Shape::Plane => (Technique::WRECK, &self.plane),
             Shape::Wing => (Technique::WRECK, &self.wing),
             Shape::Rock => (Technique::ROCK, &self.rock),
-            Shape::Model => {
-                let parts = figure.role.look.file.as_ref().and_then(|path| self.models.get(path));
-                return (Technique::MODEL, parts.map(Vec::as_slice).unwrap_or_default());
-            }
+            Shape::Bird => (Technique::BIRD, &self.bird),
+            Shape::Quadruped => (Technique::QUADRUPED, &self.quadruped),
             _ => (Technique::PLAIN, &self.block),
-        };
-        (technique, std::slice::from_ref(mesh))
+        }
     }
 }
 
@@ -160,7 +138,10 @@ pub(super) fn posed(look: &Look, pose: &Pose, posture: Posture) -> Instance {
         joints([EYES, LEFT_FLIPPER, RIGHT_FLIPPER, TAIL]),
         rgb(look.colour).extend(girth),
         rgb(belly).extend(variety),
-        hourglass.map(|colour| rgb(colour).extend(1.0)).unwrap_or_default(),
+        match Shape::of(look) {
+            Shape::Bird | Shape::Quadruped => glam::vec4(posture[ALOFT], posture[SIT], 0.0, 0.0),
+            _ => hourglass.map(|colour| rgb(colour).extend(1.0)).unwrap_or_default(),
+        },
     ])
 }
 
@@ -168,6 +149,7 @@ pub(super) fn posed(look: &Look, pose: &Pose, posture: Posture) -> Instance {
 pub(super) fn top(Figure { character, role, pose, .. }: &Figure) -> Vec3 {
     let share = match Shape::of(&role.look) {
         Shape::Dolphin | Shape::Fish => 0.15,
+        Shape::Model => role.look.height / role.look.length / 2.0,
         _ if *character => 0.5,
         _ => shapes::BLOCK_HALF,
     };

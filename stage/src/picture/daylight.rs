@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec3, vec3};
-use pathema_protocol::Time;
+use pathema_protocol::{Sky, Time};
 
 use super::batch::rgb;
 use super::mesh::curve;
@@ -37,6 +37,10 @@ pub(super) struct Daylight {
     skylight: Vec3,
     /// The colour of the distance.
     horizon: Vec3,
+    /// How high the sun is drawn, as the sine of its angle, if the sky is drawn in full.
+    disc: Option<f32>,
+    /// The metres at which things are lost, if the play says.
+    pub fog: Option<f32>,
 }
 
 impl Daylight {
@@ -47,7 +51,25 @@ impl Daylight {
         // It never sinks far, since long shadows would hide what is in the rooms.
         let (round, rise) = (TAU * hour / 24.0, 1.15 + 0.25 * (TAU * (hour - 13.0) / 24.0).cos());
         let sun = vec3(round.sin(), rise, round.cos()).normalize();
-        Self { sun, night: row[9], sunlight: colour(0), skylight: colour(3), horizon: colour(6) }
+        Self {
+            sun,
+            night: row[9],
+            sunlight: colour(0),
+            skylight: colour(3),
+            horizon: colour(6),
+            disc: None,
+            fog: None,
+        }
+    }
+
+    /// Under a play's own sky, at the hour of its clock.
+    pub fn under(sky: Sky, hour: f32) -> Self {
+        let hour = sky.hour.unwrap_or(hour);
+        let light = Self::at(hour);
+        let height = (7.0 - (hour - 13.0).abs()) / 7.0;
+        let heading = sky.sun.unwrap_or(light.sun.x.atan2(light.sun.z));
+        let sun = vec3(heading.sin(), 0.45 + 0.95 * height.abs(), heading.cos()).normalize();
+        Self { sun, disc: Some(0.9 * height), fog: sky.fog, ..light }
     }
 
     /// For a play that keeps no time of day, whose set may be indoors.
@@ -64,8 +86,14 @@ impl Daylight {
 
     /// As the shaders take it.
     pub fn rows(self) -> [[f32; 4]; 4] {
-        [self.sun, self.sunlight, self.skylight, self.horizon]
-            .map(|row| row.extend(self.night).into())
+        let (disc, is_full) = (self.disc.unwrap_or(0.0), f32::from(self.disc.is_some()));
+        [
+            self.sun.extend(self.night),
+            self.sunlight.extend(disc),
+            self.skylight.extend(is_full),
+            self.horizon.extend(0.0),
+        ]
+        .map(Into::into)
     }
 }
 

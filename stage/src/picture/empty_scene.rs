@@ -7,7 +7,7 @@ use kiss3d::scene::SceneNode3d;
 use kiss3d::window::{CanvasSetup, NumSamples, Window};
 use pathema_protocol::Fault;
 
-use super::catch_panic::catch_panic;
+use crate::catch_panic::catch_panic;
 
 /// Each call draws an empty kiss3d scene with no window, no shadows, no antialiasing and no tone
 /// curve, and waits until it is drawn.

@@ -29,6 +29,8 @@ pub(super) enum Event {
     Move(u64, Vec2),
     /// A finger has come up.
     Up(u64),
+    /// The mouse has left the window.
+    Leave,
     /// The wheel has been turned forward by some notches.
     Wheel(f32),
     /// Another window has the keyboard, and will be the one to hear of whatever is let go.
@@ -73,6 +75,7 @@ impl Events {
                 MouseScrollDelta::LineDelta(_, notches) => notches,
                 MouseScrollDelta::PixelDelta(pixels) => pixel(pixels).y / NOTCH,
             }),
+            WindowEvent::CursorLeft { .. } => Event::Leave,
             WindowEvent::Focused(false) => Event::Blur,
             WindowEvent::CloseRequested => Event::Close,
             _ => return,

@@ -5,7 +5,7 @@ use wgpu::util::{DeviceExt, TextureDataOrder};
 use wgpu::{BindingType, BufferUsages, TextureFormat, TextureUsages};
 
 use super::device::Device;
-use super::mesh::Mesh;
+use super::mesh::{Mesh, Picture};
 use crate::options::Quality;
 
 /// The format of the textures that the shaders make for one another.
@@ -27,16 +27,23 @@ pub(super) struct Buffers {
 }
 
 impl Buffers {
-    /// Copies a mesh to the device, but not its picture.
-    fn new(context: &Context, mesh: &Mesh) -> Self {
-        let vertices: Vec<f32> = mesh.vertices.iter().flat_map(|vertex| vertex.floats()).collect();
+    /// Copies vertices and their triangles to the device.
+    pub fn of(context: &Context, vertices: &[f32], indices: &[u32]) -> Self {
         let buffer = |bytes: &[u8], usage| context.create_buffer_init(None, bytes, usage);
         Self {
-            vertices: buffer(bytemuck::cast_slice(&vertices), BufferUsages::VERTEX),
-            indices: buffer(bytemuck::cast_slice(&mesh.indices), BufferUsages::INDEX),
-            count: mesh.indices.len() as u32,
+            vertices: buffer(bytemuck::cast_slice(vertices), BufferUsages::VERTEX),
+            indices: buffer(bytemuck::cast_slice(indices), BufferUsages::INDEX),
+            count: indices.len() as u32,
             picture: None,
         }
+    }
+
+    fn new(context: &Context, mesh: &Mesh) -> Self {
+        Self::of(
+            context,
+            &Vec::from_iter(mesh.vertices.iter().flat_map(|vertex| vertex.floats())),
+            &mesh.indices,
+        )
     }
 }
 
@@ -123,16 +130,18 @@ impl Gpu {
 
     /// Copies a mesh to the device.
     pub fn upload(&self, mesh: &Mesh) -> Buffers {
-        let picture = mesh.picture.as_ref().map(|picture| {
-            let texture = self.context.device.create_texture_with_data(
-                &self.context.queue,
-                &describe(picture.size, COLOUR, 1, TextureUsages::TEXTURE_BINDING),
-                TextureDataOrder::LayerMajor,
-                picture.texels.as_flattened(),
-            );
-            self.bind_picture(&texture.create_view(&Default::default()))
-        });
-        Buffers { picture, ..Buffers::new(&self.context, mesh) }
+        Buffers::new(&self.context, mesh)
+    }
+
+    /// Copies an image to the device, as the shaders' `picture`.
+    pub fn upload_picture(&self, picture: &Picture) -> wgpu::BindGroup {
+        let texture = self.context.device.create_texture_with_data(
+            &self.context.queue,
+            &describe(picture.size, COLOUR, 1, TextureUsages::TEXTURE_BINDING),
+            TextureDataOrder::LayerMajor,
+            picture.texels.as_flattened(),
+        );
+        self.bind_picture(&texture.create_view(&Default::default()))
     }
 }
 

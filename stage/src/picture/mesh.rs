@@ -65,8 +65,6 @@ pub(super) struct Mesh {
     pub vertices: Vec<Vertex>,
     /// Three corners for each triangle.
     pub indices: Vec<u32>,
-    /// What its shader reads in place of the grain.
-    pub picture: Option<Picture>,
 }
 
 impl Mesh {

@@ -11,7 +11,6 @@ mod batch;
 mod buttons;
 mod camera_input;
 mod cast;
-mod catch_panic;
 mod daylight;
 mod desktop;
 mod device;
@@ -22,8 +21,10 @@ mod gpu;
 mod input;
 mod land;
 mod mesh;
+mod models;
 mod panel;
 mod passes;
+mod pointer;
 mod renderer;
 mod scene;
 mod scenery;
@@ -44,5 +45,5 @@ pub use empty_scene::empty_scene;
 
 /// Says whether a model's file could be drawn. It needs no graphics adapter.
 pub fn check_model(path: &Path) -> Result<(), Fault> {
-    shapes::model(path).map(drop)
+    models::load(path).map(drop)
 }

@@ -12,6 +12,7 @@ use super::effects::Effects;
 use super::gpu::{Buffers, Gpu};
 use super::land::Land;
 use super::mesh::Mesh;
+use super::models::Models;
 use super::panel::{Panel, Pen};
 use super::passes::Painter;
 use super::scene::Scene;
@@ -21,6 +22,9 @@ use super::text::TextLayer;
 use super::{cast, land};
 use crate::options::Options;
 use crate::view::View;
+
+/// How far outside the picture a figure may be and still cast a true shadow into it, in metres.
+const SHADOW_REACH: f32 = 10.0;
 
 /// Where a play is set.
 enum Scenery {
@@ -50,6 +54,8 @@ pub(super) struct Renderer {
     pub gpu: Gpu,
     /// The characters' and props' meshes.
     cast: Cast,
+    /// The user's own.
+    models: Models,
     /// All that belongs to the stage alone.
     scenery: Scenery,
     /// What is written over the picture.
@@ -72,10 +78,8 @@ impl Renderer {
         options: &Options,
         size: (u32, u32),
     ) -> Result<Self, Fault> {
-        let mut cast = Cast::new(&gpu);
-        for entrance in &programme.cast {
-            cast.admit(&gpu, &entrance.role.look)?;
-        }
+        let (cast, mut models) = (Cast::new(&gpu), Models::default());
+        programme.models().try_for_each(|path| models.admit(&gpu, path))?;
         let (mut painter, scenery) = (Painter::new(&gpu, size), Scenery::of(&gpu, programme));
         if options.window {
             let techniques: &[_] = match scenery {
@@ -88,6 +92,7 @@ impl Renderer {
             options: options.clone(),
             programme: Arc::new(programme.clone()),
             cast,
+            models,
             scenery,
             panel: Panel::new(programme, options),
             effects: Effects::new(&gpu),
@@ -101,11 +106,13 @@ impl Renderer {
     /// Makes whatever a view needs that no earlier one did, such as the set of an edited play.
     pub fn admit(&mut self, view: &View) -> Result<(), Fault> {
         if let Some(programme) = view.restaged().filter(|it| !Arc::ptr_eq(it, &self.programme)) {
+            programme.models().try_for_each(|path| self.models.admit(&self.gpu, path))?;
             self.programme = programme.clone();
             self.scenery = Scenery::of(&self.gpu, programme);
             self.panel = Panel::new(programme, &self.options);
         }
-        view.figures.iter().try_for_each(|figure| self.cast.admit(&self.gpu, &figure.role.look))
+        let mut files = view.figures.iter().filter_map(|figure| figure.role.look.file.as_ref());
+        files.try_for_each(|path| self.models.admit(&self.gpu, path))
     }
 
     /// Where the sensors' buttons are in a picture of some size.
@@ -126,12 +133,23 @@ impl Renderer {
         }
     }
 
+    /// The area that visitors come into, if the play has any.
+    pub fn tracked(&self) -> Option<&pathema_protocol::Area> {
+        let name = self.programme.tracked.as_ref()?;
+        self.programme.areas.iter().find(|it| it.name == *name)
+    }
+
     /// The camera and the light of a view.
-    fn scene(&self, view: &View, size: (u32, u32)) -> Scene {
-        match &self.scenery {
+    pub fn scene(&self, view: &View, size: (u32, u32)) -> Scene {
+        let mut scene = match &self.scenery {
             Scenery::Open(_) => Scene::new(view, self.programme.water.as_ref(), size),
             Scenery::Land(land) => Scene::lit_by(view, land.daylight(view), size),
+        };
+        if let Scenery::Land(land) = &self.scenery {
+            scene.ceiling = land.ceiling(view);
         }
+        scene.shadow_reach = if self.gpu.quality.is_fine() { SHADOW_REACH } else { 0.0 };
+        scene
     }
 
     /// Records the drawing of a view on a texture.
@@ -144,6 +162,9 @@ impl Renderer {
         let size = (page.texture().width(), page.texture().height());
         let scene = self.scene(view, size);
 
+        let grips = self.models.pose(&self.gpu, view, &scene);
+        let view = &*view.with_grips(&grips);
+        view.figures.iter().for_each(|figure| self.models.stand(&self.gpu, &scene, figure));
         // Solids go roughly from near to far, so that few pixels are shaded twice.
         let mut batches = Batches::default();
         self.cast.add_figures(&mut batches, view, &scene);
@@ -151,14 +172,19 @@ impl Renderer {
         let mut pen = Pen::new(&mut self.text_layer, &scene, row.top());
         match &mut self.scenery {
             Scenery::Open(set) => {
+                set.models
+                    .iter()
+                    .for_each(|(path, place)| self.models.plant(&self.gpu, &scene, path, *place));
+                self.models.add(&mut batches, &scene, false);
                 set.add_solids(&self.gpu, &mut batches, &scene);
+                self.models.add(&mut batches, &scene, true);
                 self.cast.add_shadows(&mut batches, view, &scene);
                 set.add_specks(&mut batches);
                 self.effects.add(&mut batches, view, &scene);
                 self.panel.draw(&mut pen, view, &scene, cast::top, set.labels());
             }
             Scenery::Land(land) => {
-                land.add(&self.gpu, &mut batches, view, &scene);
+                land.add(&self.gpu, &mut batches, (view, &scene), &mut self.models);
                 self.panel.draw(&mut pen, view, &scene, land::crown, std::iter::empty());
             }
         }

@@ -7,7 +7,7 @@ use pathema_protocol::{Time, Water};
 
 use super::batch::rgb;
 use super::daylight::Daylight;
-use crate::view::{Lens, View};
+use crate::view::{Figure, Lens, View};
 
 /// The milliseconds after which the shaders' clock returns to 0: `WRAP` in `scene.wgsl`.
 const WRAP: Time = 1_200_000;
@@ -43,6 +43,10 @@ pub(super) struct Scene {
     pub daylight: Option<Daylight>,
     /// The point from which the shaders measure. Far from the world's own, an `f32` would shake.
     pub origin: Vec3,
+    /// The height from which storeys are left out, so that someone under them can be seen.
+    pub ceiling: f32,
+    /// How far outside the picture a figure may be and still cast a shadow into it, in metres.
+    pub shadow_reach: f32,
     /// The middle and the half width of the ground on which shadows are cast.
     shadowed: (Vec3, f32),
     /// The water, or the air.
@@ -78,7 +82,10 @@ impl Scene {
         let origin = (view.lens.target / TILE).round().with_y(0.0) * TILE;
         let lens = Lens { eye: view.lens.eye - origin, target: view.lens.target - origin };
         let distance = lens.eye.distance(lens.target).max(1.0);
-        let air = Water { visibility: 110.0 + 3.0 * distance, ..AIR };
+        let air = Water {
+            visibility: daylight.fog.map_or(110.0 + 3.0 * distance, |fog| fog.max(1.5 * distance)),
+            ..AIR
+        };
         // It grows by steps, or the edges of shadows would crawl as the camera drew back.
         let shadowed = (lens.target, ((distance.max(12.0).log2() * 2.0).ceil() / 2.0).exp2());
         let scene = Self::through(view, lens, &air, 0.04 * distance, size);
@@ -103,6 +110,8 @@ impl Scene {
             wet: false,
             daylight: None,
             origin: Vec3::ZERO,
+            ceiling: f32::INFINITY,
+            shadow_reach: 0.0,
             shadowed: (eye + ahead * SHADOWED / 2.0, SHADOWED),
             water: medium,
             clock: clock(view.time),
@@ -141,6 +150,20 @@ impl Scene {
         };
         // The haze has to be at its thickest well before even a star is dropped.
         off.length() - radius < self.water.visibility * 1.3 && within(self.right) && within(self.up)
+    }
+
+    /// Whether a figure or its shadow could be in it.
+    pub fn shows(&self, Figure { pose, role, .. }: &Figure) -> bool {
+        pose.position.y < self.ceiling
+            && self.sees(pose.position, 1.1 * role.look.length + self.shadow_reach)
+    }
+
+    /// The point at some height that is seen at a pixel, or else one that is far off that way.
+    pub fn point_under(&self, pixel: Vec2, height: f32) -> Vec3 {
+        let off = pixel / self.size * 2.0 - 1.0;
+        let way = self.ahead + self.right * off.x - self.up * off.y;
+        let far = Some((height - self.eye.y) / way.y).filter(|it| (0.0..1e4).contains(it));
+        self.origin + self.eye + way * far.unwrap_or(1e4)
     }
 
     /// The pixel at which a point is seen.

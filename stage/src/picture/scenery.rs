@@ -3,6 +3,7 @@
 use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3, Vec4, vec3};
+use pathema_catalog::landscape;
 use pathema_protocol::{Dice, Look, Name, Pose, Posture, Programme, Scenery, SceneryKind};
 
 use super::batch::{Batches, Instance, instance, rgb};
@@ -55,6 +56,8 @@ pub(super) struct OpenSet {
     signs: Vec<(Name, Vec3)>,
     /// The scenery.
     patches: Vec<Patch>,
+    /// Each piece of it that is a model, with its base, its heading and its length.
+    pub models: Vec<(std::path::PathBuf, (Vec3, f32, f32))>,
 }
 
 impl OpenSet {
@@ -69,7 +72,16 @@ impl OpenSet {
             for (index, scenery) in programme.scenery.iter().enumerate() {
                 // The set is the same whatever the seed of the story.
                 let mut dice = Dice::new(0, "scenery", &index.to_string());
-                set.patches.push(patch(gpu, scenery, water.depth, &mut dice));
+                set.patches.extend(patch(gpu, scenery, water.depth, &mut dice));
+                let pieces = scenery.file.iter().flat_map(|file| {
+                    landscape::scatter(scenery, index, &[]).into_iter().map(move |it| (file, it))
+                });
+                set.models.extend(pieces.map(|(file, it)| {
+                    (
+                        file.clone(),
+                        (vec3(it.at.x, -water.depth - 0.1, it.at.y), it.heading, it.size),
+                    )
+                }));
             }
         } else {
             set.floors = Some(gpu.upload(&shapes::floors(&programme.areas)));
@@ -110,7 +122,7 @@ impl OpenSet {
 }
 
 /// Scatters scenery over a seabed at this depth.
-fn patch(gpu: &Gpu, scenery: &Scenery, depth: f32, dice: &mut Dice) -> Patch {
+fn patch(gpu: &Gpu, scenery: &Scenery, depth: f32, dice: &mut Dice) -> Option<Patch> {
     let count = scenery.count.min(MOST);
     let (technique, mesh, fixtures) = match scenery.kind {
         SceneryKind::Seagrass => {
@@ -125,8 +137,11 @@ fn patch(gpu: &Gpu, scenery: &Scenery, depth: f32, dice: &mut Dice) -> Patch {
         SceneryKind::School => {
             (Technique::SCHOOL, Mesh::ribbons(count * 2, 4), vec![school(scenery, dice)])
         }
+        SceneryKind::Trees | SceneryKind::Grass | SceneryKind::Hills | SceneryKind::Model => {
+            return None;
+        }
     };
-    Patch { technique, mesh: gpu.upload(&mesh), fixtures }
+    Some(Patch { technique, mesh: gpu.upload(&mesh), fixtures })
 }
 
 /// A place on the seabed within a patch, and the share of the way to the patch's edge.

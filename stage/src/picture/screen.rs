@@ -6,15 +6,16 @@ use pathema_protocol::{Fault, Programme};
 use wgpu::TextureUsages;
 
 use super::camera_input::CameraInput;
-use super::catch_panic::catch_panic;
 use super::device;
 use super::device::Device;
-use super::event::Event;
+use super::event::{Event, RIGHT};
 use super::gpu::Gpu;
 use super::input::Input;
 use super::passes::black_out;
+use super::pointer::Pointer;
 use super::renderer::Renderer;
 use super::window::Window;
+use crate::catch_panic::catch_panic;
 use crate::options::Options;
 use crate::touch::Touch;
 use crate::view::View;
@@ -32,6 +33,8 @@ pub struct Screen {
     input: Input,
     /// What they do to the steered camera.
     camera_input: CameraInput,
+    /// The visitor that they are, in a play that has any.
+    pointer: Pointer,
     /// Whether the painter's page has the last picture. A window that is hidden is given none.
     is_on_page: bool,
     /// The window, if there is one.
@@ -58,8 +61,17 @@ impl Screen {
             let real = window.as_ref().map_or(size, Window::size);
             let renderer = Renderer::new(gpu, programme, options, real)?;
             device.wait()?;
-            let (input, camera_input) = Default::default();
-            Ok(Self { size, renderer, input, camera_input, is_on_page: false, window, device })
+            let (input, camera_input, pointer) = Default::default();
+            Ok(Self {
+                size,
+                renderer,
+                input,
+                camera_input,
+                pointer,
+                is_on_page: false,
+                window,
+                device,
+            })
         });
         opened.unwrap_or_else(|panic| Err(crash(&panic)))
     }
@@ -87,7 +99,7 @@ impl Screen {
         self.guarded(|screen| {
             let size = screen.size();
             let events = screen.window.as_mut().map_or(Ok(Vec::new()), Window::events)?;
-            let (is_lit, view) = (view.is_some(), view.filter(|view| view.is_steered));
+            let (shown, is_lit, view) = (view, view.is_some(), view.filter(|view| view.is_steered));
             let mut touches = Vec::new();
             for event in events {
                 let heard = screen.input.hear(event, screen.renderer.row(size), size);
@@ -106,11 +118,23 @@ impl Screen {
                     continue;
                 }
                 touches.extend(heard);
-                if let Some(view) = view.filter(|_| is_free)
+                screen.pointer.hear(event);
+                // A finger that is a visitor does not also turn the camera.
+                let is_visitor = screen.renderer.tracked().is_some()
+                    && matches!(event, Event::Down(id, _) if id != RIGHT);
+                if let Some(view) = view.filter(|_| is_free && !is_visitor)
                     && let Some(command) = screen.camera_input.hear(event, size.1)
                 {
                     touches.extend(screen.renderer.input_for(command, view, size).map(Touch::Ask));
                 }
+            }
+            if let Some((view, area)) = shown.zip(screen.renderer.tracked()) {
+                touches.extend(
+                    screen
+                        .pointer
+                        .track(&screen.renderer.scene(view, size), area, view.time)
+                        .map(Touch::Ask),
+                );
             }
             match view {
                 Some(view) => touches.extend(screen.camera_input.steer(view).map(Touch::Ask)),

@@ -7,14 +7,17 @@ use pathema_protocol::Surface;
 use super::batch::Instance;
 use super::gpu::{COLOUR, DEPTH, Gpu};
 use super::mesh::Vertex;
+use crate::model::Alpha;
 
 /// The shaders, which are joined into one module.
-const SHADERS: [&str; 13] = [
+const SHADERS: [&str; 15] = [
     include_str!("shaders/scene.wgsl"),
     include_str!("shaders/textures.wgsl"),
     include_str!("shaders/sea.wgsl"),
     include_str!("shaders/figure.wgsl"),
     include_str!("shaders/dolphin.wgsl"),
+    include_str!("shaders/animals.wgsl"),
+    include_str!("shaders/model.wgsl"),
     include_str!("shaders/scenery.wgsl"),
     include_str!("shaders/effects.wgsl"),
     include_str!("shaders/buttons.wgsl"),
@@ -78,8 +81,12 @@ impl Technique {
     pub const STONE: Self = Self::new("stone", "rock", Mode::Closed);
     /// A token, or the floors.
     pub const PLAIN: Self = Self::new("rigid", "plain", Mode::Closed);
-    /// A model from a file.
-    pub const MODEL: Self = Self::new("model", "plain", Mode::Open);
+    /// A bird.
+    pub const BIRD: Self = Self::new("bird", "coat", Mode::Open);
+    /// An animal on four legs.
+    pub const QUADRUPED: Self = Self::new("quadruped", "coat", Mode::Closed);
+    /// The hills round a set.
+    pub const HILLS: Self = Self::new("thing", "lit", Mode::Shadowless);
     /// A tuft of seagrass.
     pub const GRASS: Self = Self::new("grass", "painted", Mode::Shadowless);
     /// A school of fish.
@@ -131,7 +138,8 @@ impl Technique {
     /// A floor of some surface, or a bare one.
     pub fn floor(surface: Option<Surface>) -> Self {
         let fragment = match surface {
-            None => "bare",
+            None | Some(Surface::Air | Surface::Stairs | Surface::Ramp) => "bare",
+            Some(Surface::Water) => "water",
             Some(Surface::Carpet) => "carpet",
             Some(Surface::Tiles) => "tiles",
             Some(Surface::Boards) => "boards",
@@ -147,7 +155,17 @@ impl Technique {
 
     /// The same shape, by the light on land.
     pub fn on_land(self) -> Self {
-        Self { fragment: if self == Self::MODEL { "pictured" } else { "on_land" }, ..self }
+        Self { fragment: "on_land", ..self }
+    }
+
+    /// A part of a user's model, which a swimmer's spine may bend.
+    pub fn model(alpha: Alpha, bends: bool, is_on_land: bool) -> Self {
+        let (fragments, mode) = match alpha {
+            Alpha::Opaque => (["solid", "solid_on_land"], Mode::Open),
+            Alpha::Mask(_) => (["masked", "masked_on_land"], Mode::Open),
+            Alpha::Blend => (["sheer", "sheer_on_land"], Mode::Blended),
+        };
+        Self::new(if bends { "model" } else { "rigid" }, fragments[usize::from(is_on_land)], mode)
     }
 
     /// Fills a working texture with a fragment shader.

@@ -12,11 +12,11 @@ use winit::keyboard::Key;
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle};
 use winit::window::{Fullscreen, WindowAttributes};
 
-use super::catch_panic::catch_panic;
 use super::device::Device;
 use super::event::{Event, Events};
 use super::x11::Server;
 use super::{desktop, device};
+use crate::catch_panic::catch_panic;
 use crate::options::Options;
 
 /// How many times running a surface may be found lost or out of date before it is given up.

@@ -16,6 +16,9 @@ pub(crate) const EFFECT_LIFE: Time = 4000;
 /// Metres in a tick beyond which someone has been put somewhere and has not gone there.
 const LONGEST_STEP: f32 = 2.5;
 
+/// The seconds in which a model's gait takes up most of a change of speed.
+const SETTLING: f32 = 0.15;
+
 /// What the audience would see now.
 #[derive(Clone, Debug, Default)]
 pub struct View {
@@ -68,6 +71,27 @@ pub(crate) struct Figure {
     pub pose: Pose,
     /// How it was doing when it was last watched.
     pub status: Option<Arc<Status>>,
+    /// If it is a model, the metres that its feet have covered, which its gait keeps step with.
+    pub travelled: f64,
+    /// And how fast they have lately gone.
+    pub speed: f32,
+}
+
+impl Figure {
+    /// Takes the pose that it has some seconds after its last.
+    pub fn move_to(&mut self, pose: Pose, seconds: f32) {
+        let step = (pose.position - self.pose.position).with_y(0.0).length();
+        if self.character && step < LONGEST_STEP && seconds > 0.0 {
+            // One that turns on the spot steps round.
+            let turn = (pose.heading - self.pose.heading).sin().abs()
+                * 0.2
+                * pathema_catalog::rig::depth(&self.role.look);
+            self.travelled += f64::from(step.max(turn));
+            self.speed +=
+                (step.max(turn) / seconds - self.speed) * (1.0 - (-seconds / SETTLING).exp());
+        }
+        self.pose = pose;
+    }
 }
 
 /// Where the camera is and what it looks at. It never rolls.
@@ -143,13 +167,29 @@ impl View {
         self.figures.iter().filter(|figure| figure.character)
     }
 
-    /// Whether a character has gone off stage, into an area of a site that has no floor.
+    /// Whether a character has gone off stage, by coming to rest in an area of a site that has no floor.
     pub(crate) fn is_away(&self, figure: &Figure) -> bool {
         let areas = self.sites.iter().flat_map(|site| &site.areas);
         let mut off_stage = areas.filter(|area| area.floor.is_none());
         let at = figure.pose.position;
         figure.character
+            && figure.speed < 0.1
             && off_stage.any(|area| area.distance_squared(at.with_y(area.from.y)) == 0.0)
+    }
+
+    /// It with whatever some figures hold at their points.
+    #[cfg(feature = "graphics")]
+    pub(crate) fn with_grips(
+        &self,
+        grips: &std::collections::BTreeMap<Name, Vec3>,
+    ) -> std::borrow::Cow<'_, Self> {
+        let mut view = std::borrow::Cow::Borrowed(self);
+        for (position, figure) in self.figures.iter().enumerate().filter(|_| !grips.is_empty()) {
+            if let Some(&grip) = figure.pose.holder.as_ref().and_then(|it| grips.get(it)) {
+                view.to_mut().figures[position].pose.position = grip;
+            }
+        }
+        view
     }
 
     /// The view a share of the way from an earlier one to this, for drawing between ticks.
@@ -173,9 +213,9 @@ impl View {
             };
         }
         let mut before = earlier.figures.iter().peekable();
-        for Figure { serial, pose, .. } in &mut view.figures {
+        for Figure { serial, pose, travelled, speed, .. } in &mut view.figures {
             while before.next_if(|figure| figure.serial < *serial).is_some() {}
-            let Some(Figure { pose: before, .. }) =
+            let Some(earlier @ Figure { pose: before, .. }) =
                 before.next_if(|figure| figure.pose.who == pose.who)
             else {
                 continue;
@@ -183,6 +223,17 @@ impl View {
             // Sliding there would take someone through the walls.
             if before.position.distance(pose.position) > LONGEST_STEP {
                 continue;
+            }
+            *travelled = earlier.travelled + (*travelled - earlier.travelled) * f64::from(share);
+            *speed = earlier.speed + (*speed - earlier.speed) * share;
+            for blend in &mut pose.blends {
+                let (weight, time) = before
+                    .blends
+                    .iter()
+                    .find(|it| it.name == blend.name)
+                    .map_or((0.0, 0.0), |it| (it.weight, it.time.min(blend.time)));
+                (blend.weight, blend.time) =
+                    (weight + (blend.weight - weight) * share, time + (blend.time - time) * share);
             }
             let phase = turn(before.posture[STRIDE], pose.posture[STRIDE], 1.0);
             for (joint, from) in pose.posture.0.iter_mut().zip(before.posture.0) {

@@ -81,6 +81,7 @@ impl Ledger {
                         && self.entities.insert(one.name, one.area).is_none()
                 }
                 Change::Leave { who } => self.entities.remove(&who).is_some(),
+                Change::Lead { who, .. } => self.entities.contains_key(&who),
                 Change::Put { who, into } => {
                     (self.areas.contains_key(&into) || self.entities.contains_key(&into))
                         && self.entities.insert(who, into).is_some()

@@ -19,6 +19,7 @@ pub fn house(name: &str, corner: Vec2) -> Site {
         Area { name, from, to: from + vec3(6.0, 3.0, 6.0), paths: Vec::new(), floor: None }
     };
     let wall = |from: f32, to: f32| Wall {
+        level: 0.0,
         from: corner + vec2(6.0, from),
         to: corner + vec2(6.0, to),
         thickness: 0.1,

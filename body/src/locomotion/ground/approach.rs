@@ -282,7 +282,9 @@ impl Turn<'_> {
     fn choose_spot(&mut self, step: &mut Move, area: usize, attempt: u8) -> Result<(), Reason> {
         let (floor, at) = (Plot::of_area(&self.lot.areas[area]), self.at());
         let spots = if bears(&self.lot.areas[area]) {
-            let centre = floor.nearest(at);
+            // One who leaves a house for good goes to the far end of its street.
+            let is_away = self.lot.site.is_some() && self.lot.areas[area].floor.is_none();
+            let centre = floor.nearest(if is_away { floor.centre + floor.half } else { at });
             let near = if attempt == 1 {
                 self.spots_in(area, centre, JUST_INSIDE, true)
             } else {

@@ -44,7 +44,7 @@ fn land(state: &mut State, key: Key, frame: &mut Frame) {
     if let Some(walker) = own.walker {
         own.was_at = lot.index.map.nearest_free(entity.at()).unwrap_or(entity.at());
         lot.crowd.place(walker, own.was_at);
-        entity.set_down(own.was_at, lot.level(own.was_at));
+        entity.set_down(own.was_at, lot.height_at(own.was_at));
     }
     stride::note_area(entity, lot, frame);
 }

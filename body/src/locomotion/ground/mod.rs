@@ -23,7 +23,7 @@ use pathema_catalog::joints::person::{LIE, SIT};
 use pathema_crowd::ground::bears;
 use pathema_crowd::plot::Plot;
 use pathema_grammar::stand_in::{NO_ROUTE, Reason};
-use pathema_protocol::{Dice, Frame, Time};
+use pathema_protocol::{Dice, Frame, Time, Way};
 
 use super::{Locomotion, Slice, Spot, carry_along};
 use crate::skills::{Key, Move, Performance, Target};
@@ -75,7 +75,14 @@ impl Locomotion for OverGround {
     fn stand(&self, state: &mut State, key: Key, Spot { at, heading }: Spot) {
         let entity = &mut state.entities[key];
         let lot = &mut state.lots[entity.lot];
-        entity.set_down(at.xz(), if entity.is_prop() { at.y } else { 0.0 });
+        let base = if !entity.is_prop() {
+            lot.height_at(at.xz())
+        } else if at.y == 0.0 {
+            lot.level
+        } else {
+            at.y
+        };
+        entity.set_down(at.xz(), base);
         entity.turn_to(heading);
         lot.stand(key, entity);
         if let Some(own) = state.legs.get_mut(key) {
@@ -162,6 +169,7 @@ impl Locomotion for OverGround {
         let mut turn = Turn::new(state, key, slice);
         turn.perform(frame);
         if turn.own.walker.is_some() {
+            turn.follow_lead();
             turn.keep_station();
             turn.keep_stance();
             turn.linger();
@@ -174,7 +182,10 @@ impl Locomotion for OverGround {
     fn follow_up(&self, state: &mut State, key: Key, slice: Slice, frame: &mut Frame) {
         let entity = &mut state.entities[key];
         if entity.holder.is_none() {
-            let (own, lot) = (&state.legs[key], &state.lots[entity.lot]);
+            let (own, lot) = (&state.legs[key], &mut state.lots[entity.lot]);
+            if entity.role.gait.way == Way::FourLegged && slice.leap.is_none() {
+                stride::go_head_first(entity, own, lot, slice.seconds);
+            }
             if entity.at() != own.was_at {
                 stride::note_area(entity, lot, frame);
             }

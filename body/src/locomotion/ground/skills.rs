@@ -42,7 +42,7 @@ impl Turn<'_> {
         }
         let there = self.point_of(target);
         match travel {
-            Approach | Chase => return self.approach(step, target),
+            Approach | Chase | Perch => return self.approach(step, target),
             Sit => return self.sit(step, self.speed(step)),
             Queue => return self.queue(step, target),
             Attend => return self.attend(step, target),
@@ -53,7 +53,7 @@ impl Turn<'_> {
                 let radius = step.option("radius").unwrap_or(self.size_of(target) + AROUND);
                 self.orbit(step, there, radius)?
             }
-            Wander => self.wander(step)?,
+            Wander | Flock => self.wander(step)?,
             Flee | Hide => self.escape(step, there, travel == Hide)?,
             // See `goes_somewhere`.
             Face | Hold | Surface | Dive | Leap | Loop | Spin => {}

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use pathema_crowd::plot::{heading_of, ring};
-use pathema_crowd::{Errand, Progress, RADIUS};
+use pathema_crowd::{Errand, Progress, RADIUS, Walker};
 use pathema_grammar::stand_in::{NO_ROUTE, Reason};
 use pathema_protocol::{Surface, Time};
 
@@ -23,6 +23,12 @@ const REQUESTS: u8 = 12;
 pub(crate) const AMBLE: f32 = 0.7;
 /// A goal that has moved by fewer metres than this is the same goal.
 const SAME_GOAL: f32 = 0.15;
+/// One that has moved by more than this needs a new choice of paths.
+const NEW_GOAL: f32 = 2.0;
+/// The metres from a point of that way at which a walker turns for the next.
+const WAYPOINT: f32 = 1.0;
+/// Someone who goes faster than this many times its usual speed does not keep to the paths.
+const HURRY: f32 = 1.25;
 /// How far a head turns, in radians.
 pub(crate) const NECK: f32 = 1.2;
 
@@ -38,6 +44,9 @@ impl Turn<'_> {
         self.note_headway();
         if let Some(seconds) = self.slice.leap {
             return self.leap(errand, speed * seconds);
+        }
+        if self.lot.index.costs.differ() && self.keeps_to_paths(walker, errand) {
+            return Ok(false);
         }
         let last = self.own.errand.filter(|_| !is_fresh);
         let is_same = last.is_some_and(|last| {
@@ -62,6 +71,47 @@ impl Turn<'_> {
             }
         }
         Ok(false)
+    }
+
+    /// Makes for the next point of the cheapest way, and says whether there is one. Whoever hurries cuts across.
+    fn keeps_to_paths(&mut self, walker: Walker, Errand { to, speed, .. }: Errand) -> bool {
+        let (at, me) = (self.at(), &self.entities[self.key]);
+        if speed > HURRY * me.role.gait.cruise {
+            self.own.via = None;
+            return false;
+        }
+        self.own.via.take_if(|it| it.0.distance(to) > NEW_GOAL);
+        let side = (me.serial % 16 * 7 % 16) as f32 / 15.0;
+        let (_, points) =
+            self.own.via.get_or_insert_with(|| (to, self.lot.index.costs.via(at, to, side)));
+        let is_sent = |point: Vec2| self.own.errand.is_some_and(|it| it.to == point);
+        let has_stopped = self.lot.crowd.progress(walker) != Progress::Walking;
+        let mut was_sent = false;
+        while let Some(point) =
+            points.pop_if(|it| it.distance(at) < WAYPOINT || has_stopped && is_sent(*it))
+        {
+            was_sent |= is_sent(point);
+        }
+        let errand = points.last().map(|&to| Errand { to, speed, within: 0.3 });
+        if let Some(errand) = errand.filter(|it| {
+            self.own.errand.is_none_or(|last| last.to != it.to || (last.speed - speed).abs() > 0.05)
+        }) {
+            self.lot.crowd.send(walker, errand);
+            (self.own.errand, self.own.facing) = (Some(errand), None);
+        } else if was_sent {
+            self.own.errand = None;
+        }
+        errand.is_some()
+    }
+
+    /// Takes a visitor toward where it has been said to be, the faster the farther that is.
+    pub fn follow_lead(&mut self) {
+        if let Some(to) = self.actor.led_to.filter(|_| !self.is_sent) {
+            let speed = (2.0 * to.distance(self.at())).clamp(0.5, self.me().role.gait.top.max(0.5));
+            if self.walk(to, speed, 0.15).unwrap_or(true) {
+                self.actor.led_to = None;
+            }
+        }
     }
 
     /// Ends its errand, if it has one.

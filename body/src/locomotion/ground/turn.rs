@@ -6,9 +6,10 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use pathema_catalog::skills::{Gesture, Travel};
 use pathema_crowd::plot::Plot;
 use pathema_grammar::stand_in::{NO_ROUTE, Reason};
-use pathema_protocol::{Effect, EffectKind, Frame, Name, Pose, Time};
+use pathema_protocol::{Effect, EffectKind, Frame, Name, Pose, Time, Way};
 
 use super::skills::goes_somewhere;
+use super::steering::NECK;
 use crate::locomotion::Slice;
 use crate::skills::{Expression, Key, Move, Performance, Performer, Target};
 use crate::state::{Actor, Entities, Entity, Legs, Lot, Sort, State, bearer, name_of};
@@ -195,6 +196,16 @@ impl Performer for Turn<'_> {
     }
 
     fn travel(&mut self, travel: Travel, step: &mut Move) -> Result<(), Reason> {
+        // A person's head follows its feet. An animal's, or a model's, turns to what it is attending to.
+        let role = &self.me().role;
+        if step.steers
+            && travel != Travel::Flee
+            && (role.gait.way == Way::FourLegged || role.look.file.is_some())
+        {
+            let way = self.point_of(step.target) - self.at();
+            let off = if way.length() > 0.3 { way.angle_to(self.me().ahead) } else { 0.0 };
+            self.own.glance += off.clamp(-NECK, NECK);
+        }
         if travel == Travel::Face && step.steers {
             self.face(self.point_of(step.target), step.option("angle").unwrap_or(0.0).to_radians());
         } else if !goes_somewhere(travel) {

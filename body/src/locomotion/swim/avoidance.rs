@@ -6,8 +6,9 @@
 use glam::Vec3;
 use pathema_catalog::Solid;
 
-use super::momentum::Wish;
+use super::momentum::{Space, Wish, is_deep};
 use crate::skills::Key;
+use crate::state::set::Element;
 use crate::state::{Entities, Entity, Set};
 
 /// The fastest that an actor is pushed out of a place where it was put, in metres a second.
@@ -71,9 +72,12 @@ fn sweep(mut spheres: Vec<Sphere>) -> Vec<(Key, Key)> {
 pub(super) fn give_way<'a>(
     me: &Entity,
     wish: &mut Wish,
-    set: &Set,
+    (set, medium): Space<'_>,
     others: impl Iterator<Item = (Key, &'a Entity)>,
 ) {
+    if wish.lands {
+        return;
+    }
     let length = me.length();
     // The faster it goes, the farther ahead it looks and the more room it wants.
     let probe = me.pose.position + me.momentum.ahead * (0.4 * length + 0.45 * me.momentum.speed);
@@ -86,15 +90,19 @@ pub(super) fn give_way<'a>(
             avoid_character(me, wish, other);
         }
     }
-    let Some(water) = &set.water else { return };
-    let (low, high) = set.bounds;
+    let Some(water) = medium else { return };
+    let (low, high) = water.bounds;
     for axis in [Vec3::X, Vec3::Z] {
         avoid(me, wish, axis, (probe - low).dot(axis), margin);
         avoid(me, wish, -axis, (high - probe).dot(axis), margin);
     }
+    if water.element == Element::Surface {
+        return;
+    }
     avoid(me, wish, Vec3::Y, probe.y - water.floor() - me.radius(), 0.6 * margin);
     if !wish.surfaces {
-        avoid(me, wish, -Vec3::Y, -probe.y - me.radius(), 0.4 * margin);
+        let top = if water.element == Element::Air { high.y } else { 0.0 };
+        avoid(me, wish, -Vec3::Y, top - probe.y - me.radius(), 0.4 * margin);
     }
 }
 
@@ -137,7 +145,7 @@ fn avoid(me: &Entity, wish: &mut Wish, away: Vec3, room: f32, margin: f32) {
 
 /// Pushes it out of the props and the seabed, and back under the surface unless it leaps.
 /// `from` is where the step began.
-pub(super) fn keep_out(me: &mut Entity, set: &Set, from: Vec3, seconds: f32) {
+pub(super) fn keep_out(me: &mut Entity, (set, medium): Space<'_>, from: Vec3, seconds: f32) {
     // A push may undo all that its swimming and turning did, but must never look like a jump.
     let swing = me.length() * me.momentum.turning.truncate().length() / 2.0;
     let most = (me.momentum.speed + swing + FIRMEST_PUSH) * seconds;
@@ -145,13 +153,21 @@ pub(super) fn keep_out(me: &mut Entity, set: &Set, from: Vec3, seconds: f32) {
         let (position, reach) = (me.pose.position, solid.radius + 0.5 * me.length());
         if solid.nearest(position).distance_squared(position) < reach * reach {
             let push = overlap(&me.solid(), solid, Vec3::Y).clamp_length_max(most);
-            me.pose.position += if set.water.is_some() { push } else { push.with_y(0.0) };
+            me.pose.position += if is_deep(medium) { push } else { push.with_y(0.0) };
         }
     }
-    if let (Some(water), None) = (&set.water, me.momentum.flight) {
+    if let Some(water) = medium.filter(|_| is_deep(medium) && me.momentum.flight.is_none()) {
         let lowest = water.floor() + me.radius() + 0.36 * me.length() * me.momentum.ahead.y.abs();
-        let y = me.pose.position.y;
-        me.pose.position.y += (y.min(0.0).max(lowest) - y).clamp(-most, most);
+        let (y, top) =
+            (me.pose.position.y, if water.element == Element::Air { f32::MAX } else { 0.0 });
+        me.pose.position.y += (y.min(top).max(lowest) - y).clamp(-most, most);
+    }
+    if let Some((low, high)) = medium
+        .filter(|it| matches!(it.element, Element::Pool | Element::Surface))
+        .map(|it| it.bounds)
+    {
+        let (at, bank) = (me.pose.position, 0.4 * me.length());
+        me.pose.position = at.move_towards(at.max(low + bank).min(high - bank).with_y(at.y), most);
     }
     let farthest = (me.role.gait.top.max(me.momentum.speed) + FIRMEST_PUSH) * seconds;
     me.pose.position = from + (me.pose.position - from).clamp_length_max(farthest);
@@ -160,7 +176,7 @@ pub(super) fn keep_out(me: &mut Entity, set: &Set, from: Vec3, seconds: f32) {
 /// Pushes apart two that have met. The smaller gives way the more.
 pub(crate) fn separate(one: &mut Entity, other: &mut Entity, set: &Set) {
     let push = overlap(&one.solid(), &other.solid(), one.left());
-    let push = if set.water.is_some() { push } else { push.with_y(0.0) };
+    let push = if is_deep(set.medium(one, [one.area])) { push } else { push.with_y(0.0) };
     let (mass, other_mass) = (one.length().powi(3), other.length().powi(3));
     one.pose.position += push * (other_mass / (mass + other_mass));
     other.pose.position -= push * (mass / (mass + other_mass));

@@ -1,9 +1,10 @@
-//! Open space: swimmers in water, or pawns that go from floor to floor by the paths.
+//! Open space: swimmers in water, fliers in the air, or pawns that go from floor to floor by the paths.
 //!
 //! `skills` and `stunt` are the motor skills, `momentum` moves a swimmer as they wish, and `avoidance`
 //! keeps everyone apart. An actor with nowhere to go takes its lead from `improvise`.
 
 mod avoidance;
+mod flight;
 mod improvise;
 mod momentum;
 mod skills;
@@ -18,6 +19,7 @@ use pathema_protocol::{Dice, Frame, News, Time};
 
 use super::{Locomotion, Slice, Spot};
 use crate::skills::{Key, Target};
+use crate::state::set::Element;
 use crate::state::{Entity, Set, State, Swimmer};
 
 /// The most milliseconds of a step that a swimmer takes.
@@ -28,9 +30,15 @@ pub(crate) struct Swim;
 
 /// A place in a thing's area. A prop rests on its floor.
 fn place(set: &Set, entity: &Entity, dice: &mut Dice) -> Vec3 {
-    let spot = set.spot_in(entity.area, entity.length(), dice);
-    let rise = entity.length() * if entity.shape() == Shape::Token { 0.29 } else { 0.09 };
-    if entity.is_prop() { spot.with_y(set.areas[entity.area].from.y + rise) } else { spot }
+    let (spot, floor) =
+        (set.spot_in(entity.area, entity.length(), dice), set.areas[entity.area].from.y);
+    match (entity.is_prop(), entity.shape()) {
+        (true, Shape::Token) => spot.with_y(floor + 0.29 * entity.length()),
+        (true, Shape::Model) => spot.with_y(floor + entity.standing()),
+        (true, _) => spot.with_y(floor + 0.09 * entity.length()),
+        _ if set.medium(entity, [entity.area]).is_some() => spot,
+        _ => spot.with_y(floor + entity.standing()),
+    }
 }
 
 impl Locomotion for Swim {
@@ -53,6 +61,7 @@ impl Locomotion for Swim {
     fn room_to_put(&self, state: &mut State, key: Key) -> Spot {
         let entity = &mut state.entities[key];
         entity.momentum.flight = None;
+        state.swimmers[key].perch = None;
         let at = place(&state.set, entity, &mut state.swimmers[key].dice);
         Spot { at, heading: entity.pose.heading }
     }
@@ -86,7 +95,12 @@ impl Locomotion for Swim {
             }
             Target::Nothing | Target::Audience => (me.area, me.pose.position),
         };
-        state.set.has_route(me.area, area).then(|| at.distance(me.pose.position)).ok_or(NO_ROUTE)
+        let is_ashore = state.set.has_crossings
+            && matches!(target, Target::Area(_))
+            && !state.set.suits(me.role.gait.way, area);
+        (state.set.has_route(me.area, area) && !is_ashore)
+            .then(|| at.distance(me.pose.position))
+            .ok_or(NO_ROUTE)
     }
 
     fn take_turn(&self, state: &mut State, key: Key, slice: Slice, frame: &mut Frame) {
@@ -94,9 +108,20 @@ impl Locomotion for Swim {
     }
 
     fn follow_up(&self, state: &mut State, key: Key, slice: Slice, frame: &mut Frame) {
-        let (me, own, set) = (&mut state.entities[key], &state.swimmers[key], &state.set);
-        avoidance::keep_out(me, set, own.was_at, slice.seconds);
-        let area = set.area_at(me.pose.position, me.area, own.bound_for);
+        let (me, own, set) = (&mut state.entities[key], &mut state.swimmers[key], &state.set);
+        let medium = own.medium(me, set);
+        if own.perch.is_none() {
+            avoidance::keep_out(me, (set, medium), own.was_at, slice.seconds);
+        }
+        let roams = medium.is_some_and(|it| matches!(it.element, Element::Sea | Element::Air));
+        let bound_for = own
+            .pool
+            .or(own.bound_for)
+            .filter(|&it| roams || medium.is_none() || set.is_submerged(it));
+        let area = own
+            .perch
+            .map_or_else(|| set.area_at(me.pose.position, me.area, bound_for, roams), |it| it.1);
+        own.pool.take_if(|it| *it == area);
         if me.holder.is_none() && std::mem::replace(&mut me.area, area) != area {
             let (who, area) = (me.pose.who.clone(), set.areas[area].name.clone());
             frame.news.push(News::Crossed { who, area });

@@ -6,8 +6,10 @@ use glam::Vec3;
 use pathema_catalog::joints::dolphin;
 use pathema_catalog::joints::dolphin::{STROKE, SWEEP};
 
+use super::flight::beat_wings;
 use crate::skills::{Expression, Key, Target, ease, wrapped};
-use crate::state::{Entity, Set};
+use crate::state::set::Element;
+use crate::state::{Entity, Medium, Set};
 
 /// In metres a second, each second.
 pub(crate) const GRAVITY: f32 = 9.81;
@@ -31,6 +33,8 @@ pub(crate) struct Wish {
     pub spin: Option<f32>,
     /// Whether it means to break the surface.
     pub surfaces: bool,
+    /// Whether it is about to land, and so shies from nothing.
+    pub lands: bool,
     /// A phase of the tail's beat to fall in with.
     pub stroke: Option<f32>,
     /// Someone whom it means to be close to, and so does not steer away from.
@@ -49,30 +53,50 @@ impl Wish {
     }
 }
 
+/// The set, and what an actor is in there.
+pub(super) type Space<'a> = (&'a Set, Option<Medium>);
+
+/// Whether one can go up and down in it.
+pub(super) fn is_deep(medium: Option<Medium>) -> bool {
+    medium.is_some_and(|it| it.element != Element::Surface)
+}
+
 /// Moves on by some seconds.
-pub(super) fn swim(me: &mut Entity, wish: &Wish, expression: &Expression, set: &Set, seconds: f32) {
+pub(super) fn swim(
+    me: &mut Entity,
+    wish: &Wish,
+    expression: &Expression,
+    space: Space<'_>,
+    seconds: f32,
+) {
+    let element = space.1.map(|it| it.element);
     let before = me.momentum.speed;
     match me.momentum.flight {
         Some(velocity) => fly(me, velocity, seconds),
-        None => steer(me, wish, set, seconds),
+        None => steer(me, wish, space, seconds),
     }
     // It banks into a turn as far as the turn throws it outward.
     let bank =
         (-me.momentum.turning.x * me.momentum.speed * 0.16).clamp(-0.8, 0.8) + expression.roll;
     let rolling = wish.spin.unwrap_or((wrapped(bank - me.pose.roll) * 4.5).clamp(-5.0, 5.0));
-    let rolling = if set.water.is_some() { rolling } else { 0.0 };
+    let rolling = if is_deep(space.1) { rolling } else { 0.0 };
     ease(&mut me.momentum.turning.z, rolling, 12.0, seconds);
     me.pose.roll = wrapped(me.pose.roll + me.momentum.turning.z * seconds);
-    beat_tail(me, wish, (me.momentum.speed - before) / seconds, seconds);
+    let acceleration = (me.momentum.speed - before) / seconds;
+    if element == Some(Element::Air) {
+        beat_wings(me, acceleration, seconds)
+    } else {
+        beat_tail(me, wish, acceleration, seconds)
+    }
     flex(me, expression, seconds);
 }
 
 /// Turns, changes speed and goes forward. If it breaks the surface fast enough, it takes off.
-fn steer(me: &mut Entity, wish: &Wish, set: &Set, seconds: f32) {
+fn steer(me: &mut Entity, wish: &Wish, (set, medium): Space<'_>, seconds: f32) {
     let gait = me.role.gait;
     let haste = (wish.speed - gait.cruise) / (gait.top - gait.cruise).max(0.1);
     let urgency = wish.urgency.max(haste.clamp(0.0, 1.0));
-    let off_course = turn(me, wish, urgency, set, seconds);
+    let off_course = turn(me, wish, urgency, is_deep(medium), seconds);
     // It slows for a sharp turn, or it would circle what it is after.
     let slowing = if wish.tumble.is_some() || wish.speed < 0.6 * gait.cruise {
         1.0
@@ -84,21 +108,28 @@ fn steer(me: &mut Entity, wish: &Wish, set: &Set, seconds: f32) {
     me.momentum.speed += ((wanted - me.momentum.speed) * 5.0).clamp(-thrust, thrust) * seconds;
     me.momentum.speed = if me.momentum.speed < 1e-6 { 0.0 } else { me.momentum.speed };
     me.pose.position += me.momentum.ahead * (me.momentum.speed * seconds);
-    if set.water.is_none() {
-        let standing = set.areas[me.area].from.y + me.length() / 2.0;
+    if !is_deep(medium) {
+        let standing = if medium.is_some() {
+            0.1 * me.height()
+        } else {
+            set.areas[me.area].from.y + me.standing()
+        };
         ease(&mut me.pose.position.y, standing, 3.0, seconds);
-    } else if me.pose.position.y > 0.0 && me.momentum.ahead.y * me.momentum.speed > 1.5 {
+    } else if medium.is_some_and(|it| it.element != Element::Air)
+        && me.pose.position.y > 0.0
+        && me.momentum.ahead.y * me.momentum.speed > 1.5
+    {
         me.momentum.flight = Some(me.momentum.ahead * me.momentum.speed);
     }
 }
 
 /// Swings its heading and pitch toward a wish. Returns the radians by which it was off course.
-fn turn(me: &mut Entity, wish: &Wish, urgency: f32, set: &Set, seconds: f32) -> f32 {
+fn turn(me: &mut Entity, wish: &Wish, urgency: f32, climbs: bool, seconds: f32) -> f32 {
     let way = wish.direction;
     let level = (way.x * way.x + way.z * way.z).sqrt();
     let off_course = if level < 0.02 { 0.0 } else { wrapped(way.x.atan2(way.z) - me.pose.heading) };
     let climb = way.y.atan2(level).clamp(-wish.steepest, wish.steepest);
-    let climb = if set.water.is_some() { climb } else { 0.0 };
+    let climb = if climbs { climb } else { 0.0 };
     // The small turn more sharply than the large.
     let agility = ((1.2 + 2.2 * urgency) * (2.0 / me.length()).sqrt()).clamp(0.5, QUICKEST_TURN);
     let rate = |off: f32| (off * (2.2 + 3.5 * urgency)).clamp(-agility, agility);
@@ -143,7 +174,7 @@ fn beat_tail(me: &mut Entity, wish: &Wish, acceleration: f32, seconds: f32) {
 }
 
 /// Bends the spine along the path, and eases every joint to where gestures would have it.
-fn flex(me: &mut Entity, expression: &Expression, seconds: f32) {
+pub(super) fn flex(me: &mut Entity, expression: &Expression, seconds: f32) {
     let reach = 0.7 * me.length() / me.momentum.speed.max(0.8 * me.length());
     let (yaw, rise) =
         (me.momentum.turning.x * me.pose.pitch.cos() * reach, me.momentum.turning.y * reach);

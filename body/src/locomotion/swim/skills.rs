@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 use pathema_catalog::skills::Travel;
 
-use super::momentum::Wish;
+use super::momentum::{Wish, is_deep};
 use super::turn::Turn;
 use super::view::View;
 use crate::skills::{Move, Target};
@@ -11,16 +11,25 @@ use crate::skills::{Move, Target};
 impl Turn<'_> {
     /// One step of a skill. It marks the move as over when it has arrived.
     pub fn swimmer_skill(&mut self, travel: Travel, step: &mut Move, view: View) -> Wish {
-        let set = self.set;
         let (usual, length) = (step.usual_speed(self.me.role.gait, self.mood), self.me.length());
         let speed = step.option("speed").unwrap_or(usual).max(0.0);
-        match (travel, &set.water) {
+        let deep = self.medium.filter(|_| is_deep(self.medium));
+        if self.set.has_crossings && travel.joins() {
+            self.own.bound_for = view.area.filter(|&it| self.set.is_submerged(it));
+        }
+        match (travel, &deep) {
+            (Travel::Perch, _) if self.is_flying() => self.perch(step, view, speed),
+            (Travel::Flock, Some(_)) => self.flock(step),
+            (Travel::Surface | Travel::Leap, _) if self.is_flying() => {
+                step.is_over = true;
+                Wish::toward(self.me.level(), speed)
+            }
             (Travel::Talk, _) if view.gap <= step.option("near").unwrap_or(length) + length => {
                 step.spent += self.slice.seconds;
                 Wish::facing(self.way_to(view), 0.0, step.target)
             }
             // There are no seats or posts here, so it is enough to get there.
-            (Travel::Approach | Travel::Talk | Travel::Carry, _)
+            (Travel::Approach | Travel::Talk | Travel::Carry | Travel::Perch, _)
             | (Travel::Sit | Travel::Queue | Travel::Attend, _) => self.approach(step, view, speed),
             (Travel::Chase, _) => self.chase(step, view, speed),
             (Travel::Follow, _) => self.follow(step, view, usual),
@@ -29,7 +38,7 @@ impl Turn<'_> {
             (Travel::Orbit, _) => self.orbit(step, view, speed),
             (Travel::Face, _) => self.face(step, view),
             (Travel::Hide, _) => self.hide(view, speed),
-            (Travel::Wander, _) => self.roam(speed),
+            (Travel::Wander | Travel::Flock, _) => self.roam(speed),
             (Travel::Hold, _) => Wish { urgency: 0.5, ..Wish::toward(self.me.level(), 0.0) },
             (Travel::Surface, Some(_)) => self.surface(step, speed),
             (Travel::Dive, Some(water)) => self.dive(step, speed, water),
@@ -59,22 +68,23 @@ impl Turn<'_> {
 
     /// Goes up to something, or into an area. The move's `tally` is the area of its `point`.
     fn approach(&mut self, step: &mut Move, mut view: View, speed: f32) -> Wish {
-        let (set, position, length) = (self.set, self.me.pose.position, self.me.length());
+        let (position, length) = (self.me.pose.position, self.me.length());
         let is_to_area = matches!(step.target, Target::Area(_));
         // Swimmers go straight. Pawns go by the paths, from floor to floor.
-        self.own.bound_for = match (view.area, &set.water) {
+        self.own.bound_for = match (view.area, self.medium) {
             (Some(area), None) => self.next_toward(area),
-            _ => view.area.filter(|_| is_to_area),
+            _ => view.area.filter(|_| is_to_area).or(self.own.bound_for),
         };
         let is_on_the_way = self.own.bound_for.is_some_and(|next| Some(next) != view.area);
         if is_on_the_way || is_to_area {
             let area = self.own.bound_for.unwrap_or(self.me.area);
             if step.stage == 0 || step.tally as usize != area {
                 (step.stage, step.tally) = (1, area as f32);
-                step.point = set.spot_in(area, length, &mut self.own.dice);
+                step.point = self.spot_in(area);
             }
             // Anywhere well inside an area will do.
             (view.at, view.gap) = (step.point, step.point.distance(position) - 1.5 * length);
+            view.gap -= if self.is_flying() { 0.4 * speed } else { 0.0 };
         }
         let left = view.gap - step.option("near").unwrap_or(length);
         let is_in_area =
@@ -121,6 +131,7 @@ impl Turn<'_> {
     fn flee(&self, view: View, speed: f32) -> Wish {
         let level = self.me.level();
         let away = (-self.way_to(view)).normalize_or(level) * Vec3::new(1.0, 0.4, 1.0);
+        let away = if self.is_flying() { away + 0.6 * Vec3::Y } else { away };
         Wish { urgency: 1.0, ..Wish::toward(away + 0.5 * level, speed) }
     }
 
@@ -158,7 +169,7 @@ impl Turn<'_> {
             let beyond = (middle - threat.at).with_y(0.0).normalize_or(level);
             spot = middle + beyond * (cover.radius + 0.7 * length);
         }
-        if let Some(water) = &self.set.water {
+        if let Some(water) = self.medium.filter(|_| is_deep(self.medium)) {
             spot.y = water.floor() + 0.45 * length;
         }
         let way = spot - position;

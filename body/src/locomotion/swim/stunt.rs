@@ -2,8 +2,8 @@
 
 use std::f32::consts::TAU;
 
+use crate::state::Medium;
 use glam::Vec3;
-use pathema_protocol::Water;
 
 use super::momentum::{GRAVITY, Wish};
 use super::turn::Turn;
@@ -34,7 +34,7 @@ impl Turn<'_> {
     }
 
     /// Goes down to a depth, or else to just above the seabed.
-    pub fn dive(&self, step: &mut Move, speed: f32, water: &Water) -> Wish {
+    pub fn dive(&self, step: &mut Move, speed: f32, water: &Medium) -> Wish {
         let (y, length) = (self.me.pose.position.y, self.me.length());
         let asked = step.option("depth").map_or(f32::MIN, |depth| -depth);
         let bottom = asked.max(water.floor() + 0.8 * length);
@@ -44,11 +44,12 @@ impl Turn<'_> {
     }
 
     /// Loops the loop, over the top if there is room. The move's `tally` is its pitch, unwrapped.
-    pub fn tumble(&self, step: &mut Move, speed: f32, water: &Water) -> Wish {
+    pub fn tumble(&self, step: &mut Move, speed: f32, water: &Medium) -> Wish {
         let (y, length) = (self.me.pose.position.y, self.me.length());
         let radius = step.option("radius").unwrap_or(0.6 * length).max(0.2 * length);
         if step.stage == 0 {
-            let has_room_above = -y > 2.0 * radius + 0.4 * length || -y > y - water.floor();
+            let has_room_above =
+                self.is_flying() || -y > 2.0 * radius + 0.4 * length || -y > y - water.floor();
             step.stage = if has_room_above { OVER } else { UNDER };
             step.tally = self.me.pose.pitch;
         }
@@ -70,7 +71,7 @@ impl Turn<'_> {
     }
 
     /// Goes deep enough for a run-up, climbs at the speed that the height needs, and flies.
-    pub fn leap(&self, step: &mut Move, water: &Water) -> Wish {
+    pub fn leap(&self, step: &mut Move, water: &Medium) -> Wish {
         let (y, length, level) = (self.me.pose.position.y, self.me.length(), self.me.level());
         let height = step.option("height").unwrap_or(0.7 * length).max(0.3);
         let speed = (2.0 * GRAVITY * height).sqrt() / TAKE_OFF.sin();

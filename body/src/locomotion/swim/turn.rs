@@ -1,16 +1,17 @@
 //! One swimmer's step: its directives, or else its own devices.
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use pathema_catalog::skills::{Gesture, Travel};
 use pathema_grammar::stand_in::{GONE, Reason};
 use pathema_protocol::{Effect, EffectKind, Frame, Name, Pose, Time};
 
 use super::avoidance::give_way;
-use super::momentum::{Wish, swim};
+use super::flight::sit_on;
+use super::momentum::{Wish, flex, swim};
 use super::view::View;
 use crate::locomotion::Slice;
 use crate::skills::{Expression, Key, Mood, Move, Performer, Target, sound};
-use crate::state::{Entities, Entity, Set, State, Swimmer, name_of};
+use crate::state::{Entities, Entity, Medium, Set, State, Swimmer, name_of};
 
 /// An actor, and what its directives ask of it in one step.
 pub(super) struct Turn<'a> {
@@ -21,6 +22,8 @@ pub(super) struct Turn<'a> {
     pub mood: &'a Mood,
     /// The geometry.
     pub set: &'a Set,
+    /// What it is in, unless it is a pawn.
+    pub medium: Option<Medium>,
     /// As they were before the step, for those who have yet to take it.
     pub entities: &'a Entities,
     /// Where the camera is.
@@ -38,17 +41,30 @@ pub(super) fn take_turn(state: &mut State, key: Key, slice: Slice, frame: &mut F
     let (actor, own, Slice { now, seconds, .. }) = (&mut actors[key], &mut swimmers[key], slice);
     let (me, expression, audience) = (&entities[key], actor.mood.float(seconds), state.audience);
     (own.bound_for, own.was_at) = (None, me.pose.position);
-    let mood = &actor.mood;
-    let mut turn = Turn { me, own, mood, set, entities, audience, slice, wish: None, expression };
+    let (mood, medium) = (&actor.mood, own.medium(me, set));
+    let mut turn =
+        Turn { me, own, mood, set, medium, entities, audience, slice, wish: None, expression };
     let ended = actor.performances.extract_if(.., |playing| !playing.play(&mut turn, frame));
     ended.for_each(|performance| _ = directives.remove(&performance.id));
 
-    let (mut wish, expression) = (turn.wish.unwrap_or_else(|| turn.improvise()), turn.expression);
+    let led = actor
+        .led_to
+        .map(|to| (to - me.at()).extend(0.0).xzy())
+        .map(|way| Wish::toward(way, 1.5 * way.length()));
+    let (mut wish, expression) =
+        (turn.wish.or(led).unwrap_or_else(|| turn.improvise()), turn.expression);
+    own.perch.take_if(|_| wish.speed > 0.05);
+    if let Some((spot, _)) = own.perch {
+        let me = &mut entities[key];
+        sit_on(me, spot, &wish, seconds);
+        return flex(me, &expression, seconds);
+    }
+    let medium = own.medium(me, set);
     let near = &set.encounters[1];
     let others = near[near.partition_point(|it| it.0 < key)..].iter().take_while(|it| it.0 == key);
-    give_way(me, &mut wish, set, others.map(|pair| (pair.1, &entities[pair.1])));
+    give_way(me, &mut wish, (set, medium), others.map(|pair| (pair.1, &entities[pair.1])));
     let (was_flying, me) = (me.momentum.flight.is_some(), &mut entities[key]);
-    swim(me, &wish, &expression, set, seconds);
+    swim(me, &wish, &expression, (set, medium), seconds);
     if was_flying != me.momentum.flight.is_some() {
         let size = (me.momentum.speed * me.length() / 14.0).min(1.0);
         let strength = size * if was_flying { 1.0 } else { 0.6 };

@@ -66,11 +66,14 @@ pathema_protocol::stored! {
     struct Actor {
         "performances" => performances: Vec<Performance>, "bearing" => mood: Mood,
         "eyes" => eyes: Option<Eyes>, "is_due" => is_due: bool,
+        #[serde(default, skip_serializing_if = "Option::is_none")] "led_to" => led_to: Option<Vec2>,
     }
     struct Swimmer {
         "whim" => drift_to: Option<Vec3>, "bound_for" => bound_for: Option<usize>,
         #[serde(skip)] route: Option<([usize; 2], Option<usize>)>,
         #[serde(skip)] was_at: Vec3, "dice" => dice: Dice,
+        #[serde(default, skip_serializing_if = "Option::is_none")] "perch" => perch: Option<(Vec3, usize)>,
+        #[serde(default, skip_serializing_if = "Option::is_none")] "pool" => pool: Option<usize>,
     }
     struct Legs {
         "walker" => walker: Option<Walker>, "errand" => errand: Option<Errand>,
@@ -79,6 +82,7 @@ pathema_protocol::stored! {
         "was_at" => was_at: Vec2, "foothold" => foothold: Vec2,
         "patient_until" => patient_until: Time, "waited" => waited: f32,
         #[serde(default, skip_serializing_if = "Option::is_none")] "arrival" => arrival: Option<Arrival>,
+        #[serde(default, skip_serializing_if = "Option::is_none")] "via" => via: Option<(Vec2, Vec<Vec2>)>,
         "dice" => dice: Box<Dice>,
     }
     struct Arrival { "there" => there: Vec2, "at" => at: Vec2, "near" => near: Option<f32>, }
@@ -99,7 +103,7 @@ pathema_protocol::stored! {
         "site" => site: Option<Name>, "areas" => areas: Vec<Area>, "walls" => walls: Vec<Wall>,
         "crowd" => crowd: Crowd, "cast" => cast: Vec<Key>, "props" => props: Vec<Key>,
         "ground" => ground: Option<Ground>, "is_stale" => is_stale: bool,
-        #[serde(default)] "shut" => shut: Vec<[Vec2; 2]>,
+        #[serde(default)] "shut" => shut: Vec<[Vec2; 2]>, #[serde(default)] "level" => level: f32,
         #[serde(skip)] index: LotIndex,
     }
     struct Performance {
@@ -116,13 +120,14 @@ pathema_protocol::stored! {
     enum Kind {
         "travel" => Travel(Travel), "gesture" => Gesture(Gesture), "wait" => Wait,
         "emit" => Emit(EffectKind), "sound" => Sound(Name), "sonar" => Sonar, "cut" => Cut(Name),
-        "focus" => Focus, "close_up" => CloseUp, "light" => Light(Colour),
+        "focus" => Focus, "close_up" => CloseUp, "light" => Light(Colour), "clip" => Clip(Name),
     }
     enum Target {
         "nothing" => Nothing, "entity" => Entity(Key), "area" => Area(usize),
         "audience" => Audience,
     }
-    struct Mood { "told" => told: Temper, "shown" => shown: Temper, "phase" => phase: f32, }
+    struct Mood { "told" => told: Temper, "shown" => shown: Temper, "phase" => phase: f32,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")] "blends" => blends: Vec<(Name, f32)>, }
     struct Temper {
         "playful" => playful: f32, "tense" => tense: f32, "tender" => tender: f32,
         "timid" => timid: f32, "valence" => valence: f32, "activity" => activity: f32,

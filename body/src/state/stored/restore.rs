@@ -68,8 +68,10 @@ impl State {
             Sort::Prop => true,
             Sort::Walker | Sort::Driver => self.legs.contains_key(key),
             Sort::Swimmer | Sort::OpenProp => self.swimmers.get(key).is_some_and(|own| {
-                self.sites.get("") == Some(&entity.lot)
-                    && own.bound_for.is_none_or(|area| self.has_area(entity.lot, area))
+                let mut areas =
+                    own.bound_for.into_iter().chain(own.pool).chain(own.perch.map(|it| it.1));
+                self.lots.get(entity.lot).is_some_and(|it| it.site.is_none())
+                    && areas.all(|area| self.has_area(entity.lot, area))
             }),
         };
         has_own

@@ -78,7 +78,8 @@ pub(super) fn read(snapshot: &Snapshot, opened: &State) -> Result<State, Fault> 
                     step.target.entity().map_or(step.target, |it| Target::Entity(new(it)));
             }
         }
-        let actor = Actor { performances, mood, eyes: None, is_due: placed.contains(&old) };
+        let actor =
+            Actor { performances, mood, eyes: None, led_to: None, is_due: placed.contains(&old) };
         state.actors.extend(character.then_some((key, actor)));
         state.swimmers.insert(key, Swimmer { drift_to, bound_for, ..Swimmer::new(it.dice) });
     }

@@ -31,6 +31,10 @@ impl<'a> Names<'a> {
         Self { play, mind: OnceCell::new() }
     }
 
+    pub fn has_visitors(&self) -> bool {
+        self.play.checked().tracked.is_some()
+    }
+
     /// The sensor that an entry names.
     pub fn sensor(&self, entry: Entry<'_>) -> Option<Name> {
         let name = entry.value().as_str().or_else(|| {

@@ -75,7 +75,9 @@ fn syntax_error(why: &toml::de::Error, text: &str) -> Diagnostic {
     let error = Diagnostic::error(span(bytes), why.message());
     match before.rsplit('\n').next().unwrap_or_default().trim() {
         "" if rest.starts_with('/') => error.help("put the address in quotes"),
-        "[" | "[[" if ["osc]", "serial]", "lights]"].iter().any(|it| rest.starts_with(it)) => {
+        "[" | "[["
+            if ["osc]", "serial]", "midi]", "lights]"].iter().any(|it| rest.starts_with(it)) =>
+        {
             error.help("for more than one, give each of them double brackets, as in `[[serial]]`")
         }
         _ if rest.starts_with(['“', '‘']) => error.help("use straight quotes: \""),
@@ -96,7 +98,10 @@ fn venue(root: Entry<'_>, play: &Play) -> Option<Venue> {
             _ => _ = version.should_be::<()>("1"),
         }
     }
-    root.allow(&["version", "monitor", "keyboard", "touch", "osc", "serial", "lights", "hours"]);
+    root.allow(&[
+        "version", "monitor", "keyboard", "touch", "osc", "serial", "midi", "gamepad", "lights",
+        "hours",
+    ]);
     let names = Names::of(play);
     let (touch, regions) =
         root.get("touch").map(|it| devices::touch(it, &names)).unwrap_or_default();
@@ -107,6 +112,8 @@ fn venue(root: Entry<'_>, play: &Play) -> Option<Venue> {
         regions,
         listeners: each(root, "osc", |it| devices::listener(it, &names), |it| it.0.to_string()),
         boards: each(root, "serial", |it| devices::board(it, &names), |it| it.0.path.clone()),
+        instruments: each(root, "midi", |it| devices::instrument(it, &names), |it| it.0.clone()),
+        gamepad: root.get("gamepad").map(|it| devices::gamepad(it, &names)),
         desks: each(root, "lights", |it| desks::desk(it, play), |it| it.to.clone()),
         hours: root.get("hours").and_then(Entry::read),
     })

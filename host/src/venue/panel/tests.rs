@@ -26,7 +26,7 @@ fn panel(room: usize) -> (Panel, Receiver<Input>) {
         buttons: [("a".into(), "bell".into())].into(),
         dials: [("knob".into(), knob)].into(),
         timing: Timing { debounce: Duration::ZERO, stuck_after: None },
-        only_taps: false,
+        ..Layout::default()
     };
     let (touches, ring) = bounded(room);
     let outlets = Outlets { touches, vitals: Arc::default(), is_monitored: false };

@@ -32,6 +32,7 @@ impl Engine {
     pub(crate) fn migrate(&mut self, mut old: State, was: Arc<NameTable>) -> Vec<String> {
         let is = self.name_table();
         self.state.edition = old.edition + 1;
+        self.state.tracked = std::mem::take(&mut old.tracked);
         self.state.given_names = std::mem::take(&mut old.given_names);
         self.state.earlier_tables = std::mem::take(&mut old.earlier_tables);
         self.state.earlier_tables.insert(old.edition, was.clone());

@@ -58,6 +58,7 @@ pathema_protocol::stored! {
         #[serde(default)] "given_names" => given_names: BTreeSet<Name>,
         #[serde(default)] "added_areas" => added_areas: BTreeMap<Name, AddedArea>,
         #[serde(default)] "changed_paths" => changed_paths: BTreeMap<Name, BTreeMap<Name, bool>>,
+        #[serde(default)] "tracked" => tracked: BTreeMap<Name, Time>,
     }
     struct AddedArea {
         "like" => like: Name, "centre" => centre: [f64; 3], "slot" => slot: Option<Index>,

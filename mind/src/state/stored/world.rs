@@ -29,6 +29,7 @@ pathema_protocol::stored! {
         "spawned" => spawned: BTreeMap<Index, u64>, "log" => log: Log,
         "happenings" => happenings: Vec<Happening>, "seats" => seats: Mutex<BTreeMap<Id, Vec<Id>>>,
         #[serde(default)] "waiters" => waiters: Mutex<Waiters>,
+        #[serde(default)] "first_names" => first_names: BTreeMap<Id, pathema_protocol::Name>,
         #[serde(default)] "guests" => guests: BTreeSet<Id>,
         #[serde(default)] "is_sight_supplied" => is_sight_supplied: bool,
         "texts" => texts: Mutex<Texts>, "ways" => ways: Surveys,

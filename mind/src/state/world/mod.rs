@@ -32,6 +32,8 @@ pub(crate) use waiters::{Blocks, Waiters};
 pub(crate) struct World {
     /// Story time.
     pub now: Time,
+    /// The first names of the residents of the houses that are watched.
+    pub first_names: BTreeMap<Id, pathema_protocol::Name>,
     /// How far the play's `time` is behind that, since it has been begun again.
     pub lag: Time,
     /// The time of day at story time 0.

@@ -1,7 +1,8 @@
 //! The floors and the walls of the programme's set, or of one site.
 
 use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, vec2, vec3};
-use pathema_protocol::{Area, Wall};
+use pathema_catalog::landscape::less;
+use pathema_protocol::{Area, Surface, Wall};
 
 use super::draw_list::{Decal, DrawList, Slab};
 use super::mesh_builder::{MeshBuilder, Paint, spaced};
@@ -32,15 +33,43 @@ pub(super) struct Building {
 }
 
 impl Building {
-    /// Builds them.
-    pub fn new(gpu: &Gpu, areas: &[Area], walls: &[Wall]) -> Self {
-        let slabs = slabs(areas);
-        let ends = || walls.iter().flat_map(|wall| [wall.from, wall.to]);
+    /// Builds those that are on one level.
+    pub fn new(gpu: &Gpu, areas: &[Area], walls: &[Wall], level: f32) -> Self {
+        let walls = Vec::from_iter(walls.iter().filter(|it| it.level == level && it.height > 0.0));
+        let is_here = |it: &&Area| {
+            it.floor.map_or(0.0, |it| it.level) == level && it.surface() != Some(Surface::Air)
+        };
+        let is_sloped = |it: &Area| it.surface().is_some_and(Surface::is_sloped);
+        let mut slabs = slabs(&Vec::from_iter(
+            areas.iter().filter(is_here).filter(|it| !is_sloped(it)).cloned(),
+        ));
+        // Stairs come up through a well.
+        for well in areas.iter().filter(|it| {
+            is_sloped(it) && it.floor.is_some_and(|it| (it.top() - level).abs() < 1e-3)
+        }) {
+            let pieces = |slab: Slab| {
+                less(slab.corners, [well.from.xz(), well.to.xz()])
+                    .into_iter()
+                    .map(move |corners| Slab { corners, ..slab })
+            };
+            slabs = slabs.into_iter().flat_map(pieces).collect();
+        }
+        let raised = || areas.iter().filter(is_here).filter(|it| level > 0.0 || is_sloped(it));
+        let ends = || {
+            walls
+                .iter()
+                .flat_map(|wall| [wall.from, wall.to])
+                .chain(raised().flat_map(|it| [it.from.xz(), it.to.xz()]))
+        };
         let [least, most] =
             [Vec2::min, Vec2::max].map(|pick| ends().reduce(pick).unwrap_or_default());
         let mut solid = MeshBuilder::new(true);
         let mut glass = MeshBuilder::new(true);
         let mut shadows = Vec::new();
+        for (area, floor) in raised().filter_map(|it| Some((it, it.floor?))) {
+            super::stairs::build(&mut solid, area, floor, least);
+        }
+        let grounded = |point| grounded(point).with_y(level);
         for wall in walls.iter().filter(|wall| wall.from != wall.to) {
             let middle = wall.from.midpoint(wall.to);
             let way = wall.to - wall.from;
@@ -63,6 +92,11 @@ impl Building {
         let ball = (grounded(least.midpoint(most)), least.distance(most) / 2.0 + 3.0);
         let meshes = [solid, glass].map(|builder| gpu.upload(&builder.mesh));
         Self { slabs, corner: grounded(least), ball, meshes, shadows }
+    }
+
+    /// The y of its floors.
+    pub fn level(&self) -> f32 {
+        self.corner.y
     }
 
     /// Adds the floors and the shadows.
@@ -117,6 +151,7 @@ fn slabs(areas: &[Area]) -> Vec<Slab> {
             corners: [least, most],
             surface: area.floor.map(|floor| floor.surface),
             colour: area.floor.map_or(BARE[layer as usize % 2], |floor| rgb(floor.colour)),
+            level: area.floor.map_or(0.0, |it| it.level),
             layer: layer.min(Slab::LOWEST / 2),
         });
     }
@@ -180,12 +215,12 @@ fn build(builder: &mut MeshBuilder, wall: &Wall, half: Vec2, outward: Vec2) {
 
 #[cfg(test)]
 mod tests {
-    use pathema_protocol::{Floor, Surface};
+    use pathema_protocol::Floor;
 
     use super::*;
 
     fn area(from: [f32; 2], to: [f32; 2], surface: Option<Surface>) -> Area {
-        let floor = surface.map(|surface| Floor { surface, colour: [0; 3] });
+        let floor = surface.map(|surface| Floor::new(surface, [0; 3]));
         Area {
             name: "".into(),
             from: grounded(from.into()),
@@ -220,6 +255,7 @@ mod tests {
             height: 2.6,
             colour: [0; 3],
             clear: false,
+            level: 0.0,
         };
         assert_eq!(
             [0.0, 4.0, 8.0].map(|x| outward(&at(x), &rooms)),

@@ -21,6 +21,8 @@ pub(super) struct Slab {
     pub colour: Vec3,
     /// How many others may lie over it.
     pub layer: u32,
+    /// Its y.
+    pub level: f32,
 }
 
 impl Slab {
@@ -124,7 +126,9 @@ impl DrawList<'_> {
     pub fn lay(&mut self, slab: Slab) {
         let [least, most] = slab.corners.map(grounded);
         let has_area = most.x > least.x && most.z > least.z;
-        if has_area && self.scene.sees(least.midpoint(most), least.distance(most) / 2.0) {
+        if has_area
+            && self.scene.sees(least.midpoint(most).with_y(slab.level), least.distance(most) / 2.0)
+        {
             self.slabs.push(slab);
         }
     }

@@ -22,8 +22,8 @@ const REACH: f32 = 10.0;
 
 /// Whether a look is drawn here, and not by the [`Cast`](crate::picture::cast::Cast).
 pub(in crate::picture) fn draws(look: &Look) -> bool {
-    use Shape::{Dolphin, Fish, Model, Plane, Rock, Wing};
-    !matches!(Shape::of(look), Dolphin | Fish | Plane | Wing | Rock | Model)
+    use Shape::{Bird, Dolphin, Fish, Model, Plane, Quadruped, Rock, Wing};
+    !matches!(Shape::of(look), Bird | Quadruped | Dolphin | Fish | Plane | Wing | Rock | Model)
 }
 
 /// Adds the figures that can be seen.
@@ -32,16 +32,36 @@ pub(super) fn add(list: &mut DrawList<'_>, view: &View) {
         let look = &figure.role.look;
         // There is room in this for its chairs, or for its arms.
         let radius = 0.7 * look.width.max(look.length).max(look.height) + 0.7;
-        if !list.sees(figure.pose.position, radius) || view.is_away(figure) {
+        if !list.sees(figure.pose.position, radius)
+            || view.is_away(figure)
+            || figure.pose.position.y >= list.scene.ceiling
+        {
             continue;
         }
         if is_person(figure) {
             add_person(list, figure);
         } else if draws(look) {
             add_piece(list, figure);
-        } else {
-            let under = figure.pose.position.with_y(0.0);
-            list.shade(Decal::shadow(under, 0.0, Vec2::ZERO, 0.7 * look.length, 0.4), 0.1);
+        } else if figure.pose.position.y >= 0.0 {
+            let is_aloft = figure.role.has_way(pathema_protocol::Way::Flying);
+            let under = if is_aloft || Shape::of(look) == Shape::Rock {
+                figure.pose.position.with_y(0.0)
+            } else {
+                foot(figure)
+            };
+            let size = vec2(look.width, pathema_catalog::rig::depth(look));
+            let (thin, darkness) =
+                (size.min_element(), 0.4 / (1.0 + 0.4 * (foot(figure).y - under.y)));
+            list.shade(
+                Decal::shadow(
+                    under,
+                    figure.pose.heading,
+                    (size - thin) * 0.3,
+                    0.7 * thin + 0.08,
+                    darkness,
+                ),
+                0.1,
+            );
         }
     }
     let followed = view.followed.and_then(|position| view.figures.get(position));
@@ -116,6 +136,7 @@ pub(in crate::picture) fn crown(figure: &Figure) -> Vec3 {
     let (look, posture) = (&figure.role.look, figure.pose.posture);
     let height = match Shape::of(look) {
         Shape::Token if figure.character => 1.72,
+        _ if !draws(look) => look.height,
         _ => props::size(look).y,
     };
     let lowered = (0.2 * posture[SIT]).max(0.3 * posture[LIE]);

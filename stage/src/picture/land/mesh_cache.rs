@@ -18,6 +18,8 @@ pub(super) enum Item {
     Person(Build),
     /// A piece, by its shape, the bits of its size, its seats, and whether it is near.
     Piece(u8, [u32; 3], u32, bool),
+    /// A piece of scenery, by its kind, and whether it is near.
+    Scenery(u8, bool),
     /// One of the designs of a closed house.
     House(u8),
     /// A tree of the town's, and whether it is near.

@@ -3,30 +3,34 @@
 mod building;
 mod draw_list;
 mod figures;
+mod landscape;
 mod mesh_builder;
 mod mesh_cache;
 mod name_hash;
 mod outfit;
 mod person;
 mod props;
+mod stairs;
 mod streets;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{Vec3, Vec3Swizzles, Vec4, vec3, vec4};
-use pathema_protocol::{Floor, Name, Programme, Site, Surface, Time, Water};
+use pathema_protocol::{Floor, Name, Programme, Site, Sky, Surface, Time, Water};
 
 pub(super) use self::figures::{crown, draws, under};
 use super::batch::{Batches, instance};
 use super::daylight::{DAY, Daylight, time_of_day};
 use super::gpu::Gpu;
+use super::models::Models;
 use super::scene::{Scene, TILE};
 use super::technique::Technique;
 use crate::lots::Lots;
 use crate::view::View;
 use building::Building;
 use draw_list::{DrawList, Slab};
+use landscape::Landscape;
 use mesh_cache::MeshCache;
 
 /// The colour of a town's lawns.
@@ -36,8 +40,10 @@ const BOARDS: Vec3 = vec3(0.17, 0.19, 0.24);
 
 /// The set of a play on land.
 pub(super) struct Land {
-    /// The programme's floors and walls.
-    set: Building,
+    /// The programme's floors and walls, a level at a time from the lowest.
+    set: Vec<Building>,
+    landscape: Landscape,
+    sky: Option<Sky>,
     /// Those of the sites in the last picture.
     sites: BTreeMap<Name, (Arc<Site>, Building)>,
     /// The town, if there is one.
@@ -55,23 +61,52 @@ impl Land {
     pub fn new(gpu: &Gpu, programme: &Programme) -> Self {
         let mut areas = programme.areas.clone();
         for area in areas.iter_mut().filter(|area| area.centre().y < 0.0) {
-            let pond = |water: &Water| Floor { surface: Surface::Pond, colour: water.colour };
+            let pond = |water: &Water| Floor::new(Surface::Pond, water.colour);
             area.floor = area.floor.or(programme.water.as_ref().map(pond));
         }
-        let set = Building::new(gpu, &areas, &programme.walls);
+        let mut levels =
+            Vec::from_iter(areas.iter().map(|it| it.floor.map_or(0.0, |it| it.level)).chain([0.0]));
+        levels.sort_by(f32::total_cmp);
+        levels.dedup();
+        let set = Vec::from_iter(
+            levels.into_iter().map(|level| Building::new(gpu, &areas, &programme.walls, level)),
+        );
         let lots = programme.town.as_ref().map(Lots::of);
-        let largest = set.slabs.last().filter(|slab| slab.surface == Some(Surface::Grass));
-        let meadow = lots.as_ref().map(|_| LAWN).or(largest.map(|slab| slab.colour * 0.86));
+        let largest = set[0].slabs.last().filter(|slab| slab.surface == Some(Surface::Grass));
+        let meadow = lots
+            .as_ref()
+            .map(|_| LAWN)
+            .or(largest.map(|slab| slab.colour * if programme.sky.is_some() { 1.0 } else { 0.86 }));
+        let meadow =
+            meadow.or((programme.sky.is_some() || !programme.scenery.is_empty()).then_some(LAWN));
         let (sites, meshes) = (BTreeMap::new(), MeshCache::default());
-        Self { set, sites, lots, clock: programme.clock, meadow, meshes }
+        Self {
+            set,
+            landscape: Landscape::new(gpu, programme),
+            sky: programme.sky,
+            sites,
+            lots,
+            clock: programme.clock,
+            meadow,
+            meshes,
+        }
     }
 
-    /// The light of a view. Only a town has day and night.
+    /// The light of a view. Only a town, and a play with a sky, have day and night.
     pub fn daylight(&self, view: &View) -> Daylight {
-        match self.lots {
-            Some(_) => Daylight::at(self.hour(view)).cued(view),
-            None => Daylight::steady(self.meadow.is_none()).cued(view),
+        match (self.sky, &self.lots) {
+            (Some(sky), _) => Daylight::under(sky, self.hour(view)).cued(view),
+            (_, Some(_)) => Daylight::at(self.hour(view)).cued(view),
+            _ => Daylight::steady(self.meadow.is_none()).cued(view),
         }
+    }
+
+    /// The lowest storey that is over whoever the camera follows.
+    pub fn ceiling(&self, view: &View) -> f32 {
+        let followed =
+            view.followed.and_then(|it| view.figures.get(it)).map(|it| it.pose.position.y);
+        let mut levels = self.set.iter().map(Building::level);
+        followed.and_then(|y| levels.find(|&level| level > y + 0.9)).unwrap_or(f32::INFINITY)
     }
 
     /// Adds all that can be seen: the solids, then the floors under them, then what is blended.
@@ -79,15 +114,20 @@ impl Land {
         &'a mut self,
         gpu: &'a Gpu,
         batches: &mut Batches<'a>,
-        view: &View,
-        scene: &Scene,
+        (view, scene): (&View, &Scene),
+        models: &'a mut Models,
     ) {
         self.rebuild(gpu, view);
         self.meshes.clear();
         let hour = self.hour(view);
         let surround = self.surround(view, scene);
-        let Self { set, sites, lots, meshes, .. } = self;
-        let all = Vec::from_iter(sites.values().map(|site| &site.1).chain([&*set]));
+        let Self { set, landscape, sites, lots, meshes, .. } = self;
+        let all = Vec::from_iter(
+            sites
+                .values()
+                .map(|site| &site.1)
+                .chain(set.iter().filter(|it| it.level() < scene.ceiling)),
+        );
         let mut list = DrawList { gpu, scene, meshes, slabs: vec![surround], decals: Vec::new() };
         for building in &all {
             building.gather(&mut list);
@@ -96,16 +136,20 @@ impl Land {
             streets::add(&mut list, lots, view, hour);
         }
         figures::add(&mut list, view);
+        landscape.gather(&mut list, models);
+        let models: &Models = models;
 
         let DrawList { mut slabs, decals, .. } = list;
+        models.add(batches, scene, false);
         meshes.add(batches);
+        landscape.add_hills(batches, scene);
         for building in &all {
             building.add(batches, scene, false);
         }
         slabs.sort_by_key(|slab| (slab.layer, slab.surface.map(|surface| surface as u8)));
         for slab in slabs {
             let [least, most] = slab.corners.map(|corner| corner - scene.origin.xz());
-            let lie = vec4(slab.layer as f32, f32::from(slab.is_indoors()), 0.0, 0.0);
+            let lie = vec4(slab.layer as f32, f32::from(slab.is_indoors()), slab.level, 0.0);
             let copy = instance([Vec4::from((least, most)), slab.colour.extend(0.0), lie]);
             batches.add(Technique::floor(slab.surface), &gpu.square, [copy]);
         }
@@ -114,6 +158,7 @@ impl Land {
         for building in &all {
             building.add(batches, scene, true);
         }
+        models.add(batches, scene, true);
     }
 
     /// The hour of the day in a view, from 0 to 24.
@@ -131,7 +176,7 @@ impl Land {
                 let is_laid = |floor: Floor| self.lots.is_none() || floor.surface != Surface::Grass;
                 let areas = site.areas.iter().filter(|area| area.floor.is_some_and(is_laid));
                 let areas = Vec::from_iter(areas.cloned());
-                (Arc::clone(site), Building::new(gpu, &areas, &site.walls))
+                (Arc::clone(site), Building::new(gpu, &areas, &site.walls, 0.0))
             };
             self.sites.insert(site.name.clone(), kept.unwrap_or_else(built));
         }
@@ -145,6 +190,7 @@ impl Land {
             surface: self.meadow.map(|_| Surface::Grass),
             colour: self.meadow.unwrap_or(BOARDS),
             layer: Slab::LOWEST,
+            level: 0.0,
         }
     }
 }

@@ -56,6 +56,7 @@ pub(super) fn add(list: &mut DrawList<'_>, lots: &Lots, view: &View, hour: f32) 
             corners: [vec2(from, z + near), vec2(to, z + far)],
             surface: Some(surface),
             colour,
+            level: 0.0,
             layer: Slab::LOWEST - 4 - u32::from(surface == Surface::Road),
         };
         list.lay(strip(ROAD, Surface::Road, vec3(0.33, 0.34, 0.37)));
@@ -105,7 +106,7 @@ fn add_lot(list: &mut DrawList<'_>, lots: &Lots, house: u64, site: Option<&Site>
     let door = site.and_then(front_door).unwrap_or(corner + vec2(lots.size.x / 2.0, SETBACK));
     let corners = [vec2(door.x - 0.6, corner.y + STREET), door + Vec2::X * 0.6];
     let layer = Slab::LOWEST - 3;
-    list.lay(Slab { corners, surface: Some(Surface::Paving), colour: PAVING, layer });
+    list.lay(Slab { corners, surface: Some(Surface::Paving), colour: PAVING, level: 0.0, layer });
     if site.is_none() {
         let design = hash.pick(&DESIGNS);
         let half = plan(lots, design);

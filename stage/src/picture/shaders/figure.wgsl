@@ -81,7 +81,12 @@ fn placed(vertex: Vertex, figure: Figure, facet: Facet) -> Skin {
     let colour = mix(figure.back.rgb, vertex.colour.rgb, vertex.colour.a);
     let belly = vec4f(figure.belly.rgb, figure.limbs.x);
     let rest = vertex.position;
-    return Skin(project(point), point, normal, rest, vertex.spot, colour, belly, figure.flank);
+    // On land, what is under water is drawn just over its surface, with the shallowest on top.
+    var seen = point;
+    if point.y < 0.0 && scene.horizon.b > 0.0 && figure.place.y <= 0.0 {
+        seen.y = 0.012 / (1.0 - point.y);
+    }
+    return Skin(project(seen), point, normal, rest, vertex.spot, colour, belly, figure.flank);
 }
 
 // Lights a dull surface.
@@ -117,17 +122,9 @@ fn rigid_vertex(vertex: Vertex, figure: Figure) -> Skin {
     return placed(vertex, figure, Facet(vertex.position, vertex.normal));
 }
 
-@vertex
-fn model_vertex(vertex: Vertex, figure: Figure) -> Skin {
-    let facet = Facet(vertex.position, vertex.normal);
-    return placed(vertex, figure, bent(figure, facet, vec2f(0.0, 1.0)));
-}
-
-// A plain colour, times the picture if there is one.
 @fragment
 fn plain_fragment(in: Skin) -> @location(0) vec4f {
-    let texel = textureSampleLevel(picture, tiled, in.spot.xy, 0.0);
-    return matt(in, in.colour * texel.rgb * 0.9);
+    return matt(in, in.colour * 0.9);
 }
 
 @vertex

@@ -8,7 +8,7 @@ struct Slab {
     // Its least and its greatest corner.
     @location(4) corners: vec4f,
     @location(5) colour: vec4f,
-    // Its layer, and whether it is indoors.
+    // Its layer, whether it is indoors, and its level.
     @location(6) lie: vec4f,
 }
 
@@ -19,6 +19,7 @@ struct Floor {
     // The least corner, and the size.
     @location(1) @interpolate(flat, either) extent: vec4f,
     @location(2) @interpolate(flat, either) colour: vec3f,
+    @location(5) @interpolate(flat, either) level: f32,
     // The light on it, and how much of that a shadow takes away.
     @location(3) @interpolate(flat, either) light: vec3f,
     @location(4) @interpolate(flat, either) sun: vec3f,
@@ -28,18 +29,18 @@ struct Floor {
 fn floor_vertex(vertex: Vertex, slab: Slab) -> Floor {
     let size = slab.corners.zw - slab.corners.xy;
     let at = vertex.position.xy * size;
-    var clip = project(vec3f(slab.corners.x + at.x, 0.0, slab.corners.y + at.y));
+    var clip = project(vec3f(slab.corners.x + at.x, slab.lie.z, slab.corners.y + at.y));
     // All floors are level. A lower layer is given a greater depth, by a share that does not
     // shrink with distance, so that none ever flickers through another.
     clip.z = mix(clip.z, clip.w, 0.003 * (slab.lie.x + 1.0));
     let light = daylight(vec3f(0.0, 1.0, 0.0), slab.lie.y);
     let extent = vec4f(slab.corners.xy, size);
-    return Floor(clip, at, extent, slab.colour.rgb, light.shade + light.sun, light.sun);
+    return Floor(clip, at, extent, slab.colour.rgb, slab.lie.z, light.shade + light.sun, light.sun);
 }
 
 fn laid(in: Floor, colour: vec3f) -> vec4f {
     let point = in.extent.xy + in.at;
-    let light = in.light - in.sun * (1.0 - sunlit(vec3f(point.x, 0.0, point.y)));
+    let light = in.light - in.sun * (1.0 - sunlit(vec3f(point.x, in.level, point.y)));
     return vec4f(mix(colour * light, scene.horizon, lost(1.0 / in.clip.w)), 1.0);
 }
 
@@ -159,6 +160,25 @@ fn crossing_fragment(in: Floor) -> @location(0) vec4f {
     let at = lengthwise(in, in.at) * stripes + 0.5;
     let stripe = lines(at, vec2f(0.5), lengthwise(in, footprint(in)) * stripes).x;
     return laid(in, mix(in.colour, vec3f(0.92), stripe));
+}
+
+// Open water, with a ragged bank, which mirrors the sky.
+@fragment
+fn water_fragment(in: Floor) -> @location(0) vec4f {
+    let half = in.extent.zw / 2.0;
+    let sway = sin(in.at.yx * 1.3 + vec2f(swing(6.0), swing(7.3))) * 0.004;
+    let grain = textureSampleLevel(picture, tiled, in.at / 12.0 + sway + cycle(300.0), 0.0);
+    let ragged = 0.09 * (sin(in.at.x * 1.7 + 2.0 * sin(in.at.y * 1.3)) + 1.0);
+    let shore = -outside_box(in.at - half, half, min(0.6 * min(half.x, half.y), 2.0)) - ragged;
+    if shore < 0.0 {
+        discard;
+    }
+    let bed = mix(vec3f(0.4, 0.35, 0.25), in.colour * (0.85 + 0.25 * grain.g), ease(0.12, 0.6, shore));
+    let point = vec3f(in.extent.x + in.at.x, 0.0, in.extent.y + in.at.y);
+    let way = normalize(point - scene.eye);
+    let mirrored = normalize(vec3f(way.x, -way.y, way.z) + vec3f(grain.g - 0.5, grain.r - 0.5, 0.0) * 0.16);
+    let sheen = (0.08 + 0.75 * pow(1.0 + way.y, 4.0)) * ease(0.15, 0.3, shore);
+    return vec4f(mix(laid(in, bed).rgb, sky(mirrored), sheen), 1.0);
 }
 
 @fragment

@@ -90,7 +90,7 @@ fn wall_vertex(vertex: Vertex, thing: Thing) -> Lit {
     let middle = scene.eye + scene.ahead * (scene.eye.y - CUT) / max(-scene.ahead.y, 0.05);
     let facing = ease(0.2, 0.3, dot(vertex.spot.xy, normalize(scene.ahead.xz)));
     let risen = facing * ease(0.3, -0.3, dot(vertex.spot.xy, middle.xz - point.xz));
-    point.y = min(point.y, mix(vertex.spot.z, vertex.spot.w, risen));
+    point.y = min(point.y, thing.place.y + mix(vertex.spot.z, vertex.spot.w, risen));
     let indoors = 1.0 - saturate(dot(vertex.spot.xy, vertex.normal.xz)) * 0.75;
     return lit(point, vertex.normal, vertex.colour.rgb, indoors, vec4f(0.0));
 }
@@ -103,19 +103,15 @@ fn pane_fragment(in: Lit) -> @location(0) vec4f {
 // A shape from the sea, or a model, that has been put in a play on land.
 fn beached(in: Skin, colour: vec3f) -> vec4f {
     let normal = normalize(in.normal);
-    let light = daylight(normal, 1.0);
-    let seen = colour * (light.shade + light.sun * sunlit(in.point + normal * 0.15));
+    let light = daylight(normal, 1.0 - 0.6 * scene.has_sky);
+    let drowned = mix(colour, vec3f(0.16, 0.36, 0.44), saturate(-in.point.y * 40.0) * saturate(0.3 - 0.3 * in.point.y));
+    let seen = drowned * (light.shade + light.sun * sunlit(in.point + normal * 0.15));
     return vec4f(mix(seen, scene.horizon, lost(1.0 / in.clip.w)), 1.0);
 }
 
 @fragment
 fn on_land_fragment(in: Skin) -> @location(0) vec4f {
     return beached(in, in.colour);
-}
-
-@fragment
-fn pictured_fragment(in: Skin) -> @location(0) vec4f {
-    return beached(in, in.colour * textureSampleLevel(picture, tiled, in.spot.xy, 0.0).rgb);
 }
 
 // A mark on the ground. `draw_list.rs` has the same fields, with their meanings.
@@ -153,8 +149,30 @@ fn decal_fragment(in: Decaled) -> @location(0) vec4f {
     return in.colour * mix(within * within, ring, in.shape.z);
 }
 
+// The sky's colour in a unit direction.
+fn sky(way: vec3f) -> vec3f {
+    let height = saturate(way.y * 3.0);
+    if scene.has_sky == 0.0 {
+        return scene.horizon * mix(vec3f(1.0), vec3f(0.6, 0.78, 1.0), height);
+    }
+    let zenith = scene.skylight * mix(vec3f(0.55, 0.8, 1.2), vec3f(0.3, 0.36, 0.62), scene.night);
+    let round = normalize(scene.sun.xz) * sqrt(1.0 - scene.disc * scene.disc);
+    let gap = distance(way, vec3f(round.x, scene.disc, round.y));
+    let risen = ease(-0.16, 0.0, scene.disc);
+    let warm = mix(vec3f(1.0, 0.56, 0.25), vec3f(1.0, 0.97, 0.85), saturate(scene.disc * 2.5));
+    let glow = 0.035 / (0.05 + gap * gap * 1.2) * risen * saturate(way.y * 14.0);
+    let air = mix(mix(scene.horizon, zenith, height * (2.0 - height)), warm * 1.15, glow);
+    return mix(air, warm * 0.4 + 0.75, ease(0.034, 0.028, gap) * saturate(way.y * 60.0));
+}
+
 @fragment
 fn sky_fragment(in: Quad) -> @location(0) vec4f {
-    let height = saturate(sight(in.place).y * 3.0);
-    return vec4f(scene.horizon * mix(vec3f(1.0), vec3f(0.6, 0.78, 1.0), height), 1.0);
+    let way = sight(in.place);
+    var colour = sky(way);
+    if scene.has_sky * scene.night > 0.9 {
+        let cell = floor(way * 260.0) + 300.0;
+        let star = dice(cell.x + 601.0 * cell.z + 7.0 * cell.y);
+        colour += step(0.997, star.x) * star.y * saturate(way.y * 5.0) * (scene.night - 0.9) * 9.0;
+    }
+    return vec4f(colour, 1.0);
 }

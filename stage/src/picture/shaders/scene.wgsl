@@ -25,7 +25,9 @@ struct Scene {
     sun: vec3f,
     night: f32,
     sunlight: vec3f,
+    disc: f32,
     skylight: vec3f,
+    has_sky: f32,
     horizon: vec3f,
 }
 

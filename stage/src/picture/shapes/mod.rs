@@ -1,14 +1,14 @@
 //! The meshes of the shapes. Each is one unit long, with +z ahead, +y up and +x to its left.
 
+mod animals;
 mod dolphin;
 mod fish;
-mod model;
 mod plain;
 mod wreck;
 
+pub(super) use animals::{bird, quadruped};
 pub(super) use dolphin::dolphin;
 pub(super) use fish::fish;
-pub(super) use model::model;
 pub(super) use plain::{BLOCK_HALF, ball, block, floors, foot, pawn};
 pub(super) use wreck::{plane, wing};
 
@@ -41,7 +41,7 @@ mod tests {
 
     #[test]
     fn every_long_shape_is_one_unit_long_and_has_sound_normals() {
-        for mesh in [dolphin(1), fish(), plane(), wing()] {
+        for mesh in [dolphin(1), fish(), plane(), wing(), bird(), quadruped()] {
             let along = || mesh.vertices.iter().map(|vertex| vertex.position.z);
             let length = along().fold(0.0, f32::max) - along().fold(0.0, f32::min);
             assert!((length - 1.0).abs() < 0.02, "{length}");

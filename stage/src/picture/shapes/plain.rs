@@ -6,7 +6,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Quat, Vec3, Vec4, vec3, vec4};
 use pathema_protocol::Area;
 
-use crate::picture::mesh::{Mesh, Picture, Vertex, curve};
+use crate::picture::mesh::{Mesh, Vertex, curve};
 
 /// Half the side of a prop's token, in lengths: the largest cube that its solid holds.
 pub const BLOCK_HALF: f32 = 0.288;
@@ -44,7 +44,7 @@ pub fn ball(rows: u32) -> Mesh {
 
 /// An upright figure, with a dark visor to show which way it faces.
 pub fn pawn() -> Mesh {
-    let mut mesh = untextured();
+    let mut mesh = Mesh::default();
     mesh.surface((20, 10), |u, v| {
         let [y, radius] = curve(&PAWN, u);
         lathed(y, radius, v)
@@ -56,7 +56,7 @@ pub fn pawn() -> Mesh {
 
 /// A box.
 pub fn block() -> Mesh {
-    let mut mesh = untextured();
+    let mut mesh = Mesh::default();
     add_box(&mut mesh, Vec3::ZERO, Vec3::splat(BLOCK_HALF), Quat::IDENTITY, Vec4::ZERO);
     mesh
 }
@@ -68,7 +68,7 @@ pub fn foot(area: &Area) -> Vec3 {
 
 /// A slab under each area and a line along each path, in the world's own space.
 pub fn floors(areas: &[Area]) -> Mesh {
-    let mut mesh = untextured();
+    let mut mesh = Mesh::default();
     let feet: BTreeMap<_, _> = areas.iter().map(|area| (&area.name, foot(area))).collect();
     for (area, &colour) in areas.iter().zip(FLOORS.iter().cycle()) {
         // A floor that holds others lies a little lower, or they would flicker through it.
@@ -88,11 +88,6 @@ pub fn floors(areas: &[Area]) -> Mesh {
         }
     }
     mesh
-}
-
-/// An empty mesh that will show its colours as they are.
-fn untextured() -> Mesh {
-    Mesh { picture: Some(Picture::white()), ..Mesh::default() }
 }
 
 /// A point at a share of a turn round the y axis.

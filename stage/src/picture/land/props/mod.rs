@@ -58,11 +58,10 @@ pub(super) fn piece(look: &Look, seats: u32, is_near: bool) -> Mesh {
         Shape::Plant => home::plant,
         Shape::Glass => home::glass,
         Shape::Plate => home::plate,
-        // The last six are drawn by the cast, and a person and a mark in their own ways.
+        // The last eight are drawn by the cast, and a person and a mark in their own ways.
         Shape::Box | Shape::Token | Shape::Person | Shape::Mark => block,
-        Shape::Dolphin | Shape::Fish | Shape::Plane | Shape::Wing | Shape::Rock | Shape::Model => {
-            block
-        }
+        Shape::Dolphin | Shape::Fish | Shape::Plane | Shape::Wing | Shape::Rock => block,
+        Shape::Model | Shape::Bird | Shape::Quadruped => block,
     };
     build(&mut builder, size(look));
     let chair = match Shape::of(look).seating() {

@@ -13,7 +13,7 @@ thread_local! {
 }
 
 /// Makes a call, and if it panics gives the message and its place without printing them.
-pub(super) fn catch_panic<Value>(call: impl FnOnce() -> Value) -> Result<Value, String> {
+pub(crate) fn catch_panic<Value>(call: impl FnOnce() -> Value) -> Result<Value, String> {
     // The hook belongs to the whole process, so it is set once and other threads are still heard.
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
