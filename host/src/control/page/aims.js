@@ -1,0 +1,1 @@
+// How near the play is to its aims, above the sliders.

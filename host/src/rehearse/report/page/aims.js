@@ -1,0 +1,1 @@
+// How near each play came to its aims.
