@@ -11,6 +11,58 @@ import { openPage, pathema, repository } from "./browser.js";
 const KNOWN = repository("tests/cli/plays/known.play");
 const [DESKTOP, PHONE] = [{ width: 1280, height: 800 }, { width: 360, height: 700 }];
 
+/** A dog who barks if his boldness is above a limit, and otherwise dozes. */
+const dog = (limit) => `area YARD
+sensor bell
+action bark takes 1s
+action doze takes 1s
+action wag uses tail takes 1s
+character Rex in YARD {
+  resources tail
+  has boldness = 1
+  goal live {
+    do bark when boldness > ${limit}
+    do doze
+  }
+  goal greet { start on sensor bell when boldness > ${limit} plan { do wag } }
+}`;
+
+/** Every sensor but `deaf` and `dud` works, in a way that hardly stands out from chance. */
+const SUBTLE = `area YARD
+${"counts usual late crowd again deaf dud".replace(/\w+/g, "sensor $&")}
+action bark uses voice takes 1s
+action wag uses tail takes 1s
+action hop takes 1s
+character Rex in YARD {
+  resources voice, tail
+  has heard = 0
+  has due = 1000h
+  emotion joy threshold 0 fades 1000h
+  on sensor counts -> set heard += 1
+  on sensor late -> set due = time + 20s
+  on sensor again -> feel joy 5
+  on sensor deaf when heard < 0 -> set heard = 0  # not sensor dud
+  goal noise { do bark }
+  goal more { start every 2s start on sensor usual plan { wait 1s } }
+  goal slow { start when time > due plan { do wag set due = 1000h } }
+}
+cast 20 flea in YARD {
+  has itch = 0
+  on sensor crowd -> set itch = 1
+  goal jump { do hop }
+}`;
+
+/** He barks for so many seconds of every two minutes. */
+const aiming = (seconds) => `area YARD
+sensor bell
+action bark takes ${seconds}s
+character Rex in YARD { goal greet { start on sensor bell plan { do bark } } }
+aim "he barks <b>, but not all day" {
+  run 1h
+  press bell every 2min
+  want Rex: share(does bark) in 5%..10%
+}`;
+
 test("the report", async (t) => {
   const { page, problems } = await openPage(t, DESKTOP);
   const folder = await mkdtemp(path.join(tmpdir(), "report-"));
@@ -32,6 +84,11 @@ test("the report", async (t) => {
     const [file, known] = [path.join(folder, "edited.play"), await readFile(KNOWN, "utf8")];
     await writeFile(file, changes.reduce((text, change) => text.replace(...change), known));
     return file;
+  }
+
+  async function written(name, text) {
+    await writeFile(path.join(folder, name), text);
+    return path.join(folder, name);
   }
 
   await t.test("leads with what is wrong, and where", async () => {
@@ -61,6 +118,58 @@ test("the report", async (t) => {
       ["Needs attention only in A", "Largest differences"]);
     await page.getByRole("button", { name: "Show B" }).click();
     assert.match(await page.locator(".goals tr", { hasText: "daydream" }).textContent(), /50%/);
+  });
+
+  await t.test("compares actions, responses and lines, with the largest first", async () => {
+    const [bold, shy] = [await written("a.play", dog(0)), await written("b.play", dog(9))];
+    await open(bold, "--for 10min --visitors 4/min --compare", shy);
+    const rows = await texts("#comparison > .changes tbody tr");
+    const at = (pattern) => rows.findIndex((row) => pattern.test(row));
+    const order = [
+      /^Rex does bark \(times\)A6\d\dB0$/,
+      /^A line never fires in B: do bark when boldness > 9/,
+      /^Rex does wag after bell \(of presses\)A\d+%B0%$/,
+      /^Rex time in greet/,
+    ].map(at);
+    assert.ok(order.every((row, next) => row > (order[next - 1] ?? -1)), rows.join("\n"));
+  });
+
+  await t.test("does not take luck for a difference", async () => {
+    const fickle = (odds) => dog(0).replace("boldness > 0", `random(0, 1) < ${odds}`);
+    const play = await written("a.play", fickle(0.3));
+    await open(play, "--for 10min --visitors 4/min --compare", play);
+    assert.deepEqual(await texts(".changes tbody tr"), []);
+    // The odds are the same, and the dice fall otherwise.
+    const other = await written("b.play", fickle(0.7).replace("1) <", "1) >"));
+    await open(play, "--for 10min --seeds 3 --compare", other);
+    assert.deepEqual(await texts("#comparison > .changes tbody tr"), []);
+    await open(play, "--for 10min --seeds 3 --compare", await written("b.play", fickle(0.5)));
+    assert.match((await texts("#comparison > .changes"))[0], /Rex does bark/);
+  });
+
+  await t.test("calls no sensor unanswered that works", async () => {
+    const about = (sort) => page.locator("#attention li", { hasText: sort }).locator("strong code");
+    await open(await written("a.play", SUBTLE), "--for 1h --visitors 4/min");
+    assert.deepEqual(await about("Unanswered").allTextContents(), ["deaf", "dud"]);
+    assert.match((await texts(".heard"))[0], /^on sensor counts .* fired \d+ times/);
+    // The figures do not say what a plan waits for.
+    const waiting = "{\nplan { while true { wait for sensor dud set heard += 1 } } }";
+    const hidden = await written("a.play", SUBTLE.replace("{ do bark }", waiting));
+    await open(hidden, "--for 1h --visitors 4/min");
+    assert.deepEqual(await about("Unclear").allTextContents(), ["dud"]);
+    assert.deepEqual(await about("Unanswered").allTextContents(), ["deaf"]);
+  });
+
+  await t.test("shows aims as bands, and finds those that are missed", async () => {
+    const [met, missed] = [await written("a.play", aiming(9)), await written("b.play", aiming(60))];
+    await open(missed, "--for 1min");
+    assert.deepEqual(await texts("#aims h3"), ["he barks <b>, but not all day"]);
+    assert.match((await texts("#attention .grave"))[0], /^Misses an aim.*Wanted: 5% to 10%/);
+    await open(met, "--for 1min --compare", missed);
+    assert.deepEqual(await texts("#aims .verdict"), ["A ✓ Met", "B ✗ Missed"]);
+    assert.equal(await page.locator("#aims .wanted").count(), 2);
+    assert.deepEqual(await texts("#comparison .sort"), ["Misses an aim"]);
+    assert.ok(!(await texts("#attention .sort")).includes("Misses an aim"));
   });
 
   await t.test("leaves a play's text as text", async () => {

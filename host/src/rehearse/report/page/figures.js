@@ -1,5 +1,7 @@
 // Pools the figures of a play's seeds. Plots over time are of the first seed alone.
 
+export const LETTERS = ["A", "B"];
+
 export const sum = (items, of = (item) => item) => items.reduce((all, item) => all + of(item), 0);
 export const ratio = (part, whole) => (whole > 0 ? part / whole : 0);
 export const most = (items, of) => items.toSorted((one, other) => of(other) - of(one));
@@ -14,6 +16,16 @@ function gathered(pairs) {
   return [...all];
 }
 
+/** Each key in any list, with its item from each. Items that share a key are paired in order. */
+export function matched(lists, key) {
+  const keyed = lists.map((list) => new Map(gathered(list.map((item) => [key(item), item]))));
+  return [...new Set(keyed.flatMap((items) => [...items.keys()]))].flatMap((name) => {
+    const alike = keyed.map((items) => items.get(name) ?? []);
+    const length = Math.max(...alike.map((items) => items.length));
+    return Array.from({ length }, (_, at) => alike.map((items) => items[at]));
+  });
+}
+
 const byName = (items, of) => gathered(items.flatMap((item) => Object.entries(of(item))));
 
 /** Totals by name, greatest first. */
@@ -21,9 +33,9 @@ const totals = (items, of) =>
   most(byName(items, of).map(([name, values]) => [name, sum(values)]), ([, total]) => total);
 
 /** The mean of the seeds' values, and the least and the greatest of them. */
-function spread(values) {
+export function spread(values) {
   const [low, high] = [Math.min(...values), Math.max(...values)];
-  return { mean: ratio(sum(values), values.length), low, high, seeds: values.length };
+  return { mean: ratio(sum(values), values.length), low, high, each: values };
 }
 
 function pooledGoal(name, seeds) {
@@ -64,6 +76,8 @@ function pooledMeasure(name, sort, each) {
     high: Math.max(...numbers.map(([, , high]) => high)),
     on: sum(measures, (one) => ratio(one.time_on, one.time)) / each.length,
     words: totals(measures, (one) => one.words).map(([word, part]) => [word, part / time]),
+    wordsBySeed: measures.map((one) =>
+      new Map(Object.entries(one.words).map(([word, part]) => [word, part / one.time]))),
     timeline: measures[0].timeline,
     plotted: triple(measures[0].all),
     distribution: measures[0].distribution,
@@ -98,6 +112,7 @@ function pooledGroup(name, seeds) {
   const actions = byName(seeds, (group) => group.actions).map(([verb, all]) => ({
     verb,
     count: sum(all, (action) => action.starts.count),
+    counts: seeds.map((group) => group.actions[verb]?.starts?.count ?? 0),
     failed: sum(all, (action) => action.failed),
     cancelled: sum(all, (action) => action.cancelled),
     reason: all.find((action) => action.reason)?.reason,
@@ -127,24 +142,53 @@ function occasions(group) {
     all.map(([name, each]) => [JSON.stringify([group.name, sort, name]), each]));
 }
 
+/** As the checker matches names, when it must. */
+const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+/** A line without its strings and its comment. */
+const bare = ({ text }) => text.replace(/"(\\.|[^"\\])*"|#.*/g, "");
+
+/** The reactions and the goals whose first lines name a sensor. */
+function listeners(lines, sensor, all) {
+  const isMeant = ([, name]) =>
+    (all.includes(name) ? name === sensor : plain(name) === plain(sensor));
+  return lines.filter((line) => ["on", "goal"].includes(line.keyword)
+    && [...bare(line).matchAll(/\bsensor\s+([\p{L}\p{M}\p{N}_]+)/giu)].some(isMeant));
+}
+
+/** Whether something ran that may hear a sensor unseen: a long goal, a happening, or talk. */
+function mayHideListeners({ lines, sayings }) {
+  const goesOn = (text) => text.split("{").length !== text.split("}").length || !text.includes("{");
+  const hides = (line) => (line.keyword === "goal" && goesOn(bare(line)))
+    || /\b(happening|during)\b/i.test(bare(line));
+  return lines.some((line) => line.count > 0 && hides(line)) || sayings.some(({ count }) => count);
+}
+
 /** Each sensor, with what follows it more often than chance would have it. */
-function pooledSensors(runs, window) {
+function pooledSensors({ runs, lines }, window) {
+  const names = runs[0].presses.map(([name]) => name);
   const windows = sum(runs, (run) => Math.ceil(run.length / window));
   const all = gathered(runs.flatMap((run) => run.groups.flatMap(occasions)));
-  return runs[0].presses.map(([name], at) => {
+  return names.map((name, at) => {
     const presses = sum(runs, (run) => run.presses[at][1]);
     const responses = all.map(([key, seeds]) => {
       const [who, sort, what] = JSON.parse(key);
       const followed = sum(seeds, (each) => each.after[at]?.presses ?? 0);
       const delay = ratio(sum(seeds, (each) => each.after[at]?.delay ?? 0), followed);
       const chance = Math.min(1, ratio(sum(seeds, (each) => each.windows), windows));
-      return { who, sort, what, share: ratio(followed, presses), chance, delay };
+      return { key, who, sort, what, followed, share: ratio(followed, presses), chance, delay };
     });
     // Three standard errors, and one press more, since a rare thing may follow one by luck.
     const margin = ({ chance }) => 3 * Math.sqrt(chance * (1 - chance) / presses)
       + Math.min(0.5, 1.5 / presses);
     const real = responses.filter((each) => each.share - each.chance > Math.max(0.1, margin(each)));
-    return { name, presses, responses: most(real, (each) => each.share - each.chance) };
+    return {
+      name,
+      presses,
+      responses: most(real, (each) => each.share - each.chance),
+      hasFaintResponse: responses.some((each) => each.share - each.chance > margin(each)),
+      followed: new Map(responses.map((each) => [each.key, each.followed])),
+      listeners: listeners(lines, name, names),
+    };
   });
 }
 
@@ -161,7 +205,7 @@ export function pooled(play, window) {
   const { runs } = play;
   const seeds = gathered(runs.flatMap((run) => run.groups.map((group) => [group.name, group])));
   const groups = seeds.map(([name, all]) => pooledGroup(name, all));
-  const [sensors, time] = [pooledSensors(runs, window), sum(runs, (run) => run.length)];
+  const [sensors, time] = [pooledSensors(play, window), sum(runs, (run) => run.length)];
   return {
     ...play,
     // Those with most to show come first.
@@ -169,6 +213,7 @@ export function pooled(play, window) {
     sensors,
     // With presses this close, one's answer cannot be told from the next one's.
     isMobbed: sum(sensors, (sensor) => sensor.presses) * window > time / 2,
+    mayHideListeners: mayHideListeners(play),
     silent: silentLines(play.lines),
     troubles: [...new Set(runs.flatMap((run) => run.troubles))],
   };

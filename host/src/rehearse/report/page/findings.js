@@ -1,5 +1,6 @@
 // What needs an author's attention. docs/reports.md states each of these tests.
 
+import { missedWants } from "./aims.js";
 import { most, sum } from "./figures.js";
 import { code, counted, duration, folded, html, listed, percent, place } from "./words.js";
 
@@ -63,14 +64,40 @@ function ofGroup(group, play) {
   ];
 }
 
-function ofSensors(play) {
-  const isIgnored = (sensor) => sensor.presses >= ENOUGH && sensor.responses.length === 0;
-  return play.sensors.filter((sensor) => !play.isMobbed && isIgnored(sensor)).map((sensor) => ({
+/** A line of the play, without the brace that opens its block. */
+export const lineText = (line) => code(line.text.replace(/\s*\{$/, ""));
+
+function unanswered({ name, presses, listeners }) {
+  return {
     sort: "Unanswered",
-    headline: ["Nobody clearly answers ", code(sensor.name), "."],
-    detail: `After ${counted(sensor.presses, "press", "presses")}, no goal, action or emotion `
-      + "followed more often than it comes anyway.",
-  }));
+    headline: ["Nobody clearly answers ", code(name), "."],
+    detail: [`After ${counted(presses, "press", "presses")}, no goal, action or emotion followed `,
+      "more often than it comes anyway.",
+      listeners.length > 0 && [" These lines listen to it, and never fired:",
+        lineList(listeners, lineText)]],
+  };
+}
+
+function unproven(sensors) {
+  return {
+    sort: "Unclear",
+    isMild: true,
+    headline: ["No answer to ", listed(sensors.map(({ name }) => code(name))), " stands out."],
+    detail: ["No ", code("on sensor"), " reaction fired. A plan, a happening or a conversation ",
+      "may still answer, late or in a way that is common anyway."],
+  };
+}
+
+function ofSensors(play) {
+  const works = (sensor) =>
+    sensor.hasFaintResponse || sensor.listeners.some((line) => line.count > 0);
+  const quiet = play.sensors.filter((sensor) =>
+    !play.isMobbed && sensor.presses >= ENOUGH && !works(sensor));
+  const unsure = quiet.filter((sensor) => play.mayHideListeners && sensor.listeners.length === 0);
+  return [
+    ...quiet.filter((sensor) => !unsure.includes(sensor)).map(unanswered),
+    ...(unsure.length > 0 ? [unproven(unsure)] : []),
+  ];
 }
 
 function lineList(all, words) {
@@ -99,7 +126,7 @@ function untried(play) {
     others.length > 0 && {
       sort: "Never fires",
       headline: `${counted(others.length, goals[0] ? "other line" : "line")} never fired.`,
-      detail: lineList(others, (line) => code(line.text.replace(/\s*\{$/, ""))),
+      detail: lineList(others, lineText),
     },
   ].filter(Boolean).map((finding) => ({ ...finding, isMild: true }));
 }
@@ -121,6 +148,7 @@ export function findings(play) {
   return [
     ...[...play.troubles, ...warnings].map(complaint),
     ...(isIdle ? [idle] : []),
+    ...missedWants(play),
     ...play.groups.flatMap((group) => ofGroup(group, play)),
     ...ofSensors(play),
     ...untried(play),

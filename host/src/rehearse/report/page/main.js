@@ -1,9 +1,10 @@
 // Lays out the page, from the figures that are written into it.
 
+import { aimBands } from "./aims.js";
 import { character } from "./character.js";
-import { LETTERS, comparison } from "./comparison.js";
-import { pooled, sum } from "./figures.js";
-import { findingList, findings } from "./findings.js";
+import { comparison } from "./comparison.js";
+import { LETTERS, pooled, sum } from "./figures.js";
+import { findingList, findings, lineText } from "./findings.js";
 import { bar } from "./plots.js";
 import { chooser, code, counted, duration, folded, html, note, number } from "./words.js";
 import { percent, place, table } from "./words.js";
@@ -57,10 +58,16 @@ function sensors(play) {
     delay < 50 ? "at once" : duration(Math.round(delay / 100) * 100),
   ];
   const heads = ["Response", "Of presses", "By chance", "After"];
-  const one = ({ name, presses, responses }) => html("div",
+  const heard = (line) => [lineText(line), " ", place(line.place), " fired ",
+    counted(line.count, "time"), "."];
+  const quiet = (fired) => (fired.length === 0 ? note("Nothing stands out from chance.") : [
+    note("It is heard, though no goal, action or new emotion stands out from chance."),
+    folded(fired, 3, (some) => some.map((line) => html("p.heard", heard(line)))),
+  ]);
+  const one = ({ name, presses, responses, listeners }) => html("div",
     html("h3", code(name), " ", html("span.quiet", counted(presses, "press", "presses"))),
     responses.length > 0 ? folded(responses, 6, (some) => table("responses", heads, some.map(row)))
-      : presses > 0 && note("Nothing stands out from chance."));
+      : presses > 0 && quiet(listeners.filter((line) => line.count > 0)));
   if (play.sensors.length === 0) return note("The play has no sensors.");
   if (play.sensors.every(({ presses }) => presses === 0)) {
     return note("No sensor was pressed. Rehearse with ", code("--visitors 2/min"), ".");
@@ -76,7 +83,7 @@ function sensors(play) {
 
 function lines(play) {
   const fired = play.lines.filter((line) => line.count > 0).length;
-  const row = (line) => [place(line.place), code(line.text.replace(/\s*\{$/, ""))];
+  const row = (line) => [place(line.place), lineText(line)];
   return [
     html("p", "Goals, rules, reactions and ", code("do"), " lines that fired: ",
       `${number(fired)} of ${number(play.lines.length)}.`),
@@ -130,7 +137,14 @@ function facts({ path, runs }) {
 function page(plays) {
   const isPair = plays.length > 1;
   const letter = (play) => LETTERS[plays.indexOf(play)];
-  const links = [...(isPair ? [["comparison", "Comparison"]] : []), ...SECTIONS]
+  const hasAims = plays.some((play) => play.aims.length > 0);
+  // One play's aims follow its findings. Two plays' are shown together, with their comparison.
+  const aims = hasAims ? [["aims", "Aims", () => aimBands(plays)]] : [];
+  const shared = isPair ? [["comparison", "Comparison", comparison], ...aims] : [];
+  const own = isPair ? SECTIONS : SECTIONS.toSpliced(1, 0, ...aims);
+  const drawn = (sections, of) =>
+    sections.map(([id, heading, draw]) => section(id, heading, draw(of)));
+  const links = [...shared, ...own]
     .map(([id, heading]) => Object.assign(html("a", heading), { href: `#${id}` }));
   const title = [...new Set(plays.map((play) => play.title || play.path))].join(" and ");
   document.title = `${title}: rehearsal report`;
@@ -140,9 +154,8 @@ function page(plays) {
         html("p", isPair && [html(`b.${letter(play)}`, letter(play)), " "], facts(play))),
       report.is_cut_short && html("p.flag", "Interrupted: these figures are of what was played."),
       html("nav", links)),
-    isPair && section("comparison", "Comparison", comparison(plays)),
-    chooser(plays, (play) => `Show ${letter(play)}: ${play.path}`,
-      (play) => SECTIONS.map(([id, heading, draw]) => section(id, heading, draw(play)))));
+    drawn(shared, plays),
+    chooser(plays, (play) => `Show ${letter(play)}: ${play.path}`, (play) => drawn(own, play)));
 }
 
 document.body.append(page(report.plays.map((play) => pooled(play, report.window))));

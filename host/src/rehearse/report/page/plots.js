@@ -25,6 +25,18 @@ export function bar({ mean, low = mean, high = mean }, whole = 1, name = "fill",
     high > low && svg("path", { class: "whisker", d: whisker }));
 }
 
+/** A wanted range as a band, with the mean and its interval on it. */
+export function wantedBand({ low, high, mean, interval }, floor, ceiling) {
+  const x = (value) => 100 * ratio(value - floor, ceiling - floor);
+  const [from, to] = interval ?? [mean, mean];
+  return plot("bar", "the mean, beside the wanted range",
+    box("wanted", x(low) - 0.25, 0, x(high) - x(low) + 0.5, 100),
+    mean !== null && [
+      svg("path", { class: "whisker", d: `M${x(from)},25V75V50H${x(to)}V25V75` }),
+      svg("path", { class: "mark", d: `M${x(mean)},0V100` }),
+    ]);
+}
+
 /** A mean, with the seeds' range under it if they differ. */
 export function ranged({ mean, low, high }, words) {
   const range = `${words(low)}${low < 0 ? " to " : "–"}${words(high)}`;
