@@ -9,7 +9,8 @@ import { openPage, pathema } from "./browser.js";
 
 const [DESKTOP, PHONE] = [{ width: 1280, height: 800 }, { width: 320, height: 640 }];
 const HTML = "<img src=x onerror=alert(1)><b id=smuggled>";
-const PLAY = `play "${HTML}"\narea HALL\nsensor bell\nsensor knock\ncharacter Ann in HALL`;
+const PLAY = `play "${HTML}"\narea HALL\nsensor bell\nsensor knock
+character Ann in HALL { emotion joy threshold 2 }`;
 const OPTIONS = "--stage none --body stand-in --control 0 --token a&b".split(" ");
 
 /** Some presses at ten o'clock, and twice as many at two. */
@@ -86,6 +87,20 @@ test("the operator's page", async (t) => {
     assert.equal(await page.locator("img, #smuggled").count(), 0);
     assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), PHONE.width);
     assert.deepEqual(problems, []);
+  });
+
+  await t.test("says that a restart would lose what was tuned", async () => {
+    await button("Restart the show…").click();
+    await shows("#restart", "Restart the show now?");
+    assert.doesNotMatch(await page.locator("#restart").textContent(), /lost/);
+    await link("Control room").click();
+    await page.getByRole("tab", { name: "Tune" }).click();
+    await page.getByRole("slider", { name: /emotion joy threshold/ }).fill("3");
+    await shows("#tabs .count", "1");
+    await link("Operator’s page").click();
+    await button("Restart the show…").click();
+    await shows("#restart", /1 number was tuned .* will be lost/);
+    await button("Cancel").click();
   });
 
   await t.test("restarts only when that is confirmed, and finds the show again", async () => {

@@ -22,6 +22,6 @@ export async function post(path, body, patience = PATIENCE) {
 }
 
 /** Makes one of the control room's calls, and gives its answer. */
-export async function call(name, details = {}) {
-  return (await post("api", { call: name, ...details })).json();
+export async function call(name, details = {}, patience = PATIENCE) {
+  return (await post("api", { call: name, ...details }, patience)).json();
 }

@@ -1,6 +1,6 @@
 // The operator's page. It asks how the show is once a second, and says so when there is no answer.
 
-import { address, post, Refusal } from "./call.js";
+import { address, call, post, Refusal } from "./call.js";
 import { draw, h, quoted } from "./draw.js";
 import { drawDays, drawHours } from "./presses.js";
 import { drawDevices, drawFigures, lapse } from "./vitals.js";
@@ -16,6 +16,8 @@ const period = { day: undefined, days: 30 };
 let [report, heardAt, lost] = [undefined, undefined, undefined];
 /** When the operator was asked to confirm a restart. */
 let askedAt;
+/** How many numbers have been tuned in the control room, and not written back. */
+let tuned = 0;
 /** The restart that is under way: when it began, and how many there had been before. */
 let restart;
 /** Why the last restart did not happen. */
@@ -66,8 +68,15 @@ function drawTop() {
     lines.length > 0 && h("ul", {}, lines.map((line) => line && h("li", {}, quoted(line)))));
 }
 
+/** Finds what a restart would lose. A show with no control room, or none that answers, has none. */
+async function countTuned() {
+  const play = report.has_room && await call("play", {}, PATIENCE).catch(() => undefined);
+  tuned = play?.tuned ?? 0;
+}
+
 function ask(isAsked) {
   [askedAt, restartTrouble] = [isAsked ? performance.now() : undefined, undefined];
+  page.choose({});
   redraw();
   // The harmless answer has the focus, so that a second press of Enter restarts nothing.
   part("restart").querySelector("button").focus();
@@ -93,6 +102,9 @@ function drawRestart() {
     ? "It saves, goes dark for a few seconds, and carries on. The characters keep their memories."
     : "Only `pathema exhibit` can restart. This is `pathema run`: nothing would start it again.";
   const isAsking = since(askedAt) < QUESTION && !disabled;
+  const loss = tuned === 1
+    ? "1 number was tuned in the control room and not written back. It will be lost."
+    : `${tuned} numbers were tuned in the control room and not written back. They will be lost.`;
   draw(part("restart"),
     h("h2", {}, "Restart"),
     isAsking ? h("p.question", {}, "Restart the show now?") : h("p.quiet", {}, quoted(words)),
@@ -100,6 +112,7 @@ function drawRestart() {
       ? [button("button", "Cancel", () => ask(false)),
         button("button.grave", "Yes, restart", restartNow)]
       : button("button", "Restart the show…", () => ask(true))),
+    isAsking && tuned > 0 && h("p.trouble", { role: "alert" }, loss),
     restartTrouble && h("p.trouble", {}, quoted(restartTrouble)));
 }
 
@@ -135,6 +148,7 @@ for (;;) {
   } catch (error) {
     lost = error;
   }
+  if (!lost && report.status.restarts !== null) await countTuned();
   if (report) followRestart();
   redraw();
   await new Promise((resolve) => {
