@@ -51,12 +51,36 @@ area STREET
 cast 300 extra in STREET
 `;
 
-/** Runs the play from a folder of its own, and opens its control room. */
-async function visit(t, size) {
+/** He barks for as long as he is cross, which is too long for the aim. */
+const DOG = `area YARD
+sensor bell
+sensor gate
+action bark uses voice takes 1s
+action wait_about uses legs takes 1h
+action go takes 100ms { remove self }
+character Rex in YARD {
+  resources voice, legs
+  emotion anger threshold 0 fades 100s
+  feature cross = anger
+  on sensor bell -> feel anger 5
+  goal guard { do bark when cross > 1 }
+  goal loiter { do wait_about }
+  goal quit { start on sensor gate plan { do go } }
+}
+`;
+const AIM = `aim "he barks <b>, but not all day" {
+  run 20min
+  press bell every 2min
+  want Rex: share(does bark) in 5%..10%
+}
+`;
+
+/** Runs a play from a folder of its own, and opens its control room. */
+async function visit(t, size, play = PLAY) {
   const folder = await mkdtemp(path.join(tmpdir(), "control-"));
   t.after(() => rm(folder, { recursive: true }));
   const file = path.join(folder, "main.play");
-  await writeFile(file, PLAY);
+  await writeFile(file, play);
   const options = "--stage none --body stand-in --control 0 --token a&b".split(" ");
   const run = pathema(t, ["run", file, ...options]);
   const [, address] = await run.says(/control room is at (http:\/\/[^/]+)/);
@@ -169,3 +193,66 @@ for (const [name, size] of Object.entries(SIZES)) {
     });
   });
 }
+
+test("the control room on small screens", async (t) => {
+  const { page, problems, file } = await visit(t, { width: 1280, height: 720 }, DOG);
+  const click = (words) => page.getByRole("button", { name: words, exact: true }).click();
+  const shows = (selector, words) => page.locator(selector, { hasText: words }).first().waitFor();
+  /** Waits until nothing covers the middle of some elements, and no scrolling is needed. */
+  const inView = (...selectors) => page.waitForFunction((all) => all.every((selector) => {
+    const element = document.querySelector(selector);
+    const { x, y, width, height } = element?.getBoundingClientRect() ?? {};
+    return element?.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+  }), selectors);
+  await page.getByRole("tab", { name: "Tune" }).click();
+
+  await t.test("shows a slider together with its effect", async () => {
+    await click("bell");
+    await inView(".dial input", "#emotions .meter", ".deed.running", ".goal.active");
+    await page.setViewportSize({ width: 640, height: 720 });
+    await inView(".dial input", "#emotions .meter", ".deed.running");
+    await click("Close the panel");
+    await inView(".goal.active");
+    await page.setViewportSize({ width: 1280, height: 720 });
+  });
+
+  await t.test("shows the checker's warnings when asked", async () => {
+    assert.equal(await page.locator(".warnings").count(), 0);
+    await writeFile(file, DOG.replace("on sensor bell", "on sensor Bell"));
+    await click("1 warning");
+    await shows(".notice", /^warning.*Bell/s);
+    await writeFile(file, DOG);
+    await page.locator(".warnings").waitFor({ state: "detached" });
+    assert.equal(await page.locator(".notice", { hasText: /^warning/ }).count(), 0);
+  });
+
+  await t.test("keeps the aims in view, and tunes to them", async () => {
+    assert.ok(await page.locator("#aims").isHidden());
+    await writeFile(file, DOG + AIM);
+    await shows("#aims", "he barks <b>, but not all day");
+    await shows("#aims .want.missed", /share\(does bark\).*5% to 10%/);
+    await click("Tune to aims");
+    await shows(".notice.trouble", "tune");
+    await eventually("the browser logs the refusal", () => problems.length > 0);
+    assert.match(problems.shift(), /409/);
+    await writeFile(file, DOG.replace("fades 100s", "fades tune 100s in 2s..2min") + AIM);
+    await shows(".dial", "fades tune");
+    await click("Tune to aims");
+    await shows(".dial.tuned", "fades tune");
+    await shows("#aims [role=status]", "1 of 1 met");
+    await page.locator(".dial").last().scrollIntoViewIfNeeded();
+    await inView("#aims .want.met");
+    await click("Revert");
+    await shows("#aims [role=status]", "0 of 1 met");
+  });
+
+  await t.test("does not show one who has left as acting", async () => {
+    await shows(".deed.running", "wait_about");
+    await click("gate");
+    await shows("#actions", "It has gone");
+    assert.equal(await page.locator(".deed.running, .goal.active, #resources .busy").count(), 0);
+    await page.getByLabel("Scroll back").fill("500");
+    await shows(".deed.running", "wait_about");
+    assert.deepEqual(problems, []);
+  });
+});

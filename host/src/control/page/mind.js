@@ -14,9 +14,12 @@ const DEEDS = 60;
 let onlyMistakes = false;
 
 /** Draws the cards. `room` explains an action, and draws the page again. */
-export function drawMind(parent, { mind, deeds }, room) {
-  if (!mind) return draw(parent);
-  const past = deeds.filter(({ time }) => time <= mind.time).slice(-DEEDS).reverse();
+export function drawMind(parent, { mind: seen, deeds, pulse, present }, { at }, room) {
+  if (!seen) return draw(parent);
+  const isGone = !present && (at === undefined || at > pulse.at(-1)[0]);
+  const mind = isGone ? departed(seen) : seen;
+  parent.classList.toggle("gone", isGone);
+  const past = deeds.filter(({ time }) => isGone || time <= mind.time).slice(-DEEDS).reverse();
   draw(parent,
     h("div.column", {},
       card("Emotions", emotions(mind), mind.emotions.length),
@@ -34,6 +37,19 @@ export function drawMind(parent, { mind, deeds }, room) {
       chips("Doubts", mind.doubts),
       chips("Other minds", mind.minds),
       chips("Episodes", mind.episodes)));
+}
+
+/** The last that was seen of one who has left, less all that it was in the middle of. */
+function departed(mind) {
+  return {
+    ...mind,
+    isGone: true,
+    doing: [],
+    choices: [],
+    resources: mind.resources.map(([name]) => [name]),
+    goals: mind.goals.map((goal) => ({ ...goal, active: false, step: null })),
+    known: mind.known.map((known) => ({ ...known, seen: false })),
+  };
 }
 
 function card(title, contents, count) {
@@ -102,8 +118,10 @@ function actions(mind, past, room) {
   ].map(row);
   const resource = ([name, verb]) =>
     h("span.chip", { key: name, class: verb && "busy" }, name, verb && h("b", {}, ` ${verb}`));
+  const idle = mind.isGone ? `It has gone, and was last seen at ${clock(mind.time)}.`
+    : "It is doing nothing.";
   return [
-    h("div.deeds", {}, mind.doing.length === 0 && nothing("It is doing nothing."), rows),
+    h("div.deeds", {}, mind.doing.length === 0 && nothing(idle), rows),
     h("h3", {}, "Resources"),
     h("div.chips", { id: "resources" }, mind.resources.map(resource)),
   ];

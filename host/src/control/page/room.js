@@ -1,5 +1,6 @@
 // The control room. It asks how things stand five times a second, and draws the answer.
 
+import { drawAims, refreshAims } from "./aims.js";
 import { address, call, Refusal } from "./call.js";
 import { clock, draw, h, quoted } from "./draw.js";
 import { drawMind } from "./mind.js";
@@ -11,8 +12,10 @@ import { drawTuning, refreshDials } from "./tuning.js";
 const [ROUND, ROLL_CALL, MESSAGE] = [200, 1000, 8000];
 const SPEEDS = [1, 2, 5, 10, 60, 600, 3600];
 
-/** What the viewer has chosen. */
-const view = { who: named(), at: undefined, find: "", tab: "Why" };
+/** What the viewer has chosen. On a narrow screen, the tabs' panel shows only if it `isRaised`. */
+const view = {
+  who: named(), at: undefined, find: "", tab: "Why", isRaised: false, showsWarnings: false,
+};
 /** What the play has last said. */
 let [play, state, cast] = [undefined, {}, { names: [], more: 0, all: 0, asked: 0 }];
 /** What has just happened, and why the play cannot be reached. */
@@ -29,11 +32,8 @@ const room = {
   redraw,
   explained,
   explain(deed) {
-    choose({ tab: "Why" });
-    inquire({ deed }, room).then(() => {
-      // On a narrow screen the panel is below the cards.
-      if (getComputedStyle(part("side")).position !== "sticky") part("side").scrollIntoView();
-    });
+    choose({ tab: "Why", isRaised: true });
+    inquire({ deed }, room);
   },
   scrollTo: (at) => choose({ at }),
   canFollow: () => play.on_foot && !play.houses && state.present,
@@ -78,9 +78,14 @@ function drawDesk() {
   const sensor = ({ name, colour }) => h("button.sensor", {
     key: name, "--colour": `rgb(${colour})`, onclick: order("press", { sensor: name }),
   }, name);
+  const warnings = play.warnings && (play.warnings.match(/^warning\b/gm)?.length ?? 1);
   draw(part("desk"),
     h("div.name", {},
       h("span.title", {}, play.title || "Pathema"),
+      warnings && h("button.warnings", {
+        "aria-expanded": String(view.showsWarnings),
+        onclick: () => choose({ showsWarnings: !view.showsWarnings }),
+      }, warnings === 1 ? "1 warning" : `${warnings} warnings`),
       play.has_clock && h("a", { href: address("operator") }, "Operator’s page")),
     h("div.row.transport", {},
       h("span.clock", { class: state.paused && "paused" }, clock(state.time, state.paused ? 2 : 1)),
@@ -105,6 +110,7 @@ function drawNotices() {
   draw(part("notices"),
     lost && notice("lost", "trouble", "", lost),
     play?.errors && notice("errors", "trouble", "The last good play goes on.", play.errors),
+    view.showsWarnings && play.warnings && notice("warnings", "pleasant", "", play.warnings),
     message && notice("message", message.tone, "", quoted(message.text)));
 }
 
@@ -125,6 +131,25 @@ function drawCast() {
       cast.more > 0 && h("p.quiet", {}, `and ${cast.more} more`)));
 }
 
+function drawSide() {
+  const isTuning = view.tab === "Tune";
+  const tab = (name) => h("button", {
+    role: "tab",
+    "aria-selected": String(name === view.tab),
+    onclick: () => choose({ tab: name, isRaised: true }),
+  }, name, name === "Tune" && play.tuned > 0 && h("span.count", {}, play.tuned));
+  const lower = () => choose({ isRaised: false });
+  draw(part("tabs"),
+    h("div", { role: "tablist" }, ["Why", "Tune"].map(tab)),
+    h("button.lower", { "aria-label": "Close the panel", onclick: lower }, "✕"));
+  document.documentElement.classList.toggle("raised", view.isRaised);
+  [part("reasons").hidden, part("tuning").hidden] = [isTuning, !isTuning];
+  part("aims").hidden = !(isTuning && play.has_aims);
+  if (!part("aims").hidden) drawAims(part("aims"), room);
+  if (isTuning) drawTuning(part("tuning"), play, room);
+  else drawReasons(part("reasons"), play, room);
+}
+
 function redraw() {
   drawNotices();
   if (!play) return;
@@ -132,13 +157,8 @@ function redraw() {
   drawDesk();
   drawCast();
   drawTimeline(part("timeline"), state, view, room);
-  drawMind(part("mind"), state, room);
-  draw(part("tabs"), ["Why", "Tune"].map((tab) => h("button", {
-    role: "tab", "aria-selected": String(tab === view.tab), onclick: () => choose({ tab }),
-  }, tab, tab === "Tune" && play.tuned > 0 && h("span.count", {}, play.tuned))));
-  [part("reasons").hidden, part("tuning").hidden] = [view.tab !== "Why", view.tab !== "Tune"];
-  if (view.tab === "Why") drawReasons(part("reasons"), play, room);
-  else drawTuning(part("tuning"), play, room);
+  drawMind(part("mind"), state, view, room);
+  drawSide();
 }
 
 async function refresh() {
@@ -153,9 +173,15 @@ async function refresh() {
     play = await call("play");
     if (play.news && known !== undefined && known !== play.edition) room.say(play.news);
   }
-  if (view.tab === "Tune") await refreshDials(view.who, play.revision);
+  if (view.tab !== "Tune") return;
+  await refreshDials(view.who, play.revision);
+  if (play.has_aims && part("tuning").offsetParent) await refreshAims();
 }
 
+// The desk wraps if it is full, and what stays in view must stay below it.
+new ResizeObserver(() => {
+  document.documentElement.style.setProperty("--desk", `${part("desk").offsetHeight}px`);
+}).observe(part("desk"));
 addEventListener("hashchange", () => named() && pick(named()));
 for (;;) {
   isWanted = false;

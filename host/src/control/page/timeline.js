@@ -47,6 +47,6 @@ export function drawTimeline(parent, state, { who, at }, room) {
     h("div.legend.quiet", {},
       h("span", {}, `${span(last - first)} ago`),
       h("span", {}, h("b.pleasant", {}, "pleasant"), " and ", h("b.unpleasant", {}, "unpleasant"),
-        " · drag to scroll back"),
+        h("span.hint", {}, " · drag to scroll back")),
       h("span", {}, "now")));
 }
