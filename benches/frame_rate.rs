@@ -1,13 +1,15 @@
 //! Frame rates: the dolphins' whole show beside an empty kiss3d scene in the same run, and the stage
 //! alone with a crowd and with a town.
 //!
-//! `cargo bench --bench frame_rate`, and after `--` any of `dolphins`, `crowd` and `town`.
+//! `cargo bench --bench frame_rate`, and after `--` any of `models`, `dolphins`, `crowd` and `town`.
 #![expect(clippy::disallowed_methods, reason = "a benchmark reads the clock")]
 
+use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use glam::{Vec3, vec3};
 use pathema_catalog::joints::person::{STRIDE, SWING};
 use pathema_protocol::{
     Area, Entrance, Floor, Frame, Input, Look, Module, Pose, Posture, Programme, Role, Surface,
@@ -26,7 +28,8 @@ const ROOM: f32 = 3.0;
 type Measure = fn() -> Outcome;
 
 /// Each measurement, by a name that begins with its group's.
-const MEASURES: [(&str, Measure); 7] = [
+const MEASURES: [(&str, Measure); 8] = [
+    ("models", models),
     ("dolphins", dolphins),
     ("crowd", || walkers(1000, &[])),
     ("crowd-close", || walkers(1000, &["person_500"])),
@@ -69,18 +72,51 @@ fn rate(mut work: impl FnMut() -> Outcome) -> Outcome<f64> {
 
 /// The whole show, live, with two displays in it. It reports its own rate as it ends.
 fn dolphins() -> Outcome {
-    let mut draw_nothing = pathema_stage::empty_scene(SIZE)?;
-    let empty = rate(|| {
-        draw_nothing();
+    let empty = kiss3d(&[])?;
+    let (rate, screen) = show(&["--press=please@3s", "--press=passion@9s"])?;
+    let share = 100.0 * rate / empty;
+    println!("{screen}: empty {empty:.1} fps, dolphins {rate} fps, {share:.0}% (target 45%)");
+    Ok(())
+}
+
+/// The frames a second of kiss3d's own renderer.
+fn kiss3d(models: &[(&Path, Vec3, f32)]) -> Outcome<f64> {
+    let mut draw = pathema_stage::kiss3d_scene(SIZE, vec3(0.0, 16.0, 30.0), models)?;
+    rate(|| {
+        draw();
         Ok(())
-    })?;
-    let show = ["run", "--stage=offscreen", "--for=15s", "--press=please@3s", "--press=passion@9s"];
-    let run = Command::new(env!("CARGO_BIN_EXE_pathema")).args(show).output()?;
+    })
+}
+
+/// The frames a second of a live run, and what it was drawn on.
+fn show(arguments: &[&str]) -> Outcome<(f64, String)> {
+    let mut run = Command::new(env!("CARGO_BIN_EXE_pathema"));
+    let run = run.args(["run", "--stage=offscreen", "--for=15s"]).args(arguments).output()?;
     let said = String::from_utf8(run.stderr)?;
     let told = said.lines().find_map(|line| line.split_once(" frames a second: "));
     let (rate, screen) = told.ok_or(said.clone())?;
-    let share = 100.0 * rate.parse::<f64>()? / empty;
-    println!("{screen}: empty {empty:.1} fps, dolphins {rate} fps, {share:.0}% (target 45%)");
+    Ok((rate.parse()?, screen.into()))
+}
+
+/// 200 of the model that `MODEL` names, all walking and in view. `MODEL_SCALE` makes it 1.5 m long for kiss3d.
+fn models() -> Outcome {
+    let Some(path) = std::env::var_os("MODEL") else { return Ok(()) };
+    let (path, play) =
+        (std::fs::canonicalize(path)?, tempfile::NamedTempFile::with_suffix(".play")?);
+    let text = format!(
+        "area FIELD from (-15, 0, -12) to (15, 3, 12) {{ look grass }}
+        camera high at (0, 16, 30) toward (0, 0, 0)
+        action roam takes 1h {{ perform wander }}
+        cast 200 beast in FIELD {{ look model({path:?}, length: 1.5m)  goal go {{ do roam }} }}"
+    );
+    std::fs::write(&play, text)?;
+    let ours = show(&[&play.path().to_string_lossy()])?.0;
+    let scale = std::env::var("MODEL_SCALE").map_or(Ok(1.0), |it| it.parse())?;
+    let at = |number: u8| {
+        vec3(f32::from(number % 20) * 1.5 - 15.0, 0.0, f32::from(number / 20) * 2.4 - 12.0)
+    };
+    let theirs = kiss3d(&Vec::from_iter((0..200).map(|number| (&*path, at(number), scale))))?;
+    println!("200 models: {ours} fps (target 15), {:.1} times kiss3d's {theirs:.1}", ours / theirs);
     Ok(())
 }
 

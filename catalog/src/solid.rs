@@ -54,7 +54,7 @@ pub fn perch(look: &Look, angle: f32, out: f32) -> Vec3 {
     let (way, top) = (Quat::from_rotation_y(angle) * Vec3::Z * out, Vec3::Y * look.height / 2.0);
     match Shape::of(look) {
         Shape::Tree => top + (way * 0.21 - Vec3::Y * 0.11 * out * out) * look.height,
-        Shape::Rock => top * 0.7 + way * 0.15 * look.length,
+        Shape::Rock => top * 1.6 + way * 0.15 * look.length,
         _ => top + way * 0.35 * look.width.min(crate::rig::depth(look)),
     }
 }

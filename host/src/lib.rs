@@ -7,6 +7,7 @@
 //! any release.
 #![expect(clippy::disallowed_methods, reason = "the host owns the clock")]
 
+pub mod aims;
 pub mod conform;
 mod control;
 mod duration;

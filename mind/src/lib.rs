@@ -38,6 +38,7 @@
 //! | `full` | All of those |
 
 mod act;
+mod aims;
 mod engine;
 mod eval;
 mod files;
@@ -73,6 +74,7 @@ pub use view::{Emotion, Goal, Inspection};
 /// What Pathema's own host needs besides. Any release may change it.
 #[doc(hidden)]
 pub mod hosting {
+    pub use crate::aims::measure_aim;
     pub use crate::eval::output::Problem;
     pub use crate::files::{Origin, find};
     pub use crate::insight::{Explained, GoalSummary, Inspection, Reason, Sample, Surroundings};

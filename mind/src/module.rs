@@ -57,6 +57,18 @@ impl MindModule {
 
     /// The same, leaving the report empty, to be filled again.
     pub(crate) fn answer(&mut self, time: Time, report: &mut Report) -> Script {
+        let mut script = self.decide(time, report);
+        for (_, what) in self.engine.out().lines.drain(..) {
+            script.trace.push(Line { time: seconds(time), what });
+        }
+        for problem in self.engine.take_problems() {
+            script.errors.push(problem.diagnostic().render(&self.engine.compiled.sources, false));
+        }
+        script
+    }
+
+    /// The same, leaving the story and the problems with the engine.
+    pub(crate) fn decide(&mut self, time: Time, report: &mut Report) -> Script {
         let mut script = Script { time, viewpoint: report.viewpoint, ..Script::default() };
         self.engine.advance_to(time);
         if !report.news.is_empty() {
@@ -94,12 +106,6 @@ impl MindModule {
         }
         report.inputs.clear();
         script.curtain = self.engine.is_over();
-        for (_, what) in self.engine.out().lines.drain(..) {
-            script.trace.push(Line { time: seconds(time), what });
-        }
-        for problem in self.engine.take_problems() {
-            script.errors.push(problem.diagnostic().render(&self.engine.compiled.sources, false));
-        }
         script
     }
 
@@ -156,6 +162,9 @@ impl MindModule {
     pub fn reload(&mut self, play: &Play) -> Vec<String> {
         let name_table = self.engine.name_table();
         let state = std::mem::take(&mut self.engine.state);
+        if let Some(causes) = &mut self.engine.causes {
+            causes.relocate(&self.engine.compiled.sources, play.sources());
+        }
         self.engine.compiled = play.compiled.clone();
         self.migrate(state, name_table)
     }

@@ -74,7 +74,7 @@ impl Play {
     pub fn test(&self) -> Vec<TestResult> {
         let result = |test: &Test| TestResult {
             name: test.title.clone(),
-            failure: run_test(self, test, &|| true)
+            failure: run_test(self, test, 0..1, &|| true)
                 .failure
                 .map(|it| it.render(self.sources(), false)),
         };

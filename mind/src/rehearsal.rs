@@ -18,6 +18,7 @@ pub struct Rehearsal {
     pub(crate) engine: Engine,
     /// The inputs that are to come.
     pub schedule: crate::schedule::Schedule,
+    stimuli: crate::aims::Stimuli,
     ending: Timetable,
     /// How many directives each action has had.
     counts: Vec<u64>,
@@ -31,7 +32,13 @@ impl Rehearsal {
 
     fn of(engine: Engine) -> Self {
         let counts = vec![0; engine.compiled.actions.len()];
-        Self { engine, schedule: Default::default(), ending: Timetable::default(), counts }
+        let (schedule, stimuli, ending) = Default::default();
+        Self { engine, schedule, stimuli, ending, counts }
+    }
+
+    /// From now on, does to the play whatever the aim at a position does.
+    pub fn follow_aim(&mut self, aim: usize) {
+        self.stimuli = crate::aims::Stimuli::new(&self.engine, aim);
     }
 
     /// Goes on from a mind's snapshot, even one of the play before an edit. Gives what had to be dropped.
@@ -78,7 +85,8 @@ impl Rehearsal {
     pub fn next_time(&self) -> Option<Time> {
         let ending = self.ending.next_time().map(|time| time.max(self.engine.now()));
         let next = ending.into_iter().chain(self.engine.next_due()).min();
-        self.schedule.sooner(next.filter(|_| !self.engine.is_over()))
+        let next = next.filter(|_| !self.engine.is_over());
+        self.schedule.sooner(next.into_iter().chain(self.stimuli.next_time()).min())
     }
 
     /// Plays the next instant, if there is one before `end`: directives end, the inputs arrive, and
@@ -93,6 +101,7 @@ impl Rehearsal {
         self.engine.advance_to(time);
         self.end_directives(time);
         self.schedule.due(time).try_for_each(|input| self.engine.input(&input))?;
+        self.stimuli.apply(&mut self.engine)?;
         Ok(Some(self.think()))
     }
 

@@ -1,5 +1,6 @@
 //! Runs a play's tests.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use pathema_grammar::play::{Check, Expr, Index, Test};
@@ -22,17 +23,41 @@ pub struct Verdict {
     pub warnings: Vec<Diagnostic>,
 }
 
-/// Runs one test from the play's opening state. `keep_going` is asked often, so a long test can be stopped.
-pub fn run_test(play: &Play, test: &Test, keep_going: &dyn Fn() -> bool) -> Verdict {
-    let play = &play.tested();
-    let verdict = attempt(play, test, keep_going, false);
-    // Only a test that fails pays for its reasons, by being run again with its causes noted.
-    let is_repeated = verdict.failure.is_some() && keep_going();
-    if is_repeated { attempt(play, test, keep_going, true) } else { verdict }
+/// Runs one test from the play's opening state, at each of its seeds until one fails. `keep_going` is asked often, so a
+/// long test can be stopped.
+pub fn run_test(
+    play: &Play,
+    test: &Test,
+    seeds: Range<u64>,
+    keep_going: &dyn Fn() -> bool,
+) -> Verdict {
+    let (play, mut verdict) = (&play.tested(), Verdict { failure: None, warnings: Vec::new() });
+    let seeds = seeds.start..seeds.end.max(seeds.start + test.seeds);
+    for seed in seeds.clone() {
+        verdict = attempt(play, test, seed, keep_going, false);
+        if verdict.failure.is_some() && keep_going() {
+            // Only a test that fails pays for its reasons, by being run again with its causes noted.
+            verdict = attempt(play, test, seed, keep_going, true);
+            let note =
+                format!("it fails at seed {seed}: `pathema test --seed {seed}` begins there");
+            verdict.failure =
+                verdict.failure.map(|it| if seeds == (0..1) { it } else { it.note(note) });
+        }
+        if verdict.failure.is_some() {
+            break;
+        }
+    }
+    verdict
 }
 
-fn attempt(play: &Play, test: &Test, keep_going: &dyn Fn() -> bool, is_witnessed: bool) -> Verdict {
-    let (compiled, mut rehearsal) = (&*play.compiled, Rehearsal::new(play, 0, 0, false));
+fn attempt(
+    play: &Play,
+    test: &Test,
+    seed: u64,
+    keep_going: &dyn Fn() -> bool,
+    is_witnessed: bool,
+) -> Verdict {
+    let (compiled, mut rehearsal) = (&*play.compiled, Rehearsal::new(play, seed, 0, false));
     let subjects = test.checks.iter().filter_map(|(_, check)| match check {
         Check::Expect(who, _) | Check::Run(_, Some((who, _))) => Some(name(compiled, *who).into()),
         _ => None,
@@ -66,44 +91,7 @@ impl Runner<'_> {
     fn check(&mut self, span: Span, check: &Check) -> Checked {
         let compiled = self.compiled;
         let refused = |fault: Fault| Box::new(Diagnostic::error(span, fault.to_string()));
-        let engine = &mut self.rehearsal.engine;
         match check {
-            Check::Press(sensor) => engine.press(*sensor),
-            Check::Make(who, call) => {
-                let who = present(engine, *who, span)?;
-                let call = compiler(compiled, engine).call(call);
-                engine.make(who, &call, false).map_err(refused)?;
-            }
-            Check::Choose(who, text) => {
-                let who = present(engine, *who, span)?;
-                engine
-                    .find_choice(who, text)
-                    .and_then(|it| engine.choose(who, it))
-                    .map_err(refused)?;
-            }
-            Check::Put(what, place) => {
-                let what = present(engine, *what, span)?;
-                let place = present(engine, *place, span)?;
-                if !engine.put(what, place) {
-                    return fail(span, crate::engine::UNPUTTABLE);
-                }
-                engine.call_onlookers(what, true);
-            }
-            Check::Set(who, effect) => {
-                let set = |engine: &mut Engine| -> Checked {
-                    let who = present(engine, *who, span)?;
-                    let effect = compiler(compiled, engine).effect(effect, 0);
-                    let name =
-                        if let Effect::Set(_, name, ..) = effect { name } else { Index::MAX };
-                    engine.set_from_outside(who, name, |cx| apply(cx, &effect, &[]));
-                    engine.publish_changes();
-                    Ok(())
-                };
-                engine.visit(name(compiled, *who), true, set).map_err(refused)??;
-            }
-            Check::Watch(names) => {
-                engine.input(&Input::Watch { names: names.clone() }).map_err(refused)?
-            }
             Check::Thwart(who, action) => self.thwart(*who, *action, span)?,
             Check::Cycle { times, early, after } => {
                 (0..*times).try_for_each(|_| self.cycle(*early, *after, span))?
@@ -119,6 +107,7 @@ impl Runner<'_> {
                 let engine = &mut self.rehearsal.engine;
                 engine.visit(name(compiled, *who), false, look).map_err(refused)??;
             }
+            _ => meddle(&mut self.rehearsal.engine, span, check, 0.0)?,
         }
         Ok(())
     }
@@ -188,6 +177,54 @@ impl Runner<'_> {
     }
 }
 
+/// Does what a check does to the world. `pick`, from 0 to 1, is which of its choices a simulated player takes.
+pub(crate) fn meddle(engine: &mut Engine, span: Span, check: &Check, pick: f64) -> Checked {
+    let compiled = &*Arc::clone(&engine.compiled);
+    let refused = |fault: Fault| Box::new(Diagnostic::error(span, fault.to_string()));
+    match check {
+        Check::Press(sensor) => engine.press(*sensor),
+        Check::Make(who, call) => {
+            let who = present(engine, *who, span)?;
+            let call = compiler(compiled, engine).call(call);
+            engine.make(who, &call, false).map_err(refused)?;
+        }
+        Check::Choose(who, text) => {
+            let who = present(engine, *who, span)?;
+            engine.find_choice(who, text).and_then(|it| engine.choose(who, it)).map_err(refused)?;
+        }
+        Check::Put(what, place) => {
+            let what = present(engine, *what, span)?;
+            let place = present(engine, *place, span)?;
+            if !engine.put(what, place) {
+                return fail(span, crate::engine::UNPUTTABLE);
+            }
+            engine.call_onlookers(what, true);
+        }
+        Check::Set(who, effect) => {
+            let set = |engine: &mut Engine| -> Checked {
+                let who = present(engine, *who, span)?;
+                let effect = compiler(compiled, engine).effect(effect, 0);
+                let name = if let Effect::Set(_, name, ..) = effect { name } else { Index::MAX };
+                engine.set_from_outside(who, name, |cx| apply(cx, &effect, &[]));
+                engine.publish_changes();
+                Ok(())
+            };
+            engine.visit(name(compiled, *who), true, set).map_err(refused)??;
+        }
+        Check::Watch(names) => {
+            engine.input(&Input::Watch { names: names.clone() }).map_err(refused)?
+        }
+        Check::ChooseAny(who) => {
+            let who = present(engine, *who, span)?;
+            let offers = engine.state.characters[who.slot()].speaker.as_ref().map(|it| &it.offers);
+            let choice = offers.and_then(|it| it.get((pick * it.len() as f64) as usize)).cloned();
+            choice.map_or(Ok(()), |it| engine.choose(who, it)).map_err(refused)?;
+        }
+        Check::Thwart(..) | Check::Cycle { .. } | Check::Run(..) | Check::Expect(..) => {}
+    }
+    Ok(())
+}
+
 /// The name of one of the play's entities, or of something that a test names in a house.
 fn name(compiled: &CompiledPlay, entity: Index) -> &str {
     let (declared, entity) = (&compiled.play.entities, entity as usize);
@@ -213,7 +250,7 @@ fn present(engine: &mut Engine, entity: Index, span: Span) -> Checked<Id> {
 }
 
 /// A compiler for a check. A name in a house that is not watched is `none` to it.
-fn compiler<'a>(compiled: &'a CompiledPlay, engine: &mut Engine) -> Compiler<'a> {
+pub(crate) fn compiler<'a>(compiled: &'a CompiledPlay, engine: &mut Engine) -> Compiler<'a> {
     let names = compiled.play.town.iter().flat_map(|town| &town.named);
     let mut compiler = Compiler::new(&compiled.play);
     compiler.in_houses = names.map(|name| engine.named(name).into()).collect();

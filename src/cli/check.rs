@@ -33,13 +33,13 @@ pub(super) fn check(path: &Path, venue: Option<&Path>) -> Result<(), Failure> {
     Ok(())
 }
 
-pub(super) fn test(path: &Path) -> Result<(), Failure> {
+pub(super) fn test(path: &Path, seeds: std::ops::Range<u64>) -> Result<(), Failure> {
     let (play, mut output) = (load(path)?, Output::standard());
     let (mut passed, mut failed) = (0, 0);
     pathema_host::stop_on_interrupt();
     let tests = &play.checked().tests;
     for test in tests.iter().take_while(|_| !is_stopped()) {
-        let verdict = run_test(&play, test, &|| !is_stopped());
+        let verdict = run_test(&play, test, seeds.clone(), &|| !is_stopped());
         *if verdict.failure.is_some() { &mut failed } else { &mut passed } += 1;
         let title = test.title.replace(char::is_control, " ");
         output.line(format!(

@@ -1,5 +1,6 @@
 //! The command line: it turns arguments into settings, and makes one call.
 
+mod aims;
 mod authoring;
 mod check;
 mod modules;
@@ -55,7 +56,17 @@ enum Command {
     Test {
         #[arg(default_value = "dolphins", help = PLAY_HELP)]
         play: PathBuf,
+        /// The first seed
+        #[arg(long, default_value_t = 0, value_name = "N")]
+        seed: u32,
+        /// Run each test at this many seeds, and name the first that fails
+        #[arg(long, default_value_t = 1, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+        seeds: u32,
     },
+    /// Measure a play's aims over many seeds
+    Aims(aims::Aims),
+    /// Find the least change to a play's `tune` numbers that meets its aims, and print it as a diff
+    Tune(aims::Tune),
     /// Explain what a character is doing in a rehearsal or a recording, or why it is not doing something
     Why(rehearse::Why),
     /// Serve the mind alone, to a host or to a game, as JSON Lines or over WebSocket
@@ -90,7 +101,11 @@ pub fn command_line() -> ExitCode {
         Command::Rehearse(options) => pathema_host::rehearse::rehearse(&options.settings()),
         Command::Play(options) => pathema_host::interactive::play(&options.settings()),
         Command::Check { play, venue } => check::check(&play, venue.as_deref()),
-        Command::Test { play } => check::test(&play),
+        Command::Test { play, seed, seeds } => {
+            check::test(&play, seed.into()..u64::from(seed) + u64::from(seeds))
+        }
+        Command::Aims(options) => options.perform(),
+        Command::Tune(options) => options.perform(),
         Command::Why(options) => why::why(&options.settings()),
         Command::Mind(modules::Serve { alone, threads, locale, serving }) => {
             serve::mind(&alone.settings(serving), threads.into(), locale.as_deref())
@@ -131,6 +146,7 @@ fn block_signals(command: &Command) {
             | Command::Replay(_)
             | Command::Rehearse(_)
             | Command::Test { .. }
+            | Command::Tune(_)
             | Command::Why(_) => !std::io::stdout().is_terminal() && is_under_nohup(),
             _ => false,
         };

@@ -33,6 +33,9 @@ pub(super) struct Rehearse {
     /// Rehearse another play in the same way, and report the differences
     #[arg(long, value_name = "PLAY", requires = "report")]
     compare: Option<PathBuf>,
+    /// Do to the play what the aim with this title does: its presses, its deeds and its simulated player
+    #[arg(long, value_name = "TITLE")]
+    aim: Option<String>,
 }
 
 #[derive(Args)]
@@ -88,9 +91,20 @@ impl Game {
 
 impl Rehearse {
     pub fn settings(self) -> rehearse::Rehearse {
-        let Self { story, cycles, quiet, who, summary, report, seeds, compare } = self;
+        let Self { story, cycles, quiet, who, summary, report, seeds, compare, aim } = self;
         let (trace, story) = (story.trace.clone(), story.settings());
-        rehearse::Rehearse { story, trace, cycles, quiet, who, summary, report, seeds, compare }
+        rehearse::Rehearse {
+            story,
+            trace,
+            cycles,
+            quiet,
+            who,
+            summary,
+            report,
+            seeds,
+            compare,
+            aim,
+        }
     }
 }
 

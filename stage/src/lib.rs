@@ -37,4 +37,4 @@ pub use touch::Touch;
 pub use view::{Heard, View};
 
 #[cfg(feature = "graphics")]
-pub use picture::{Screen, check_model, empty_scene};
+pub use picture::{Screen, check_model, kiss3d_scene};

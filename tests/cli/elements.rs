@@ -12,7 +12,7 @@ fn poses(play: &str, time: &str) -> BTreeMap<String, Vec<Row>> {
 }
 
 fn is_over_the_pond([x, _, z]: [f64; 3]) -> bool {
-    (2.0..=8.0).contains(&x) && (-3.0..=1.5).contains(&z)
+    (2.0..=6.2).contains(&x) && (-2.0..=2.4).contains(&z)
 }
 
 #[test]
@@ -62,10 +62,13 @@ fn a_creature_of_two_elements_crosses_between_them() {
           goal once { start when time < 1s  plan { do swim  do rest } }
         }";
     let otter = &poses(play, "1min")["Otter"];
-    assert!(otter.iter().any(|row| row.at[0] > 8.0 && row.at[1] < 0.0));
+    assert!(otter.iter().any(|row| row.at[0] > 9.0 && row.at[1] < 0.06), "it paddles, half sunk");
     let [x, y, z] = otter.last().unwrap().at;
     assert!((x - 2.0).hypot(z - 2.0) < 1.0 && y > 0.0, "{x} {y} {z}");
-    assert!(otter.windows(2).all(|pair| pair[0].distance(&pair[1]) < 0.6));
+    assert!(
+        otter.windows(2).all(|pair| pair[0].distance(&pair[1]) < 0.9),
+        "it hops by less than its length"
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Pathema as its users meet it: through the `pathema` command, and through the library.
 
+mod aims;
 mod beliefs;
 mod compatibility;
 mod control;

@@ -90,7 +90,7 @@ impl<'a> Checker<'a> {
         cell.and_then(|cell| self.number_within(cell, range)).unwrap_or(usual)
     }
 
-    fn count(&mut self, integer: &Node, what: &str, most: u64) -> u64 {
+    pub(super) fn count(&mut self, integer: &Node, what: &str, most: u64) -> u64 {
         let count = self.literal(integer) as u64;
         if !(1..=most).contains(&count) {
             let title = format!("there cannot be {} {what}", self.text(integer));

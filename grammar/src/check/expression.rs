@@ -18,6 +18,7 @@ impl Checker<'_> {
             Rule::number | Rule::time_of_day => {
                 fixed(Constant::Number(self.literal(node)), Type::Number)
             }
+            Rule::tuned => fixed(Constant::Number(self.free_number(node)), Type::Number),
             Rule::TRUE | Rule::FALSE => {
                 fixed(Constant::Truth(node.rule == Rule::TRUE), Type::Truth)
             }

@@ -21,7 +21,7 @@ impl<'a> Checker<'a> {
             return;
         };
         let mut words = BTreeMap::<u64, Vec<&Node>>::new();
-        for test in self.declarations(Rule::test) {
+        for test in self.declarations(Rule::test).chain(self.declarations(Rule::aim)) {
             test.walk(&mut |word| {
                 if word.rule == Rule::word
                     && let Some((number, rest)) = town.census.number_in(self.text(word))

@@ -4,6 +4,7 @@
 //! reports every error and none twice.
 
 mod action;
+mod aim;
 mod census;
 mod condition;
 mod conversation;
@@ -102,6 +103,7 @@ pub(crate) fn check(
     checker.check_dormancy();
     checker.declare_houses();
     checker.check_tests();
+    checker.check_aims();
     checker.check_resources();
     // What an error has left out may be just what makes the rest possible.
     if checker.diagnostics.errors() == 0 {

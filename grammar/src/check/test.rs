@@ -13,6 +13,7 @@ impl Checker<'_> {
             let checks = node
                 .block()
                 .iter()
+                .filter(|line| line.rule != Rule::seeds)
                 .filter_map(|check| Some((check.span, self.a_check(check)?)))
                 .collect();
             let asserts = node
@@ -26,13 +27,14 @@ impl Checker<'_> {
                     "say what should hold, as in `expect Name: condition`",
                 );
             }
-            self.play
-                .tests
-                .push(Test { title: syntax::plain_text(&node[1], self.sources), checks });
+            let seeds = self.single(node.lines(Rule::seeds), "seeds");
+            let seeds = seeds.map_or(1, |it| self.count(&it[1], "seeds", 100_000).max(1));
+            let title = syntax::plain_text(&node[1], self.sources);
+            self.play.tests.push(Test { title, seeds, checks });
         }
     }
 
-    fn a_check(&mut self, node: &Node) -> Option<Check> {
+    pub(super) fn a_check(&mut self, node: &Node) -> Option<Check> {
         self.enter(Context::World, Who::Anyone);
         Some(match node.rule {
             Rule::press => Check::Press(self.sensor_name(&node[1])?),
@@ -91,7 +93,7 @@ impl Checker<'_> {
     }
 
     /// Resolves a name, and makes that entity `self`.
-    fn viewpoint(&mut self, node: &Node, rule: Option<Rule>) -> Option<Index> {
+    pub(super) fn viewpoint(&mut self, node: &Node, rule: Option<Rule>) -> Option<Index> {
         let entity = self.entity(node, rule)?;
         self.enter(Context::Test, Who::Persona(self.play.entities[entity as usize].persona));
         Some(entity)

@@ -81,6 +81,9 @@ fn name(word: &str) -> Name {
 }
 
 fn entity(text: &mut &str) -> Parsed<Name> {
+    // A game's own names have more in them than a play's.
+    let word =
+        take_while(1.., |c: char| is_xid_continue(c) || c.is_alphanumeric() || "-.:#/".contains(c));
     delimited(('[', take_while(0.., ' ')), word, (take_while(0.., ' '), ']'))
         .map(name)
         .parse_next(text)

@@ -1,6 +1,7 @@
 //! A checked play. Every name has become an index, and every variable is known to be bound.
 
 mod action;
+mod aim;
 mod belief;
 pub mod census;
 mod emotion;
@@ -20,6 +21,7 @@ use pathema_protocol::{
 
 use crate::source::Span;
 pub use action::{Action, ActionOption, Call, Outcome};
+pub use aim::{Aim, FreeNumber, Measure, Stimulus, Want};
 pub use belief::{EPISODE, Relation, Remembers, Tiding, Weighing};
 pub use emotion::{Emotion, Emotions};
 pub use expr::{
@@ -95,6 +97,10 @@ pub struct Play {
     pub actions: Vec<Action>,
     /// The tests.
     pub tests: Vec<Test>,
+    /// The aims.
+    pub aims: Vec<Aim>,
+    /// The numbers that are marked `tune`, by where they are written.
+    pub free_numbers: BTreeMap<u32, FreeNumber>,
     /// The texts and symbols that the play spells out.
     pub texts: Vec<Name>,
     /// How many [`Variable`]s there are.
@@ -230,6 +236,8 @@ pub struct Test {
     pub title: String,
     /// Its checks, each with its place.
     pub checks: Vec<(Span, Check)>,
+    /// At how many seeds it is run.
+    pub seeds: u64,
 }
 
 /// One line of a test. Entities are indices into [`Play::entities`].
@@ -241,6 +249,8 @@ pub enum Check {
     Make(Index, Call),
     /// `choose who text`
     Choose(Index, String),
+    /// In an aim, a character takes one of its choices at random.
+    ChooseAny(Index),
     /// `put who in where`
     Put(Index, Index),
     /// `set who.attribute = value`

@@ -20,10 +20,11 @@ pub(super) enum Block {
     Town,
     Conversation,
     Menu,
+    Aim,
 }
 
 impl Block {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::File,
         Self::Traits,
         Self::Goal,
@@ -34,6 +35,7 @@ impl Block {
         Self::Town,
         Self::Conversation,
         Self::Menu,
+        Self::Aim,
     ];
 
     /// The block that a statement opens, when it stands in this one.
@@ -45,6 +47,7 @@ impl Block {
             Rule::plan | Rule::routine => Self::Steps,
             Rule::action => Self::Outcomes,
             Rule::test => Self::Test,
+            Rule::aim => Self::Aim,
             Rule::town => Self::Town,
             Rule::conversation | Rule::alternative => Self::Conversation,
             Rule::menu => Self::Menu,
@@ -62,6 +65,7 @@ impl Block {
             Self::Steps => Rule::step,
             Self::Outcomes => Rule::outcome,
             Self::Test => Rule::check,
+            Self::Aim => Rule::aim_line,
             Self::Town => Rule::census,
             Self::Conversation => Rule::beat,
             Self::Menu => Rule::alternative,
@@ -78,6 +82,7 @@ impl Block {
             Self::Steps => "in a plan",
             Self::Outcomes => "in the braces of an action",
             Self::Test => "in a test",
+            Self::Aim => "in an aim",
             Self::Town => "in the braces of `town`",
             Self::Conversation => "in a conversation",
             Self::Menu => "in the braces of `chooses`",
@@ -89,7 +94,7 @@ impl Block {
         let words = match self {
             Self::File => {
                 "play use kind area path prop character cast sensor fact curve happening action test \
-                 sound scenery camera wall door town conversation routine"
+                 sound scenery camera wall door town conversation routine aim"
             }
             Self::Settings => "pace clock tick ends locale",
             Self::Traits => "",
@@ -102,7 +107,8 @@ impl Block {
                 "do find claim release wait if while try succeed fail feel set believe forget tell achieve"
             }
             Self::Outcomes => "perform set spawn remove put if caption tell",
-            Self::Test => "press make put set thwart cycle run expect watch choose",
+            Self::Test => "press make put set thwart cycle run expect watch choose seeds",
+            Self::Aim => "run perform want press make put set watch choose",
             Self::Conversation => {
                 "start priority cooldown patience uses once resuming abandoned if do wait again end"
             }

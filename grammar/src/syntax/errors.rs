@@ -213,6 +213,8 @@ fn wanted(marker: Rule) -> (String, Option<&'static str>) {
         Rule::no_name => {
             ("a name", Some("a name starts with a letter, and has no spaces or quotes"))
         }
+        Rule::no_measure => ("`share(..)`, `mean(..)`, `times(..)` or `delay(.., ..)`", None),
+        Rule::no_runs => ("`of runs`", Some("write `in at least 90% of runs`")),
         Rule::no_number => ("a number", None),
         Rule::no_open => ("`{`", None),
         Rule::no_pace => ("`solo` or `ensemble`", None),

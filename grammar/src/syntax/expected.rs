@@ -141,6 +141,8 @@ fn stand_in(marker: Rule) -> String {
         Rule::no_colon => ":",
         Rule::no_comma => ",",
         Rule::no_dots => "..",
+        Rule::no_measure => "mean(0)",
+        Rule::no_runs => "of runs",
         Rule::no_effect => "feel joy 0",
         Rule::no_equals => "=",
         Rule::no_integer | Rule::no_number | Rule::no_value => "0",

@@ -90,7 +90,7 @@ impl Row<'_> {
                 (_, _, Rule::unit) => Part::Unit,
                 (_, _, Rule::otherwise) => Part::Head,
                 (Rule::negative | Rule::signed, 0, Rule::minus) => Part::Sign,
-                (Rule::call | Rule::application, 0, _)
+                (Rule::call | Rule::application | Rule::measure, 0, _)
                 | (Rule::fact | Rule::action | Rule::feature | Rule::conversation, 1, _) => {
                     Part::Callee
                 }

@@ -2,6 +2,7 @@
 //!
 //! Nothing here runs on the ring's threads but short requests, which the mind takes between its steps.
 
+mod aims;
 mod game;
 mod history;
 mod http;

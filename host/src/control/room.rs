@@ -6,12 +6,13 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crossbeam_channel::Sender;
-use pathema_grammar::normalised;
+use pathema_grammar::{normalised, unaccented};
 use pathema_mind::hosting::{Explained, Reason};
 use pathema_protocol::{Fault, Input, Name, Time};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use super::aims::Aims;
 use super::sampler::Sampler;
 use crate::process::{detach, locked};
 use crate::reload::Reloader;
@@ -31,6 +32,7 @@ pub(super) struct Room {
     handle: RingHandle,
     reloader: Arc<Reloader>,
     sampler: Arc<Sampler>,
+    aims: Aims,
     /// The way to the stage, for presses.
     touches: Sender<Input>,
     /// Whether the clock is the host's, and not a game's.
@@ -45,7 +47,7 @@ pub(super) struct Room {
 pub(super) enum Call {
     /// What changes only when the play does.
     Play,
-    /// The characters whose names hold a text.
+    /// The characters whose names hold each word of a text, whatever its case and its accents.
     Cast { find: Option<String> },
     /// The clock, and a character's mind, now or at a past time.
     State { who: Option<String>, at: Option<Time> },
@@ -75,6 +77,12 @@ pub(super) enum Call {
     WriteBack,
     /// The tuned numbers, as a diff.
     Patch,
+    /// How the aims stand.
+    Aims,
+    /// Begins to tune to them.
+    TuneToAims,
+    /// Ends that, with the best so far.
+    StopTuning,
 }
 
 impl Room {
@@ -87,6 +95,7 @@ impl Room {
     ) -> Result<Self, Fault> {
         let sampler = Arc::new(Sampler::new(handle.clone()));
         let room = Self {
+            aims: Aims::new(reloader.clone()),
             handle,
             reloader,
             sampler: sampler.clone(),
@@ -145,6 +154,12 @@ impl Room {
                 let files = Vec::from_iter(files.iter().map(|file| file.to_string_lossy()));
                 Ok(json!({ "files": files }))
             }
+            Call::Aims => self.aims.state(),
+            Call::TuneToAims => self.aims.tune().map(done),
+            Call::StopTuning => {
+                self.aims.stop();
+                Ok(json!({}))
+            }
             Call::Patch => Ok(json!({ "patch": reloader.patch() })),
         }
     }
@@ -166,13 +181,18 @@ impl Room {
             "has_clock": self.has_clock,
             "tuned": notice.tuned,
             "errors": notice.errors,
+            "warnings": notice.warnings,
+            "has_aims": notice.has_aims,
             "news": notice.news,
         })
     }
 
     fn cast(&self, find: &str) -> Value {
-        let (cast, find) = (self.sampler.cast(), normalised(find.trim()).to_lowercase());
-        let mut found = cast.iter().filter(|name| name.to_lowercase().contains(&find));
+        let plain = |text: &str| unaccented(&text.to_lowercase());
+        let (cast, find) = (self.sampler.cast(), plain(find));
+        let words = Vec::from_iter(find.split(|it: char| !it.is_alphanumeric()));
+        let is_found = |name: String| words.iter().all(|word| name.contains(word));
+        let mut found = cast.iter().filter(|name| is_found(plain(name).replace('_', "")));
         let names = Vec::from_iter(found.by_ref().take(NAMES));
         json!({ "names": names, "more": found.count(), "all": cast.len() })
     }
@@ -204,16 +224,25 @@ impl Room {
         state
     }
 
-    /// A deed's reasons, from the history. The mind is asked only about what is still being done.
+    /// A deed's reasons. After an edit only the mind knows where their lines are, so those that it no longer has cite none.
     fn why(&self, who: String, deed: Option<u64>) -> Result<Vec<Reason>, Fault> {
-        if let Some(id) = deed
-            && let Some(record) = locked(&self.sampler.history).of(&who)
-            && let Some(kept) = record.deeds.iter().rfind(|kept| kept.id == id)
-        {
-            return Ok(vec![kept.reason.clone()]);
+        fn unplaced(mut reason: Reason) -> Reason {
+            (reason.place, reason.because) =
+                (None, reason.because.into_iter().map(unplaced).collect());
+            reason
+        }
+        let kept = locked(&self.sampler.history).of(&who).and_then(|record| {
+            record.deeds.iter().rfind(|it| Some(it.id) == deed).map(|it| it.reason.clone())
+        });
+        if let Some(kept) = kept.clone().filter(|_| self.reloader.notice().edition == 0) {
+            return Ok(vec![kept]);
         }
         self.handle.ask(move |mind| {
             let mut insight = mind.insight();
+            let own = insight.deeds(&who).into_iter().rfind(|it| Some(it.id) == deed);
+            if let Some(reason) = own.map(|it| it.reason).or(kept.map(unplaced)) {
+                return Ok(vec![reason]);
+            }
             if let Some(id) = deed
                 && !insight.inspect(&who)?.doing.iter().any(|&(running, _)| running == id)
             {

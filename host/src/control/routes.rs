@@ -23,6 +23,7 @@ const PARTS: &[(&str, &str, &str)] = &[
     ("/room.css", "text/css", include_str!("page/room.css")),
     ("/call.js", "text/javascript", include_str!("page/call.js")),
     ("/draw.js", "text/javascript", include_str!("page/draw.js")),
+    ("/aims.js", "text/javascript", include_str!("page/aims.js")),
     ("/mind.js", "text/javascript", include_str!("page/mind.js")),
     ("/operator.js", "text/javascript", include_str!("page/operator.js")),
     ("/presses.js", "text/javascript", include_str!("page/presses.js")),

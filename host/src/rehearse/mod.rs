@@ -46,6 +46,8 @@ pub struct Rehearse {
     pub seeds: Option<u64>,
     /// Another play for it to compare.
     pub compare: Option<PathBuf>,
+    /// The title of an aim whose stimuli are played, or the start of it.
+    pub aim: Option<String>,
 }
 
 /// A play, with the inputs that were asked for.
@@ -53,6 +55,7 @@ struct Prepared<'a> {
     path: &'a Path,
     play: Play,
     schedule: Schedule,
+    aim: Option<usize>,
 }
 
 /// Where the story goes. Only the first rehearsal's is told.
@@ -85,7 +88,14 @@ pub fn rehearse(options: &Rehearse) -> Result<(), Failure> {
     let mut report = Report::new(story.start(), story.visitors);
     super::stop_on_interrupt();
     'plays: for prepared in &plays {
-        report.begin(prepared.path, &prepared.play);
+        let measure =
+            |_| crate::aims::measure(&prepared.play, 0..crate::aims::SEEDS, &|| !is_stopped());
+        let aims = page
+            .as_ref()
+            .map(measure)
+            .transpose()
+            .inspect_err(|why| remark(format!("warning: the aims are left out: {why}")));
+        report.begin(prepared.path, &prepared.play, aims.ok().flatten().unwrap_or_default());
         for later in 0..options.seeds.unwrap_or(1) {
             let (seed, output) = (story.seed().wrapping_add(later), std::mem::take(&mut output));
             options.run(prepared, seed, output, page.is_some().then_some(&mut report))?;
@@ -103,26 +113,39 @@ impl Rehearse {
         let play = load(path)?;
         let schedule =
             self.story.schedule(&play, self.story.seed(), self.story.start(), None, true)?;
-        Ok(Prepared { path, play, schedule })
+        let titles = || play.checked().aims.iter().map(|aim| aim.title.as_str());
+        let find = |wanted: &String| {
+            let (wanted, all) = (normalised(wanted), Vec::from_iter(titles()));
+            let found = titles()
+                .position(|it| it == wanted)
+                .or(titles().position(|it| it.starts_with(&wanted)));
+            found.ok_or_else(|| {
+                Failure::usage(format!("--aim: there is no {wanted:?} among {all:?}"))
+            })
+        };
+        let aim = self.aim.as_ref().map(find).transpose()?;
+        Ok(Prepared { path, play, schedule, aim })
     }
 
     /// The story time at which a rehearsal is over, unless it has had its cycles by then.
-    fn end(&self) -> Time {
-        let usual = self.cycles.is_none().then_some(USUAL_LENGTH);
+    fn end(&self, of_aim: Option<Time>) -> Time {
+        let usual = self.cycles.is_none().then_some(of_aim.unwrap_or(USUAL_LENGTH));
         self.story.length.or(usual).map_or(Time::MAX, |length| self.story.start() + length)
     }
 
     /// One rehearsal.
     fn run(
         &self,
-        Prepared { play, schedule, .. }: &Prepared<'_>,
+        Prepared { play, schedule, aim, .. }: &Prepared<'_>,
         seed: u64,
         mut output: StoryOutput,
         report: Option<&mut Report>,
     ) -> Result<(), Failure> {
-        let (start, end) = (self.story.start(), self.end());
+        let (start, end) =
+            (self.story.start(), self.end(aim.map(|it| play.checked().aims[it].length)));
         let is_traced = output.words.is_some() || output.trace.is_some() || report.is_some();
         let mut rehearsal = Rehearsal::new(play, seed, start, is_traced);
+        aim.inspect(|&aim| rehearsal.follow_aim(aim));
         rehearsal.set_threads(self.story.threads)?;
         let mut observer = report.is_some().then(|| Observer::new(play, start, &mut rehearsal));
         rehearsal.schedule = schedule.with_visitors(self.story.visitors(play, seed, start));

@@ -29,7 +29,9 @@ pub(crate) struct Dial {
     /// What comes after it, from its unit on.
     after: String,
     /// Its value in the file, in that unit.
-    pub(super) written: f64,
+    pub written: f64,
+    /// Its range in that unit, if it is marked `tune`.
+    pub free: Option<[f64; 2]>,
     /// Its bytes in the file's decoded text, with its sign.
     #[serde(skip)]
     pub(super) range: Range<usize>,
@@ -44,6 +46,13 @@ fn shown<S: serde::Serializer>(path: &std::path::Path, to: S) -> Result<S::Ok, S
 }
 
 impl Dial {
+    /// Its place and its words.
+    pub fn name(&self) -> String {
+        let words = Vec::from_iter(self.before.split_whitespace().filter(|&it| it != "tune"));
+        let words = words[words.len().saturating_sub(6)..].join(" ");
+        format!("`{words} …` at {}:{}", self.file.display(), self.line)
+    }
+
     /// What an edit elsewhere in the play leaves as it is.
     pub(super) fn likeness(&self) -> impl PartialEq {
         (&self.file, self.before.trim_start(), self.written, &self.after)
@@ -54,9 +63,15 @@ impl Dial {
 pub(super) fn find(play: &PlayWithFiles) -> Vec<Dial> {
     let (checked, sources) = (play.checked(), play.sources());
     let mut lines = Vec::from_iter((0..).zip(&checked.traits).zip(&checked.places).filter_map(
-        |((index, line), &place)| Some((sources.in_file(place), index, line.slider_group()?)),
+        |((index, line), &place)| Some((sources.in_file(place), index, line.slider_group()?, None)),
     ));
+    let free = checked.free_numbers.values();
+    lines.extend(
+        free.clone()
+            .map(|it| (sources.in_file(it.digits), Index::MAX, "Free numbers", Some(it.range))),
+    );
     lines.sort_by_key(|((file, range), ..)| (*file, range.start));
+    let marked = Vec::from_iter(free.map(|it| sources.in_file(it.whole)));
     let (paths, mut dials) = (Vec::from_iter(sources.paths()), Vec::new());
     for lines in lines.chunk_by(|one, other| one.0.0 == other.0.0) {
         let file = lines[0].0.0;
@@ -64,14 +79,21 @@ pub(super) fn find(play: &PlayWithFiles) -> Vec<Dial> {
         let text = text.decoded();
         let Ok(tokens) = tokens(paths[file], text) else { continue };
         let breaks = Vec::from_iter(text.match_indices('\n').map(|(at, _)| at));
-        for ((_, span), part_of, group) in lines {
+        let first_of_file = dials.len();
+        for ((_, span), part_of, group, free) in lines {
             let from = |at: usize| tokens.partition_point(|token| token.range.start < at);
             for (keyword, range) in numbers(text, &tokens[from(span.start)..from(span.end)]) {
                 // A starting value is no tuning: to change it would only put the story back.
-                let is_start = matches!(checked.traits[*part_of as usize], Trait::Attribute(_))
-                    && !["grows", "falls", "fades"].contains(&keyword);
-                let written = text[range.clone()].parse().ok();
-                let Some(written) = written.filter(|number: &f64| !is_start && number.is_finite())
+                let is_start =
+                    matches!(checked.traits.get(*part_of as usize), Some(Trait::Attribute(_)))
+                        && !["grows", "falls", "fades"].contains(&keyword);
+                let is_marked = free.is_none()
+                    && marked.iter().any(|it| it.0 == file && it.1.contains(&range.start));
+                let digits =
+                    text[range.clone()].trim_start_matches(|it: char| !it.is_ascii_digit());
+                let sign = if digits.len() < range.len() { -1.0 } else { 1.0 };
+                let written = digits.parse::<f64>().ok().map(|it| sign * it);
+                let Some(written) = written.filter(|it| !is_start && !is_marked && it.is_finite())
                 else {
                     continue;
                 };
@@ -87,11 +109,13 @@ pub(super) fn find(play: &PlayWithFiles) -> Vec<Dial> {
                     before: text[first..range.start].into(),
                     after: text[range.end..last].chars().take(CONTEXT).collect(),
                     written,
+                    free: *free,
                     range,
                     part_of: *part_of,
                 });
             }
         }
+        dials[first_of_file..].sort_by_key(|it: &Dial| it.range.start);
     }
     dials
 }
@@ -109,7 +133,6 @@ fn numbers<'a>(text: &'a str, tokens: &[Token]) -> Vec<(&'a str, Range<usize>)> 
         if *part == Part::Head || KEYWORDS.contains(&word) {
             keyword = word;
         } else if word.starts_with(|first: char| first.is_ascii_digit()) {
-            let sign = sign.filter(|sign| sign.end == range.start && &text[(*sign).clone()] == "-");
             found.push((keyword, sign.unwrap_or(range).start..range.end));
         }
         sign = (*part == Part::Sign).then_some(range);

@@ -2,21 +2,24 @@
 
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
-use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-use pathema_grammar::Text;
+use pathema_grammar::{Files, Text, decode, limits};
+use pathema_mind::hosting::Origin;
 use pathema_protocol::Fault;
+use similar::TextDiff;
 
 use super::dials;
 use super::dials::Dial;
 use crate::play::{PlayFiles, PlayWithFiles};
+use crate::process::remark;
+use crate::store::replace;
 
 /// The values that differ from the files', by the position of their dials.
-pub(super) type Tuning = BTreeMap<usize, f64>;
+pub(crate) type Tuning = BTreeMap<usize, f64>;
 
 /// The files of a play that has no errors.
-pub(super) struct Edition {
+pub(crate) struct Edition {
     /// One more than that of the edition before. A dial's position holds only within one.
     pub number: u64,
     /// The play as it is written.
@@ -84,18 +87,48 @@ impl Edition {
             .map_err(|errors| Fault::new(errors.to_string()))
     }
 
-    /// A tuning as a unified diff.
-    pub fn patch(&self, tuning: &Tuning) -> String {
-        let mut patch = String::new();
-        for (file, bytes) in self.rewritten(tuning) {
-            let (old, new) =
-                (self.play.files.text(&file), Text::from_bytes(&bytes).unwrap_or_default());
-            let _ = writeln!(patch, "--- {0}\n+++ {0}", file.display());
-            let lines = (1..).zip(old.decoded().lines().zip(new.decoded().lines()));
-            for (line, (old, new)) in lines.filter(|(_, (old, new))| old != new) {
-                let _ = writeln!(patch, "@@ -{line} +{line} @@\n-{old}\n+{new}");
-            }
+    /// Writes a tuning to its files, tells of each, and gives them all. If any has changed since it was read, none is written.
+    pub fn write(
+        &self,
+        tuning: &Tuning,
+        mut written: impl FnMut(&Path) -> Result<(), Fault>,
+    ) -> Result<Vec<PathBuf>, Fault> {
+        let files = self.rewritten(tuning);
+        let is_stale = |file: &&PathBuf| {
+            let bytes = file.is_file().then(|| Origin::Disk.read(file, limits::BYTES + 1).ok());
+            bytes.flatten().as_ref() != self.play.files.contents.get(*file)
+        };
+        if let Some(file) = files.keys().find(is_stale) {
+            return Err(Fault::new(format!(
+                "`{}` has changed since the running play was read, so nothing was written",
+                file.display()
+            )));
         }
-        patch
+        for (file, bytes) in &files {
+            replace(file, bytes)
+                .map_err(|why| Fault::new(format!("cannot write `{}`: {why}", file.display())))?;
+            remark(format!("note: wrote the tuned numbers to {}", file.display()));
+            written(file)?;
+        }
+        Ok(files.into_keys().collect())
+    }
+
+    /// A tuning as a diff, which `git apply` takes in the present folder if the files are in UTF-8.
+    pub fn patch(&self, tuning: &Tuning) -> String {
+        let here = std::env::current_dir().unwrap_or_default();
+        let text = |bytes: &[u8]| {
+            str::from_utf8(bytes).map(String::from).or_else(|_| decode(bytes)).unwrap_or_default()
+        };
+        let diff = |(file, bytes): (PathBuf, Vec<u8>)| {
+            let (old, new) = (text(&self.play.files.contents[&file]), text(&bytes));
+            let parts = file.strip_prefix(&here).unwrap_or(&file).iter();
+            let parts = parts.map(|it| it.to_string_lossy()).filter(|it| it != "." && it != "/");
+            let name = Vec::from_iter(parts).join("/");
+            TextDiff::from_lines(&old, &new)
+                .unified_diff()
+                .header(&format!("a/{name}"), &format!("b/{name}"))
+                .to_string()
+        };
+        self.rewritten(tuning).into_iter().map(diff).collect()
     }
 }

@@ -19,7 +19,8 @@ use crate::play::{PlayFiles, PlayWithFiles, Stamps};
 use crate::process::{detach, has_colour, locked, remark};
 use crate::ring::RingHandle;
 use crate::tick::Edit;
-use edition::{Edition, Tuning};
+pub(crate) use dials::Dial;
+pub(crate) use edition::{Edition, Tuning};
 
 /// The time between looks at the files. They are read once two looks agree, since a save may take
 /// several writes, and touch several files. Looking works on any disk, even one over a network.
@@ -71,6 +72,10 @@ pub(crate) struct Notice {
     pub news: Option<String>,
     /// How many numbers differ from the files'.
     pub tuned: usize,
+    /// The checker's, for the running play.
+    pub warnings: String,
+    /// Whether that has any aims.
+    pub has_aims: bool,
 }
 
 impl WatchedPlay {
@@ -90,7 +95,7 @@ impl WatchedPlay {
     }
 
     /// Whether it can be read again: a pipe cannot.
-    fn has_files(&self) -> bool {
+    pub fn has_files(&self) -> bool {
         self.play.files.home.is_some() && self.stamps != Stamps::default()
     }
 
@@ -111,8 +116,17 @@ impl Reloader {
         let (has_files, opening) = (source.has_files(), Arc::new(opening));
         let WatchedPlay { play, stamps } = source;
         let (edition, programme) = (Edition::new(0, play), opening.clone());
-        let notice =
-            Notice { revision: 0, edition: 0, programme, errors: None, news: None, tuned: 0 };
+        let (warnings, has_aims) = about(&edition.play);
+        let notice = Notice {
+            revision: 0,
+            edition: 0,
+            programme,
+            errors: None,
+            news: None,
+            tuned: 0,
+            warnings,
+            has_aims,
+        };
         let (running, tuning) = (edition.play.clone(), Tuning::new());
         let versions = Versions { edition, tuning, running, opening, stamps };
         let (versions, notice) = (versions.into(), notice.into());
@@ -152,6 +166,7 @@ impl Reloader {
         let notice = &mut *locked(&self.notice);
         (notice.programme, notice.tuned) = (versions.opening.clone(), versions.tuning.len());
         (notice.revision, notice.edition) = (notice.revision + 1, versions.edition.number);
+        (notice.warnings, notice.has_aims) = about(&versions.running);
         amend(notice);
     }
 
@@ -223,6 +238,14 @@ impl Reloader {
         (versions.running, versions.opening) = (play, opening.into());
         Ok(dropped)
     }
+}
+
+/// A play's warnings, with no colour, and whether it has aims.
+fn about(play: &PlayWithFiles) -> (String, bool) {
+    let mut parts = play.warnings().split('\x1b');
+    let first = parts.next().unwrap_or_default();
+    let rest = parts.map(|part| part.split_once('m').map_or(part, |it| it.1));
+    ([first].into_iter().chain(rest).collect(), !play.checked().aims.is_empty())
 }
 
 /// What an edit has dropped, as lines to follow a note.

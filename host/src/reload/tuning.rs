@@ -2,16 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use pathema_grammar::{Files, limits};
-use pathema_mind::hosting::Origin;
 use pathema_protocol::Fault;
 use serde::Serialize;
 
 use super::dials::{Dial, traits_of};
 use super::edition::{Edition, Tuning};
 use super::{Reloader, Versions};
-use crate::process::{locked, remark};
-use crate::store::replace;
+use crate::play::PlayWithFiles;
+use crate::process::locked;
 
 /// The most dials that are listed for one character.
 const LISTED: usize = 2000;
@@ -35,7 +33,8 @@ impl Reloader {
         let Versions { edition, tuning, .. } = &*locked(&self.versions);
         let traits = traits_of(&edition.play, who);
         let dials = edition.dials().iter().enumerate();
-        let own = dials.filter(|(_, about)| traits.contains(&about.part_of));
+        let own =
+            dials.filter(|(_, about)| about.free.is_some() || traits.contains(&about.part_of));
         let settings = own.take(LISTED).map(|(dial, about)| Setting {
             dial,
             value: tuning.get(&dial).copied().unwrap_or(about.written),
@@ -60,6 +59,26 @@ impl Reloader {
             false => tuning.insert(dial, value + 0.0),
         };
         self.retune(&mut versions, tuning)
+    }
+
+    /// Gives all the dials their values at once.
+    pub fn tune_all(&self, edition: u64, tuning: Tuning) -> Result<(), Fault> {
+        let mut versions = locked(&self.versions);
+        if edition != versions.edition.number {
+            return Err(Fault::new("the play has been saved since the tuning began"));
+        }
+        self.retune(&mut versions, tuning)
+    }
+
+    /// The play that the mind has.
+    pub fn running(&self) -> PlayWithFiles {
+        locked(&self.versions).running.clone()
+    }
+
+    /// The edition's number, its play as it is written, and the tuning that is laid over that.
+    pub fn written(&self) -> (u64, PlayWithFiles, Tuning) {
+        let Versions { edition, tuning, .. } = &*locked(&self.versions);
+        (edition.number, edition.play.clone(), tuning.clone())
     }
 
     /// Puts every number back as it is written.
@@ -88,25 +107,13 @@ impl Reloader {
             return Err(Fault::new("this play has no files to write to; download the edits"));
         }
         let mut versions = locked(&self.versions);
-        let files = versions.edition.rewritten(&versions.tuning);
-        let is_stale = |file: &&PathBuf| {
-            let bytes = file.is_file().then(|| Origin::Disk.read(file, limits::BYTES + 1).ok());
-            bytes.flatten().as_ref() != versions.edition.play.files.contents.get(*file)
-        };
-        if let Some(file) = files.keys().find(is_stale) {
-            return Err(Fault::new(format!(
-                "`{}` has changed since the running play was read, so nothing was written",
-                file.display()
-            )));
-        }
-        for (file, bytes) in &files {
-            replace(file, bytes)
-                .map_err(|why| Fault::new(format!("cannot write `{}`: {why}", file.display())))?;
-            remark(format!("note: wrote the tuned numbers to {}", file.display()));
+        let (edition, tuning) =
+            (Edition::new(0, versions.edition.play.clone()), versions.tuning.clone());
+        edition.write(&tuning, |file| {
             versions.settle(file)?;
             self.announce(&versions, |notice| notice.news = None);
-        }
-        Ok(files.into_keys().collect())
+            Ok(())
+        })
     }
 }
 

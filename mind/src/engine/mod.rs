@@ -48,6 +48,8 @@ pub(crate) struct Engine {
     pub compiled: Arc<CompiledPlay>,
     /// Notes causes for an onlooker, and changes no result.
     pub causes: Option<CauseLog>,
+    /// The events since an aim's meters last heard them, if there are any meters.
+    pub tap: Option<Vec<crate::state::Event>>,
     /// Made when it is first needed.
     name_table: OnceLock<Arc<NameTable>>,
     pub state: State,
@@ -103,6 +105,7 @@ impl Engine {
             scratch: Scratch::new(&compiled, tracing),
             compiled,
             causes: None,
+            tap: None,
             agendas: Agendas::default(),
             name_table: OnceLock::new(),
             state,

@@ -306,8 +306,7 @@ impl Engine {
     }
 
     fn broadcast(&mut self, what: Topic) {
-        let (event, now) = (self.broadcast_event(what), self.now());
-        self.state.world.log.push(event, now);
+        self.log(self.broadcast_event(what));
         self.prompt_everyone();
     }
 

@@ -251,6 +251,9 @@ impl Engine {
     /// Adds an event to the log, for all who can perceive it.
     #[inline(always)]
     pub(super) fn log(&mut self, event: Event) {
+        if let Some(tap) = &mut self.tap {
+            tap.push(event.clone());
+        }
         let world = &mut self.state.world;
         let Some(actor) = event.subject.entity() else {
             world.log.push(event, world.now);

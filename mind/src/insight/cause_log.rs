@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use pathema_grammar::Span;
 use pathema_grammar::play::{Index, Trait};
+use pathema_grammar::{Sources, Span};
 use pathema_protocol::{GREATEST_WHOLE, GoalChange, Name, clock, fingerprint};
 use rustc_hash::FxHashMap;
 
@@ -59,6 +59,22 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Where the line at a `file:line:column` is after an edit, which may have changed its numbers.
+fn relocated(place: &str, old: &Sources, new: &Sources) -> Option<String> {
+    let (rest, column) = place.rsplit_once(':')?;
+    let (file, line) = rest.rsplit_once(':')?;
+    let [old, new] = [old, new].map(|sources| {
+        let found = sources.files().find(|it| it.0.display().to_string() == file);
+        let gist =
+            |line: &str| line.replace(|it: char| it.is_ascii_digit() || " \t.-".contains(it), "");
+        Vec::from_iter(found.into_iter().flat_map(|it| it.1.lines()).map(gist))
+    });
+    let before = old.get(..line.parse().ok()?)?;
+    let rank = before.iter().filter(|&it| Some(it) == before.last()).count().checked_sub(1)?;
+    let (line, _) = (1..).zip(&new).filter(|it| Some(it.1) == before.last()).nth(rank)?;
+    Some(format!("{file}:{line}:{column}"))
+}
+
 impl CauseLog {
     /// A log of the same characters, in a play that has been edited. Their deeds stand.
     pub(crate) fn again(mut self) -> Self {
@@ -67,6 +83,21 @@ impl CauseLog {
         }
         self.counts = Default::default();
         self
+    }
+
+    /// Has the deeds cite their lines where an edit has put them. One that has been rewritten is cited no more.
+    pub(crate) fn relocate(&mut self, old: &Sources, new: &Sources) {
+        fn mend(reason: &mut Reason, moved: &mut impl FnMut(&str) -> Option<String>) {
+            reason.place = reason.place.as_deref().and_then(&mut *moved);
+            reason.because.iter_mut().for_each(|it| mend(it, moved));
+        }
+        let mut known = FxHashMap::<String, Option<String>>::default();
+        let mut moved = |place: &str| {
+            known.entry(place.into()).or_insert_with(|| relocated(place, old, new)).clone()
+        };
+        for notes in self.notes.values() {
+            locked(notes).deeds.iter_mut().for_each(|deed| mend(&mut deed.reason, &mut moved));
+        }
     }
 
     pub fn choose(&mut self, names: Vec<Name>) {

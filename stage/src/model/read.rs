@@ -265,7 +265,12 @@ fn triangles(
     }
     Ok(match primitive.mode() {
         Mode::Triangles => all.as_chunks::<3>().0.concat(),
-        Mode::TriangleStrip => all.array_windows::<3>().flatten().copied().collect(),
+        Mode::TriangleStrip => {
+            let turned = |(odd, &[a, b, c]): (usize, &[u32; 3])| {
+                if odd % 2 == 1 { [b, a, c] } else { [a, b, c] }
+            };
+            all.array_windows().enumerate().flat_map(turned).collect()
+        }
         Mode::TriangleFan => {
             all.array_windows().skip(1).flat_map(|&[b, c]| [all[0], b, c]).collect()
         }

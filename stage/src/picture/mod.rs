@@ -15,10 +15,10 @@ mod daylight;
 mod desktop;
 mod device;
 mod effects;
-mod empty_scene;
 mod event;
 mod gpu;
 mod input;
+mod kiss3d_scene;
 mod land;
 mod mesh;
 mod models;
@@ -41,7 +41,7 @@ use std::path::Path;
 use pathema_protocol::Fault;
 
 pub use self::screen::Screen;
-pub use empty_scene::empty_scene;
+pub use kiss3d_scene::kiss3d_scene;
 
 /// Says whether a model's file could be drawn. It needs no graphics adapter.
 pub fn check_model(path: &Path) -> Result<(), Fault> {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::show::{Show, named};
-use crate::harness::{Folder, utf_16};
+use crate::harness::{Folder, utf_16, wait_until};
 
 /// It has numbers in a comment and in a text, an accent that may be saved in two parts, and no last
 /// line end.
@@ -106,9 +106,45 @@ fn a_built_in_play_is_tuned_and_gives_its_edits_as_a_diff() {
     show.call(json!({ "call": "tune", "edition": 0, "dial": dial["dial"], "value": 0.5 }));
     show.refuses(json!({ "call": "write_back" }), "download");
     let (line, written) = (&dial["line"], dial["written"].as_f64().unwrap());
-    let expected = format!(
-        "--- dolphins/isolda.play\n+++ dolphins/isolda.play\n@@ -{line} +{line} @@
--  emotion joy threshold {written}\n+  emotion joy threshold 0.5\n"
+    let expected = format!("-  emotion joy threshold {written}\n+  emotion joy threshold 0.5\n");
+    let patch = show.call(json!({ "call": "patch" }))["patch"].as_str().unwrap().to_owned();
+    let heading = format!(
+        "--- a/dolphins/isolda.play\n+++ b/dolphins/isolda.play\n@@ -{0},7 +{0},7 @@\n",
+        line.as_u64().unwrap() - 3
     );
-    assert_eq!(show.call(json!({ "call": "patch" }))["patch"], expected);
+    assert!(patch.starts_with(&heading) && patch.contains(&expected), "{patch}");
+}
+
+#[test]
+fn a_typographic_minus_is_a_part_of_its_number() {
+    let show = Show::of(Folder::with_play(&PLAY.replace("-3", "−3")));
+    assert_eq!(named(&dials(&show)["dials"], "keyword", "likes")["value"], -3.0);
+    show.call(tuning(&show, "likes", -4.0));
+    show.call(json!({ "call": "write_back" }));
+    assert_eq!(show.folder.read("main.play"), PLAY.replace("-3", "-4"));
+}
+
+#[test]
+fn a_character_is_found_by_any_parts_of_its_name() {
+    let show = Show::of(Folder::with_play(
+        "area ROOM\ncharacter Old_Zoë in ROOM {}\ncharacter Al in ROOM {}",
+    ));
+    let found = |find| show.call(json!({ "call": "cast", "find": find }))["names"].clone();
+    wait_until("the cast is counted", || found("") != json!([]));
+    for find in ["zoe", "OLD ZOË", " zo  old", "old_zoe", "oldzoe"] {
+        assert_eq!(found(find), json!(["Old_Zoë"]), "{find}");
+    }
+}
+
+#[test]
+fn after_an_edit_a_reason_cites_its_line_where_that_now_is() {
+    let play = "area ROOM\naction nap takes 1h\ncharacter Al in ROOM {\n  goal rest { do nap }\n}";
+    let show = Show::of(Folder::with_play(play));
+    let deeds = || show.call(json!({ "call": "state", "who": "Al" }))["deeds"].clone();
+    wait_until("he naps", || deeds()[0].is_object());
+    let why =
+        || show.call(json!({ "call": "why", "who": "Al", "deed": deeds()[0]["id"] })).to_string();
+    assert!(why().contains("main.play:4:"), "{}", why());
+    show.edit("main.play", "area ROOM\n", "# A nap.\n\narea ROOM\n");
+    assert!(why().contains("main.play:6:") && !why().contains("main.play:4:"), "{}", why());
 }

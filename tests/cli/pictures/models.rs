@@ -95,7 +95,7 @@ fn creature(traits: &str, step: &str) -> Folder {
     folder
 }
 
-/// The pixels of green, red and magenta, to the nearest five hundred.
+/// Whether it shows green, red and magenta.
 fn colours(folder: &Folder) -> [bool; 3] {
     let pixels = picture(folder, "main.play --for 2s");
     let is_green = |[red, green, blue]: [u8; 3]| green > 110 && red < 50 && blue < 50;
@@ -139,12 +139,9 @@ fn exported(change: impl Fn(&mut Model)) -> Folder {
 
 #[test]
 fn a_model_looks_the_same_however_it_was_exported() {
-    let shown = |change: fn(&mut Model)| {
-        let pixels = picture(&exported(change), "main.play --for 0.2s");
-        Vec::from_iter(pixels.into_iter().map(is_magenta))
-    };
+    let shown = |change: fn(&mut Model)| picture(&exported(change), "main.play --for 0.2s");
     let plain = shown(|_| {});
-    assert!(plain.iter().filter(|&&it| it).count() > 3000);
+    assert!(count(&plain, is_magenta) > 3000);
     let ways: [fn(&mut Model); 5] = [
         |model| model.0["nodes"][0]["scale"] = json!([-100, 100, 100]),
         |model| model.0["extensionsRequired"] = json!(["KHR_lights_punctual"]),
@@ -172,7 +169,11 @@ fn a_model_looks_the_same_however_it_was_exported() {
         },
     ];
     for (number, way) in ways.into_iter().enumerate() {
-        let apart = shown(way).iter().zip(&plain).filter(|(one, other)| one != other).count();
+        let apart = shown(way)
+            .iter()
+            .zip(&plain)
+            .filter(|(one, other)| one[0].abs_diff(other[0]) > 9)
+            .count();
         assert!(apart < 50, "export {number} differs in {apart} pixels");
     }
 }

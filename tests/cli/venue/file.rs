@@ -29,7 +29,8 @@ fn the_manuals_examples_are_accepted() {
     let folder = Folder::empty();
     for block in blocks {
         folder.write("venue.toml", format!("version = 1\n{}", block.replace("version = 1", "")));
-        assert_says(&folder.pathema("check dolphins --venue venue.toml"), 0, &[]);
+        let play = if block.contains("tracker") { "glade" } else { "dolphins" };
+        assert_says(&folder.pathema(&format!("check {play} --venue venue.toml")), 0, &[]);
     }
 }
 

@@ -21,6 +21,8 @@ impl Checker<'_> {
         }
         self.note_givens();
         let lines = self.declarations(Rule::test).flat_map(Node::block);
+        let stimuli = self.declarations(Rule::aim).flat_map(|it| it.lines(Rule::stimulus));
+        let lines = lines.chain(stimuli.map(|it| &it[0]));
         for watched in lines.flat_map(|line| line.all(Rule::watched)) {
             self.note(watched[0].span, "house", Span::default());
         }
@@ -34,6 +36,9 @@ impl Checker<'_> {
 
     /// A schedule's name is also a column of the `member` lines, and a symbol for its residents.
     fn note_tables(&mut self, town: &Node) {
+        for name in town.lines(Rule::first_names).flat_map(|line| &line[2].children) {
+            self.note_declared(name.span, "first name");
+        }
         for line in town.lines(Rule::a_layout) {
             self.note_declared(line[1].span, "layout");
         }

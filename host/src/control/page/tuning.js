@@ -4,11 +4,11 @@ import { call } from "./call.js";
 import { draw, h, place } from "./draw.js";
 
 const GROUPS = [
-  "Thresholds and fades", "Appraisals", "Attitudes", "Personality", "Needs", "Goals",
-  "Features and rules",
+  "Free numbers", "Thresholds and fades", "Appraisals", "Attitudes", "Personality", "Needs",
+  "Goals", "Features and rules",
 ];
 /** How many of those are unfolded at first. */
-const UNFOLDED = 3;
+const UNFOLDED = 4;
 /** The usual range of a number, by the keyword before it. */
 const RANGES = new Map([
   ["threshold", [0, 10]], ["feel", [0, 10]], ["importance", [0, 10]], ["priority", [0, 20]],
@@ -80,12 +80,12 @@ export function drawTuning(parent, { tuned, has_files: hasFiles }, room) {
     GROUPS.map(group));
 }
 
-function range({ keyword, written, value, after }) {
+function range({ keyword, written, value, after, free }) {
   const size = Math.abs(written) * (keyword === "fades" ? 4 : 2) || 1;
   const round = 10 ** Math.floor(Math.log10(size));
   const most = Math.ceil(size / round) * round;
   const usual = after.startsWith("%") ? [0, 100] : RANGES.get(keyword);
-  const [low, high] = usual ?? [written < 0 ? -most : 0, most];
+  const [low, high] = free ?? usual ?? [written < 0 ? -most : 0, most];
   const step = Number(`1e${Math.floor(Math.log10((high - low) / 40))}`);
   return { min: Math.min(low, written, value), max: Math.max(high, written, value), step };
 }

@@ -13,14 +13,16 @@ use pathema_mind::hosting::Firings;
 use pathema_protocol::{Fault, Name, Time};
 use serde::Serialize;
 
+use crate::aims::Standing;
 use crate::output::Output;
 pub(crate) use observer::Observer;
 
 /// The page's modules, each after those that it imports.
-const SCRIPTS: [&str; 8] = [
+const SCRIPTS: [&str; 9] = [
     include_str!("page/words.js"),
     include_str!("page/figures.js"),
     include_str!("page/plots.js"),
+    include_str!("page/aims.js"),
     include_str!("page/findings.js"),
     include_str!("page/graph.js"),
     include_str!("page/character.js"),
@@ -56,6 +58,7 @@ struct Subject {
     lines: Vec<Firings>,
     /// Likewise, each string that could be said.
     sayings: Vec<Firings>,
+    aims: Vec<Standing>,
     /// One for each seed.
     runs: Vec<Run>,
 }
@@ -86,7 +89,7 @@ impl Report {
     }
 
     /// The runs that are added from now on are of this play.
-    pub fn begin(&mut self, path: &Path, play: &Play) {
+    pub fn begin(&mut self, path: &Path, play: &Play, aims: Vec<Standing>) {
         self.plays.push(Subject {
             title: play.checked().title.clone(),
             path: path.display().to_string(),
@@ -94,6 +97,7 @@ impl Report {
             flip: observer::flip(play),
             lines: Vec::new(),
             sayings: Vec::new(),
+            aims,
             runs: Vec::new(),
         });
     }

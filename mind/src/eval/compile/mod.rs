@@ -299,6 +299,12 @@ impl<'a> Compiler<'a> {
             let persona = self.play.entities.get(*who as usize).map(|it| it.persona as usize);
             persona.map_or(&mut anyone, |persona| &mut personas[persona]).add(&reads);
         }
+        for want in self.play.aims.iter().flat_map(|aim| &aim.wants) {
+            if let play::Measure::Share(it) | play::Measure::Mean(it) = &want.measure {
+                self.code(it);
+                anyone.add(&Reads { seats: false, ..std::mem::take(&mut self.reads) });
+            }
+        }
         personas.iter_mut().for_each(|reads| reads.add(&anyone));
     }
 

@@ -29,7 +29,6 @@ pathema_protocol::stored! {
         "spawned" => spawned: BTreeMap<Index, u64>, "log" => log: Log,
         "happenings" => happenings: Vec<Happening>, "seats" => seats: Mutex<BTreeMap<Id, Vec<Id>>>,
         #[serde(default)] "waiters" => waiters: Mutex<Waiters>,
-        #[serde(default)] "first_names" => first_names: BTreeMap<Id, pathema_protocol::Name>,
         #[serde(default)] "guests" => guests: BTreeSet<Id>,
         #[serde(default)] "is_sight_supplied" => is_sight_supplied: bool,
         "texts" => texts: Mutex<Texts>, "ways" => ways: Surveys,
@@ -39,6 +38,7 @@ pathema_protocol::stored! {
         #[serde(skip)] latest_removed: VecDeque<Id>, #[serde(skip)] sifted: Mutex<Sifted>,
         #[serde(skip)] companies: Mutex<Companies>, #[serde(skip)] added: BTreeSet<Index>,
         #[serde(skip)] paths: FxHashMap<Index, Vec<Index>>,
+        #[serde(default)] "first_names" => first_names: BTreeMap<Id, pathema_protocol::Name>,
     }
     struct StoredCompany {
         "area" => area: Index, "changes" => changes: Vec<(Id, Option<Shown>)>,

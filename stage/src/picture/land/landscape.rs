@@ -65,7 +65,10 @@ impl Landscape {
         for (scenery, pieces) in &self.scatterings {
             for &(Planted { at, heading, size, variety }, base) in pieces {
                 let at = vec3(at.x, base, at.y);
-                if let Some(path) = &scenery.file {
+                // What is scattered is not to grow in front of the lens.
+                if pieces.len() > 1 && list.scene.distance(at + Vec3::Y * size / 2.0) < 0.9 * size {
+                    continue;
+                } else if let Some(path) = &scenery.file {
                     models.plant(list.gpu, list.scene, path, (at, heading, size));
                     continue;
                 }

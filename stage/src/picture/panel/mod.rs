@@ -198,12 +198,14 @@ fn add_needs(pen: &mut Pen<'_>, view: &View, scene: &Scene) {
         let at = crown(figure);
         let count = status.needs.len().min(MOST_NEEDS);
         let scale = scene.scale(at);
-        if scale < 0.4 * pen.em || !scene.sees(at, 0.0) || view.is_away(figure) {
+        // From farther off they would be larger than their owner.
+        if scale < 0.9 * pen.em || !scene.sees(at, 0.0) || view.is_away(figure) {
             continue;
         }
         let pitch = (0.14 * scale).clamp(0.28 * pen.em, 0.46 * pen.em).round().max(3.0);
-        let inner = vec2(pitch * count as f32 - 1.0, 3.5 * pitch).round();
-        let corner = (scene.pixel(at) - vec2(inner.x / 2.0, inner.y + 0.4 * pen.em)).round();
+        let inner = vec2(pitch * count as f32 - 1.0, 2.2 * pitch).round();
+        let above = if figure.role.called.is_empty() { 0.5 } else { 1.7 } * pen.em;
+        let corner = (scene.pixel(at) - vec2(inner.x / 2.0, inner.y + above)).round();
         pen.plate(corner - 2.0, inner + 4.0, PLATE * 0.85);
         for (number, (_, share)) in status.needs.iter().take(count).enumerate() {
             let size = vec2(pitch - 1.0, (inner.y * share.min(1.0)).round().max(1.0));

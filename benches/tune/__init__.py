@@ -1,0 +1,1 @@
+"""`pathema tune` beside Optuna."""
