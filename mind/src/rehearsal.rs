@@ -18,7 +18,7 @@ pub struct Rehearsal {
     pub(crate) engine: Engine,
     /// The inputs that are to come.
     pub schedule: crate::schedule::Schedule,
-    stimuli: crate::aims::Stimuli,
+    stimuli: crate::stimuli::Stimuli,
     ending: Timetable,
     /// How many directives each action has had.
     counts: Vec<u64>,
@@ -38,7 +38,7 @@ impl Rehearsal {
 
     /// From now on, does to the play whatever the aim at a position does.
     pub fn follow_aim(&mut self, aim: usize) {
-        self.stimuli = crate::aims::Stimuli::new(&self.engine, aim);
+        self.stimuli = crate::stimuli::Stimuli::new(&self.engine, aim);
     }
 
     /// Goes on from a mind's snapshot, even one of the play before an edit. Gives what had to be dropped.

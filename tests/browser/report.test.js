@@ -164,7 +164,8 @@ test("the report", async (t) => {
     const [met, missed] = [await written("a.play", aiming(9)), await written("b.play", aiming(60))];
     await open(missed, "--for 1min");
     assert.deepEqual(await texts("#aims h3"), ["he barks <b>, but not all day"]);
-    assert.match((await texts("#attention .grave"))[0], /^Misses an aim.*Wanted: 5% to 10%/);
+    const grave = await texts("#attention .grave");
+    assert.match(grave.find((it) => it.startsWith("Misses an aim")), /Wanted: 5% to 10%/);
     await open(met, "--for 1min --compare", missed);
     assert.deepEqual(await texts("#aims .verdict"), ["A ✓ Met", "B ✗ Missed"]);
     assert.equal(await page.locator("#aims .wanted").count(), 2);

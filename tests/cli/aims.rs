@@ -45,7 +45,7 @@ fn each_measure_is_exact_for_a_play_that_keeps_time() {
         cast 12 hand in YARD {
           has wage = 1
           need thirst = 0 grows 1 / 400 per s
-          goal toil { plan { do work  do rest } }
+          goal toil { plan { while true { do work  do rest } } }
         }
         aim \"a shift\" {
           run 400s
@@ -56,7 +56,7 @@ fn each_measure_is_exact_for_a_play_that_keeps_time() {
           want hand: times(self work) in 0..999
           want hand_1: times(hand work) per min in 0..999
           want hand: delay(self work, self rest) in 0..9
-          want hand_2: delay(goal toil succeeded, self work) in 0..9
+          want hand_2: delay(goal toil started, self work) in 0..9
         }";
     assert_eq!(means(play), [0.75, 4.0, 0.5, 100.0, 180.0, 1.0, 3.0]);
 }

@@ -131,7 +131,9 @@ fn a_game_is_given_choices_and_lines_in_its_language() {
 
 #[test]
 fn at_least_half_of_the_inn_is_dialogue_and_all_of_it_is_translated() {
-    let paths = files("scripts/inn", "play").into_iter().filter(|it| !it.ends_with("tests.play"));
+    let paths = files("scripts/inn", "play")
+        .into_iter()
+        .filter(|it| !it.ends_with("tests.play") && !it.ends_with("aims.play"));
     let text: String = paths.map(|path| std::fs::read_to_string(path).unwrap()).collect();
     let lines = Vec::from_iter(
         text.lines().map(str::trim).filter(|it| !it.is_empty() && !it.starts_with('#')),

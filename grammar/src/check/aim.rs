@@ -61,6 +61,9 @@ impl Checker<'_> {
         };
         kind.inspect(|&kind| self.enter(Context::Test, Who::Kind(kind)));
         let (name, measured) = (node[1].span, &node[2]);
+        if !measured.has(Rule::TIMES) {
+            self.note(measured[0].span, "measure", Span::default());
+        }
         let is = |word: &str| self.text(&measured[0]).eq_ignore_ascii_case(word);
         let measure = if is("share") {
             Measure::Share(self.condition(&measured[1]))

@@ -7,8 +7,8 @@ use pathema_protocol::{Happened, Time, seconds};
 
 use crate::engine::Engine;
 use crate::eval::{Code, Condition, EventPattern, Occurrence, topic};
+use crate::meddling::compiler;
 use crate::state::{Event, Id};
-use crate::testing::compiler;
 
 /// The most members of a kind that are looked at in one sample. They take turns.
 const LOOKED_AT: usize = 8;

@@ -1,7 +1,6 @@
 //! Plays an aim once, and measures what it wants.
 
 mod meter;
-mod stimuli;
 
 use pathema_grammar::play::{Aim, Measure};
 use pathema_protocol::{Fault, Frame, Module, Report, Script, Time};
@@ -10,8 +9,8 @@ use crate::engine::Engine;
 use crate::module::MindModule;
 use crate::play::Play;
 use crate::rehearsal::Rehearsal;
+use crate::stimuli::Stimuli;
 use meter::Meter;
-pub(crate) use stimuli::Stimuli;
 
 /// A long wait between two instants is sampled every second, or so many times in the run if that is fewer.
 const SAMPLES: Time = 20_000;

@@ -171,7 +171,7 @@ fn every_name_in_the_repository_has_a_known_meaning() {
                 let word = &text.decoded()[token.range.clone()];
                 let place = survey.sources.point(file, token.range.start);
                 // These are neither names nor seen by the checker.
-                let is_plain = ["s", "min", "h", "use"].contains(&&*word.to_lowercase());
+                let is_plain = ["s", "min", "h", "d", "use"].contains(&&*word.to_lowercase());
                 if is_name(word) && !is_plain && survey.at(place).is_none() {
                     unknown.push(format!("{}: {word}", survey.sources.locate(place)));
                 }

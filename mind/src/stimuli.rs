@@ -5,7 +5,7 @@ use pathema_grammar::play::Check;
 use pathema_protocol::{Dice, Fault, Time};
 
 use crate::engine::Engine;
-use crate::testing::meddle;
+use crate::meddling::meddle;
 
 /// When each of an aim's stimuli is next due. Each has dice of its own, so no number in the play moves it.
 #[derive(Default)]
