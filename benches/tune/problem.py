@@ -40,7 +40,7 @@ def write(folder: Path, shares: Sequence[float]) -> None:
 
 
 def miss(program: Path, folder: Path) -> tuple[float, int]:
-    """The score that `tune` ranks its candidates by, which is 0 for an answer; and the rehearsals."""
+    """The score that `tune` ranks by, which is 0 for an answer; and the rehearsals."""
     command = [str(program), "aims", str(folder), "--json", f"--seeds={SEEDS}"]
     aims = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
     tests = subprocess.run([program, "test", folder], capture_output=True, check=False).stdout

@@ -18,8 +18,8 @@ use crate::state::{Sort, State, all_held};
 /// The metres from the water at which a walker slips in.
 const BANK: f32 = 0.9;
 
-/// The metres from which a swimmer hops out.
-const HOP: f32 = 0.6;
+/// The metres from its nose to the bank at which a swimmer hops out.
+const HOP: f32 = 0.27;
 
 /// The skill that steers an actor, with the area and the point of its target.
 struct Bound {
@@ -84,10 +84,11 @@ fn change_element(state: &mut State, key: Key) -> Option<()> {
             let (lot, ahead) =
                 (&state.lots[me.lot], at.xz().move_towards(target?.1.xz(), me.length() + 0.3));
             let area = lot.area_at(ahead).filter(|&it| bears(&lot.areas[it]))?;
-            let bank = lot.index.map.nearest_free(at.xz().midpoint(ahead))?;
+            let free = |point| lot.index.map.nearest_free(point);
+            let bank = free(at.xz()).or_else(|| free(at.xz().midpoint(ahead)))?;
             // A swimmer keeps off the edge, so it has to be drawn in.
-            if at.xz().distance(bank) > HOP {
-                let nearer = at.xz().move_towards(bank, HOP / 4.0);
+            if at.xz().distance(bank) > HOP + 0.45 * me.length() {
+                let nearer = at.xz().move_towards(bank, 0.4 * HOP);
                 state.entities[key].pose.position = Vec3::new(nearer.x, at.y, nearer.y);
                 return None;
             }
