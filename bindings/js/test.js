@@ -11,7 +11,7 @@ async function exercise(address) {
   const { Mind, Play, PathemaError } = await import(address);
   const mind = new Mind(Play.fromFiles({
     "locales/pt.po": 'msgid "Hum"\nmsgstr "Cantarolar"\n',
-      "main.play": `area A  action hum(?to:character, pitch: 2)
+    "main.play": `area A  action hum(?to:character, pitch: 2)
     cast 0 bee in A
     character Ann in A {
       has friend:any = none  goal g { do hum(self) }  offers hum(self) "Hum"
