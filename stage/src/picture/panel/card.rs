@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, vec2, vec3};
 use pathema_protocol::Status;
 
 use super::{BRIGHT, DIM, GOLD, MOST_NEEDS, NEEDS, PLATE, Pen};
-use crate::view::Figure;
+use crate::view::{Figure, View};
 
 /// The card's width, that of its margin and that of its headings, in ems.
 const WIDTH: f32 = 15.0;
@@ -22,8 +22,9 @@ enum Entry {
 }
 
 /// Draws a figure's card at the top left. Gives its corners.
-pub(super) fn draw(pen: &mut Pen<'_>, figure: &Figure, is_away: bool) -> [Vec2; 2] {
-    let em = pen.em;
+pub(super) fn draw(pen: &mut Pen<'_>, figure: &Figure, view: &View) -> [Vec2; 2] {
+    let (em, is_away) = (pen.em, view.is_away(figure));
+    let name = figure.role.name_in(&view.locale).unwrap_or(&figure.pose.who);
     let lines = figure.status.as_deref().map(|status| lines(status, is_away)).unwrap_or_default();
     let corner = Vec2::splat(MARGIN * em);
     let room = (WIDTH - 2.0 * MARGIN) * em;
@@ -31,9 +32,8 @@ pub(super) fn draw(pen: &mut Pen<'_>, figure: &Figure, is_away: bool) -> [Vec2; 
     pen.plate(corner, size, PLATE);
     let mut left = corner + vec2(MARGIN, 1.25) * em;
     // Long names differ at their ends, so the letters shrink before any is left off.
-    let fitting =
-        (em * room / pen.text_layer.width(&figure.pose.who, em) - 1.0).clamp(0.8 * em, 1.3 * em);
-    pen.text_layer.print(&figure.pose.who, left, (fitting, room), GOLD);
+    let fitting = (em * room / pen.text_layer.width(name, em) - 1.0).clamp(0.8 * em, 1.3 * em);
+    pen.text_layer.print(name, left, (fitting, room), GOLD);
     left.y += 0.3 * em;
     for (heading, entry) in lines {
         left.y += LINE * em;

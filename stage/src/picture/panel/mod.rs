@@ -171,7 +171,7 @@ impl Panel {
             add_needs(pen, view, scene);
             Dial::draw(pen, view, clock, scene.size)
         });
-        self.card = followed.map(|figure| card::draw(pen, figure, view.is_away(figure)));
+        self.card = followed.map(|figure| card::draw(pen, figure, view));
         let plates = self.card.into_iter().chain(self.dial.map(Dial::corners));
         pen.room.taken.extend(plates.map(Rectangle::between));
         if let Some(at) = followed.filter(|_| self.clock.is_none()).map(crown) {
