@@ -1,7 +1,7 @@
 //! Says which numbers matter to which `want`, and what stands in the way of one that is missed.
 
-use super::figures::{Figure, estimate};
 use super::search::{Search, Trial};
+use super::statistics::{Figure, estimate};
 
 /// How far each number is moved either way, as a share of its range.
 const NUDGE: f64 = 0.2;

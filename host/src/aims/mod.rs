@@ -1,9 +1,9 @@
 //! `pathema aims` and `pathema tune`.
 
 mod advice;
-mod figures;
-mod model;
+mod regression;
 mod search;
+mod statistics;
 
 use std::ops::Range;
 use std::path::Path;
@@ -17,8 +17,9 @@ use crate::load::{load, warn};
 use crate::output::Output;
 use crate::process::{is_stopped, remark, stop_on_interrupt};
 use crate::reload::{Edition, Tuning, WatchedPlay};
-pub(crate) use figures::{KeepGoing, Standing, measure};
 use search::Search;
+pub(crate) use search::require_free_numbers;
+pub(crate) use statistics::{KeepGoing, Standing, measure};
 
 /// How many seeds an aim is measured on, unless that is asked.
 pub const SEEDS: u64 = 20;

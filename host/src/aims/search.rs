@@ -7,11 +7,12 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
+use pathema_mind::Play;
 use pathema_mind::hosting::run_test;
 use pathema_protocol::{Dice, Fault};
 
-use super::figures::{Figure, KeepGoing, Standing, in_parallel, measure, rounded};
-use super::model::suggest;
+use super::regression::suggest;
+use super::statistics::{Figure, KeepGoing, Standing, in_parallel, measure, rounded};
 use crate::reload::{Edition, Tuning};
 
 /// The seeds for each candidate at first. They are doubled whenever an answer fails on fresh ones.
@@ -24,6 +25,12 @@ const ROUNDS: u64 = 4;
 const STRIDE: f64 = 0.35;
 /// How many steps in a row may gain nothing, and three more for each number.
 const PATIENCE: usize = 16;
+
+/// Refuses a play that has nothing to tune.
+pub(crate) fn require_free_numbers(play: &Play) -> Result<(), Fault> {
+    let why = "no number is free to change: mark some, as in `fades tune 30s in 2s..2min`";
+    if play.checked().free_numbers.is_empty() { Err(Fault::new(why)) } else { Ok(()) }
+}
 
 /// One of the numbers that may be changed.
 pub(super) struct Knob {
@@ -138,11 +145,7 @@ impl<'a> Search<'a> {
             })
         };
         let knobs = Vec::from_iter(edition.dials().iter().enumerate().filter_map(knob));
-        if knobs.is_empty() {
-            return Err(Fault::new(
-                "no number is free to change: mark some, as in `fades tune 30s in 2s..2min`",
-            ));
-        }
+        require_free_numbers(&edition.play)?;
         let (seeds, (trials, rehearsals)) = (seed..seed + SEEDS, Default::default());
         Ok(Self { edition, knobs, fixed, keep_going, progress, seeds, trials, rehearsals })
     }
@@ -261,7 +264,10 @@ impl<'a> Search<'a> {
         };
         let mut answer = Rc::new(self.play(&self.start(), fresh(&self.seeds, ROUNDS))?);
         let (mut dice, mut spent) = (Dice::new(self.seeds.start, "tune", ""), 0);
-        for round in (0..ROUNDS).take(if answer.is_met() { 0 } else { usize::MAX }) {
+        if answer.is_met() {
+            return Ok((answer, 0));
+        }
+        for round in 0..ROUNDS {
             let before = self.rehearsals.get();
             self.attempt(&answer.shares);
             self.descend(&mut dice);

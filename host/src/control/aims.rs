@@ -6,7 +6,7 @@ use pathema_protocol::Fault;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use crate::aims::{SEEDS, Standing, measure, search};
+use crate::aims::{SEEDS, Standing, measure, require_free_numbers, search};
 use crate::process::{detach, locked};
 use crate::reload::{Edition, Reloader};
 
@@ -66,11 +66,8 @@ impl Aims {
         let ((number, play, from), mut board) = (self.0.written(), locked(&self.1));
         if board.progress.is_some() {
             return Err(Fault::new("it is tuning already"));
-        } else if play.checked().free_numbers.is_empty() {
-            return Err(Fault::new(
-                "no number is free to change: mark some, as in `fades tune 30s in 2s..2min`",
-            ));
         }
+        require_free_numbers(&play)?;
         let Self(reloader, shared) = self.clone();
         detach("tune", move || {
             let (keep_going, progress) =

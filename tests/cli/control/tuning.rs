@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::show::{Show, named};
-use crate::harness::{Folder, utf_16, wait_until};
+use crate::harness::{Folder, read_file, utf_16, wait_until};
 
 /// It has numbers in a comment and in a text, an accent that may be saved in two parts, and no last
 /// line end.
@@ -106,13 +106,17 @@ fn a_built_in_play_is_tuned_and_gives_its_edits_as_a_diff() {
     show.call(json!({ "call": "tune", "edition": 0, "dial": dial["dial"], "value": 0.5 }));
     show.refuses(json!({ "call": "write_back" }), "download");
     let (line, written) = (&dial["line"], dial["written"].as_f64().unwrap());
-    let expected = format!("-  emotion joy threshold {written}\n+  emotion joy threshold 0.5\n");
-    let patch = show.call(json!({ "call": "patch" }))["patch"].as_str().unwrap().to_owned();
-    let heading = format!(
-        "--- a/dolphins/isolda.play\n+++ b/dolphins/isolda.play\n@@ -{0},7 +{0},7 @@\n",
-        line.as_u64().unwrap() - 3
+    let (first, text) =
+        (line.as_u64().unwrap() as usize - 3, read_file("scripts/dolphins/isolda.play"));
+    let context =
+        |from| String::from_iter(text.lines().skip(from).take(3).map(|it| format!(" {it}\n")));
+    let expected = format!(
+        "--- a/dolphins/isolda.play\n+++ b/dolphins/isolda.play\n@@ -{first},7 +{first},7 @@
+{}-  emotion joy threshold {written}\n+  emotion joy threshold 0.5\n{}",
+        context(first - 1),
+        context(first + 3),
     );
-    assert!(patch.starts_with(&heading) && patch.contains(&expected), "{patch}");
+    assert_eq!(show.call(json!({ "call": "patch" }))["patch"], expected);
 }
 
 #[test]
