@@ -41,6 +41,8 @@ table! {
             free(14.0);
         Wing, "wing", "That wing, with its span along z.", free(6.0);
         Rock, "rock", "A boulder.", ShapeRow { size: [3.0, 1.2, 3.0], piece: None };
+        Frond, "frond", "A loose frond of weed, which streams back from its middle.", free(1.0);
+        Ring, "ring", "A ring of air, as a dolphin blows.", free(1.2);
         Model, "model", "A glTF file, scaled to the look's length.", free(2.0);
         Person, "person", "A person.", piece([0.5, 1.72, 0.5], false, Standing);
         Car, "car", "A car.", piece([1.8, 1.45, 4.2], true, Standing);

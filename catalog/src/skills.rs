@@ -74,8 +74,8 @@ table! {
             travel(Takes::Target, &["speed", "lasts"], Ends::OnTime, !JOINS);
         Orbit, "orbit", "Circles a target.",
             travel(Takes::Target, &["speed", "radius", "lasts"], Ends::OnTime, JOINS);
-        Face, "face", "Turns to a target, or `angle` aside.",
-            travel(Takes::Target, &["speed", "angle", "lasts"], Ends::OnTime, !JOINS);
+        Face, "face", "Turns to a target, or `angle` aside. A swimmer may rear or sink, by `pitch`.",
+            travel(Takes::Target, &["speed", "angle", "pitch", "lasts"], Ends::OnTime, !JOINS);
         Hide, "hide", "Gets the nearest prop between itself and a target.",
             travel(Takes::Target, &["speed", "lasts"], Ends::OnTime, !JOINS);
         Wander, "wander", "Roams its area.",

@@ -71,6 +71,8 @@ pub fn solids(look: &Look, centre: Vec3, heading: f32) -> Vec<Solid> {
             (vec3(0.0, 0.04, -0.42), vec3(0.0, 0.18, -0.45), 0.075), // fin
             (vec3(-0.16, 0.02, -0.44), vec3(0.16, 0.02, -0.44), 0.065), // tailplane
         ],
+        // Nothing need go round these.
+        Shape::Frond | Shape::Ring => &[],
         Shape::Wing => &[(vec3(0.0, 0.0, -0.4), vec3(0.0, 0.0, 0.4), 0.19)],
         _ => &[(Vec3::ZERO, Vec3::ZERO, 0.5)],
     };

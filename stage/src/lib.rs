@@ -10,6 +10,7 @@ mod catch_panic;
 mod catch_up;
 mod cues;
 mod flying_camera;
+mod framing;
 mod lots;
 mod model;
 mod module;

@@ -131,7 +131,10 @@ impl Stage {
         let range = water.map_or(f32::MAX, |water| water.visibility);
         self.view().characters().map(move |Figure { pose, .. }| {
             let is_in_range = pose.position.distance(lens.eye) < range;
-            Sighting { pose, in_frame: is_in_range && lens.frames(pose.position, self.aspect) }
+            Sighting {
+                pose,
+                in_frame: is_in_range && lens.offset(pose.position, self.aspect) < 1.0,
+            }
         })
     }
 

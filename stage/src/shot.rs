@@ -4,7 +4,7 @@ use pathema_catalog::Solid;
 use pathema_protocol::{Name, Shot};
 
 use crate::cues::{Cues, Focus};
-use crate::flying_camera::{Request, Subject};
+use crate::framing::{Request, Subject};
 use crate::obstacles::Obstacles;
 use crate::orbit::Aim;
 use crate::subjects::{Subjects, subject_of};
@@ -26,7 +26,8 @@ const WARY: f32 = 2.0;
 /// The radius of the ball that it then takes the character for, in lengths.
 const BULK: f32 = 0.45;
 
-/// What is asked of the flying camera. A close-up comes before the camera in use, and a focus after it.
+/// What is asked of the flying camera. A close-up comes before the camera in use, and a focus after it, or
+/// else behind the close-up.
 pub(crate) fn request<'a>(
     subjects: &Subjects<'_>,
     cues: &Cues,
@@ -39,23 +40,26 @@ pub(crate) fn request<'a>(
     let (stand, mut wanted) = match shot(subjects, cues) {
         Some(Shot::Fixed { at, toward }) => (Some(*at), Vec::from_iter(subjects.subject(toward))),
         Some(&Shot::Still { at, toward }) => {
-            (Some(at), vec![Subject { at: toward, heading: 0.0, length: 1.0 }])
+            (Some(at), vec![Subject { at: toward, heading: 0.0, length: 1.0, is_character: false }])
         }
         Some(Shot::Follows { names }) => {
             (None, names.iter().filter_map(|name| subjects.subject(name)).collect())
         }
         None => (None, Vec::new()),
     };
+    let focus = focused(subjects, cues.focus.as_ref());
     if let Some(close) = focused(subjects, cues.close_up.as_ref()) {
-        wanted.retain(|subject| subject.at != close.at);
-        wanted.insert(0, close);
+        for first in focus.into_iter().chain([close]) {
+            wanted.retain(|subject| subject.at != first.at);
+            wanted.insert(0, first);
+        }
         return Request { subjects: wanted, is_close: true, stand: None, seabed, solids, bodies };
     }
     if wanted.is_empty() {
         wanted = solids.largest.iter().map(subject).collect();
     }
     if stand.is_none() {
-        wanted.extend(focused(subjects, cues.focus.as_ref()));
+        wanted.extend(focus.filter(|focus| wanted.iter().all(|it| it.at != focus.at)));
     }
     if wanted.is_empty() {
         wanted.extend(programme.areas.first().and_then(|area| subjects.subject(&area.name)));

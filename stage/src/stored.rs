@@ -9,6 +9,7 @@ use pathema_protocol::{
 
 use crate::cues::{Caption, Cues, Focus, Light};
 use crate::flying_camera::FlyingCamera;
+use crate::framing::Angle;
 use crate::module::State;
 use crate::orbit::{Aim, Orbit};
 use crate::steered_camera::SteeredCamera;
@@ -55,8 +56,10 @@ pathema_protocol::stored! {
         "lens" => lens: Lens, "is_rolling" => is_rolling: bool,
         "eye_velocity" => eye_velocity: Vec3, "target_velocity" => target_velocity: Vec3,
         "bearing" => bearing: f32, "lift" => lift: f32, "framed" => framed: u32,
-        "trail" => trail: Vec3,
+        "trail" => trail: Vec3, #[serde(default)] "wanted" => wanted: Angle,
+        #[serde(default)] "looks_in" => looks_in: f32, #[serde(default)] "shot_age" => shot_age: f32,
     }
+    struct Angle { "bearing" => bearing: f32, "lift" => lift: f32, }
     struct SteeredCamera {
         "orbit" => orbit: Orbit, "asked" => asked: Vec<Name>, "is_ruled" => is_ruled: bool,
         "told" => told: Vec<Name>, "place" => place: Option<Aim>,

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3Swizzles};
 use pathema_catalog::Shape;
 use pathema_protocol::{Area, Programme};
 
-use crate::flying_camera::Subject;
+use crate::framing::Subject;
 use crate::lots::Lots;
 use crate::name_index::NameIndex;
 use crate::view::{Figure, View};
@@ -67,7 +67,7 @@ impl<'a> Subjects<'a> {
             return Some(subject_of(figure));
         }
         let area = self.setting.programme.areas.iter().find(|area| *area.name == *name)?;
-        Some(Subject { at: area.centre(), heading: 0.0, length: AREA_LENGTH })
+        Some(Subject { at: area.centre(), heading: 0.0, length: AREA_LENGTH, is_character: false })
     }
 
     /// The rectangle of an area, the programme's or a site's.
@@ -88,8 +88,13 @@ impl<'a> Subjects<'a> {
 }
 
 /// A figure, as a camera sees it.
-pub(crate) fn subject_of(Figure { pose, role, .. }: &Figure) -> Subject {
-    Subject { at: pose.position, heading: pose.heading, length: role.look.length }
+pub(crate) fn subject_of(Figure { pose, role, character, .. }: &Figure) -> Subject {
+    Subject {
+        at: pose.position,
+        heading: pose.heading,
+        length: role.look.length,
+        is_character: *character,
+    }
 }
 
 fn bounds_of(area: &Area) -> Bounds {

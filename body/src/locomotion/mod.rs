@@ -138,8 +138,8 @@ pub(crate) fn carry_along(State { entities, placed, .. }: &mut State, key: Key) 
             entities[held].holder.and_then(|holder| entities.get_disjoint_mut([held, holder]));
         let Some([entity, holder]) = pair else { continue };
         let before = (entity.pose.position, entity.pose.heading);
-        of(holder).hold(holder, held, entity);
         (entity.pose.heading, entity.area) = (holder.pose.heading, holder.area);
+        of(holder).hold(holder, held, entity);
         if before != (entity.pose.position, entity.pose.heading) {
             placed.push(held);
         }

@@ -269,11 +269,18 @@ impl<'a> Checker<'a> {
         menu: Option<usize>,
         is_outermost: bool,
     ) {
+        // Those who are acting in the latest turn.
+        let mut acting = Vec::new();
         for node in nodes {
             self.scope.searches = 0;
+            if node.rule != Rule::meanwhile {
+                acting.clear();
+            }
             let beat = match node.rule {
+                Rule::meanwhile => self.meanwhile(node, it, &mut acting),
                 Rule::turn => {
                     let (part, call) = (self.speaker(&node[0], it), node.child(Rule::call));
+                    acting.push(part);
                     Beat::Turn(part, call.and_then(|call| self.call(call)), self.phrases(node))
                 }
                 Rule::aside => Beat::Effects(self.speaker(&node[0], it), self.effects(node)),
@@ -312,6 +319,20 @@ impl<'a> Checker<'a> {
             };
             it.beats.push(beat);
         }
+    }
+
+    fn meanwhile(&mut self, node: &Node, it: &Conversation, acting: &mut Vec<Part>) -> Beat {
+        let part = self.speaker(&node[1], it);
+        if acting.is_empty() {
+            let help = "put it straight after someone's line or action";
+            self.error(node[0].span, "`meanwhile` has no turn to go with", help);
+        } else if acting.iter().any(|&other| is_same(part, other)) {
+            let title =
+                format!("`{}` is already doing something in this turn", self.text(&node[1]));
+            self.error(node[1].span, title, "name another role, or give this a turn of its own");
+        }
+        acting.push(part);
+        Beat::Meanwhile(part, node.child(Rule::call).and_then(|call| self.call(call)))
     }
 
     fn fork(&mut self, node: &Node, it: &mut Conversation, menu: Option<usize>) {

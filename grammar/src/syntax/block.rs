@@ -110,7 +110,7 @@ impl Block {
             Self::Test => "press make put set thwart cycle run expect watch choose seeds",
             Self::Aim => "run perform want press make put set watch choose",
             Self::Conversation => {
-                "start priority cooldown patience uses once resuming abandoned if do wait again end"
+                "start priority cooldown patience uses once resuming abandoned meanwhile if do wait again end"
             }
             Self::Menu => "option",
             Self::Town => "houses room layout family member schedule bedrooms names",

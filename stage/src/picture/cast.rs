@@ -39,6 +39,7 @@ pub(super) struct Cast {
     blob: Buffers,
     bird: Buffers,
     quadruped: Buffers,
+    frond: Buffers,
 }
 
 impl Cast {
@@ -54,6 +55,7 @@ impl Cast {
             pawn: gpu.upload(&shapes::pawn()),
             block: gpu.upload(&shapes::block()),
             blob: gpu.upload(&Mesh::grid(6, 6)),
+            frond: gpu.upload(&shapes::frond()),
             bird: gpu.upload(&shapes::bird()),
             quadruped: gpu.upload(&shapes::quadruped()),
         }
@@ -66,7 +68,8 @@ impl Cast {
         let props = view.figures.iter().filter(|figure| !figure.character);
         for figure in view.characters().chain(props).filter(is_ours) {
             let look = &figure.role.look;
-            if look.file.is_some() || !scene.shows(figure) {
+            // A ring is drawn among the effects.
+            if look.file.is_some() || Shape::of(look) == Shape::Ring || !scene.shows(figure) {
                 continue;
             }
             let posture = if figure.character { figure.pose.posture } else { Posture::default() };
@@ -115,6 +118,7 @@ impl Cast {
             Shape::Plane => (Technique::WRECK, &self.plane),
             Shape::Wing => (Technique::WRECK, &self.wing),
             Shape::Rock => (Technique::ROCK, &self.rock),
+            Shape::Frond => (Technique::FROND, &self.frond),
             Shape::Bird => (Technique::BIRD, &self.bird),
             Shape::Quadruped => (Technique::QUADRUPED, &self.quadruped),
             _ => (Technique::PLAIN, &self.block),

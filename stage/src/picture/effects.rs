@@ -1,6 +1,7 @@
 //! Draws the marks left in the water. `effects.wgsl` places each particle from its age.
 
 use glam::vec4;
+use pathema_catalog::Shape;
 use pathema_protocol::{Effect, EffectKind, seconds};
 
 use super::batch::{Batches, instance};
@@ -8,7 +9,7 @@ use super::gpu::{Buffers, Gpu};
 use super::mesh::Mesh;
 use super::scene::Scene;
 use super::technique::Technique;
-use crate::view::View;
+use crate::view::{Figure, View};
 
 /// The particles in each kind of effect, in the order of [`kind_number`].
 const PARTICLES: [u32; 8] = [120, 14, 6, 72, 24, 24, 24, 3];
@@ -33,6 +34,12 @@ impl Effects {
 
     /// Adds a view's effects, the farthest first so that each blends over those behind it.
     pub fn add<'a>(&'a self, batches: &mut Batches<'a>, view: &View, scene: &Scene) {
+        for Figure { role, pose, .. } in &view.figures {
+            if Shape::of(&role.look) == Shape::Ring && scene.sees(pose.position, role.look.length) {
+                let size = (pose.position - scene.origin).extend(role.look.length);
+                batches.add(Technique::RING, &self.square, [instance([size])]);
+            }
+        }
         let showing = |effect: &&Effect| effect.time <= view.time && scene.sees(effect.at, REACH);
         let mut effects: Vec<_> = view.effects.iter().filter(showing).collect();
         effects.sort_by(|one, other| scene.distance(other.at).total_cmp(&scene.distance(one.at)));

@@ -75,6 +75,8 @@ impl Technique {
     pub const FISH: Self = Self::new("fish", "fish", Mode::Closed);
     /// An aeroplane, or its wing.
     pub const WRECK: Self = Self::new("rigid", "wreck", Mode::Closed);
+    /// A frond of weed.
+    pub const FROND: Self = Self::new("frond", "plain", Mode::Open);
     /// A rock.
     pub const ROCK: Self = Self::new("rock", "rock", Mode::Closed);
     /// A stone that lies on the sand.
@@ -105,6 +107,8 @@ impl Technique {
     pub const EFFECT: Self = Self::new("effect", "effect", Mode::Blended);
     /// A ring or a heart.
     pub const HOOP: Self = Self::new("hoop", "hoop", Mode::Blended);
+    /// A ring that is a prop.
+    pub const RING: Self = Self::new("ring", "hoop", Mode::Blended);
     /// The ring of light from a press.
     pub const PULSE: Self = Self::new("pulse", "painted", Mode::Blended);
     /// A button.
@@ -127,8 +131,17 @@ impl Technique {
     pub const TAIL: Self = Self::new("tail", "tail", Mode::Blended);
 
     /// Those that may first be needed in the middle of a show.
-    pub const LATECOMERS: [Self; 7] =
-        [Self::FISH, Self::WRECK, Self::ROCK, Self::GRASS, Self::EFFECT, Self::HOOP, Self::PULSE];
+    pub const LATECOMERS: [Self; 9] = [
+        Self::FROND,
+        Self::RING,
+        Self::FISH,
+        Self::WRECK,
+        Self::ROCK,
+        Self::GRASS,
+        Self::EFFECT,
+        Self::HOOP,
+        Self::PULSE,
+    ];
 
     /// A technique with these shaders.
     const fn new(vertex: &'static str, fragment: &'static str, mode: Mode) -> Self {

@@ -96,6 +96,15 @@ pub(super) fn give_way<'a>(
         avoid(me, wish, axis, (probe - low).dot(axis), margin);
         avoid(me, wish, -axis, (high - probe).dot(axis), margin);
     }
+    // In a corner each edge would undo the turn from the other, and it would swim on out between them.
+    let position = me.pose.position;
+    let astray = (position - position.clamp(low, high)).with_y(0.0).length() / margin;
+    if astray > 0.0 {
+        let inset = ((high - low) / 2.0).min(Vec3::splat(2.0 * length));
+        let back = (position.max(low + inset).min(high - inset) - position).with_y(0.0);
+        let way = back.normalize_or_zero().with_y(wish.direction.y);
+        wish.direction = wish.direction.lerp(way, astray.min(1.0)).normalize_or(way);
+    }
     if water.element == Element::Surface {
         return;
     }

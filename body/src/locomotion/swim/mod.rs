@@ -85,6 +85,18 @@ impl Locomotion for Swim {
 
     fn hold(&self, holder: &Entity, _: Key, held: &mut Entity) {
         held.pose.position = holder.nose();
+        match held.shape() {
+            Shape::Frond => {
+                (held.pose.pitch, held.pose.roll) = (holder.pose.pitch, holder.pose.roll)
+            }
+            // It hangs from the mouth by its tail, where it can be seen from either side.
+            Shape::Fish => {
+                held.pose.pitch = -1.0;
+                held.pose.position +=
+                    momentum::direction(held.pose.heading, -1.0) * 0.35 * held.length();
+            }
+            _ => {}
+        }
     }
 
     fn distance_to(&self, state: &State, me: &Entity, target: Target) -> Result<f32, Reason> {

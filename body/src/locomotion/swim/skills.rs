@@ -3,10 +3,13 @@
 use glam::{Quat, Vec3};
 use pathema_catalog::skills::Travel;
 
-use super::momentum::{Wish, is_deep};
+use super::momentum::{Wish, direction, is_deep};
 use super::turn::Turn;
 use super::view::View;
 use crate::skills::{Move, Target};
+
+/// The most that a swimmer can be told to rear or sink, in radians. Upright, it would have no heading.
+const STEEPEST: f32 = 1.4;
 
 impl Turn<'_> {
     /// One step of a skill. It marks the move as over when it has arrived.
@@ -157,7 +160,13 @@ impl Turn<'_> {
         }
         let angle = step.tally * step.option("angle").unwrap_or(0.0).to_radians();
         let speed = step.option("speed").unwrap_or(0.0);
-        Wish::facing(Quat::from_rotation_y(angle) * way, speed, step.target)
+        let way = Quat::from_rotation_y(angle) * way;
+        let Some(pitch) = step.option("pitch") else {
+            return Wish::facing(way, speed, step.target);
+        };
+        let pitch = pitch.to_radians().clamp(-STEEPEST, STEEPEST);
+        let way = direction(way.x.atan2(way.z), pitch);
+        Wish { steepest: pitch.abs(), ..Wish::facing(way, speed, step.target) }
     }
 
     /// Goes behind the nearest cover, on its far side from the threat, or else down to the seabed.

@@ -75,9 +75,16 @@ impl Turn<'_> {
         let (y, length, level) = (self.me.pose.position.y, self.me.length(), self.me.level());
         let height = step.option("height").unwrap_or(0.7 * length).max(0.3);
         let speed = (2.0 * GRAVITY * height).sqrt() / TAKE_OFF.sin();
+        // It cannot steer in the air, so it first turns inward if it would come down outside the water.
+        let (position, (low, high)) = (self.me.pose.position, water.bounds);
+        let range = (4.0 * height - y) / TAKE_OFF.tan() + length;
+        let landing = (position + level * range).with_y(low.y);
+        let inward = (low.midpoint(high) - position).with_y(0.0).normalize_or(level);
+        let is_clear = landing.clamp(low, high) == landing || inward.dot(level) > 0.7;
+        let is_deep_enough = y < (-1.1 * length).max(water.floor() + length);
         step.stage = match step.stage {
             _ if self.me.momentum.flight.is_some() => FLYING,
-            DESCENDING if y < (-1.1 * length).max(water.floor() + length) => CLIMBING,
+            DESCENDING if is_deep_enough && is_clear => CLIMBING,
             // Too slow to clear the water, it has at least broken the surface.
             CLIMBING if y > -0.02 * length => FLYING,
             stage => stage,
@@ -86,7 +93,11 @@ impl Turn<'_> {
             && (y < -0.2 * length || self.me.momentum.ahead.y > -0.2);
         step.is_over = step.stage == FLYING && is_down;
         match step.stage {
-            DESCENDING => Wish { urgency: 0.8, ..Wish::toward(level - Vec3::Y * 0.8, 0.6 * speed) },
+            DESCENDING => {
+                let way = if is_clear { level } else { inward };
+                let sinking = if is_deep_enough { 0.0 } else { 0.8 };
+                Wish { urgency: 0.8, ..Wish::toward(way - Vec3::Y * sinking, 0.6 * speed) }
+            }
             CLIMBING => {
                 let wish = Wish::toward(level + Vec3::Y * TAKE_OFF.tan(), speed);
                 Wish { surfaces: true, steepest: TAKE_OFF, urgency: 1.0, ..wish }

@@ -49,7 +49,7 @@ impl Turn<'_> {
         }
         let solids =
             pathema_catalog::solids(&other.role.look, other.pose.position, other.pose.heading);
-        let part = nearest(solids.iter(), position)?;
+        let Some(part) = nearest(solids.iter(), position) else { return Some(centre) };
         let at = part.nearest(position) + Vec3::Y * part.radius / 2.0;
         Some(View { at, gap: part.clearance(position), ..centre })
     }

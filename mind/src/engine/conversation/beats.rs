@@ -59,6 +59,7 @@ impl Engine {
     fn step(&mut self, number: u64, talk: &mut Talk) -> Flow {
         let is_done = talk.pending.is_empty() && !talk.has_failed;
         if let (Phase::Turn(next), true) = (talk.phase, is_done) {
+            self.cancel_turns(number, talk);
             talk.go_to(next);
             self.note_places(talk);
         }
@@ -165,6 +166,22 @@ impl Engine {
         (talk.phase, talk.deadline, talk.glances) = (Phase::Turn(next), None, 0);
     }
 
+    /// Starts the `meanwhile` beats that stand from one on. The talk does not wait for them.
+    fn accompany(&mut self, talk: &mut Talk, first: usize) {
+        let compiled = self.compiled.clone();
+        let Talk { frames, members, .. } = talk;
+        let Some(frame) = frames.last_mut() else { return };
+        let conversation = frame.conversation;
+        for beat in &compiled.conversations[conversation as usize].beats[first..] {
+            let Beat::Meanwhile(part, Some(call)) = beat else { break };
+            let who = self.filler(frame, *part).entity();
+            if let Some((id, area)) = members.iter_mut().find(|it| Some(it.0) == who) {
+                self.in_frame(*id, frame, |cx| take_turn(cx, call, None, conversation));
+                *area = None;
+            }
+        }
+    }
+
     /// Works something out in the mind of a role, if that is still in the world.
     fn in_role<T>(
         &mut self,
@@ -190,6 +207,7 @@ impl Engine {
             Beat::End => return Some(Flow::End),
             Beat::Return => return talk.frames.pop().map(|_| Flow::Next),
             Beat::Jump(to) => *to,
+            Beat::Meanwhile(..) => beat + 1,
             Beat::Unless(part, condition, to) => {
                 let holds = self.in_role(frame, *part, |cx| {
                     let holds = condition.holds(cx);
@@ -277,7 +295,10 @@ impl Engine {
             _ => talk.members.first().map(|it| it.0),
         };
         match (beat, who.filter(|id| talk.members.iter().any(|it| it.0 == *id))) {
-            (Beat::Turn(_, call, words), Some(who)) => self.turn(talk, who, (call, words), next),
+            (Beat::Turn(_, call, words), Some(who)) => {
+                self.turn(talk, who, (call, words), next);
+                self.accompany(talk, next);
+            }
             (Beat::Menu(_, menu), Some(who)) => {
                 let within =
                     menu.within.as_ref().map(|it| self.in_frame(who, frame, |cx| it.time(cx)));

@@ -47,10 +47,10 @@ impl Engine {
         {
             return Some(self.abandon(number, talk, &[gone, busy].concat()));
         } else if busy.is_empty() && !is_queued {
-            return self.repeat_if_cancelled(talk);
+            return self.repeat_if_cancelled(number, talk);
         }
         if talk.is_under_way() {
-            self.break_off(talk);
+            self.break_off(number, talk);
             talk.frames.truncate(talk.frames.iter().take_while(|it| !it.is_resuming).count());
             (talk.phase, talk.deadline) = (Phase::Interrupted, None);
             self.trace_talk(talk, ConversationChange::Interrupted);
@@ -76,23 +76,33 @@ impl Engine {
     }
 
     /// A turn that a goal has cut short, and yet left its actor free, is taken again.
-    fn repeat_if_cancelled(&mut self, talk: &mut Talk) -> Option<Flow> {
+    fn repeat_if_cancelled(&mut self, number: u64, talk: &mut Talk) -> Option<Flow> {
         let before = talk.pending.len();
         talk.pending.retain(|&it| self.directive(it).is_some());
         (talk.pending.len() < before).then(|| {
             if let Phase::Turn(_) = talk.phase {
+                self.cancel_turns(number, talk);
                 talk.phase = Phase::Ready;
             }
             Flow::Next
         })
     }
 
-    /// Cancels what it is waiting for.
-    fn break_off(&mut self, talk: &mut Talk) {
-        for directive in std::mem::take(&mut talk.pending) {
-            let Some((id, _)) = self.directive(directive) else { continue };
-            self.in_mind(id, |cx| cancel_where(cx, |_, it| it.id == directive));
+    /// Cancels all that it has its members doing.
+    pub(super) fn cancel_turns(&mut self, number: u64, talk: &mut Talk) {
+        talk.pending.clear();
+        for &(id, _) in &talk.members {
+            let is_acting = self.state.world.is_present(id)
+                && self.state.characters[id.slot()].running.iter().any(|it| it.goal.is_none());
+            if is_acting && self.talk_of(id) == Some(number) {
+                self.in_mind(id, |cx| cancel_where(cx, |_, it| it.goal.is_none()));
+            }
         }
+    }
+
+    /// Cancels what it is waiting for.
+    fn break_off(&mut self, number: u64, talk: &mut Talk) {
+        self.cancel_turns(number, talk);
         match talk.phase {
             Phase::Choice(player) if self.state.world.is_present(player) => {
                 self.offer(player, Vec::new())
@@ -103,7 +113,7 @@ impl Engine {
 
     /// Lets some members go. The rest play the innermost `abandoned` block, if there is one.
     pub(super) fn abandon(&mut self, number: u64, talk: &mut Talk, leaving: &[Id]) -> Flow {
-        self.break_off(talk);
+        self.break_off(number, talk);
         if std::mem::replace(&mut talk.is_abandoned, true) {
             return Flow::End;
         }

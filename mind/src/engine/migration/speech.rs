@@ -20,6 +20,7 @@ pub(super) fn shape(conversation: &Conversation) -> u64 {
         Beat::Wait(_) => [6, 0],
         Beat::Return => [7, 0],
         Beat::End => [8, 0],
+        Beat::Meanwhile(..) => [9, 0],
     });
     let numbers = beats.chain([conversation.roles.len(), conversation.variables.len()]);
     fingerprint(numbers.flat_map(|it| (it as u64).to_le_bytes()))

@@ -40,7 +40,10 @@ fn dolphin_vertex(vertex: Vertex, figure: Figure) -> Skin {
     // The head and the flukes take less of the girth than the trunk does.
     let girth = mix(figure.back.w, 1.0, 0.7 * ease(0.2, 0.5, abs(vertex.position.z)));
     facet.point *= vec3f(girth, girth, 1.0);
-    return placed(vertex, figure, bent(figure, facet, vec2f(0.0, 1.0)));
+    var skin = placed(vertex, figure, bent(figure, facet, vec2f(0.0, 1.0)));
+    // The jaw has been moved, so its place can say how much the brow frowns.
+    skin.spot.z = figure.head.x;
+    return skin;
 }
 
 // A dark cape, paler flanks and a pale belly, at `along` from the nose and `high` round the body.
@@ -74,15 +77,19 @@ fn hourglassed(in: Skin, along: f32, high: f32) -> vec3f {
 // Paints an eye and its lids, and gives how much of the point is eyeball.
 fn with_eye(in: Skin, colour: vec3f) -> vec4f {
     let open = in.belly.w;
-    let off = (in.rest.zy - EYE) / (0.0098 * (1.0 + 0.3 * max(open, 0.0)));
+    let off = (in.rest.zy - EYE) / (0.0135 * (1.0 + 0.55 * max(open, 0.0)));
+    let frown = ease(0.4, 0.9, in.spot.z);
     let almond = 1.0 - off.x * off.x;
     // As the upper lid falls, it meets the lower in a contented curve.
     let lower = -almond * (0.62 + 0.3 * open);
     let upper = almond * mix(0.72 + 0.3 * open, -0.12, saturate(-open));
-    let ball = ease(-0.1, 0.1, min(upper - off.y, off.y - lower));
+    // A frown brings the brow down over the front of the eye.
+    let brow = off.y + 0.55 * off.x - mix(3.0, 0.3, frown);
+    let ball = ease(-0.1, 0.1, min(min(upper - off.y, off.y - lower), -brow));
     let sunken = ease(1.7, 0.7, length(off * vec2f(0.85, 1.2)));
-    let socket = mix(colour, in.colour * 0.55, 0.6 * sunken);
-    let white = ease(0.58, 0.72, length(off)) * saturate(open * 1.5 - 0.3);
+    let furrow = frown * ease(0.4, 0.25, abs(brow - 0.25)) * ease(1.9, 1.5, abs(off.x));
+    let socket = mix(mix(colour, in.colour * 0.55, 0.6 * sunken), vec3f(0.02), furrow);
+    let white = ease(0.46, 0.58, length(off)) * saturate(open * 1.5 - 0.3 + frown);
     let iris = mix(vec3f(0.02), vec3f(0.16, 0.09, 0.05), ease(0.3, 0.6, length(off)));
     let spark = ease(0.26, 0.14, length(off - vec2f(0.22, 0.26)));
     return vec4f(mix(socket, mix(iris, vec3f(1.0), max(white * 0.85, spark)), ball), ball);

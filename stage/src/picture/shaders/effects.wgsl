@@ -82,7 +82,7 @@ fn spout(mark: Mark, random: vec4f) -> Particle {
 
 fn burst(mark: Mark, number: f32, random: vec4f, more: vec4f) -> Particle {
     let age = mark.origin.w;
-    let power = 0.55 + 0.6 * mark.toward.w;
+    let power = 0.2 + 0.95 * mark.toward.w;
     let thrown = (direction(random.xy) * sqrt(random.z) * 0.85 + mark.toward.xyz * 0.6) * power;
     if number < 4.0 {
         let centre = mark.origin.xyz + thrown * 0.6 * slowed(age, 5.0);
@@ -172,6 +172,13 @@ fn hoop_vertex(vertex: Vertex, mark: Mark) -> Square {
     let particle = hoop(mark);
     let colour = select(AIR, vec3f(1.0, 0.16, 0.38), particle.form == HEART);
     return squared(vertex.position, particle, colour, mark.origin.w);
+}
+
+// A ring that is a prop. Its `origin` is its centre and its width.
+@vertex
+fn ring_vertex(vertex: Vertex, mark: Mark) -> Square {
+    let particle = Particle(mark.origin.xyz, 0.75 * mark.origin.w, 0.85, HOOP);
+    return squared(vertex.position, particle, AIR, swing(TAU));
 }
 
 // Specks drift through a box that repeats for ever, of which the camera sees the nearest copy.

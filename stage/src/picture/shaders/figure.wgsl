@@ -145,6 +145,15 @@ fn fish_fragment(in: Skin) -> @location(0) vec4f {
     return sleek(in, colour, 0.5, 0.6);
 }
 
+// Ripples run down each blade, from the middle of the frond. `spot.x` sets the blade apart.
+@vertex
+fn frond_vertex(vertex: Vertex, figure: Figure) -> Skin {
+    let along = -vertex.position.z;
+    let phase = swing(1.1) - 9.0 * along + 2.1 * vertex.spot.x;
+    let ripple = vec3f(0.06 * cos(phase), 0.1 * sin(phase), 0.0) * along;
+    return placed(vertex, figure, Facet(vertex.position + ripple, vec3f(0.0, 1.0, 0.0)));
+}
+
 // Cuts a ball with a dozen planes, which the seed chooses, and rounds the edges that they leave.
 fn hewn(vertex: Vertex, figure: Figure) -> Facet {
     let outward = normalize(vertex.position);

@@ -146,8 +146,8 @@ fn add_teeth(mesh: &mut Mesh, lower: f32) {
         };
         for side in [0.8, -0.8] {
             mesh.surface((1, 4), |tip, around| {
-                let base = Quat::from_rotation_y(TAU * around) * Vec3::X * 0.0015;
-                let point = Vec3::Y * 0.0036 * (lower * 2.0 - 1.0);
+                let base = Quat::from_rotation_y(TAU * around) * Vec3::X * 0.0024;
+                let point = Vec3::Y * 0.0065 * (lower * 2.0 - 1.0);
                 let root = vec3(side * width, seam, z);
                 inside(root + base.lerp(point, tip), lower, vec3(1.0, 0.98, 0.92))
             });

@@ -3,12 +3,14 @@
 mod animals;
 mod dolphin;
 mod fish;
+mod frond;
 mod plain;
 mod wreck;
 
 pub(super) use animals::{bird, quadruped};
 pub(super) use dolphin::dolphin;
 pub(super) use fish::fish;
+pub(super) use frond::frond;
 pub(super) use plain::{BLOCK_HALF, ball, block, floors, foot, pawn};
 pub(super) use wreck::{plane, wing};
 

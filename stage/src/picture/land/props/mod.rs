@@ -60,7 +60,13 @@ pub(super) fn piece(look: &Look, seats: u32, is_near: bool) -> Mesh {
         Shape::Plate => home::plate,
         // The last eight are drawn by the cast, and a person and a mark in their own ways.
         Shape::Box | Shape::Token | Shape::Person | Shape::Mark => block,
-        Shape::Dolphin | Shape::Fish | Shape::Plane | Shape::Wing | Shape::Rock => block,
+        Shape::Dolphin
+        | Shape::Fish
+        | Shape::Plane
+        | Shape::Wing
+        | Shape::Rock
+        | Shape::Frond
+        | Shape::Ring => block,
         Shape::Model | Shape::Bird | Shape::Quadruped => block,
     };
     build(&mut builder, size(look));

@@ -1,0 +1,1 @@
+"""Pictures of the dolphins, for a blind viewing."""
