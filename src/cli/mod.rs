@@ -10,7 +10,6 @@ mod rehearse;
 mod town;
 mod values;
 
-use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -147,7 +146,9 @@ fn block_signals(command: &Command) {
             | Command::Rehearse(_)
             | Command::Test { .. }
             | Command::Tune(_)
-            | Command::Why(_) => !std::io::stdout().is_terminal() && is_under_nohup(),
+            | Command::Why(_) => {
+                !std::io::IsTerminal::is_terminal(&std::io::stdout()) && is_under_nohup()
+            }
             _ => false,
         };
         // A limit on the size of files is to be a write that fails, as on a full disk.

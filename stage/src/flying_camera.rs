@@ -17,12 +17,10 @@ const FASTEST: f32 = 24.0;
 const STRAY: f32 = 0.7;
 /// The seconds between its searches for a better angle.
 const LOOKS_EVERY: f32 = 0.25;
-/// How loth it is to go round its subjects, in the terms of a picture's merit.
-const RELUCTANCE: f32 = 2.0;
 /// It cuts to an angle that is more than this many radians away, if that is better by this merit.
-const WORTH_A_CUT: (f32, f32) = (1.0, 2.2);
+const WORTH_A_CUT: (f32, f32) = (1.2, 3.2);
 /// The fewest seconds between two such cuts.
-const SHORTEST_SHOT: f32 = 3.0;
+const SHORTEST_SHOT: f32 = 4.0;
 /// The same before a cut to a close-up.
 const SHORTEST_GLANCE: f32 = 1.0;
 
@@ -37,7 +35,7 @@ struct Handling {
 }
 
 const OVER_FLOORS: Handling = Handling { quickest: 0.22, stiffness: 1.7, lead: 0.0 };
-const WIDE: Handling = Handling { quickest: 0.55, stiffness: 3.0, lead: 0.8 };
+const WIDE: Handling = Handling { quickest: 0.7, stiffness: 4.0, lead: 0.8 };
 const CLOSE: Handling = Handling { quickest: 0.7, stiffness: 6.5, lead: 0.6 };
 
 /// The camera, with its momentum.
@@ -53,7 +51,7 @@ pub(crate) struct FlyingCamera {
     pub target_velocity: Vec3,
     /// The heading from the subjects to the camera.
     pub bearing: f32,
-    /// How far it has risen to see over something, 0..1.
+    /// How far it has risen to see over something, or sunk.
     pub lift: f32,
     /// The angle that it is making for.
     pub wanted: Angle,
@@ -87,7 +85,7 @@ impl FlyingCamera {
         };
         let off = self.turn_to(self.wanted);
         let turn = if is_cut { off } else { (2.0 * off).clamp(-quickest, quickest) * seconds };
-        let rise = if is_cut { 1.0 } else { seconds };
+        let rise = if is_cut { 2.0 } else { 1.6 * seconds };
         self.bearing = (self.bearing + turn).rem_euclid(TAU);
         self.lift += (self.wanted.lift - self.lift).clamp(-rise, rise);
         let Lens { eye: wanted, target: centre } = framing.lens(self.angle());
@@ -132,10 +130,16 @@ impl FlyingCamera {
         if !is_cut && self.looks_in > 0.0 {
             return false;
         }
-        let (best, gain) = framing.best(self.angle(), if is_cut { 0.3 } else { RELUCTANCE });
+        let may_cut = self.shot_age > SHORTEST_SHOT;
+        let dearest = match (is_cut, may_cut) {
+            (true, _) => 0.3,
+            (false, true) => WORTH_A_CUT.1,
+            (false, false) => f32::MAX,
+        };
+        let (best, gain) = framing.best(self.angle(), dearest);
         (self.wanted, self.looks_in) = (best, LOOKS_EVERY);
         let is_worth_it = self.turn_to(best).abs() > WORTH_A_CUT.0 && gain > WORTH_A_CUT.1;
-        is_cut || (is_worth_it && self.shot_age > SHORTEST_SHOT)
+        is_cut || (may_cut && is_worth_it)
     }
 
     /// However the springs lag, it pans to hold the first subject, ever harder toward the edge.

@@ -1,6 +1,6 @@
 //! Where a flying camera should stand, to show its subjects large, side on and unhidden.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 use glam::{Vec3, vec3};
 use pathema_catalog::Solid;
@@ -14,6 +14,10 @@ pub(crate) const CLEARANCE: f32 = 0.7;
 const LEAST_SHARE: f32 = 0.245;
 /// One who is shorter than this many metres is given the room of one who is not, for others' sake.
 const SHORTEST: f32 = 2.0;
+/// What each radian that the camera must go round takes from a picture's merit.
+const RELUCTANCE: f32 = 0.9;
+/// The same for looking down or up as steeply as it may.
+const TILTING: f32 = 1.0;
 /// How many bearings are tried.
 const BEARINGS: u8 = 16;
 
@@ -51,7 +55,7 @@ pub(crate) struct Request<'a> {
 pub(crate) struct Angle {
     /// The heading from them to the camera.
     pub bearing: f32,
-    /// How far it has risen to see over something, 0..1.
+    /// How far it has risen to see over something, up to 1, or sunk to see under it.
     pub lift: f32,
 }
 
@@ -124,18 +128,18 @@ impl Framing<'_> {
         (lead.at.lerp(centre, scale * kept), alone + (distance - alone) * kept)
     }
 
-    /// The best angle under water, and how much better it is than the one that the camera has. A turn of
-    /// half a circle counts for `reluctance` against it.
-    pub fn best(&self, now: Angle, reluctance: f32) -> (Angle, f32) {
+    /// The best angle under water, and how much better it is than the one that the camera has. The turn to
+    /// each counts against it, but for no more than `dearest`.
+    pub fn best(&self, now: Angle, dearest: f32) -> (Angle, f32) {
         let present = self.merit(now);
         let mut best = (now, present, present);
-        for lift in [0.0, 1.0] {
+        for lift in [0.0, 0.6, -0.6, 1.0] {
             for step in 0..BEARINGS {
                 let turn = TAU * f32::from(step) / f32::from(BEARINGS);
                 let angle = Angle { bearing: (now.bearing + turn).rem_euclid(TAU), lift };
-                let cost = reluctance * turn.min(TAU - turn) / PI;
+                let cost = (RELUCTANCE * turn.min(TAU - turn)).min(dearest);
                 // No picture's merit is above 0.
-                if -cost - lift > best.1 {
+                if -cost - TILTING * f32::abs(lift) > best.1 {
                     let merit = self.merit(angle);
                     if merit - cost > best.1 {
                         best = (angle, merit - cost, merit);
@@ -158,16 +162,16 @@ impl Framing<'_> {
         // A face may be seen from nearer the front than a whole body, and neither from behind.
         let front = (eye - lead.at).with_y(0.0).normalize_or_zero().dot(lead.ahead());
         let most = if self.request.is_close { 0.85 } else { 0.45 };
-        let mut faults = angle.lift
+        let mut faults = TILTING * angle.lift.abs()
             + (eye - wanted).with_y(0.0).length()
             + 6.0 * blocked(&lead)
-            + 3.0 * (front - most).max(-0.15 - front).max(0.0);
+            + 2.0 * (front - most).max(-0.15 - front).max(0.0);
         for (other, rank) in self.framed[1..].iter().zip(1_u8..) {
             let outside = (2.0 * (lens.offset(other.at, self.aspect) - 0.8)).clamp(0.0, 1.5);
             let mut own = 2.6 * outside;
             if other.is_character {
-                faults += 4.0 * hiding(&other.body(), eye, &lead);
-                own += 1.5 * blocked(other).max(hiding(&lead.body(), eye, other));
+                faults += 5.0 * hiding(&other.body(), eye, &lead);
+                own += 1.5 * blocked(other) + 2.5 * hiding(&lead.body(), eye, other);
             }
             faults += own / f32::from(rank).sqrt();
         }

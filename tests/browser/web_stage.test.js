@@ -82,7 +82,7 @@ test("the web stage", async (t) => {
     assert.ok((await drawsAfter(page, 0)) > time);
     const names = Object.keys(await figures(page));
     assert.equal(names.filter((name) => name.startsWith("mullet")).length, 10);
-    assert.equal(names.length, 16);
+    assert.equal(names.length, 17);
   });
 
   await t.test("holds nothing up while frozen, as a hidden tab is, and catches up", async () => {

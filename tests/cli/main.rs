@@ -6,6 +6,7 @@ mod compatibility;
 mod control;
 mod crowds;
 mod docs;
+mod dolphins;
 mod editor;
 mod elements;
 mod examples;

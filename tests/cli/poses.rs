@@ -4,8 +4,8 @@ use std::f64::consts::{PI, TAU};
 
 use pathema_protocol::{Dice, Look};
 
-use crate::harness::output_of;
 use crate::harness::poses::{Row, tracks};
+use crate::harness::{Folder, output_of, stdout};
 
 const HOUR: f64 = 3600.0;
 
@@ -105,4 +105,24 @@ fn with_the_buttons_mashed_they_still_do() {
 #[test]
 fn with_a_steady_stream_of_lone_presses_they_still_do() {
     check(5, &[2.0, 4.0, 5.0, 9.0, 20.0]);
+}
+
+#[test]
+fn a_swimmer_who_is_drawn_into_a_corner_or_leaps_at_an_edge_stays_near_the_water() {
+    for perform in ["face(buoy, speed: 1.2)", "flee(rock)", "leap(height: 2)"] {
+        let play = format!(
+            "area SEA from (-10, -8, -10) to (10, 0, 10)  scenery water(depth: 8m)
+            prop buoy in SEA at (-60, -3, 45)  prop rock in SEA at (2, -7, -1)
+            action go takes 5s {{ perform {perform} }}
+            character Fin in SEA at (0, -3, 0) {{
+              look dolphin(length: 2m, heading: -50deg)  moves swimming(cruise: 2.4, top: 8)
+              goal away {{ do go }}
+            }}"
+        );
+        let line = "run main.play --stage none --fast --for 3min --poses -";
+        let csv = stdout(&Folder::with_play(&play).pathema(line));
+        let out = &tracks(&csv, |row| row.at[0].abs().max(row.at[2].abs()) - 10.0)["Fin"];
+        let farthest = out.iter().copied().fold(f64::MIN, f64::max);
+        assert!(out.len() == 1800 && farthest < 4.0, "{perform}: {farthest} m outside");
+    }
 }

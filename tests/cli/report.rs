@@ -202,7 +202,8 @@ fn who_narrows_the_printed_story_and_not_the_trace() {
     let part = succeeded(&run("--trace part.jsonl --who Tristão --who mullet_1"));
     let is_theirs = |line: &&str| {
         let first = line.split_whitespace().nth(1).unwrap().trim_matches(['[', ']']);
-        ["Tristão", "mullet_1", "please"].contains(&first)
+        let is_with_him = line.contains("the conversation") && line.contains("Tristão");
+        is_with_him || ["Tristão", "mullet_1", "please"].contains(&first)
     };
     assert_eq!(Vec::from_iter(part.lines()), Vec::from_iter(whole.lines().filter(is_theirs)));
     assert!(part.contains("[Tristão]") && part.len() < whole.len() / 2);

@@ -242,10 +242,7 @@ impl Reloader {
 
 /// A play's warnings, with no colour, and whether it has aims.
 fn about(play: &PlayWithFiles) -> (String, bool) {
-    let mut parts = play.warnings().split('\x1b');
-    let first = parts.next().unwrap_or_default();
-    let rest = parts.map(|part| part.split_once('m').map_or(part, |it| it.1));
-    ([first].into_iter().chain(rest).collect(), !play.checked().aims.is_empty())
+    (anstream::adapter::strip_str(play.warnings()).to_string(), !play.checked().aims.is_empty())
 }
 
 /// What an edit has dropped, as lines to follow a note.

@@ -197,8 +197,10 @@ fn the_dolphins_tell_the_same_story_with_every_name_but_their_own_changed() {
         let mut text = Text::from_bytes(&fs::read(path).unwrap()).unwrap().decoded().to_owned();
         for mention in survey.mentions.iter().rev() {
             let (home, word) = survey.sources.in_file(mention.span);
-            // Each character's dice are keyed by its name.
-            let is_free = home == file && !["character", "cast"].contains(&&*mention.what);
+            // Each character's dice are keyed by its name, and conversations know `meet` by its own.
+            let is_free = home == file
+                && !["character", "cast"].contains(&&*mention.what)
+                && text[word.clone()] != *"meet";
             if let Some(symbol) = mention.symbol.filter(|_| is_free) {
                 text.insert_str(word.end, &format!("新{symbol:04}"));
             }

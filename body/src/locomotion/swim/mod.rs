@@ -84,7 +84,7 @@ impl Locomotion for Swim {
     }
 
     fn hold(&self, holder: &Entity, _: Key, held: &mut Entity) {
-        held.pose.position = holder.nose();
+        held.pose.position = momentum::mouth(holder);
         match held.shape() {
             Shape::Frond => {
                 (held.pose.pitch, held.pose.roll) = (holder.pose.pitch, holder.pose.roll)
@@ -93,7 +93,7 @@ impl Locomotion for Swim {
             Shape::Fish => {
                 held.pose.pitch = -1.0;
                 held.pose.position +=
-                    momentum::direction(held.pose.heading, -1.0) * 0.35 * held.length();
+                    momentum::direction(held.pose.heading, -1.0) * 0.3 * held.length();
             }
             _ => {}
         }

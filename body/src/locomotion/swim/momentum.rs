@@ -201,6 +201,14 @@ pub(super) fn flex(me: &mut Entity, expression: &Expression, seconds: f32) {
     }
 }
 
+/// Where its mouth is, as its spine is bent. Each joint turns the line to it by its share of the front half.
+pub(super) fn mouth(me: &Entity) -> Vec3 {
+    let joint = |it| me.pose.posture[it];
+    let aside = 0.25 * joint(dolphin::BEND) + 0.47 * joint(dolphin::TURN);
+    let up = 0.25 * joint(dolphin::ARCH) + 0.47 * joint(dolphin::NOD);
+    me.pose.position + me.pose.rotation() * direction(aside, up - 0.06) * (0.47 * me.length())
+}
+
 /// The unit direction of a heading and a pitch.
 pub(super) fn direction(heading: f32, pitch: f32) -> Vec3 {
     let ((sin, cos), (rise, level)) = (heading.sin_cos(), pitch.sin_cos());

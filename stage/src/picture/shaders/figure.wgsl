@@ -151,7 +151,9 @@ fn frond_vertex(vertex: Vertex, figure: Figure) -> Skin {
     let along = -vertex.position.z;
     let phase = swing(1.1) - 9.0 * along + 2.1 * vertex.spot.x;
     let ripple = vec3f(0.06 * cos(phase), 0.1 * sin(phase), 0.0) * along;
-    return placed(vertex, figure, Facet(vertex.position + ripple, vec3f(0.0, 1.0, 0.0)));
+    // The camera does not go round it, so it shrinks away rather than fill the picture.
+    let size = ease(0.8, 1.6, distance(figure.place.xyz, scene.eye) / figure.place.w);
+    return placed(vertex, figure, Facet((vertex.position + ripple) * size, vec3f(0.0, 1.0, 0.0)));
 }
 
 // Cuts a ball with a dozen planes, which the seed chooses, and rounds the edges that they leave.
