@@ -20,7 +20,7 @@ const LOOKS_EVERY: f32 = 0.25;
 /// It cuts to an angle that is more than this many radians away, if that is better by this merit.
 const WORTH_A_CUT: (f32, f32) = (1.2, 3.2);
 /// The fewest seconds between two such cuts.
-const SHORTEST_SHOT: f32 = 4.0;
+const SHORTEST_SHOT: f32 = 3.5;
 /// The same before a cut to a close-up.
 const SHORTEST_GLANCE: f32 = 1.0;
 
@@ -136,7 +136,8 @@ impl FlyingCamera {
             (false, true) => WORTH_A_CUT.1,
             (false, false) => f32::MAX,
         };
-        let (best, gain) = framing.best(self.angle(), dearest);
+        let framed = &Vec::from_iter(framing.framed.iter().map(|it| it.foreseen()));
+        let (best, gain) = Framing { framed, ..*framing }.best(self.angle(), dearest);
         (self.wanted, self.looks_in) = (best, LOOKS_EVERY);
         let is_worth_it = self.turn_to(best).abs() > WORTH_A_CUT.0 && gain > WORTH_A_CUT.1;
         is_cut || (may_cut && is_worth_it)

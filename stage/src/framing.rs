@@ -11,13 +11,15 @@ use crate::view::Lens;
 /// Metres that the camera keeps from anything solid.
 pub(crate) const CLEARANCE: f32 = 0.7;
 /// The least share of the picture's width that the first subject's length has, under water.
-const LEAST_SHARE: f32 = 0.245;
+const LEAST_SHARE: f32 = 0.26;
 /// One who is shorter than this many metres is given the room of one who is not, for others' sake.
 const SHORTEST: f32 = 2.0;
 /// What each radian that the camera must go round takes from a picture's merit.
-const RELUCTANCE: f32 = 0.9;
+const RELUCTANCE: f32 = 1.1;
 /// The same for looking down or up as steeply as it may.
-const TILTING: f32 = 1.0;
+const TILTING: f32 = 0.6;
+/// The seconds that it takes to get to a new angle.
+const FORESIGHT: f32 = 0.6;
 /// How many bearings are tried.
 const BEARINGS: u8 = 16;
 
@@ -30,6 +32,8 @@ pub(crate) struct Subject {
     pub heading: f32,
     /// In metres.
     pub length: f32,
+    /// Along its heading, in metres a second.
+    pub speed: f32,
     /// Whether it is a character, and so is seen whole and can hide another.
     pub is_character: bool,
 }
@@ -73,6 +77,11 @@ impl Subject {
         vec3(self.heading.sin(), 0.0, self.heading.cos())
     }
 
+    /// Where it will be when the camera has had time to move.
+    pub fn foreseen(self) -> Self {
+        Self { at: self.at + self.ahead() * (self.speed * FORESIGHT), ..self }
+    }
+
     fn body(&self) -> Solid {
         let half = self.ahead() * (0.35 * self.length);
         Solid { from: self.at - half, to: self.at + half, radius: 0.12 * self.length }
@@ -83,7 +92,7 @@ impl Framing<'_> {
     /// The picture from an angle.
     pub fn lens(&self, Angle { bearing, lift }: Angle) -> Lens {
         let lead = self.framed[0];
-        let rise = if self.request.seabed.is_some() { 0.06 + 0.7 * lift } else { 0.65 };
+        let rise = if self.request.seabed.is_some() { 0.06 + 0.9 * lift } else { 0.65 };
         let back = vec3(bearing.sin(), rise, bearing.cos()).normalize();
         let (target, distance) = if self.request.is_close {
             (lead.at - Vec3::Y * (0.04 * lead.length), 1.3 * lead.length.max(0.8))
@@ -133,7 +142,7 @@ impl Framing<'_> {
     pub fn best(&self, now: Angle, dearest: f32) -> (Angle, f32) {
         let present = self.merit(now);
         let mut best = (now, present, present);
-        for lift in [0.0, 0.6, -0.6, 1.0] {
+        for lift in [0.0, 0.5, -0.5, 1.0, -1.0] {
             for step in 0..BEARINGS {
                 let turn = TAU * f32::from(step) / f32::from(BEARINGS);
                 let angle = Angle { bearing: (now.bearing + turn).rem_euclid(TAU), lift };
@@ -165,13 +174,13 @@ impl Framing<'_> {
         let mut faults = TILTING * angle.lift.abs()
             + (eye - wanted).with_y(0.0).length()
             + 6.0 * blocked(&lead)
-            + 2.0 * (front - most).max(-0.15 - front).max(0.0);
+            + 3.0 * (front - most).max(-0.15 - front).max(0.0);
         for (other, rank) in self.framed[1..].iter().zip(1_u8..) {
             let outside = (2.0 * (lens.offset(other.at, self.aspect) - 0.8)).clamp(0.0, 1.5);
-            let mut own = 2.6 * outside;
+            let mut own = 2.3 * outside;
             if other.is_character {
-                faults += 5.0 * hiding(&other.body(), eye, &lead);
-                own += 1.5 * blocked(other) + 2.5 * hiding(&lead.body(), eye, other);
+                faults += 7.0 * hiding(&other.body(), eye, &lead);
+                own += 1.5 * blocked(other) + 4.0 * hiding(&lead.body(), eye, other);
             }
             faults += own / f32::from(rank).sqrt();
         }
@@ -189,7 +198,7 @@ fn hiding(solid: &Solid, eye: Vec3, subject: &Subject) -> f32 {
     }
     // What lies beyond the subject hides nothing, however near to it.
     let is_before = solid.nearest(point).distance(eye) < subject.at.distance(eye);
-    (1.0 - solid.clearance(point) / (0.25 * subject.length)).clamp(0.0, 1.0) * f32::from(is_before)
+    (1.0 - solid.clearance(point) / (0.45 * subject.length)).clamp(0.0, 1.0) * f32::from(is_before)
 }
 
 /// The nearest point that is under water, above the seabed, and outside everything.

@@ -67,7 +67,13 @@ impl<'a> Subjects<'a> {
             return Some(subject_of(figure));
         }
         let area = self.setting.programme.areas.iter().find(|area| *area.name == *name)?;
-        Some(Subject { at: area.centre(), heading: 0.0, length: AREA_LENGTH, is_character: false })
+        Some(Subject {
+            at: area.centre(),
+            heading: 0.0,
+            length: AREA_LENGTH,
+            speed: 0.0,
+            is_character: false,
+        })
     }
 
     /// The rectangle of an area, the programme's or a site's.
@@ -88,11 +94,12 @@ impl<'a> Subjects<'a> {
 }
 
 /// A figure, as a camera sees it.
-pub(crate) fn subject_of(Figure { pose, role, character, .. }: &Figure) -> Subject {
+pub(crate) fn subject_of(Figure { pose, role, character, speed, .. }: &Figure) -> Subject {
     Subject {
         at: pose.position,
         heading: pose.heading,
         length: role.look.length,
+        speed: *speed,
         is_character: *character,
     }
 }
