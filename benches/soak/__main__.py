@@ -13,12 +13,12 @@ from .disk import disk
 from .flood import flood
 from .kills import kills, window
 from .late import late
-from .months import days, mind, week
+from .months import days, mind, village, week
 from .setting import Setting
 
 MEASURES = {
     measure.__name__: measure
-    for measure in (kills, window, disk, clock, flood, late, week, days, mind)
+    for measure in (kills, window, disk, clock, flood, late, week, days, mind, village)
 }
 
 

@@ -61,5 +61,17 @@ def mind(setting: Setting) -> Iterator[Row]:
     options = ["--quiet", f"--for={SEASON * day}s", f"--seed={setting.seed}", STEADILY]
     yield flat(stream([setting.binary, "rehearse", *options], story), settled=24)
     yield from story.rows(SEASON * day)
-    # Among so many days there is one that they happen to spend in a corner, far from the wreck.
-    yield story.habits(SEASON, together=WEEK)
+    yield story.habits(SEASON)
+
+
+def village(setting: Setting) -> Iterator[Row]:
+    """A fortnight of the whole ring on foot, with memory, gossip, speech and planning."""
+    day, folder, length = day_of(setting), setting.folder(), 2 * WEEK
+    play, seed = Path(__file__).with_name("village.play"), f"--seed={setting.seed}"
+    run(*ring(setting, day, folder / "day"), play, seed)
+    story = Story(0, day, [f"neighbour_{number}" for number in range(1, 5)])
+    samples = stream([*ring(setting, length * day, folder / "all"), play, seed], story)
+    yield flat(samples, settled=24)
+    yield small([folder / "day", folder / "all"])
+    yield from story.rows(length * day)
+    yield story.habits(length)

@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..table import Row
 from .swimmer import DOLPHINS, Worst, at_most
@@ -12,6 +12,8 @@ PAUSE = 3.6
 """Seconds without a press after which the play promises an answer, however breathless she is."""
 PROMPT = 0.25
 """Seconds within which an answer must begin."""
+PATIENCE = 4
+"""How many times running she answers one button, before she may yawn at it."""
 OFTEN = 100
 """How many times something must be done in a day, at first, to be a habit."""
 
@@ -19,9 +21,11 @@ OFTEN = 100
 class Story:
     """What the trace has shown."""
 
-    def __init__(self, start: float, day: float) -> None:
+    def __init__(self, start: float, day: float, cast: Sequence[str] = DOLPHINS) -> None:
         """A `day` is the stretch, in seconds, by which the end is compared with the beginning."""
-        self.start, self.day, self.time = start, day, start
+        self.start, self.day, self.time, self.cast = start, day, start, cast
+        self.answers: deque[str] = deque(maxlen=PATIENCE)
+        """Her latest answers, with a yawn counted as the one that it stands for."""
         self.presses = self.owed = self.answered = 0
         self.pressed = start - PAUSE
         self.awaited: set[str] = set()
@@ -30,7 +34,7 @@ class Story:
         """When that press was."""
         self.begun: defaultdict[tuple[str, str], deque[float]] = defaultdict(deque)
         """When each directive that has not ended was given, by actor and verb."""
-        self.directed = dict.fromkeys(DOLPHINS, start)
+        self.directed = dict.fromkeys(cast, start)
         self.lasting, self.idle = Worst(), Worst()
         self.done: defaultdict[int, Counter[tuple[str, str]]] = defaultdict(Counter)
         """For each day, how often each actor carried each verb through."""
@@ -41,9 +45,9 @@ class Story:
         self.time, kind = event["time"], event["type"]
         if kind == "sensor":
             self.press(event["sensor"])
-        elif kind == "directive" and event["who"] in DOLPHINS:
+        elif kind == "directive" and event["who"] in self.cast:
             self.direct(event["who"], event["verb"])
-        elif kind == "outcome" and event["who"] in DOLPHINS:
+        elif kind == "outcome" and event["who"] in self.cast:
             action = event["who"], event["verb"]
             # A resumed run also tells the end of what was begun before it.
             if begun := self.begun[action]:
@@ -58,6 +62,8 @@ class Story:
             self.awaited, self.asked = set(), self.time
         if self.time == self.asked:
             self.awaited.add(ANSWERS[sensor])
+            if self.answers.count(ANSWERS[sensor]) == PATIENCE:
+                self.awaited.add("yawn")
         self.presses += 1
         self.pressed = self.time
 
@@ -66,6 +72,8 @@ class Story:
         self.begun[who, verb].append(self.time)
         self.idle.note(self.time - self.directed[who], self.time)
         self.directed[who] = self.time
+        if verb in ANSWERS.values() or verb == "yawn":
+            self.answers.append(self.answers[-1] if verb == "yawn" else verb)
         if verb in self.awaited and self.time - self.asked <= PROMPT:
             self.answered += 1
             self.awaited = set()
@@ -77,22 +85,19 @@ class Story:
         self.idle.note(end - min(self.directed.values()), end)
         yield at_most("longest directive", 60, "s", [self.lasting])
         yield at_most("longest without a new directive", 60, "s", [self.idle])
-        found = f"{self.answered:,} of {self.owed:,}, among {self.presses:,} presses"
-        yield Row("presses after a pause, answered", "all", found, 0 < self.owed == self.answered)
+        if self.cast == DOLPHINS:
+            found = f"{self.answered:,} of {self.owed:,}, among {self.presses:,} presses"
+            met = 0 < self.owed == self.answered
+            yield Row("presses after a pause, answered", "all", found, met)
 
-    def habits(self, days: int, together: int = 1) -> Row:
-        """Whether all that each dolphin often did at first is done in every later stretch of
-        `together` days."""
-        starts = range(0, days - together + 1, together)
-        first, *later = (
-            sum((self.done[start + day] for day in range(together)), Counter()) for start in starts
-        )
+    def habits(self, days: int) -> Row:
+        """Whether all that each character often did on the first day is done on every later one."""
         shares = [
-            (done[action] / count, start + 1, action)
-            for action, count in first.items()
-            for start, done in zip(starts[1:], later, strict=True)
-            if count >= OFTEN * together
+            (self.done[day][action] / count, day + 1, action)
+            for action, count in self.done[0].items()
+            for day in range(1, days)
+            if count >= OFTEN
         ]
         share, day, (who, verb) = min(shares, default=(0, 1, ("nobody", "habit")))
-        found = f"{share:.0%}: {who}'s `{verb}`, from day {day}"
+        found = f"{share:.0%}: {who}'s `{verb}`, on day {day}"
         return Row("the habit that waned most", "half as often as at first", found, share >= 0.5)

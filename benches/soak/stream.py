@@ -15,7 +15,6 @@ from .swimmer import DOLPHINS, Pair
 
 # The fish are most of what is written, and grep drops them far faster than Python could.
 POSES = "|".join(f",{name}," for name in DOLPHINS)
-TRACE = f'"sensor"|"(directive|outcome)","who":"({"|".join(DOLPHINS)})"'
 
 GROWTH = 256 * 1024
 """The bytes by which memory may grow and still be flat."""
@@ -44,7 +43,8 @@ def stream(command: Sequence[str | Path], story: Story, pair: Pair | None = None
             # Pages of the program's files come and go as the system pleases, so they are left out.
             samples.append(memory(process.pid, "RssAnon"))
 
-    readers = {"--trace": (TRACE, follow)} | ({"--poses": (POSES, pair.see)} if pair else {})
+    trace = f'"sensor"|"(directive|outcome)","who":"({"|".join(story.cast)})"'
+    readers = {"--trace": (trace, follow)} | ({"--poses": (POSES, pair.see)} if pair else {})
     pipes = {option: os.pipe() for option in readers}
     outputs = [f"{option}=/dev/fd/{sink}" for option, (_, sink) in pipes.items()]
     sinks = [sink for _, sink in pipes.values()]

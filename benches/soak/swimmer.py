@@ -17,7 +17,7 @@ BREATHING = -0.6
 SEABED = -9.6
 """The least y of a centre."""
 EAST, SOUTH = 20.0, 15.0
-"""How far the areas reach from the middle. The water goes on, and a leap may end 12 m outside."""
+"""How far the areas reach from the middle.  The water goes on beyond them."""
 
 
 @dataclass
@@ -98,7 +98,7 @@ class Pair:
         due = len(both) * round(seconds / STEP)
         afloat = sum(one.afloat for one in both)
         yield Row("poses above the seabed", f"all {due:,}", f"{afloat:,}", afloat == due)
-        yield at_most("farthest outside the areas", 15, "m", [one.astray for one in both])
+        yield at_most("farthest outside the areas", 4, "m", [one.astray for one in both])
         yield at_most(f"longest within {SPOT:g} m of a spot", 60, "s", [one.still for one in both])
         yield at_most("longest without a breath", 120, "s", [one.breathless for one in both])
         yield at_most("greatest speed", 10, "m/s", [one.speed for one in both])
