@@ -28,7 +28,7 @@ def copy_without_hints(folder: Path) -> None:
 def film(program: Path, key: Path, name: str, seed: int, start: int, options: list[str]) -> Path:
     """Films from some seconds into a story. The video and the trace are left beside the key."""
     state, video = key / f"{name}.state", key / f"{name}.mp4"
-    fast: list[str | Path] = [program, "run", key / "play", "--fast", "--size=480x360"]
+    fast: list[str | Path] = [program, "run", key / "play", "--fast"]
     run(*fast, "--stage=none", f"--seed={seed}", f"--for={start}s", "--save", state)
     shown = ["--stage=offscreen", "--no-icons", f"--trace={key / name}.jsonl", f"--video={video}"]
     run(*fast, "--resume", state, *shown, *options)
@@ -40,7 +40,7 @@ def presses(program: Path, pictures: Path, key: Path, dice: random.Random) -> No
     buttons = dice.sample(BUTTONS * 5, 20)
     for number, button in enumerate(buttons, 1):
         start = dice.randrange(20, 600)
-        options = ["--for=3s", f"--press={button}@{start}s"]
+options = ["--for=3s", "--size=480x360",  f"--press={button}@{start}s"]
         video = film(program, key, f"press-{number}", dice.randrange(1000), start, options)
         frames = r"select=eq(mod(n\,12)\,11),format=gray,tile=3x2"
         strip = pictures / f"strip-{number:02}.png"
@@ -52,7 +52,7 @@ def clips(program: Path, pictures: Path, key: Path, dice: random.Random) -> None
     """The keys are `clip-N.txt`."""
     for number in range(1, 11):
         name, start = f"clip-{number}", dice.randrange(20, 7200)
-        video = film(program, key, name, dice.randrange(1000), start, ["--for=2min"])
+        video = film(program, key, name, dice.randrange(1000), start, ["--for=2min", "--size=320x240"])
         sheets = pictures / f"{name}-sheet-%d.png"
         run("ffmpeg", "-v", "error", "-y", "-i", video, "-vf", "fps=1/1.5,tile=4x4:padding=4", sheets)
         trace = map(json.loads, (key / f"{name}.jsonl").read_text().splitlines())

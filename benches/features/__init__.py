@@ -1,0 +1,1 @@
+"""Each feature of the language, timed through each interface."""
