@@ -1,8 +1,9 @@
 """Plays a minute of each feature through each interface, with a small cast and a large one.
 
-The cast stands in squares of 20, and every action takes two seconds. A figure is the processor time of the whole
-command, with its loading and the processes that it starts, and is the least of three runs. The first is that of a
-rehearsal, for each directive, and the rest are multiples of it. JavaScript needs `bindings/js/build` to have been run.
+The cast stands in squares of 20, and every action takes two seconds. A figure is the processor time
+of the whole command, with its loading and the processes that it starts, and is the least of three
+runs. The first is that of a rehearsal, for each directive, and the rest are multiples of it.
+JavaScript needs `bindings/js/build` to have been run.
 """
 
 import json

@@ -17,7 +17,7 @@ BREATHING = -0.6
 SEABED = -9.6
 """The least y of a centre."""
 EAST, SOUTH = 20.0, 15.0
-"""How far the areas reach from the middle.  The water goes on beyond them."""
+"""How far the areas reach from the middle. The water goes on beyond them."""
 
 
 @dataclass

@@ -1,8 +1,9 @@
 """Makes pictures of the dolphins for a viewer who knows nothing of them, and the key to those.
 
-The play is copied without its lights, hearts and rings of joy, and filmed with no icons or captions.
-`presses` makes 20 grey strips in a shuffled order, each of six frames from the three seconds after a press.
-`clips` makes ten clips of two unpressed minutes, each as five sheets of 16 frames, with its captions as the key.
+The play is copied without its lights, hearts and rings of joy, and filmed with no icons or
+captions. `presses` makes 20 grey strips in a shuffled order, each of six frames from the three
+seconds after a press. `clips` makes ten clips of two unpressed minutes, each as five sheets of 16
+frames, with its captions as the key.
 """
 
 import argparse
@@ -19,7 +20,7 @@ HINT = re.compile(r'light\("#\w+"[^)]*\)|emit\((heart|ring)[^)]*\)')
 
 
 def copy_without_hints(folder: Path) -> None:
-    """Writes the play with a silent sound in the place of each hint, so that every line still reads."""
+    """Writes the play with a silent sound in the place of each hint."""
     folder.mkdir(parents=True, exist_ok=True)
     for file in PLAY.glob("*.play"):
         (folder / file.name).write_text(HINT.sub("sound(click, strength: 0)", file.read_text()))
@@ -40,7 +41,7 @@ def presses(program: Path, pictures: Path, key: Path, dice: random.Random) -> No
     buttons = dice.sample(BUTTONS * 5, 20)
     for number, button in enumerate(buttons, 1):
         start = dice.randrange(20, 600)
-options = ["--for=3s", "--size=480x360",  f"--press={button}@{start}s"]
+        options = ["--for=3s", "--size=480x360", f"--press={button}@{start}s"]
         video = film(program, key, f"press-{number}", dice.randrange(1000), start, options)
         frames = r"select=eq(mod(n\,12)\,11),format=gray,tile=3x2"
         strip = pictures / f"strip-{number:02}.png"
@@ -52,11 +53,25 @@ def clips(program: Path, pictures: Path, key: Path, dice: random.Random) -> None
     """The keys are `clip-N.txt`."""
     for number in range(1, 11):
         name, start = f"clip-{number}", dice.randrange(20, 7200)
-        video = film(program, key, name, dice.randrange(1000), start, ["--for=2min", "--size=320x240"])
+        video = film(
+            program, key, name, dice.randrange(1000), start, ["--for=2min", "--size=320x240"]
+        )
         sheets = pictures / f"{name}-sheet-%d.png"
-        run("ffmpeg", "-v", "error", "-y", "-i", video, "-vf", "fps=1/1.5,tile=4x4:padding=4", sheets)
+        run(
+            "ffmpeg",
+            "-v",
+            "error",
+            "-y",
+            "-i",
+            video,
+            "-vf",
+            "fps=1/1.5,tile=4x4:padding=4",
+            sheets,
+        )
         trace = map(json.loads, (key / f"{name}.jsonl").read_text().splitlines())
-        told = (f"{it['time'] - start:.0f} {it['text']}\n" for it in trace if it["type"] == "caption")
+        told = (
+            f"{it['time'] - start:.0f} {it['text']}\n" for it in trace if it["type"] == "caption"
+        )
         (key / f"{name}.txt").write_text("".join(told))
 
 

@@ -9,17 +9,17 @@ import itertools
 import json
 import random
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 Message = dict[str, Any]
 
-# For each button, the verb with which Isolda answers, and the feature that colours her swimming.
+# For each button, the verbs of Isolda's head and tail, and the feature that colours her swimming.
 ANSWERS = {
-    "please": ("rejoice", "pleased"),
-    "displease": ("protest", "displeased"),
-    "passion": ("adore", "passionate"),
-    "frighten": ("flinch", "frightened"),
+    "please": ("rejoice", "tail_stand", "pleased"),
+    "displease": ("protest", "charge", "displeased"),
+    "passion": ("adore", "bask", "passionate"),
+    "frighten": ("flinch", "shiver", "frightened"),
 }
 # In milliseconds.
 BETWEEN_BREATHS = 40_000
@@ -32,8 +32,8 @@ class Actor:
     area: str
     is_dolphin: bool
     breathed: int
-    # The id of its running directive.
-    doing: int | None = None
+    # The ids of its running directives.
+    doing: list[int] = field(default_factory=list)
     # When its feeling wears off, if it has one.
     calm_at: int | None = None
 
@@ -61,23 +61,23 @@ class Mind:
                 self.actors[news["who"]].area = news["area"]
             elif news["type"] in ("done", "failed"):
                 for actor in self.actors.values():
-                    if actor.doing == news["id"]:
-                        actor.doing = None
+                    actor.doing = [it for it in actor.doing if it != news["id"]]
         for given in report.get("inputs", []):
             if given["type"] == "press" and given["sensor"] in ANSWERS:
                 self.answer(self.actors["Isolda"], *ANSWERS[given["sensor"]])
         for actor in self.actors.values():
             if actor.calm_at is not None and self.time >= actor.calm_at:
                 self.feel(actor, None)
-            if actor.doing is None:
+            if not actor.doing:
                 self.choose(actor)
         return {"type": "script", "time": self.time, "changes": self.changes}
 
-    def answer(self, actor: Actor, verb: str, feature: str) -> None:
-        if actor.doing is not None:
-            self.changes.append({"type": "cancel", "id": actor.doing})
+    def answer(self, actor: Actor, head: str, tail: str, feature: str) -> None:
+        self.changes += [{"type": "cancel", "id": it} for it in actor.doing]
+        actor.doing.clear()
         self.feel(actor, feature)
-        self.direct(actor, f"{verb} strength-0.8 air-0", takes=3000)
+        self.direct(actor, head, takes=3000)
+        self.direct(actor, tail, takes=3000)
 
     def choose(self, actor: Actor) -> None:
         if not actor.is_dolphin:
@@ -92,10 +92,10 @@ class Mind:
             self.direct(actor, "follow [Isolda] neardistance-3", takes=4000, goes_to="Isolda")
 
     def direct(self, actor: Actor, words: str, takes: int, goes_to: str | None = None) -> None:
-        actor.doing = next(self.ids)
+        actor.doing.append(number := next(self.ids))
         text = f"[{actor.name}] {words} [{actor.area}]"
         self.changes.append(
-            {"type": "direct", "id": actor.doing, "text": text, "takes": takes, "goes_to": goes_to}
+            {"type": "direct", "id": number, "text": text, "takes": takes, "goes_to": goes_to}
         )
 
     def feel(self, actor: Actor, feature: str | None) -> None:

@@ -41,6 +41,9 @@ export function prop(look) {
     plane: () => plane(paint),
     wing: () => [blade(WING, paint).translate(-0.3, 0, -0.1).rotateY(1.57).scale(1.7, 1.7, 1.7)],
     rock: () => [new THREE.DodecahedronGeometry(0.5, 1).scale(1, 0.75, 0.9)],
+    ring: () => [new THREE.TorusGeometry(0.5, 0.04)],
+    frond: () => [-0.3, 0.3].map((angle) => new THREE.SphereGeometry(0.5)
+      .scale(0.02, 0.12, 1).translate(0, 0, -0.5).rotateY(angle)),
   };
   const parts = shapes[look.shape]?.() ?? [new THREE.BoxGeometry(0.5, 1, 0.5)];
   const finish = (part) => (part.attributes.color ? { vertexColors: true } : { color: paint });

@@ -158,3 +158,19 @@ fn each_binding_that_got_as_far_is_gone_into() {
         &["`?who does guard(self)` does not hold", "for Pa", "Pa is doing guard(Ma)"],
     );
 }
+
+#[test]
+fn why_not_finds_the_turns_of_conversations() {
+    let folder = Folder::with_play(
+        "area INN  action sing  action hum
+         character Ana in INN { has merry = false }  character Rui in INN
+         conversation evening(Ana, Rui) { start when merry  Ana does sing  do chorus(Ana, Rui) }
+         conversation chorus(Ana, Rui) { Ana: \"La.\"  meanwhile Rui does hum }",
+    );
+    let not = |question| folder.output_of(&format!("why . {question} --at 2s"));
+    let chain =
+        ["`sing`, in the conversation `evening`", "it starts when", "`merry` does not hold"];
+    assert_chain(&not("Ana --not sing"), &chain);
+    assert_chain(&not("Rui --not hum"), &["in the conversation `chorus`", "a part of `evening`"]);
+    assert!(!not("Rui --not sing").contains("evening"));
+}

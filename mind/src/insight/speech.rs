@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 
-use pathema_grammar::play::{Beat, Index, Says, Topic, Trait};
+use pathema_grammar::play::{Beat, Index, Part, Says, Topic, Trait};
 use pathema_protocol::clock;
 
 use super::cause_log::CauseOf;
 use super::why_not::SHOWN;
 use super::{Explainer, Reason, describe};
-use crate::state::{Phase, Talk, Value};
+use crate::eval::Context;
+use crate::state::{Id, Phase, Talk, Value};
 
 fn points(count: usize) -> String {
     format!("{count} point{}", if count == 1 { "" } else { "s" })
@@ -69,6 +70,51 @@ impl Explainer<'_, '_> {
         let talk = self.cx.me.speaker.as_ref().and_then(|it| it.talks.front());
         let branch = talk.and_then(|&talk| self.recalled(&CauseOf::Branch(talk)));
         self.reason(format!("in the conversation `{}`", checked.name), checked.span).because(branch)
+    }
+
+    /// Each turn of a conversation that could have the character do an action, and what leads to it.
+    pub(super) fn turns_with(&mut self, action: Index) -> Vec<Reason> {
+        let (conversations, me) = (&self.cx.compiled.play.conversations, self.cx.id);
+        let is_mine = |cx: &Context<'_>, part: Part| match part {
+            Part::Named(entity) => Id::declared(entity) == me,
+            Part::Open(_, class) => cx.is_of(me.into(), class),
+        };
+        let mut reasons = Vec::new();
+        for (index, conversation) in (0..).zip(conversations) {
+            let calls = conversation.beats.iter().flat_map(|beat| match beat {
+                Beat::Turn(part, call, _) | Beat::Meanwhile(part, call) => vec![(*part, call)],
+                Beat::Menu(part, _, options) => {
+                    options.iter().map(|it| (*part, &it.call)).collect()
+                }
+                _ => Vec::new(),
+            });
+            let mut calls =
+                calls.filter(|it| is_mine(self.cx, it.0)).filter_map(|it| it.1.as_ref());
+            let Some(call) = calls.find(|call| call.action == action) else { continue };
+            let mut because = Vec::new();
+            for (trigger, _) in &conversation.starts {
+                let text = match trigger.on {
+                    Some(_) => "it starts on an event",
+                    None => {
+                        "it starts when its condition holds, its roles are free and it has cooled down"
+                    }
+                };
+                let is_first = is_mine(self.cx, conversation.roles[0]) && trigger.on.is_none();
+                let failure =
+                    trigger.when.as_ref().filter(|_| is_first).and_then(|it| self.failure(it));
+                because.push(self.reason(text.into(), conversation.span).because(failure));
+            }
+            let includes = |beat: &Beat| matches!(beat, Beat::Include(part, _) if *part == index);
+            for whole in conversations.iter().filter(|it| it.beats.iter().any(includes)).take(SHOWN)
+            {
+                because.push(self.reason(format!("it is a part of `{}`", whole.name), whole.span));
+            }
+            let text =
+                format!("{}, in the conversation `{}`", self.quote(call.span), conversation.name);
+            reasons.push(self.reason(text, call.span).because(because));
+        }
+        reasons.truncate(SHOWN);
+        reasons
     }
 
     /// Why a conversation's `if` went as it did.

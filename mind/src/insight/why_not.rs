@@ -46,6 +46,7 @@ impl Explainer<'_, '_> {
                 reasons.push(self.reason(text, way.span()).because(obstacle));
             }
         }
+        reasons.extend(self.turns_with(action));
         if reasons.is_empty() {
             let text = format!("none of {name}'s goals has a line that does `{verb}`");
             reasons.push(self.reason(text, None));
