@@ -4,7 +4,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 const IN_A_BROWSER = ["host/src/**/page/**", "examples/web_stage/**"];
-const IN_NODE = ["eslint.config.js", "editor/**"];
+const IN_NODE = ["benches/**/*.js", "eslint.config.js", "editor/**"];
 // These run in both, or in Node and hand functions to a page.
 const IN_BOTH = ["tests/browser/**", "bindings/js/**", "bindings/playground/**"];
 

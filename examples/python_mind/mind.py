@@ -100,7 +100,7 @@ class Mind:
 
     def feel(self, actor: Actor, feature: str | None) -> None:
         actor.calm_at = self.time + FEELING_LASTS if feature else None
-        features = {name: 8 if name == feature else 0 for _, name in ANSWERS.values()}
+        features = {name: 8 if name == feature else 0 for *_, name in ANSWERS.values()}
         self.changes.append(
             {"type": "feel", "who": actor.name, "features": features, "valence": 0, "activity": 0}
         )

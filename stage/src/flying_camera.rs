@@ -75,8 +75,10 @@ impl FlyingCamera {
         let mut is_cut = !std::mem::replace(&mut self.is_rolling, true);
         (self.looks_in, self.shot_age) =
             (self.looks_in - seconds, (self.shot_age + seconds).min(60.0));
-        if request.seabed.is_some() && request.stand.is_none() {
+        if request.is_close || (request.seabed.is_some() && request.stand.is_none()) {
             is_cut = self.look_about(&framing, is_cut);
+        } else if request.seabed.is_none() {
+            self.wanted = Angle::default();
         }
         let Handling { quickest, stiffness, lead: leading } = match request.seabed {
             _ if request.is_close => CLOSE,

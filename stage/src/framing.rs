@@ -17,7 +17,7 @@ const SHORTEST: f32 = 2.0;
 /// What each radian that the camera must go round takes from a picture's merit.
 const RELUCTANCE: f32 = 1.1;
 /// The same for looking down or up as steeply as it may.
-const TILTING: f32 = 0.6;
+const TILTING: f32 = 0.8;
 /// The seconds that it takes to get to a new angle.
 const FORESIGHT: f32 = 0.6;
 /// How many bearings are tried.
@@ -92,10 +92,16 @@ impl Framing<'_> {
     /// The picture from an angle.
     pub fn lens(&self, Angle { bearing, lift }: Angle) -> Lens {
         let lead = self.framed[0];
-        let rise = if self.request.seabed.is_some() { 0.06 + 0.9 * lift } else { 0.65 };
+        let rise = match self.request.seabed {
+            Some(_) => 0.06 + 0.8 * lift,
+            None if self.request.is_close => 0.3,
+            None => 0.65,
+        };
         let back = vec3(bearing.sin(), rise, bearing.cos()).normalize();
         let (target, distance) = if self.request.is_close {
-            (lead.at - Vec3::Y * (0.04 * lead.length), 1.3 * lead.length.max(0.8))
+            // A swimmer lies along the picture, and anyone else stands in it.
+            let lengths = if self.request.seabed.is_some() { 1.3 } else { 1.45 };
+            (lead.at - Vec3::Y * (0.04 * lead.length), lengths * lead.length.max(0.8))
         } else {
             self.fit(back)
         };
@@ -137,7 +143,7 @@ impl Framing<'_> {
         (lead.at.lerp(centre, scale * kept), alone + (distance - alone) * kept)
     }
 
-    /// The best angle under water, and how much better it is than the one that the camera has. The turn to
+    /// The best angle, and how much better it is than the one that the camera has. The turn to
     /// each counts against it, but for no more than `dearest`.
     pub fn best(&self, now: Angle, dearest: f32) -> (Angle, f32) {
         let present = self.merit(now);
@@ -198,7 +204,9 @@ fn hiding(solid: &Solid, eye: Vec3, subject: &Subject) -> f32 {
     }
     // What lies beyond the subject hides nothing, however near to it.
     let is_before = solid.nearest(point).distance(eye) < subject.at.distance(eye);
-    (1.0 - solid.clearance(point) / (0.45 * subject.length)).clamp(0.0, 1.0) * f32::from(is_before)
+    // The room that a subject needs is a cone, whose point is at the camera.
+    let room = 0.6 * subject.length * (point.distance(eye) / to.distance(eye).max(0.1)).sqrt();
+    (1.0 - solid.clearance(point) / room.max(0.01)).clamp(0.0, 1.0) * f32::from(is_before)
 }
 
 /// The nearest point that is under water, above the seabed, and outside everything.

@@ -14,6 +14,9 @@ use crate::harness::{output_of, trace};
 
 const DOLPHINS: [(&str, f32); 2] = [("Isolda", 2.0), ("Tristão", 2.7)];
 
+/// What she does with a plaything when a press breaks a game off. It takes none of her body.
+const TIDYING: [&str; 3] = ["drop", "burst", "gulp"];
+
 fn perform(options: &str) -> Vec<Value> {
     trace(&output_of(&format!("run --stage none --fast --trace - {options}")))
 }
@@ -74,10 +77,11 @@ fn each_answer_is_one_phrase_with_four_displays_and_he_reacts() {
         let (mut displays, mut count) = (BTreeSet::new(), 0);
         for &(_, from, to) in hers.iter().filter(|it| it.0 == answer) {
             let is_display =
-                |it: &&(&str, _, f64)| it.1 == from && ![answer, "drop", "burst"].contains(&it.0);
+                |it: &&(&str, _, f64)| it.1 == from && it.0 != answer && !TIDYING.contains(&it.0);
             let display = hers.iter().find(is_display).unwrap();
             displays.insert(display.0);
-            let follow_up = hers.iter().find(|it| it.1 >= from + 1.0 && it.0 != "burst").unwrap();
+            let follow_up =
+                hers.iter().find(|it| it.1 >= from + 1.0 && !TIDYING.contains(&it.0)).unwrap();
             assert_eq!(follow_up.1, to.max(display.2), "a gap after {display:?}");
             follow_ups.insert(follow_up.0);
             // Only air comes before her.

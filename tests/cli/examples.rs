@@ -74,13 +74,13 @@ fn the_python_body_lets_the_dolphins_rise_hunt_and_answer() {
 
 #[test]
 fn the_python_body_moves_no_one_faster_than_they_can_swim() {
-    let poses = with(&BODY, "run --fast --stage none --for 60s --poses -");
+    let poses = with(&[MIND, BODY].concat(), "run --fast --stage none --for 20s --poses -");
     let tracks = tracks(&poses, |row| row);
     let strides =
         Vec::from_iter(tracks["Isolda"].windows(2).map(|pair| pair[0].distance(&pair[1])));
     // Her top speed is 8 m/s, and there is a row every 100 ms.
     assert!(strides.iter().all(|&stride| stride <= 0.8), "{strides:?}");
-    assert!(strides.iter().sum::<f64>() > 45.0, "{strides:?}");
+    assert!(strides.iter().sum::<f64>() > 15.0, "{strides:?}");
 }
 
 #[test]

@@ -126,3 +126,23 @@ fn a_swimmer_who_is_drawn_into_a_corner_or_leaps_at_an_edge_stays_near_the_water
         assert!(out.len() == 1800 && farthest < 4.0, "{perform}: {farthest} m outside");
     }
 }
+
+#[test]
+fn a_swimmer_leaps_in_a_pool_that_is_shorter_than_its_leap() {
+    let play = "area POOL from (0, -6, 0) to (6, 0, 6)  scenery water(depth: 6m)
+        action jump { perform leap(height: 1.3) }
+        character Fin in POOL { look dolphin(length: 2m)  moves swimming(top: 8)  goal play { do jump } }";
+    let line = "run main.play --stage none --fast --for 2min --trace -";
+    let story = stdout(&Folder::with_play(play).pathema(line));
+    assert!(story.matches("\"done\"").count() > 15 && !story.contains("failed"), "{story}");
+}
+
+#[test]
+fn a_close_up_on_dry_floors_has_its_focus_behind_it() {
+    let play = "area YARD from (-10, 0, -10) to (10, 3, 10)  character Rui in YARD at (6, 0.5, 0)
+        action stare takes 9s { perform close_up(self), focus(Rui), hold }
+        character Ana in YARD at (0, 0.5, 0) { goal look { do stare } }";
+    let line = "run main.play --stage none --fast --for 8s --poses -";
+    let csv = stdout(&Folder::with_play(play).pathema(line));
+    assert!(tracks(&csv, |row| row.in_frame).values().all(|seen| seen[79]), "{csv}");
+}

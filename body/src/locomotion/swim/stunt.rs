@@ -79,8 +79,11 @@ impl Turn<'_> {
         let (position, (low, high)) = (self.me.pose.position, water.bounds);
         let range = (4.0 * height - y) / TAKE_OFF.tan() + length;
         let landing = (position + level * range).with_y(low.y);
-        let inward = (low.midpoint(high) - position).with_y(0.0).normalize_or(level);
-        let is_clear = landing.clamp(low, high) == landing || inward.dot(level) > 0.7;
+        let inward = (low.midpoint(high) - position).with_y(0.0);
+        // In a small pool, it is enough to be making for the middle, or to be there.
+        let is_clear = landing.clamp(low, high) == landing
+            || inward.dot(level) > 0.7 * inward.length()
+            || inward.length() < length;
         let is_deep_enough = y < (-1.1 * length).max(water.floor() + length);
         step.stage = match step.stage {
             _ if self.me.momentum.flight.is_some() => FLYING,
@@ -94,7 +97,7 @@ impl Turn<'_> {
         step.is_over = step.stage == FLYING && is_down;
         match step.stage {
             DESCENDING => {
-                let way = if is_clear { level } else { inward };
+                let way = if is_clear { level } else { inward.normalize_or(level) };
                 let sinking = if is_deep_enough { 0.0 } else { 0.8 };
                 Wish { urgency: 0.8, ..Wish::toward(way - Vec3::Y * sinking, 0.6 * speed) }
             }

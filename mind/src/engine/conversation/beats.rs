@@ -166,17 +166,27 @@ impl Engine {
         (talk.phase, talk.deadline, talk.glances) = (Phase::Turn(next), None, 0);
     }
 
-    /// Starts the `meanwhile` beats that stand from one on. The talk does not wait for them.
+    /// Starts the `meanwhile` beats that stand from one on, for those who are free. The talk waits only for
+    /// what it could not break off.
     fn accompany(&mut self, talk: &mut Talk, first: usize) {
         let compiled = self.compiled.clone();
-        let Talk { frames, members, .. } = talk;
+        let Talk { frames, members, pending, .. } = talk;
         let Some(frame) = frames.last_mut() else { return };
         let conversation = frame.conversation;
         for beat in &compiled.conversations[conversation as usize].beats[first..] {
             let Beat::Meanwhile(part, Some(call)) = beat else { break };
             let who = self.filler(frame, *part).entity();
-            if let Some((id, area)) = members.iter_mut().find(|it| Some(it.0) == who) {
-                self.in_frame(*id, frame, |cx| take_turn(cx, call, None, conversation));
+            let Some((id, area)) = members.iter_mut().find(|it| Some(it.0) == who) else {
+                continue;
+            };
+            let action = &compiled.actions[call.action as usize];
+            let is_busy = self.state.characters[id.slot()].running.iter().any(|it| {
+                it.goal.is_none() || compiled.actions[it.action as usize].uses & action.uses != 0
+            });
+            if !is_busy {
+                let directive =
+                    self.in_frame(*id, frame, |cx| take_turn(cx, call, None, conversation));
+                pending.extend(directive.filter(|_| action.uninterruptible));
                 *area = None;
             }
         }

@@ -22,8 +22,11 @@ const REACH: f32 = 10.0;
 
 /// Whether a look is drawn here, and not by the [`Cast`](crate::picture::cast::Cast).
 pub(in crate::picture) fn draws(look: &Look) -> bool {
-    use Shape::{Bird, Dolphin, Fish, Model, Plane, Quadruped, Rock, Wing};
-    !matches!(Shape::of(look), Bird | Quadruped | Dolphin | Fish | Plane | Wing | Rock | Model)
+    use Shape::{Bird, Dolphin, Fish, Frond, Model, Plane, Quadruped, Ring, Rock, Wing};
+    !matches!(
+        Shape::of(look),
+        Bird | Quadruped | Dolphin | Fish | Plane | Wing | Rock | Model | Frond | Ring
+    )
 }
 
 /// Adds the figures that can be seen.

@@ -58,7 +58,7 @@ pub(super) fn piece(look: &Look, seats: u32, is_near: bool) -> Mesh {
         Shape::Plant => home::plant,
         Shape::Glass => home::glass,
         Shape::Plate => home::plate,
-        // The last eight are drawn by the cast, and a person and a mark in their own ways.
+        // The last ten are drawn by the cast, and a person and a mark in their own ways.
         Shape::Box | Shape::Token | Shape::Person | Shape::Mark => block,
         Shape::Dolphin
         | Shape::Fish
