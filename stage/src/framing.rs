@@ -205,7 +205,7 @@ fn hiding(solid: &Solid, eye: Vec3, subject: &Subject) -> f32 {
     // What lies beyond the subject hides nothing, however near to it.
     let is_before = solid.nearest(point).distance(eye) < subject.at.distance(eye);
     // The room that a subject needs is a cone, whose point is at the camera.
-    let room = 0.6 * subject.length * (point.distance(eye) / to.distance(eye).max(0.1)).sqrt();
+    let room = 0.45 * subject.length * (point.distance(eye) / to.distance(eye).max(0.1)).sqrt();
     (1.0 - solid.clearance(point) / room.max(0.01)).clamp(0.0, 1.0) * f32::from(is_before)
 }
 
