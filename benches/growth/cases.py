@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..pod.pod import play as pod
 from .clients import editor, game
-from .generate import chain, file, goals, grid, senses, square
+from .generate import bakers, chain, file, goals, grid, senses, square
 
 
 @dataclass(frozen=True)
@@ -82,5 +82,6 @@ CASES = {
     "many-areas-grid": Case(200, grid, RUN),
     "many-areas-square": Case(200, square, RUN),
     "many-props": Case(200, file("chairs"), RUN),
+    "many-areas-planning": Case(2_000, bakers, REHEARSE),
     "report-many-goals": Case(2_000, goals, f"{REHEARSE} --report saved"),
 }

@@ -67,3 +67,15 @@ def goals(n: int) -> str:
     wants = (f"goal g{i} {{ priority {i % 97} start when h > 0.01 do rest }}" for i in range(n))
     ana = "character Ana in HALL { resources body  need h grows 0.01 per s"
     return "\n".join(["area HALL action rest uses body takes 1s", ana, *wants, "}"])
+
+
+def bakers(n: int) -> str:
+    """Characters in areas of their own, who each work out a short plan."""
+    homes = "\n".join(f"area A{i}\ncharacter p{i} is baker in A{i}" for i in range(n))
+    return f"""action knead {{ set dough = true }}
+action bake requires dough {{ set dough = false  set fed = true }}
+kind baker {{
+  has dough = false  has fed = false
+  goal live {{ plan {{ set fed = false  achieve fed with knead, bake }} }}
+}}
+{homes}"""

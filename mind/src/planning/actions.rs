@@ -1,6 +1,7 @@
 //! Turns actions into operators, and tries a plan out.
 
 use pathema_grammar::limits;
+use pathema_grammar::play;
 use pathema_grammar::play::{
     Action, Assign, Class, Constant, Effect, Expr, Form, Index, Outcome, Place, Sort, Trait,
 };
@@ -56,7 +57,13 @@ impl<'m, 'c> Model<'m, 'c> {
 
     /// What an object of a class could be. Numbers and texts are those that the problem names.
     fn candidates(&self, class: Class, achieve: &Achieve) -> Vec<Value> {
-        let mut all = Vec::from_iter(self.known.iter().map(|&id| Value::from(id)));
+        let mut personas = self.cx.compiled.play.personas.iter();
+        let has_areas = match class {
+            Class::Kind(kind) => personas.any(|it| it.is(kind) && it.is(play::AREA)),
+            _ => true,
+        };
+        let known = if has_areas { self.known_and_areas() } else { self.known.clone() };
+        let mut all = Vec::from_iter(known.into_iter().map(Value::from));
         if !matches!(class, Class::Kind(_)) {
             let actions =
                 achieve.actions.iter().map(|&it| &self.cx.compiled.play.actions[it as usize]);

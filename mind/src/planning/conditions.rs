@@ -191,12 +191,8 @@ impl<'m, 'c> Model<'m, 'c> {
                     || (!is_sight && pattern.expr().is_some());
                 let named =
                     pattern.expr().map(|it| self.term(it)).and_then(|it| self.terms.value(it));
-                let mut known = self.known.clone();
-                known.retain(|&id| {
-                    id != me
-                        && named.is_none_or(|it| it == id.into())
-                        && (has_areas || !self.cx.world.is_area(id))
-                });
+                let mut known = if has_areas { self.known_and_areas() } else { self.known.clone() };
+                known.retain(|&id| id != me && named.is_none_or(|it| it == id.into()));
                 for id in known {
                     let (fits, is_gone) = (self.fits(pattern, id.into()), self.read(id, GONE));
                     let [there, here] =

@@ -26,7 +26,7 @@ fn stows(outcomes: &[Outcome]) -> bool {
 pub(super) struct Model<'m, 'c> {
     pub cx: &'m mut Context<'c>,
     pub terms: Terms,
-    /// The areas, itself, and all whom it knows, in cast order.
+    /// Itself and all whom it knows, in cast order. Areas are left out, since a world may have very many.
     pub known: Vec<Id>,
     /// The attributes that are variables. With any, its own area is one too.
     changing: Option<FxHashSet<Index>>,
@@ -50,8 +50,7 @@ impl<'m, 'c> Model<'m, 'c> {
     pub fn fixed(cx: &'m mut Context<'c>, is_hopeful: bool) -> Self {
         let models =
             cx.me.models.iter().filter(|it| it.known && cx.world.is_present(it.id)).map(|it| it.id);
-        let areas = cx.world.areas_around(cx.area()).map(Id::declared);
-        let mut known = Vec::from_iter(areas.chain(models).chain([cx.id]));
+        let mut known = Vec::from_iter(models.chain([cx.id]));
         known.sort_unstable();
         let (variables, changes, opaque, routes) = Default::default();
         Self {
@@ -79,6 +78,15 @@ impl<'m, 'c> Model<'m, 'c> {
         let nests = model.known.iter().any(is_stowed)
             || actions.iter().any(|&it| stows(&play.actions[it as usize].outcomes));
         Self { nests, ..model }
+    }
+
+    /// All that it knows, with the areas, in cast order.
+    pub fn known_and_areas(&self) -> Vec<Id> {
+        let areas = self.cx.world.areas_around(self.cx.area()).map(Id::declared);
+        let mut all = Vec::from_iter(areas.chain(self.known.iter().copied()));
+        // It is in sorted runs, which this sort merges.
+        all.sort();
+        all
     }
 
     /// The number of an attribute's variable.
@@ -154,8 +162,9 @@ impl<'m, 'c> Model<'m, 'c> {
         if let Some(value) = self.terms.value(term) {
             return Vec::from_iter(value.entity().map(|id| (id, TRUE)));
         }
-        self.work -= self.known.len() as i64;
-        self.known.iter().map(|&id| (id, self.terms.is(term, id.into()))).collect()
+        let known = self.known_and_areas();
+        self.work -= known.len() as i64;
+        known.into_iter().map(|id| (id, self.terms.is(term, id.into()))).collect()
     }
 
     /// Something of whichever entity a term is, or `none`.
