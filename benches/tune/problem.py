@@ -51,6 +51,7 @@ def miss(program: Path, folder: Path) -> tuple[float, int]:
             continue
         width, (least, most) = want["high"] - want["low"], want["interval"]
         room = min(0.3 * (most - least) + 0.02 * width, 0.3 * width)
+        width = width or max(abs(want["high"]), 1)
         insides = [want["high"] - want["mean"]] + [want["mean"] - want["low"]] * (want["low"] > 0)
         score += sum(min(math.asinh((inside - room) / width), 0) ** 2 for inside in insides)
     return score, SEEDS * len(aims)
