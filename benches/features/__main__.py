@@ -15,20 +15,20 @@ from ..table import conclude, heading, line, parser
 
 HERE = Path(__file__).parent
 FEATURES = sorted(play.stem for play in (HERE / "plays").glob("*.play"))
-CASTS = (400, 8000)
+CASTS = (200, 4000)
 ROUNDS = 3
 PLAYER = """area BENCH
 action leave
 character Player in BENCH { offers leave "Leave" }
-aim "a minute" { run 1min  want folk: mean(positive) in 0..100 }
 """
+AIM = 'use "main.play"  aim "a minute" { run 1min  want folk: mean(positive) in 0..100 }'
 RUN = "./pathema run main.play --stage none --fast --for 1min"
 INTERFACES = {
     "rehearse": "./pathema rehearse main.play --quiet --for 1min --summary summary",
     "trace": "./pathema rehearse main.play --quiet --for 1min --trace trace",
     "report": "./pathema rehearse main.play --quiet --for 1min --report report",
     "why": "./pathema why main.play person_1 --at 1min",
-    "aims": "./pathema aims main.play --seeds 1",
+    "aims": "./pathema aims aim.play --seeds 1",
     "play": "echo wait | ./pathema play main.play --as Player",
     "run": f"{RUN} --body stand-in --save state",
     "pipe": f"{RUN} --body stand-in --mind 'exec:./pathema mind'",
@@ -51,6 +51,7 @@ def benchmark(scratch: Path) -> bool:
     (scratch / "pathema").symlink_to(asked.pathema or build())
     run(sys.executable, "-m", "venv", scratch / "venv")
     run(scratch / "venv/bin/pip", "install", ROOT / "bindings/python")
+    (scratch / "aim.play").write_text(AIM)
     heading("Feature", "Cast", *INTERFACES)
     for feature in asked.only or FEATURES:
         for cast in CASTS:

@@ -24,7 +24,7 @@ joints! {
         TURN, "turn", "the head, to the left, in radians.";
         JAW, "jaw", "the mouth, from shut, 0, to gaping, 1.";
         EYES, "eyes", "the eyes, from closed, -1, to staring, 1.";
-        LEFT_FLIPPER, "left_fin", "the left flipper, from held to the body, -1, to spread high, 1.";
+        LEFT_FLIPPER, "left_fin", "the left flipper, from held to the body, -1, to spread high, 1, and on over the eye, 2.";
         RIGHT_FLIPPER, "right_fin", "the right flipper, likewise.";
         TAIL, "tail", "the rear third of the body, up, in radians.";
     }

@@ -157,6 +157,7 @@ table! {
         Dance, "dance", "Dances on the spot.", 3.0;
         Shrug, "shrug", "Shrugs.", 1.2;
         Point, "point", "Points.", 1.8;
+        HideFace, "hide_face", "Covers the eyes, as one who is bashful does.", 1.8;
         Slump, "slump", "Slumps.", 1.8;
     }
 }

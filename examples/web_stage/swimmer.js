@@ -121,7 +121,7 @@ export function swimmer(look) {
     jaw.rotation.x = 0.55 * (posture.jaw ?? 0);
     for (const { side, flipper, eye } of sides) {
       const spread = (side > 0 ? posture.left_fin : posture.right_fin) ?? 0;
-      flipper.rotation.z = side * (0.8 * spread - 0.6);
+      flipper.rotation.z = side * (0.8 * Math.min(spread, 1) - 0.6);
       eye.scale.y = 0.8 + 0.6 * (posture.eyes ?? 0);
     }
   };

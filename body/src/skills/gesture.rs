@@ -26,6 +26,8 @@ pub(crate) struct Expression {
     /// Each from straight, 0, to fully bent, 1.
     pub left_elbow: f32,
     pub right_elbow: f32,
+    /// How far a dolphin has brought its flippers over its eyes, 0..1.
+    pub covering: f32,
     /// Up, in radians.
     pub tail: f32,
     /// The whole body's roll, in radians.
@@ -34,7 +36,7 @@ pub(crate) struct Expression {
 
 impl Expression {
     /// Each part, with its least and greatest values.
-    fn parts(&mut self) -> [(&mut f32, f32, f32); 13] {
+    fn parts(&mut self) -> [(&mut f32, f32, f32); 14] {
         [
             (&mut self.bend, -1.5, 1.5),
             (&mut self.arch, -1.5, 1.5),
@@ -47,6 +49,7 @@ impl Expression {
             (&mut self.right_limb, -1.0, 1.0),
             (&mut self.left_elbow, 0.0, 1.0),
             (&mut self.right_elbow, 0.0, 1.0),
+            (&mut self.covering, 0.0, 1.0),
             (&mut self.tail, -0.8, 0.8),
             (&mut self.roll, f32::MIN, f32::MAX),
         ]
@@ -154,6 +157,10 @@ impl Expression {
             }
             Gesture::Point => {
                 (joints.turn, joints.right_limb, joints.right_elbow) = (-0.2, 0.5, 0.05)
+            }
+            Gesture::HideFace => {
+                joints = Expression { covering: 1.0, ..arms([0.3; 2], [1.0; 2]) };
+                (joints.arch, joints.nod, joints.eyes) = (-0.25, -0.15, -1.0);
             }
             Gesture::Slump => {
                 joints = arms([-0.4; 2], [0.0; 2]);

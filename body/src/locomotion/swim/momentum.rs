@@ -3,6 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::Vec3;
+use pathema_catalog::Shape;
 use pathema_catalog::joints::dolphin;
 use pathema_catalog::joints::dolphin::{STROKE, SWEEP};
 
@@ -184,7 +185,12 @@ pub(super) fn flex(me: &mut Entity, expression: &Expression, seconds: f32) {
     (wanted.bend, wanted.arch) = (wanted.bend + bend, wanted.arch + arch);
     wanted.left_limb += 0.5 * bend;
     wanted.right_limb -= 0.5 * bend;
-    let wanted = wanted.within_reach();
+    let mut wanted = wanted.within_reach();
+    if me.shape() == Shape::Dolphin {
+        for flipper in [&mut wanted.left_limb, &mut wanted.right_limb] {
+            *flipper += wanted.covering * (2.0 - *flipper);
+        }
+    }
     for (joint, wanted) in [
         (dolphin::BEND, wanted.bend),
         (dolphin::ARCH, wanted.arch),

@@ -21,10 +21,16 @@ fn gaping(facet: Facet, angle: f32) -> Facet {
     return Facet(vec3f(facet.point.x, point.yx), vec3f(facet.normal.x, normal.yx));
 }
 
-// Raises a vector of the left flipper, or folds it back along the body.
-fn flapped(vector: vec3f, spread: f32) -> vec3f {
+// Raises a vector of the left flipper, or folds it back along the body. Past 1, it goes on over the eye.
+fn flapped(vector: vec3f, asked: f32) -> vec3f {
+    let covering = saturate(asked - 1.0);
+    let spread = min(asked, 1.0);
     let swept = spin(vector.xz, min(spread, 0.0) * 0.6 + max(spread, 0.0) * 0.3);
-    return vec3f(spin(vec2f(swept.x, vector.y), spread * select(0.5, 0.95, spread > 0.0)), swept.y);
+    let raised = vec3f(spin(vec2f(swept.x, vector.y), spread * select(0.5, 0.95, spread > 0.0)), swept.y);
+    // Its own axes are outward along it, through its thickness, and forward.
+    let own = vec3f(spin(vector.xy, 0.6), vector.z);
+    let over = mat3x3f(vec3f(0.15, -0.08, 1.15), vec3f(1.0, 0.0, 0.0), vec3f(0.1, -1.3, 0.0)) * own;
+    return mix(raised, over, covering);
 }
 
 @vertex
@@ -41,8 +47,8 @@ fn dolphin_vertex(vertex: Vertex, figure: Figure) -> Skin {
     let girth = mix(figure.back.w, 1.0, 0.7 * ease(0.2, 0.5, abs(vertex.position.z)));
     facet.point *= vec3f(girth, girth, 1.0);
     var skin = placed(vertex, figure, bent(figure, facet, vec2f(0.0, 1.0)));
-    // The jaw has been moved, so its place can say how much the brow frowns.
-    skin.spot.z = figure.head.x;
+    // The jaw and the flippers have been moved, so their places can say how much it frowns and blushes.
+    skin.spot = vec4f(skin.spot.xy, figure.head.x, saturate(figure.limbs.y - 1.0));
     return skin;
 }
 
@@ -104,7 +110,9 @@ fn dolphin_fragment(in: Skin) -> @location(0) vec4f {
     let blowhole = length(vec2f(in.rest.x * 0.6, in.rest.z - 0.352 - in.rest.x * in.rest.x * 40.0));
     colour *= 1.0 - 0.65 * max(lips, ease(0.006, 0.003, blowhole) * step(0.0, high));
     let eyed = with_eye(in, colour);
-    colour = select(eyed.rgb, in.colour, in.spot.x > PART_FIN - 0.5);
+    let cheek = ease(0.085, 0.03, distance(in.rest.zy, EYE + vec2f(0.01, -0.012)));
+    let blushing = mix(eyed.rgb, vec3f(1.0, 0.45, 0.56), 0.8 * cheek * in.spot.w);
+    colour = select(blushing, in.colour * (1.0 - 0.4 * in.spot.w * step(0.2, in.rest.z)), in.spot.x > PART_FIN - 0.5);
     let gloss = select(0.3 + 0.3 * eyed.a, 0.05, in.spot.x > PART_MOUTH - 0.5);
     return sleek(in, colour, gloss, 1.0);
 }
