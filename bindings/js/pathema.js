@@ -56,14 +56,37 @@ const lent = [];
 /** A play or an input was refused. */
 export class PathemaError extends Error {}
 
-// Memory moves when it grows, so no view of it is kept.
-const view = () => new DataView(memory.buffer);
+let [heap, numbers] = [new Uint8Array(memory.buffer), new DataView(memory.buffer)];
+
+/** Memory moves when it grows, which empties the views of it. */
+function view() {
+  if (!heap.length) [heap, numbers] = [new Uint8Array(memory.buffer), new DataView(memory.buffer)];
+  return numbers;
+}
+
 const word = (/** @type {number} */ at) => view().getUint32(at, true);
+const whole = (/** @type {number} */ at) => word(at) + 2 ** 32 * word(at + 4);
+const flag = (/** @type {number} */ at) => view().getUint8(at) !== 0;
 
 /** @param {number} at @returns {string} */
 function textAt(at) {
-  const bytes = new Uint8Array(memory.buffer, at >>> 0);
-  return decoder.decode(bytes.subarray(0, bytes.indexOf(0)));
+  view();
+  return decoder.decode(heap.subarray(at >>> 0, heap.indexOf(0, at >>> 0)));
+}
+
+/** The text that a field points to, if any. @param {number} at */
+const maybe = (at) => (word(at) ? textAt(word(at)) : null);
+const given = (/** @type {number} */ at) => maybe(at) ?? "";
+
+/**
+ * The items that one field points to, and another counts.
+ * @template T @param {number} first @param {number} count @param {number} size
+ * @param {(at: number) => T} read
+ */
+function list(first, count, size, read) {
+  const items = [];
+  for (let index = 0; index < word(count); index++) items.push(read(word(first) + size * index));
+  return items;
 }
 
 /** @param {number} at @returns {Value} */
@@ -75,37 +98,32 @@ function valueAt(at) {
 
 /** @param {number} at @returns {Order | undefined} */
 function orderAt(at) {
-  const whole = (/** @type {number} */ offset) => Number(view().getBigUint64(at + offset, true));
-  const flag = (/** @type {number} */ offset) => view().getUint8(at + offset) !== 0;
-  const maybe = (/** @type {number} */ offset) =>
-    word(at + offset) ? textAt(word(at + offset)) : null;
-  const list = (/** @type {number} */ first, /** @type {number} */ count, size = 4) =>
-    Array.from({ length: word(at + count) }, (_, index) => word(at + first) + size * index);
-  const [who, text, place] = [24, 32, 36].map((offset) => maybe(offset) ?? "");
-  const names = list(76, 80).map((it) => textAt(word(it)));
+  const who = given(at + 24);
   switch (word(at)) {
     case 0: {
-      const values = list(68, 72, VALUE_BYTES).map(valueAt);
-      const options = list(64, 72).map((it, index) => [textAt(word(it)), values[index]]);
+      const values = list(at + 68, at + 72, VALUE_BYTES, valueAt);
+      const options = list(at + 64, at + 72, 4, given).map((name, index) => [name, values[index]]);
       return {
-        type: "direct", id: whole(8), text, who, verb: maybe(28) ?? "", takes: whole(16),
-        objects: list(56, 60, VALUE_BYTES).map(valueAt), options: Object.fromEntries(options),
-        goesTo: maybe(36), via: names, barred: flag(89), caption: maybe(40), underWay: flag(90),
+        type: "direct", id: whole(at + 8), text: given(at + 32), who, verb: given(at + 28),
+        takes: whole(at + 16), objects: list(at + 56, at + 60, VALUE_BYTES, valueAt),
+        options: options.length ? Object.fromEntries(options) : {}, goesTo: maybe(at + 36),
+        via: list(at + 76, at + 80, 4, given), barred: flag(at + 89), caption: maybe(at + 40),
+        underWay: flag(at + 90),
       };
     }
-    case 1: return { type: "cancel", id: whole(8) };
+    case 1: return { type: "cancel", id: whole(at + 8) };
     case 2: {
       const point = word(at + 84) ? [...new Float32Array(memory.buffer, word(at + 84), 3)] : null;
-      return { type: "enter", who, character: flag(88), area: place, at: point };
+      return { type: "enter", who, character: flag(at + 88), area: given(at + 36), at: point };
     }
     case 3: return { type: "leave", who };
-    case 4: return { type: "put", who, into: place };
+    case 4: return { type: "put", who, into: given(at + 36) };
     case 5: {
-      const [called, id, voice] = [maybe(44) ?? "", maybe(48), maybe(52)];
-      return { type: "say", who, called, text, lasts: whole(16), id, voice };
+      const [called, id, voice] = [given(at + 44), maybe(at + 48), maybe(at + 52)];
+      return { type: "say", who, called, text: given(at + 32), lasts: whole(at + 16), id, voice };
     }
-    case 6: return { type: "offer", who, choices: names };
-    case 7: return { type: "caption", who, text };
+    case 6: return { type: "offer", who, choices: list(at + 76, at + 80, 4, given) };
+    case 7: return { type: "caption", who, text: given(at + 32) };
   }
 }
 
@@ -286,8 +304,7 @@ export class Mind {
    */
   step(time) {
     call("mind_step", pointerOf(this), BigInt(Math.max(0, Math.floor(time))), out, out + 4);
-    const all = Array.from({ length: word(out + 4) }, (_, it) => word(out) + ORDER_BYTES * it);
-    return all.flatMap((it) => orderAt(it) ?? []);
+    return list(out, out + 4, ORDER_BYTES, orderAt).filter((it) => it !== undefined);
   }
 
   /** The time of the last step. */

@@ -88,8 +88,8 @@ pub fn rehearse(options: &Rehearse) -> Result<(), Failure> {
     let mut report = Report::new(story.start(), story.visitors);
     super::stop_on_interrupt();
     'plays: for prepared in &plays {
-        let measure =
-            |_| crate::aims::measure(&prepared.play, 0..crate::aims::SEEDS, &|| !is_stopped());
+        let seeds = 0..options.seeds.unwrap_or(crate::aims::SEEDS);
+        let measure = |_| crate::aims::measure(&prepared.play, seeds, &|| !is_stopped());
         let aims = page
             .as_ref()
             .map(measure)
