@@ -105,6 +105,9 @@ pub(super) fn give_way<'a>(
         let way = back.normalize_or_zero().with_y(wish.direction.y);
         wish.direction = wish.direction.lerp(way, astray.min(1.0)).normalize_or(way);
     }
+    // Whatever it wishes, its momentum may be carrying it out, as after a leap.
+    let overshoot = (probe - probe.clamp(low, high)).with_y(0.0).length() / margin;
+    wish.urgency = wish.urgency.max(overshoot.min(1.0));
     if water.element == Element::Surface {
         return;
     }
