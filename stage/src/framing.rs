@@ -185,8 +185,8 @@ impl Framing<'_> {
             let outside = (2.0 * (lens.offset(other.at, self.aspect) - 0.8)).clamp(0.0, 1.5);
             let mut own = 2.3 * outside;
             if other.is_character {
-                faults += 7.0 * hiding(&other.body(), eye, &lead);
-                own += 1.5 * blocked(other) + 4.0 * hiding(&lead.body(), eye, other);
+                faults += 9.0 * hiding(&other.body(), eye, &lead);
+                own += 1.5 * blocked(other) + 5.5 * hiding(&lead.body(), eye, other);
             }
             faults += own / f32::from(rank).sqrt();
         }

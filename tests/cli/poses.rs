@@ -109,7 +109,12 @@ fn with_a_steady_stream_of_lone_presses_they_still_do() {
 
 #[test]
 fn a_swimmer_who_is_drawn_into_a_corner_or_leaps_at_an_edge_stays_near_the_water() {
-    for perform in ["face(buoy, speed: 1.2)", "flee(rock)", "leap(height: 2)", "leap(height: 3)  perform wander"] {
+    for perform in [
+        "face(buoy, speed: 1.2)",
+        "flee(rock)",
+        "leap(height: 2)",
+        "leap(height: 3)  perform wander",
+    ] {
         let play = format!(
             "area SEA from (-10, -8, -10) to (10, 0, 10)  scenery water(depth: 8m)
             prop buoy in SEA at (-60, -3, 45)  prop rock in SEA at (2, -7, -1)
