@@ -15,7 +15,7 @@ from ..table import conclude, heading, line, parser
 
 HERE = Path(__file__).parent
 FEATURES = sorted(play.stem for play in (HERE / "plays").glob("*.play"))
-CASTS = (200, 4000)
+CASTS = (200, 2000)
 ROUNDS = 3
 PLAYER = """area BENCH
 action leave
