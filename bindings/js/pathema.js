@@ -76,7 +76,7 @@ function textAt(at) {
 
 /** The text that a field points to, if any. @param {number} at */
 const maybe = (at) => (word(at) ? textAt(word(at)) : null);
-const given = (/** @type {number} */ at) => maybe(at) ?? "";
+const field = (/** @type {number} */ at) => maybe(at) ?? "";
 
 /**
  * The items that one field points to, and another counts.
@@ -98,32 +98,32 @@ function valueAt(at) {
 
 /** @param {number} at @returns {Order | undefined} */
 function orderAt(at) {
-  const who = given(at + 24);
+  const who = field(at + 24);
   switch (word(at)) {
     case 0: {
       const values = list(at + 68, at + 72, VALUE_BYTES, valueAt);
-      const options = list(at + 64, at + 72, 4, given).map((name, index) => [name, values[index]]);
+      const options = list(at + 64, at + 72, 4, field).map((name, index) => [name, values[index]]);
       return {
-        type: "direct", id: whole(at + 8), text: given(at + 32), who, verb: given(at + 28),
+        type: "direct", id: whole(at + 8), text: field(at + 32), who, verb: field(at + 28),
         takes: whole(at + 16), objects: list(at + 56, at + 60, VALUE_BYTES, valueAt),
         options: options.length ? Object.fromEntries(options) : {}, goesTo: maybe(at + 36),
-        via: list(at + 76, at + 80, 4, given), barred: flag(at + 89), caption: maybe(at + 40),
+        via: list(at + 76, at + 80, 4, field), barred: flag(at + 89), caption: maybe(at + 40),
         underWay: flag(at + 90),
       };
     }
     case 1: return { type: "cancel", id: whole(at + 8) };
     case 2: {
       const point = word(at + 84) ? [...new Float32Array(memory.buffer, word(at + 84), 3)] : null;
-      return { type: "enter", who, character: flag(at + 88), area: given(at + 36), at: point };
+      return { type: "enter", who, character: flag(at + 88), area: field(at + 36), at: point };
     }
     case 3: return { type: "leave", who };
-    case 4: return { type: "put", who, into: given(at + 36) };
+    case 4: return { type: "put", who, into: field(at + 36) };
     case 5: {
-      const [called, id, voice] = [given(at + 44), maybe(at + 48), maybe(at + 52)];
-      return { type: "say", who, called, text: given(at + 32), lasts: whole(at + 16), id, voice };
+      const [called, id, voice] = [field(at + 44), maybe(at + 48), maybe(at + 52)];
+      return { type: "say", who, called, text: field(at + 32), lasts: whole(at + 16), id, voice };
     }
-    case 6: return { type: "offer", who, choices: list(at + 76, at + 80, 4, given) };
-    case 7: return { type: "caption", who, text: given(at + 32) };
+    case 6: return { type: "offer", who, choices: list(at + 76, at + 80, 4, field) };
+    case 7: return { type: "caption", who, text: field(at + 32) };
   }
 }
 
