@@ -23,6 +23,8 @@ const WORTH_A_CUT: (f32, f32) = (1.2, 3.2);
 const SHORTEST_SHOT: f32 = 3.5;
 /// The same before a cut to a close-up.
 const SHORTEST_GLANCE: f32 = 1.0;
+/// Its acceleration for each metre that it must move to see past something, and the most metres that count.
+const DODGE: (f32, f32) = (200.0, 0.5);
 
 /// How the camera is handled in a kind of shot.
 struct Handling {
@@ -107,6 +109,10 @@ impl FlyingCamera {
         // It pans more briskly than it travels.
         let brisk = stiffness + 3.5;
         spring(target, &mut self.target_velocity, centre + ahead / brisk, brisk, seconds);
+        if request.seabed.is_some() && request.stand.is_none() {
+            let dodge = framing.dodge(*eye).clamp_length_max(DODGE.1);
+            self.eye_velocity += dodge * (DODGE.0 * seconds.min(0.05));
+        }
         *eye = kept_clear(*eye, request, CLEARANCE);
         self.hold(lead, seconds);
     }

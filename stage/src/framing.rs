@@ -73,6 +73,11 @@ pub(crate) struct Framing<'a> {
 }
 
 impl Subject {
+    /// A point, with the room of something so many metres long.
+    pub fn place(at: Vec3, length: f32) -> Self {
+        Self { at, heading: 0.0, length, speed: 0.0, is_character: false }
+    }
+
     fn ahead(&self) -> Vec3 {
         vec3(self.heading.sin(), 0.0, self.heading.cos())
     }
@@ -165,6 +170,18 @@ impl Framing<'_> {
         (best.0, best.2 - present)
     }
 
+    /// The move that would best keep the view of the first two characters from grazing what is before them.
+    pub fn dodge(&self, eye: Vec3) -> Vec3 {
+        let characters = || self.framed.iter().filter(|it| it.is_character);
+        let longest = |subject: &Subject| {
+            let others = characters().filter(|it| it.at != subject.at).map(Subject::body);
+            let solids = others.chain(self.request.solids.around(eye).iter().copied());
+            let moves = solids.map(|solid| sidestep(&solid, eye, subject));
+            moves.max_by(|one, other| one.length().total_cmp(&other.length()))
+        };
+        characters().take(2).filter_map(longest).sum()
+    }
+
     /// 0 for a picture with nothing wrong, and less for each fault.
     fn merit(&self, angle: Angle) -> f32 {
         let Lens { eye: wanted, target } = self.lens(angle);
@@ -194,19 +211,38 @@ impl Framing<'_> {
     }
 }
 
+/// The point of the line from `eye` to `to` that is nearest to a solid.
+fn passing(solid: &Solid, eye: Vec3, to: Vec3) -> Vec3 {
+    let sightline = Solid { from: eye, to, radius: 0.0 };
+    let start = sightline.nearest(solid.from.midpoint(solid.to));
+    (0..2).fold(start, |point, _| sightline.nearest(solid.nearest(point)))
+}
+
 /// How nearly a solid stands between the camera and a subject, 0..1.
 fn hiding(solid: &Solid, eye: Vec3, subject: &Subject) -> f32 {
     let to = subject.at.move_towards(eye, 0.25 * subject.length);
-    let sightline = Solid { from: eye, to, radius: 0.0 };
-    let mut point = sightline.nearest(solid.from.midpoint(solid.to));
-    for _ in 0..2 {
-        point = sightline.nearest(solid.nearest(point));
-    }
+    let point = passing(solid, eye, to);
     // What lies beyond the subject hides nothing, however near to it.
     let is_before = solid.nearest(point).distance(eye) < subject.at.distance(eye);
     // The room that a subject needs is a cone, whose point is at the camera.
     let room = 0.45 * subject.length * (point.distance(eye) / to.distance(eye).max(0.1)).sqrt();
     (1.0 - solid.clearance(point) / room.max(0.01)).clamp(0.0, 1.0) * f32::from(is_before)
+}
+
+/// The move of an underwater camera that would have its view of a subject pass a solid with room to spare.
+fn sidestep(solid: &Solid, eye: Vec3, subject: &Subject) -> Vec3 {
+    let point = passing(solid, eye, subject.at);
+    let (away, clearance) = (point - solid.nearest(point), solid.clearance(point));
+    // The nearer the solid is to the subject the farther it must move, until moving is no use.
+    let lever = point.distance(subject.at) / eye.distance(subject.at).max(0.1);
+    let (gain, room) = ((lever / 0.1).min(1.0) / lever.max(0.3), 0.25 * subject.length);
+    let way = away.reject_from(subject.at - eye).normalize_or(Vec3::Y);
+    let wanted = way * (room - clearance).max(0.0) * gain;
+    // It cannot leave the water to see over something, so it goes under.
+    if away.y > 0.0 && clearance < 0.1 && eye.y + wanted.y > -CLEARANCE {
+        return Vec3::NEG_Y * gain * (room + solid.radius + away.y);
+    }
+    wanted
 }
 
 /// The nearest point that is under water, above the seabed, and outside everything.

@@ -39,16 +39,7 @@ pub(crate) fn request<'a>(
     let bodies = in_the_way(solids.bulky.iter().map(subject), subjects.view.lens.eye);
     let (stand, mut wanted) = match shot(subjects, cues) {
         Some(Shot::Fixed { at, toward }) => (Some(*at), Vec::from_iter(subjects.subject(toward))),
-        Some(&Shot::Still { at, toward }) => (
-            Some(at),
-            vec![Subject {
-                at: toward,
-                heading: 0.0,
-                length: 1.0,
-                speed: 0.0,
-                is_character: false,
-            }],
-        ),
+        Some(&Shot::Still { at, toward }) => (Some(at), vec![Subject::place(toward, 1.0)]),
         Some(Shot::Follows { names }) => {
             (None, names.iter().filter_map(|name| subjects.subject(name)).collect())
         }

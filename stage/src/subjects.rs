@@ -67,13 +67,7 @@ impl<'a> Subjects<'a> {
             return Some(subject_of(figure));
         }
         let area = self.setting.programme.areas.iter().find(|area| *area.name == *name)?;
-        Some(Subject {
-            at: area.centre(),
-            heading: 0.0,
-            length: AREA_LENGTH,
-            speed: 0.0,
-            is_character: false,
-        })
+        Some(Subject::place(area.centre(), AREA_LENGTH))
     }
 
     /// The rectangle of an area, the programme's or a site's.

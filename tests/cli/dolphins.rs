@@ -147,6 +147,6 @@ fn the_subject_is_large_and_unhidden_and_a_shot_lasts() {
         println!(
             "large for {large:.3} of the time, hidden for {hidden:.4}, with shots of {shot:.1} s"
         );
-        assert!(large > 0.7 && hidden < 0.01 && shot > 5.0);
+        assert!(large > 0.7 && hidden < 0.002 && shot > 5.0);
     }
 }
