@@ -277,7 +277,7 @@ impl<'a> Checker<'a> {
                 acting.clear();
             }
             let beat = match node.rule {
-                Rule::meanwhile => self.meanwhile(node, it, &mut acting),
+                Rule::meanwhile => self.meanwhile(node, it, &mut acting).unwrap_or(Beat::End),
                 Rule::turn => {
                     let (part, call) = (self.speaker(&node[0], it), node.child(Rule::call));
                     acting.push(part);
@@ -321,7 +321,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn meanwhile(&mut self, node: &Node, it: &Conversation, acting: &mut Vec<Part>) -> Beat {
+    fn meanwhile(
+        &mut self,
+        node: &Node,
+        it: &Conversation,
+        acting: &mut Vec<Part>,
+    ) -> Option<Beat> {
         let part = self.speaker(&node[1], it);
         if acting.is_empty() {
             let help = "put it straight after someone's line or action";
@@ -332,7 +337,11 @@ impl<'a> Checker<'a> {
             self.error(node[1].span, title, "name another role, or give this a turn of its own");
         }
         acting.push(part);
-        Beat::Meanwhile(part, node.child(Rule::call).and_then(|call| self.call(call)))
+        if let Some(words) = node.child(Rule::phrases) {
+            let help = "give these words a turn of their own";
+            self.error(words.span, "only the one whose turn it is can speak", help);
+        }
+        Some(Beat::Meanwhile(part, self.call(node.child(Rule::call)?)?))
     }
 
     fn fork(&mut self, node: &Node, it: &mut Conversation, menu: Option<usize>) {

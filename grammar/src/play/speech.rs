@@ -130,7 +130,7 @@ pub enum Beat {
     /// An action, or else `say`, and its words, or else those of a `says` line.
     Turn(Part, Option<Call>, Vec<Index>),
     /// An action that goes with the turn before it.
-    Meanwhile(Part, Option<Call>),
+    Meanwhile(Part, Call),
     /// Changes in a mind.
     Effects(Part, Vec<Effect>),
     /// Goes to a beat unless a condition holds.

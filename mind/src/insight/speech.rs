@@ -82,14 +82,15 @@ impl Explainer<'_, '_> {
         let mut reasons = Vec::new();
         for (index, conversation) in (0..).zip(conversations) {
             let calls = conversation.beats.iter().flat_map(|beat| match beat {
-                Beat::Turn(part, call, _) | Beat::Meanwhile(part, call) => vec![(*part, call)],
+                Beat::Turn(part, Some(call), _) | Beat::Meanwhile(part, call) => {
+                    vec![(*part, call)]
+                }
                 Beat::Menu(part, _, options) => {
-                    options.iter().map(|it| (*part, &it.call)).collect()
+                    options.iter().filter_map(|it| Some((*part, it.call.as_ref()?))).collect()
                 }
                 _ => Vec::new(),
             });
-            let mut calls =
-                calls.filter(|it| is_mine(self.cx, it.0)).filter_map(|it| it.1.as_ref());
+            let mut calls = calls.filter(|it| is_mine(self.cx, it.0)).map(|it| it.1);
             let Some(call) = calls.find(|call| call.action == action) else { continue };
             let mut because = Vec::new();
             for (trigger, _) in &conversation.starts {

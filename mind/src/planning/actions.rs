@@ -1,7 +1,6 @@
 //! Turns actions into operators, and tries a plan out.
 
 use pathema_grammar::limits;
-use pathema_grammar::play;
 use pathema_grammar::play::{
     Action, Assign, Class, Constant, Effect, Expr, Form, Index, Outcome, Place, Sort, Trait,
 };
@@ -57,9 +56,8 @@ impl<'m, 'c> Model<'m, 'c> {
 
     /// What an object of a class could be. Numbers and texts are those that the problem names.
     fn candidates(&self, class: Class, achieve: &Achieve) -> Vec<Value> {
-        let mut personas = self.cx.compiled.play.personas.iter();
         let has_areas = match class {
-            Class::Kind(kind) => personas.any(|it| it.is(kind) && it.is(play::AREA)),
+            Class::Kind(kind) => self.cx.compiled.has_areas_of(kind),
             _ => true,
         };
         let known = if has_areas { self.known_and_areas() } else { self.known.clone() };

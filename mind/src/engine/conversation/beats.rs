@@ -174,7 +174,7 @@ impl Engine {
         let Some(frame) = frames.last_mut() else { return };
         let conversation = frame.conversation;
         for beat in &compiled.conversations[conversation as usize].beats[first..] {
-            let Beat::Meanwhile(part, Some(call)) = beat else { break };
+            let Beat::Meanwhile(part, call) = beat else { break };
             let who = self.filler(frame, *part).entity();
             let Some((id, area)) = members.iter_mut().find(|it| Some(it.0) == who) else {
                 continue;

@@ -22,7 +22,7 @@ pub(crate) struct Conversation {
 /// See [`play::Beat`].
 pub(crate) enum Beat {
     Turn(Part, Option<Call>, Strings),
-    Meanwhile(Part, Option<Call>),
+    Meanwhile(Part, Call),
     Effects(Part, Vec<Effect>),
     Unless(Part, Condition, usize),
     Jump(usize),
@@ -126,9 +126,7 @@ impl Compiler<'_> {
                 call.as_ref().map(|it| self.call(it)),
                 self.strings(owner, phrases),
             ),
-            play::Beat::Meanwhile(part, call) => {
-                Beat::Meanwhile(*part, call.as_ref().map(|it| self.call(it)))
-            }
+            play::Beat::Meanwhile(part, call) => Beat::Meanwhile(*part, self.call(call)),
             play::Beat::Effects(part, effects) => {
                 let source = self.source();
                 Beat::Effects(*part, self.effects(effects, source))

@@ -74,6 +74,8 @@ pub(crate) struct CompiledPlay {
     pub(crate) sensed: Selection,
     /// The names that the play has given out. Only spawning needs them.
     declared: OnceLock<FxHashSet<Name>>,
+    /// The kinds that any area is of. Only planning needs them.
+    area_kinds: OnceLock<FxHashSet<Index>>,
 }
 
 /// What compiling needs to know of the whole play.
@@ -204,6 +206,7 @@ impl CompiledPlay {
                 watches_deeds,
                 chief_opinion: compiler.chief_opinion,
                 declared: OnceLock::new(),
+                area_kinds: OnceLock::new(),
                 play: play.clone(),
             }
         })
@@ -226,6 +229,13 @@ impl CompiledPlay {
         let (entities, kinds) = (self.play.entities.iter(), self.play.kinds.iter());
         let names = entities.map(|entity| &entity.name).chain(kinds.map(|kind| &kind.name));
         self.declared.get_or_init(|| names.cloned().collect()).contains(name)
+    }
+
+    /// Whether an area could be of a kind.
+    pub(crate) fn has_areas_of(&self, kind: Index) -> bool {
+        let areas = self.play.personas.iter().filter(|it| it.is(play::AREA));
+        let kinds = areas.flat_map(|it| &it.kinds).map(|it| it.0);
+        self.area_kinds.get_or_init(|| kinds.collect()).contains(&kind)
     }
 
     #[inline]
