@@ -8,7 +8,7 @@ use crate::engine::{Engine, find};
 use crate::insight::{
     Explained, Explainer, GoalSummary, Inspection, Reason, Sample, Surroundings, ways,
 };
-use crate::state::{Entity, Id};
+use crate::state::{Entity, Id, Talk};
 
 /// A line of the play that can fire.
 #[derive(Clone, Debug, Serialize)]
@@ -89,14 +89,28 @@ impl Inspector<'_> {
         let numbers = state.characters[id.slot()].speaker.iter().flat_map(|it| &it.talks);
         let talks =
             Vec::from_iter(numbers.filter_map(|it| state.talks.all.get(it)).take(12).cloned());
-        self.inquire(who, |explainer| talks.iter().map(|it| explainer.talk(it)).collect())
+        let explain = |talk: &Talk| {
+            let mut obstacles = Vec::new();
+            for &(member, _) in talk.members.iter().take(12) {
+                if self.engine.state.world.is_present(member) {
+                    obstacles.extend(self.engine.inquire(member, |it| it.resistance(talk.hold)));
+                }
+            }
+            self.engine.inquire(id, |explainer| explainer.talk(talk, obstacles))
+        };
+        Ok(talks.iter().map(explain).collect())
     }
 
-    /// For each line that could have a character do an action, what stands in the way.
+    /// For each line that could have a character do an action, or play a conversation, what stands in the way.
     pub fn why_not(&mut self, who: &str, verb: &str) -> Result<Vec<Reason>, Fault> {
         let verbs = self.engine.compiled.actions.iter().map(|action| &action.name);
-        let action = find("action", verb, verbs)?;
-        let reasons = self.inquire(who, |explainer| explainer.why_not(action))?;
+        let conversations = self.engine.compiled.play.conversations.iter().map(|it| &it.name);
+        let reasons = match (find("action", verb, verbs), find("conversation", verb, conversations))
+        {
+            (Ok(action), _) => self.inquire(who, |it| it.why_not(action))?,
+            (_, Ok(conversation)) => vec![self.inquire(who, |it| it.why_not_played(conversation))?],
+            (Err(fault), _) => return Err(fault),
+        };
         Ok([reasons, self.talks(who)?].concat())
     }
 

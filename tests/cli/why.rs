@@ -174,3 +174,32 @@ fn why_not_finds_the_turns_of_conversations() {
     assert_chain(&not("Rui --not hum"), &["in the conversation `chorus`", "a part of `evening`"]);
     assert!(!not("Rui --not sing").contains("evening"));
 }
+
+#[test]
+fn why_names_the_branch_the_cooldown_and_the_goal_that_decide_a_conversation() {
+    let folder = Folder::with_play(
+        "area INN  sensor bell  action sing takes 3s  action hum  action jig  action scrub takes 9s
+         character Ana in INN { has merry = true  has bold = false }
+         character Rui in INN { has tired = false  goal chore { priority 2  start on sensor bell  do scrub } }
+         conversation evening(Ana, Rui) {
+           start when true
+           if Rui: tired { end }
+           else if Ana: merry { Rui does sing }
+           else if Ana: bold { do dance(Ana, Rui) }
+         }
+         conversation dance(Ana, Rui) { Ana does jig }",
+    );
+    let ask = |question: &str| folder.output_of(&format!("why . {question}"));
+    assert_chain(&ask("Rui --at 2s"), &["in the conversation `evening`", "`merry` held for Ana"]);
+    for name in ["jig", "dance"] {
+        let answer = ask(&format!("Ana --at 20s --not {name}"));
+        assert_chain(
+            &answer,
+            &["a part of `evening`", "only if `bold` holds", "`bold` does not hold"],
+        );
+        assert_chain(&answer, &["a part of `evening`", "`merry` comes first"]);
+        assert_chain(&answer, &["a part of `evening`", "cooling down, until"]);
+    }
+    let chain = ["waits for someone", "Rui is acting for the goal `chore`, with priority 2"];
+    assert_chain(&ask("Ana --at 3s --press bell@1s"), &chain);
+}

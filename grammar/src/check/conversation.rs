@@ -106,7 +106,9 @@ impl<'a> Checker<'a> {
         let unused = (0..)
             .zip(&self.play.conversations)
             .filter(|(index, it)| it.starts.is_empty() && !included.contains(index));
-        for span in Vec::from_iter(unused.map(|(_, it)| it.span)) {
+        for span in
+            Vec::from_iter(unused.map(|(_, it)| it.span).filter(|_| !self.is_excused("start")))
+        {
             self.warn(
                 span,
                 "nothing starts this conversation",
@@ -328,7 +330,9 @@ impl<'a> Checker<'a> {
         acting: &mut Vec<Part>,
     ) -> Option<Beat> {
         let part = self.speaker(&node[1], it);
-        if acting.is_empty() {
+        let above = self.sources.all()[..node.span.start as usize].trim_end().lines().next_back();
+        let is_turn_unread = self.is_excused("does") && above.is_some_and(|it| it.contains("does"));
+        if acting.is_empty() && !is_turn_unread {
             let help = "put it straight after someone's line or action";
             self.error(node[0].span, "`meanwhile` has no turn to go with", help);
         } else if acting.iter().any(|&other| is_same(part, other)) {

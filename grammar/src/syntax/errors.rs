@@ -11,6 +11,8 @@ use crate::suggest::{mend, nearest};
 const WITHIN_STATEMENTS: &str = "when prefer threshold fades takes uses goes requires uninterruptible \
     grows falls follows private among within toward early after always lasts every and or else";
 
+const MEANWHILE: &str = "write `meanwhile Ana does nod`, with a line for each who acts";
+
 /// Whether a character can be in a name.
 pub fn is_letter(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || (!c.is_ascii() && pest::unicode::XID_CONTINUE(c))
@@ -180,6 +182,8 @@ fn missing(sources: &Sources, marker: Rule, at: usize) -> Diagnostic {
         _ if is_word && marker == Rule::no_name => {
             error.help(format!("`{found}` is reserved, and cannot be a name"))
         }
+        _ if is_word && marker == Rule::no_in && follows_a_name(&text[..at]) => error
+            .help("add `in` before an area; a name is one word, and `called` gives a longer one"),
         _ if found == ":" => error.help("a variable starts with `?`, as in `?x:dolphin`"),
         _ if ["'", "‘", "’"].contains(&found) => error.help("text goes between double quotes"),
         Some(meant) if found.len() > 3 => error.help(format!("did you mean `{meant}`?")),
@@ -187,9 +191,16 @@ fn missing(sources: &Sources, marker: Rule, at: usize) -> Diagnostic {
     }
 }
 
+/// Whether a text ends with the name that a `character` or a `prop` is being given.
+fn follows_a_name(text: &str) -> bool {
+    matches!(text.split_whitespace().nth_back(1), Some("character" | "prop"))
+}
+
 /// What a `no_...` rule stands in for, and an example if that is not plain.
 fn wanted(marker: Rule) -> (String, Option<&'static str>) {
     let (wanted, advice) = match marker {
+        Rule::no_actor => ("a role", Some(MEANWHILE)),
+        Rule::no_does => ("`does`", Some(MEANWHILE)),
         Rule::no_arrow => {
             ("`->`", Some("`->` leads to the effects, as in `on any sing -> desirability 4`"))
         }
@@ -251,7 +262,8 @@ fn wanted(marker: Rule) -> (String, Option<&'static str>) {
 /// Something on a statement's line after the statement is over.
 fn leftover(span: Span, found: &str, statement: &Node, sources: &Sources) -> Diagnostic {
     let keyword = word(sources.text(statement.span));
-    let error = Diagnostic::error(span, format!("unexpected `{found}` in this `{keyword}`"));
+    let within = if statement.rule == Rule::turn { "turn".into() } else { format!("`{keyword}`") };
+    let error = Diagnostic::error(span, format!("unexpected `{found}` in this {within}"));
     let keywords = WITHIN_STATEMENTS.split_whitespace().filter(|&keyword| keyword != found);
     error.help(match (found, nearest(found, keywords)) {
         (":", _) if statement.rule == Rule::alternative => {
@@ -264,6 +276,10 @@ fn leftover(span: Span, found: &str, statement: &Node, sources: &Sources) -> Dia
             "a quote inside a text is written `\\\"`".into()
         }
         (":", _) => "a variable starts with `?`, as in `?x:dolphin`".into(),
+        (",", _) if matches!(statement.rule, Rule::turn | Rule::meanwhile) => {
+            "a turn is one action: give the next a turn of its own, or write one that performs both"
+                .into()
+        }
         (")", _) => "no bracket is open here".into(),
         ("/", _) => "a comment starts with `#`".into(),
         ("when", _) if statement.rule == Rule::do_step => {
@@ -284,6 +300,9 @@ pub(super) fn not_a_statement(sources: &Sources, span: Span, block: Block) -> Di
     if block == Block::Conversation && ["set", "believe", "forget", "feel"].contains(&found) {
         let help = format!("say whose, as in `Ana -> {found} ...`");
         return Diagnostic::error(span, format!("`{found}` changes someone's mind")).help(help);
+    } else if block == Block::Conversation && found == "while" {
+        return Diagnostic::error(span, "`while` does not belong in a conversation")
+            .help(MEANWHILE);
     } else if block == Block::Menu && found == "if" {
         let title = "`if` cannot stand among the options";
         return Diagnostic::error(span, title).help("write `option \"…\" when condition`");

@@ -146,7 +146,7 @@ fn stand_in(marker: Rule) -> String {
         Rule::no_effect => "feel joy 0",
         Rule::no_equals => "=",
         Rule::no_integer | Rule::no_number | Rule::no_value => "0",
-        Rule::no_name | Rule::no_term | Rule::no_type => "_",
+        Rule::no_actor | Rule::no_name | Rule::no_term | Rule::no_type => "_",
         Rule::no_period => "s",
         Rule::no_point => "(0, 0, 0)",
         Rule::no_quote => "\"",

@@ -9,21 +9,27 @@ impl Hold {
         goal.priority > self.priority + TOLERANCE
     }
 
-    /// Whether a character is doing something that a conversation has to wait for.
-    pub fn is_resisted(self, compiled: &CompiledPlay, persona: &Persona, by: &Character) -> bool {
+    /// The goal for which a character is doing something that a conversation has to wait for.
+    pub fn resisting_goal(
+        self,
+        compiled: &CompiledPlay,
+        persona: &Persona,
+        by: &Character,
+    ) -> Option<usize> {
         let clashes = |uses: u64| self.uses == 0 || self.uses & uses != 0;
-        let is_acting = by.running.iter().any(|running| {
-            let action = &compiled.actions[running.action as usize];
-            let is_firm =
-                |goal| action.uninterruptible || self.gives_way_to(&by.goals[goal as usize]);
-            clashes(action.uses) && running.goal.is_some_and(is_firm)
+        let acting = by.running.iter().find_map(|running| {
+            let (action, goal) =
+                (&compiled.actions[running.action as usize], running.goal? as usize);
+            let is_firm = action.uninterruptible || self.gives_way_to(&by.goals[goal]);
+            (clashes(action.uses) && is_firm).then_some(goal)
         });
-        is_acting
-            || by.goals.iter().zip(&persona.goals).any(|(state, role)| {
+        acting.or_else(|| {
+            by.goals.iter().zip(&persona.goals).position(|(state, role)| {
                 state.plan.as_ref().is_some_and(|it| it.is_holding)
                     && self.gives_way_to(state)
                     && role.goal.plan.as_ref().is_some_and(|plan| clashes(plan.uses))
             })
+        })
     }
 }
 

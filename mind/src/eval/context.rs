@@ -197,6 +197,13 @@ impl<'a> Context<'a> {
         &self.world.entities[self.id.slot()].name
     }
 
+    /// Names a conversation as some characters play it, or with none, as anyone does.
+    pub fn conversation_key(&self, conversation: Index, cast: &[Id]) -> u64 {
+        let names = cast.iter().filter_map(|&id| Some(&self.world.entity(id)?.name));
+        let names = names.chain([&self.compiled.play.conversations[conversation as usize].name]);
+        pathema_protocol::fingerprint(names.flat_map(|it| it.bytes().chain([0])))
+    }
+
     /// The area that it is in.
     #[inline]
     pub fn area(&self) -> Index {

@@ -77,6 +77,8 @@ pub(crate) enum Observed<'e> {
     Branch {
         conversation: Index,
         beat: usize,
+        /// In whose mind.
+        by: Id,
         holds: bool,
     },
 }

@@ -314,8 +314,9 @@ impl Observer for CauseLog {
                     self.note_deed(cx, Some(id), text, reason);
                 }
             }
-            Observed::Branch { conversation, beat, holds } => {
-                let reason = self.note_line(cx, None, |it| it.branch(conversation, beat, holds));
+            Observed::Branch { conversation, beat, by, holds } => {
+                let reason =
+                    self.note_line(cx, None, |it| it.branch(conversation, beat, by, holds));
                 let talk = cx.me.speaker.as_ref().and_then(|it| it.talks.front());
                 self.keep(cx, CauseOf::Branch(talk.copied().unwrap_or_default()), reason);
             }

@@ -3,6 +3,7 @@
 
 mod beliefs;
 mod cause_log;
+mod conversation;
 pub(crate) mod describe;
 mod explainer;
 mod inactivity;

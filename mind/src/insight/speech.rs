@@ -1,15 +1,12 @@
-//! Why this line and not that one, and where a conversation stands.
+//! Why this line and not that one.
 
 use std::cmp::Reverse;
 
-use pathema_grammar::play::{Beat, Index, Part, Says, Topic, Trait};
-use pathema_protocol::clock;
+use pathema_grammar::play::{Index, Says, Topic, Trait};
 
-use super::cause_log::CauseOf;
 use super::why_not::SHOWN;
 use super::{Explainer, Reason, describe};
-use crate::eval::Context;
-use crate::state::{Id, Phase, Talk, Value};
+use crate::state::Value;
 
 fn points(count: usize) -> String {
     format!("{count} point{}", if count == 1 { "" } else { "s" })
@@ -62,98 +59,5 @@ impl Explainer<'_, '_> {
                 .then(|| self.reason(format!("of {} other lines in all", rivals.len()), None)),
         );
         reasons
-    }
-
-    /// That something comes from a conversation, and by which branch.
-    pub(super) fn beat(&self, conversation: Index) -> Reason {
-        let checked = &self.cx.compiled.play.conversations[conversation as usize];
-        let talk = self.cx.me.speaker.as_ref().and_then(|it| it.talks.front());
-        let branch = talk.and_then(|&talk| self.recalled(&CauseOf::Branch(talk)));
-        self.reason(format!("in the conversation `{}`", checked.name), checked.span).because(branch)
-    }
-
-    /// Each turn of a conversation that could have the character do an action, and what leads to it.
-    pub(super) fn turns_with(&mut self, action: Index) -> Vec<Reason> {
-        let (conversations, me) = (&self.cx.compiled.play.conversations, self.cx.id);
-        let is_mine = |cx: &Context<'_>, part: Part| match part {
-            Part::Named(entity) => Id::declared(entity) == me,
-            Part::Open(_, class) => cx.is_of(me.into(), class),
-        };
-        let mut reasons = Vec::new();
-        for (index, conversation) in (0..).zip(conversations) {
-            let calls = conversation.beats.iter().flat_map(|beat| match beat {
-                Beat::Turn(part, Some(call), _) | Beat::Meanwhile(part, call) => {
-                    vec![(*part, call)]
-                }
-                Beat::Menu(part, _, options) => {
-                    options.iter().filter_map(|it| Some((*part, it.call.as_ref()?))).collect()
-                }
-                _ => Vec::new(),
-            });
-            let mut calls = calls.filter(|it| is_mine(self.cx, it.0)).map(|it| it.1);
-            let Some(call) = calls.find(|call| call.action == action) else { continue };
-            let mut because = Vec::new();
-            for (trigger, _) in &conversation.starts {
-                let text = match trigger.on {
-                    Some(_) => "it starts on an event",
-                    None => {
-                        "it starts when its condition holds, its roles are free and it has cooled down"
-                    }
-                };
-                let is_first = is_mine(self.cx, conversation.roles[0]) && trigger.on.is_none();
-                let failure =
-                    trigger.when.as_ref().filter(|_| is_first).and_then(|it| self.failure(it));
-                because.push(self.reason(text.into(), conversation.span).because(failure));
-            }
-            let includes = |beat: &Beat| matches!(beat, Beat::Include(part, _) if *part == index);
-            for whole in conversations.iter().filter(|it| it.beats.iter().any(includes)).take(SHOWN)
-            {
-                because.push(self.reason(format!("it is a part of `{}`", whole.name), whole.span));
-            }
-            let text =
-                format!("{}, in the conversation `{}`", self.quote(call.span), conversation.name);
-            reasons.push(self.reason(text, call.span).because(because));
-        }
-        reasons.truncate(SHOWN);
-        reasons
-    }
-
-    /// Why a conversation's `if` went as it did.
-    pub(super) fn branch(&mut self, conversation: Index, beat: usize, holds: bool) -> Reason {
-        let beat = &self.cx.compiled.play.conversations[conversation as usize].beats[beat];
-        let Beat::Unless(_, test, _) = beat else { return self.beat(conversation) };
-        let (at, not) = (clock(self.cx.world.now), if holds { "held" } else { "did not hold" });
-        let because = if holds {
-            self.grounds(test)
-        } else {
-            self.failure(test).map_or(Vec::new(), |it| it.because)
-        };
-        self.reason(format!("at {at}, {} {not}", self.quote(test.span)), test.span).because(because)
-    }
-
-    /// Where one of the character's conversations stands.
-    pub(crate) fn talk(&self, talk: &Talk) -> Reason {
-        let checked = &self.cx.compiled.play.conversations[talk.conversation as usize];
-        let cast = Vec::from_iter(talk.cast.iter().map(|&id| id.into()));
-        let until = talk.deadline.map(|it| format!(", until {}", clock(it))).unwrap_or_default();
-        let state = match talk.phase {
-            Phase::Waiting if talk.deadline.is_none() => {
-                "waits for someone who is in another".into()
-            }
-            Phase::Waiting | Phase::Interrupted => {
-                "waits for someone who has a more urgent goal".into()
-            }
-            Phase::Gathering | Phase::Facing => "waits for them to come together".into(),
-            Phase::Choice(player) => format!("waits for {} to choose", self.show(player.into())),
-            Phase::Pause => "has paused".into(),
-            Phase::Ready | Phase::Turn(_) => "is going on".to_string(),
-        };
-        let (call, priority) = (
-            describe::call(self.cx, &checked.name, &cast),
-            self.show(Value::number(talk.hold.priority)),
-        );
-        let held = format!("goals with a priority of {priority} or less give way to it");
-        self.reason(format!("the conversation {call} {state}{until}"), checked.span)
-            .because([self.reason(held, None)])
     }
 }

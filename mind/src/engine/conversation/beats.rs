@@ -219,12 +219,20 @@ impl Engine {
             Beat::Jump(to) => *to,
             Beat::Meanwhile(..) => beat + 1,
             Beat::Unless(part, condition, to) => {
-                let holds = self.in_role(frame, *part, |cx| {
+                let decided = self.in_role(frame, *part, |cx| {
                     let holds = condition.holds(cx);
-                    cx.observe(|_| Observed::Branch { conversation, beat, holds });
-                    holds
+                    cx.observe(|cx| Observed::Branch { conversation, beat, by: cx.id, holds });
+                    (cx.id, holds)
                 });
-                if holds == Some(true) { beat + 1 } else { *to }
+                if let Some((by, holds)) = decided.filter(|_| self.causes.is_some()) {
+                    for &(id, _) in &talk.members {
+                        if id != by && self.state.world.is_present(id) {
+                            let branch = Observed::Branch { conversation, beat, by, holds };
+                            self.context(id).observe(|_| branch);
+                        }
+                    }
+                }
+                if decided.is_some_and(|it| it.1) { beat + 1 } else { *to }
             }
             Beat::Effects(part, effects) => {
                 let causes = Vec::from_iter(talk.cast.iter().map(|&id| Value::from(id)));

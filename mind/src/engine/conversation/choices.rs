@@ -4,7 +4,6 @@ use pathema_grammar::{Span, limits, normalised};
 use pathema_protocol::{Change, Fault, Offer};
 
 use super::beats::Flow;
-use super::start::key;
 use crate::act::{arguments, find_objects};
 use crate::engine::Engine;
 use crate::eval::{Beat, Call, Code, CompiledPlay, Context, Menu, Outgoing};
@@ -97,7 +96,7 @@ impl Engine {
         }
         let checked = &compiled.play.conversations[frame.conversation as usize];
         let (cast, mut offers) =
-            (key(&self.context(who), frame.conversation, &talk.cast), Vec::new());
+            (self.context(who).conversation_key(frame.conversation, &talk.cast), Vec::new());
         for (what, option) in (0..).zip(&menu.options) {
             if option.once && !self.are_ready(&talk.cast, cast ^ option.strings.key) {
                 continue;
@@ -136,7 +135,7 @@ impl Engine {
         (frame.values, frame.beat) = (values, option.to);
         frame.taken = Some((option.strings.key, option.to));
         if option.once {
-            let cast = key(&self.context(who), frame.conversation, &talk.cast);
+            let cast = self.context(who).conversation_key(frame.conversation, &talk.cast);
             self.spend(cast ^ option.strings.key, &talk.cast);
         }
         self.offer(who, Vec::new());

@@ -24,7 +24,7 @@ impl Engine {
                 (self.compiled.persona(entity.persona), &self.state.characters[id.slot()]);
             if self.talk_of(id) != Some(number) {
                 (is_queued, talk.members[position].1) = (true, None);
-            } else if talk.hold.is_resisted(&self.compiled, persona, character) {
+            } else if talk.hold.resisting_goal(&self.compiled, persona, character).is_some() {
                 busy.push(id);
                 talk.members[position].1 = None;
             } else if self.has_walked_off(talk, position) {

@@ -15,7 +15,6 @@ use super::Engine;
 use crate::act::hold_back;
 use crate::eval::{Context, in_cast_order};
 use crate::state::{Frame, Id, Speaker, Talk, Value};
-use start::key;
 
 impl Engine {
     /// Does all that follows from a cycle for those who talk, or have choices.
@@ -147,12 +146,15 @@ impl Engine {
         if !talk.is_abandoned {
             self.trace_talk(&talk, ConversationChange::Ended);
             if once {
-                let key = key(&self.context(talk.cast[0]), talk.conversation, &talk.cast);
+                let key =
+                    self.context(talk.cast[0]).conversation_key(talk.conversation, &talk.cast);
                 self.spend(key, &talk.cast);
             }
         }
-        let (key, ready) =
-            (key(&self.context(talk.cast[0]), talk.conversation, &[]), self.now() + talk.cooldown);
+        let (key, ready) = (
+            self.context(talk.cast[0]).conversation_key(talk.conversation, &[]),
+            self.now() + talk.cooldown,
+        );
         for &id in &talk.cast {
             if self.state.world.is_present(id) && talk.cooldown > 0 {
                 self.speaker(id).ready.insert(key, ready);

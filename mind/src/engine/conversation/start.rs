@@ -1,7 +1,7 @@
 //! How a conversation comes to be asked for.
 
 use pathema_grammar::play::{Index, Part};
-use pathema_protocol::{Time, fingerprint};
+use pathema_protocol::Time;
 
 use crate::engine::Engine;
 use crate::eval::{Code, Context, Opening, Others};
@@ -25,13 +25,6 @@ fn cast(cx: &Context<'_>, conversation: Index) -> Option<Vec<Id>> {
         cast.push(Some(id).filter(|id| is_character && !cast.contains(id))?);
     }
     Some(cast)
-}
-
-/// Names a conversation as some characters play it, or with none, as anyone does.
-pub(super) fn key(cx: &Context<'_>, conversation: Index, cast: &[Id]) -> u64 {
-    let names = cast.iter().filter_map(|&id| Some(&cx.world.entity(id)?.name));
-    let names = names.chain([&cx.compiled.play.conversations[conversation as usize].name]);
-    fingerprint(names.flat_map(|it| it.bytes().chain([0])))
 }
 
 fn is_ready(character: &Character, key: u64, now: Time) -> bool {
@@ -83,8 +76,8 @@ impl Engine {
             let Some(cast) = cast(&cx, conversation).filter(|_| answered != Some(event)) else {
                 continue;
             };
-            let cooling = checked.cooldown.as_ref().map(|_| key(&cx, conversation, &[]));
-            let spent = checked.once.then(|| key(&cx, conversation, &cast));
+            let cooling = checked.cooldown.as_ref().map(|_| cx.conversation_key(conversation, &[]));
+            let spent = checked.once.then(|| cx.conversation_key(conversation, &cast));
             if !cooling.into_iter().chain(spent).all(|key| self.are_ready(&cast, key)) {
                 continue;
             }
@@ -122,21 +115,24 @@ impl Engine {
 }
 
 fn find_cast(cx: &mut Context<'_>, others: &Others<'_>, conversation: Index) -> Option<Talk> {
-    let (cooling, now) = (key(cx, conversation, &[]), cx.world.now);
+    let (cooling, now) = (cx.conversation_key(conversation, &[]), cx.world.now);
     if !takes_first_role(cx, conversation) || !is_ready(cx.me, cooling, now) {
         return None;
     }
     let once = cx.compiled.play.conversations[conversation as usize].once;
     let are_free = |cx: &mut Context<'_>| {
         let Some(cast) = cast(cx, conversation) else { return false };
-        let (hold, spent) = (hold(cx, conversation), once.then(|| key(cx, conversation, &cast)));
+        let (hold, spent) =
+            (hold(cx, conversation), once.then(|| cx.conversation_key(conversation, &cast)));
         cast.iter().all(|&id| {
             let (it, entity) =
                 (if id == cx.id { &*cx.me } else { others.get(id) }, &cx.world.entities[id.slot()]);
             it.speaker.as_ref().is_none_or(|it| it.talks.is_empty())
                 && [cooling].into_iter().chain(spent).all(|key| is_ready(it, key, now))
                 && !entity.is_dozing
-                && !hold.is_resisted(cx.compiled, cx.compiled.persona(entity.persona), it)
+                && hold
+                    .resisting_goal(cx.compiled, cx.compiled.persona(entity.persona), it)
+                    .is_none()
         })
     };
     let mut starts = cx.compiled.conversations[conversation as usize].starts.iter();
