@@ -1,7 +1,7 @@
 //! What it costs to put a module in another process: `cargo bench --bench transports`.
 //!
-//! A round trip is the wall time that a tick gains when the mind of a play with nothing to do is
-//! moved out of the host. Beside it is the floor: the same number of bytes sent to an echo and back.
+//! A round trip is the wall time that a run gains, for each report, when the mind of a play with nothing
+//! to do is moved out of the host. Beside it is the floor: the same number of bytes sent to an echo and back.
 #![expect(clippy::disallowed_methods, reason = "a benchmark reads the clock")]
 
 use std::error::Error;
@@ -12,8 +12,8 @@ use std::time::Instant;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
-/// Ten minutes of story, in ticks of 20 ms.
-const TICKS: u32 = 30_000;
+/// How many times an echo is asked.
+const ECHOES: u32 = 30_000;
 const STORY_SECONDS: f64 = 600.0;
 /// Each figure is the median of this many runs.
 const RUNS: usize = 5;
@@ -72,7 +72,7 @@ fn perform(play: &str, [mind, body, stage]: [&str; 3]) -> Outcome<f64> {
 fn echoes(mut to: impl Write, mut from: impl Read) -> Outcome<f64> {
     let mut bytes = [b'\n'; BYTES];
     timed(|| {
-        Ok((0..TICKS)
+        Ok((0..ECHOES)
             .try_for_each(|_| to.write_all(&bytes).and_then(|()| from.read_exact(&mut bytes)))?)
     })
 }
@@ -98,13 +98,19 @@ fn main() -> Outcome<()> {
     let idle = folder.path().to_str().ok_or("the temporary folder's name is not Unicode")?;
     let (inside, listener) =
         (perform(idle, ["built-in", "built-in", "none"])?, Listener::start("mind", idle)?);
+    // An idle mind is not sent a report in every tick.
+    let copy = folder.path().join("reports");
+    let tapped =
+        format!("exec:sh -c 'tee {} | {} mind'", copy.display(), env!("CARGO_BIN_EXE_pathema"));
+    perform(idle, [&tapped, "built-in", "none"])?;
+    let reports = std::fs::read_to_string(copy)?.lines().count() as f64;
     println!("| Transport | Round trip | Bare echo |\n|---|---|---|");
     for (name, spec, floor) in [
         ("JSON Lines", "exec:pathema mind", bare_pipe()?),
         ("WebSocket", &listener.url, bare_socket()?),
     ] {
         let gained = perform(idle, [spec, "built-in", "none"])? - inside;
-        let [trip, floor] = [gained, floor].map(|seconds| seconds * 1e6 / f64::from(TICKS));
+        let [trip, floor] = [gained / reports, floor / f64::from(ECHOES)].map(|it| it * 1e6);
         println!("| {name} | {trip:.0} µs | {floor:.0} µs |");
     }
 
