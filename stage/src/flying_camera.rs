@@ -77,7 +77,8 @@ impl FlyingCamera {
         let mut is_cut = !std::mem::replace(&mut self.is_rolling, true);
         (self.looks_in, self.shot_age) =
             (self.looks_in - seconds, (self.shot_age + seconds).min(60.0));
-        if request.is_close || (request.seabed.is_some() && request.stand.is_none()) {
+        let is_swimming = request.seabed.is_some() && request.stand.is_none();
+        if request.is_close || is_swimming {
             is_cut = self.look_about(&framing, is_cut);
         } else if request.seabed.is_none() {
             self.wanted = Angle::default();
@@ -109,7 +110,7 @@ impl FlyingCamera {
         // It pans more briskly than it travels.
         let brisk = stiffness + 3.5;
         spring(target, &mut self.target_velocity, centre + ahead / brisk, brisk, seconds);
-        if request.seabed.is_some() && request.stand.is_none() {
+        if is_swimming {
             let dodge = framing.dodge(*eye).clamp_length_max(DODGE.1);
             self.eye_velocity += dodge * (DODGE.0 * seconds.min(0.05));
         }

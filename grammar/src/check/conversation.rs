@@ -330,9 +330,13 @@ impl<'a> Checker<'a> {
         acting: &mut Vec<Part>,
     ) -> Option<Beat> {
         let part = self.speaker(&node[1], it);
-        let above = self.sources.all()[..node.span.start as usize].trim_end().lines().next_back();
-        let is_turn_unread = self.is_excused("does") && above.is_some_and(|it| it.contains("does"));
-        if acting.is_empty() && !is_turn_unread {
+        // A turn with a syntax error has been left out, and has its own message.
+        let is_turn_unread = || {
+            let above =
+                self.sources.all()[..node.span.start as usize].trim_end().lines().next_back();
+            self.is_excused("does") && above.is_some_and(|it| it.contains("does"))
+        };
+        if acting.is_empty() && !is_turn_unread() {
             let help = "put it straight after someone's line or action";
             self.error(node[0].span, "`meanwhile` has no turn to go with", help);
         } else if acting.iter().any(|&other| is_same(part, other)) {

@@ -185,6 +185,11 @@ impl<'a> Checker<'a> {
                     "others have `{name}`, but no one here does: declare it in this kind too"
                 ));
             }
+            _ if declared.sensors.names.get(name).is_some() => {
+                let help =
+                    "a sensor is not a value: to keep which one fired, list the word after `among`";
+                return Some(help.into());
+            }
             _ => {
                 let own = members.attributes.filtered(|own| self.is_own(own));
                 let shared = self.shared_namespaces().into_iter().flat_map(|space| space.all());

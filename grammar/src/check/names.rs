@@ -184,14 +184,7 @@ impl<'a> Checker<'a> {
             );
             return Some(meaning);
         } else if !self.is_excused(name) {
-            let is_sensor = what == "name" && self.declared.sensors.names.get(name).is_some();
-            let help = is_sensor
-                .then(|| {
-                    "a sensor is not a value: to keep which one fired, list the word after `among`"
-                        .into()
-                })
-                .or_else(|| advise(self))
-                .unwrap_or_else(|| "check its spelling, or declare it".into());
+            let help = advise(self).unwrap_or_else(|| "check its spelling, or declare it".into());
             self.error(node.span, format!("unknown {what} `{name}`"), help);
         }
         None
